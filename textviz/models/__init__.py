@@ -1,0 +1,1 @@
+"""Terms to topic models, LSI spaces and word-pair models."""

@@ -1,0 +1,37 @@
+"""The colours and layout that all figures share."""
+
+import html
+
+import plotly.graph_objects as go
+
+# After Okabe and Ito and Paul Tol, whose colours stay apart under the common kinds of colour blindness.
+# Each is mid-toned enough for a light and a dark page.
+PALETTE = (
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7F66CC", "#999933", "#44AA99",
+    "#AA4499", "#DDCC77", "#CC6677", "#6699CC", "#117733", "#EE8866", "#A0522D", "#99CCBB", "#B3A1E0",
+    "#BBCC33", "#708090",
+)  # fmt: skip
+ACCENT, WORDS, DOCUMENTS, MUTED = "#0072B2", "#D6403A", "#3B8FD0", "#9AA3AD"
+FONT = "system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
+PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
+
+
+def colour(index: int) -> str:
+    """The colour of a topic, label or cluster; grey for -1, which means none."""
+    return PALETTE[index % len(PALETTE)] if index >= 0 else MUTED
+
+
+def plain(text: str, width: int | None = None) -> str:
+    """Users' text for a plotly label, which would otherwise read tags in it; cut to `width` characters."""
+    if width and len(text) > width:
+        text = text[: width - 1] + "…"
+    return html.escape(text, quote=False)
+
+
+def figure(*traces: object, height: int = 380, **layout: object) -> go.Figure:
+    """A figure that takes its background and text colour from the page that it is drawn on."""
+    shared = {"template": "none", "font": {"family": FONT}, "margin": {"l": 8, "r": 8, "t": 28, "b": 8}}
+    axes = {"xaxis": {"automargin": True}, "yaxis": {"automargin": True}}
+    return go.Figure(list(traces), {**shared, **axes, "height": height, "colorway": PALETTE}).update_layout(
+        layout
+    )

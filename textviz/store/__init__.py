@@ -1,0 +1,1 @@
+"""Project files, exports and the report."""

@@ -1,0 +1,49 @@
+"""The catalogue of all wording. In data/wording/AREA.toml, `name = [English, Chinese]` is "AREA.name"."""
+
+import tomllib
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+
+from textviz.paths import DATA
+
+LANGUAGES = {"en": "English", "zh": "简体中文"}
+
+language: ContextVar[str | None] = ContextVar("language", default=None)
+# Asked where `language` is unset. The dashboard puts the visitor's choice here, as its callbacks and
+# fragments each start on a new thread.
+usual_language: Callable[[], str] = lambda: "en"  # noqa: E731
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    return {
+        f"{path.stem}.{name}": dict(zip(LANGUAGES, forms, strict=True))
+        for path in (DATA / "wording").glob("*.toml")
+        for name, forms in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    }
+
+
+def spoken() -> str:
+    return language.get() or usual_language()
+
+
+def say(key: str, /, **values: object) -> str:
+    """The wording for `key` in the current language, as plain text."""
+    return catalogue()[key][spoken()].format(**values)
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something to tell the user, worded only when it is shown and so in the reader's language."""
+
+    key: str
+    values: tuple[tuple[str, str | int | float], ...] = ()
+
+    def __str__(self) -> str:
+        return say(self.key, **dict(self.values))
+
+
+def note(key: str, /, **values: str | int | float) -> Note:
+    return Note(key, tuple(values.items()))
