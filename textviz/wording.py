@@ -1,4 +1,8 @@
-"""The catalogue of all wording. In data/wording/AREA.toml, `name = [English, Chinese]` is "AREA.name"."""
+"""The catalogue of all wording.
+
+In data/wording/AREA.toml, `name = [English, Chinese]` has the key "AREA.name". Entries under a heading,
+such as [columns] or [working], have the key "HEADING.name", whichever file holds them.
+"""
 
 import tomllib
 from collections.abc import Callable
@@ -18,11 +22,12 @@ usual_language: Callable[[], str] = lambda: "en"  # noqa: E731
 
 @cache
 def catalogue() -> dict[str, dict[str, str]]:
-    return {
-        f"{path.stem}.{name}": dict(zip(LANGUAGES, forms, strict=True))
-        for path in (DATA / "wording").glob("*.toml")
-        for name, forms in tomllib.loads(path.read_text(encoding="utf-8")).items()
-    }
+    entries = {}
+    for path in sorted((DATA / "wording").glob("*.toml")):
+        for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            area, group = (name, entry) if isinstance(entry, dict) else (path.stem, {name: entry})
+            entries |= {f"{area}.{x}": dict(zip(LANGUAGES, forms, strict=True)) for x, forms in group.items()}
+    return entries
 
 
 def spoken() -> str:

@@ -1,0 +1,1 @@
+"""Benchmarks, and the browser driver that they share with the tests."""

@@ -1,0 +1,93 @@
+"""Starts the dashboard on loopback and drives it in Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('.tv-title, .tv-problem, [data-testid=stException]')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen[str]
+
+
+@contextmanager
+def serving(*arguments: object, home: object = None) -> Iterator[Server]:
+    """Runs `textviz ARGUMENTS`, with its saved projects in `home` or in a folder that is thrown away."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "textviz", *map(str, arguments), "--port", str(port), "--no-browser"]
+    with tempfile.TemporaryDirectory() as scratch:
+        process = subprocess.Popen(
+            command, env=os.environ | {"TEXTVIZ_HOME": str(home or scratch)}, text=True
+        )
+        try:
+            while process.poll() is None:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.02)
+            yield Server(f"http://127.0.0.1:{port}", process)
+        finally:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
+
+
+def new_page(browser: Browser, **options: Any) -> Page:
+    """A visitor at a projector's size. Options such as locale="zh-CN" and color_scheme="dark" go to Playwright."""
+    page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}).new_page()
+    page.set_default_timeout(120_000)
+    return page
+
+
+def settle(page: Page) -> None:
+    """Waits until the page has answered the last click, and fails if it shows a traceback."""
+    for _ in range(2):
+        page.wait_for_timeout(250)
+        page.wait_for_function(_IDLE)
+    if errors := page.get_by_test_id("stException").all_inner_texts():
+        raise AssertionError(errors[0])
+
+
+def visit(page: Page, url: str) -> None:
+    page.goto(url)
+    settle(page)
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    """Picks `option` in the select box that has `label`."""
+    page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True)).locator(
+        "input"
+    ).click()
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def press(page: Page, name: str) -> None:
+    """Clicks the first button, tab or segment that reads `name`."""
+    page.locator("button:visible").filter(has=page.get_by_text(name, exact=True)).first.click()
+    settle(page)

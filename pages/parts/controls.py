@@ -1,0 +1,128 @@
+"""Widgets whose values live in the project, and so outlast page changes, refreshes and restarts.
+
+A control's `key` is the catalogue key of its label; "KEY_help" is its tooltip, where there is one.
+Its value is one of the project's options or, with `field="topics.n_topics"`, one of its settings.
+Further keywords go to the Streamlit widget.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.parts import state
+from textviz.fingerprint import fingerprint
+from textviz.wording import catalogue, say
+
+T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+
+def _stored(key: str, field: str | None, default: Any) -> Any:
+    if field is None:
+        return state.option(key, default)
+    settings, name = field.split(".")
+    return getattr(getattr(state.project(), settings), name)
+
+
+def _draw(
+    widget: Callable[..., Any], key: str, field: str | None, value: Any, shape: object, **kwargs: Any
+) -> Any:
+    # A widget whose choices, range or project changed is a new widget; the browser must not keep its old value.
+    name = f"{key}-{fingerprint((shape, state.workspace().id))[:8]}"
+
+    def store() -> None:
+        new = st.session_state[name]
+        if field is None:
+            state.set_option(key, new)
+        else:
+            settings, attribute = field.split(".")
+            state.adjust(settings, **{attribute: tuple(new) if isinstance(new, list) else new})
+
+    if name not in st.session_state or st.session_state[name] != value:
+        st.session_state[name] = value
+    kwargs.setdefault("help", say(f"{key}_help") if f"{key}_help" in catalogue() else None)
+    widget(say(key), key=name, on_change=store, **kwargs)
+    return value
+
+
+def _choice(
+    widget: Callable[..., Any],
+    key: str,
+    choices: Iterable[T],
+    default: T | None = None,
+    *,
+    names: Callable[[T], str] | None = None,
+    field: str | None = None,
+    **kwargs: Any,
+) -> T:
+    shown = {choice: names(choice) if names else say(f"{key}_{choice}") for choice in choices}
+    value = _stored(key, field, default)
+    value = next((x for x in (value, default) if x in shown), next(iter(shown)))
+    shape = list(shown.values())
+    return _draw(widget, key, field, value, shape, options=list(shown), format_func=shown.get, **kwargs)
+
+
+def select(key: str, choices: Iterable[T], default: T | None = None, **kwargs: Any) -> T:
+    """Choices are worded by "KEY_CHOICE", or by a function `names`, which may return users' text."""
+    return _choice(st.selectbox, key, choices, default, **kwargs)
+
+
+def segmented(key: str, choices: Iterable[T], default: T | None = None, **kwargs: Any) -> T:
+    """As `select`, side by side. Its names are read as Markdown, so they are never users' text."""
+    return _choice(partial(st.segmented_control, required=True), key, choices, default, **kwargs)
+
+
+def view(key: str, choices: Iterable[str]) -> str:
+    """A page's row of tabs. Only the chosen view is computed."""
+    with st.container(key=f"views-{key.replace('.', '-')}"):
+        return segmented(key, choices, label_visibility="collapsed")
+
+
+def several(
+    key: str,
+    choices: Iterable[T],
+    default: Iterable[T] = (),
+    *,
+    names: Callable[[T], str] = str,
+    field: str | None = None,
+    **kwargs: Any,
+) -> list[T]:
+    shown = {choice: names(choice) for choice in choices}
+    value = [x for x in _stored(key, field, default) if x in shown]
+    kwargs = {"options": list(shown), "format_func": shown.get, "placeholder": say("app.choose"), **kwargs}
+    return _draw(st.multiselect, key, field, value, list(shown.values()), **kwargs)
+
+
+def _ranged(
+    widget: Callable[..., Any],
+    key: str,
+    low: N,
+    high: N,
+    default: N | None,
+    field: str | None = None,
+    **kwargs: Any,
+) -> N:
+    value = _stored(key, field, default)
+    value = type(low)(max(low, min(high, value if isinstance(value, int | float) else default or low)))
+    if high <= low:  # a tiny corpus leaves nothing to choose
+        return value
+    return _draw(widget, key, field, value, (low, high), min_value=low, max_value=high, **kwargs)
+
+
+def slider(key: str, low: N, high: N, default: N | None = None, **kwargs: Any) -> N:
+    return _ranged(st.slider, key, low, high, default, **kwargs)
+
+
+def number(key: str, low: N, high: N, default: N | None = None, **kwargs: Any) -> N:
+    return _ranged(st.number_input, key, low, high, default, **kwargs)
+
+
+def toggle(key: str, default: bool = False, *, field: str | None = None, **kwargs: Any) -> bool:
+    return _draw(st.toggle, key, field, bool(_stored(key, field, default)), None, **kwargs)
+
+
+def text(key: str, default: str = "", *, area: bool = False, field: str | None = None, **kwargs: Any) -> str:
+    widget = st.text_area if area else st.text_input
+    return _draw(widget, key, field, str(_stored(key, field, default)), None, **kwargs)

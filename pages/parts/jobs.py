@@ -1,0 +1,95 @@
+"""Runs work in the background, and shows progress and Cancel while the page waits for it."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import streamlit as st
+
+from pages.parts import state
+from pages.parts.queue import Job, Queue
+from textviz.fingerprint import fingerprint
+from textviz.ingest.corpus import Corpus
+from textviz.models.topic_model import TopicModel
+from textviz.progress import Cancelled
+from textviz.text.terms import Terms
+from textviz.wording import catalogue, say
+
+P = ParamSpec("P")
+T = TypeVar("T")
+QUIET_SECONDS = 0.4  # quicker work shows no progress bar
+_queue = Queue()
+
+
+def run(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """`work(*args, **kwargs)`, cached by content for all visitors.
+
+    `work` is a top-level function that does not touch Streamlit. A click ends the wait, not the work.
+    The progress bar is worded by the catalogue's "working.NAME_OF_WORK", where there is one.
+    """
+    return watch(None, work, *args, **kwargs)
+
+
+def watch(draw: Callable[[Any], None] | None, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """As `run`, and meanwhile calls `draw` with each partial result that the work reports."""
+    key, owner = fingerprint((work, args, kwargs)), state.workspace().id
+    cancelled = st.session_state.setdefault("cancelled", set())
+    if key in cancelled:
+        st.info(say("app.cancelled"))
+        st.button(say("app.resume"), on_click=cancelled.discard, args=(key,))
+        st.stop()
+    job = _queue.submit(owner, work, *args, **kwargs)
+    slot = st.empty()  # also when the result is at hand, so that what follows keeps its place and state
+
+    def cancel() -> None:
+        cancelled.add(key)
+        _queue.cancel(owner, job)
+
+    if not job.done.wait(QUIET_SECONDS):
+        with slot.container(key=f"working-{key}"):
+            _wait(job, f"working.{work.__name__}", cancel, draw, key)
+        slot.empty()
+    if isinstance(job.error, Cancelled):  # another tab changed the settings
+        st.rerun()
+    if job.error:
+        raise job.error
+    return job.result
+
+
+def _wait(
+    job: Job, wording: str, cancel: Callable[[], None], draw: Callable[[Any], None] | None, key: str
+) -> None:
+    text = say(wording if wording in catalogue() else "app.working")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        bar = st.progress(0.0, text)
+        st.button(say("app.cancel"), on_click=cancel, key=f"cancel-{key}")
+    preview, drawn = st.empty(), None
+    while not job.done.wait(0.1):
+        bar.progress(min(job.fraction, 1.0), text if job.running else say("app.queued"))
+        if draw and job.so_far is not None and job.so_far is not drawn:
+            drawn = job.so_far
+            with preview.container():
+                draw(drawn)
+
+
+def _result(stage: str) -> Any:
+    # One slot however many stages must run, so that what follows keeps its place and state.
+    with st.container(key=state.unique("stage"), gap=None):
+        project = state.project()
+        fresh = stage not in project.results
+        result = project.result(stage, run)
+    if fresh:
+        state.workspace().save_soon()
+    return result
+
+
+def corpus() -> Corpus:
+    return _result("corpus")
+
+
+def terms() -> Terms:
+    return _result("terms")
+
+
+def model() -> TopicModel:
+    """The current topic model, with the user's names and merges."""
+    return _result("model")

@@ -1,0 +1,128 @@
+"""The one document reader, and the lists of passages that lead to it."""
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import jobs, show, state, words
+from textviz.analysis.passages import Passage, best_passage, excerpt, topic_marks, word_marks
+from textviz.ingest.corpus import Corpus
+from textviz.models.topic_model import TopicModel
+from textviz.plots.highlight import highlighted
+from textviz.plots.theme import colour
+from textviz.wording import say
+
+PAGE_CHARACTERS = 20_000
+
+
+def heading(corpus: Corpus, row: int) -> str:
+    date = "" if np.isnat(corpus.dates[row]) else str(corpus.dates[row])
+    return " · ".join(filter(None, [f"#{corpus.ids[row]}", "; ".join(corpus.labels[row]), date]))
+
+
+def passage(found: Passage, *, whole: bool = False, numbered: bool = False) -> None:
+    style = "tv-passage tv-whole" if whole else "tv-passage"
+    st.html(
+        f'<div class="{style}" tabindex="{0 if whole else -1}">{highlighted(found, numbered=numbered)}</div>'
+    )
+
+
+def mixture(model: TopicModel, weights: np.ndarray) -> None:
+    """A text's topics, as a bar with a legend."""
+    topics = [k for k in np.argsort(-weights)[:6] if weights[k] >= 0.03 and k not in model.hidden]
+    bar = "".join(f'<i style="width:{weights[k]:.1%};background:{colour(k)}"></i>' for k in topics)
+    legend = "".join(
+        f'<span><i style="background:{colour(k)}"></i>{escape(model.titles[k])} {weights[k]:.0%}</span>'
+        for k in topics
+    )
+    st.html(f'<div class="tv-mixture">{bar}</div><div class="tv-legend">{legend}</div>')
+
+
+def _page(key: str, n_pages: int) -> int:
+    return st.pagination(n_pages, key=f"{key}-page-{n_pages}", max_visible_pages=5) - 1 if n_pages > 1 else 0
+
+
+def document(row: int, marked: Collection[str] = (), *, key: str = "reader") -> None:
+    """A whole document as written, with the words in `marked` highlighted or each word in its topic's colour."""
+    corpus = jobs.corpus()
+    text, title = corpus.texts[row], heading(corpus, row)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.text(title, "caption")
+        by_topic = st.toggle(say("reader.by_topic"), key=f"{key}-by-topic")
+    if by_topic:
+        model = jobs.model()
+        mixture(model, model.doc_topic[row])
+        marks = topic_marks(model, model.terms.spans(row), model.doc_topic[row])
+    else:
+        marks = word_marks(jobs.terms(), row, marked) if marked else []
+    if (terms := state.project().results.get("terms")) and not terms.tokens(row):
+        show.text(say("reader.empty"), "note")
+    start = _page(f"{key}-{row}", -(-len(text) // PAGE_CHARACTERS)) * PAGE_CHARACTERS
+    shown = excerpt(text, marks, start, start + PAGE_CHARACTERS)
+    passage(shown, whole=True, numbered=by_topic)
+    if details := [f"{name}: {x}" for name, x in corpus.metadata.iloc[row].items() if x]:
+        with st.expander(say("reader.details")):
+            st.text("\n".join(details))
+    with show.actions():
+        show.pin("passage", title, lambda: json.dumps(asdict(shown)))
+
+
+def open_document(row: int, marked: Collection[str] = ()) -> None:
+    """The reader, in a dialog. Call it on a click."""
+    st.dialog(say("reader.title"), width="large")(document)(row, marked, key="dialog")
+
+
+def documents(
+    rows: Sequence[int] | np.ndarray,
+    marked: Collection[str] = (),
+    *,
+    key: str,
+    topic: int = -1,
+    passage_of: Callable[[int], Passage] | None = None,
+    caption_of: Callable[[int], str] | None = None,
+    extra: Callable[[int], None] | None = None,
+    per_page: int = 5,
+) -> None:
+    """Pages of documents, each as its best passage for the words in `marked`, in the colour of `topic`.
+
+    The three functions take a position in `rows`: another passage, a score to show, more buttons.
+    `key` should change when the list does, so that it starts again at its first page.
+    """
+    terms = jobs.terms()
+    if not len(rows):
+        show.text(say("reader.none"), "caption")
+    cards = st.container(gap="xsmall")
+    first = _page(key, -(-len(rows) // per_page)) * per_page
+    for place in range(first, min(first + per_page, len(rows))):
+        row = int(rows[place])
+        found = passage_of(place) if passage_of else best_passage(terms, row, marked, topic)
+        title = heading(terms.corpus, row)
+        with cards.container(border=True, gap="xxsmall", key=state.unique("card")):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                show.text(f"{caption_of(place)} · {title}" if caption_of else title, "caption")
+                show.pin("passage", title, lambda found=found: json.dumps(asdict(found)))  # type: ignore[misc]
+                if st.button(
+                    say("reader.open"), type="tertiary", icon=":material/article:", key=f"{key}-{place}"
+                ):
+                    open_document(row, marked)
+            passage(found)
+            if extra:
+                extra(place)
+
+
+def word(name: str, *, key: str) -> None:
+    """A word in context, with buttons to stop it or merge it with another."""
+    terms = jobs.terms()
+    if name not in terms.word_ids:
+        return
+    column = terms.all_counts[:, [terms.word_ids[name]]].tocoo()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.text(say("reader.word", word=name, count=int(column.sum()), documents=column.nnz), "heading")
+        words.editor(name)
+    documents(
+        column.row[np.argsort(-column.data, kind="stable")], [name], key=f"{key}-{terms.word_ids[name]}"
+    )

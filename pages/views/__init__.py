@@ -1,0 +1,1 @@
+"""Each page's larger views, in a folder named for the page."""

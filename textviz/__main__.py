@@ -1,0 +1,5 @@
+"""`python -m textviz`"""
+
+from textviz.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,68 @@
+"""Stretches of a document as written, with the places of the words that matter."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from textviz.models.topic_model import TopicModel
+from textviz.text.terms import Terms
+
+Mark = tuple[int, int, int]  # start, end, and the word's topic or -1
+_SENTENCE_END = re.compile(r"[。！？；]|[.!?]\s|\n\s*\n")
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    marks: tuple[Mark, ...] = ()
+
+
+def excerpt(text: str, marks: Iterable[Mark], start: int, end: int) -> Passage:
+    """text[start:end] with its marks, and an ellipsis where it was cut."""
+    before, after = "…" * (start > 0), "…" * (end < len(text))
+    shift = len(before) - start
+    inside = tuple((a + shift, b + shift, topic) for a, b, topic in marks if start <= a and b <= end)
+    return Passage(before + text[start:end] + after, inside)
+
+
+def around(text: str, marks: Collection[Mark], start: int, end: int, width: int = 240) -> Passage:
+    """About `width` characters that hold text[start:end], from the start of its sentence if that is near."""
+    earliest = max(0, min(start, end - width * 3 // 4))
+    breaks = [found.end() for found in _SENTENCE_END.finditer(text, earliest, start)]
+    space = text.find(" ", earliest, min(start, earliest + 20))
+    first = breaks[-1] if breaks else space + 1 if earliest else 0
+    first = max(first, earliest)
+    last = max(end, first + width)
+    space = text.find(" ", last, last + 20)
+    return excerpt(text, marks, first, max(last, space))
+
+
+def word_marks(terms: Terms, row: int, words: Collection[str], topic: int = -1) -> list[Mark]:
+    wanted = set(words)
+    return (
+        [(span.start, span.end, topic) for span in terms.spans(row) if span.word in wanted] if wanted else []
+    )
+
+
+def topic_marks(model: TopicModel, spans: Iterable[tuple[str, int, int]], mixture: np.ndarray) -> list[Mark]:
+    """Each vocabulary word with its likeliest topic, under the text's own mixture."""
+    ids, n_words = model.terms.word_ids, model.terms.n_words
+    known = [(ids[word], start, end) for word, start, end in spans if ids.get(word, n_words) < n_words]
+    topics = (model.topic_term[:, [column for column, _, _ in known]].T * mixture).argmax(1).tolist()
+    return [(a, b, k) for (_, a, b), k in zip(known, topics, strict=True) if k not in model.hidden]
+
+
+def best_passage(
+    terms: Terms, row: int, words: Collection[str], topic: int = -1, width: int = 240
+) -> Passage:
+    """The stretch of a document that holds the most different `words`; its opening if it has none."""
+    text = terms.corpus.texts[row]
+    marks = word_marks(terms, row, words, topic)
+    if not marks:
+        return around(text, (), 0, 0, width)
+    reach = np.searchsorted([end for _, end, _ in marks], [start + width * 3 // 4 for start, _, _ in marks])
+    runs = [marks[i : max(j, i + 1)] for i, j in enumerate(reach)]
+    best = max(runs, key=lambda run: len({text[a:b].lower() for a, b, _ in run}))
+    return around(text, marks, best[0][0], best[-1][1], width)

@@ -1,0 +1,48 @@
+"""The command line. Nothing heavy is imported until a command runs."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from textviz import progress
+from textviz.errors import TextvizError
+from textviz.wording import say
+
+# Each is a module of textviz.commands, with add_arguments(parser) and run(args).
+COMMANDS = ("topics", "search", "network", "classify", "report")
+
+
+def _draw_progress(fraction: float, _: object) -> None:
+    print(f"\r{'#' * round(30 * fraction):.<30} {fraction:4.0%}\r", end="", file=sys.stderr, flush=True)
+    if fraction >= 1:
+        print(" " * 36, end="\r", file=sys.stderr, flush=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    name = words.pop(0) if words and words[0] in COMMANDS else "dashboard"
+    command = import_module(f"textviz.commands.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"textviz {name}" if name in COMMANDS else "textviz",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.add_arguments(parser)
+    args = parser.parse_intermixed_args(words)
+    try:
+        with progress.listening(_draw_progress if sys.stderr.isatty() else None):
+            command.run(args)
+    except TextvizError as error:
+        print(f"textviz: {error}", file=sys.stderr)
+    except OSError as error:
+        print(
+            "textviz:",
+            say("store.os_error", path=error.filename or "", cause=error.strerror),
+            file=sys.stderr,
+        )
+    except KeyboardInterrupt:
+        return 130
+    else:
+        return 0
+    return 1

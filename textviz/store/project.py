@@ -1,0 +1,73 @@
+"""All of a user's work on one corpus: the documents, the choices, and the results that follow from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from textviz.ingest.corpus import Corpus
+from textviz.ingest.refine import Refinement, refine
+from textviz.models.fit import fit
+from textviz.models.settings import TopicSettings
+from textviz.models.steering import TopicEdit, steer
+from textviz.models.topic_model import TopicModel
+from textviz.text.preprocess import make_terms
+from textviz.text.settings import TextSettings
+from textviz.text.terms import Terms
+
+# Each result, the function that makes it, and that function's two arguments.
+STAGES: dict[str, tuple[Callable[..., Any], str, str]] = {
+    "corpus": (refine, "loaded", "refinement"),
+    "terms": (make_terms, "corpus", "text"),
+    "fitted": (fit, "terms", "topics"),
+    "model": (steer, "fitted", "edits"),
+}
+
+
+@dataclass(frozen=True)
+class Pin:
+    kind: str  # figure, network, table, passage, or quotes: a table that holds source text
+    title: str
+    content: str  # JSON
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Project:
+    loaded: Corpus
+    refinement: Refinement = field(default_factory=Refinement)
+    text: TextSettings = field(default_factory=TextSettings)
+    topics: TopicSettings = field(default_factory=TopicSettings)
+    edits: tuple[TopicEdit, ...] = ()
+    options: dict[str, Any] = field(default_factory=dict)  # the pages' controls, as JSON values
+    pins: tuple[Pin, ...] = ()
+    results: dict[str, Any] = field(default_factory=dict, compare=False)  # by stage, filled on demand
+
+    def change(self, **fields: Any) -> "Project":
+        """A copy with other choices. It keeps the results that do not depend on them."""
+        stale = {name for name, value in fields.items() if value != getattr(self, name)}
+        for stage, (_, source, settings) in STAGES.items():
+            if stale & {source, settings}:
+                stale.add(stage)
+        kept = {stage: result for stage, result in self.results.copy().items() if stage not in stale}
+        return replace(self, **fields, results=kept)
+
+    def result(self, stage: str, run: Callable[..., Any] = lambda work, *args: work(*args)) -> Any:
+        """A stage's result. What is missing for it is made through `run`."""
+        if stage not in self.results:
+            work, source, settings = STAGES[stage]
+            given = self.result(source, run) if source in STAGES else self.loaded
+            self.results[stage] = run(work, given, getattr(self, settings))
+        return self.results[stage]
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.result("corpus")
+
+    @property
+    def terms(self) -> Terms:
+        return self.result("terms")
+
+    @property
+    def model(self) -> TopicModel:
+        """The topic model, with the user's names and merges."""
+        return self.result("model")
