@@ -1,17 +1,46 @@
 """A corpus as flat arrays of word numbers."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from textviz.ingest.corpus import Corpus, Labels
+from textviz.paths import DATA
 from textviz.text.settings import TextSettings
 from textviz.wording import Note
+
+
+class Span(NamedTuple):
+    word: str
+    start: int
+    end: int
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset(w for x in ("en", "zh") for w in (DATA / "words" / f"stop_{x}.txt").read_text("utf-8").split())
+
+
+def analyse(text: str, settings: TextSettings) -> list[Span]:
+    import rjieba
+    import simplemma
+
+    found, synonyms = [], dict(settings.synonyms)
+    for run in re.finditer("([\u4e00-\u9fff]+)|[A-Za-z]{2,}", text):
+        start = run.start()
+        for piece in rjieba.cut(run[0]) if run[1] else [run[0].lower()]:
+            word = piece if run[1] else simplemma.lemmatize(piece, "en").lower()
+            if not any(x in _stop_words() or x in settings.stop_words for x in (word, piece)):
+                found.append(Span(synonyms.get(word, word), start, start + len(piece)))
+            start += len(piece)
+    return found
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,6 +52,7 @@ class Terms:
     token_ids: np.ndarray  # int32 places in the lexicon, in reading order, trimmed words included
     offsets: np.ndarray  # int64; document i is token_ids[offsets[i]:offsets[i + 1]]
     notes: tuple[Note, ...] = ()
+    given: bool = False
 
     @classmethod
     def from_tokens(cls, token_lists: Iterable[Sequence[str]], labels: Labels | None = None) -> "Terms":
@@ -31,7 +61,7 @@ class Terms:
         ids, words = pd.factorize(np.fromiter(chain.from_iterable(docs), object), sort=True)
         corpus = Corpus.from_texts(map(" ".join, docs), labels)
         offsets = np.cumsum([0, *map(len, docs)])
-        return cls(corpus, TextSettings(), list(words), len(words), ids.astype(np.int32), offsets)
+        return cls(corpus, TextSettings(), list(words), len(words), ids.astype(np.int32), offsets, given=True)
 
     def __len__(self) -> int:
         return len(self.corpus)
@@ -64,3 +94,24 @@ class Terms:
         """One document's vocabulary words, in order."""
         ids = self.token_ids[self.offsets[row] : self.offsets[row + 1]]
         return [self.lexicon[i] for i in ids[ids < self.n_words]]
+
+    def analyse(self, text: str) -> list[Span]:
+        if self.given:
+            return [Span(x[0], *x.span()) for x in re.finditer(r"\S+", text)]
+        return analyse(text, self.settings)
+
+    def spans(self, row: int) -> list[Span]:
+        return self.analyse(self.corpus.texts[row])
+
+    def count(self, texts: Iterable[str]) -> sp.csr_matrix:
+        docs = [[self.word_ids[x.word] for x in self.analyse(text) if x.word in self.word_ids] for text in texts]
+        ids = np.fromiter(chain.from_iterable(docs), np.int32)
+        offsets = np.cumsum([0, *map(len, docs)])
+        counts = sp.csr_matrix((np.ones_like(ids), ids, offsets), (len(docs), len(self.lexicon)))
+        counts.sum_duplicates()
+        return counts
+
+    @cached_property
+    def spread(self) -> np.ndarray:
+        """(vocabulary,): the number of documents that hold each word."""
+        return np.bincount(self.counts.indices, minlength=self.n_words)
