@@ -3,6 +3,10 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.parts import startup
+from pages.parts.gate import Gate
 
 HERE = Path(__file__).parent
 PAGES = {
@@ -35,6 +39,7 @@ def main() -> None:
     with show.problems():
         frame.header(page.title)
         page.run()
+    startup.first_page_drawn.set()
 
 
-app = st.App(main)
+app = st.App(main, lifespan=startup.lifespan, middleware=[Middleware(Gate)])

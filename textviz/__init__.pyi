@@ -22,6 +22,8 @@ from .models.steering import TopicEdit as TopicEdit
 from .models.steering import steer as steer
 from .models.topic_model import TopicModel as TopicModel
 from .store.project import Project as Project
+from .store.project_file import open_project as open_project
+from .store.project_file import save_project as save_project
 from .text.preprocess import preprocess as preprocess
 from .text.settings import TextSettings as TextSettings
 from .text.terms import Terms as Terms

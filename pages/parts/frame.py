@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.parts import state, words
+from pages.parts import show, state, words
 from textviz.wording import LANGUAGES, say
 
 
@@ -21,10 +21,18 @@ def _switch_language(code: str) -> None:
     st.session_state["language"] = code
 
 
+def _save_again() -> None:
+    state.workspace().save_soon()
+    state.workspace().wait(5)
+
+
 def header(title: str) -> None:
     workspace = state.workspace()
-    if "language" in st.session_state:
-        st.query_params["lang"] = st.session_state["language"]
+    if "lang" in st.query_params:
+        st.session_state.setdefault("language", visitor_language())
+    for name, value in (("project", workspace.id), ("lang", st.session_state.get("language"))):
+        if value and st.query_params.get(name) != value:
+            st.query_params[name] = value
     with st.container(horizontal=True, vertical_alignment="center", key="header", gap="medium"):
         st.html(
             f'<h1 class="tv-title">{escape(title)}<small>{escape(workspace.project.loaded.name)}</small></h1>'
@@ -45,3 +53,7 @@ def header(title: str) -> None:
             type="tertiary",
             icon=":material/translate:",
         )
+    with st.container(key="stage-saving"):
+        if workspace.problem:
+            show.text(workspace.problem, "problem")
+            st.button(say("app.save_again"), on_click=_save_again)

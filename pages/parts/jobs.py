@@ -31,7 +31,7 @@ def run(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 def watch(draw: Callable[[Any], None] | None, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """As `run`, and meanwhile calls `draw` with each partial result that the work reports."""
-    key, owner = fingerprint((work, args, kwargs)), state.workspace().id
+    key, owner = fingerprint((work, args, kwargs)), state.workspace().owner
     cancelled = st.session_state.setdefault("cancelled", set())
     if key in cancelled:
         st.info(say("app.cancelled"))
@@ -78,7 +78,7 @@ def _result(stage: str) -> Any:
         fresh = stage not in project.results
         result = project.result(stage, run)
     if fresh:
-        state.workspace().save_soon()
+        state.workspace().results_changed()
     return result
 
 

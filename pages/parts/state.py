@@ -7,30 +7,59 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.parts.gate import VISITOR_COOKIE
+from pages.parts.visitors import VISITOR_BYTES, visitors
 from pages.parts.workspace import Workspace
 from textviz import wording
+from textviz.commands.launch import launch
+from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.store.project import Project
+from textviz.store.project_file import MAX_UNPACKED, open_project
+from textviz.store.shelf import Shelf
 
 T = TypeVar("T")
-_open: list[Workspace] = []
+
+
+def shelf() -> Shelf:
+    return visitors.shelf(st.context.cookies[VISITOR_COOKIE] if launch.for_class else None)
 
 
 def workspace() -> Workspace:
-    if not _open:
-        from textviz.ingest.samples import sample
-
-        start(sample("sotu"))
-    return _open[-1]
+    """The tab's project. Its id is in the address too, so that a refresh returns to it."""
+    project_id = st.session_state.get("project") or st.query_params.get("project", "")
+    try:
+        found = visitors.find(shelf(), project_id) or visitors.arrive(shelf())
+    except TextvizError as error:
+        st.toast(str(error), duration="infinite")
+        found = visitors.arrive(shelf())
+    st.session_state["project"] = found.id
+    return found
 
 
 def project() -> Project:
     return workspace().project
 
 
+def _begin(new: Project) -> None:
+    opened = visitors.add(shelf(), new)
+    st.session_state["project"] = opened.id
+    opened.save_soon()
+
+
 def start(corpus: Corpus, **fields: Any) -> None:
     """Opens a new project on `corpus`; the one before stays among the recent projects."""
-    _open.append(Workspace(Project(corpus, **fields)))
+    _begin(Project(corpus, **fields))
+
+
+def open_file(content: bytes) -> None:
+    """Opens a .textviz file as a new project."""
+    _begin(open_project(content, limit=VISITOR_BYTES if launch.for_class else MAX_UNPACKED))
+
+
+def reopen(project_id: str) -> None:
+    if found := visitors.find(shelf(), project_id):
+        st.session_state["project"] = found.id
 
 
 def change(**fields: Any) -> None:

@@ -1,25 +1,95 @@
-"""Explore the topics of Chinese and English documents."""
+"""Explore the topics of Chinese and English documents.
 
-import importlib
-import sys
+With no command, opens the dashboard on the files given, on your last project, or on a sample.
+
+commands (each has its own --help):
+  textviz topics FILE... --out DIR     fit topics and write their tables
+  textviz search FILE...               rank documents for a query
+  textviz network FILE...              write word-pair networks
+  textviz classify FILE...             compare classifiers and label documents
+  textviz report FILE... --out FILE    write an HTML report that works offline
+"""
+
+import ipaddress
+import os
+import re
+import secrets
+import socket
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
+from textviz.commands.launch import launch
+from textviz.commands.source import add_source, open_project
+from textviz.errors import TextvizError
 from textviz.paths import HOME
+from textviz.wording import say
+
+CLASS_UPLOAD_MB = 200
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
-    parser.add_argument("--port", type=int, default=8501)
-    parser.add_argument("--no-browser", action="store_true")
+    add_source(parser, files="*", saves=False)
+    server = parser.add_argument_group("server")
+    server.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8501")
+    server.add_argument(
+        "--host", metavar="H", help="serve a class from this address, each visitor in private"
+    )
+    server.add_argument("--key", help="the class's access key (default: a random one, and none on loopback)")
+    server.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+
+def _free_port(address: str, ports: range) -> int:
+    for port in ports:
+        try:
+            with socket.create_server(
+                (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
+            ):
+                return port
+        except (OSError, OverflowError) as error:
+            cause = os.strerror(error.errno) if isinstance(error, OSError) else str(error)
+    raise TextvizError("app.cannot_listen", host=address, port=ports[0], cause=cause)
+
+
+def _reachable_at(address: str) -> list[str]:
+    if not ipaddress.ip_address(address).is_unspecified:
+        return [f"[{address}]" if ":" in address else address]
+    import psutil
+
+    own = [x.address for card in psutil.net_if_addrs().values() for x in card if x.family == socket.AF_INET]
+    return sorted(own, key=lambda x: ipaddress.ip_address(x).is_loopback)
 
 
 def run(args: Namespace) -> None:
-    sys.path.insert(0, str(HOME))
+    if args.key is not None and not re.fullmatch(r"[\w-]{8,}", args.key, re.ASCII):
+        raise TextvizError("app.weak_key")
+    address = str(socket.getaddrinfo(args.host or "127.0.0.1", None)[0][4][0])
+    port = _free_port(address, range(args.port, args.port + 1) if args.port else range(8501, 8600))
+    launch.for_class = bool(args.host or args.key)
+    launch.key = args.key or ("" if ipaddress.ip_address(address).is_loopback else secrets.token_urlsafe(9))
     if args.files:
-        import textviz as tv
+        from textviz.fingerprint import fingerprint
 
-        importlib.import_module("pages.parts.state").start(tv.read(args.files))
+        launch.project = open_project(args)
+        # A student who returns to a lesson finds their own copy; the host who opens a file sees that file.
+        launch.project_id = fingerprint(launch.project)[:12] if launch.for_class else secrets.token_hex(6)
+    query = f"?key={launch.key}" if launch.key else ""
+    links = [f"http://{name}:{port}/{query}" for name in _reachable_at(address)]
+
+    def announce() -> None:
+        print(say("app.class_link" if launch.for_class else "app.link"), *links, sep="\n  ", flush=True)
+        if not args.no_browser:
+            import threading
+            import webbrowser
+
+            threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
+
+    launch.on_ready = announce
+    options = {"server.address": address, "server.port": port, "server.headless": "true"}
+    options |= {"logger.hideWelcomeMessage": "true", "logger.level": "warning"}
+    options |= {"server.allowedHosts": "*"} if launch.key else {}
+    if launch.for_class:
+        options |= {"server.maxUploadSize": CLASS_UPLOAD_MB, "client.showErrorDetails": "none"}
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    flags += [f"--server.allowedHosts={name}" for name in ("localhost", address)]
     from streamlit.web import cli
 
-    cli.main(["run", str(HOME / "app.py"), f"--server.port={args.port}", "--server.headless=true"])
+    cli.main(["run", str(HOME / "app.py"), *flags], standalone_mode=False)

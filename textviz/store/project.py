@@ -4,15 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import pandas as pd
+
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.refine import Refinement, refine
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
 from textviz.models.steering import TopicEdit, steer
 from textviz.models.topic_model import TopicModel
+from textviz.summary import Summarised
 from textviz.text.preprocess import make_terms
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Terms
+from textviz.wording import say
 
 # Each result, the function that makes it, and that function's two arguments.
 STAGES: dict[str, tuple[Callable[..., Any], str, str]] = {
@@ -32,7 +36,7 @@ class Pin:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Project:
+class Project(Summarised):
     loaded: Corpus
     refinement: Refinement = field(default_factory=Refinement)
     text: TextSettings = field(default_factory=TextSettings)
@@ -71,3 +75,7 @@ class Project:
     def model(self) -> TopicModel:
         """The topic model, with the user's names and merges."""
         return self.result("model")
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        line = say("store.summary", name=self.loaded.name, documents=len(self.loaded), pins=len(self.pins))
+        return line, pd.DataFrame(list(map(repr, self.results.values())), columns=[say("store.results")])

@@ -1,0 +1,91 @@
+"""Whose projects are whose, and which of them are in memory."""
+
+import hashlib
+import threading
+import time
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+
+from pages.parts.workspace import Workspace, new_id
+from textviz.commands.launch import launch
+from textviz.errors import TextvizError
+from textviz.ingest.samples import sample
+from textviz.store.project import Project
+from textviz.store.shelf import Shelf, data_folder
+
+VISITOR_BYTES, CLASS_BYTES = 10**9, 20 * 10**9
+IDLE_SECONDS = 30 * 60
+OPEN_EACH = 3  # a visitor's older projects leave memory after a minute
+
+
+@cache
+def _first_sample() -> Project:
+    return Project(sample("sotu"))
+
+
+class Visitors:
+    def __init__(self) -> None:
+        self._open: dict[Shelf, list[Workspace]] = defaultdict(list)
+        self._locks: dict[Shelf, threading.RLock] = defaultdict(threading.RLock)
+
+    @staticmethod
+    def shelf(token: str | None) -> Shelf:
+        """A class visitor's shelf, by the secret in their cookie; the host's own for None."""
+        if token is None:
+            return Shelf(data_folder() / "projects")
+        root = data_folder() / "visitors" / hashlib.sha256(token.encode()).hexdigest()[:32]
+        return Shelf(root, ((root, VISITOR_BYTES), (root.parent, CLASS_BYTES)))
+
+    def find(self, shelf: Shelf, project_id: str) -> Workspace | None:
+        with self._locks[shelf]:
+            found = next((x for x in self._open[shelf] if x.id == project_id), None)
+            if not found and project_id in shelf:
+                found = Workspace.reopen(shelf, project_id)
+                self._open[shelf].append(found)
+            if found:
+                found.used = time.monotonic()
+            return found
+
+    def add(self, shelf: Shelf, project: Project, project_id: str = "") -> Workspace:
+        own = replace(project, results=project.results.copy())
+        with self._locks[shelf]:
+            self._open[shelf].append(Workspace(shelf, own, project_id or new_id()))
+            return self._open[shelf][-1]
+
+    def arrive(self, shelf: Shelf) -> Workspace:
+        """What a visitor sees who names no project: the one in use, the launcher's, their last, or a sample."""
+        with self._locks[shelf]:
+            if self._open[shelf]:
+                return max(self._open[shelf], key=lambda workspace: workspace.used)
+            if launch.project and launch.project_id not in shelf:
+                return self.add(shelf, launch.project, launch.project_id)
+            for saved in shelf.recent():
+                try:
+                    if found := self.find(shelf, saved.id):
+                        return found
+                except TextvizError:  # it stays in the list of projects, and says why when opened there
+                    continue
+            return self.add(shelf, _first_sample())
+
+    def delete(self, shelf: Shelf, project_id: str) -> None:
+        with self._locks[shelf]:
+            for workspace in [x for x in self._open[shelf] if x.id == project_id]:
+                self._drop(workspace)
+            shelf.delete(project_id)
+
+    def drop_idle(self) -> None:
+        """Frees the memory of projects that are safely on disk and that no one has used for a while."""
+        for shelf in list(self._open):
+            with self._locks[shelf]:
+                for rank, workspace in enumerate(sorted(self._open[shelf], key=lambda x: -x.used)):
+                    patience = IDLE_SECONDS if rank < OPEN_EACH else 60
+                    if workspace.saved and time.monotonic() - workspace.used > patience:
+                        self._drop(workspace)
+
+    def _drop(self, workspace: Workspace) -> None:
+        workspace.close()
+        self._open[workspace.shelf].remove(workspace)
+
+
+visitors = Visitors()
