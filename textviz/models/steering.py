@@ -1,14 +1,139 @@
-"""Applies the user's names, merges and hidden topics to a fitted model."""
+"""Applies the user's names, merges and hidden topics to a fitted model.
 
-from dataclasses import dataclass
+An edit remembers its topics by their words, so it can be applied to another fit. A word's weight is its part
+in the topic's Kullback-Leibler divergence from the corpus, which leaves out the words that all topics share.
+"""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel
+from textviz.wording import note
+
+ACTIONS = ("rename", "merge", "hide", "show")
+_WORDS = 100
+# Half of a topic, or a topic fused with an equal, has a cosine of 0.71 with it; neither is a clear match.
+_CLEAR, _MARGIN, _SAME = 0.75, 0.2, 1 - 1e-6
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A topic as it was when it was edited."""
+
+    words: tuple[str, ...]
+    weights: tuple[float, ...]
+    place: int  # tells identical topics apart, and nothing else
 
 
 @dataclass(frozen=True)
 class TopicEdit:
-    name: str = ""
+    action: str
+    anchors: tuple[Anchor, ...]
+    name: str = ""  # for "rename"; "" brings the automatic name back
+
+    @classmethod
+    def of(cls, model: TopicModel, action: str, topics: int | Iterable[int], name: str = "") -> "TopicEdit":
+        """An edit of `topics`, numbered as in `model`, which has all earlier edits applied."""
+        chosen = sorted({int(x) for x in (topics if isinstance(topics, Iterable) else [topics])})
+        if action not in ACTIONS:
+            raise TextvizError("topics.unknown_action", action=action, known=", ".join(ACTIONS))
+        if not chosen or chosen[0] < 0 or chosen[-1] >= model.n_topics:
+            raise TextvizError("topics.no_such_topic", last=model.n_topics - 1)
+        if (action == "merge" and len(chosen) < 2) or (action == "rename" and len(chosen) > 1):
+            raise TextvizError("topics.edit_count")
+        columns, weights = _profiles(model)
+        words = model.terms.vocabulary
+        anchors = [Anchor(tuple(words[i] for i in columns[k]), tuple(weights[k].tolist()), k) for k in chosen]
+        return cls(action, tuple(anchors), " ".join(name.split()))
+
+    @property
+    def summary(self) -> str:
+        """The new name, or the first words of its topics."""
+        return self.name or " + ".join(" ".join(anchor.words[:3]) for anchor in self.anchors)
 
 
-def steer(model: TopicModel, edits: tuple[TopicEdit, ...]) -> TopicModel:
-    return model
+def steer(model: TopicModel, edits: Iterable[TopicEdit]) -> TopicModel:
+    """`model` with each edit applied in turn. Edits whose topics it lacks are named in its notes."""
+    steered, missed = _apply_all(model, edits)
+    if not missed:
+        return steered
+    report = note("topics.unmatched", edits="; ".join(dict.fromkeys(edit.summary for edit in missed)))
+    return replace(steered, notes=(*steered.notes, report))
+
+
+def unmatched(model: TopicModel, edits: Iterable[TopicEdit]) -> list[TopicEdit]:
+    """The edits that `steer` leaves out."""
+    return _apply_all(model, edits)[1]
+
+
+def _apply_all(model: TopicModel, edits: Iterable[TopicEdit]) -> tuple[TopicModel, list[TopicEdit]]:
+    missed, profiles = [], None
+    for edit in edits:
+        profiles = profiles or _profiles(model)
+        topics = [_find(anchor, model, *profiles) for anchor in edit.anchors]
+        if -1 in topics or len(set(topics)) < len(topics):
+            missed.append(edit)
+        elif edit.action == "merge":
+            model, profiles = _merged(model, topics), None
+        elif edit.action == "rename":
+            names = list(model.given_names or ("",) * model.n_topics)
+            names[topics[0]] = edit.name
+            model = replace(model, given_names=tuple(names))
+        else:
+            hidden = {*model.hidden, *topics} if edit.action == "hide" else {*model.hidden} - {*topics}
+            if len(hidden) < model.n_topics:
+                model = replace(model, hidden=tuple(sorted(hidden)))
+            else:  # every view needs a topic to show
+                missed.append(edit)
+    return model, missed
+
+
+def _profiles(model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
+    """(topics, words) twice: each topic's weightiest columns, and their weights."""
+    usual = np.maximum(model.shares @ model.topic_term, 1e-30)
+    size = min(_WORDS, len(usual))
+    columns, weights = np.zeros((model.n_topics, size), int), np.zeros((model.n_topics, size))
+    for topic, chance in enumerate(model.topic_term):
+        # The small constant leaves a profile to a topic that is the whole corpus.
+        weight = chance * (np.log(np.maximum(chance / usual, 1)) + 0.01)
+        best = np.argpartition(-weight, size - 1)[:size]
+        columns[topic] = best[np.lexsort((best, -weight[best]))]
+        weights[topic] = np.sqrt(weight[columns[topic]])
+    return columns, weights
+
+
+def _find(anchor: Anchor, model: TopicModel, columns: np.ndarray, weights: np.ndarray) -> int:
+    """The one topic that clearly is the anchor's, or -1."""
+    terms = model.terms
+    wanted = np.zeros(terms.n_words)
+    for word, weight in zip(anchor.words, anchor.weights, strict=True):
+        if (column := terms.word_ids.get(word, terms.n_words)) < terms.n_words:
+            wanted[column] = weight
+    # Words that have since been stopped do not count against a match, unless they were most of the topic.
+    if wanted @ wanted <= 0.5 * np.square(anchor.weights).sum():
+        return -1
+    cosines = (wanted[columns] * weights).sum(1) / np.linalg.norm(weights, axis=1) / np.linalg.norm(wanted)
+    if anchor.place < model.n_topics and cosines[anchor.place] >= _SAME:
+        return anchor.place
+    best, second = np.sort(np.append(cosines, 0))[:-3:-1]
+    clear = (best >= _CLEAR and best - second >= _MARGIN) or best >= _SAME > second
+    return int(cosines.argmax()) if clear else -1
+
+
+def _merged(model: TopicModel, topics: list[int]) -> TopicModel:
+    groups = [sorted(topics), *([k] for k in range(model.n_topics) if k not in topics)]
+    groups.sort(key=lambda group: -model.shares[group].sum())
+    names = model.given_names or ("",) * model.n_topics
+    sizes = model.shares + 1e-12
+    topic_term = [np.average(model.topic_term[group], 0, sizes[group]) for group in groups]
+    return replace(
+        model,
+        topic_term=np.array(topic_term, model.topic_term.dtype),
+        doc_topic=np.column_stack([model.doc_topic[:, group].sum(1) for group in groups]),
+        alpha=np.array([model.alpha[group].sum() for group in groups]),
+        given_names=tuple(" + ".join(dict.fromkeys(names[k] for k in x if names[k])) for x in groups),
+        hidden=tuple(place for place, group in enumerate(groups) if set(group) <= set(model.hidden)),
+    )

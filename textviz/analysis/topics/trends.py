@@ -1,0 +1,99 @@
+"""Topics over time: each period's mean weights, and a straight line through the documents' weights.
+
+The line's standard error is clustered by source document (Liang and Zeger 1986).
+"""
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from scipy.special import stdtrit
+
+from textviz.errors import TextvizError
+from textviz.models.topic_model import TopicModel
+
+# Each period's NumPy unit, its length in that unit, and where one starts: weeks on Mondays, decades on a 0.
+PERIODS = {
+    "day": ("D", 1, 0),
+    "week": ("D", 7, 4),
+    "month": ("M", 1, 0),
+    "quarter": ("M", 3, 0),
+    "year": ("Y", 1, -1970),
+    "decade": ("Y", 10, -1970),
+}
+_MOST_PERIODS = 40  # when the period is chosen for the user
+
+
+def dated_rows(model: TopicModel) -> np.ndarray:
+    """The documents that have a date and topics."""
+    dates = model.terms.corpus.dates
+    rows = np.flatnonzero(~np.isnat(dates) & (model.leading >= 0))
+    if not len(rows) or dates[rows].min() == dates[rows].max():
+        raise TextvizError("topics.needs_dates")
+    return rows
+
+
+def period_starts(dates: np.ndarray, period: str, every: int = 1) -> np.ndarray:
+    """The first day of the period, `every` times as long as `period`, in which each date falls."""
+    if period not in PERIODS or every < 1:
+        raise TextvizError("topics.unknown_period", known=", ".join(PERIODS))
+    unit, length, origin = PERIODS[period]
+    ticks = dates.astype(f"datetime64[{unit}]").astype(np.int64)
+    return (ticks - (ticks - origin) % (length * every)).astype(f"datetime64[{unit}]").astype("datetime64[D]")
+
+
+def usual_period(model: TopicModel) -> str:
+    """The longest period that tells as much as the shortest one with enough documents for a steady line."""
+    dates = model.terms.corpus.dates[dated_rows(model)]
+    days = np.unique(dates)
+    sizes = {period: len(np.unique(period_starts(days, period))) for period in PERIODS}
+    fitting = [size for size in sizes.values() if 1 < size <= min(_MOST_PERIODS, max(6, len(dates) // 20))]
+    size = max(fitting, default=min(size for size in sizes.values() if size > 1))
+    return [period for period in PERIODS if sizes[period] == size][-1]
+
+
+def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return sp.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups))))) @ values
+
+
+def trends(model: TopicModel, period: str | None = None, every: int = 1) -> pd.DataFrame:
+    """period (its first day), topic, share (the mean weight) and documents, for each period with documents."""
+    rows, shown = dated_rows(model), model.shown
+    starts = period_starts(model.terms.corpus.dates[rows], period or usual_period(model), every)
+    periods, which, sizes = np.unique(starts, return_inverse=True, return_counts=True)
+    means = _sums(which, model.doc_topic[rows])[:, shown] / sizes[:, None]
+    return pd.DataFrame(
+        {
+            "period": np.repeat(periods, len(shown)),
+            "topic": np.tile(shown, len(periods)),
+            "share": means.ravel(),
+            "documents": np.repeat(sizes, len(shown)),
+        }
+    )
+
+
+def period_rows(model: TopicModel, start: str, period: str, every: int = 1) -> np.ndarray:
+    """The documents of the period that begins on the day `start`."""
+    rows = dated_rows(model)
+    return rows[period_starts(model.terms.corpus.dates[rows], period, every) == np.datetime64(start, "D")]
+
+
+def movers(model: TopicModel) -> pd.DataFrame:
+    """topic, change (of its share along the line, first date to last) and direction, the steepest rise first.
+
+    The direction is "rising", "falling" or "steady", at the 5% level for all the topics together (Bonferroni).
+    """
+    rows, shown, corpus = dated_rows(model), model.shown, model.terms.corpus
+    time = corpus.dates[rows].astype(float)
+    time = (time - time.mean()) / np.ptp(time)
+    weights = model.doc_topic[np.ix_(rows, shown)]
+    weights = weights - weights.mean(0)
+    change = time @ weights / (time @ time)
+    sources = np.unique(corpus.sources[rows], return_inverse=True)[1]
+    pulls = _sums(sources, time[:, None] * (weights - np.outer(time, change)))
+    clear = np.zeros(len(shown), bool)
+    if (n := len(pulls)) > 2:
+        error = np.sqrt(np.square(pulls).sum(0) * n / (n - 2)) / (time @ time)
+        clear = np.abs(change) > np.maximum(error * stdtrit(n - 2, 1 - 0.025 / len(shown)), 1e-4)
+    direction = np.where(clear, np.where(change > 0, "rising", "falling"), "steady")
+    table = pd.DataFrame({"topic": shown, "change": change, "direction": direction})
+    return table.sort_values("change", ascending=False, kind="stable", ignore_index=True)
