@@ -1,9 +1,11 @@
 """The one record that every topic model returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy.sparse as sp
 
 from textviz.models.settings import TopicSettings
 from textviz.text.terms import Terms
@@ -35,7 +37,7 @@ class TopicModel:
     @cached_property
     def shares(self) -> np.ndarray:
         """(topics,): each topic's share of the tokens."""
-        tokens = np.asarray(self.terms.counts.sum(1)).ravel() @ self.doc_topic
+        tokens = np.einsum("d,dk->k", np.asarray(self.terms.counts.sum(1), float).ravel(), self.doc_topic)
         return tokens / tokens.sum()
 
     @cached_property
@@ -51,7 +53,7 @@ class TopicModel:
 
     @cached_property
     def _log_word_shares(self) -> np.ndarray:
-        return np.log(np.maximum(self.shares @ self.topic_term, 1e-30))
+        return np.log(np.maximum(np.einsum("k,kw->w", self.shares, self.topic_term), 1e-30))
 
     @cached_property
     def names(self) -> list[str]:
@@ -62,3 +64,23 @@ class TopicModel:
     def titles(self) -> list[str]:
         """Each topic's number and name, as every view and export shows them."""
         return [f"{topic + 1}. {name}" for topic, name in enumerate(self.names)]
+
+    def transform(self, texts: str | Iterable[str]) -> np.ndarray:
+        """(texts, topics): the topic weights of new text; all zero where it has no known word."""
+        return self.fold_in(self.terms.count([texts] if isinstance(texts, str) else list(texts)))
+
+    def fold_in(self, counts: sp.csr_matrix) -> np.ndarray:
+        """As `transform`, for counts whose columns follow the vocabulary or the lexicon."""
+        from textviz.models.engine.cells import Cells
+        from textviz.models.engine.em import fold_in
+
+        docs = Cells(sp.csr_matrix(counts)[:, : self.terms.n_words])
+        weights = fold_in(docs, self.topic_term, self.alpha)
+        weights[docs.sums == 0] = 0
+        return mixtures(weights)
+
+
+def mixtures(weights: np.ndarray) -> np.ndarray:
+    """Rows scaled to sum to 1, in single precision; a row of zeros stays."""
+    sums = np.maximum(weights.sum(1, keepdims=True, dtype=float), 1e-300)
+    return np.divide(weights, sums, out=np.empty(weights.shape, np.float32))

@@ -1,0 +1,108 @@
+"""Sparse counts and dense tables, laid out for the kernel and cut into parts for the threads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import ArrayLike
+
+from textviz.models.engine import kernel
+from textviz.models.engine.vectors import LANES
+from textviz.models.threads import each
+
+TINY = 1e-9  # stands in for a prior of zero: smaller products would be denormal, and slow
+
+
+def table(n_rows: int, n_columns: int) -> np.ndarray:
+    """Zeros, padded to whole vectors, each of which fills one cache line."""
+    size = n_rows * (width := -(-n_columns // LANES) * LANES)
+    memory = np.zeros(size + LANES, np.float32)
+    skip = -memory.ctypes.data // 4 % LANES
+    return memory[skip : skip + size].reshape(n_rows, width)
+
+
+def padded(values: np.ndarray) -> np.ndarray:
+    out = table(*values.shape)
+    out[:, : values.shape[1]] = values
+    return out
+
+
+def lanes(values: ArrayLike, n_topics: int) -> np.ndarray:
+    """One value for each topic, as a padded row."""
+    out = table(1, n_topics)[0]
+    out[:n_topics] = values
+    return out
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How tokens are shared out. Each array is a padded row."""
+
+    scale: np.ndarray
+    own_least: np.ndarray  # leaving a token out never takes a table below its prior
+    other_least: np.ndarray
+    leave_out: float
+    prior: np.ndarray  # added to the new counts
+
+
+class Cells:
+    """The non-zero cells of a matrix, row by row."""
+
+    def __init__(self, matrix: sp.csr_matrix) -> None:
+        self.shape = matrix.shape
+        self.starts = matrix.indptr.astype(np.int64)
+        self.columns = matrix.indices.astype(np.int32, copy=False)
+        self.values = matrix.data.astype(np.float32, copy=False)
+        work = self.starts + 4 * np.arange(len(self.starts))
+        n_parts = max(work[-1] // 1_000_000, min(work[-1] // 40_000, 8), 1)
+        edges = np.unique(np.searchsorted(work, np.linspace(0, work[-1], n_parts + 1)))
+        self.parts = [slice(start, end) for start, end in pairwise(edges)]
+
+    @property
+    def matrix(self) -> sp.csr_matrix:
+        return sp.csr_matrix((self.values, self.columns, self.starts), self.shape)
+
+    @cached_property
+    def flipped(self) -> "Cells":
+        return Cells(self.matrix.tocsc().T)
+
+    @cached_property
+    def sums(self) -> np.ndarray:
+        return self.times(padded(np.ones((self.shape[1], 1))))[:, 0].astype(float)
+
+    def times(self, other: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
+        """The product with a table, of these cells or of other `values` in their places."""
+        out = table(self.shape[0], other.shape[1])
+        data = self.values if values is None else values
+
+        def work(rows: slice) -> None:
+            kernel.multiply(self.starts[rows.start : rows.stop + 1], self.columns, data, other, out[rows])
+
+        each(work, self.parts)
+        return out
+
+    def share_out(
+        self, own: np.ndarray, other: np.ndarray, rule: Rule, out: np.ndarray, *, score: bool = False
+    ) -> tuple[np.ndarray, float]:
+        """Writes each row's expected topic counts to `out`, which may be `own`.
+
+        Returns the topics' totals and, with `score`, the sum over tokens of the log of their weight.
+        """
+
+        def work(rows: slice) -> tuple[np.ndarray, float]:
+            starts = self.starts[rows.start : rows.stop + 1]
+            sums, chances = table(5, own.shape[1]), np.empty(starts[-1] - starts[0], np.float32)
+            kernel.share_out(
+                starts, self.columns, self.values, own[rows], other, rule.scale, rule.own_least,
+                rule.other_least, float(rule.leave_out), rule.prior, out[rows], sums, chances,
+            )  # fmt: skip
+            if not score:
+                return sums[0], 0.0
+            np.log(chances, out=chances)
+            chances *= self.values[starts[0] : starts[-1]]
+            return sums[0], chances.sum(dtype=float)
+
+        done = each(work, self.parts)
+        return sum((sums for sums, _ in done), np.zeros(own.shape[1])), sum(log for _, log in done)
