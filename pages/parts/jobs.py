@@ -58,7 +58,7 @@ def watch(draw: Callable[[Any], None] | None, work: Callable[P, T], *args: P.arg
 def _wait(
     job: Job, wording: str, cancel: Callable[[], None], draw: Callable[[Any], None] | None, key: str
 ) -> None:
-    text = say(wording if wording in catalogue() else "app.working")
+    text = say(wording if wording in catalogue() else "app.busy")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.progress(0.0, text)
         st.button(say("app.cancel"), on_click=cancel, key=f"cancel-{key}")

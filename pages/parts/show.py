@@ -61,7 +61,9 @@ def download(label: str, file_name: str, content: Callable[[], bytes | str], **k
 def pin(kind: str, title: str, content: Callable[[], str]) -> None:
     """A button that keeps a result for the report; `content` gives it as JSON."""
     if st.button(say("app.pin"), type="tertiary", icon=":material/keep:", key=state.unique("pin")):
-        state.change(pins=(*state.project().pins, Pin(kind, title, content())))
+        new, pins = Pin(kind, title, content()), state.project().pins
+        if all(old.content != new.content for old in pins):
+            state.change(pins=(*pins, new))
         st.toast(say("app.pinned"), icon=":material/keep:")
 
 

@@ -41,7 +41,7 @@ def project() -> Project:
     return workspace().project
 
 
-def _begin(new: Project) -> None:
+def begin(new: Project) -> None:
     opened = visitors.add(shelf(), new)
     st.session_state["project"] = opened.id
     opened.save_soon()
@@ -49,12 +49,12 @@ def _begin(new: Project) -> None:
 
 def start(corpus: Corpus, **fields: Any) -> None:
     """Opens a new project on `corpus`; the one before stays among the recent projects."""
-    _begin(Project(corpus, **fields))
+    begin(Project(corpus, **fields))
 
 
 def open_file(content: bytes) -> None:
     """Opens a .textviz file as a new project."""
-    _begin(open_project(content, limit=VISITOR_BYTES if launch.for_class else MAX_UNPACKED))
+    begin(open_project(content, limit=VISITOR_BYTES if launch.for_class else MAX_UNPACKED))
 
 
 def reopen(project_id: str) -> None:

@@ -1,0 +1,58 @@
+import asyncio
+
+import pytest
+from starlette.responses import HTMLResponse
+
+from pages.parts import gate
+from textviz.commands.launch import Launch
+
+ELSEWHERE = "192.0.2.1"  # only ever a field of a made-up request
+
+
+def ask(client="127.0.0.1", kind="http", query="", **headers):
+    """The first message with which the gate answers a request."""
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    async def app(scope, receive, send):
+        await (HTMLResponse("page")(scope, receive, send) if kind == "http" else send({"type": "accepted"}))
+
+    pairs = [(name.encode(), value.encode()) for name, value in {"host": "h:1", **headers}.items()]
+    scope = {"type": kind, "client": (client, 1), "headers": pairs, "query_string": query.encode()}
+    asyncio.run(gate.Gate(app)(scope, None, send))
+    return sent[0]
+
+
+@pytest.fixture
+def lesson(monkeypatch):
+    monkeypatch.setattr(gate, "launch", Launch(for_class=True, key="open-sesame"))
+
+
+def test_the_hosts_own_dashboard_answers_only_its_own_computer():
+    assert ask()["status"] == 200
+    assert ask(ELSEWHERE)["status"] == 403
+    assert ask(ELSEWHERE, "websocket")["type"] == "websocket.close"
+
+
+def test_another_site_is_turned_away():
+    assert ask(kind="websocket", origin="http://h:1")["type"] == "accepted"
+    assert ask(kind="websocket", origin="http://h:2")["type"] == "websocket.close"
+
+
+@pytest.mark.parametrize("client", ["127.0.0.1", ELSEWHERE])
+def test_a_class_shows_nothing_without_its_key(lesson, client):
+    assert ask(client)["status"] == 403
+    assert ask(client, query="key=密")["status"] == 403
+    assert ask(client, "websocket", cookie="textviz_visitor=v")["type"] == "websocket.close"
+    assert ask(client, "websocket", cookie="textviz_visitor=v; textviz_key=open-sesame")["type"] == "accepted"
+
+
+def test_the_key_moves_to_a_cookie_and_each_visitor_gets_a_secret(lesson):
+    first = ask(query="key=open-sesame")
+    assert first["status"] == 307
+    assert dict(first["headers"])[b"set-cookie"].startswith(b"textviz_key=open-sesame;")
+    cookies = {dict(ask(cookie="textviz_key=open-sesame")["headers"])[b"set-cookie"] for _ in range(2)}
+    assert len(cookies) == 2
+    assert ask(kind="websocket", cookie="textviz_key=open-sesame")["type"] == "websocket.close"

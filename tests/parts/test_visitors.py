@@ -1,0 +1,113 @@
+import errno
+import os
+import stat
+from dataclasses import replace
+
+import pytest
+
+import textviz as tv
+from pages.parts import visitors as module
+from pages.parts.visitors import Visitors
+from textviz.commands.launch import Launch
+from textviz.store.shelf import Shelf, data_folder
+
+
+def project(*texts):
+    return tv.Project(tv.Corpus.from_texts(texts or ["cats purr", "dogs bark"]))
+
+
+def stop(workspace, word):
+    workspace.change(lambda old: {"text": replace(old.text, stop_words=(*old.text.stop_words, word))})
+    workspace.wait()
+
+
+@pytest.fixture
+def shelf():
+    return Visitors.shelf(None)
+
+
+def test_work_is_back_after_a_restart_and_is_private(shelf):
+    workspace = Visitors().add(shelf, project())
+    stop(workspace, "purr")
+    workspace.close()
+    assert Visitors().arrive(shelf).project.text.stop_words == ("purr",)
+    if os.name == "posix":
+        assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in data_folder().rglob("*"))
+
+
+def test_undo_takes_back_one_change_at_a_time(shelf):
+    workspace = Visitors().add(shelf, project())
+    stop(workspace, "purr")
+    stop(workspace, "bark")
+    workspace.undo()
+    workspace.wait()
+    assert shelf.open(workspace.id).text.stop_words == ("purr",)
+
+
+def test_two_servers_never_write_the_same_project(shelf):
+    first = Visitors().add(shelf, project())
+    stop(first, "purr")
+    second = Visitors().arrive(shelf)
+    stop(second, "bark")
+    stop(first, "cats")
+    assert {shelf.open(x.id).text.stop_words for x in shelf.recent()} == {("purr", "bark"), ("purr", "cats")}
+
+
+def test_an_idle_visitor_leaves_memory_and_loses_nothing(shelf, monkeypatch):
+    visitors = Visitors()
+    workspace = visitors.add(shelf, project())
+    stop(workspace, "purr")
+    monkeypatch.setattr(module, "IDLE_SECONDS", -1)
+    visitors.drop_idle()
+    back = visitors.arrive(shelf)
+    assert back is not workspace
+    assert (back.id, back.project.text.stop_words) == (workspace.id, ("purr",))
+
+
+def test_visitors_reach_only_their_own_projects(shelf, monkeypatch):
+    monkeypatch.setattr(module, "launch", Launch(project("the lesson"), "ab12", for_class=True))
+    visitors, one, two = Visitors(), Visitors.shelf("one"), Visitors.shelf("../two")
+    private = visitors.add(shelf, project("the host's diary"))
+    stop(private, "diary")
+    stop(visitors.arrive(one), "lesson")
+    assert visitors.arrive(two).project.text.stop_words == ()
+    assert two.recent() == []
+    for attempt in (private.id, f"../../projects/{private.id}"):
+        assert visitors.find(one, attempt) is None
+
+
+def test_a_full_disk_is_reported_and_the_last_save_stays(shelf, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    visitors = Visitors()
+    workspace = visitors.add(shelf, project())
+    stop(workspace, "purr")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        patch.setattr(module, "IDLE_SECONDS", -1)
+        stop(workspace, "bark")
+        visitors.drop_idle()
+    assert "disk is full" in str(workspace.problem)
+    assert shelf.open(workspace.id).text.stop_words == ("purr",)
+    assert visitors.arrive(shelf) is workspace
+    stop(workspace, "cats")
+    assert workspace.problem is None
+    assert shelf.open(workspace.id).text.stop_words == ("purr", "bark", "cats")
+
+
+def test_a_save_past_the_quota_leaves_nothing_behind(tmp_path):
+    shelf = Shelf(tmp_path, ((tmp_path, 50_000),))
+    workspace = Visitors().add(shelf, project("word " * 100_000))
+    stop(workspace, "word")
+    assert "limit" in str(workspace.problem)
+    assert not list(tmp_path.rglob("*.*"))
+
+
+def test_deleting_removes_the_text_from_the_disk(shelf):
+    visitors = Visitors()
+    workspace = visitors.add(shelf, project())
+    stop(workspace, "purr")
+    visitors.delete(shelf, workspace.id)
+    assert not list(shelf.root.iterdir())
+    assert visitors.find(shelf, workspace.id) is None
