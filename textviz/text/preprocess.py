@@ -1,28 +1,148 @@
-"""A Corpus to Terms."""
+"""A Corpus to Terms: segment once, then apply the user's lists and thresholds as often as they change."""
 
-from collections import Counter
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from textviz import memory, progress
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
+from textviz.text import boilerplate, lemmas
+from textviz.text.characters import END
+from textviz.text.rules import Applier, Rules, Words
+from textviz.text.segment import Stream, each, segment
 from textviz.text.settings import TextSettings
-from textviz.text.terms import Terms, analyse
+from textviz.text.terms import Removed, Terms
+from textviz.text.trimming import KEPT, Shapes, trim
+from textviz.wording import note
+
+BYTES_PER_CHARACTER = 14  # at the peak, for Chinese; English takes less
+CACHED_CORPORA, CACHED_TOKENS = 6, 100_000_000  # the latest is kept whatever its size
 
 
-def preprocess(corpus: Corpus, **options: Any) -> Terms:
-    return make_terms(corpus, TextSettings(**{k: tuple(x) if isinstance(x, list) else x for k, x in options.items()}))
+class Segmented:
+    """A corpus's stream, with all that follows from it alone."""
+
+    def __init__(self, stream: Stream, unit: str) -> None:
+        self.stream, self.unit = stream, unit
+        self.n_tokens = sum(map(len, stream.batches))
+
+    @cached_property
+    def repeated(self) -> tuple[boilerplate.Boilerplate, list[np.ndarray]]:
+        return boilerplate.find(boilerplate.Reader(self.stream, self.unit))
+
+    @cached_property
+    def as_written(self) -> tuple[Words, Shapes, dict[str, str]]:
+        words = Words.group(self.stream.forms)
+        return words, Shapes.of(words.names), {}
+
+    @cached_property
+    def lemmatised(self) -> tuple[Words, Shapes, dict[str, str]]:
+        forms, counts = self.stream.forms, np.zeros(len(self.stream.forms), np.int64)
+        for batch in self.stream.batches:
+            np.add.at(counts, batch, 1)
+        bases = list(map(lemmas.lemma, forms))
+        choices = lemmas.choose(forms, bases, counts, self.stream.capitals)
+        words = Words.group(lemmas.words_of(forms, bases, choices))
+        return words, Shapes.of(words.names), choices
+
+
+_cache: dict[tuple[Any, ...], Segmented] = {}
+_cache_lock = threading.Lock()
+
+
+def segmented(corpus: Corpus, settings: TextSettings) -> Segmented:
+    """Cached by the texts themselves, whose hashes Python keeps, so other labels find it too."""
+    key = (tuple(corpus.texts), settings.unit, settings.user_words)
+    found = _cache.get(key)
+    if found is None:
+        memory.require(BYTES_PER_CHARACTER * sum(map(len, corpus.texts)), "text.too_large")
+        found = Segmented(segment(*key), settings.unit)
+    with _cache_lock:
+        _cache.pop(key, None)
+        while len(_cache) >= CACHED_CORPORA or (
+            _cache and found.n_tokens + sum(x.n_tokens for x in _cache.values()) > CACHED_TOKENS
+        ):
+            del _cache[next(iter(_cache))]
+        _cache[key] = found
+    return found
 
 
 def make_terms(corpus: Corpus, settings: TextSettings) -> Terms:
-    docs = [[span.word for span in analyse(text, settings)] for text in corpus.texts]
-    spread = Counter(word for doc in docs for word in set(doc))
-    low, high = (settings.min_docs, len(docs) / 2) if len(docs) > 20 else (1 + (len(docs) > 5), len(docs))
-    kept = sorted(word for word, n in spread.items() if low <= n <= high and len(word) > 1)
-    if not kept:
-        raise TextvizError("text.no_words")
-    lexicon = kept + sorted(set(spread) - set(kept))
-    place = {word: i for i, word in enumerate(lexicon)}
-    ids = np.array([place[word] for doc in docs for word in doc], np.int32)
-    return Terms(corpus, settings, lexicon, len(kept), ids, np.cumsum([0, *map(len, docs)]))
+    from textviz.text.tally import gathered, joined, tally  # numba is slow to import
+
+    if not len(corpus):
+        raise TextvizError("text.empty_stopped")
+    with progress.part(0, 0.7):
+        cut = segmented(corpus, settings)
+    batches = cut.stream.batches
+    with progress.part(0.7, 0.85):
+        if settings.drop_boilerplate:
+            repeated, aside = cut.repeated
+        else:
+            repeated, aside = boilerplate.Boilerplate(), [np.zeros(len(batch), bool) for batch in batches]
+    words, shapes, choices = cut.lemmatised if settings.lemmas else cut.as_written
+    rules = Rules.of(settings, choices)
+    applier = Applier(words, rules)
+    names, outcome, end = applier.names, applier.outcome(), words.ids[chr(END)]
+
+    seen, counts, spread = np.zeros((3, len(names)), np.int64)
+    doc, last_doc = 0, np.full(len(names), -1, np.int32)
+    for number, (batch, mask) in enumerate(zip(batches, aside, strict=True)):
+        progress.report(0.85 + 0.07 * number / len(batches))
+        doc = tally(applier.tokens(batch), mask, outcome, end, doc, seen, counts, spread, last_doc)
+    n_with_words = sum(map(bool, corpus.texts))
+    trimmed = trim(applier, rules, shapes, settings, counts, spread, n_with_words)
+
+    used = np.unique(outcome[:-2][(seen > 0) & (outcome[:-2] >= 0)])
+    if len(names) > len(words.names):
+        used = np.array(sorted(used.tolist(), key=names.__getitem__))
+    used = used[np.argsort(trimmed.reasons[used] != KEPT, kind="stable")]
+    n_words = int((trimmed.reasons == KEPT).sum())
+    place = np.full(len(names) + 1, -1, np.int32)
+    place[used] = np.arange(len(used))
+    outcome = place[outcome]
+
+    def gather(number: int) -> tuple[Any, Any]:
+        tokens, mask = applier.tokens(batches[number]), aside[number]
+        return gathered(tokens, ~mask, outcome, end), gathered(tokens, mask, outcome, end)
+
+    with progress.part(0.92, 1):
+        body, repeats = map(joined, zip(*each(gather, range(len(batches))), strict=True))
+    stopped = np.flatnonzero(applier.stopped & applier.is_word & (seen > 0))
+    removed = Removed(
+        trimmed.reasons[used], [names[i] for i in stopped], seen[stopped], repeated, *repeats,
+        trimmed.min_docs, trimmed.max_share,
+    )  # fmt: skip
+    notes = trimmed.notes + _empty_note(corpus, *body, n_words)
+    lexicon = [names[i] for i in used.tolist()]
+    return Terms(corpus, settings, lexicon, n_words, *body, notes, tuple(choices.items()), removed)
+
+
+def _empty_note(corpus: Corpus, token_ids: np.ndarray, offsets: np.ndarray, n_words: int) -> tuple[Any, ...]:
+    has_word = np.diff(offsets) > 0
+    has_word[has_word] = np.minimum.reduceat(token_ids, offsets[:-1][has_word]) < n_words
+    empty = np.flatnonzero(~has_word)
+    first = ", ".join(f"#{corpus.ids[row]}" for row in empty[:5]) + "…" * (len(empty) > 5)
+    return (note("text.empty_documents", count=len(empty), ids=first),) if len(empty) else ()
+
+
+def _setting(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return tuple(value.items())
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return tuple(map(_setting, sorted(value) if isinstance(value, set | frozenset) else value))
+    return value
+
+
+def preprocess(corpus: Corpus, **options: Any) -> Terms:
+    """`options` are the fields of `TextSettings`. Lists may be any iterable, and synonyms a dict."""
+    lists = {field.name for field in fields(TextSettings) if field.default == ()}
+    given = {name: [x] if name in lists and isinstance(x, str) else x for name, x in options.items()}
+    return make_terms(
+        corpus, TextSettings(**{name: _setting(x) for name, x in given.items() if x is not None})
+    )

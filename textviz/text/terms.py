@@ -1,74 +1,107 @@
 """A corpus as flat arrays of word numbers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import chain
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus, Labels
-from textviz.paths import DATA
+from textviz.models import threads
+from textviz.summary import Summarised
+from textviz.text.analyser import Analyser, Placed
+from textviz.text.boilerplate import Boilerplate
 from textviz.text.settings import TextSettings
-from textviz.wording import Note
+from textviz.wording import Note, say
+
+_BLOCK_TOKENS = 500_000
 
 
 class Span(NamedTuple):
+    """A word, and where it stands in the text as written."""
+
     word: str
     start: int
     end: int
 
 
-@cache
-def _stop_words() -> frozenset[str]:
-    return frozenset(w for x in ("en", "zh") for w in (DATA / "words" / f"stop_{x}.txt").read_text("utf-8").split())
+@dataclass(frozen=True, eq=False, repr=False)
+class Removed:
+    """What preprocessing kept from the models."""
+
+    reasons: np.ndarray  # (lexicon,): places in trimming.REASONS
+    stop_words: list[str]  # those that occur
+    stop_counts: np.ndarray
+    boilerplate: Boilerplate
+    token_ids: np.ndarray  # the words inside boilerplate, laid out as in Terms
+    offsets: np.ndarray
+    min_docs: int  # the thresholds that were applied
+    max_share: float
 
 
-def analyse(text: str, settings: TextSettings) -> list[Span]:
-    import rjieba
-    import simplemma
+def count_matrix(token_ids: np.ndarray, offsets: np.ndarray, n_columns: int) -> sp.csr_matrix:
+    """Counts of the ids below `n_columns`. Turning a block to columns and back sorts it in linear time."""
 
-    found, synonyms = [], dict(settings.synonyms)
-    for run in re.finditer("([\u4e00-\u9fff]+)|[A-Za-z]{2,}", text):
-        start = run.start()
-        for piece in rjieba.cut(run[0]) if run[1] else [run[0].lower()]:
-            word = piece if run[1] else simplemma.lemmatize(piece, "en").lower()
-            if not any(x in _stop_words() or x in settings.stop_words for x in (word, piece)):
-                found.append(Span(synonyms.get(word, word), start, start + len(piece)))
-            start += len(piece)
-    return found
+    def block(rows: tuple[int, int]) -> sp.csr_matrix:
+        bounds = offsets[rows[0] : rows[1] + 1]
+        ids = token_ids[bounds[0] : bounds[-1]]
+        wanted = np.flatnonzero(ids < n_columns)
+        arrays = (np.ones(len(wanted), np.int32), ids[wanted], np.searchsorted(wanted, bounds - bounds[0]))
+        by_word = sp.csr_matrix(arrays, (len(bounds) - 1, n_columns)).tocsc()
+        by_word.sum_duplicates()
+        return by_word.tocsr()
+
+    cuts = [0, *(np.flatnonzero(np.diff(offsets[1:] // _BLOCK_TOKENS)) + 1), len(offsets) - 1]
+    return sp.vstack(threads.each(block, list(pairwise(cuts))), "csr")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Terms:
+class Terms(Summarised):
     corpus: Corpus
     settings: TextSettings
     lexicon: list[str]  # every word that is no stop word: the vocabulary, then the trimmed words
     n_words: int  # the size of the vocabulary
-    token_ids: np.ndarray  # int32 places in the lexicon, in reading order, trimmed words included
+    token_ids: (
+        np.ndarray
+    )  # int32 places in the lexicon, in reading order; trimmed words too, but no boilerplate
     offsets: np.ndarray  # int64; document i is token_ids[offsets[i]:offsets[i + 1]]
     notes: tuple[Note, ...] = ()
-    given: bool = False
+    lemma_choices: tuple[tuple[str, str], ...] = ()  # where this corpus overrules the dictionary
+    removed: Removed | None = None  # None where the tokens were given
 
     @classmethod
     def from_tokens(cls, token_lists: Iterable[Sequence[str]], labels: Labels | None = None) -> "Terms":
         """Takes the words as given: nothing is changed or filtered."""
         docs = list(token_lists)
+        if any(isinstance(doc, str) for doc in docs):
+            raise TextvizError("text.not_tokens")
         ids, words = pd.factorize(np.fromiter(chain.from_iterable(docs), object), sort=True)
         corpus = Corpus.from_texts(map(" ".join, docs), labels)
-        offsets = np.cumsum([0, *map(len, docs)])
-        return cls(corpus, TextSettings(), list(words), len(words), ids.astype(np.int32), offsets, given=True)
+        offsets = np.cumsum([0, *map(len, docs)], dtype=np.int64)
+        return cls(corpus, TextSettings(), list(words), len(words), ids.astype(np.int32), offsets)
 
     def __len__(self) -> int:
         return len(self.corpus)
 
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        top = np.argsort(-self.frequencies, kind="stable")[:10]
+        line = say(
+            "text.summary", documents=len(self), words=self.n_words, tokens=int(self.frequencies.sum())
+        )
+        words = [self.lexicon[i] for i in top]
+        return line, pd.DataFrame(
+            {"word": words, "count": self.frequencies[top], "documents": self.spread[top]}
+        )
+
     @cached_property
     def vocabulary(self) -> list[str]:
-        """The words that the models see."""
+        """The words that the models see, in alphabetical order."""
         return self.lexicon[: self.n_words]
 
     @cached_property
@@ -77,41 +110,79 @@ class Terms:
         return {word: i for i, word in enumerate(self.lexicon)}
 
     @cached_property
+    def counts(self) -> sp.csr_matrix:
+        """(documents, vocabulary)"""
+        return count_matrix(self.token_ids, self.offsets, self.n_words)
+
+    @cached_property
     def all_counts(self) -> sp.csr_matrix:
-        """(documents, lexicon): the counts that search uses."""
-        ones = np.ones(len(self.token_ids), np.int32)
-        shape = (len(self), len(self.lexicon))
-        counts = sp.csr_matrix((ones, self.token_ids.copy(), self.offsets.copy()), shape)
-        counts.sum_duplicates()
+        """(documents, lexicon): the counts that search uses, with trimmed words and boilerplate."""
+        counts = count_matrix(self.token_ids, self.offsets, len(self.lexicon))
+        if self.removed and len(self.removed.token_ids):
+            counts += count_matrix(self.removed.token_ids, self.removed.offsets, len(self.lexicon))
         return counts
 
     @cached_property
-    def counts(self) -> sp.csr_matrix:
-        """(documents, vocabulary)"""
-        return self.all_counts[:, : self.n_words]
-
-    def tokens(self, row: int) -> list[str]:
-        """One document's vocabulary words, in order."""
-        ids = self.token_ids[self.offsets[row] : self.offsets[row + 1]]
-        return [self.lexicon[i] for i in ids[ids < self.n_words]]
-
-    def analyse(self, text: str) -> list[Span]:
-        if self.given:
-            return [Span(x[0], *x.span()) for x in re.finditer(r"\S+", text)]
-        return analyse(text, self.settings)
-
-    def spans(self, row: int) -> list[Span]:
-        return self.analyse(self.corpus.texts[row])
-
-    def count(self, texts: Iterable[str]) -> sp.csr_matrix:
-        docs = [[self.word_ids[x.word] for x in self.analyse(text) if x.word in self.word_ids] for text in texts]
-        ids = np.fromiter(chain.from_iterable(docs), np.int32)
-        offsets = np.cumsum([0, *map(len, docs)])
-        counts = sp.csr_matrix((np.ones_like(ids), ids, offsets), (len(docs), len(self.lexicon)))
-        counts.sum_duplicates()
-        return counts
+    def frequencies(self) -> np.ndarray:
+        """(vocabulary,): each word's count."""
+        return np.asarray(self.counts.sum(0)).ravel()
 
     @cached_property
     def spread(self) -> np.ndarray:
         """(vocabulary,): the number of documents that hold each word."""
-        return np.bincount(self.counts.indices, minlength=self.n_words)
+        spread = np.zeros(self.n_words, np.int64)
+        np.add.at(spread, self.counts.indices, 1)
+        return spread
+
+    def tokens(self, row: int) -> list[str]:
+        """One document's vocabulary words, in order."""
+        return [self.lexicon[i] for i in self._ids(row).tolist() if i < self.n_words]
+
+    def _ids(self, row: int) -> np.ndarray:
+        row = range(len(self))[row]
+        return self.token_ids[self.offsets[row] : self.offsets[row + 1]]
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        known = self.removed.boilerplate if self.removed else Boilerplate()
+        return Analyser(self.settings, dict(self.lemma_choices), known)
+
+    def spans(
+        self, row: int, words: Collection[str] | None = None, *, boilerplate: bool = False
+    ) -> list[Span]:
+        """One span for each of a document's `token_ids`, or only those of `words`.
+
+        With `boilerplate`, the words inside it are given too, as `all_counts` has them.
+        """
+        if self.removed:
+            return _spans(self.analyser.place(self.corpus.texts[row]), words, boilerplate)
+        given = [self.lexicon[i] for i in self._ids(row).tolist()]
+        ends = np.cumsum([len(word) + 1 for word in given]).tolist()
+        found = (Span(word, end - len(word) - 1, end - 1) for word, end in zip(given, ends, strict=True))
+        return [span for span in found if words is None or span.word in words]
+
+    def analyse(self, text: str) -> list[Span]:
+        """Every word of a query or new text that is no stop word, whether or not the corpus has it."""
+        if self.removed:
+            return _spans(self.analyser.place(text), None, True)
+        return [Span(found[0], *found.span()) for found in re.finditer(r"\S+", text)]
+
+    def count(self, texts: Iterable[str]) -> sp.csr_matrix:
+        """(texts, lexicon): new texts, counted as the documents were. Unknown words are left out."""
+        texts = list(texts)
+        if self.removed and texts:
+            return count_matrix(*self.analyser.number(texts, self.word_ids), len(self.lexicon))
+        docs = [[self.word_ids[word] for word in text.split() if word in self.word_ids] for text in texts]
+        offsets = np.cumsum([0, *map(len, docs)])
+        return count_matrix(np.fromiter(chain.from_iterable(docs), np.int32), offsets, len(self.lexicon))
+
+
+def _spans(placed: Placed, words: Collection[str] | None, boilerplate: bool) -> list[Span]:
+    chosen = placed.words >= 0
+    if not boilerplate:
+        chosen &= ~placed.aside
+    if words is not None:
+        wanted = set(words)
+        chosen &= np.array([name in wanted for name in placed.names])[placed.words]
+    names = map(placed.names.__getitem__, placed.words[chosen].tolist())
+    return list(map(Span, names, placed.starts[chosen].tolist(), placed.ends[chosen].tolist()))

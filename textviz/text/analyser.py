@@ -1,0 +1,72 @@
+"""Treats further text exactly as a corpus was treated: a document to highlight, a query, a text to fold in."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from textviz.text.boilerplate import Boilerplate, Reader
+from textviz.text.characters import END
+from textviz.text.rules import CONTINUED, Applier, Rules, Words, words_of
+from textviz.text.segment import Stream, each, segment, segment_one
+from textviz.text.settings import TextSettings
+
+
+class Placed(NamedTuple):
+    """All the tokens of one text, symbols and stop words among them."""
+
+    names: list[str]
+    tokens: np.ndarray  # places in `names`, before synonyms and stop words
+    words: np.ndarray  # places in `names`; negative for a symbol or stop word
+    stopped: np.ndarray
+    aside: np.ndarray  # inside boilerplate
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+class Analyser:
+    def __init__(self, settings: TextSettings, choices: Mapping[str, str], boilerplate: Boilerplate) -> None:
+        self.settings, self.choices, self.boilerplate = settings, choices, boilerplate
+        self.place = lru_cache(maxsize=16)(self._place)  # a page asks again for the same few documents
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Analyser, (self.settings, self.choices, self.boilerplate)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.of(self.settings, self.choices)
+
+    def _applier(self, stream: Stream) -> Applier:
+        return Applier(Words.group(words_of(stream, self.settings, self.choices)), self.rules)
+
+    def _aside(self, stream: Stream) -> list[np.ndarray]:
+        if not len(self.boilerplate):
+            return [np.zeros(len(ids), bool) for ids in stream.batches]
+        reader = Reader(stream, self.settings.unit)
+        return each(
+            lambda ids: reader.matches(ids, reader.stretches(ids), self.boilerplate)[0], stream.batches
+        )
+
+    def _place(self, text: str) -> Placed:
+        stream = segment_one(text, self.settings.unit, self.settings.user_words)
+        assert stream.places is not None
+        applier = self._applier(stream)
+        tokens = applier.tokens(stream.batches[0])
+        firsts = np.flatnonzero(tokens != CONTINUED)
+        starts, ends = stream.places[0, firsts[:-1]], stream.places[1, firsts[1:] - 1]
+        tokens, aside = tokens[firsts[:-1]], self._aside(stream)[0][firsts[:-1]]
+        return Placed(
+            applier.names, tokens, applier.outcome()[tokens], applier.stopped[tokens], aside, starts, ends
+        )
+
+    def number(self, texts: Sequence[str], word_ids: Mapping[str, int]) -> tuple[np.ndarray, np.ndarray]:
+        """The texts' known words outside boilerplate, as the `token_ids` and `offsets` of Terms."""
+        from textviz.text.tally import gathered, joined  # numba is slow to import
+
+        stream = segment(texts, self.settings.unit, self.settings.user_words)
+        applier = self._applier(stream)
+        place = np.array([*(word_ids.get(name, -1) for name in applier.names), -1], np.int32)
+        outcome, end = place[applier.outcome()], applier.words.ids[chr(END)]
+        batches = zip(stream.batches, self._aside(stream), strict=True)
+        return joined([gathered(applier.tokens(ids), ~aside, outcome, end) for ids, aside in batches])

@@ -1,0 +1,204 @@
+"""Finds what repeats across documents without being their subject: headers, page furniture, disclaimers.
+
+A stretch of tokens is known by the sum of its forms' hashes, in which symbols and numbers count for
+nothing. Copies of one document count once, and no document loses most of its words.
+"""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from textviz import progress
+from textviz.text import characters
+from textviz.text.segment import Stream, each, segment
+from textviz.text.wordlists import packaged
+
+KINDS = ("line", "sentence", "field", "header", "reply")
+_LINE, _SENTENCE, _FIELD, _HEADER, _REPLY = range(5)
+_WORD, _NUMBER, _SYMBOL, _ADDRESS, _COLON, _STOP, _NEWLINE, _END = range(8)
+_ROLES = {
+    chr(characters.ADDRESS): _ADDRESS, ":": _COLON, "\n": _NEWLINE, chr(characters.END): _END,
+    **dict.fromkeys("。.!?", _STOP),
+}  # fmt: skip
+_COUNT = (1 << 24) - 1  # a key's low bits count its words
+_LONG = 6  # shorter sentences repeat by chance
+_SHORT_LINE = 20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Boilerplate:
+    """One place in each array for each repeated stretch, in the order of `keys`."""
+
+    keys: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    kinds: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int8))  # places in KINDS
+    documents: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # how many hold it
+    rows: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # the first that does
+    certain: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # may be most of a document
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+
+class Stretches(NamedTuple):
+    """The stretches of one batch that could be boilerplate."""
+
+    keys: np.ndarray
+    kinds: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    docs: np.ndarray
+    doc_keys: np.ndarray  # (documents,)
+
+
+def _among(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """Each value's place in `ordered`, or -1. A table of bits spares most values the search."""
+    table, found = np.zeros(1 << 16, bool), np.full(len(values), -1)
+    table[ordered >> 48] = True
+    maybe = np.flatnonzero(table[values >> 48])
+    at = np.minimum(np.searchsorted(ordered, values[maybe]), len(ordered) - 1)
+    found[maybe] = np.where(ordered[at] == values[maybe], at, -1)
+    return found
+
+
+class Reader:
+    """Reads the stretches of one stream."""
+
+    def __init__(self, stream: Stream, unit: str) -> None:
+        self.stream, self.unit = stream, unit
+        initials = np.array(stream.forms, "U1").view(np.uint32)
+        kind = characters.characters().kind[initials]
+        self.roles = np.where(
+            kind == characters.DIGIT, _NUMBER, np.where(kind >= characters.LETTER, _WORD, _SYMBOL)
+        )
+        self.roles = self.roles.astype(np.uint8)
+        for form, role in _ROLES.items():
+            self.roles[initials == ord(form)] = role
+        self.values = np.where(self.roles == _WORD, stream.hashes.view(np.int64) & ~_COUNT | 1, 0)
+
+    @cached_property
+    def _known(self) -> list[np.ndarray]:
+        return [_keys_of(name, self.unit) for name in ("header_fields", "subject_fields", "reply_verbs")]
+
+    def stretches(self, ids: np.ndarray) -> Stretches:
+        roles, sums = self.roles.take(ids), np.zeros(len(ids) + 1, np.int64)
+        np.cumsum(self.values.take(ids), out=sums[1:])
+        marks = np.flatnonzero(roles >= _ADDRESS)
+        role = roles[marks]
+        lines, sentences, docs = (np.append(0, marks[role >= x] + 1) for x in (_NEWLINE, _STOP, _END))
+        found = []
+
+        def add(
+            kind: int, keys: np.ndarray, starts: np.ndarray, ends: np.ndarray, chosen: np.ndarray
+        ) -> None:
+            at = np.flatnonzero(chosen)
+            salt = kind << 40 if kind > _SENTENCE else 0  # a sentence may be a whole line elsewhere
+            found.append((keys[at] ^ salt, np.full(len(at), kind, np.int8), starts[at], ends[at]))
+
+        keys = np.diff(sums[lines])
+        add(_LINE, keys, lines[:-1], lines[1:], keys & _COUNT > 0)
+        keys = np.diff(sums[sentences])
+        add(_SENTENCE, keys, sentences[:-1], sentences[1:], keys & _COUNT >= _LONG)
+
+        inner = role <= _COLON
+        at, colon = marks[inner], role[inner] == _COLON
+        line = np.cumsum(role >= _NEWLINE)[inner]
+        start, line_start, line_end = sentences[np.cumsum(role >= _STOP)[inner]], lines[line], lines[line + 1]
+        name = sums[at] - sums[start]
+        named = (name & _COUNT > 0) & (name & _COUNT <= 4)
+        short = (sums[line_end] - sums[start]) & _COUNT <= _SHORT_LINE
+        headers, subjects, verbs = self._known
+        header = colon & short & (_among(name, headers) >= 0)
+        subject = colon & (_among(name, subjects) >= 0)
+        add(_HEADER, name, start, np.where(header, line_end, at), header | subject)
+        add(_FIELD, name, start, at, colon & named & ~header & ~subject)
+        add(_REPLY, name, start, line_end, ~colon & named & short & (start == line_start))  # In article <…>
+        verb = sums[at] - sums[np.maximum(at - 1, 0)]
+        closing = (
+            colon & (sums[line_end] == sums[at]) & ((sums[at] - sums[line_start]) & _COUNT <= _SHORT_LINE)
+        )
+        add(_REPLY, verb, line_start, line_end, closing & (_among(verb, verbs) >= 0))
+
+        keys, kinds, starts, ends = map(np.concatenate, zip(*found, strict=True))
+        doc_of = np.repeat(np.arange(len(docs) - 1, dtype=np.int32), np.diff(docs))
+        return Stretches(
+            keys, kinds, starts.astype(np.int32), ends.astype(np.int32), doc_of[starts], np.diff(sums[docs])
+        )
+
+    def matches(
+        self, ids: np.ndarray, stretches: Stretches, known: Boilerplate
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Which tokens are boilerplate, and for each stretch that is, its place in `known` (else -1)."""
+        which, mask = _among(stretches.keys, known.keys), np.zeros(len(ids), bool)
+        hits = np.flatnonzero(which >= 0)
+        if not len(hits):
+            return mask, which
+        roles = self.roles.take(ids)
+        is_word, firsts = roles == _WORD, np.append(0, np.flatnonzero(roles == _END)[:-1] + 1)
+        sizes = stretches.doc_keys & _COUNT
+        certain = known.certain[which[hits]]
+        # What is certain must leave a few words; with the rest, a third of those must be left.
+        for some, share in ((hits[certain], 0), (hits[~certain], 1 / 3)):
+            least = np.maximum(3, share * sizes)
+            tried = mask | _covered(stretches, some, len(ids))
+            left = np.add.reduceat(is_word & ~tried, firsts, dtype=np.int32)
+            spared = (left < least)[stretches.docs[some]]
+            which[some[spared]] = -1
+            mask = mask | _covered(stretches, some[~spared], len(ids)) if spared.any() else tried
+            sizes = np.where(left < least, sizes, left)
+        return mask, which
+
+
+def _covered(stretches: Stretches, chosen: np.ndarray, n_tokens: int) -> np.ndarray:
+    starts, sizes = stretches.starts[chosen], stretches.ends[chosen] - stretches.starts[chosen]
+    mask = np.zeros(n_tokens, bool)
+    mask[np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)] = True
+    return mask
+
+
+@cache
+def _keys_of(word_list: str, unit: str) -> np.ndarray:
+    stream = segment([characters.fold(word) for word in packaged(word_list)], unit, ())
+    reader, ids = Reader(stream, unit), stream.batches[0]
+    return np.unique(np.diff(np.cumsum(reader.values[ids])[reader.roles[ids] == _END], prepend=0))
+
+
+def _repeated(batches: list[Stretches]) -> Boilerplate:
+    doc_keys = np.concatenate([batch.doc_keys for batch in batches])
+    original = np.zeros(len(doc_keys), bool)
+    original[np.unique(doc_keys, return_index=True)[1]] = True
+    n = int(original.sum())
+    often, widely = max(5, min(20, n // 20), n // 2000), max(4, n // 20)
+
+    ordered = np.concatenate([batch.keys for batch in batches])
+    ordered.sort()
+    least = min(often, widely)
+    frequent = np.unique(
+        ordered[least - 1 :][ordered[least - 1 :] == ordered[: max(0, len(ordered) - least + 1)]]
+    )
+    del ordered
+    documents, rows = np.zeros(len(frequent), np.int64), np.full(len(frequent), len(doc_keys))
+    kinds, first_row = np.zeros(len(frequent), np.int8), 0
+    for batch in batches:
+        which = _among(batch.keys, frequent)
+        hit = np.flatnonzero((which >= 0) & original[first_row + batch.docs])
+        place, doc = np.divmod(np.unique(which[hit] * len(doc_keys) + batch.docs[hit]), len(doc_keys))
+        np.add.at(documents, place, 1)
+        np.minimum.at(rows, place, first_row + doc)
+        np.maximum.at(kinds, which[hit], batch.kinds[hit])
+        first_row += len(batch.doc_keys)
+    needed = np.where((kinds == _HEADER) | (kinds == _SENTENCE), often, widely)
+    certain = (kinds >= _FIELD) | (documents >= 0.4 * n)
+    kept = documents >= np.where(certain, np.minimum(needed, widely), needed)
+    return Boilerplate(frequent[kept], kinds[kept], documents[kept], rows[kept], certain[kept])
+
+
+def find(reader: Reader) -> tuple[Boilerplate, list[np.ndarray]]:
+    """A corpus's boilerplate, and for each batch which tokens belong to it."""
+    batches = reader.stream.batches
+    with progress.part(0, 0.5):
+        stretches = each(reader.stretches, batches)
+    known = _repeated(stretches)
+    with progress.part(0.6, 1):
+        return known, each(lambda i: reader.matches(batches[i], stretches[i], known)[0], range(len(batches)))

@@ -1,0 +1,94 @@
+"""Blanks markup, decodes escapes and mends broken lines, without moving any character from its place.
+
+What is removed is overwritten by spaces or by fillers, which the scanner passes over. A word's place in
+the cleaned text is therefore its place in the text as written.
+"""
+
+import html
+import re
+from html.entities import html5
+from urllib.parse import unquote_to_bytes
+
+SKIP = "\u200b"  # stands for nothing
+TAIL = "\ufdd0"  # the rest of the escape that spelled the character before it; Unicode never assigns it
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};?|#[xX][0-9a-fA-F]{1,6};?|nbsp;?|[A-Za-z]\w{1,30};?)")
+_PERCENT = re.compile(
+    r"%(?:[2-7][\dA-F]|[CD][\dA-F]%[89AB][\dA-F]|E[\dA-F](?:%[89AB][\dA-F]){2}|F[0-4](?:%[89AB][\dA-F]){3})",
+    re.IGNORECASE | re.ASCII,
+)
+_URL_OR_PERCENT = re.compile(rf"://[!-~]+|{_PERCENT.pattern}", _PERCENT.flags)
+_ATTRIBUTE = r"""[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+)"""
+# A tag with more than a name must set an attribute, so that "x<y and z>0" stays text.
+_MARKUP = re.compile(
+    rf"""<(?: (script|style)\b (?:[^<]++|<(?!/?\1))*+ </\1\s*>
+            | !-- (?:[^<-]++|<(?!!--)|-(?!->))*+ -->
+            | [!?][a-z][^<>]*+>
+            | /?[a-z][a-z\d:-]*+ (?:\s++(?:[a-z-]++\s++(?!=)){{0,3}}{_ATTRIBUTE} (?:"[^"<]*+"|[^<>])*+)? \s*+/?> )""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+_BBCODE = re.compile(
+    r"\[/?(?:url|img|quote|color|size|font|align|code|[biu])(?:=[^\[\]\n]*)?\]", re.IGNORECASE
+)
+_HYPHENATION = re.compile(r"-(?<=[a-z]{2}-)\r?\n(?=[a-z]{2})")
+_BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN} \r]\n)[{HAN}]")
+_IS_HAN = re.compile(f"[{HAN}]").match
+
+
+def _in_place_of(escape: str, decoded: str) -> str:
+    if decoded in ("<", "/"):  # next to what follows, so that an escaped tag is still a tag
+        return decoded.rjust(len(escape))
+    return decoded.ljust(len(escape), TAIL)
+
+
+def _entity(found: re.Match[str]) -> str:
+    name = found[1]
+    if name[0] == "#" or name in html5:
+        return _in_place_of(found[0], html.unescape(f"&{name}") or " ")
+    return _in_place_of(found[0].removesuffix(name), "&") + name
+
+
+def _percent(found: re.Match[str]) -> str:
+    after_number = found.string[found.start() - 1 : found.start()].isdigit()
+    if found[0][0] == ":" or (after_number and len(found[0]) == 3 and found[0] != "%20"):  # "5%30天"
+        return found[0]
+    return _in_place_of(found[0], unquote_to_bytes(found[0]).decode("utf-8", "replace")[0])
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _unwrapped(text: str) -> str:
+    """Joins a Chinese line to the next if it is nearly as long as the longest, as wrapped lines are."""
+    lines = text.split("\n")
+    full = max(6, min(0.6 * max(map(len, lines)), 30))
+    pieces = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        body = line.rstrip()
+        if len(body) >= full and _IS_HAN(body[-1]) and _IS_HAN(following):
+            pieces.append(body.ljust(len(line) + 1, SKIP))
+        else:
+            pieces.append(line + "\n")
+    return "".join(pieces)[:-1]
+
+
+def clean(text: str, *, unwrap: bool = True) -> str:
+    """A text of the same length. Each test before a pattern is far quicker than the pattern."""
+    if "＆" in text:
+        text = text.replace("＆", "&")
+    if "&" in text:
+        text = _ENTITY.sub(_entity, text)
+    if "%" in text and _PERCENT.search(text):
+        text = _URL_OR_PERCENT.sub(_percent, text)
+    if "<" in text:
+        text = _MARKUP.sub(_blank, text)
+    if "[" in text and "[/" in text:
+        text = _BBCODE.sub(_blank, text)
+    if unwrap and "\n" in text:
+        if "-" in text:
+            text = _HYPHENATION.sub(lambda found: SKIP * len(found[0]), text)
+        if not text.isascii() and _BREAK_BEFORE_HAN.search(text):
+            text = _unwrapped(text)
+    return text

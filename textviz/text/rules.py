@@ -1,0 +1,173 @@
+"""Applies the user's phrases, synonyms and stop words to a stream, with work for each word, not each token."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from textviz.text import lemmas
+from textviz.text.characters import END, LEADING_DOT, LETTER, characters, fold
+from textviz.text.segment import Stream, segment
+from textviz.text.settings import TextSettings
+from textviz.text.wordlists import dictionary_entry
+
+NO_WORD, CONTINUED = -1, -2  # a symbol or stop word; a later token of a phrase
+_is_wordlike = re.compile(r"[^\W_]").search
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Words:
+    """A stream's forms, grouped into words and symbols."""
+
+    names: list[str]  # in alphabetical order
+    ids: dict[str, int]
+    of_form: np.ndarray  # (forms,)
+    is_word: np.ndarray  # (names,)
+
+    @classmethod
+    def group(cls, words: list[str]) -> "Words":
+        names = sorted(set(words))
+        ids = dict(zip(names, range(len(names)), strict=True))
+        is_word = characters().kind[np.array(names, "U1").view(np.uint32)] >= LETTER
+        return cls(names, ids, np.fromiter(map(ids.__getitem__, words), np.int32, len(words)), is_word)
+
+
+def words_of(stream: Stream, settings: TextSettings, choices: Mapping[str, str]) -> list[str]:
+    if not settings.lemmas:
+        return stream.forms
+    return lemmas.words_of(stream.forms, list(map(lemmas.lemma, stream.forms)), choices)
+
+
+@dataclass(eq=False, repr=False)
+class Rules:
+    """The user's lists, in the words that the corpus has for them."""
+
+    phrases: dict[str, dict[tuple[str, ...], str]] = field(default_factory=dict)  # by first token
+    synonyms: dict[str, str] = field(default_factory=dict)
+    stopped: set[str] = field(default_factory=set)
+    kept: set[str] = field(default_factory=set)
+    named: set[str] = field(default_factory=set)  # user words and merged words: never too short or too common
+    default_stopped: frozenset[str] = frozenset()
+    typed: dict[str, str] = field(default_factory=dict)  # each entry's word
+
+    @classmethod
+    def of(cls, settings: TextSettings, choices: Mapping[str, str]) -> "Rules":
+        rules = cls()
+        user = [dictionary_entry(line)[0] for line in settings.user_words]
+        pairs = [word for pair in settings.synonyms for word in reversed(pair)]
+        rules._read([*user, *pairs, *settings.keep_words, *settings.stop_words], settings, choices)
+
+        def known(entries: Iterable[str]) -> set[str]:
+            return {rules.typed[entry] for entry in entries if entry in rules.typed}
+
+        steps = {rules.typed[a]: rules.typed[b] for a, b in settings.synonyms if {a, b} <= rules.typed.keys()}
+        rules.synonyms = {word: _last(word, steps) for word in steps}
+        rules.stopped, rules.kept = known(settings.stop_words), known(settings.keep_words)
+        rules.named = {word for word in known(user) if len(word) > 1} | set(rules.synonyms.values())
+        if settings.default_stop_words:
+            rules.default_stopped = lemmas.default_stop_words() - rules.kept - steps.keys()
+        return rules
+
+    def _read(self, entries: list[str], settings: TextSettings, choices: Mapping[str, str]) -> None:
+        """Cuts the entries as the text is cut. One that comes out in pieces is a phrase."""
+        entries = list(filter(_is_wordlike, dict.fromkeys(entries)))
+        if not entries:
+            return
+        stream = segment(entries, settings.unit, settings.user_words)
+        words = words_of(stream, settings, choices)
+        tokens = " ".join([words[i] for batch in stream.batches for i in batch.tolist()])
+        for entry, cut in zip(entries, tokens.split(chr(END)), strict=False):
+            pieces = tuple(cut.split())
+            if len(pieces) > 1 and any(map(_is_wordlike, pieces)):
+                spelled = fold(entry).replace(chr(LEADING_DOT), ".")
+                self.typed[entry] = self.phrases.setdefault(pieces[0], {}).setdefault(pieces, spelled)
+            elif pieces:
+                self.typed[entry] = pieces[0]
+
+
+def _last(word: str, steps: dict[str, str]) -> str:
+    """The end of a chain of synonyms; of a circle, its alphabetically first word."""
+    seen: dict[str, int] = {}
+    while word in steps and word not in seen:
+        seen[word] = len(seen)
+        word = steps[word]
+    return min(list(seen)[seen[word] :]) if word in seen else word
+
+
+class Applier:
+    """The rules as arrays for one stream. Its `names` are the stream's words, then those that rules add."""
+
+    def __init__(self, words: Words, rules: Rules) -> None:
+        self.words, self.names, self._added = words, list(words.names), {}  # type: ignore[var-annotated]
+        self._steps: dict[int, int] = {}  # a trie of the phrases: node * len(words) + word -> node
+        phrase_at = {}
+        for first in rules.phrases.keys() & words.ids.keys():
+            for pieces, phrase in rules.phrases[first].items():
+                if all(piece in words.ids for piece in pieces):
+                    phrase_at[self._add_path(pieces)] = phrase
+        phrase_ids = {phrase: self._id(phrase) for phrase in sorted(phrase_at.values())}
+        self._phrase = np.full(len(self._steps) + 1, NO_WORD, np.int32)
+        self._phrase[list(phrase_at)] = [phrase_ids[phrase] for phrase in phrase_at.values()]
+        self._edges = np.array(sorted(self._steps.items()), np.int64).reshape(-1, 2).T
+
+        sources = sorted(self._present(rules.synonyms.keys()))
+        targets = [self._id(rules.synonyms[self.names[i]]) for i in sources]
+        self.merged = np.arange(len(self.names), dtype=np.int32)  # the word that each becomes
+        self.merged[sources] = targets
+        self.is_word = np.append(words.is_word, np.ones(len(self._added), bool))
+        self.stopped = self.mask(rules.stopped)
+        self.stopped |= self.stopped[self.merged] | self.mask(rules.default_stopped)
+
+    def _id(self, word: str) -> int:
+        if word not in self.words.ids and word not in self._added:
+            self._added[word] = len(self.names)
+            self.names.append(word)
+        return self.words.ids[word] if word in self.words.ids else self._added[word]
+
+    def _add_path(self, pieces: tuple[str, ...]) -> int:
+        node = 0
+        for piece in pieces:
+            node = self._steps.setdefault(
+                node * len(self.words.names) + self.words.ids[piece], len(self._steps) + 1
+            )
+        return node
+
+    def _present(self, wanted: Iterable[str]) -> list[int]:
+        return [ids[word] for ids in (self.words.ids, self._added) for word in ids.keys() & wanted]
+
+    def mask(self, wanted: Iterable[str]) -> np.ndarray:
+        found = np.zeros(len(self.names), bool)
+        found[self._present(wanted)] = True
+        return found
+
+    def tokens(self, form_ids: np.ndarray) -> np.ndarray:
+        """Each token's place in `names`, before synonyms and stop words; CONTINUED inside a phrase."""
+        ids = self.words.of_form.take(form_ids)
+        if not self._steps:
+            return ids
+        (edges, nodes), n_words = self._edges, len(self.words.names)
+        opens = np.zeros(n_words, bool)
+        opens[edges[edges < n_words]] = True
+        starts = at = np.flatnonzero(opens.take(ids))
+        ends, phrases = np.zeros_like(starts), np.full(len(starts), NO_WORD)
+        alive, node = np.arange(len(starts)), np.zeros_like(starts)
+        while len(alive):  # all candidates walk the trie together, and the longest match is written last
+            key = node * n_words + ids[at]
+            edge = np.minimum(np.searchsorted(edges, key), len(edges) - 1)
+            goes_on = edges[edge] == key
+            alive, node, at = alive[goes_on], nodes[edge[goes_on]], at[goes_on] + 1
+            whole = self._phrase[node] >= 0
+            ends[alive[whole]], phrases[alive[whole]] = at[whole], self._phrase[node[whole]]
+            at = at + (ids[at] == self.words.ids.get("\n", NO_WORD))
+        done = 0
+        for start, end, phrase in np.array([starts, ends, phrases]).T[phrases >= 0].tolist():
+            if start >= done:
+                ids[start], ids[start + 1 : end], done = phrase, CONTINUED, end
+        return ids
+
+    def outcome(self) -> np.ndarray:
+        """By token value, CONTINUED included: the word that it counts as, or NO_WORD."""
+        return np.append(np.where(self.is_word & ~self.stopped, self.merged, NO_WORD), [NO_WORD] * 2).astype(
+            np.int32
+        )

@@ -1,0 +1,219 @@
+"""Finds and numbers the tokens in an array of code points, with no Python string for each.
+
+A token is a word, a run of one symbol, a line end, an address, a stretch of encoded data or a document's end.
+Every array ends in END, so the kernels look ahead without checking bounds.
+"""
+
+import numpy as np
+from numba import njit
+
+from textviz.text.characters import (
+    ADDRESS,
+    DATA,
+    DIGIT,
+    END,
+    HAN,
+    LEADING_DOT,
+    LETTER,
+    SKIPPED,
+    SPACE,
+    SYMBOL,
+)
+
+Array = np.ndarray
+kernel = njit(cache=True, nogil=True)
+_DOT, _COMMA, _HYPHEN, _APOSTROPHE, _UNDERSCORE, _AMPERSAND, _PLUS, _SHARP, _AT, _COLON, _SLASH, _W = map(
+    ord, ".,-'_&+#@:/w"
+)
+_IN_NAME, _IN_URL, _PARTS_WORDS = 1, 2, 4
+_ASCII = np.array(
+    [
+        _IN_NAME * (x.isalnum() or x in "._+-%=$")
+        + _IN_URL * (" " < x < "\x7f" and x not in "<>\"'(),;[]")
+        + _PARTS_WORDS * (x in ',;!?()"\n\x03')
+        for x in map(chr, range(129))  # the last stands for all that is not ASCII
+    ],
+    np.uint8,
+)
+_LONGEST_NAME = 100
+_SHORTEST_DATA = 40
+
+
+@kernel
+def fold(raw: Array, folded: Array, kind: Array, codes: Array, kinds: Array, places: Array) -> int:
+    """Fills the last three with the characters that are not skipped, and returns their number."""
+    n = 0
+    for i in range(len(raw)):
+        code = folded[raw[i]]
+        codes[n], kinds[n], places[n] = code, kind[code], i
+        n += kind[code] != SKIPPED
+    return n
+
+
+@kernel
+def _is(code: int, flag: int) -> bool:
+    return _ASCII[min(code, 128)] & flag != 0
+
+
+@kernel
+def _address_end(codes: Array, start: int) -> int:
+    """Where the mail or web address that begins at `start` ends; 0 if it is none."""
+    i, dots, last_dot = start, 0, start
+    while _is(codes[i], _IN_NAME) and i - start < _LONGEST_NAME:
+        if codes[i] == _DOT and 97 <= codes[i + 1] <= 122:
+            dots, last_dot = dots + 1, i
+        i += 1
+    if codes[i] == _AT and _is(codes[i + 1], _IN_NAME):
+        i += 1
+        while _is(codes[i], _IN_NAME):
+            i += 1
+        return i
+    suffix = i - last_dot - 1 - (codes[i - 1] == _DOT)
+    host = dots > 0 and 2 <= suffix <= 3 and (dots > 1 or codes[i] == _SLASH)
+    www = i - start > 4 and codes[start] | 32 == codes[start + 1] | 32 == _W and codes[start + 3] == _DOT
+    if host or www or (codes[i] == _COLON and codes[i + 1] == _SLASH and codes[i + 2] == _SLASH):
+        while _is(codes[i], _IN_URL):
+            i += 1
+        return i
+    return 0
+
+
+@kernel
+def _is_data(codes: Array, start: int, end: int) -> bool:
+    """Base64, uuencode and hashes: under 40% of the characters lie in runs of three letters of one case."""
+    wordlike, run, case, plain = 0, 0, 0, 0
+    for i in range(start, end):
+        now = codes[i] // 32 if 97 <= codes[i] | 32 <= 122 else 0
+        run = run + 1 if now == case else 1
+        case = now
+        if case and run >= 3:
+            wordlike += 3 if run == 3 else 1
+        plain += codes[i] == _COMMA or codes[i] == codes[i - 1] == _HYPHEN
+    return wordlike * 5 < (end - start) * 2 and plain * 5 < end - start
+
+
+@kernel
+def _word_end(codes: Array, kinds: Array, start: int) -> int:
+    """Runs of letters and digits, joined as in don't, U.S, 3.14, AT&T, max_size, Wi-Fi and COVID-19."""
+    i = part = start
+    while True:
+        while LETTER <= kinds[i] <= DIGIT:
+            i += 1
+        mark = codes[i]
+        if mark == _PLUS and codes[i + 1] == _PLUS and kinds[i - 1] == LETTER:
+            return i + 2
+        if mark == _SHARP and i - start == 1 and kinds[start] == LETTER:
+            return i + 1
+        if kinds[i] != SYMBOL or mark == END or not LETTER <= kinds[i + 1] <= DIGIT:
+            return i
+        j = i + 1
+        while LETTER <= kinds[j] <= DIGIT:
+            j += 1
+        before, after = i - part, j - i - 1
+        letters = kinds[i - 1] == kinds[i + 1] == LETTER
+        digits = kinds[i - 1] == kinds[i + 1] == DIGIT
+        if mark == _HYPHEN:  # two whole words, as in boundary-layer, stay two
+            joined = kinds[start] == LETTER and (min(before, after) <= 2 or not letters)
+        elif mark == _DOT:
+            joined = digits or (letters and before == after == 1)
+        elif mark == _COMMA:
+            joined = digits and after == 3
+        elif mark == _AMPERSAND:
+            joined = letters and max(before, after) <= 2
+        else:
+            joined = mark == _UNDERSCORE or (mark == _APOSTROPHE and letters)
+        if not joined:
+            return i
+        part, i = i + 1, j
+
+
+@kernel
+def _chunk_end(codes: Array, kinds: Array, end: int) -> int:
+    """In segmented text a word runs on to a space or a clause's end, less any symbols at its own end."""
+    i = end
+    while kinds[i] != SPACE and not _is(codes[i], _PARTS_WORDS) and not 0x3001 <= codes[i] <= 0x3002:
+        i += 1
+        if kinds[i - 1] != SYMBOL:
+            end = i
+    return end
+
+
+@kernel
+def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: Array, ends: Array) -> int:
+    """Fills `starts` and `ends`, and returns the number of tokens.
+
+    `han_words` gives, where a Chinese word begins, its length; a negative length makes words overlap.
+    The first code of an address or of data is overwritten with ADDRESS or DATA.
+    """
+    n = i = unspaced = 0
+    while i < len(codes):
+        kind, code, end, overlaps = kinds[i], codes[i], i + 1, False
+        if kind == SPACE:
+            i += 1
+            continue
+        data = False
+        if i >= unspaced:
+            unspaced = i
+            while 32 < codes[unspaced] < 127:
+                unspaced += 1
+            data = unspaced - i >= _SHORTEST_DATA and _is_data(codes, i, unspaced)
+        if data:
+            codes[i], end = DATA, unspaced
+        elif kind == SYMBOL:
+            while code > 32 and codes[end] == code:
+                end += 1
+            if code == _DOT and end == i + 1 and kinds[end] == LETTER:
+                codes[i] = LEADING_DOT  # so that ".NET" is not found in "the end. Net"
+        else:
+            address = 0
+            if kind != HAN:
+                end = _word_end(codes, kinds, i)
+                if end + 1 < unspaced:
+                    address = _address_end(codes, i)
+            if address:
+                codes[i], end = ADDRESS, address
+            elif segmented:
+                end = _chunk_end(codes, kinds, end)
+            elif len(han_words):
+                end, overlaps = max(end, i + abs(han_words[i])), han_words[i] < 0
+        starts[n], ends[n] = i, end
+        n += 1
+        i = i + 1 if overlaps else end
+    return n
+
+
+@kernel
+def number(
+    codes: Array, kinds: Array, starts: Array, ends: Array, slots: Array, ids: Array, hashes: Array,
+    capitals: Array, spelling: Array,
+) -> tuple[int, int]:  # fmt: skip
+    """Gives equal tokens one number in `ids`, by a 64-bit hash of their small letters.
+
+    For each number, fills its hash, how often it began with a capital, and its spelling followed by a
+    space. Returns how many numbers and how much of `spelling` were used. `slots` is an empty hash table.
+    """
+    n_forms = n_spelled = 0
+    mask = len(slots) - 1
+    for token in range(len(starts)):
+        start = starts[token]
+        end = start + 1 if kinds[start] == SYMBOL or codes[start] <= DATA else ends[token]
+        value = np.uint64(0xCBF29CE484222325)
+        for i in range(start, end):
+            code = codes[i] + 32 * (65 <= codes[i] <= 90)
+            value = (value ^ np.uint64(code)) * np.uint64(0x9E3779B97F4A7C15)
+            value ^= value >> np.uint64(32)
+        slot = np.int64(value >> np.uint64(8)) & mask
+        while slots[slot] and hashes[slots[slot] - 1] != value:
+            slot = (slot + 1) & mask
+        if not slots[slot]:
+            hashes[n_forms] = value
+            n_forms += 1
+            slots[slot] = n_forms
+            for i in range(start, end):
+                spelling[n_spelled] = codes[i] + 32 * (65 <= codes[i] <= 90)
+                n_spelled += 1
+            spelling[n_spelled] = 32
+            n_spelled += 1
+        ids[token] = slots[slot] - 1
+        capitals[ids[token]] += 65 <= codes[start] <= 90
+    return n_forms, n_spelled

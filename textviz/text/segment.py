@@ -1,0 +1,116 @@
+"""Texts to streams of numbered forms: the costly step, which no stop word, synonym or threshold affects.
+
+A form is a token as spelled after folding: `Models` has the form `models`, and later the word `model`.
+"""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from textviz import progress
+from textviz.models import threads
+from textviz.text import characters, chinese
+from textviz.text.characters import END, HAN, PAST_UNICODE, code_points, string
+from textviz.text.clean import TAIL, clean
+
+T = TypeVar("T")
+BATCH_CHARACTERS = 300_000
+
+
+class Cut(NamedTuple):
+    """One batch of documents, with forms numbered within it."""
+
+    ids: np.ndarray  # (tokens,)
+    places: np.ndarray | None  # (2, tokens): starts and ends in the texts as written, joined by one character
+    hashes: np.ndarray  # (forms,)
+    capitals: np.ndarray  # (forms,)
+    spelling: np.ndarray  # the forms' code points, each followed by a space
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stream:
+    batches: list[np.ndarray]  # int32 places in `forms`; whole documents, each closed by END
+    forms: list[str]
+    hashes: np.ndarray  # (forms,) uint64, the same in every stream
+    capitals: np.ndarray  # (forms,): how often each began with a capital
+    places: np.ndarray | None = None  # as in Cut, for a stream of one text
+
+
+def each(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
+    """`work` on each part, on all cores, with progress."""
+    if len(parts) == 1:
+        return [work(parts[0])]
+    results: list[T] = []
+    for some in threads.slices(len(parts), 8 * threads.CORES):
+        progress.report(some.start / len(parts))
+        results += threads.each(work, parts[some])
+    return results
+
+
+def _simplify(codes: np.ndarray) -> None:
+    """Converts only the documents that hold a traditional character, as OpenCC is slow."""
+    found = np.flatnonzero(characters.traditional()[codes])
+    bounds = np.append(-1, np.flatnonzero(codes == END))
+    for doc in np.unique(np.searchsorted(bounds, found)):
+        text = codes[bounds[doc - 1] + 1 : bounds[doc]]
+        text[:] = code_points(characters.simplified(string(text)))
+
+
+def _cut(texts: Sequence[str], unit: str, user_words: tuple[str, ...], placed: bool) -> Cut:
+    from textviz.text import scan  # numba is slow to import
+
+    raw = code_points("\n".join([*(clean(text, unwrap=unit != "segmented") for text in texts), ""])).copy()
+    raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
+    codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.int32))
+    n = scan.fold(raw, *characters.characters(), codes, kinds, origin)
+    codes, kinds, lengths = codes[:n], kinds[:n], np.zeros(0, np.int32)
+    if kinds.max() == HAN:
+        _simplify(codes)
+        lengths = chinese.word_lengths(codes, kinds, unit, user_words)
+    starts, ends = np.empty(n, np.int32), np.empty(n, np.int32)
+    n_tokens = scan.scan(codes, kinds, lengths, unit == "segmented", starts, ends)
+    starts, ends = starts[:n_tokens], ends[:n_tokens]
+    ids, hashes, capitals = (np.zeros(n_tokens, dtype) for dtype in (np.int32, np.uint64, np.int32))
+    slots, spelling = np.zeros(1 << (n_tokens + 8).bit_length(), np.int32), np.empty(3 * n, np.uint32)
+    n_forms, n_spelled = scan.number(codes, kinds, starts, ends, slots, ids, hashes, capitals, spelling)
+    places = None
+    if placed:
+        whole = np.append(np.flatnonzero(raw != ord(TAIL)), len(raw))
+        places = np.array([origin[starts], whole[np.searchsorted(whole, origin[ends - 1] + 1)]])
+    return Cut(ids, places, hashes[:n_forms].copy(), capitals[:n_forms].copy(), spelling[:n_spelled].copy())
+
+
+def _forms(spelling: np.ndarray) -> list[str]:
+    """NFKC here joins accents to their letters and parts ligatures, which changes lengths."""
+    forms = string(spelling).split(" ")[:-1]
+    return [
+        x if x.isascii() or len(x) == 1 else unicodedata.normalize("NFKC", x).replace(" ", "") for x in forms
+    ]
+
+
+def segment_one(text: str, unit: str, user_words: tuple[str, ...]) -> Stream:
+    cut = _cut([text], unit, user_words, placed=True)
+    return Stream([cut.ids], _forms(cut.spelling), cut.hashes, cut.capitals, cut.places)
+
+
+def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Stream:
+    """`texts` is not empty."""
+    batch_of = np.cumsum([len(text) + 1 for text in texts]) // BATCH_CHARACTERS
+    bounds = [0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(texts)]
+    cuts = each(lambda rows: _cut(texts[rows[0] : rows[1]], unit, user_words, False), list(pairwise(bounds)))
+    numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]))
+    capitals = np.bincount(numbers, np.concatenate([cut.capitals for cut in cuts]))
+    forms: list[str] = []
+    done = 0
+    for cut in cuts:
+        shared = numbers[done : done + len(cut.hashes)].astype(np.int32)
+        done += len(shared)
+        sizes = np.diff(np.flatnonzero(cut.spelling == ord(" ")), prepend=-1)
+        forms += _forms(cut.spelling[np.repeat(shared >= len(forms), sizes)])
+        cut.ids[:] = shared.take(cut.ids)
+    return Stream([cut.ids for cut in cuts], forms, hashes, capitals)
