@@ -1,0 +1,96 @@
+"""The classifiers. Each learns from points and a mask of their labels, and scores every label for new points."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import scipy.sparse as sp
+
+from textviz import progress
+from textviz.analysis.classify.features import Points
+
+NEIGHBOURS = 15
+MOST_REFERENCES = 20_000  # kNN compares with a sample of this size, or its time would grow quadratically
+
+
+class Scorer(Protocol):
+    def scores(self, points: Points) -> np.ndarray:
+        """(texts, labels); higher is likelier."""
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    weights: np.ndarray  # (features, labels)
+    biases: np.ndarray
+
+    def scores(self, points: Points) -> np.ndarray:
+        return points @ self.weights + self.biases
+
+
+@dataclass(frozen=True, eq=False)
+class Bayes:
+    """Naive Bayes. A score is the label's log odds, which unlike its probability does not saturate."""
+
+    model: Any
+    n_labels: int
+
+    def scores(self, points: Points) -> np.ndarray:
+        known = self.model.predict_joint_log_proba(points)
+        joint = np.repeat(known.min(1, keepdims=True) - 1.0, self.n_labels, axis=1)
+        joint[:, self.model.classes_] = known
+        edge = np.full((len(joint), 1), -np.inf)
+        before = np.logaddexp.accumulate(np.hstack([edge, joint[:, :-1]]), axis=1)
+        after = np.logaddexp.accumulate(np.hstack([edge, joint[:, :0:-1]]), axis=1)[:, ::-1]
+        return (joint - np.logaddexp(before, after)).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """A score is the label's share of the nearest documents' votes, each weighted by its squared cosine."""
+
+    references: Points  # (features, documents)
+    member: np.ndarray
+
+    def scores(self, points: Points) -> np.ndarray:
+        cosines, k = points @ self.references, min(NEIGHBOURS, len(self.member))
+        cosines = cosines.toarray() if sp.issparse(cosines) else cosines
+        nearest = np.argpartition(-cosines, k - 1, axis=1)[:, :k]
+        weights = np.maximum(np.take_along_axis(cosines, nearest, axis=1), 1e-3) ** 2
+        return np.einsum("dk,dkl->dl", weights / weights.sum(1, keepdims=True), self.member[nearest])
+
+
+def svm(points: Points, member: np.ndarray, seed: int) -> Scorer:
+    from textviz.analysis.classify.svm import linear_svm
+
+    return Linear(*linear_svm(points, member, seed=seed))
+
+
+def bayes(points: Points, member: np.ndarray, seed: int) -> Scorer:
+    """Multinomial over words, Gaussian over other features. A document counts once for each of its labels."""
+    from sklearn.naive_bayes import GaussianNB, MultinomialNB
+
+    rows, labels = member.nonzero()
+    # Without a floor under its variances, a label with few documents would match nothing but them.
+    model = MultinomialNB(alpha=0.02) if sp.issparse(points) else GaussianNB(var_smoothing=0.1)
+    model.fit(points[rows], labels)
+    if not sp.issparse(points):
+        model.var_ += 1e-9
+    return Bayes(model, member.shape[1])
+
+
+def knn(points: Points, member: np.ndarray, seed: int) -> Scorer:
+    kept = np.sort(np.random.default_rng(seed).permutation(len(member))[:MOST_REFERENCES])
+    references = points[kept].T
+    return Neighbours(references.tocsr() if sp.issparse(references) else references, member[kept])
+
+
+def score_all(scorer: Scorer, points: Points) -> np.ndarray:
+    """A few texts at a time, which bounds kNN's memory and lets the work be cancelled."""
+    blocks = []
+    for start in range(0, points.shape[0], 400):
+        progress.report(start / points.shape[0])
+        blocks.append(scorer.scores(points[start : start + 400]).astype(np.float32))
+    return np.vstack(blocks)
+
+
+CLASSIFIERS = {"svm": svm, "bayes": bayes, "knn": knn}

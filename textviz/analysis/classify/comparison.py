@@ -1,0 +1,113 @@
+"""Features and classifiers side by side, and F1 against the number of topics or dimensions."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from textviz import progress
+from textviz.analysis.classify.classifiers import CLASSIFIERS
+from textviz.analysis.classify.evaluation import Classification, evaluate
+from textviz.analysis.classify.features import (
+    QUICK,
+    FeatureSettings,
+    Run,
+    Timed,
+    make_features,
+    remembering,
+    require_known,
+)
+from textviz.analysis.classify.labeller import require_labels
+from textviz.analysis.classify.splits import Split, make_split
+from textviz.text.terms import Terms
+
+# The sizes to try, and the features that depend on each.
+SIZES = {"n_topics": (5, 10, 20, 50, 100, 200), "n_dims": (10, 25, 50, 100, 220, 300)}
+VARIED = {
+    "n_topics": ("lda", "plsa", "lda_word2vec", "lda_doc2vec"),
+    "n_dims": ("lsi", "doc2vec", "lda_word2vec", "lda_doc2vec"),
+}
+
+
+def each_result(
+    terms: Terms,
+    kinds: Sequence[str],
+    classifiers: Sequence[str],
+    split: Split,
+    settings: FeatureSettings,
+    learn_none: bool,
+    run: Run,
+) -> Iterator[Classification]:
+    for done, kind in enumerate(kinds):
+        with progress.part(done / len(kinds), (done + 0.8) / len(kinds)):
+            features = make_features(terms, kind, settings, run)
+        for name in classifiers:
+            with progress.part((done + 0.8) / len(kinds), (done + 0.8) / len(kinds)):
+                result = run(evaluate, features, name, split, settings.seed, learn_none)
+            yield result
+
+
+def _scores(result: Classification) -> dict[str, Any]:
+    return {
+        "features": result.labeller.features.kind,
+        "classifier": result.labeller.classifier,
+        "micro_f1": result.micro_f1,
+        "macro_f1": result.macro_f1,
+        "seconds": result.seconds,
+    }
+
+
+def comparison_table(results: Iterable[Classification]) -> pd.DataFrame:
+    """The most accurate first. A row's seconds include its features', even where rows share them."""
+    table = pd.DataFrame([{**_scores(result), "split": result.statement} for result in results])
+    return table.sort_values("micro_f1", ascending=False, kind="stable", ignore_index=True)
+
+
+def compare_classifiers(
+    terms: Terms,
+    features: Sequence[str] = QUICK,
+    classifiers: Sequence[str] = tuple(CLASSIFIERS),
+    *,
+    test: str | ArrayLike = "random",
+    share: float = 0.25,
+    learn_none: bool = False,
+    **options: Any,
+) -> pd.DataFrame:
+    """Each of `features` under each of `classifiers`, on one split. The options are those of `classify`."""
+    require_labels(terms.corpus, learn_none)
+    settings = FeatureSettings(**options)
+    split = make_split(terms, test, share=share, seed=settings.seed, learn_none=learn_none)
+    results = each_result(terms, features, classifiers, split, settings, learn_none, remembering())
+    return comparison_table(results)
+
+
+def sweep_sizes(
+    terms: Terms,
+    varied: str,
+    kinds: Sequence[str],
+    classifier: str,
+    split: Split,
+    settings: FeatureSettings,
+    learn_none: bool = False,
+    vectors: Mapping[str, Timed | None] | None = None,
+) -> pd.DataFrame:
+    """Scores for each size of `varied`, "n_topics" or "n_dims"; the table so far is reported as it grows.
+
+    `vectors` are trained ones by kind, for a sweep over topics, which leaves them as they are.
+    """
+    require_known("size", varied, SIZES)
+    most = min(len(terms), terms.n_words)
+    sizes = [size for size in SIZES[varied] if size < most] or [max(2, most)]
+    steps, run, rows = [(size, kind) for size in sizes for kind in kinds], remembering(), []
+    for done, (size, kind) in enumerate(steps):
+        with progress.part(done / len(steps), (done + 0.8) / len(steps)):
+            sized = replace(settings, **{varied: size})  # type: ignore[arg-type]
+            features = make_features(terms, kind, sized, run, (vectors or {}).get(kind))
+        with progress.part((done + 0.8) / len(steps), (done + 1) / len(steps)):
+            rows.append(
+                {varied: size, **_scores(evaluate(features, classifier, split, sized.seed, learn_none))}
+            )
+        progress.report((done + 1) / len(steps), pd.DataFrame(rows))
+    return pd.DataFrame(rows)

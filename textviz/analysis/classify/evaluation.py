@@ -1,0 +1,174 @@
+"""Trains on one part of a split, and scores the predictions for the other."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from textviz import progress
+from textviz.analysis.classify.classifiers import CLASSIFIERS
+from textviz.analysis.classify.features import Features, FeatureSettings, make_features, require_known
+from textviz.analysis.classify.labeller import NONE, Labeller, learn, membership, require_labels
+from textviz.analysis.classify.splits import Split, make_split
+from textviz.summary import Summarised
+from textviz.text.terms import Terms
+from textviz.wording import Note, note, say
+
+
+def _ratio(above: Any, below: Any) -> np.ndarray:
+    return above / np.maximum(below, 1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classification(Summarised):
+    labeller: Labeller  # trained without the test documents
+    split: Split
+    predicted: list[list[str]]  # for each test document, in the corpus's order
+    margins: np.ndarray
+    seconds: float = field(compare=False)  # for the features, training and prediction
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return np.flatnonzero(self.split.test)
+
+    @cached_property
+    def _scored(self) -> list[tuple[int, list[str], list[str]]]:
+        """Row, given and predicted labels. An unlabelled document is scored only if "no label" was learned."""
+        labels, all_count = self.labeller.features.terms.corpus.labels, NONE in self.labeller.names
+        pairs = zip(self.rows.tolist(), self.predicted, strict=True)
+        return [(row, labels[row], predicted) for row, predicted in pairs if labels[row] or all_count]
+
+    @cached_property
+    def by_label(self) -> pd.DataFrame:
+        """Precision, recall and F1 for each label, the largest first; blank where nothing was tested."""
+        given, predicted = ([entry[side] for entry in self._scored] for side in (1, 2))
+        learned = dict(zip(self.labeller.names, self.labeller.sizes.tolist(), strict=True))
+        names = sorted({*learned, *(name for labels in given for name in labels)} - {NONE})
+        true, said = membership(given, names), membership(predicted, names)
+        hits, tested, chosen = (x.getnnz(axis=0) for x in (true.multiply(said), true, said))
+        table = pd.DataFrame(
+            {
+                "label": names,
+                "f1": np.where(tested + chosen, _ratio(2 * hits, tested + chosen), np.nan),
+                "precision": np.where(chosen, _ratio(hits, chosen), np.nan),
+                "recall": np.where(tested, _ratio(hits, tested), np.nan),
+                "learned": [learned.get(name, 0) for name in names],
+                "tested": tested,
+                "chosen": chosen,
+                "hits": hits,
+            }
+        )
+        return table.iloc[np.argsort(-(table["learned"] + tested), kind="stable")].reset_index(drop=True)
+
+    @property
+    def micro_f1(self) -> float:
+        """With one label a document, this is the accuracy. NaN if no test document has a label."""
+        hits, tested, chosen = (int(self.by_label[name].sum()) for name in ("hits", "tested", "chosen"))
+        return 2 * hits / (tested + chosen) if tested + chosen else np.nan
+
+    @property
+    def macro_f1(self) -> float:
+        return float(self.by_label["f1"].mean())
+
+    @property
+    def baseline(self) -> float:
+        """The micro-F1 of giving every document the label that was commonest in training."""
+        table = self.by_label
+        hits = table["tested"][table["learned"].idxmax()]
+        return 2 * hits / (table["tested"].sum() + len(self._scored)) if self._scored else np.nan
+
+    @cached_property
+    def cells(self) -> dict[tuple[str, str], list[int]]:
+        """The rows in each cell (given, predicted) of the confusion matrix; "" stands for no label.
+
+        With several labels, a document is on the diagonal for each that was found, and each that was missed
+        is paired with each that was wrongly added, or with no label.
+        """
+        cells: dict[tuple[str, str], list[int]] = {}
+        for row, given, predicted in self._scored:
+            missed, added = [x for x in given if x not in predicted], [x for x in predicted if x not in given]
+            pairs = [(x, x) for x in predicted if x in given]
+            if missed or added or not pairs:
+                pairs += [(a, b) for a in missed or [NONE] for b in added or [NONE]]
+            for pair in pairs:
+                cells.setdefault(pair, []).append(row)
+        return cells
+
+    @cached_property
+    def confusion(self) -> pd.DataFrame:
+        """given, predicted and documents, for each cell that has any; the fullest first."""
+        sizes = Counter({pair: len(rows) for pair, rows in self.cells.items()}).most_common()
+        return pd.DataFrame([(*pair, n) for pair, n in sizes], columns=["given", "predicted", "documents"])
+
+    def predictions(self) -> pd.DataFrame:
+        """id, labels, predicted, margin and text for the test documents; the index holds their rows."""
+        corpus = self.labeller.features.terms.corpus.take(self.rows)
+        columns = {"id": corpus.ids, "labels": corpus.labels, "predicted": self.predicted}
+        return pd.DataFrame({**columns, "margin": self.margins, "text": corpus.texts}, index=self.rows)
+
+    @property
+    def statement(self) -> str:
+        """The split, in words. A score means little without it."""
+        counts = say("classify.split_sizes", learned=self.labeller.n_learned, tested=len(self._scored))
+        return f"{self.split.how}{counts}"
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        table, found = self.by_label, list(self.split.notes)
+        for key, absent in (("untested", table["tested"] == 0), ("unlearned", table["learned"] == 0)):
+            if names := table["label"][absent].tolist():
+                shown = "; ".join(names[:5]) + "…" * (len(names) > 5)
+                found.append(note(f"classify.{key}", n=len(names), names=shown))
+        if len(self._scored) < 50:
+            found.append(note("classify.few_tested", n=len(self._scored)))
+        return tuple(found)
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        scores = say("classify.scores", micro=self.micro_f1, macro=self.macro_f1)
+        return f"{scores} {self.statement}", self.by_label.head(20)
+
+
+def evaluate(
+    features: Features, classifier: str, split: Split, seed: int, learn_none: bool
+) -> Classification:
+    start = time.perf_counter()
+    with progress.part(0, 0.8):
+        labeller = learn(features, classifier, seed, learn_none, ~split.test)
+    with progress.part(0.8, 1):
+        predicted, margins = labeller.decide(features.points[split.test])
+    return Classification(labeller, split, predicted, margins, features.seconds + time.perf_counter() - start)
+
+
+def classify(
+    terms: Terms,
+    features: str = "tfidf",
+    classifier: str = "svm",
+    *,
+    test: str | ArrayLike = "random",
+    share: float = 0.25,
+    learn_none: bool = False,
+    **options: Any,
+) -> Classification:
+    """Learns the labels of the documents outside `test`, and predicts those inside.
+
+    features    tfidf, lsi, plsa, lda, doc2vec, lda_word2vec or lda_doc2vec
+    classifier  svm, bayes or knn
+    test        "random" or "date" to draw `share` of the documents, a column that marks rows as "test",
+                a mask, or row numbers
+    learn_none  unlabelled documents are examples of having no label, not documents yet to be labelled
+    options     n_topics, n_dims, doc2vec ("dm" or "dbow") and seed
+    """
+    require_known("classifier", classifier, CLASSIFIERS)
+    require_labels(terms.corpus, learn_none)
+    settings = FeatureSettings(**options)
+    split = make_split(terms, test, share=share, seed=settings.seed, learn_none=learn_none)
+    middle = 0.05 if features == "tfidf" else 0.9
+    with progress.part(0, middle):
+        made = make_features(terms, features, settings)
+    with progress.part(middle, 1):
+        return evaluate(made, classifier, split, settings.seed, learn_none)

@@ -1,0 +1,195 @@
+"""What a classifier sees of a document. Features are learned from the text of all documents, never from
+their labels, and so serve for any split."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from textviz import progress
+from textviz.errors import TextvizError
+from textviz.fingerprint import fingerprint
+from textviz.models.embeddings import Embedding, embed, paragraphs
+from textviz.models.fit import fit
+from textviz.models.lsi import lsi
+from textviz.models.settings import TopicSettings
+from textviz.models.weighting import Weighting, unit_rows
+from textviz.text.terms import Terms
+
+Points = sp.csr_matrix | np.ndarray
+Run = Callable[..., Any]  # run(work, *args) gives work(*args); the dashboard's keeps the result
+
+# For each kind: what is made of the word counts, and which vectors are trained.
+KINDS: dict[str, tuple[str | None, str | None]] = {
+    "tfidf": ("tfidf", None),
+    "lsi": ("lsi", None),
+    "plsa": ("plsa", None),
+    "lda": ("lda", None),
+    "doc2vec": (None, "doc2vec"),
+    "lda_word2vec": ("lda", "word2vec"),
+    "lda_doc2vec": ("lda", "doc2vec"),
+}
+QUICK = tuple(kind for kind, (_, vectors) in KINDS.items() if not vectors)
+MOST = 1000  # topics or dimensions
+
+
+@dataclass(frozen=True)
+class FeatureSettings:
+    n_topics: int = 100
+    n_dims: int = 220
+    doc2vec: str = "dm"  # or "dbow"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, size in (("n_topics", self.n_topics), ("n_dims", self.n_dims)):
+            if not 2 <= size <= MOST:
+                raise TextvizError("classify.bad_size", name=name, size=size, most=MOST)
+        require_known("doc2vec", self.doc2vec, ("dm", "dbow"))
+        if not 0 <= self.seed < 2**32:
+            raise TextvizError("classify.bad_seed", seed=self.seed)
+
+
+def require_known(name: str, value: str, known: Any) -> None:
+    if value not in known:
+        raise TextvizError("classify.unknown", name=name, value=str(value), known=", ".join(known))
+
+
+def call(work: Callable[..., Any], *args: Any) -> Any:
+    return work(*args)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Timed:
+    made: Any
+    seconds: float = field(compare=False)
+
+
+def count_space(terms: Terms, name: str, size: int, seed: int) -> Timed:
+    start = time.perf_counter()
+    space: object
+    if name == "tfidf":  # over the words that topic models leave out too: a rare name can settle a label
+        space = Weighting.fit(terms.all_counts)
+    elif name == "lsi":
+        space = lsi(terms, size)
+    else:
+        space = fit(terms, TopicSettings(name, size, seed))
+    return Timed(space, time.perf_counter() - start)
+
+
+def train_vectors(terms: Terms, method: str, n_dims: int, seed: int) -> Timed:
+    start = time.perf_counter()
+    return Timed(embed(terms, method, n_dims, seed), time.perf_counter() - start)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Features:
+    terms: Terms
+    kind: str
+    space: Any  # a Weighting, an LsiSpace, a TopicModel or None
+    embedding: Embedding | None
+    seconds: float = field(compare=False)
+
+    @cached_property
+    def points(self) -> Points:
+        """(documents, features), at unit length."""
+        if self.embedding:
+            return self._scaled(self._of_vectors(self.embedding.doc_vectors))
+        if self.kind == "tfidf":
+            return self.space.apply(self.terms.all_counts)
+        return self._scaled(self.space.doc_points if self.kind == "lsi" else self.space.doc_topic)
+
+    @property
+    def n_words(self) -> int:
+        """How many of the lexicon's words count."""
+        return len(self.terms.lexicon) if self.kind == "tfidf" else self.terms.n_words
+
+    def knows(self, counts: sp.csr_matrix) -> np.ndarray:
+        return np.diff(counts[:, : self.n_words].indptr) > 0
+
+    def transform(self, texts: Sequence[str]) -> tuple[Points, np.ndarray]:
+        """The points of new texts, and which of them hold a word that counts."""
+        if self.embedding:
+            vectors = self.embedding.transform(texts)
+            return self._scaled(self._of_vectors(vectors)), vectors.any(1)
+        counts = self.terms.count(texts)
+        return self._of_counts(counts), self.knows(counts)
+
+    def leaving_out(self, text: str, columns: np.ndarray) -> Points:
+        """The text's point without each of the words in `columns`, in turn."""
+        if self.embedding:
+            whole = paragraphs(self.terms, text)
+            vectors = self.embedding.encode([words[words != x] for words in whole] for x in columns)
+            return self._scaled(self._of_vectors(vectors))
+        counts = self.terms.count([text])[np.zeros(len(columns), int)]
+        counts.data[counts.indices == np.repeat(columns, np.diff(counts.indptr))] = 0
+        counts.eliminate_zeros()
+        return self._of_counts(counts)
+
+    def _of_counts(self, counts: sp.csr_matrix) -> Points:
+        if self.kind == "tfidf":
+            return self.space.apply(counts)
+        return self._scaled(self.space.fold_in(counts[:, : self.terms.n_words]))
+
+    def _of_vectors(self, vectors: np.ndarray) -> np.ndarray:
+        assert self.embedding
+        return self.embedding.topic_distances(self.space, vectors) if self.space else unit_rows(vectors)
+
+    def _scaled(self, raw: np.ndarray) -> np.ndarray:
+        if self.embedding:
+            centre, axes = self._whitening
+            raw = (raw - centre) @ axes
+        elif self.kind != "lsi":  # between square roots, a cosine is the topic mixtures' Hellinger affinity
+            raw = np.sqrt(raw)
+        return unit_rows(raw).astype(np.float32)
+
+    @cached_property
+    def _whitening(self) -> tuple[np.ndarray, np.ndarray]:
+        """Distances to related topics rise and fall together, which would drown the differences between them."""
+        assert self.embedding
+        raw = self._of_vectors(self.embedding.doc_vectors)
+        centre = raw.mean(0)
+        variances, axes = np.linalg.eigh(((raw - centre).T @ (raw - centre)).astype(float) / len(raw))
+        return centre, (axes / np.sqrt(np.abs(variances) + variances.mean() + 1e-12)).astype(np.float32)
+
+
+def assemble(terms: Terms, kind: str, space: Timed | None, vectors: Timed | None) -> Features:
+    seconds = sum(part.seconds for part in (space, vectors) if part)
+    return Features(terms, kind, space.made if space else None, vectors.made if vectors else None, seconds)
+
+
+def make_vectors(terms: Terms, kind: str, settings: FeatureSettings, run: Run = call) -> Timed | None:
+    method = settings.doc2vec if KINDS[kind][1] == "doc2vec" else KINDS[kind][1]
+    return run(train_vectors, terms, method, settings.n_dims, settings.seed) if method else None
+
+
+def make_features(
+    terms: Terms, kind: str, settings: FeatureSettings, run: Run = call, vectors: Timed | None = None
+) -> Features:
+    """Each costly part is made through `run`, so that kinds can share it, unless `vectors` are at hand."""
+    require_known("features", kind, KINDS)
+    counted, trained = KINDS[kind]
+    space, middle = None, 0.1 if trained else 1
+    if counted:
+        size = {"tfidf": 0, "lsi": settings.n_dims}.get(counted, settings.n_topics)
+        with progress.part(0, middle):
+            space = run(count_space, terms, counted, size, settings.seed)
+    with progress.part(middle, 1):
+        vectors = vectors or make_vectors(terms, kind, settings, run)
+    return run(assemble, terms, kind, space, vectors)
+
+
+def remembering() -> Run:
+    """A `run` that does equal work once."""
+    kept: dict[str, Any] = {}
+
+    def run(work: Callable[..., Any], *args: Any) -> Any:
+        key = fingerprint((work, args))
+        if key not in kept:
+            kept[key] = work(*args)
+        return kept[key]
+
+    return run

@@ -1,0 +1,185 @@
+"""A trained classifier: it labels documents and new text, and says which words decided."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from textviz import memory, progress
+from textviz.analysis.classify.classifiers import CLASSIFIERS, Scorer, score_all
+from textviz.analysis.classify.features import Features, FeatureSettings, make_features, require_known
+from textviz.analysis.classify.splits import draw, kin_groups
+from textviz.errors import TextvizError
+from textviz.ingest.corpus import Corpus
+from textviz.summary import Summarised
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+NONE = ""  # stands for "no label" where that is learned as a label of its own
+MOST_LABELS = 2000
+_EXPLAINED = 300, 40  # a text's words that are tried: for features from counts, and from vectors
+
+
+def membership(labels: Sequence[Sequence[str]], names: Sequence[str]) -> sp.csr_matrix:
+    """(documents, names), true where the document has that label."""
+    column = {name: i for i, name in enumerate(names)}
+    rows = [sorted({column[name] for name in given}) for given in labels]
+    columns, ends = [i for row in rows for i in row], np.cumsum([0, *map(len, rows)])
+    return sp.csr_matrix((np.ones(len(columns), bool), columns, ends), (len(rows), len(names)))
+
+
+def _decide(scores: np.ndarray, threshold: float) -> np.ndarray:
+    chosen = scores > threshold
+    chosen[np.arange(len(scores)), scores.argmax(1)] = True
+    return chosen
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Labeller(Summarised):
+    features: Features
+    classifier: str
+    names: list[str]  # the labels that it has learned
+    sizes: np.ndarray  # how many documents it learned each from
+    n_learned: int
+    scorer: Scorer
+    threshold: float  # a text gets its best label, and all that score above this; infinite for one label
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        line = say("classify.learned", n=self.n_learned, labels=len(self.names))
+        return line, pd.DataFrame({"label": self.names, "documents": self.sizes}).head(20)
+
+    def decide(self, points: Any) -> tuple[list[list[str]], np.ndarray]:
+        """Each point's labels, best first, and its margin: how far its scores are from another decision."""
+        if not points.shape[0]:
+            return [], np.zeros(0)
+        scores = score_all(self.scorer, points)
+        chosen, order = _decide(scores, self.threshold), np.argsort(-scores, axis=1, kind="stable")
+        ranked = np.take_along_axis(scores, order, axis=1)
+        margins = np.abs(ranked[:, 1:] - self.threshold).min(1)
+        margins = np.where(
+            ranked[:, 1] > self.threshold, margins, np.minimum(margins, -np.diff(ranked)[:, 0])
+        )
+        labels = [[self.names[i] for i in row[:n]] for row, n in zip(order, chosen.sum(1), strict=True)]
+        return [[x for x in row if x != NONE] if row[0] != NONE else [] for row in labels], margins
+
+    def label(self, texts: Corpus | Sequence[str] | str) -> pd.DataFrame:
+        """id, predicted, margin and text. A text with no word that the features know gets no label."""
+        texts = [texts] if isinstance(texts, str) else texts
+        corpus = texts if isinstance(texts, Corpus) else Corpus.from_texts(texts)
+        with progress.part(0, 0.8):
+            points, known = self.features.transform(corpus.texts)
+        with progress.part(0.8, 1):
+            return self._table(corpus, np.arange(len(corpus)), points, known)
+
+    def label_unlabelled(self) -> pd.DataFrame:
+        """As `label`, for the corpus's own documents that have no label; the index holds their rows."""
+        features = self.features
+        rows = np.flatnonzero([not labels for labels in features.terms.corpus.labels])
+        known = features.knows(features.terms.all_counts[rows])
+        return self._table(features.terms.corpus, rows, features.points[rows], known)
+
+    def _table(self, corpus: Corpus, rows: np.ndarray, points: Any, known: np.ndarray) -> pd.DataFrame:
+        labels, margins = self.decide(points)
+        columns = {
+            "id": [corpus.ids[row] for row in rows],
+            "predicted": [names if has_words else [] for names, has_words in zip(labels, known, strict=True)],
+            "margin": np.where(known, margins, np.nan),
+            "text": [corpus.texts[row] for row in rows],
+        }
+        return pd.DataFrame(columns, index=rows)
+
+    def explain(self, text: str, label: str | None = None) -> pd.DataFrame:
+        """word, count and effect: how much `label` (by default the best) loses when the word is left out.
+
+        What is lost is its lead over the best label that the text did not get.
+        """
+        features, terms = self.features, self.features.terms
+        counts = terms.count([text])[:, : features.n_words]
+        spread = np.bincount(terms.all_counts.indices, minlength=len(terms.lexicon))[counts.indices]
+        telling = (1 + np.log(counts.data)) * np.log(1 + len(terms) / np.maximum(spread, 1))
+        tried = np.argsort(-telling, kind="stable")[: _EXPLAINED[bool(features.embedding)]]
+        scores = score_all(self.scorer, features.leaving_out(text, np.append(-1, counts.indices[tried])))
+        if label is not None:
+            require_known("label", label, self.names)
+        own = int(scores[0].argmax()) if label is None else self.names.index(label)
+        rivals = np.argsort(
+            np.where(_decide(scores[:1], self.threshold)[0], np.inf, -scores[0]), kind="stable"
+        )
+        lead = scores[:, own] - scores[:, rivals[rivals != own][0]]
+        words = [terms.lexicon[i] for i in counts.indices[tried]]
+        table = pd.DataFrame({"word": words, "count": counts.data[tried], "effect": lead[0] - lead[1:]})
+        return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+
+def learn(
+    features: Features, classifier: str, seed: int, learn_none: bool, allowed: np.ndarray | None = None
+) -> Labeller:
+    """Reads no label outside the mask `allowed`: not for the list of labels, nor for the threshold."""
+    require_known("classifier", classifier, CLASSIFIERS)
+    corpus = features.terms.corpus
+    rows = np.arange(len(corpus)) if allowed is None else np.flatnonzero(allowed)
+    rows = rows[[learn_none or bool(corpus.labels[row]) for row in rows]] if len(rows) else rows
+    labels = [corpus.labels[row] or [NONE] for row in rows]
+    names = sorted({name for given in labels for name in given})
+    if len(names) < 2:
+        raise TextvizError("classify.one_label_left" if names else "classify.no_label_left")
+    if len(names) > MOST_LABELS:
+        raise TextvizError("classify.many_labels", n=len(names), most=MOST_LABELS)
+    points, train = features.points[rows], CLASSIFIERS[classifier]
+    memory.require(len(names) * (24 * points.shape[1] + 20 * len(corpus)), "classify.memory")
+    member, threshold = membership(labels, names).toarray(), np.inf
+    several = member.sum() > len(member)
+    if several:
+        held = draw(kin_groups(features.terms)[rows], np.zeros(len(rows), int), 0.2, seed)
+        if not held.any():  # all are pieces of one source
+            held = np.arange(len(rows)) % 5 == 0
+        rest = ~held if len(rows) > 1 else held
+        with progress.part(0, 0.45):
+            trial = train(points[rest], member[rest], seed)
+        with progress.part(0.45, 0.5):
+            threshold = _best_threshold(score_all(trial, points[held]), member[held])
+    with progress.part(0.5 * several, 1):
+        return Labeller(
+            features, classifier, names, member.sum(0), len(rows), train(points, member, seed), threshold
+        )
+
+
+def _best_threshold(scores: np.ndarray, member: np.ndarray) -> float:
+    """The threshold with the highest micro-F1, given that each document's best label is always chosen."""
+    best = _decide(scores, np.inf)
+    order = np.argsort(-scores[~best], kind="stable")
+    ranked = scores[~best][order]
+    hits = member[best].sum() + np.append(0, np.cumsum(member[~best][order]))
+    f1 = hits / (member.sum() + len(member) + np.arange(len(hits)))
+    steps = np.concatenate([[ranked[0] + 1e-3], ranked, [ranked[-1] - 1e-3]]).astype(float)
+    n_added = np.where(steps[:-1] > steps[1:], f1, -1).argmax()  # equal scores cannot be told apart
+    return float(steps[n_added : n_added + 2].mean())
+
+
+def train_labeller(
+    terms: Terms,
+    features: str = "tfidf",
+    classifier: str = "svm",
+    *,
+    learn_none: bool = False,
+    **options: Any,
+) -> Labeller:
+    """Learns from every labelled document. The options are those of `classify`."""
+    require_labels(terms.corpus, learn_none)
+    settings = FeatureSettings(**options)
+    return learn(make_features(terms, features, settings), classifier, settings.seed, learn_none)
+
+
+def require_labels(corpus: Corpus, learn_none: bool = False) -> None:
+    """Refuses before any costly feature is made."""
+    n_labels = len(corpus.label_rows)
+    if not n_labels:
+        raise TextvizError("classify.no_labels")
+    if n_labels == 1 and (all(corpus.labels) or not learn_none):
+        key = "classify.one_label" if all(corpus.labels) else "classify.one_label_and_none"
+        raise TextvizError(key, name=next(iter(corpus.label_rows)))
+    if n_labels > MOST_LABELS:
+        raise TextvizError("classify.many_labels", n=n_labels, most=MOST_LABELS)

@@ -1,0 +1,124 @@
+"""Word orientation from seed words (after Turney and Littman 2003), in the space of a PLSA model.
+
+A word is the vector p(topic | word). Its score is its mean cosine with the positive seeds less that with the
+negative ones. A document's score is the mean over its words, and a topic's their mean by probability.
+"""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+
+from textviz.errors import TextvizError
+from textviz.models.fit import fit
+from textviz.models.settings import TopicSettings
+from textviz.models.topic_model import TopicModel
+from textviz.models.weighting import unit_rows
+from textviz.paths import DATA
+from textviz.summary import Summarised
+from textviz.text.terms import Terms
+from textviz.wording import Note, note, say
+
+SIDES = ("positive", "negative")
+N_TOPICS = 50
+
+
+@cache
+def _seed_lists() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads((DATA / "words" / "orientation_seeds.toml").read_text(encoding="utf-8"))
+
+
+def _column(terms: Terms, seed: str) -> int | None:
+    """A seed is preprocessed as the corpus was. Part of it is not enough: "not good" is not "good"."""
+    whole = [span.word for span in terms.analyse(seed) if span.end - span.start == len(seed)]
+    columns = (terms.word_ids.get(word, terms.n_words) for word in (*whole, seed))
+    return next((column for column in columns if column < terms.n_words), None)
+
+
+def default_seeds(terms: Terms, side: str) -> list[str]:
+    """The English and Chinese defaults for "positive" or "negative" that this corpus has."""
+    seeds = (seed for lists in _seed_lists().values() for seed in lists[side])
+    return [seed for seed in seeds if _column(terms, seed) is not None]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Orientation(Summarised):
+    terms: Terms
+    word_scores: np.ndarray  # (vocabulary,), from -1 to 1
+    notes: tuple[Note, ...] = ()
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        table = self.words()
+        return say("classify.oriented", n=len(table)), pd.concat([table.head(5), table.tail(5)])
+
+    @cached_property
+    def doc_scores(self) -> np.ndarray:
+        """(documents,); NaN for an empty document."""
+        counts = self.terms.counts
+        lengths = np.asarray(counts.sum(1), float).ravel()
+        return counts @ self.word_scores / np.where(lengths > 0, lengths, np.nan)
+
+    def words(self, min_docs: int = 1) -> pd.DataFrame:
+        """word, score and documents, the most positive first."""
+        columns = {"word": self.terms.vocabulary, "score": self.word_scores, "documents": self.terms.spread}
+        table = pd.DataFrame(columns).query("documents >= @min_docs")
+        return table.sort_values(["score", "documents"], ascending=False, kind="stable", ignore_index=True)
+
+    def documents(self) -> pd.DataFrame:
+        """id, labels, score and text, in the corpus's order."""
+        corpus = self.terms.corpus
+        columns = {"id": corpus.ids, "labels": corpus.labels, "score": self.doc_scores, "text": corpus.texts}
+        return pd.DataFrame(columns)
+
+    def topics(self, model: TopicModel) -> pd.DataFrame:
+        """topic and score for any topic model of the same terms; the index holds the topics' numbers from 0."""
+        table = pd.DataFrame({"topic": model.titles, "score": model.topic_term @ self.word_scores})
+        return table.loc[model.shown].sort_values("score", ascending=False, kind="stable")
+
+    def leaning_words(self, row: int, n: int = 6) -> list[str]:
+        """The words that most pull a document to its side."""
+        counts, side = self.terms.counts[row], np.sign(self.doc_scores[row])
+        pull = side * counts.data * self.word_scores[counts.indices]
+        return [self.terms.lexicon[counts.indices[i]] for i in np.argsort(-pull)[:n] if pull[i] > 0]
+
+
+def seed_columns(
+    terms: Terms, positive: Iterable[str], negative: Iterable[str]
+) -> tuple[list[list[int]], list[str]]:
+    """Each side's columns in the vocabulary, and the seeds that it lacks."""
+    found = [{seed: _column(terms, seed) for seed in seeds} for seeds in (positive, negative)]
+    sides = [sorted({x for x in columns.values() if x is not None}) for columns in found]
+    for side, columns in zip(SIDES, sides, strict=True):
+        if not columns:
+            raise TextvizError(f"classify.no_{side}_seed")
+    if both := sorted(set(sides[0]) & set(sides[1])):
+        raise TextvizError("classify.seed_on_both_sides", words=", ".join(terms.lexicon[i] for i in both))
+    return sides, [seed for columns in found for seed, column in columns.items() if column is None]
+
+
+def orient(space: TopicModel, positive: Iterable[str], negative: Iterable[str]) -> Orientation:
+    (good, bad), missing = seed_columns(space.terms, positive, negative)
+    directions = unit_rows(space.topic_term.T * space.shares)
+    scores = directions @ (directions[good].mean(0) - directions[bad].mean(0))
+    notes = (note("classify.seeds_missing", words=", ".join(missing)),) if missing else ()
+    return Orientation(space.terms, scores, notes)
+
+
+def orientation(
+    terms: Terms,
+    positive: Iterable[str] | str | None = None,
+    negative: Iterable[str] | str | None = None,
+    *,
+    n_topics: int = N_TOPICS,
+    seed: int = 0,
+) -> Orientation:
+    """Seeds that are left out are the defaults. `n_topics` is the size of the PLSA space."""
+    sides = [
+        default_seeds(terms, side) if seeds is None else [seeds] if isinstance(seeds, str) else list(seeds)
+        for side, seeds in zip(SIDES, (positive, negative), strict=True)
+    ]
+    seed_columns(terms, *sides)  # refuses before the fit
+    return orient(fit(terms, TopicSettings("plsa", n_topics, seed)), *sides)

@@ -1,0 +1,168 @@
+"""Word2Vec (Mikolov et al. 2013) and Doc2Vec (Le and Mikolov 2014), trained by gensim.
+
+Doc2Vec is trained on paragraphs, and a document's vector is the mean of its paragraphs'. Under Word2Vec it
+is the mean of its words'. One thread trains, and each new paragraph is inferred from the seed afresh, so
+that results repeat.
+"""
+
+import copy
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from textviz import memory, progress
+from textviz.errors import TextvizError
+from textviz.models.topic_model import TopicModel
+from textviz.models.weighting import unit_rows
+from textviz.text.terms import Span, Terms
+
+# gensim's options. The stop words are gone, so that a word's nearest neighbours already tell much about it;
+# with more of them, PV-DM leaves too little for the paragraph's vector to learn.
+METHODS: dict[str, dict[str, Any]] = {
+    "dm": {"dm": 1, "dm_mean": 1, "window": 1, "alpha": 0.1},
+    "dbow": {"dm": 0, "alpha": 0.05},
+    "word2vec": {"window": 30, "alpha": 0.1},
+}
+SHORTEST, LONGEST = 100, 5_000  # words in a paragraph; gensim ignores those past 10,000
+_BREAK = re.compile(r"\n\s*\n|[.!?。！？”][ \t\r]*\n")
+_WORDS_A_STEP = 200_000
+
+Paragraphs = list[np.ndarray]  # of one text, as columns of the vocabulary
+
+
+def paragraphs(terms: Terms, text: str, spans: Sequence[Span] | None = None) -> Paragraphs:
+    """A short paragraph is joined to the next, and a very long one is cut."""
+    spans = terms.analyse(text) if spans is None else spans
+    columns = np.array([terms.word_ids.get(span.word, terms.n_words) for span in spans], np.int32)
+    known = columns < terms.n_words
+    starts, columns = np.array([span.start for span in spans], int)[known], columns[known]
+    cuts = [0]
+    for cut in np.searchsorted(starts, [found.end() for found in _BREAK.finditer(text)]).tolist():
+        if cuts[-1] + SHORTEST <= cut <= len(columns) - SHORTEST:
+            cuts.append(cut)
+    whole = [columns[a:b] for a, b in pairwise([*cuts, len(columns)]) if b > a]
+    return [piece for words in whole for piece in np.array_split(words, -(-len(words) // LONGEST))]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Embedding:
+    terms: Terms
+    method: str
+    seed: int
+    word_vectors: np.ndarray  # (vocabulary, dimensions); zero for a word that no document holds
+    doc_vectors: np.ndarray  # (documents, dimensions); zero for an empty document
+    network: Any = field(default=None, compare=False)  # gensim's Doc2Vec
+
+    def encode(self, docs: Iterable[Paragraphs]) -> np.ndarray:
+        """(texts, dimensions). A text's vector does not depend on the texts that come with it."""
+        docs, seen = list(docs), {}
+        vectors = np.zeros((len(docs), self.word_vectors.shape[1]), np.float32)
+        for row, pieces in enumerate(docs):
+            progress.report(row / len(docs))
+            pieces = [words for words in pieces if len(words)]
+            if pieces and self.network is None:
+                vectors[row] = self.word_vectors[np.concatenate(pieces)].mean(0)
+            elif pieces:
+                for words in pieces:
+                    if words.tobytes() not in seen:
+                        seen[words.tobytes()] = self._infer(words)
+                    vectors[row] += seen[words.tobytes()] / len(pieces)
+        return vectors
+
+    def transform(self, texts: Iterable[str]) -> np.ndarray:
+        return self.encode(paragraphs(self.terms, text) for text in texts)
+
+    def _infer(self, words: np.ndarray) -> np.ndarray:
+        """As gensim's infer_vector, whose start and random numbers differ from call to call."""
+        from gensim.models.doc2vec_inner import train_document_dbow, train_document_dm
+
+        network = copy.copy(self.network)
+        network.random = np.random.RandomState(self.seed)
+        train = train_document_dm if self.method == "dm" else train_document_dbow
+        vector, tokens = np.zeros((1, network.vector_size), np.float32), words.tolist()
+        fixed = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, np.float32)}
+        for rate in np.linspace(network.alpha, network.min_alpha, network.epochs):
+            train(network, tokens, [0], rate, doctag_vectors=vector, **fixed)
+        return vector[0]
+
+    def topic_distances(self, model: TopicModel, vectors: np.ndarray, n_top: int = 20) -> np.ndarray:
+        """(texts, topics): LDA + Doc2Vec's cosine distances, after Ning, Mo, Wang and Tong.
+
+        A topic's vector is the sum of its top words' vectors, weighted by their probabilities.
+        """
+        top = np.argsort(-model.topic_term, axis=1, kind="stable")[:, :n_top]
+        weights = np.take_along_axis(model.topic_term, top, axis=1)
+        topics = np.einsum("kw,kwd->kd", weights, self.word_vectors[top]).astype(np.float32)
+        return 1 - unit_rows(vectors) @ unit_rows(topics).T
+
+
+def _corpus_paragraphs(terms: Terms) -> list[Paragraphs]:
+    docs = []
+    for row, text in enumerate(terms.corpus.texts):
+        progress.report(row / len(terms))
+        ids = terms.token_ids[terms.offsets[row] : terms.offsets[row + 1]]
+        words = ids[ids < terms.n_words]
+        short = len(words) < 2 * SHORTEST  # too short to cut, so there is no need to place its words
+        docs.append([words][: len(words)] if short else paragraphs(terms, text, terms.spans(row)))
+    return docs
+
+
+def _train(network: Any, pieces: Paragraphs, sentence: Any, seed: int) -> None:
+    """In shuffled steps, between which the work can be cancelled; a corpus is often sorted by label."""
+    n_steps = min(len(pieces), 1 + sum(map(len, pieces)) // _WORDS_A_STEP)
+    passes, first, last = network.epochs, network.alpha, network.min_alpha
+    rates, random = np.linspace(first, last, passes * n_steps + 1), np.random.default_rng(seed)
+    steps = (x for _ in range(passes) for x in np.array_split(random.permutation(len(pieces)), n_steps))
+    for done, places in enumerate(steps):
+        progress.report(done / len(rates))
+        batch = [sentence(pieces[place].tolist(), [place]) for place in places.tolist()]
+        start, end = rates[done : done + 2]
+        network.train(batch, total_examples=len(batch), epochs=1, start_alpha=start, end_alpha=end)
+    network.epochs, network.alpha, network.min_alpha = passes, first, last
+
+
+def embed(terms: Terms, method: str = "dm", n_dims: int = 220, seed: int = 0) -> Embedding:
+    """`method` is Doc2Vec's "dm" or "dbow", or "word2vec"."""
+    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+    from gensim.models.word2vec import Word2Vec
+
+    n_tokens = int(terms.counts.sum())
+    if not n_tokens:
+        raise TextvizError("classify.no_words")
+    memory.require(4 * n_dims * (3 * len(terms) + 4 * terms.n_words + n_tokens / SHORTEST), "classify.memory")
+    with progress.part(0, 0.1):
+        docs = _corpus_paragraphs(terms)
+    pieces = [words for doc in docs for words in doc]
+    options = {
+        "vector_size": n_dims,
+        "seed": seed,
+        "workers": 1,
+        "min_count": 1,
+        "epochs": int(np.clip(30_000_000 // n_tokens, 10, 30)),
+        "sample": max(1e-4, 20 / n_tokens),  # frequent words are thinned, but not those of a small corpus
+        **METHODS[method],
+    }
+    is_doc2vec = method != "word2vec"
+    network = (Doc2Vec if is_doc2vec else Word2Vec)(**options)
+    sentence = TaggedDocument if is_doc2vec else lambda words, _: words
+    network.build_vocab(sentence(words.tolist(), [place]) for place, words in enumerate(pieces))
+    with progress.part(0.1, 1):
+        _train(network, pieces, sentence, seed)
+    words = np.zeros((terms.n_words, n_dims), np.float32)
+    # PV-DBOW trains only the vectors by which words are predicted; a paragraph lies near those of its words.
+    words[network.wv.index_to_key] = network.syn1neg if method == "dbow" else network.wv.vectors
+    if not is_doc2vec:
+        return Embedding(terms, method, seed, words, _means(terms.counts, words))
+    owners = np.repeat(np.arange(len(docs)), [len(doc) for doc in docs])
+    owned = sp.csr_matrix((np.ones(len(pieces)), (owners, range(len(pieces)))), (len(docs), len(pieces)))
+    return Embedding(terms, method, seed, words, _means(owned, network.dv.vectors), network)
+
+
+def _means(counts: sp.csr_matrix, vectors: np.ndarray) -> np.ndarray:
+    counts = counts.astype(np.float32)
+    return counts @ vectors / np.maximum(np.asarray(counts.sum(1)), 1)
