@@ -83,7 +83,7 @@ def table(
     headings = dict(zip(rows.columns, shown.columns, strict=True))
     config = {headings[name]: x for name, x in {**floats, **config}.items() if name in headings}
     if select:  # keyed by content, since a selected row would outlive its data
-        key = f"table-{fingerprint((title, rows.shape, rows.head(200).astype(str)))}"
+        key = f"table-{fingerprint((kwargs.get('key'), title, rows.shape, rows.head(200).astype(str)))}"
         kwargs |= {"key": key, "on_select": "rerun", "selection_mode": "single-cell"}
     event = st.dataframe(shown, hide_index=True, column_config=config, **kwargs)
     with actions():

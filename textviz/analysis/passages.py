@@ -40,10 +40,8 @@ def around(text: str, marks: Collection[Mark], start: int, end: int, width: int 
 
 
 def word_marks(terms: Terms, row: int, words: Collection[str], topic: int = -1) -> list[Mark]:
-    wanted = set(words)
-    return (
-        [(span.start, span.end, topic) for span in terms.spans(row) if span.word in wanted] if wanted else []
-    )
+    spans = terms.spans(row, words, boilerplate=topic < 0) if len(words) else []
+    return [(span.start, span.end, topic) for span in spans]
 
 
 def topic_marks(model: TopicModel, spans: Iterable[tuple[str, int, int]], mixture: np.ndarray) -> list[Mark]:
