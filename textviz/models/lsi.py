@@ -5,17 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from textviz.errors import TextvizError
 from textviz.models.svd import truncated_svd
+from textviz.models.threads import one_blas_thread
 from textviz.models.weighting import Weighting, unit_rows
+from textviz.summary import Summarised
 from textviz.text.terms import Terms
-from textviz.wording import Note, note
+from textviz.wording import Note, note, say
+
+USUAL_DIMS = 100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LsiSpace:
+class LsiSpace(Summarised):
     terms: Terms
     weighting: Weighting
     singular_values: np.ndarray  # S, (dimensions,), largest first
@@ -27,11 +32,6 @@ class LsiSpace:
     @property
     def n_dims(self) -> int:
         return len(self.singular_values)
-
-    @property
-    def explained(self) -> np.ndarray:
-        """(dimensions,): each dimension's share of the sum of the squares of X."""
-        return self.singular_values**2 / self.total
 
     @property
     def doc_points(self) -> np.ndarray:
@@ -52,17 +52,27 @@ class LsiSpace:
     def word_directions(self) -> np.ndarray:
         return unit_rows(self.word_points)
 
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        line = say("map.summary", dimensions=self.n_dims, documents=len(self.terms), words=self.terms.n_words)
+        return line, self.scree().head()
+
+    def scree(self) -> pd.DataFrame:
+        """dimension (from 1), singular_value, and share of the sum of the squares of X."""
+        values = self.singular_values.astype(float)
+        table = {"dimension": range(1, self.n_dims + 1), "singular_value": values}
+        return pd.DataFrame({**table, "share": values**2 / self.total})
+
     def fold_in(self, counts: sp.csr_matrix) -> np.ndarray:
         """Uᵀq for each row of `counts`, which is over the vocabulary or the lexicon: (texts, dimensions)."""
         return self.weighting.apply(counts[:, : self.terms.n_words]) @ self.word_vectors
 
-    def transform(self, texts: Iterable[str]) -> np.ndarray:
+    def transform(self, texts: str | Iterable[str]) -> np.ndarray:
         """New texts, preprocessed as the corpus was and folded in."""
-        return self.fold_in(self.terms.count(list(texts)))
+        return self.fold_in(self.terms.count([texts] if isinstance(texts, str) else list(texts)))
 
 
 def lsi(
-    terms: Terms, n_dims: int = 100, weighting: str = "tfidf", *, rows: np.ndarray | None = None
+    terms: Terms, n_dims: int = USUAL_DIMS, weighting: str = "tfidf", *, rows: np.ndarray | None = None
 ) -> LsiSpace:
     """With `rows` (numbers or a mask), only those documents shape the space; the others are folded in."""
     if n_dims < 1:
@@ -72,7 +82,8 @@ def lsi(
         raise TextvizError("map.no_words")
     weights = Weighting.fit(counts, weighting)
     matrix = weights.apply(counts)
-    values, words = truncated_svd(matrix, n_dims)
+    with one_blas_thread():
+        values, words = truncated_svd(matrix, n_dims)
     words *= _signs(words, terms.vocabulary)
     docs = (matrix if rows is None else weights.apply(terms.counts)) @ words / values
     total = float(np.square(matrix.data).sum(dtype=float))

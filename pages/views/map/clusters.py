@@ -1,0 +1,42 @@
+"""Clusters of documents."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.parts import controls, jobs, show, state
+from pages.views.map import panels
+from textviz.analysis.maps.clusters import cluster_table, clusters
+from textviz.models.lsi import LsiSpace
+from textviz.wording import say
+
+MOST = 100
+
+
+def _usual(space: LsiSpace) -> int:
+    return int(np.clip(len(space.terms) // 3, 2, 10))
+
+
+def current(space: LsiSpace) -> tuple[np.ndarray, pd.DataFrame]:
+    found = jobs.run(clusters, space, state.option("map.n_clusters", _usual(space)))
+    return found, jobs.run(cluster_table, space, found)
+
+
+def _see_on_map() -> None:
+    state.set_option("map.colour", "cluster")
+    state.set_option("map.view", "explore")
+
+
+def draw(space: LsiSpace) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            asked = controls.number("map.n_clusters", 2, MOST, _usual(space), width=170)
+            st.button(say("map.see_on_map"), icon=":material/scatter_plot:", on_click=_see_on_map)
+        found, table = current(space)
+        if len(table) < asked:
+            show.text(say("map.fewer_clusters", n=len(table)), "note")
+        picked = show.table(table, say("map.view_clusters"), select=True) or 0
+    with right:
+        show.text(say("map.cluster_hint", n=picked + 1), "caption")
+        panels.chosen(space, np.flatnonzero(found == picked), per_page=3)

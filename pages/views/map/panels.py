@@ -1,0 +1,90 @@
+"""What stands beside the map: one word, document or query with its neighbours, or a set of documents."""
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import reader, show, state
+from textviz.analysis.distinctive import distinctive_words
+from textviz.analysis.maps.clusters import members
+from textviz.analysis.maps.dimensions import end
+from textviz.analysis.maps.layout import Layout
+from textviz.analysis.maps.neighbours import Focus, nearest_documents, nearest_words
+from textviz.analysis.search.ranking import documents_table
+from textviz.fingerprint import fingerprint
+from textviz.models.lsi import LsiSpace
+from textviz.store.sheets import csv_bytes, worded
+from textviz.wording import say
+
+
+def guide(layout: Layout) -> None:
+    show.text(say("map.guide"), "note")
+    if not layout.dims:
+        return show.text(say("map.guide_neighbourhoods"), "caption")
+    for dim, arrows in zip(layout.dims, ("→←", "↑↓"), strict=True):
+        if dim < layout.space.n_dims:
+            show.text(say("map.axis", n=dim + 1), "heading")
+            for sign, arrow in zip((1, -1), arrows, strict=True):
+                if words := " · ".join(end(layout.space, dim, sign, 7)[0].word):
+                    show.text(f"{arrow} {words}")
+
+
+def focus(space: LsiSpace, found: Focus) -> None:
+    words, near = nearest_words(space, found), nearest_documents(space, found, 30)
+    key = f"near-{fingerprint(found)}"
+    if found.row is None and found.column is None:
+        show.text(say("map.query", query=found.name[:80]), "heading")
+    else:
+        own, neighbours = st.tabs(
+            [say("map.itself" if found.column is None else "map.in_context"), say("map.nearest")]
+        )
+        with own:
+            if found.row is None:
+                reader.word(found.name, key="map-word", per_page=2)
+            else:
+                reader.document(found.row, key="map-document")
+    with st.container() if found.row is None and found.column is None else neighbours:
+        show.text(
+            say(
+                "map.nearest_words",
+                words=" · ".join(f"{x.word} {x.similarity:.2f}" for x in words.itertuples()),
+            )
+        )
+        reader.documents(
+            near.doc.to_numpy(),
+            list(words.word),
+            key=key,
+            caption_of=lambda i: f"{near.similarity[i]:.2f}",
+            per_page=2,
+        )
+
+
+def chosen(space: LsiSpace, rows: np.ndarray, *, per_page: int = 2) -> None:
+    """Some documents, their distinctive words, and the buttons that make them a label or a sub-corpus."""
+    if not len(rows):
+        return show.text(say("map.none_chosen"), "note")
+    corpus, words = space.terms.corpus, distinctive_words(space.terms, rows, 12)
+    key = f"chosen-{fingerprint(rows)}"
+
+    def ids() -> tuple[str, ...]:
+        return tuple(corpus.ids[row] for row in rows)
+
+    def add_label() -> None:
+        if name := st.session_state[f"{key}-name"].strip():
+            state.adjust("refinement", added_labels=(*state.project().refinement.added_labels, (name, ids())))
+            st.toast(say("map.labelled", n=len(rows)))
+
+    def keep() -> None:
+        state.adjust("refinement", only_ids=ids())
+        st.toast(say("map.kept", n=len(rows)))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.text(say("map.chosen", n=len(rows)), "heading")
+        show.download("CSV", "documents.csv", lambda: csv_bytes(worded(documents_table(corpus, rows))))
+    show.text(say("map.distinctive", words=" · ".join(words)))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text_input(
+            say("map.label_name"), " ".join(words[:2]), key=f"{key}-name", label_visibility="collapsed"
+        )
+        st.button(say("map.make_label"), on_click=add_label, help=say("map.make_label_help"))
+        st.button(say("map.keep_only"), on_click=keep, help=say("map.keep_only_help"))
+    reader.documents(members(space, rows), words, key=key, per_page=per_page)

@@ -1,0 +1,43 @@
+"""Groups of near-synonyms, each of which one click turns into synonym rules."""
+
+import streamlit as st
+
+from pages.parts import controls, jobs, show, words
+from textviz.analysis.maps.clusters import synonym_groups, synonym_table
+from textviz.fingerprint import fingerprint
+from textviz.models.lsi import LsiSpace
+from textviz.store.sheets import csv_bytes, worded
+from textviz.wording import say
+
+PER_PAGE = 16
+
+
+def _merge(key: str) -> None:
+    first, *others = st.session_state[key]
+    words.merge(others, first)
+    st.toast(say("map.merged", n=len(others) + 1))
+
+
+def draw(space: LsiSpace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        groups = jobs.run(
+            synonym_groups, space, controls.slider("map.similarity", 0.5, 0.99, 0.85, width=260)
+        )
+        show.text(say("map.synonym_hint", n=len(groups)) if groups else say("map.no_synonyms"), "caption")
+        show.download("CSV", "near-synonyms.csv", lambda: csv_bytes(worded(synonym_table(groups))))
+    columns, pages = st.columns(2, gap="large"), -(-len(groups) // PER_PAGE)
+    first = (st.pagination(pages, key=f"synonyms-{pages}") - 1) * PER_PAGE if pages > 1 else 0
+    for place, group in enumerate(groups[first : first + PER_PAGE]):
+        key = f"synonyms-{fingerprint(group)}"
+        with columns[place % 2].container(horizontal=True, vertical_alignment="center", wrap=False):
+            kept = st.multiselect(
+                say("columns.words"),
+                group,
+                group,
+                key=key,
+                label_visibility="collapsed",
+                placeholder=say("app.choose"),
+            )
+            st.button(
+                say("words.merge"), key=f"{key}-merge", disabled=len(kept) < 2, on_click=_merge, args=(key,)
+            )

@@ -1,0 +1,53 @@
+"""Marks of relevance on the hits of one query. They change the ranking only when the user asks for that."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from textviz.analysis.search import Index
+from textviz.analysis.search.query import Query
+from textviz.fingerprint import fingerprint
+from textviz.wording import say
+
+
+@dataclass
+class Marks:
+    given: dict[int, bool] = field(default_factory=dict)  # by row: whether it is relevant
+    used: dict[int, bool] = field(default_factory=dict)
+
+    def rows(self, relevant: bool) -> list[int]:
+        return [row for row, verdict in self.used.items() if verdict == relevant]
+
+    def toggle(self, row: int, relevant: bool) -> None:
+        if self.given.pop(row, None) != relevant:
+            self.given[row] = relevant
+
+    def use(self) -> None:
+        self.used = dict(self.given)
+
+    def clear(self) -> None:
+        self.given, self.used = {}, {}
+
+    def buttons(self, row: int, key: str) -> None:
+        for relevant, name, icon in ((True, "relevant", "thumb_up"), (False, "not_relevant", "thumb_down")):
+            marked = self.given.get(row) == relevant
+            st.button(
+                say(f"search.{name}"),
+                icon=f":material/{'check' if marked else icon}:",
+                type="primary" if marked else "tertiary",
+                key=f"{key}-{name}-{row}",
+                on_click=self.toggle,
+                args=(row, relevant),
+            )
+
+    def bar(self) -> None:
+        if self.given or self.used:
+            good = sum(self.given.values())
+            label = say("search.rank_again", good=good, bad=len(self.given) - good)
+            st.button(label, type="primary", on_click=self.use, disabled=self.given == self.used)
+            st.button(say("search.clear_marks"), type="tertiary", on_click=self.clear)
+
+
+def marks(index: Index, query: Query) -> Marks:
+    name = fingerprint((index.terms.corpus, query))
+    return st.session_state.setdefault("search-marks", {}).setdefault(name, Marks())

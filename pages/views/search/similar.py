@@ -1,0 +1,49 @@
+"""A heat map of the similarity of chosen documents, and the list of near duplicates."""
+
+import re
+
+import streamlit as st
+
+from pages.parts import controls, jobs, reader, show
+from textviz.analysis.search import Index
+from textviz.analysis.search.query import row_of
+from textviz.analysis.search.similarity import LEAST_OVERLAP, copies_table, near_duplicates, similarities
+from textviz.plots.search import similarity_figure
+from textviz.wording import say
+
+LISTED = 5000
+
+
+def draw(index: Index) -> None:
+    left, right = st.columns(2, gap="large")
+    with left, show.problems():
+        _heat_map(index)
+    with right:
+        _duplicates(index)
+
+
+def _heat_map(index: Index) -> None:
+    corpus = index.terms.corpus
+    usual = [*index.rank(index.suggestion()).best(5), *range(0, len(corpus), max(1, len(corpus) // 5))]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = controls.text("search.compared", ", ".join(dict.fromkeys(corpus.ids[x] for x in usual)))
+        by = controls.segmented("search.by", ("words", "meaning"))
+    rows = list(dict.fromkeys(row_of(corpus, x) for x in re.split("[,，]", typed) if x.strip()))
+    if not rows:
+        return show.text(say("search.compared_help"), "note")
+    show.figure(similarity_figure(similarities(index, rows, by)), say("search.view_similar"))
+    with st.expander(say("search.these_documents")):
+        reader.documents(rows, key="compared")
+
+
+def _duplicates(index: Index) -> None:
+    overlap = controls.slider("search.overlap", LEAST_OVERLAP, 1.0, 0.8, step=0.05)
+    pairs = jobs.run(near_duplicates, index.terms, overlap)
+    if pairs.empty:
+        return show.text(say("search.no_copies"), "note")
+    show.text(say("search.copies", n=len(pairs), shown=min(len(pairs), LISTED)), "caption")
+    table = copies_table(index.terms, pairs[:LISTED])
+    picked = show.table(table, say("search.overlap"), select=True, quotes=True, height=250) or 0
+    rows = [int(pairs.doc[picked]), int(pairs.original[picked])]
+    words = [set(index.terms.all_counts[row].indices) for row in rows]
+    reader.documents(rows, [index.terms.lexicon[i] for i in words[0] ^ words[1]], key="copies")

@@ -1,0 +1,1 @@
+"""Words and documents on a plane: layouts, groups and neighbours in LSI space."""

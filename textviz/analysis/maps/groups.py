@@ -1,0 +1,53 @@
+"""The groups by which a map is coloured, and the place on the map where each group is at home."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from textviz.analysis.maps.layout import Layout
+from textviz.ingest.corpus import Corpus
+from textviz.models.topic_model import TopicModel
+
+MOST_GROUPS = 20  # the colours that can be told apart
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    of: np.ndarray  # (documents,): a place in `names`, which is also its colour, or -1
+    names: list[str]
+
+
+def by_topic(model: TopicModel) -> Groups:
+    return Groups(np.where(np.isin(model.leading, model.shown), model.leading, -1), model.titles)
+
+
+def by_label(corpus: Corpus) -> Groups:
+    """The largest labels. A document with several takes the smallest of them, which says the most."""
+    names, of = list(corpus.label_rows)[:MOST_GROUPS], np.full(len(corpus), -1)
+    for number, name in enumerate(names):
+        of[corpus.label_rows[name]] = number
+    return Groups(of, names)
+
+
+def largest(groups: Groups, most: int = MOST_GROUPS) -> np.ndarray:
+    """The numbers of the largest groups that have documents, largest first."""
+    sizes = np.bincount(groups.of[groups.of >= 0], minlength=len(groups.names))
+    return np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]
+
+
+def regions(layout: Layout, groups: Groups, most: int = 30, cells: int = 48) -> list[tuple[int, np.ndarray]]:
+    """Each large group's number, and the place of its own where its documents are densest and least mixed."""
+    points, of = layout.docs[layout.drawn], groups.of[layout.drawn]
+    cell = ((points - points.min(0)) / (np.ptp(points, axis=0) + 1e-9) * (cells - 1)).astype(int) @ [cells, 1]
+
+    def density(chosen: np.ndarray) -> np.ndarray:
+        counts = np.bincount(chosen, minlength=cells**2).astype(float)
+        return gaussian_filter(counts.reshape(cells, cells), 2).ravel()
+
+    everyone, found = density(cell), []
+    for group in largest(groups, most):
+        if len(own := cell[of == group]):
+            fitness = density(own)[own] ** 2 / everyone[own]
+            found.append((int(group), points[of == group][fitness.argmax()]))
+    return found

@@ -1,0 +1,140 @@
+"""Where words and documents lie on a map: on two LSI dimensions, or by t-SNE (van der Maaten and Hinton 2008)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from textviz import progress
+from textviz.errors import TextvizError
+from textviz.models.lsi import LsiSpace
+from textviz.models.threads import each, one_blas_thread, slices
+from textviz.models.weighting import unit_rows
+from textviz.wording import Note, note
+
+FITTED = 4000  # documents that t-SNE arranges; it takes about ten seconds on two cores
+DRAWN = 6000  # documents that a browser draws without delay
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Layout:
+    space: LsiSpace
+    docs: np.ndarray  # (documents, 2); NaN for a document with no words, which has no place
+    dims: tuple[int, int] | None = None  # of an LSI plane
+    word_scale: float = 1.0  # on an LSI plane
+    fitted: np.ndarray | None = None  # the rows that t-SNE arranged
+    notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def placed(self) -> np.ndarray:
+        return np.flatnonzero(~np.isnan(self.docs[:, 0]))
+
+    @cached_property
+    def drawn(self) -> np.ndarray:
+        return sample(self.placed, DRAWN)
+
+    def words(self, columns: np.ndarray) -> np.ndarray:
+        """(words, 2) for columns of the vocabulary."""
+        points = self.space.word_vectors[columns] * self.space.singular_values
+        return _on_plane(points, self.dims) * self.word_scale if self.dims else self.place(points)
+
+    def place(self, points: np.ndarray) -> np.ndarray:
+        """(texts, 2) for texts that were folded into the space."""
+        if self.dims:
+            return _on_plane(points, self.dims)
+        return _among(unit_rows(points), self.space.doc_directions[self.fitted], self.docs[self.fitted])
+
+    def inside(self, outline: np.ndarray) -> np.ndarray:
+        """The rows of all documents, drawn or not, within a closed line of (points, 2), by the even-odd rule."""
+        rows = np.flatnonzero(((outline.min(0) <= self.docs) & (self.docs <= outline.max(0))).all(1))
+        rows = rows[np.argsort(self.docs[rows, 1])]
+        (x, y), within = self.docs[rows].T.astype(float), np.zeros(len(rows), bool)
+        for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, 0), strict=True):
+            if y0 != y1:
+                level = slice(*np.searchsorted(y, sorted((y0, y1))))
+                within[level] ^= x[level] < x0 + (y[level] - y0) * (x1 - x0) / (y1 - y0)
+        return np.sort(rows[within])
+
+
+def sample(rows: np.ndarray, most: int) -> np.ndarray:
+    return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def _on_plane(points: np.ndarray, dims: tuple[int, int]) -> np.ndarray:
+    """A space of one dimension is drawn as a line."""
+    return np.stack([points[:, k] if k < points.shape[1] else np.zeros(len(points)) for k in dims], 1)
+
+
+def _empty(space: LsiSpace) -> tuple[np.ndarray, list[Note]]:
+    empty = np.diff(space.terms.counts.indptr) == 0
+    return empty, [note("map.empty_left_out", n=int(empty.sum()))] if empty.any() else []
+
+
+def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
+    """V S and U S on two dimensions, counted from 0. By default it skips the first, which reflects frequency."""
+    if dims is None:
+        dims = (1, 2) if space.n_dims > 2 else (0, 1)
+    elif not all(0 <= k < max(2, space.n_dims) for k in dims):
+        raise TextvizError("map.no_such_dimension", n=space.n_dims)
+    empty, notes = _empty(space)
+    docs = _on_plane(space.doc_points, dims)
+    # In a large corpus the leading words lie far beyond the documents, and would shrink them to a dot.
+    reach = np.quantile(np.linalg.norm(docs[~empty], axis=1), 0.999)
+    words = np.sort(np.linalg.norm(_on_plane(space.word_points, dims), axis=1))[-3:].mean()
+    docs[empty] = np.nan
+    return Layout(
+        space, docs, dims, float(reach / words) if 0 < 1.5 * reach < words else 1.0, notes=tuple(notes)
+    )
+
+
+def neighbourhoods(space: LsiSpace, seed: int = 0) -> Layout:
+    """t-SNE of the documents' LSI directions. Beyond FITTED, a sample is arranged and the rest placed in it."""
+    from sklearn.manifold import TSNE
+
+    empty, notes = _empty(space)
+    rows, directions = np.flatnonzero(~empty), space.doc_directions
+    # Ordered by content, so that the order of the documents changes neither the sample nor the picture.
+    fitted = sample(np.arange(len(rows)), FITTED)
+    fitted = rows[np.argsort(directions[rows, 0], kind="stable")[fitted]]
+    start = _on_plane(directions[fitted], (1, 2) if space.n_dims > 2 else (0, 1))
+    docs = np.full((len(empty), 2), np.nan, np.float32)
+    progress.report(0.1)
+    if len(fitted) < 4 or space.n_dims < 2:
+        docs[fitted] = start
+    else:
+        start = start / max(start.std(), 1e-9) + np.random.default_rng(seed).normal(0, 0.01, start.shape)
+        perplexity, rate = min(30, (len(fitted) - 1) / 3), min(max(len(fitted) / 24, 2), 200)
+        tsne = TSNE(perplexity=perplexity, learning_rate=rate, max_iter=500, angle=0.7, init=1e-4 * start)
+        docs[fitted] = tsne.fit_transform(directions[fitted])
+    if len(rest := np.setdiff1d(rows, fitted)):
+        with progress.part(0.8, 1):
+            docs[rest] = _among(directions[rest], directions[fitted], docs[fitted])
+        notes.append(note("map.fitted_sample", fitted=len(fitted), rest=len(rest)))
+    return Layout(space, docs, fitted=fitted, notes=tuple(notes))
+
+
+def _among(directions: np.ndarray, known: np.ndarray, places: np.ndarray, k: int = 6) -> np.ndarray:
+    """Puts each direction amid those of its `k` nearest known ones that lie together, not between two groups."""
+    reach = 0.04 * np.ptp(places, axis=0).max() + 1e-9
+
+    def put(part: slice) -> np.ndarray:
+        cosines = directions[part] @ known.T
+        lines, weights, near = np.arange(len(cosines)), [], []
+        for _ in range(min(k, len(known))):
+            nearest = cosines.argmax(1)
+            near.append(places[nearest])
+            weights.append(1 / (1.02 - cosines[lines, nearest]) ** 2)
+            cosines[lines, nearest] = -2
+        at = np.stack(near, 1)
+        company = (np.linalg.norm(at[:, :, None] - at[:, None], axis=3) < reach) * np.stack(weights, 1)[
+            :, None
+        ]
+        chosen = company[lines, company.sum(2).argmax(1)]
+        return (chosen[:, :, None] * at).sum(1) / chosen.sum(1, keepdims=True)
+
+    parts, found = slices(len(directions), 500), [np.zeros((0, 2))]
+    with one_blas_thread():
+        for batch in slices(len(parts), 32):
+            progress.report(batch.start / len(parts))
+            found += each(put, parts[batch])
+    return np.vstack(found)

@@ -1,0 +1,83 @@
+"""The default ranking: word match blended with latent meaning.
+
+Word match is BM25, in which related forms count half and neighbours in the query earn more for standing near
+each other (after Metzler and Croft 2005). Meaning is the LSI cosine with the query and with its best hits.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+import scipy.sparse as sp
+
+from textviz.analysis.search.latent import UNRELATED, in_lsi_space
+from textviz.analysis.search.postings import Postings
+from textviz.analysis.search.probabilistic import bm25, bm25_cells
+from textviz.analysis.search.query import Query
+from textviz.analysis.search.scores import Scores, best
+from textviz.models.lsi import LsiSpace
+from textviz.models.weighting import unit_rows
+
+RELATIVES, PAIRS, WINDOW, CANDIDATES = 0.5, 0.2, 4, 200
+MATCH, MEANING, LIKE_THE_BEST = 0.5, 0.125, 0.375
+
+
+def blend(postings: Postings, query: Query, space: LsiSpace) -> Scores:
+    words = bm25(postings, query, RELATIVES)
+    together = PAIRS * _pairs(postings, query, best(words.total, CANDIDATES))
+    scale = MATCH / max((words.total + together).max(), 1e-9)
+    match, latent = scale * (words.total + together), in_lsi_space(postings, query, space)
+    assert latent.direction is not None
+    meaning = MEANING * latent.total.clip(0)
+    first = (match + meaning).clip(0)
+    first[list(query.not_relevant)] = 0
+    first[list(query.relevant)] = first.max()
+    leaders = best(first, 10)
+    # The fourth power lets one clear winner speak alone, and several close ones speak together.
+    centre = unit_rows(first[leaders] ** 4 @ space.doc_directions[leaders]).astype(np.float32)
+    meaning += LIKE_THE_BEST * (space.doc_directions @ centre).clip(0)
+    found = words.found | (meaning > UNRELATED)
+    # Whoever looks up a name wants all the documents that hold it before any that merely resemble them.
+    complete = _complete(postings, query)
+    if complete.any() and not words.found.all():
+        ceiling = 0.99 * max((match + meaning)[complete].min(), 0)
+        meaning[~words.found] *= min(1, ceiling / max(meaning[~words.found].max(), 1e-9))
+    others = {"together": scale * together, "meaning": meaning}
+    direction = MEANING * latent.direction + LIKE_THE_BEST * centre
+    return Scores(
+        match + meaning, found, words.words, lambda row: scale * words.parts(row), others, direction
+    )
+
+
+def _complete(postings: Postings, query: Query) -> np.ndarray:
+    """A mask of the documents that hold every word that was typed."""
+    complete = np.full(len(postings), bool(query.typed))
+    for word in set(query.typed):
+        if complete.any():
+            complete &= postings.rows(postings.forms(word))
+    return complete
+
+
+def _pairs(postings: Postings, query: Query, rows: np.ndarray) -> np.ndarray:
+    """(documents,): for `rows`, BM25 over the pairs of neighbours in the query that stand within WINDOW."""
+    terms = postings.terms
+    typed = [terms.word_ids.get(word, -1) for word in query.typed]
+    columns = np.unique([x for x in typed if x >= 0]).astype(int)
+    if len(columns) < 2:
+        return np.zeros(len(postings))
+    place = np.full(len(terms.lexicon), -1)
+    place[columns] = np.arange(len(columns))
+    pair_of = np.full((len(columns), len(columns)), -1)
+    for number, (a, b) in enumerate(pairwise(typed)):
+        if a != b and min(a, b) >= 0:
+            pair_of[place[a], place[b]] = pair_of[place[b], place[a]] = number
+    tokens = place[np.concatenate([terms.token_ids[terms.offsets[x] : terms.offsets[x + 1]] for x in rows])]
+    at = np.flatnonzero(tokens >= 0)
+    tokens, docs = tokens[at], np.repeat(rows, postings.lengths[rows])[at]
+    found = []
+    for step in range(1, WINDOW + 1):
+        pairs = pair_of[tokens[:-step], tokens[step:]]
+        near = (pairs >= 0) & (at[step:] - at[:-step] <= WINDOW) & (docs[step:] == docs[:-step])
+        found.append(np.stack([docs[step:][near], pairs[near]]))
+    cells = np.hstack(found)
+    counts = sp.csc_matrix((np.ones(cells.shape[1]), tuple(cells)), (len(postings), len(typed)))
+    return bm25_cells(postings, counts) @ np.ones(len(typed))

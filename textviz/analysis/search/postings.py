@@ -1,0 +1,70 @@
+"""The inverted index: each word's documents, and each word's related forms."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from Stemmer import Stemmer
+
+from textviz.models.weighting import Weighting, row_sums
+from textviz.text.terms import Terms
+
+HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Postings:
+    terms: Terms
+    counts: sp.csc_matrix  # (documents, lexicon)
+    tfidf: Weighting
+    lengths: np.ndarray  # (documents,): tokens
+    norms: np.ndarray  # (documents,): the Euclidean length of the TF-IDF vector
+    sums: np.ndarray  # (documents,): the sum of the TF-IDF vector
+    stems: pd.Index  # the stems of the lexicon
+    stem_of: np.ndarray  # (lexicon,): places in `stems`
+    holders: dict[str, list[int]]  # for each Chinese character, the words that hold it
+
+    @classmethod
+    def of(cls, terms: Terms) -> "Postings":
+        tfidf = Weighting.fit(terms.all_counts)
+        weighted = tfidf.apply(terms.all_counts, unit=False)
+        norms, sums = np.sqrt(row_sums(weighted, weighted.data**2)), row_sums(weighted, weighted.data)
+        stem_of, stems = pd.factorize(np.array(Stemmer("english", 0).stemWords(terms.lexicon), object))
+        holders = defaultdict(list)
+        for column, word in enumerate(terms.lexicon):
+            if not word.isascii():
+                for character in set(HAN.findall(word)):
+                    holders[character].append(column)
+        known = pd.Index(stems, dtype=object)
+        known.get_indexer(stems[:1])  # builds its hash table now, and not on the first query
+        counts, lengths = terms.all_counts.tocsc(), np.diff(terms.offsets)
+        return cls(terms, counts, tfidf, lengths, norms, sums, known, stem_of, dict(holders))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def relatives(self, word: str) -> list[int]:
+        """The other words that share an English word's stem, or that hold a Chinese word within them."""
+        lexicon = self.terms.lexicon
+        if characters := HAN.findall(word):
+            found = min((self.holders.get(x, []) for x in characters), key=len)
+            return [i for i in found if word in lexicon[i] and word != lexicon[i]]
+        stem = Stemmer("english", 0).stemWord(word)  # a Stemmer may not be shared between threads
+        if stem not in self.stems:
+            return []
+        same = np.flatnonzero(self.stem_of == self.stems.get_loc(stem)).tolist()
+        return [i for i in same if word != lexicon[i]]
+
+    def forms(self, word: str) -> list[int]:
+        """The columns that stand for a word: its own, or its relatives if it has none or is one character."""
+        own = [self.terms.word_ids[word]] if word in self.terms.word_ids else []
+        return own if own and not HAN.fullmatch(word) else own + self.relatives(word)
+
+    def rows(self, columns: list[int]) -> np.ndarray:
+        """A mask of the documents that hold any of these words."""
+        found = np.zeros(len(self), bool)
+        found[self.counts[:, columns].indices] = True
+        return found

@@ -1,0 +1,144 @@
+"""A query as weighted words, and how feedback changes it (Rocchio 1971)."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import scipy.sparse as sp
+
+from textviz.analysis.search.postings import HAN, Postings
+from textviz.errors import TextvizError
+from textviz.ingest.corpus import Corpus
+from textviz.wording import Note, note
+
+SHORT = 60  # a query with more words says enough without their related forms and their order
+FEEDBACK_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Query:
+    weights: Mapping[str, float] = field(default_factory=dict)  # negative for words to avoid
+    typed: tuple[str, ...] = ()  # the words of a short query, in order
+    source: int | None = None  # the document that is the query; it is left out of the results
+    relevant: tuple[int, ...] = ()
+    not_relevant: tuple[int, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def wanted(self) -> list[str]:
+        return [word for word, weight in self.weights.items() if weight > 0]
+
+    def problem(self) -> TextvizError:
+        """The note on a query that could not be read, for those who cannot go on without it."""
+        return TextvizError(
+            self.notes[0].key.replace("some_unknown", "unknown"), **dict(self.notes[0].values)
+        )
+
+    def adding(self, words: Iterable[str], weight: float = 0.5) -> "Query":
+        return replace(self, weights={**self.weights, **{x: weight for x in words if x not in self.weights}})
+
+    def members(self, postings: Postings, relatives: float = 0.0) -> sp.csc_matrix:
+        """(lexicon, query words): how much each word of the corpus counts as each word of the query."""
+        ids, shares = postings.terms.word_ids, []
+        for word in self.weights:
+            if word not in self.typed and word in ids:
+                shares.append({ids[word]: 1.0})
+            else:
+                related = dict.fromkeys(postings.relatives(word), relatives) if relatives else {}
+                shares.append(related | dict.fromkeys(postings.forms(word), 1.0))
+        columns, values = [i for x in shares for i in x], [v for x in shares for v in x.values()]
+        shape = (len(ids), len(shares))
+        return sp.csc_matrix((values, columns, np.cumsum([0, *map(len, shares)])), shape, np.float32)
+
+    def counts(self, postings: Postings, relatives: float = 0.0) -> sp.csc_matrix:
+        """(documents, query words)"""
+        members = self.members(postings, relatives)
+        used = np.unique(members.indices)
+        return postings.counts[:, used].astype(np.float32) @ members[used]
+
+    def vector(self, postings: Postings) -> sp.csr_matrix:
+        """(1, lexicon). A word that stands for several is shared among them by their frequency."""
+        members, spread = self.members(postings), np.diff(postings.counts.indptr)
+        shares = np.array(list(self.weights.values())) / (members.T @ spread)
+        return sp.csr_matrix(members @ shares * spread)
+
+
+def parse(postings: Postings, asked: str | int) -> Query:
+    """From text, which is preprocessed as the corpus was, or from a document's row."""
+    terms = postings.terms
+    if not isinstance(asked, str):
+        (row,) = _checked([asked], postings)
+        own = terms.all_counts[row]
+        weights = {terms.lexicon[i]: float(n) for i, n in zip(own.indices, own.data, strict=True)}
+        return Query(weights, source=row, notes=() if weights else (note("search.empty_document"),))
+    if not asked.strip():
+        return Query(notes=(note("search.empty"),))
+    words = [span.word for span in terms.analyse(asked)]
+    if not words:
+        return Query(notes=(note("search.only_stop_words"),))
+    short = len(set(words)) <= SHORT
+    found = {
+        x: [x] if x in terms.word_ids else list(_known(postings, x)) if short else [] for x in set(words)
+    }
+    known = [piece for word in words for piece in found[word]]
+    missing = ", ".join([word for word in dict.fromkeys(words) if not found[word]][:8])
+    notes = [note("search.some_unknown" if known else "search.unknown", words=missing)]
+    return Query(
+        weights=dict(Counter(known)),
+        typed=tuple(known[: 4 * SHORT]) if short else (),
+        notes=tuple(notes) if missing and (short or not known) else (),
+    )
+
+
+def _known(postings: Postings, word: str) -> Iterator[str]:
+    """The word, if the corpus has a form of it; else the Chinese words within it, as it may be cut otherwise."""
+    if postings.forms(word):
+        yield word
+    elif HAN.search(word):
+        start = 0
+        while start < len(word):
+            pieces = (word[start:end] for end in range(min(len(word), start + 8), start + 1, -1))
+            piece = next((x for x in pieces if x in postings.terms.word_ids), "")
+            start += len(piece) or 1
+            if piece:
+                yield piece
+
+
+def _checked(rows: Iterable[int], postings: Postings) -> tuple[int, ...]:
+    rows = tuple(rows)
+    for row in rows:
+        if not isinstance(row, int | np.integer) or not 0 <= row < len(postings):
+            raise TextvizError("search.no_such_row", row=str(row), last=len(postings) - 1)
+    return tuple(dict.fromkeys(map(int, rows)))
+
+
+def with_feedback(
+    postings: Postings, query: Query, relevant: Sequence[int], not_relevant: Sequence[int]
+) -> Query:
+    """Moves the query toward the weightiest words of the relevant documents, and away from the others'."""
+    good, bad = _checked(relevant, postings), _checked(not_relevant, postings)
+    if not query.weights or not (good or bad):
+        return query
+    terms, pull = postings.terms, np.zeros(len(postings.terms.lexicon))
+    for rows, strength in ((good, 0.75), (bad, -0.25)):
+        if rows:
+            pull += strength * np.asarray(postings.tfidf.apply(terms.all_counts[list(rows)]).mean(0)).ravel()
+    pull[np.diff(postings.counts.indptr) < 2] = 0  # such a word leads to no other document
+    pull *= np.linalg.norm(list(query.weights.values()))
+    order, weights = np.argsort(-pull, kind="stable"), dict(query.weights)
+    for column in order[:FEEDBACK_WORDS]:
+        if pull[column] > 0:
+            weights[terms.lexicon[column]] = weights.get(terms.lexicon[column], 0) + 2 * pull[column]
+    for column in order[-FEEDBACK_WORDS:]:
+        if pull[column] < 0:
+            weights.setdefault(terms.lexicon[column], 2 * pull[column])
+    return replace(query, weights=weights, relevant=good, not_relevant=bad)
+
+
+def row_of(corpus: Corpus, doc_id: str) -> int:
+    """The row of an id as a user types it, with or without the "#" that it is shown with."""
+    for name in (doc_id, doc_id.strip(), doc_id.strip().lstrip("#＃")):
+        if name in corpus.ids:
+            return corpus.ids.index(name)
+    raise TextvizError("search.no_such_id", id=doc_id.strip(), example=corpus.ids[0])

@@ -1,0 +1,95 @@
+"""The hits for one query, and why each of them ranks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from textviz.analysis.passages import Passage, best_passage
+from textviz.analysis.search.postings import Postings
+from textviz.analysis.search.query import Query
+from textviz.analysis.search.scores import Scores, best
+from textviz.errors import TextvizError
+from textviz.ingest.corpus import Corpus
+from textviz.models.lsi import LsiSpace
+from textviz.wording import Note
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    space: LsiSpace
+    postings: Postings
+    query: Query
+    scores: Scores | None  # None where the query has no known word
+    hits: np.ndarray  # rows, in no order
+    notes: tuple[Note, ...]
+
+    def best(self, top: int) -> np.ndarray:
+        """The rows of the best hits, in order."""
+        if top < 1:
+            raise TextvizError("search.bad_top", top=top)
+        return self.hits[best(self.scores.total[self.hits], top)] if self.scores else self.hits
+
+    def table(self, top: int = 10) -> pd.DataFrame:
+        rows = self.best(top)
+        values = self.scores.total[rows] if self.scores else []
+        table = pd.DataFrame({"doc": rows, "score": np.array(values, float)})
+        table.attrs["notes"] = [str(note) for note in self.notes]
+        return table
+
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        """The forms in the corpus of the words that are looked for."""
+        members = self.query.members(self.postings, 1.0)
+        return np.unique(members[:, [weight > 0 for weight in self.query.weights.values()]].indices)
+
+    @cached_property
+    def holds_a_word(self) -> np.ndarray:
+        """(documents,): whether each shares a word with the query."""
+        return self.postings.rows(self._columns.tolist())
+
+    def marked(self, row: int, n: int = 8) -> list[str]:
+        """The query's weightiest words in a document; where it has none, its words nearest to the query."""
+        terms = self.postings.terms
+        own = self.postings.tfidf.apply(terms.all_counts[row])
+        merit = own.data * np.isin(own.indices, self._columns)
+        if not merit.any() and self.scores and self.scores.direction is not None:
+            modelled = own.indices < terms.n_words
+            pulls = self.space.word_vectors[own.indices[modelled]] @ self.scores.direction
+            merit[modelled], n = own.data[modelled] * pulls, 3
+        return [
+            terms.lexicon[own.indices[i]] for i in best(merit, max(n, len(self.query.typed))) if merit[i] > 0
+        ]
+
+    def passage(self, row: int) -> Passage:
+        return best_passage(self.postings.terms, row, self.marked(row))
+
+    def why(self, row: int) -> pd.DataFrame:
+        """kind, word and part; the parts add up to the score. The kinds besides "word" belong to the default
+        ranking: "together" for query words that stand near each other, and "meaning"."""
+        if not self.scores:
+            return pd.DataFrame(columns=["kind", "word", "part"])
+        parts = self.scores.parts(row)
+        rows = [("word", self.scores.words[i], float(parts[i])) for i in np.flatnonzero(parts)]
+        rows += [(kind, "", float(x[row])) for kind, x in self.scores.others.items() if x[row]]
+        return pd.DataFrame(sorted(rows, key=lambda x: -abs(x[2])), columns=["kind", "word", "part"])
+
+    def described(self, top: int = 10) -> pd.DataFrame:
+        """The best hits for reading: rank, id, labels, score, why (its leading parts) and the best passage."""
+        hits = self.table(top)
+        table = documents_table(self.postings.terms.corpus, hits.doc.to_numpy())
+        reasons = (self.why(row).head(5).itertuples() for row in hits.doc)
+        table.insert(0, "rank", range(1, len(table) + 1))
+        table.insert(3, "score", hits.score)
+        table.insert(
+            4, "why", [", ".join(f"{x.word or f'({x.kind})'} {x.part:.2f}" for x in why) for why in reasons]
+        )
+        return table.assign(text=[" ".join(self.passage(row).text.split()) for row in hits.doc])
+
+
+def documents_table(corpus: Corpus, rows: Sequence[int] | np.ndarray) -> pd.DataFrame:
+    """id, labels and the whole text."""
+    found = [(corpus.ids[row], "; ".join(corpus.labels[row]), corpus.texts[row]) for row in rows]
+    return pd.DataFrame(found, columns=["id", "labels", "text"])

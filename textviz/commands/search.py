@@ -1,0 +1,134 @@
+"""Search some documents. Give one of the jobs below; the result is printed, or written as CSV with --out."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import textviz as tv
+from textviz.commands.source import add_source, finish, open_project
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from textviz.analysis.search import Index
+
+# Repeated here so that --help need not import the rankings.
+METHODS = "blend bm25 cosine lsi topics inner euclidean manhattan chebyshev binary tree poisson"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    job = parser.add_argument_group("jobs").add_mutually_exclusive_group(required=True)
+    job.add_argument("-q", "--query", metavar="TEXT", help="rank the documents for words or a question")
+    job.add_argument("--query-file", type=Path, metavar="FILE", help="rank them for a whole file")
+    job.add_argument("--like", metavar="ID", help="rank them for one of themselves")
+    job.add_argument("--concordance", metavar="WORD", help="each use of a word or phrase, in context")
+    job.add_argument("--collocates", metavar="WORD", help="the words that keep its company")
+    job.add_argument("--over-time", metavar="WORD", help="its use in each period")
+    job.add_argument("--compare", nargs="+", metavar="ID", help="the cosines among these documents")
+    job.add_argument(
+        "--duplicates",
+        nargs="?",
+        type=float,
+        const=0.8,
+        metavar="OVERLAP",
+        help="near duplicates (default: 0.8)",
+    )
+    job.add_argument("--evaluate", nargs="+", type=Path, metavar="FILE", help="queries and their judgements")
+    ranking = parser.add_argument_group("ranking")
+    ranking.add_argument(
+        "--method", dest="rankings", action="append", choices=METHODS.split(), metavar="NAME",
+        help=f"one of: {METHODS} (default: blend); repeat it to compare several",
+    )  # fmt: skip
+    ranking.add_argument("--top", type=int, metavar="N", help="default: 10 hits, 20 collocates, all lines")
+    ranking.add_argument("--expand", choices=["lsi", "plsa"], help="add the query's nearest words")
+    for name in ("relevant", "not-relevant"):
+        ranking.add_argument(f"--{name}", nargs="+", default=[], metavar="ID", help="feedback")
+    filters = parser.add_argument_group("filters on a ranking")
+    filters.add_argument("--where", default="", metavar="FILTER", help='such as: tax AND NOT "income tax"')
+    filters.add_argument("--label", action="append", default=[], metavar="NAME", help="may be repeated")
+    filters.add_argument(
+        "--topic", action="append", default=[], type=int, metavar="N", help="from 1; likewise"
+    )
+    for name in ("since", "until"):
+        filters.add_argument(f"--{name}", metavar="DATE", help="2021, 2021-03 or 2021-03-04")
+    parser.add_argument(
+        "--sort", choices=["document", "left", "right"], default="document", help="a concordance"
+    )
+    parser.add_argument("--by", choices=["words", "meaning"], default="words", help="what --compare compares")
+    parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write the table here")
+    add_source(parser)
+
+
+def run(args: Namespace) -> None:
+    from textviz.store.sheets import csv_bytes
+
+    is_ranking = any(x is not None for x in (args.query, args.query_file, args.like))
+    shaping = (args.where, args.label, args.topic, args.since, args.until, args.expand)
+    if not is_ranking and any((*shaping, args.relevant, args.not_relevant)):
+        raise tv.TextvizError("search.only_for_rankings")
+    if args.top is not None and args.top < 1:
+        raise tv.TextvizError("search.bad_top", top=args.top)
+    if args.out and any(args.out.resolve() == x.resolve() for x in (*args.files, *(args.evaluate or ()))):
+        raise tv.TextvizError("search.would_overwrite")
+    project = open_project(args)
+    table = (_hits if is_ranking else _table)(project, tv.index(project.terms), args)
+    if args.out:
+        args.out.write_bytes(csv_bytes(table))
+    else:
+        for row in (table.columns, *table.itertuples(index=False)):
+            cells = (f"{x:.3f}" if isinstance(x, float) else str(x) for x in row)
+            # Control characters in the text would be commands to the terminal.
+            print("\t".join("".join(x if x.isprintable() else " " for x in cell) for cell in cells))
+    finish(project, args)
+
+
+def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFrame":
+    import pandas as pd
+
+    from textviz.analysis.search.query import row_of
+
+    corpus, methods, tables = project.corpus, args.rankings or ["blend"], []
+    text = "\n".join(tv.read(args.query_file).texts) if args.query_file else args.query
+    query = index.query(text if args.like is None else row_of(corpus, args.like))
+    if not query.weights:
+        raise query.problem()
+    options = {name: getattr(args, name) for name in ("expand", "where", "since", "until")}
+    options |= {
+        name: [row_of(corpus, x) for x in getattr(args, name)] for name in ("relevant", "not_relevant")
+    }
+    options |= {"labels": args.label, "topics": [number - 1 for number in args.topic]}
+    for method in methods:
+        model = project.model if args.topic or method == "topics" else None
+        ranking = index.rank(query, method, model=model, **options)
+        for note in ranking.notes:
+            print(f"textviz: {note}", file=sys.stderr)
+        tables.append(ranking.described(args.top or 10))
+        if len(methods) > 1:
+            tables[-1].insert(0, "ranking", method)
+    return pd.concat(tables)
+
+
+def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFrame":
+    from textviz.analysis.search import concordance, evaluation, query, similarity
+
+    if args.evaluate:
+        judged = evaluation.read_judgements(project.corpus, [(x.name, x.read_bytes()) for x in args.evaluate])
+        for note in judged.notes:
+            print(f"textviz: {note}", file=sys.stderr)
+        methods = args.rankings or evaluation.RANKINGS
+        return evaluation.evaluate(index, judged, methods, project.model if "topics" in methods else None)
+    if args.compare:
+        rows = list(dict.fromkeys(query.row_of(project.corpus, x) for x in args.compare))
+        return similarity.similarities(index, rows, args.by).add_prefix("#").reset_index(names="id")
+    if args.duplicates is not None:
+        return similarity.copies_table(index.terms, similarity.near_duplicates(index.terms, args.duplicates))
+    word = next(x for x in (args.concordance, args.collocates, args.over_time) if x is not None)
+    uses = concordance.concordance(index, word, args.sort)
+    if args.concordance:
+        return uses.lines(args.top)
+    if args.collocates:
+        return uses.collocates(args.top or 20)
+    if (table := uses.over_time()).empty:
+        raise tv.TextvizError("search.no_dates")
+    return table.assign(period=table.period.dt.date)
