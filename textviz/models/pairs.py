@@ -1,4 +1,7 @@
-"""PL-LDA (Zhang and Huo 2017): Labeled LDA whose vocabulary is the pairs of words that stand close."""
+"""PL-LDA, Pointwise Labeled LDA: Labeled LDA whose vocabulary is the pairs of words that stand close.
+
+Zhang Zhiyuan and Huo Weigang 2017, doi:10.13306/j.1672-3813.2017.01.008.
+"""
 
 from dataclasses import dataclass
 
@@ -6,96 +9,135 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from textviz import memory, progress
 from textviz.errors import TextvizError
-from textviz.models.topic_model import TopicModel
+from textviz.models.labels import label_matrix, membership
+from textviz.models.pair_counts import LONGEST_WINDOW, pairs_by_document
+from textviz.models.settings import require_whole
+from textviz.models.topic_model import TopicModel, largest
+from textviz.summary import Summarised
 from textviz.text.terms import Terms
-from textviz.wording import Note
+from textviz.wording import Note, note, say
+
+LEADING_SHARE = 0.2  # a topic with this part of a document acts as its label, as its largest topic does
+RARE = 3  # a pair seen fewer times cannot lead a large label, and is dropped
+SMALL_LABEL = 5_000  # tokens; in a smaller label any pair may lead, so all of its pairs are kept
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PairModel:
+class PairModel(Summarised):
     terms: Terms
     window: int
     names: list[str]  # the labels, largest first; or, from a topic model, its topics' numbers from "1"
-    from_topics: bool  # whether label k is topic k of the given model
+    from_topics: bool  # whether label k is topic k of the topic model
     members: sp.csr_matrix  # (labels, documents): 1 where the document has the label
     label_word: sp.csr_matrix  # (labels, vocabulary): Labeled LDA's p(word | label)
-    label_pair: sp.csr_matrix  # (labels, pairs): p(pair | label)
+    label_pair: sp.csr_matrix  # (labels, pairs): p(pair | label); dropped pairs hold what a row lacks of 1
     pairs: np.ndarray  # (pairs, 2): places in the vocabulary, the smaller first
     n_pair_kinds: int  # the size of the pair vocabulary, with the pairs too rare to be kept
     n_pair_tokens: int
     notes: tuple[Note, ...] = ()
 
     def documents(self, label: int) -> np.ndarray:
+        """The rows of the label's documents."""
         return self.members[label].indices
 
     def top_words(self, label: int, n: int = 20) -> pd.DataFrame:
         """Columns: word, probability."""
-        words, chances = _largest(self.label_word[label], n)
+        words, chances = _leading(self.label_word[label], n)
         return pd.DataFrame({"word": self._words(words), "probability": chances})
 
     def top_pairs(self, label: int, n: int = 100) -> pd.DataFrame:
         """Columns: word_a, word_b, probability."""
-        pairs, chances = _largest(self.label_pair[label], n)
+        pairs, chances = _leading(self.label_pair[label], n)
         a, b = map(self._words, self.pairs[pairs].T)
         return pd.DataFrame({"word_a": a, "word_b": b, "probability": chances})
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        line = say("models.pair_summary", labels=len(self.names), window=self.window, pairs=self.n_pair_kinds)
+        tops = [self.top_pairs(label, 5) for label in range(min(len(self.names), 20))]
+        pairs = [", ".join(top["word_a"] + "-" + top["word_b"]) for top in tops]
+        return line, pd.DataFrame({"label": self.names[:20], "pairs": pairs})
 
     def _words(self, ids: np.ndarray) -> pd.Series:
         return pd.Series([self.terms.lexicon[i] for i in ids], dtype=str)
 
 
-def _largest(row: sp.csr_matrix, n: int) -> tuple[np.ndarray, np.ndarray]:
-    near = row.data >= (np.partition(row.data, -n)[-n] if 0 < n < row.nnz else 0)
-    places, values = row.indices[near], row.data[near]
-    order = np.lexsort((places, -values))[:n]
-    return places[order], values[order].astype(float)
+def _leading(row: sp.csr_matrix, n: int) -> tuple[np.ndarray, np.ndarray]:
+    best = largest(row.data, n)
+    return row.indices[best], row.data[best].astype(float)
 
 
 def pl_lda(
     terms: Terms, window: int = 5, *, model: TopicModel | None = None, min_label_size: int = 1
 ) -> PairModel:
-    from textviz.models.engine.labelled import labelled_counts
+    """Each label's words and word pairs; `window` is how far on either side a word finds its partners.
 
-    if model is None:
-        groups = {x: rows for x, rows in terms.corpus.label_rows.items() if len(rows) >= min_label_size}
-    else:
-        groups = {
-            str(k + 1): np.flatnonzero((model.leading == k) | (model.doc_topic[:, k] >= 0.2))
-            for k in range(model.n_topics)
-        }
-    if not groups:
-        raise TextvizError("models.no_labels")
-    rows = np.concatenate(list(groups.values()))
-    members = sp.csr_matrix(
-        (np.ones(len(rows), np.float32), rows, np.cumsum([0, *map(len, groups.values())])),
-        (len(groups), len(terms)),
-    )
-    doc = np.repeat(np.arange(len(terms)), np.diff(terms.offsets))
-    ids, keys, owners = terms.token_ids.astype(np.int64), [], []
-    for gap in range(1, window + 1):
-        a, b = np.minimum(ids[:-gap], ids[gap:]), np.maximum(ids[:-gap], ids[gap:])
-        kept = (doc[:-gap] == doc[gap:]) & (a != b) & (b < terms.n_words)
-        keys.append((a * terms.n_words + b)[kept])
-        owners.append(doc[gap:][kept])
-    kinds, columns = np.unique(np.concatenate(keys), return_inverse=True)
-    counts = sp.csr_matrix(
-        (np.ones(len(columns), np.float32), (np.concatenate(owners), columns)), (len(terms), len(kinds))
-    )
+    With `model`, each document's leading topics act as its labels. A corpus without labels takes them
+    from the default topic model. Labels of fewer than `min_label_size` documents are left out.
+    """
+    from textviz.models.engine.labelled import share_among_labels  # loads numba
+    from textviz.models.fit import lda
 
-    def chances(counts: sp.csr_matrix) -> sp.csr_matrix:
-        found = labelled_counts(counts, members.T.tocsr(), 0.1, 0.01)[0] if counts.nnz else members @ counts
-        return (sp.diags(1 / np.maximum(np.asarray(found.sum(1)).ravel(), 1e-9)) @ found).tocsr()
+    require_whole("window", window, 1, LONGEST_WINDOW)
+    require_whole("min_label_size", min_label_size, 0, float("inf"))
+    if not terms.counts.nnz:
+        raise TextvizError("models.no_words")
+    if model is None and not terms.corpus.label_rows:
+        with progress.part(0, 0.1):
+            model = lda(terms)
+    names, members, notes = _labels(terms, model, min_label_size)
+    labels = members.T.tocsr()
+    memory.require(12 * (len(names) + 16) * (np.diff(labels.indptr) > 1).sum(), "models.too_many_pairs")
+    lengths = np.asarray(terms.counts.sum(1)).ravel()
+    least = np.where(labels @ (members @ lengths < SMALL_LABEL), 1, RARE) * (np.diff(labels.indptr) > 0)
+    with progress.part(0.1, 0.3):
+        found = pairs_by_document(terms, window, least.astype(np.int32))
 
-    pairs = np.stack(np.divmod(kinds, terms.n_words), 1)
+    def chances(counts: sp.csr_matrix, lengths: np.ndarray) -> sp.csr_matrix:
+        """`lengths` are the documents' tokens, of which `counts` may lack some."""
+        word_label, doc_label, _ = share_among_labels(counts, labels)
+        kept = np.asarray(counts.sum(1), float).ravel()
+        totals = doc_label.T @ (lengths / np.maximum(kept, 1))
+        totals += members @ (lengths * (kept == 0) / np.maximum(np.diff(labels.indptr), 1))
+        label_word = word_label.T.tocsr()
+        label_word.data[label_word.data < 1e-3] = 0
+        label_word.data /= np.repeat(np.maximum(totals, 1e-3), np.diff(label_word.indptr))
+        label_word.eliminate_zeros()
+        return label_word
+
+    with progress.part(0.3, 0.45):
+        label_word = chances(terms.counts, lengths)
+    with progress.part(0.45, 1):
+        label_pair = chances(found.counts.T.tocsr(), found.lengths)
+    sizes = found.n_kinds, int(found.lengths.sum())
     return PairModel(
         terms,
         window,
-        list(groups),
+        names,
         model is not None,
         members,
-        chances(terms.counts),
-        chances(counts),
-        pairs,
-        len(kinds),
-        len(columns),
+        label_word,
+        label_pair,
+        found.pairs,
+        *sizes,
+        tuple(notes),
     )
+
+
+def _labels(
+    terms: Terms, model: TopicModel | None, least: int
+) -> tuple[list[str], sp.csr_matrix, list[Note]]:
+    if model is not None:
+        if len(model.doc_topic) != len(terms):
+            raise TextvizError("models.other_corpus", model=len(model.doc_topic), terms=len(terms))
+        leads = (model.doc_topic >= LEADING_SHARE) | (model.leading[:, None] == np.arange(model.n_topics))
+        return (
+            [str(k + 1) for k in range(model.n_topics)],
+            membership(map(np.flatnonzero, leads.T), len(terms)),
+            [],
+        )
+    names, members, notes = label_matrix(terms.corpus, np.arange(len(terms)), least)
+    if left_out := int((members.getnnz(0) == 0).sum()):
+        notes.append(note("models.unlabelled", documents=left_out))
+    return names, members, notes

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
+from textviz.errors import TextvizError
+from textviz.models.naming import name_topics
 from textviz.models.settings import TopicSettings
+from textviz.summary import Summarised
 from textviz.text.terms import Terms
-from textviz.wording import Note
+from textviz.wording import Note, say
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TopicModel:
+class TopicModel(Summarised):
     """Topics are ordered largest first."""
 
     terms: Terms
@@ -37,7 +41,7 @@ class TopicModel:
     @cached_property
     def shares(self) -> np.ndarray:
         """(topics,): each topic's share of the tokens."""
-        tokens = np.einsum("d,dk->k", np.asarray(self.terms.counts.sum(1), float).ravel(), self.doc_topic)
+        tokens = topic_sizes(self.terms, self.doc_topic)
         return tokens / tokens.sum()
 
     @cached_property
@@ -49,7 +53,7 @@ class TopicModel:
         """Ranked by relevance (Sievert and Shirley 2014): 1 is by probability, 0 by lift."""
         chance = np.maximum(self.topic_term[topic], 1e-30)
         score = np.log(chance) - (1 - relevance) * self._log_word_shares
-        return [self.terms.vocabulary[i] for i in np.argsort(-score, kind="stable")[:n]]
+        return [self.terms.vocabulary[i] for i in largest(score, n)]
 
     @cached_property
     def _log_word_shares(self) -> np.ndarray:
@@ -57,8 +61,7 @@ class TopicModel:
 
     @cached_property
     def names(self) -> list[str]:
-        given = self.given_names or ("",) * self.n_topics
-        return [name or " · ".join(self.top_words(k, 3, relevance=0.6)) for k, name in enumerate(given)]
+        return name_topics(self)
 
     @property
     def titles(self) -> list[str]:
@@ -71,13 +74,36 @@ class TopicModel:
 
     def fold_in(self, counts: sp.csr_matrix) -> np.ndarray:
         """As `transform`, for counts whose columns follow the vocabulary or the lexicon."""
-        from textviz.models.engine.cells import Cells
         from textviz.models.engine.em import fold_in
 
-        docs = Cells(sp.csr_matrix(counts)[:, : self.terms.n_words])
-        weights = fold_in(docs, self.topic_term, self.alpha)
-        weights[docs.sums == 0] = 0
-        return mixtures(weights)
+        counts = sp.csr_matrix(counts)
+        if counts.shape[1] not in (self.terms.n_words, len(self.terms.lexicon)):
+            raise TextvizError("models.other_columns", given=counts.shape[1], words=self.terms.n_words)
+        return mixtures(fold_in(counts[:, : self.terms.n_words], self.topic_term, self.alpha))
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        line = say(
+            "models.summary", method=self.settings.method, topics=self.n_topics, documents=len(self.terms)
+        )
+        first = self.shown[:20]
+        return line, pd.DataFrame(
+            {
+                "topic": [self.titles[k] for k in first],
+                "share": self.shares[first].round(3),
+                "words": [" ".join(self.top_words(k)) for k in first],
+            }
+        )
+
+
+def topic_sizes(terms: Terms, doc_topic: np.ndarray) -> np.ndarray:
+    """Each topic's tokens. einsum, unlike BLAS, adds in the same order on any number of cores."""
+    return np.einsum("d,dk->k", np.asarray(terms.counts.sum(1), float).ravel(), doc_topic)
+
+
+def largest(values: np.ndarray, n: int) -> np.ndarray:
+    """The places of the `n` largest values, largest first; of equals, the earlier."""
+    near = np.flatnonzero(values >= (np.partition(values, -n)[-n] if 0 < n < len(values) else -np.inf))
+    return near[np.argsort(-values[near], kind="stable")[:n]]
 
 
 def mixtures(weights: np.ndarray) -> np.ndarray:

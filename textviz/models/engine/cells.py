@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from textviz.models.engine import kernel
 from textviz.models.engine.vectors import LANES
-from textviz.models.threads import each
+from textviz.threads import each
 
 TINY = 1e-9  # stands in for a prior of zero: smaller products would be denormal, and slow
 
@@ -45,6 +45,11 @@ class Rule:
     other_least: np.ndarray
     leave_out: float
     prior: np.ndarray  # added to the new counts
+
+    @classmethod
+    def plain(cls, scale: np.ndarray, prior: np.ndarray | None = None) -> "Rule":
+        """Ordinary EM."""
+        return cls(scale, scale, scale, False, np.zeros_like(scale) if prior is None else prior)
 
 
 class Cells:
@@ -106,3 +111,12 @@ class Cells:
 
         done = each(work, self.parts)
         return sum((sums for sums, _ in done), np.zeros(own.shape[1])), sum(log for _, log in done)
+
+    def likelihood(self, doc: np.ndarray, word: np.ndarray, rule: Rule) -> float:
+        """The log-likelihood per token, where `rule.scale` makes each topic's words sum to 1."""
+        score = self.share_out(doc, word, rule, table(*doc.shape), score=True)[1]
+        return self.per_token(score, doc.sum(1))
+
+    def per_token(self, score: float, sizes: np.ndarray) -> float:
+        """The same from a score of `share_out`, for documents whose weights summed to `sizes`."""
+        return float((score - (self.sums * np.log(sizes, dtype=float)).sum()) / self.sums.sum())

@@ -1,42 +1,86 @@
-"""EM for PLSA and LDA."""
+"""PLSA by maximum-likelihood EM (Hofmann 1999), and the folding of new text into any model.
 
-from dataclasses import dataclass
+Documents and words are updated in turn. Each half is an EM step, so the likelihood never falls.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
+import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import TINY, Cells, Rule, lanes, padded
+from textviz.models.engine.cells import TINY, Cells, Rule, lanes, padded, table
+from textviz.models.engine.state import State
+from textviz.threads import slices
+
+PASSES = 100
+TOLERANCE = 2e-4  # a smaller gain in log-likelihood per token ends the fit
+FOLD_IN_PASSES = 30
 
 
-@dataclass(frozen=True)
-class Fitted:
-    word_topic: np.ndarray  # (words, topics), in any scale
-    doc_topic: np.ndarray  # (documents, topics), in any scale
-    alpha: np.ndarray
-    history: list[float]
+def plsa_steps(
+    docs: Cells, word_topic: np.ndarray, doc_topic: np.ndarray, tempering: float = 1
+) -> Iterator[State]:
+    """The start, and the state after each pass. The arrays are reused.
+
+    Tempered EM raises p(z|d) p(w|z) to a power. The history is then of what it maximises: the same
+    sum with that power inside the logarithm, divided by the power.
+    """
+    k = doc_topic.shape[1]
+    tiny, history = lanes(TINY, k), []
+    word, doc = padded(word_topic), padded(doc_topic)
+    word += tiny
+    doc += tiny
+    totals, spare = word.sum(0, dtype=float)[:k], table(*doc.shape)
+
+    def tempered(weights: np.ndarray) -> np.ndarray:
+        return weights if tempering == 1 else weights ** np.float32(tempering)
+
+    while True:
+        rule, of_words = Rule.plain(lanes(totals**-tempering, k), tiny), tempered(word)
+        score = docs.share_out(tempered(doc), of_words, rule, spare, score=True)[1]
+        history.append(docs.per_token(score / tempering, np.einsum("dk->d", doc)))
+        yield State(word[:, :k], doc[:, :k], np.zeros(k), history)
+        doc, spare = spare, doc
+        totals = docs.flipped.share_out(of_words, tempered(doc), rule, word)[0][:k] + TINY * len(word)
 
 
-def em(docs: Cells, start: np.ndarray, alpha: float, beta: float, leave_out: bool) -> Fitted:
+def plsa(docs: Cells, start: np.ndarray, tempering: float = 1) -> State:
+    """`start` is (documents, topics), the first p(z|d)."""
     k = start.shape[1]
-    a, b = lanes(max(alpha, TINY), k), lanes(max(beta, TINY), k)
-    word = docs.flipped.times(padded(start))
-    word += b
-    doc = padded(np.ones_like(start))
-    totals, history = word.sum(0), []
-    for step in range(40):
-        scale = lanes(1 / totals[:k], k)
-        sizes = docs.sums @ np.log(doc.sum(1))
-        _, score = docs.share_out(doc, word, Rule(scale, a, b, leave_out, a), doc, score=True)
-        totals = docs.flipped.share_out(word, doc, Rule(scale, b, a, leave_out, b), word)[0] + b * len(word)
-        history.append((score - sizes) / docs.sums.sum())
-        progress.report(step / 40)
-    return Fitted(word[:, :k], doc[:, :k], a[:k].astype(float), history)
+    for state in plsa_steps(docs, docs.flipped.times(padded(start))[:, :k], start, tempering):
+        history = state.history
+        progress.report(len(history) / (PASSES + 1))
+        if len(history) > PASSES or (len(history) > 1 and history[-1] - history[-2] < TOLERANCE):
+            break
+    return state
 
 
-def fold_in(docs: Cells, topic_term: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+def normalised_plsa(docs: Cells, start: np.ndarray, tempering: float = 1) -> State:
+    """PLSA in which neither long documents nor frequent words weigh more than others."""
+    even = sp.diags(1 / docs.sums) @ docs.matrix
+    even = even @ sp.diags(1 / np.maximum(np.asarray(even.sum(0)).ravel(), TINY))
+    state = plsa(Cells(even * (docs.sums.sum() / even.sum())), start, tempering)
+    # Every word now has the same total. Given their frequencies back, the topics read like any others.
+    return state._replace(word_topic=state.word_topic * (docs.flipped.sums[:, None] + TINY))
+
+
+def fold_in(counts: sp.csr_matrix, topic_term: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    """(documents, topics): EM with the topics fixed. Rows are in any scale, and zero for an empty document."""
     k = len(alpha)
-    word, prior = padded(topic_term.T + 1e-12), lanes(np.maximum(alpha, TINY), k)
-    doc = padded(np.ones((docs.shape[0], k), np.float32))
-    for _ in range(30):
-        docs.share_out(doc, word, Rule(lanes(1, k), prior, prior, False, prior), doc)
+    if counts.nnz < counts.shape[1]:
+        present = np.unique(counts.indices)
+        counts, topic_term = counts[:, present], topic_term[:, present]
+    word = padded(topic_term.T)
+    word += lanes(1e-12, k)
+    rule = Rule.plain(lanes(1, k), lanes(np.maximum(alpha, TINY), k))
+    doc = table(counts.shape[0], k)
+    doc[:, :k] = 1
+    for rows in slices(len(doc), 20_000):
+        docs = Cells(counts[rows])
+        for _ in range(FOLD_IN_PASSES):
+            docs.share_out(doc[rows], word, rule, doc[rows])
+        doc[rows][docs.sums == 0] = 0
+        if len(doc) > rows.stop:
+            progress.report(rows.stop / len(doc))
     return doc[:, :k]

@@ -14,6 +14,7 @@ from numba import njit
 
 from textviz.models.engine.vectors import LANES, larger, load, smaller, spread, store, total
 
+Array = np.ndarray
 compiled = njit(nogil=True, cache=True, error_model="numpy")
 
 

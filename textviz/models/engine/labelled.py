@@ -1,68 +1,110 @@
 """Labeled LDA (Ramage, Hall, Nallapati and Manning 2009): a document uses only its own labels' topics.
 
-The words may be a million word pairs and the labels hundreds, so the words' counts are kept sparse,
-and only one block of them at a time is laid out densely for the kernel.
+A document with one label is simply counted. The words may be a million word pairs and the labels
+hundreds, so the words' counts are kept sparse, and one block at a time is laid out for the kernel.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
 from textviz.models.engine.cells import Cells, Rule, lanes, padded, table
-from textviz.models.threads import slices
+from textviz.models.engine.state import State
+from textviz.threads import slices
 
-BLOCK_FLOATS = 1 << 24
+ALPHA, BETA = 0.1, 0.01
 PASSES = 30
+BLOCK_FLOATS = 1 << 24
+
+
+class Counts(NamedTuple):
+    """Expected numbers of tokens."""
+
+    word_label: sp.csr_matrix
+    doc_label: sp.csr_matrix
+    history: list[float]  # of the documents with several labels
 
 
 class _Block:
     """Some of the words: their cells in documents with several labels, and their counts by label."""
 
-    def __init__(self, counts: sp.csr_matrix, known: sp.csr_matrix, guess: sp.csr_matrix, width: int) -> None:
+    def __init__(self, counts: sp.csr_matrix, guess: sp.csr_matrix, known: sp.csr_matrix, width: int) -> None:
         self.docs = Cells(counts)
-        self.start = (counts.T @ guess + known).tocoo()
-        self.places = self.start.row.astype(np.intp) * width + self.start.col
-        self.counts = self.start.data.astype(np.float32)
-        self.known = np.asarray(known[self.start.row, self.start.col], np.float32).ravel()
+        self.shared = self.docs.flipped.matrix @ guess
+        self._places, self._known_places = _places(self.shared, width), _places(known, width)
+        self._known = known.data
+
+    def lay_out(self, word: np.ndarray, beta: np.ndarray) -> None:
+        word[:] = beta
+        word.ravel()[self._places] = self.shared.data + beta[0]
+        self._add_known(word)
+
+    def keep(self, word: np.ndarray, beta: np.ndarray) -> None:
+        """Takes the new counts that the kernel left in `word`, which lack those of single labels."""
+        self.shared.data = word.ravel()[self._places] - beta[0]
+        self._add_known(word)
+
+    def _add_known(self, word: np.ndarray) -> None:
+        word.ravel()[self._known_places] += self._known
 
 
-def labelled_counts(
-    counts: sp.csr_matrix, allowed: sp.csr_matrix, alpha: float, beta: float, n_kinds: int | None = None
-) -> tuple[sp.csr_matrix, sp.csr_matrix, list[float]]:
-    """The expected counts (labels, words) and (documents, labels), and the likelihood after each pass."""
-    k, n_labels = allowed.shape[1], np.diff(allowed.indptr)
+def _places(matrix: sp.csr_matrix, width: int) -> np.ndarray:
+    return (
+        np.repeat(np.arange(matrix.shape[0], dtype=np.int32) * width, np.diff(matrix.indptr)) + matrix.indices
+    )
+
+
+def share_among_labels(
+    counts: sp.csr_matrix, labels: sp.csr_matrix, alpha: float = ALPHA, beta: float = BETA
+) -> Counts:
+    """`counts` is (documents, words), and `labels` (documents, labels) holds ones."""
+    k, n_labels = labels.shape[1], np.diff(labels.indptr)
     lengths = np.asarray(counts.sum(1), float).ravel()
-    known = (counts[n_labels == 1].T @ allowed[n_labels == 1]).astype(np.float32).tocsr()
-    even = (sp.diags(1 / np.maximum(n_labels, 1)) @ allowed).astype(np.float32).tocsr()
-    doc_label = (sp.diags(lengths) @ even).tocsr()
-    unsure = np.flatnonzero((n_labels > 1) & (lengths > 0))
-    if not len(unsure):
-        return known.T.tocsr(), doc_label, [0.0]
-    a, b, none = lanes(alpha, k), lanes(beta, k), lanes(0, k)
-    mixed, guess = counts[unsure], even[unsure]
+    known = (labels[n_labels == 1].T.tocsr() @ counts[n_labels == 1]).T.tocsr().astype(np.float32)
+    even = (sp.diags(1 / np.maximum(n_labels, 1)) @ labels).astype(np.float32)
+    unsure = (n_labels > 1) & (lengths > 0)
+    doc_label = sp.diags(lengths * ~unsure) @ even
+    if not unsure.any():
+        return Counts(known, doc_label, [])
+    a, b = lanes(alpha, k), lanes(beta, k)
     parts = slices(counts.shape[1], BLOCK_FLOATS // len(a))
-    blocks = [_Block(mixed[:, part], known[part], guess, len(a)) for part in parts]
-    prior = padded(allowed[unsure].toarray()) * a
-    doc = padded(doc_label[unsure].toarray()) + prior
-    word, out = table(parts[0].stop, k), table(len(unsure), k)
-    fixed = np.asarray(known.sum(0), float).ravel() + beta * (n_kinds or counts.shape[1])
-    totals, history = (doc - prior).sum(0, dtype=float), []
+    mixed, guess, lengths = counts[unsure], even[unsure], lengths[unsure]
+    blocks = [_Block(mixed[:, part], guess, known[part], len(a)) for part in parts]
+    own = labels[unsure].astype(np.float32)
+    places = own.nonzero()
+    doc, word = padded(guess.toarray()), table(parts[0].stop, k)
+    found, spare = (doc[places] * lengths[places[0]]).astype(np.float32), table(*doc.shape)
+    fixed, history = np.asarray(known.sum(0), float).ravel() + beta * counts.shape[1], []
+    sizes = np.log(lengths + alpha * n_labels[unsure])
     for step in range(PASSES):
-        scale, new, score = lanes(1 / (fixed + totals[:k]), k), prior.copy(), 0.0
-        totals = np.zeros(len(a))
-        for block in blocks:
-            word[:] = b
-            word.ravel()[block.places] = block.counts + np.float32(beta)
-            totals += block.docs.flipped.share_out(word, doc, Rule(scale, b, a, True, b), word)[0]
-            block.counts = word.ravel()[block.places] - np.float32(beta) + block.known
-            word.ravel()[block.places] += block.known
-            score += block.docs.share_out(doc, word, Rule(scale, a, b, True, none), out, score=True)[1]
-            new += out
-        history.append((score - lengths[unsure] @ np.log(doc.sum(1))) / lengths[unsure].sum())
-        doc = new
-        progress.report(step / PASSES)
-    rows, labels = allowed[unsure].nonzero()
-    doc_label[unsure[rows], labels] = (doc - prior)[rows, labels]
-    for block in blocks:
-        block.start.data = block.counts
-    return sp.vstack([block.start for block in blocks]).T.tocsr(), doc_label, history
+        doc[places] = found + alpha
+        scale = lanes(1 / (fixed + np.bincount(places[1], found, k)), k)
+        found, score = np.zeros_like(found), 0.0
+        for done, block in enumerate(blocks):
+            progress.report((step + done / len(blocks)) / PASSES)
+            if step == 0 or len(blocks) > 1:
+                block.lay_out(word, b)
+            block.docs.flipped.share_out(word, doc, Rule(scale, b, a, True, b), word)
+            block.keep(word, b)
+            score += block.docs.share_out(doc, word, Rule(scale, a, b, True, 0 * a), spare, score=True)[1]
+            found += spare[places]
+        history.append((score - (lengths * sizes).sum()) / lengths.sum())
+    doc_label += sp.csr_matrix((found, (np.flatnonzero(unsure)[places[0]], places[1])), labels.shape)
+    return Counts(sp.vstack([block.shared for block in blocks]) + known, doc_label, history)
+
+
+def labeled_lda(
+    counts: sp.csr_matrix, labels: sp.csr_matrix, alpha: float | None, beta: float | None
+) -> State:
+    alpha, beta = alpha or ALPHA, beta or BETA
+    found = share_among_labels(counts, labels, alpha, beta)
+    word_topic = found.word_label.toarray() + np.float32(beta)
+    doc_topic = (found.doc_label + alpha * labels).astype(np.float32).toarray()
+    history = found.history
+    if not history:  # every document has one label, so there was nothing to iterate
+        cells = found.word_label.tocoo()
+        chances = word_topic[cells.row, cells.col] / word_topic.sum(0, dtype=float)[cells.col]
+        history = [np.average(np.log(chances), weights=cells.data)]
+    return State(word_topic, doc_topic, np.full(labels.shape[1], alpha, float), history)

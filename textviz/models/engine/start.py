@@ -55,3 +55,19 @@ def cluster(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
         sums[a] += sums[b]
         sums = np.delete(sums, b, 0)
     return (points @ _unit(refine(sums, 6)).T).argmax(1)
+
+
+class Start:
+    def __init__(self, docs: Cells, seed: int) -> None:
+        self.docs, self.seed = docs, seed
+        self._points = None
+
+    def weights(self, k, seeds=None):
+        if self._points is None:
+            self._points = embed(self.docs, np.random.default_rng(self.seed))
+        return (
+            np.eye(k, dtype=np.float32)[cluster(self._points, k, np.random.default_rng(self.seed))] + 0.1 / k
+        )
+
+    def by_label(self, k, labels):
+        return self.weights(k)

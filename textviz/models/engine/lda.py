@@ -1,0 +1,35 @@
+"""LDA (Blei, Ng and Jordan 2003) by the kernel's leave-one-out updates, documents and words in turn."""
+
+import numpy as np
+
+from textviz import progress
+from textviz.models.engine.cells import Cells, Rule, lanes, padded
+from textviz.models.engine.priors import Priors
+from textviz.models.engine.state import State
+
+PASSES = 30
+
+
+def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
+    """`start` is (documents, topics): the weights by which each document's words are first shared out."""
+    k, seeds = priors.n_topics, priors.seeds
+    alpha, beta = lanes(priors.alpha, k), lanes(priors.beta, k)
+    doc = padded(start)
+    word = docs.flipped.times(doc)
+    totals, history = word.sum(0, dtype=float)[:k], []
+    word += beta
+    doc[:, :k] = 1
+    for step in range(PASSES):
+        progress.report(step / PASSES)
+        word[seeds.row, seeds.col] += seeds.data
+        scale, sizes = lanes(1 / (totals + priors.word_totals), k), doc.sum(1)
+        if step % 2:
+            samples = priors.sample(doc - alpha)[:, :k], priors.sample(word - beta)[:, :k]
+            priors.learn(*samples, totals, expected=True)
+        new_alpha, new_beta = lanes(priors.alpha, k), lanes(priors.beta, k)
+        score = docs.share_out(doc, word, Rule(scale, alpha, beta, step > 0, new_alpha), doc, score=True)[1]
+        totals = docs.flipped.share_out(word, doc, Rule(scale, beta, new_alpha, True, new_beta), word)[0][:k]
+        alpha, beta = new_alpha, new_beta
+        history.append(docs.per_token(score, sizes))
+    word[seeds.row, seeds.col] += seeds.data
+    return State(word[:, :k], doc[:, :k], priors.alpha, history)

@@ -1,0 +1,59 @@
+"""LDA's Dirichlet priors: set by the user, or learned by Minka's fixed point (2000).
+
+Alpha has a value for each topic and beta one for all, as Wallach, Mimno and McCallum (2009) advise.
+"""
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.special import digamma
+
+ALPHA, BETA = 0.1, 0.03  # where learning begins
+_LEARNED = (0.001, 1.0)  # on a handful of documents, the estimates would run off to zero or infinity
+_SAMPLE = 20_000  # the counts that one estimate reads
+
+
+class Priors:
+    def __init__(self, seeds: sp.coo_matrix, alpha: float | None = None, beta: float | None = None) -> None:
+        """`seeds` is (words, topics): what seed words add to beta. A prior that is None is learned."""
+        self.seeds = seeds
+        self.n_words, self.n_topics = seeds.shape
+        self.alpha = np.full(self.n_topics, alpha or ALPHA, float)
+        self.beta = beta or BETA
+        self._learn_alpha, self._learn_beta = alpha is None, beta is None
+
+    @property
+    def word_totals(self) -> np.ndarray:
+        return self.n_words * self.beta + np.bincount(self.seeds.col, self.seeds.data, self.n_topics)
+
+    def of_words(self) -> np.ndarray:
+        return (self.seeds.toarray() + self.beta).astype(np.float32)
+
+    def sample(self, counts: np.ndarray) -> np.ndarray:
+        """Evenly spaced rows, enough to learn from."""
+        return counts[:: max(1, len(counts) // max(1000, _SAMPLE // self.n_topics))]
+
+    def learn(self, doc: np.ndarray, word: np.ndarray, totals: np.ndarray, *, expected: bool) -> None:
+        """From samples of the counts by document and by word, and from the topics' totals.
+
+        The counts are whole numbers, or else `expected` ones.
+        """
+        lengths = doc.sum(1, dtype=float)
+        if self._learn_alpha:
+            strength = self.alpha.sum()
+            draws = _draws(doc, self.alpha, expected).sum(0)
+            self.alpha = np.clip(draws / (digamma(lengths + strength) - digamma(strength)).sum(), *_LEARNED)
+        if self._learn_beta:
+            strength = self.n_words * self.beta
+            draws = _draws(word, self.beta, expected).sum() / len(word)
+            self.beta = np.clip(draws / (digamma(totals + strength) - digamma(strength)).sum(), *_LEARNED)
+
+
+def _draws(counts: np.ndarray, prior: np.ndarray | float, expected: bool) -> np.ndarray:
+    """How many of each count's tokens came from the prior.
+
+    An expected count of 0.1 is a token one time in ten, not a tenth of a token, and to take it for that
+    would inflate the prior. So it is treated as Poisson, as by Teh, Kurihara and Welling (2008).
+    """
+    counts = np.maximum(counts, 1e-9, dtype=float)
+    present = -np.expm1(-counts) if expected else np.minimum(counts, 1)
+    return present * prior * (digamma(prior + counts / present) - digamma(prior))

@@ -1,0 +1,53 @@
+"""PLSA's EM and LDA's Gibbs sampler one step at a time, from a random start, by the code that fits."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from textviz import memory
+from textviz.errors import TextvizError
+from textviz.models.settings import TopicSettings, require_whole
+from textviz.models.topic_model import mixtures
+from textviz.text.terms import Terms
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    topic_term: np.ndarray  # (topics, vocabulary); topics keep their places from step to step
+    doc_topic: np.ndarray  # (documents, topics)
+    likelihood: float  # the log-likelihood per token
+    token_topics: np.ndarray | None = None  # Gibbs: the topics of `terms.tokens(0)`, `terms.tokens(1)`, ...
+
+
+def steps(terms: Terms, settings: TopicSettings, n_steps: int) -> list[Step]:
+    """The start and `n_steps` steps: passes of EM for "plsa", sweeps of the Gibbs sampler for "lda"."""
+    from textviz.models.engine import em, gibbs
+    from textviz.models.engine.state import State
+    from textviz.models.fitter import Fitter
+
+    if settings.method not in ("plsa", "lda"):
+        raise TextvizError("models.not_among", name="method", value=settings.method, choices="plsa, lda")
+    require_whole("n_steps", n_steps, 0, 10_000)
+    fitter, rng = Fitter(terms, settings), np.random.default_rng(settings.seed)
+    docs, k = fitter.docs, fitter.size(settings.n_topics)[0]
+    memory.require(n_steps * (8 * k * sum(terms.counts.shape) + 4 * len(terms.token_ids)), "models.too_large")
+
+    def record(state: State, token_topics: np.ndarray | None = None) -> Step:
+        doc_topic = np.zeros((len(terms), k), np.float32)
+        doc_topic[fitter.rows] = mixtures(state.doc_topic)
+        return Step(mixtures(state.word_topic.T), doc_topic, state.history[-1], token_topics)
+
+    if settings.method == "plsa":
+        word_topic, doc_topic = (rng.uniform(0.1, 1, (n, k)) for n in docs.shape[::-1])
+        states = (record(state) for state in em.plsa_steps(docs, word_topic, doc_topic, settings.tempering))
+    else:
+        priors = fitter.priors(k)
+        owners = np.repeat(np.arange(docs.shape[0], dtype=np.int32), docs.sums.astype(int))
+        samples = gibbs.gibbs_steps(
+            owners, terms.token_ids[terms.token_ids < terms.n_words], docs, priors, rng
+        )
+        states = (
+            record(gibbs.estimate(docs, word, doc, priors), topics.copy()) for word, doc, topics in samples
+        )
+    return list(islice(states, n_steps + 1))
