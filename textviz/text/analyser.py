@@ -1,4 +1,4 @@
-"""Treats further text exactly as a corpus was treated: a document to highlight, a query, a text to fold in."""
+"""Treats further text as a corpus was treated: a document to highlight, a query, a text to fold in."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache

@@ -67,7 +67,7 @@ class Reader:
 
     def __init__(self, stream: Stream, unit: str) -> None:
         self.stream, self.unit = stream, unit
-        initials = np.array(stream.forms, "U1").view(np.uint32)
+        initials = stream.initials
         kind = characters.characters().kind[initials]
         self.roles = np.where(
             kind == characters.DIGIT, _NUMBER, np.where(kind >= characters.LETTER, _WORD, _SYMBOL)

@@ -1,80 +1,95 @@
-"""Cuts and tags Chinese with rjieba: jieba's dictionary, most probable path and HMM for unknown words."""
+"""Cuts Chinese by jieba's dictionary and model, and tags it with rjieba."""
 
+import pickle
 import re
+import threading
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
-from textviz.text.characters import DIGIT, HAN, LETTER, fold, string
+from textviz.text.characters import HAN, code_points, fold
 from textviz.text.clean import HAN as HAN_RANGES
 from textviz.text.wordlists import dictionary_entry, packaged
 
-if TYPE_CHECKING:
-    from rjieba import Jieba
-
 has_han = re.compile(f"[{HAN_RANGES}]").search
-_PIECE = re.compile(f"[{HAN_RANGES}A-Z0-9]+")
-_CLASSES = {
-    "n": "noun",
-    "s": "noun",
-    "v": "verb",
-    "a": "adjective",
-    "b": "adjective",
-    "z": "adjective",
-    "d": "adverb",
-}
+_PIECE = re.compile("[\u4e00-\u9fd5a-z0-9]{2,}")
+_CLASSES = {"n": "noun", "s": "noun", "v": "verb", "d": "adverb"} | dict.fromkeys("abz", "adjective")
+_IMPOSSIBLE = -3.14e100  # jieba's stand-in for log 0
+_UNKNOWN = -float(np.log(60_101_967))  # log 1/N, for the N tokens that jieba's dictionary counts
+_PREFIXES = 500_000  # in jieba's dictionary
+_loading = threading.Lock()  # or every thread would build the same tables
 
 
-@lru_cache(maxsize=3)
-def segmenter(user_words: tuple[str, ...]) -> "Jieba":
-    """A dictionary of its own for each list, so that one user's words never reach another's text.
+def _jieba_file(name: str) -> Path:
+    """Importing jieba would take longer than cutting most corpora."""
+    spec = find_spec("jieba")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / name
 
-    jieba cannot match across a space or symbol, so it gets the pieces between them; `rules` joins them.
+
+@cache
+def _hidden_markov_model() -> tuple[np.ndarray, np.ndarray]:
+    from textviz.text.lattice import FIRST_HAN, PAST_HAN
+
+    start, step, emitted = (
+        pickle.loads(_jieba_file(f"finalseg/prob_{name}.p").read_bytes())
+        for name in ("start", "trans", "emit")
+    )
+    model = np.array([[row.get(x, _IMPOSSIBLE) for x in "BEMS"] for row in (*map(step.get, "BEMS"), start)])
+    emit = np.full((0x10000, 4), _IMPOSSIBLE)
+    for column, state in enumerate("BEMS"):
+        emit[code_points("".join(emitted[state])), column] = list(emitted[state].values())
+    return model, emit[FIRST_HAN:PAST_HAN].copy()
+
+
+@lru_cache(maxsize=4)
+def dictionary(user_words: tuple[str, ...]) -> np.ndarray:
+    """One for each list, so that one user's words never reach another's text.
+
+    It cannot match across a space or symbol, so it gets the pieces between them, which `rules` joins.
     """
-    from rjieba import Jieba
+    from textviz.text.lattice import insert
 
-    jieba = Jieba()
-    for line in (*packaged("mixed"), *user_words):
-        word, frequency, tag = dictionary_entry(line)
-        for piece in _PIECE.findall(fold(word).upper()):
-            if len(piece) > 1 and has_han(piece):
-                known = jieba.has_word(piece)
-                frequency_needed = max(frequency, jieba.suggest_freq(piece))
-                jieba.add_word(piece, frequency_needed, tag or (None if known else "n"))
-    return jieba
+    entries = map(dictionary_entry, (*packaged("mixed"), *user_words))
+    pieces = ((piece, count) for word, count, _ in entries for piece in _PIECE.findall(fold(word)))
+    added = code_points("".join(f"{piece} {count}\n" for piece, count in pieces if has_han(piece)))
+    trie = np.zeros((1 << int(1.5 * (_PREFIXES + len(added))).bit_length(), 2))
+    room = np.empty(len(added)), np.empty(len(added), np.int32)
+    insert(trie, _UNKNOWN, code_points(_jieba_file("dict.txt").read_text("utf-8")).copy(), False, *room)
+    insert(trie, _UNKNOWN, added.copy(), True, *room)
+    return trie
 
 
 def word_lengths(codes: np.ndarray, kinds: np.ndarray, unit: str, user_words: tuple[str, ...]) -> np.ndarray:
     """For each place, the length of the Chinese word that begins there, in the form that `scan` takes."""
-    han = kinds == HAN
-    lengths = han.astype(np.int32)
+    from textviz.text.lattice import cut
+
+    lengths = np.zeros(len(codes), np.int32)
     if unit == "bigrams":
-        pair = han[:-1] & han[1:]
+        pair = (kinds[:-1] == HAN) & (kinds[1:] == HAN)
         lengths[:-1][pair] = 2
         lengths[:-2][pair[:-1] & pair[1:]] = -2
     elif unit == "words":
-        # jieba sees Chinese and the short codes beside it (T恤, 卡拉OK); all else shrinks to one space.
-        plain = (codes < 128) & ((kinds == LETTER) | (kinds == DIGIT))
-        seen = han.copy()
-        for _ in range(16 if user_words else 3):
-            seen[:-1] |= plain[:-1] & seen[1:]
-            seen[1:] |= plain[1:] & seen[:-1]
-        sent = seen.copy()
-        sent[1:] |= seen[:-1]
-        places = np.flatnonzero(sent)
-        shown = np.where(seen[places], codes[places], np.uint32(32))
-        shown[(shown >= 97) & (shown <= 122)] -= 32
-        words = segmenter(user_words).cut(string(shown))
-        sizes = np.fromiter(map(len, words), np.int32, len(words))
-        lengths[places[np.cumsum(sizes) - sizes]] = sizes
+        with _loading:
+            tables = dictionary(user_words), _UNKNOWN, *_hidden_markov_model()
+        cut(*tables, codes, np.empty(len(codes)), np.zeros(len(codes), np.uint8), lengths)
     return lengths
 
 
 def tags(words: Iterable[str], user_words: tuple[str, ...] = ()) -> list[str]:
-    """jieba's part-of-speech tag for each word, which does not depend on context; "" where not Chinese."""
-    return [segmenter(user_words).tag(word.upper())[-1][1] if has_han(word) else "" for word in words]
+    """Each word's part of speech in jieba, which does not depend on context; "" where it is not Chinese."""
+    import rjieba
+
+    given = {fold(word): tag for word, _, tag in map(dictionary_entry, user_words)}
+
+    def tag(word: str) -> str:
+        found = rjieba.tag(word)
+        return found[0][1] if len(found) == 1 else "x"
+
+    return [given.get(word) or tag(word) if has_han(word) else "" for word in words]
 
 
 def word_class(tag: str) -> str:

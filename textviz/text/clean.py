@@ -6,6 +6,7 @@ the cleaned text is therefore its place in the text as written.
 
 import html
 import re
+from functools import lru_cache
 from html.entities import html5
 from urllib.parse import unquote_to_bytes
 
@@ -25,7 +26,8 @@ _MARKUP = re.compile(
     rf"""<(?: (script|style)\b (?:[^<]++|<(?!/?\1))*+ </\1\s*>
             | !-- (?:[^<-]++|<(?!!--)|-(?!->))*+ -->
             | [!?][a-z][^<>]*+>
-            | /?[a-z][a-z\d:-]*+ (?:\s++(?:[a-z-]++\s++(?!=)){{0,3}}{_ATTRIBUTE} (?:"[^"<]*+"|[^<>])*+)? \s*+/?> )""",
+            | /?[a-z][a-z\d:-]*+
+              (?:\s++(?:[a-z-]++\s++(?!=)){{0,3}}{_ATTRIBUTE} (?:"[^"<]*+"|[^<>])*+)? \s*+/?> )""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 _BBCODE = re.compile(
@@ -42,11 +44,11 @@ def _in_place_of(escape: str, decoded: str) -> str:
     return decoded.ljust(len(escape), TAIL)
 
 
-def _entity(found: re.Match[str]) -> str:
-    name = found[1]
+@lru_cache(maxsize=1024)
+def _entity(escape: str, name: str) -> str:
     if name[0] == "#" or name in html5:
-        return _in_place_of(found[0], html.unescape(f"&{name}") or " ")
-    return _in_place_of(found[0].removesuffix(name), "&") + name
+        return _in_place_of(escape, html.unescape(f"&{name}") or " ")
+    return _in_place_of(escape.removesuffix(name), "&") + name
 
 
 def _percent(found: re.Match[str]) -> str:
@@ -79,7 +81,7 @@ def clean(text: str, *, unwrap: bool = True) -> str:
     if "＆" in text:
         text = text.replace("＆", "&")
     if "&" in text:
-        text = _ENTITY.sub(_entity, text)
+        text = _ENTITY.sub(lambda found: _entity(found[0], found[1]), text)
     if "%" in text and _PERCENT.search(text):
         text = _URL_OR_PERCENT.sub(_percent, text)
     if "<" in text:

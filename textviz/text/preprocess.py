@@ -30,25 +30,20 @@ class Segmented:
     def __init__(self, stream: Stream, unit: str) -> None:
         self.stream, self.unit = stream, unit
         self.n_tokens = sum(map(len, stream.batches))
+        self._words: dict[bool, tuple[Words, Shapes, dict[str, str]]] = {}
 
     @cached_property
     def repeated(self) -> tuple[boilerplate.Boilerplate, list[np.ndarray]]:
         return boilerplate.find(boilerplate.Reader(self.stream, self.unit))
 
-    @cached_property
-    def as_written(self) -> tuple[Words, Shapes, dict[str, str]]:
-        words = Words.group(self.stream.forms)
-        return words, Shapes.of(words.names), {}
-
-    @cached_property
-    def lemmatised(self) -> tuple[Words, Shapes, dict[str, str]]:
-        forms, counts = self.stream.forms, np.zeros(len(self.stream.forms), np.int64)
-        for batch in self.stream.batches:
-            np.add.at(counts, batch, 1)
-        bases = list(map(lemmas.lemma, forms))
-        choices = lemmas.choose(forms, bases, counts, self.stream.capitals)
-        words = Words.group(lemmas.words_of(forms, bases, choices))
-        return words, Shapes.of(words.names), choices
+    def words(self, lemmatise: bool) -> tuple[Words, Shapes, dict[str, str]]:
+        """The forms as words, and the choices that were made in grouping them."""
+        if lemmatise not in self._words:
+            bases = lemmas.latin_lemmas(self.stream, lemmatise)
+            choices = lemmas.choose(self.stream, bases) if lemmatise else {}
+            words = Words.group(lemmas.words_of(self.stream, bases, choices))
+            self._words[lemmatise] = words, Shapes.of(words.names, words.initials), choices
+        return self._words[lemmatise]
 
 
 _cache: dict[tuple[Any, ...], Segmented] = {}
@@ -85,7 +80,7 @@ def make_terms(corpus: Corpus, settings: TextSettings) -> Terms:
             repeated, aside = cut.repeated
         else:
             repeated, aside = boilerplate.Boilerplate(), [np.zeros(len(batch), bool) for batch in batches]
-    words, shapes, choices = cut.lemmatised if settings.lemmas else cut.as_written
+    words, shapes, choices = cut.words(settings.lemmas)
     rules = Rules.of(settings, choices)
     applier = Applier(words, rules)
     names, outcome, end = applier.names, applier.outcome(), words.ids[chr(END)]
@@ -98,11 +93,13 @@ def make_terms(corpus: Corpus, settings: TextSettings) -> Terms:
     n_with_words = sum(map(bool, corpus.texts))
     trimmed = trim(applier, rules, shapes, settings, counts, spread, n_with_words)
 
-    used = np.unique(outcome[:-2][(seen > 0) & (outcome[:-2] >= 0)])
-    if len(names) > len(words.names):
-        used = np.array(sorted(used.tolist(), key=names.__getitem__))
-    used = used[np.argsort(trimmed.reasons[used] != KEPT, kind="stable")]
-    n_words = int((trimmed.reasons == KEPT).sum())
+    present = np.zeros(len(names) + 1, bool)
+    present[outcome[np.flatnonzero(seen)]] = True
+    vocabulary = sorted(np.flatnonzero(trimmed.reasons == KEPT).tolist(), key=names.__getitem__)
+    used, n_words = (
+        np.append(vocabulary, np.flatnonzero(present[:-1] & (trimmed.reasons != KEPT))),
+        len(vocabulary),
+    )
     place = np.full(len(names) + 1, -1, np.int32)
     place[used] = np.arange(len(used))
     outcome = place[outcome]

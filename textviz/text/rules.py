@@ -1,4 +1,4 @@
-"""Applies the user's phrases, synonyms and stop words to a stream, with work for each word, not each token."""
+"""Applies the user's phrases, synonyms and stop words to a stream, word by word, not token by token."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -20,23 +20,21 @@ _is_wordlike = re.compile(r"[^\W_]").search
 class Words:
     """A stream's forms, grouped into words and symbols."""
 
-    names: list[str]  # in alphabetical order
+    names: list[str]
     ids: dict[str, int]
     of_form: np.ndarray  # (forms,)
-    is_word: np.ndarray  # (names,)
+    initials: np.ndarray  # (names,): each one's first code point
 
     @classmethod
     def group(cls, words: list[str]) -> "Words":
-        names = sorted(set(words))
-        ids = dict(zip(names, range(len(names)), strict=True))
-        is_word = characters().kind[np.array(names, "U1").view(np.uint32)] >= LETTER
-        return cls(names, ids, np.fromiter(map(ids.__getitem__, words), np.int32, len(words)), is_word)
+        ids: dict[str, int] = {}
+        of_form = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
+        names = list(ids)
+        return cls(names, ids, of_form, np.array(names, "U1").view(np.uint32))
 
 
 def words_of(stream: Stream, settings: TextSettings, choices: Mapping[str, str]) -> list[str]:
-    if not settings.lemmas:
-        return stream.forms
-    return lemmas.words_of(stream.forms, list(map(lemmas.lemma, stream.forms)), choices)
+    return lemmas.words_of(stream, lemmas.latin_lemmas(stream, settings.lemmas), choices)
 
 
 @dataclass(eq=False, repr=False)
@@ -115,7 +113,7 @@ class Applier:
         targets = [self._id(rules.synonyms[self.names[i]]) for i in sources]
         self.merged = np.arange(len(self.names), dtype=np.int32)  # the word that each becomes
         self.merged[sources] = targets
-        self.is_word = np.append(words.is_word, np.ones(len(self._added), bool))
+        self.is_word = np.append(characters().kind[words.initials] >= LETTER, np.ones(len(self._added), bool))
         self.stopped = self.mask(rules.stopped)
         self.stopped |= self.stopped[self.merged] | self.mask(rules.default_stopped)
 

@@ -21,7 +21,7 @@ from textviz.text.characters import (
 )
 
 Array = np.ndarray
-kernel = njit(cache=True, nogil=True)
+kernel = njit(cache=True, nogil=True, no_cfunc_wrapper=True)
 _DOT, _COMMA, _HYPHEN, _APOSTROPHE, _UNDERSCORE, _AMPERSAND, _PLUS, _SHARP, _AT, _COLON, _SLASH, _W = map(
     ord, ".,-'_&+#@:/w"
 )
@@ -185,12 +185,13 @@ def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: 
 @kernel
 def number(
     codes: Array, kinds: Array, starts: Array, ends: Array, slots: Array, ids: Array, hashes: Array,
-    capitals: Array, spelling: Array,
+    counts: Array, spelling: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Gives equal tokens one number in `ids`, by a 64-bit hash of their small letters.
 
-    For each number, fills its hash, how often it began with a capital, and its spelling followed by a
-    space. Returns how many numbers and how much of `spelling` were used. `slots` is an empty hash table.
+    For each number, fills its hash, how often it began with a small and a capital letter, and its spelling
+    followed by a space. Returns how many numbers and how much of `spelling` were used.
+    `slots` is an empty hash table.
     """
     n_forms = n_spelled = 0
     mask = len(slots) - 1
@@ -215,5 +216,5 @@ def number(
             spelling[n_spelled] = 32
             n_spelled += 1
         ids[token] = slots[slot] - 1
-        capitals[ids[token]] += 65 <= codes[start] <= 90
+        counts[ids[token], np.int64(65 <= codes[start] <= 90)] += 1
     return n_forms, n_spelled

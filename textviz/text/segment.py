@@ -6,6 +6,7 @@ A form is a token as spelled after folding: `Models` has the form `models`, and 
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,7 +16,7 @@ import pandas as pd
 from textviz import progress
 from textviz.models import threads
 from textviz.text import characters, chinese
-from textviz.text.characters import END, HAN, PAST_UNICODE, code_points, string
+from textviz.text.characters import END, HAN, LETTER, PAST_UNICODE, code_points, string
 from textviz.text.clean import TAIL, clean
 
 T = TypeVar("T")
@@ -28,7 +29,7 @@ class Cut(NamedTuple):
     ids: np.ndarray  # (tokens,)
     places: np.ndarray | None  # (2, tokens): starts and ends in the texts as written, joined by one character
     hashes: np.ndarray  # (forms,)
-    capitals: np.ndarray  # (forms,)
+    counts: np.ndarray  # (forms, 2): how often each began without and with a capital
     spelling: np.ndarray  # the forms' code points, each followed by a space
 
 
@@ -37,8 +38,14 @@ class Stream:
     batches: list[np.ndarray]  # int32 places in `forms`; whole documents, each closed by END
     forms: list[str]
     hashes: np.ndarray  # (forms,) uint64, the same in every stream
+    counts: np.ndarray  # (forms,)
     capitals: np.ndarray  # (forms,): how often each began with a capital
     places: np.ndarray | None = None  # as in Cut, for a stream of one text
+
+    @cached_property
+    def initials(self) -> np.ndarray:
+        """(forms,): each form's first code point."""
+        return np.array(self.forms, "U1").view(np.uint32)
 
 
 def each(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
@@ -75,27 +82,31 @@ def _cut(texts: Sequence[str], unit: str, user_words: tuple[str, ...], placed: b
     starts, ends = np.empty(n, np.int32), np.empty(n, np.int32)
     n_tokens = scan.scan(codes, kinds, lengths, unit == "segmented", starts, ends)
     starts, ends = starts[:n_tokens], ends[:n_tokens]
-    ids, hashes, capitals = (np.zeros(n_tokens, dtype) for dtype in (np.int32, np.uint64, np.int32))
+    ids, hashes = np.empty(n_tokens, np.int32), np.empty(n_tokens, np.uint64)
+    counts = np.zeros((n_tokens, 2), np.int32)
     slots, spelling = np.zeros(1 << (n_tokens + 8).bit_length(), np.int32), np.empty(3 * n, np.uint32)
-    n_forms, n_spelled = scan.number(codes, kinds, starts, ends, slots, ids, hashes, capitals, spelling)
+    n_forms, n_spelled = scan.number(codes, kinds, starts, ends, slots, ids, hashes, counts, spelling)
     places = None
     if placed:
         whole = np.append(np.flatnonzero(raw != ord(TAIL)), len(raw))
         places = np.array([origin[starts], whole[np.searchsorted(whole, origin[ends - 1] + 1)]])
-    return Cut(ids, places, hashes[:n_forms].copy(), capitals[:n_forms].copy(), spelling[:n_spelled].copy())
+    return Cut(ids, places, hashes[:n_forms].copy(), counts[:n_forms].copy(), spelling[:n_spelled].copy())
 
 
 def _forms(spelling: np.ndarray) -> list[str]:
     """NFKC here joins accents to their letters and parts ligatures, which changes lengths."""
     forms = string(spelling).split(" ")[:-1]
-    return [
-        x if x.isascii() or len(x) == 1 else unicodedata.normalize("NFKC", x).replace(" ", "") for x in forms
-    ]
+    unusual = np.flatnonzero((spelling > 127) & (characters.characters().kind[spelling] == LETTER))
+    for i in set(np.searchsorted(np.flatnonzero(spelling == ord(" ")), unusual).tolist()):
+        forms[i] = "".join(unicodedata.normalize("NFKC", forms[i]).lower().split())
+    return forms
 
 
 def segment_one(text: str, unit: str, user_words: tuple[str, ...]) -> Stream:
     cut = _cut([text], unit, user_words, placed=True)
-    return Stream([cut.ids], _forms(cut.spelling), cut.hashes, cut.capitals, cut.places)
+    return Stream(
+        [cut.ids], _forms(cut.spelling), cut.hashes, cut.counts.sum(1), cut.counts[:, 1], cut.places
+    )
 
 
 def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Stream:
@@ -104,7 +115,7 @@ def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Str
     bounds = [0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(texts)]
     cuts = each(lambda rows: _cut(texts[rows[0] : rows[1]], unit, user_words, False), list(pairwise(bounds)))
     numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]))
-    capitals = np.bincount(numbers, np.concatenate([cut.capitals for cut in cuts]))
+    small, capitals = (np.bincount(numbers, x) for x in np.concatenate([cut.counts for cut in cuts]).T)
     forms: list[str] = []
     done = 0
     for cut in cuts:
@@ -113,4 +124,4 @@ def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Str
         sizes = np.diff(np.flatnonzero(cut.spelling == ord(" ")), prepend=-1)
         forms += _forms(cut.spelling[np.repeat(shared >= len(forms), sizes)])
         cut.ids[:] = shared.take(cut.ids)
-    return Stream([cut.ids for cut in cuts], forms, hashes, capitals)
+    return Stream([cut.ids for cut in cuts], forms, hashes, small + capitals, capitals)

@@ -9,8 +9,8 @@ from textviz.text.scan import Array, kernel
 
 @kernel
 def tally(
-    tokens: Array, aside: Array, outcome: Array, end: int, doc: int, seen: Array, counts: Array, spread: Array,
-    last_doc: Array,
+    tokens: Array, aside: Array, outcome: Array, end: int, doc: int, seen: Array, counts: Array,
+    spread: Array, last_doc: Array,
 ) -> int:  # fmt: skip
     """Adds each token to `seen` and, unless it is set aside, its word to `counts` and `spread`.
 

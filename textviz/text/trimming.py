@@ -7,19 +7,20 @@ import numpy as np
 
 from textviz.errors import TextvizError
 from textviz.text import chinese
+from textviz.text.characters import DIGIT, HAN, characters, code_points
 from textviz.text.rules import Applier, Rules
 from textviz.text.settings import TextSettings
 from textviz.wording import Note, note
 
 REASONS = ("kept", "number", "short", "word_class", "boilerplate", "common", "rare")
 KEPT, NUMBER, SHORT, WORD_CLASS, BOILERPLATE, COMMON, RARE = range(len(REASONS))
-USUAL_MIN_DOCS, USUAL_MAX_SHARE = 2, 0.7
+USUAL_MIN_DOCS, USUAL_MAX_SHARE = 2, 0.8
 
 _NUMERALS = "零〇一二两三四五六七八九十百千万亿几"
-_MEASURES = "个|年|月|日|号|天|次|位|名|条|款|项|章|节|种|元|块|岁|点|家|件|人|只|本|张|份|届|期|批|倍|成|周|分钟|小时|个月"
+_MEASURES = "[个年月日号天次位名条款项章节种元块岁点家件人只本张份届期批倍成周]|分钟|小时|个月"
 _NUMBER = re.compile(
     rf"\d[\d.,_]*(?:s|st|nd|rd|th)?|第?[{_NUMERALS}]+[多余]?(?:{_MEASURES})?|百分之[{_NUMERALS}]+"
-    r"|[多余万亿][万亿]?[元个名人家]"
+    r"|[多余万亿][万亿]?[元个名人家]|([xyz])\1+\d*"  # the last hides a number or a name: Runway XX
 )
 
 
@@ -31,11 +32,12 @@ class Shapes(NamedTuple):
     is_han: np.ndarray
 
     @classmethod
-    def of(cls, words: list[str]) -> "Shapes":
-        initials = np.array(words, "U1")
-        is_number = np.strings.isdecimal(initials) | np.isin(initials, list(_NUMERALS + "第多余"))
-        is_number[is_number] = [bool(_NUMBER.fullmatch(words[i])) for i in np.flatnonzero(is_number)]
-        return cls(np.fromiter(map(len, words), np.int32, len(words)), is_number, initials >= "\u3400")
+    def of(cls, words: list[str], initials: np.ndarray) -> "Shapes":
+        """`initials` are the words' first code points."""
+        kinds = characters().kind[initials]
+        is_number = (kinds == DIGIT) | np.isin(initials, code_points(_NUMERALS + "第多余xyz"), kind="table")
+        is_number[is_number] = [bool(_NUMBER.fullmatch(words[i])) for i in np.flatnonzero(is_number).tolist()]
+        return cls(np.fromiter(map(len, words), np.int32, len(words)), is_number, kinds == HAN)
 
 
 class Trimmed(NamedTuple):
@@ -46,8 +48,9 @@ class Trimmed(NamedTuple):
 
 
 def _by_spelling(applier: Applier, shapes: Shapes, settings: TextSettings, used: np.ndarray) -> np.ndarray:
-    added = Shapes.of(applier.names[len(shapes.lengths) :])
-    lengths, is_number, is_han = map(np.concatenate, zip(shapes, added, strict=True))
+    more = (0, len(applier.names) - len(shapes.lengths))
+    lengths = np.pad(shapes.lengths, more, constant_values=settings.min_length)
+    is_number, is_han = np.pad(shapes.is_number, more), np.pad(shapes.is_han, more)
     reasons = np.zeros(len(lengths), np.uint8)
     short = lengths < settings.min_length
     reasons[short & ~is_han if settings.unit in ("characters", "bigrams") else short] = SHORT

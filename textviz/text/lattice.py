@@ -1,0 +1,137 @@
+"""jieba's way of cutting Chinese, compiled: the most probable path through the dictionary's words, then a
+hidden Markov model over the runs of single characters that are left, which finds unknown words.
+
+It works on code points, since a Python string for each token would cost more than the cutting.
+The dictionary is a trie in a hash table: the row of a prefix holds its key and its log-probability.
+"""
+
+import numpy as np
+
+from textviz.text.scan import Array, kernel
+
+FIRST_HAN, PAST_HAN = 0x4E00, 0x9FD6  # the characters that jieba knows
+_B, _E, _M, _S = range(4)  # a word's beginning, end or middle, or a single character
+_BEFORE = np.array([[_E, _S], [_B, _M], [_B, _M], [_E, _S]])
+_NO_WORD = 0.0  # the log-probability of a prefix that is no word
+_USER_FREQUENCY = 300  # a user's word without a frequency counts as fairly common
+
+
+@kernel
+def _key(parent: int, code: int) -> int:
+    return (parent + 1) << 21 | (code - 32 if 97 <= code <= 122 else code)
+
+
+@kernel
+def _row(trie: Array, key: int) -> int:
+    """The row that holds `key`, or else the empty one where it belongs."""
+    mask = len(trie) - 1
+    row = np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & mask
+    while trie[row, 0] != key and trie[row, 0] != 0:
+        row = (row + 1) & mask
+    return row
+
+
+@kernel
+def _route(
+    trie: Array, unknown: float, codes: Array, start: int, end: int, scores: Array, sizes: Array
+) -> None:
+    """For each place, the first word of the best path from there to `end`, and that path's score."""
+    scores[end] = 0.0
+    for i in range(end - 1, start - 1, -1):
+        best, size, row = unknown + scores[i + 1], 0, -1
+        for j in range(i, end):
+            row = _row(trie, _key(row, codes[j]))
+            if trie[row, 0] == 0:
+                break
+            if trie[row, 1] != _NO_WORD and (size == 0 or trie[row, 1] + scores[j + 1] >= best):
+                best, size = trie[row, 1] + scores[j + 1], j + 1 - i
+        scores[i], sizes[i] = best, max(size, 1)
+
+
+@kernel
+def insert(trie: Array, unknown: float, lines: Array, users: bool, scores: Array, sizes: Array) -> None:
+    """Adds lines of "word frequency tag". A user's word is made likelier than any cut of it."""
+    i = 0
+    while i < len(lines):
+        start, row, frequency = i, -1, 0.0
+        while lines[i] != 32:
+            key = _key(row, lines[i])
+            row = _row(trie, key)
+            trie[row, 0] = key
+            i += 1
+        end = i = i + 1
+        while 48 <= lines[i] <= 57:
+            frequency = frequency * 10 + (lines[i] - 48)
+            i += 1
+        if users:
+            _route(trie, unknown, lines, start, end - 1, scores, sizes)
+            frequency = max(frequency if frequency else _USER_FREQUENCY, np.exp(scores[start] - unknown) + 1)
+        trie[row, 1] = min(np.log(frequency) + unknown, -1e-9)
+        while lines[i] != 10:
+            i += 1
+        i += 1
+
+
+@kernel
+def _viterbi(
+    model: Array, emit: Array, codes: Array, start: int, end: int, back: Array, sizes: Array
+) -> None:
+    """`model` holds the transitions in rows 0 to 3 and the start in row 4."""
+    b = e = m = s = 0.0
+    for i in range(start, end):
+        chance = emit[codes[i] - FIRST_HAN]
+        if i == start:
+            b, e = model[4, _B] + chance[_B], model[4, _E] + chance[_E]
+            m, s = model[4, _M] + chance[_M], model[4, _S] + chance[_S]
+            continue
+        b0, b1 = e + model[_E, _B] + chance[_B], s + model[_S, _B] + chance[_B]
+        e0, e1 = b + model[_B, _E] + chance[_E], m + model[_M, _E] + chance[_E]
+        m0, m1 = b + model[_B, _M] + chance[_M], m + model[_M, _M] + chance[_M]
+        s0, s1 = e + model[_E, _S] + chance[_S], s + model[_S, _S] + chance[_S]
+        back[i] = (b1 >= b0) << _B | (e1 >= e0) << _E | (m1 >= m0) << _M | (s1 >= s0) << _S
+        b, e, m, s = max(b0, b1), max(e0, e1), max(m0, m1), max(s0, s1)
+    state, word_end = _S if s >= e else _E, end
+    for i in range(end - 1, start - 1, -1):
+        if state == _B or state == _S or i == start:  # noqa: SIM109
+            sizes[i], word_end = word_end - i, i
+        state = _BEFORE[state, back[i] >> state & 1]
+
+
+@kernel
+def cut(
+    trie: Array,
+    unknown: float,
+    model: Array,
+    emit: Array,
+    codes: Array,
+    scores: Array,
+    back: Array,
+    sizes: Array,
+) -> None:
+    """Sets `sizes`, at the first character of each word, to its length; Latin letters stay 0 or 1.
+
+    `scores` and `back` are room to work in. `codes` ends in a symbol.
+    """
+    end = 0
+    while end < len(codes):
+        start, has_han = end, False
+        while FIRST_HAN <= codes[end] < PAST_HAN or 48 <= codes[end] <= 57 or 97 <= codes[end] | 32 <= 122:
+            has_han |= codes[end] >= FIRST_HAN
+            end += 1
+        if has_han:
+            _route(trie, unknown, codes, start, end, scores, sizes)
+            i = start
+            while i < end:
+                first, row = i, -1
+                while i < end and sizes[i] == 1 and codes[i] >= FIRST_HAN:
+                    i += 1
+                if i - first > 1:
+                    for j in range(first, i):
+                        row = _row(trie, _key(row, codes[j]))
+                        if trie[row, 0] == 0:
+                            break
+                    if trie[row, 1] == _NO_WORD:  # a known word that lost to its characters stays apart
+                        _viterbi(model, emit, codes, first, i, back, sizes)
+                elif i == first:
+                    i += sizes[i]
+        end += 1
