@@ -13,8 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
-from textviz import progress
-from textviz.models import threads
+from textviz import progress, threads
 from textviz.text import characters, chinese
 from textviz.text.characters import END, HAN, LETTER, PAST_UNICODE, code_points, string
 from textviz.text.clean import TAIL, clean

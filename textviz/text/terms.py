@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from textviz import threads
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus, Labels
-from textviz.models import threads
 from textviz.summary import Summarised
 from textviz.text.analyser import Analyser, Placed
 from textviz.text.boilerplate import Boilerplate
