@@ -70,11 +70,16 @@ class Orientation(Summarised):
     def documents(self) -> pd.DataFrame:
         """id, labels, score and text, in the corpus's order."""
         corpus = self.terms.corpus
-        columns = {"id": corpus.ids, "labels": corpus.labels, "score": self.doc_scores, "text": corpus.texts}
+        columns = {
+            "id": corpus.ids,
+            "labels": map("; ".join, corpus.labels),
+            "score": self.doc_scores,
+            "text": corpus.texts,
+        }
         return pd.DataFrame(columns)
 
     def topics(self, model: TopicModel) -> pd.DataFrame:
-        """topic and score for any topic model of the same terms; the index holds the topics' numbers from 0."""
+        """topic and score for any topic model of the same terms; the index holds the topics."""
         table = pd.DataFrame({"topic": model.titles, "score": model.topic_term @ self.word_scores})
         return table.loc[model.shown].sort_values("score", ascending=False, kind="stable")
 

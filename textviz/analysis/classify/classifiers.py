@@ -1,4 +1,4 @@
-"""The classifiers. Each learns from points and a mask of their labels, and scores every label for new points."""
+"""The classifiers. Each learns from points and a mask of their labels, and scores each label for others."""
 
 from dataclasses import dataclass
 from typing import Any, Protocol

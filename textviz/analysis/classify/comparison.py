@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.evaluation import Classification, evaluate
+from textviz.analysis.classify.evaluation import Classification, train_and_test
 from textviz.analysis.classify.features import (
     QUICK,
     FeatureSettings,
@@ -45,7 +45,7 @@ def each_result(
             features = make_features(terms, kind, settings, run)
         for name in classifiers:
             with progress.part((done + 0.8) / len(kinds), (done + 0.8) / len(kinds)):
-                result = run(evaluate, features, name, split, settings.seed, learn_none)
+                result = run(train_and_test, features, name, split, settings.seed, learn_none)
             yield result
 
 
@@ -107,7 +107,7 @@ def sweep_sizes(
             features = make_features(terms, kind, sized, run, (vectors or {}).get(kind))
         with progress.part((done + 0.8) / len(steps), (done + 1) / len(steps)):
             rows.append(
-                {varied: size, **_scores(evaluate(features, classifier, split, sized.seed, learn_none))}
+                {varied: size, **_scores(train_and_test(features, classifier, split, sized.seed, learn_none))}
             )
         progress.report((done + 1) / len(steps), pd.DataFrame(rows))
     return pd.DataFrame(rows)

@@ -13,7 +13,14 @@ from numpy.typing import ArrayLike
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.features import Features, FeatureSettings, make_features, require_known
-from textviz.analysis.classify.labeller import NONE, Labeller, learn, membership, require_labels
+from textviz.analysis.classify.labeller import (
+    NONE,
+    Labeller,
+    learn,
+    membership,
+    prediction_table,
+    require_labels,
+)
 from textviz.analysis.classify.splits import Split, make_split
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -38,7 +45,7 @@ class Classification(Summarised):
 
     @cached_property
     def _scored(self) -> list[tuple[int, list[str], list[str]]]:
-        """Row, given and predicted labels. An unlabelled document is scored only if "no label" was learned."""
+        """Row, given and predicted labels. Unlabelled documents count only if "no label" was learned."""
         labels, all_count = self.labeller.features.terms.corpus.labels, NONE in self.labeller.names
         pairs = zip(self.rows.tolist(), self.predicted, strict=True)
         return [(row, labels[row], predicted) for row, predicted in pairs if labels[row] or all_count]
@@ -106,15 +113,13 @@ class Classification(Summarised):
         return pd.DataFrame([(*pair, n) for pair, n in sizes], columns=["given", "predicted", "documents"])
 
     def predictions(self) -> pd.DataFrame:
-        """id, labels, predicted, margin and text for the test documents; the index holds their rows."""
-        corpus = self.labeller.features.terms.corpus.take(self.rows)
-        columns = {"id": corpus.ids, "labels": corpus.labels, "predicted": self.predicted}
-        return pd.DataFrame({**columns, "margin": self.margins, "text": corpus.texts}, index=self.rows)
+        """The `prediction_table` of the test documents."""
+        return prediction_table(self.labeller.features.terms.corpus, self.rows, self.predicted, self.margins)
 
     @property
     def statement(self) -> str:
         """The split, in words. A score means little without it."""
-        counts = say("classify.split_sizes", learned=self.labeller.n_learned, tested=len(self._scored))
+        counts = say("classify.split_sizes", learned=len(self.labeller.rows), tested=len(self._scored))
         return f"{self.split.how}{counts}"
 
     @property
@@ -133,7 +138,7 @@ class Classification(Summarised):
         return f"{scores} {self.statement}", self.by_label.head(20)
 
 
-def evaluate(
+def train_and_test(
     features: Features, classifier: str, split: Split, seed: int, learn_none: bool
 ) -> Classification:
     start = time.perf_counter()
@@ -171,4 +176,4 @@ def classify(
     with progress.part(0, middle):
         made = make_features(terms, features, settings)
     with progress.part(middle, 1):
-        return evaluate(made, classifier, split, settings.seed, learn_none)
+        return train_and_test(made, classifier, split, settings.seed, learn_none)

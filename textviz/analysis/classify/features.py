@@ -107,6 +107,11 @@ class Features:
         """How many of the lexicon's words count."""
         return len(self.terms.lexicon) if self.kind == "tfidf" else self.terms.n_words
 
+    @cached_property
+    def spread(self) -> np.ndarray:
+        """(lexicon,): the number of documents that hold each word."""
+        return self.terms.all_counts.getnnz(axis=0)
+
     def knows(self, counts: sp.csr_matrix) -> np.ndarray:
         return np.diff(counts[:, : self.n_words].indptr) > 0
 
@@ -148,7 +153,7 @@ class Features:
 
     @cached_property
     def _whitening(self) -> tuple[np.ndarray, np.ndarray]:
-        """Distances to related topics rise and fall together, which would drown the differences between them."""
+        """Distances to related topics move together, which would drown the differences between them."""
         assert self.embedding
         raw = self._of_vectors(self.embedding.doc_vectors)
         centre = raw.mean(0)

@@ -1,7 +1,7 @@
 """A trained classifier: it labels documents and new text, and says which words decided."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import scipy.sparse as sp
 
 from textviz import memory, progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS, Scorer, score_all
-from textviz.analysis.classify.features import Features, FeatureSettings, make_features, require_known
+from textviz.analysis.classify.features import Features, FeatureSettings, Points, make_features, require_known
 from textviz.analysis.classify.splits import draw, kin_groups
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
@@ -31,6 +31,24 @@ def membership(labels: Sequence[Sequence[str]], names: Sequence[str]) -> sp.csr_
     return sp.csr_matrix((np.ones(len(columns), bool), columns, ends), (len(rows), len(names)))
 
 
+def prediction_table(
+    corpus: Corpus, rows: np.ndarray, predicted: list[list[str]], margins: np.ndarray
+) -> pd.DataFrame:
+    """id, predicted, margin, any given labels, text and the other columns; the index holds `rows`."""
+    columns = {
+        "id": [corpus.ids[row] for row in rows],
+        "predicted": ["; ".join(names) for names in predicted],
+        "margin": margins,
+        "labels": ["; ".join(corpus.labels[row]) for row in rows],
+        "date": corpus.dates[rows],
+        "text": [corpus.texts[row] for row in rows],
+    }
+    table = pd.DataFrame(columns, index=rows)
+    absent = {"labels": not any(columns["labels"]), "date": np.isnat(corpus.dates).all()}
+    table = table.drop(columns=[name for name, unused in absent.items() if unused])
+    return table.join(corpus.metadata.iloc[rows].set_axis(rows), rsuffix=" (2)")
+
+
 def _decide(scores: np.ndarray, threshold: float) -> np.ndarray:
     chosen = scores > threshold
     chosen[np.arange(len(scores)), scores.argmax(1)] = True
@@ -43,15 +61,16 @@ class Labeller(Summarised):
     classifier: str
     names: list[str]  # the labels that it has learned
     sizes: np.ndarray  # how many documents it learned each from
-    n_learned: int
-    scorer: Scorer
+    rows: np.ndarray  # the documents that it learned from
+    seed: int
+    scorer: Scorer = field(compare=False)
     threshold: float  # a text gets its best label, and all that score above this; infinite for one label
 
     def summary(self) -> tuple[str, pd.DataFrame]:
-        line = say("classify.learned", n=self.n_learned, labels=len(self.names))
+        line = say("classify.learned", n=len(self.rows), labels=len(self.names))
         return line, pd.DataFrame({"label": self.names, "documents": self.sizes}).head(20)
 
-    def decide(self, points: Any) -> tuple[list[list[str]], np.ndarray]:
+    def decide(self, points: Points) -> tuple[list[list[str]], np.ndarray]:
         """Each point's labels, best first, and its margin: how far its scores are from another decision."""
         if not points.shape[0]:
             return [], np.zeros(0)
@@ -66,7 +85,7 @@ class Labeller(Summarised):
         return [[x for x in row if x != NONE] if row[0] != NONE else [] for row in labels], margins
 
     def label(self, texts: Corpus | Sequence[str] | str) -> pd.DataFrame:
-        """id, predicted, margin and text. A text with no word that the features know gets no label."""
+        """The `prediction_table` of new texts. One with no word that the features know gets no label."""
         texts = [texts] if isinstance(texts, str) else texts
         corpus = texts if isinstance(texts, Corpus) else Corpus.from_texts(texts)
         with progress.part(0, 0.8):
@@ -81,15 +100,10 @@ class Labeller(Summarised):
         known = features.knows(features.terms.all_counts[rows])
         return self._table(features.terms.corpus, rows, features.points[rows], known)
 
-    def _table(self, corpus: Corpus, rows: np.ndarray, points: Any, known: np.ndarray) -> pd.DataFrame:
+    def _table(self, corpus: Corpus, rows: np.ndarray, points: Points, known: np.ndarray) -> pd.DataFrame:
         labels, margins = self.decide(points)
-        columns = {
-            "id": [corpus.ids[row] for row in rows],
-            "predicted": [names if has_words else [] for names, has_words in zip(labels, known, strict=True)],
-            "margin": np.where(known, margins, np.nan),
-            "text": [corpus.texts[row] for row in rows],
-        }
-        return pd.DataFrame(columns, index=rows)
+        labels = [names if has_words else [] for names, has_words in zip(labels, known, strict=True)]
+        return prediction_table(corpus, rows, labels, np.where(known, margins, np.nan))
 
     def explain(self, text: str, label: str | None = None) -> pd.DataFrame:
         """word, count and effect: how much `label` (by default the best) loses when the word is left out.
@@ -98,7 +112,7 @@ class Labeller(Summarised):
         """
         features, terms = self.features, self.features.terms
         counts = terms.count([text])[:, : features.n_words]
-        spread = np.bincount(terms.all_counts.indices, minlength=len(terms.lexicon))[counts.indices]
+        spread = features.spread[counts.indices]
         telling = (1 + np.log(counts.data)) * np.log(1 + len(terms) / np.maximum(spread, 1))
         tried = np.argsort(-telling, kind="stable")[: _EXPLAINED[bool(features.embedding)]]
         scores = score_all(self.scorer, features.leaving_out(text, np.append(-1, counts.indices[tried])))
@@ -142,9 +156,8 @@ def learn(
         with progress.part(0.45, 0.5):
             threshold = _best_threshold(score_all(trial, points[held]), member[held])
     with progress.part(0.5 * several, 1):
-        return Labeller(
-            features, classifier, names, member.sum(0), len(rows), train(points, member, seed), threshold
-        )
+        scorer = train(points, member, seed)
+    return Labeller(features, classifier, names, member.sum(0), rows, seed, scorer, threshold)
 
 
 def _best_threshold(scores: np.ndarray, member: np.ndarray) -> float:

@@ -1,0 +1,102 @@
+"""The controls that the views share."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import controls, jobs, show, state
+from textviz.analysis.classify.classifiers import CLASSIFIERS
+from textviz.analysis.classify.features import KINDS, MOST, FeatureSettings
+from textviz.analysis.classify.labeller import require_labels
+from textviz.analysis.classify.splits import Split, make_split, split_columns
+from textviz.errors import TextvizError
+from textviz.ingest.corpus import Corpus
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+WIDTH = 220
+
+
+def _partly_labelled(corpus: Corpus) -> bool:
+    return bool(corpus.label_rows) and not all(corpus.labels)
+
+
+def learn_none(corpus: Corpus) -> bool:
+    return bool(state.option("classify.learn_none")) and _partly_labelled(corpus)
+
+
+def can_learn(corpus: Corpus) -> bool:
+    """If not, says what is needed and what can still be done."""
+    try:
+        require_labels(corpus, learn_none(corpus))
+    except TextvizError as error:
+        show.text(f"{error}\n{say('classify.still')}", "note")
+        if _partly_labelled(corpus):
+            controls.toggle("classify.learn_none")
+        return False
+    return True
+
+
+def row() -> "st.delta_generator.DeltaGenerator":
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def kind_name(kind: str) -> str:
+    return say(f"classify.features_{kind}")
+
+
+def classifier_name(name: str) -> str:
+    return say(f"classify.classifier_{name}")
+
+
+def kind() -> str:
+    return controls.select("classify.features", KINDS, width=WIDTH)
+
+
+def classifier() -> str:
+    return controls.select("classify.classifier", CLASSIFIERS, width=WIDTH)
+
+
+def vector_settings(*, topics: bool = False, without: Collection[str] = ()) -> FeatureSettings:
+    usual = FeatureSettings()
+    offered = {"n_dims", *["n_topics"] * topics} - set(without)
+    sizes = {
+        name: controls.number(f"classify.{name}", 2, MOST, getattr(usual, name), step=10)
+        for name in ("n_topics", "n_dims")
+        if name in offered
+    }
+    method = controls.segmented("classify.doc2vec", ("dm", "dbow"))
+    return FeatureSettings(**sizes, doc2vec=method, seed=controls.number("classify.seed", 0, 999_999, 0))
+
+
+@dataclass(frozen=True)
+class Choices:
+    settings: FeatureSettings
+    learn_none: bool
+    test: str
+    share: float
+
+    def split(self, terms: Terms) -> Split:
+        options = {"share": self.share, "seed": self.settings.seed, "learn_none": self.learn_none}
+        return jobs.run(make_split, terms, self.test, **options)  # type: ignore[arg-type]
+
+
+def the_rest(corpus: Corpus, *, tests: bool = True, without: Collection[str] = ()) -> Choices:
+    """The split, and the folded settings. Call it inside a `row`."""
+    test, percent = "random", 25
+    if tests:
+        ways = {"random": say("classify.test_random")}
+        if not np.isnat(corpus.dates).all():
+            ways["date"] = say("classify.test_date")
+        columns = [name for name in jobs.run(split_columns, corpus) if name not in ("random", "date")]
+        ways |= {name: say("classify.test_column", name=name) for name in columns}
+        test = controls.select("classify.test", ways, names=ways.__getitem__, width=WIDTH)
+    with st.popover(say("classify.more"), icon=":material/tune:"):
+        if tests and test in ("random", "date"):
+            percent = controls.slider("classify.share", 5, 90, percent, step=5, format="%d%%")
+        settings = vector_settings(topics=True, without=without)
+        if _partly_labelled(corpus):
+            controls.toggle("classify.learn_none")
+    return Choices(settings, learn_none(corpus), test, percent / 100)

@@ -1,0 +1,79 @@
+"""Features and classifiers side by side, and F1 against the number of topics or dimensions."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import controls, jobs, show
+from pages.views.classify import choices
+from textviz.analysis.classify.classifiers import CLASSIFIERS
+from textviz.analysis.classify.comparison import SIZES, VARIED, comparison_table, each_result, sweep_sizes
+from textviz.analysis.classify.features import KINDS, QUICK, make_vectors
+from textviz.plots.classify import sweep_figure
+from textviz.plots.theme import PLOTLY_CONFIG
+from textviz.store.sheets import worded
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+
+def _named(table: pd.DataFrame) -> pd.DataFrame:
+    kinds, names = table["features"].map(choices.kind_name), table["classifier"].map(choices.classifier_name)
+    return table.assign(features=kinds, classifier=names)
+
+
+def _show(table: pd.DataFrame, title: str) -> None:
+    """The split stands above the table, and goes with each row of its download."""
+    config = {
+        "micro_f1": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue"),
+        "seconds": st.column_config.NumberColumn(format="%.2f"),
+        "split": None,
+    }
+    show.table(_named(table), title, column_config=config, height="content")
+
+
+def draw(terms: Terms) -> None:
+    with choices.row():
+        kinds = controls.several("classify.kinds", KINDS, QUICK, names=choices.kind_name)
+        names = controls.several(
+            "classify.classifiers", CLASSIFIERS, CLASSIFIERS, names=choices.classifier_name, width=360
+        )
+        chosen = choices.the_rest(terms.corpus)
+    if not kinds or not names:
+        show.text(say("classify.choose_some"), "note")
+        return
+    split, results = chosen.split(terms), []
+    working, so_far = st.container(gap=None), st.empty()
+    with working:
+        for result in each_result(terms, kinds, names, split, chosen.settings, chosen.learn_none, jobs.run):
+            results.append(result)
+            if len(results) < len(kinds) * len(names):
+                table = _named(comparison_table(results)).drop(columns="split").round(3)
+                so_far.dataframe(worded(table), hide_index=True)
+    with so_far.container():
+        show.text(results[0].statement, "caption")
+        show.notes(results[0].notes)
+        _show(comparison_table(results), say("classify.view_compare"))
+
+
+def sweep(terms: Terms) -> None:
+    with choices.row():
+        varied = controls.segmented("classify.varied", SIZES)
+        offered = VARIED[varied]
+        quick = [kind for kind in offered if kind in QUICK]
+        kinds = controls.several(f"classify.kinds_{varied}", offered, quick, names=choices.kind_name)
+        classifier, chosen = choices.classifier(), choices.the_rest(terms.corpus, without=[varied])
+    if not kinds:
+        show.text(say("classify.choose_some"), "note")
+        return
+    split, settings = chosen.split(terms), chosen.settings
+    vectors = {kind: make_vectors(terms, kind, settings, jobs.run) for kind in kinds if varied == "n_topics"}
+
+    def growing(table: pd.DataFrame) -> None:
+        st.plotly_chart(sweep_figure(table), config=PLOTLY_CONFIG, key=f"sweep-{len(table)}")
+
+    table = jobs.watch(
+        growing, sweep_sizes, terms, varied, kinds, classifier, split, settings, chosen.learn_none, vectors
+    )
+    show.text(say("classify.sweep_caption", how=split.how), "caption")
+    show.notes(split.notes)
+    show.figure(sweep_figure(table), say("classify.view_sweep"))
+    _show(table.assign(split=str(split.how)), say("classify.view_sweep"))

@@ -1,0 +1,40 @@
+"""One document's topic weights, beside its LDA + Doc2Vec distances to the topics."""
+
+import streamlit as st
+
+from pages.parts import controls, jobs, reader, show
+from pages.views.classify import choices
+from textviz.analysis.classify.distances import topic_distances
+from textviz.analysis.classify.features import make_vectors
+from textviz.fingerprint import fingerprint
+from textviz.plots.classify import distance_figure
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+UNASKED_TOKENS = 50_000  # vectors for this many train in a second or two
+SHOWN_TOPICS = 15
+METHODS = {"lda": "LDA", "plsa": "PLSA", "labeled_lda": "Labeled LDA"}
+
+
+def draw(terms: Terms) -> None:
+    with choices.row():
+        row = controls.number("classify.row", 1, len(terms), 1, width=choices.WIDTH) - 1
+        with st.popover(say("classify.more"), icon=":material/tune:"):
+            settings = choices.vector_settings()
+    asked = st.session_state.setdefault("vectors_asked", set())
+    if len(terms.token_ids) > UNASKED_TOKENS and fingerprint(terms) not in asked:
+        show.text(say("classify.train_first"), "note")
+        st.button(say("classify.train"), on_click=asked.add, args=(fingerprint(terms),), type="primary")
+        return
+    model, vectors = jobs.model(), make_vectors(terms, "lda_doc2vec", settings, jobs.run)
+    assert vectors
+    table = topic_distances(model, vectors.made, row)
+    left, right = st.columns([11, 9], gap="medium")
+    with left:
+        telling = table.index[: SHOWN_TOPICS - 5].union(table["distance"].nsmallest(SHOWN_TOPICS).index[:5])
+        shown = table if len(table) <= SHOWN_TOPICS else table[table.index.isin(telling)]
+        method = METHODS.get(model.settings.method, model.settings.method.upper())
+        show.figure(distance_figure(shown, method), say("classify.view_distances"))
+        show.table(table, say("classify.view_distances"))
+    with right:
+        reader.document(row, key="distances")

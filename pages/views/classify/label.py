@@ -1,0 +1,92 @@
+"""Labels the unlabelled documents, a new file or pasted text."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import controls, jobs, reader, show
+from pages.views.classify import choices, why
+from textviz.analysis.classify.features import make_features
+from textviz.analysis.classify.labeller import Labeller, learn
+from textviz.analysis.passages import excerpt
+from textviz.ingest.corpus import Corpus
+from textviz.plots.classify import effect_figure, label_name
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+SHOWN_ROWS, OPENING = 1000, 160
+
+
+def draw(terms: Terms) -> None:
+    corpus = terms.corpus
+    unlabelled = not all(corpus.labels) and not choices.learn_none(corpus)
+    with choices.row():
+        source = controls.segmented("classify.source", ["unlabelled"] * unlabelled + ["paste", "file"])
+        kind, classifier, chosen = choices.kind(), choices.classifier(), choices.the_rest(corpus, tests=False)
+    left, right = st.columns([11, 9], gap="medium")
+    with left:
+        new = {"paste": _pasted, "file": _uploaded}.get(source, lambda: corpus)()
+        if new is None:
+            return
+        features = make_features(terms, kind, chosen.settings, jobs.run)
+        labeller = jobs.run(learn, features, classifier, chosen.settings.seed, chosen.learn_none)
+        if new is corpus:
+            table = jobs.run(Labeller.label_unlabelled, labeller)
+        else:
+            table = jobs.run(Labeller.label, labeller, new)
+        picked = _table(table, labeller)
+    with right:
+        _reasons(labeller, picked)
+
+
+def _pasted() -> Corpus | None:
+    text = controls.text("classify.pasted", area=True, height=130, placeholder=say("classify.pasted_hint"))
+    with choices.row():
+        st.button(say("classify.go"), type="primary")  # a click leaves the box, which sends its text
+        pieces = text.splitlines() if controls.toggle("classify.by_line") else [text]
+    texts = [piece for piece in pieces if piece.strip()]
+    return Corpus.from_texts(texts) if texts else None
+
+
+def _uploaded() -> Corpus | None:
+    from textviz.ingest.read import read_uploads
+
+    files = st.file_uploader(say("classify.file"), accept_multiple_files=True)
+    if not files:
+        return None
+    column = controls.text("classify.column", placeholder=say("classify.column_hint"), width=choices.WIDTH)
+    uploads = [(file.name, file.getvalue()) for file in files]
+    corpus = jobs.run(read_uploads, uploads, text=column.strip() or None)
+    show.notes(corpus.notes)
+    return corpus
+
+
+def _table(table: pd.DataFrame, labeller: Labeller) -> pd.Series:
+    """Shows the predictions, the least certain first if there are too many; returns the one picked."""
+    show.text(labeller.summary()[0], "caption")
+    if n_blank := int(table["margin"].isna().sum()):
+        show.text(say("classify.blank", n=n_blank), "note")
+    rows = table
+    if len(table) > SHOWN_ROWS:
+        rows = table.nsmallest(SHOWN_ROWS, "margin")
+        show.text(say("classify.least_certain", n=SHOWN_ROWS, total=len(table)), "caption")
+    shown = rows[["id", "predicted", "margin"]].assign(text=[text[:OPENING] for text in rows["text"]])
+    place = show.table(shown, say("classify.labelled"), select=True, quotes=True, whole=lambda: table)
+    return rows.iloc[place or 0]
+
+
+def _reasons(labeller: Labeller, picked: pd.Series) -> None:
+    text = picked["text"]
+    show.text(f"#{picked['id']} → {label_name(picked['predicted'])}", "heading")
+    marks = []
+    if not pd.isna(picked["margin"]):
+        label = controls.select(
+            "classify.about",
+            [None, *labeller.names],
+            names=lambda name: say("classify.about_best") if name is None else label_name(name),
+        )
+        effects = jobs.run(Labeller.explain, labeller, text, label)
+        show.figure(effect_figure(effects), say("classify.about"))
+        words = why.strongest(effects, 8)
+        spans = labeller.features.terms.analyse(text[: reader.PAGE_CHARACTERS])
+        marks = [(span.start, span.end, -1) for span in spans if span.word in words]
+    reader.passage(excerpt(text, marks, 0, reader.PAGE_CHARACTERS), whole=True)

@@ -1,0 +1,103 @@
+"""Word orientation from seed words: for words, documents and topics."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.parts import controls, jobs, reader, show, state
+from pages.views.classify import choices
+from textviz.analysis.orientation import N_TOPICS, SIDES, Orientation, default_seeds, orient, seed_columns
+from textviz.analysis.passages import best_passage
+from textviz.fingerprint import fingerprint
+from textviz.models.fit import fit
+from textviz.models.settings import TopicSettings
+from textviz.plots.classify import signed_bars
+from textviz.plots.theme import colour
+from textviz.store.sheets import csv_bytes, worded
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+EACH_END = 10
+
+
+def _seeds(terms: Terms, side: str) -> list[str]:
+    """Seeds are parted by commas, or by spaces where the whole is no word of the corpus."""
+    usual = ", ".join(default_seeds(terms, side))
+    entries = re.split(r"[,，、;；\n]", controls.text(f"classify.{side}", usual))
+    entries = [entry.strip() for entry in entries]
+    return [seed for x in entries for seed in ([x] if x.lower() in terms.word_ids else x.split())]
+
+
+def _reset() -> None:
+    typed = [f"classify.{side}" for side in SIDES]
+    state.change(options={key: x for key, x in state.project().options.items() if key not in typed})
+
+
+def draw(terms: Terms) -> None:
+    with choices.row():
+        positive, negative = (_seeds(terms, side) for side in SIDES)
+        with st.popover(say("classify.more"), icon=":material/tune:"):
+            n_topics = controls.number("classify.space", 2, 200, N_TOPICS, step=10)
+            least = controls.number(
+                "classify.least", 1, 100_000, int(np.clip(len(terms) // 500, 1, 50)) + (len(terms) > 50)
+            )
+            st.button(say("classify.reset"), on_click=_reset, icon=":material/restart_alt:")
+    seed_columns(terms, positive, negative)
+    space = jobs.run(fit, terms, TopicSettings("plsa", n_topics, state.project().topics.seed))
+    scored = jobs.run(orient, space, positive, negative)
+    show.notes(scored.notes)
+    level = controls.segmented(
+        "classify.level", ("words", "documents", "topics"), label_visibility="collapsed"
+    )
+    if level == "words":
+        _words(scored, least)
+    elif level == "documents":
+        _documents(scored)
+    else:
+        _topics(scored)
+
+
+def _words(scored: Orientation, least: int) -> None:
+    table = scored.words(min(least, int(scored.terms.spread.max())))
+    ends = table if len(table) <= 2 * EACH_END else pd.concat([table.head(EACH_END), table.tail(EACH_END)])
+    words, title = ends["word"].tolist(), say("classify.word_scores")
+    left, right = st.columns([9, 11], gap="medium")
+    with left:
+        chart = signed_bars(words, ends["score"].tolist(), say("classify.orientation_axis"))
+        points = show.figure(chart, title, select=fingerprint(words)).points
+        place = show.table(table, title, select=True)
+    with right:
+        word = table["word"].iloc[place] if place is not None else words[0]
+        reader.word(words[points[0]["customdata"][0]] if points else word, key="oriented")
+
+
+def _documents(scored: Orientation) -> None:
+    scores = scored.doc_scores
+    # A mean over one or two words is extreme by chance, so the lists weigh it by the text's length.
+    sureness = np.nan_to_num(scores) * np.sqrt(np.minimum(np.diff(scored.terms.counts.indptr), 20))
+    for column, side, sign in zip(st.columns(2, gap="medium"), SIDES, (1, -1), strict=True):
+        rows = np.argsort(-sign * sureness, kind="stable")[: np.count_nonzero(sign * sureness > 0)]
+        with column:
+            show.text(say(f"classify.leaning_{side}", n=len(rows)), "heading")
+            reader.documents(
+                rows,
+                key=f"{side}-{fingerprint(rows[:50])}",
+                passage_of=lambda i, x=rows: best_passage(scored.terms, x[i], scored.leaning_words(x[i])),  # type: ignore[misc]
+                caption_of=lambda i, x=rows: f"{scores[x[i]]:+.3f}",  # type: ignore[misc]
+                per_page=3,
+            )
+    name = say("classify.document_scores")
+    show.download(name, f"{name}.csv", lambda: csv_bytes(worded(scored.documents())))
+
+
+def _topics(scored: Orientation) -> None:
+    table, title = scored.topics(jobs.model()), say("classify.topic_scores")
+    colours = [colour(topic) for topic in table.index]
+    left, right = st.columns([11, 9], gap="medium")
+    with left:
+        axis = say("classify.orientation_axis")
+        show.figure(signed_bars(table["topic"].tolist(), table["score"].tolist(), axis, colours), title)
+    with right:
+        show.table(table, title)

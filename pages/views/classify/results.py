@@ -1,0 +1,92 @@
+"""The scores, and the confusion matrix beside the documents of one of its cells."""
+
+import json
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import controls, jobs, reader, show, state
+from pages.views.classify import choices, why
+from textviz.analysis.classify.evaluation import Classification, train_and_test
+from textviz.analysis.classify.features import make_features
+from textviz.analysis.classify.labeller import Labeller
+from textviz.analysis.passages import Passage, best_passage
+from textviz.fingerprint import fingerprint
+from textviz.plots.classify import MOST_LABELS, confusion_figure, label_name
+from textviz.store.sheets import csv_bytes, worded
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+LISTED_CELLS = 600  # more than the figure can hold
+
+
+def draw(terms: Terms) -> None:
+    with choices.row():
+        kind, classifier, chosen = choices.kind(), choices.classifier(), choices.the_rest(terms.corpus)
+    split = chosen.split(terms)
+    features = make_features(terms, kind, chosen.settings, jobs.run)
+    result = jobs.run(train_and_test, features, classifier, split, chosen.settings.seed, chosen.learn_none)
+    if not result.cells:
+        show.text(say("classify.no_test_labels"), "note")
+        return
+    with st.container(gap=None):
+        show.text(say("classify.scores", micro=result.micro_f1, macro=result.macro_f1), "heading")
+        show.text(f"{result.statement} {say('classify.baseline', f1=result.baseline)}", "caption")
+    show.notes(result.notes)
+    _confusion(result)
+    show.text(say("classify.by_label"), "heading")
+    bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue")
+    show.table(result.by_label, say("classify.by_label"), column_config={"f1": bar})
+    for key, table in (("tested", result.predictions), ("cells", lambda: result.confusion)):
+        name = say(f"classify.download_{key}")
+        show.download(name, f"{name}.csv", lambda table=table: csv_bytes(worded(table())))  # type: ignore[misc]
+
+
+def _confusion(result: Classification) -> None:
+    confusion = result.confusion
+    keys = [json.dumps(pair) for pair in zip(confusion["given"], confusion["predicted"], strict=True)]
+    wrong = confusion["given"] != confusion["predicted"]
+    listed = confusion.loc[wrong.sort_values(ascending=False, kind="stable").index]
+    listed = listed[
+        (listed.index < LISTED_CELLS) | (pd.Series(keys) == state.option("classify.cell"))[listed.index]
+    ]
+    names = {
+        keys[place]: say("classify.cell_name", given=label_name(given), predicted=label_name(predicted), n=n)
+        for place, given, predicted, n in listed.itertuples()
+    }
+    left, right = st.columns([11, 9], gap="medium")
+    with right:
+        cell = controls.select("classify.cell", names, names=names.__getitem__)
+        _documents(result, *json.loads(cell))
+    name = fingerprint((cell, keys[:LISTED_CELLS], len(keys)))
+
+    def open_cell() -> None:
+        for point in st.session_state[f"figure-{name}"].selection.points:
+            if "customdata" in point:
+                state.set_option("classify.cell", keys[point["customdata"][0]])
+
+    with left:
+        chart = confusion_figure(confusion, keys.index(cell))
+        show.figure(chart, say("classify.confusion"), select=name, on_select=open_cell)
+        if len(result.by_label) > MOST_LABELS:
+            show.text(say("classify.largest_only", n=MOST_LABELS), "caption")
+
+
+def _documents(result: Classification, given: str, predicted: str) -> None:
+    labeller, rows = result.labeller, result.cells[given, predicted]
+    terms, about = labeller.features.terms, predicted or given
+    about = about if about in labeller.names else None
+
+    def effects(place: int) -> pd.DataFrame:
+        return jobs.run(Labeller.explain, labeller, terms.corpus.texts[rows[place]], about)
+
+    def passage(place: int) -> Passage:
+        return best_passage(terms, rows[place], why.strongest(effects(place)), width=170)
+
+    reader.documents(
+        rows,
+        key=f"cell-{fingerprint((given, predicted, rows[:50], len(rows)))}",
+        passage_of=passage,
+        extra=lambda place: why.line(effects(place), about),
+        per_page=3,
+    )
