@@ -1,5 +1,11 @@
 from .analysis.choose import choose_topics as choose_topics
+from .analysis.classify import Classification as Classification
+from .analysis.classify import Labeller as Labeller
 from .analysis.classify import classify as classify
+from .analysis.classify import compare_classifiers as compare_classifiers
+from .analysis.classify import train_labeller as train_labeller
+from .analysis.orientation import Orientation as Orientation
+from .analysis.orientation import orientation as orientation
 from .analysis.search import index as index
 from .errors import TextvizError as TextvizError
 from .ingest.corpus import Corpus as Corpus

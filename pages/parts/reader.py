@@ -83,13 +83,14 @@ def documents(
     key: str,
     topic: int = -1,
     passage_of: Callable[[int], Passage] | None = None,
+    marked_of: Callable[[int], Collection[str]] | None = None,
     caption_of: Callable[[int], str] | None = None,
     extra: Callable[[int], None] | None = None,
     per_page: int = 5,
 ) -> None:
     """Pages of documents, each as its best passage for the words in `marked`, in the colour of `topic`.
 
-    The three functions take a position in `rows`: another passage, a score to show, more buttons.
+    The functions take a position in `rows`: another passage, other words to mark, a score, more buttons.
     `key` should change when the list does, so that it starts again at its first page.
     """
     terms = jobs.terms()
@@ -108,13 +109,13 @@ def documents(
                 if st.button(
                     say("reader.open"), type="tertiary", icon=":material/article:", key=f"{key}-{place}"
                 ):
-                    open_document(row, marked)
+                    open_document(row, marked_of(place) if marked_of else marked)
             passage(found)
             if extra:
                 extra(place)
 
 
-def word(name: str, *, key: str) -> None:
+def word(name: str, *, key: str, per_page: int = 5) -> None:
     """A word in context, with buttons to stop it or merge it with another."""
     terms = jobs.terms()
     if name not in terms.word_ids:
@@ -124,5 +125,8 @@ def word(name: str, *, key: str) -> None:
         show.text(say("reader.word", word=name, count=int(column.sum()), documents=column.nnz), "heading")
         words.editor(name)
     documents(
-        column.row[np.argsort(-column.data, kind="stable")], [name], key=f"{key}-{terms.word_ids[name]}"
+        column.row[np.argsort(-column.data, kind="stable")],
+        [name],
+        key=f"{key}-{terms.word_ids[name]}",
+        per_page=per_page,
     )

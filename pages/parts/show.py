@@ -73,10 +73,17 @@ def actions() -> Any:
 
 
 def table(
-    rows: pd.DataFrame, title: str, *, select: bool = False, quotes: bool = False, **kwargs: Any
+    rows: pd.DataFrame,
+    title: str,
+    *,
+    select: bool = False,
+    quotes: bool = False,
+    whole: Callable[[], pd.DataFrame] | None = None,
+    **kwargs: Any,
 ) -> int | None:
     """Columns are headed by the catalogue's "columns.NAME", where there is one; `column_config` is keyed by
-    NAME. With `select`, returns the position of the clicked row. `quotes` says that it holds source text."""
+    NAME. With `select`, returns the position of the clicked row. `quotes` says that it holds source text.
+    Where `rows` is only a preview, `whole` gives the table to download."""
     shown = worded(rows)
     config = dict(kwargs.pop("column_config", {}))
     floats = {x: st.column_config.NumberColumn(format="%.3f") for x in rows.select_dtypes("floating")}
@@ -87,7 +94,7 @@ def table(
         kwargs |= {"key": key, "on_select": "rerun", "selection_mode": "single-cell"}
     event = st.dataframe(shown, hide_index=True, column_config=config, **kwargs)
     with actions():
-        download("CSV", f"{title}.csv", lambda: csv_bytes(shown))
+        download("CSV", f"{title}.csv", lambda: csv_bytes(worded(whole()) if whole else shown))
         kind = "quotes" if quotes else "table"
         pin(
             kind,
