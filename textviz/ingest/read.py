@@ -1,27 +1,154 @@
-"""Files to a Corpus."""
+"""Files, folders and uploads to a Corpus, with a report of what was read, guessed and skipped."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from textviz import memory, progress
+from textviz.errors import TextvizError
+from textviz.ingest import limits
+from textviz.ingest.assemble import Table, assemble
+from textviz.ingest.columns import LETTER
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.files import Found, Source, Unpacker, name_of
+from textviz.ingest.formats.choose import read_file
+from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.origin import FileReport, Origin, ReadOptions, check_split
+from textviz.ingest.split import pieces
+from textviz.wording import note
+
+Place = str | PathLike[str]
 
 
-def read(paths: Any, *, text: Any = None, labels: Any = None, date: Any = None) -> Corpus:
-    path = Path(paths[0] if isinstance(paths, list | tuple) else paths)
-    if ".jsonl" in path.suffixes:
-        table = pd.read_json(path, lines=True, dtype=False, convert_dates=False)
-    else:
-        table = pd.read_csv(path, dtype=str, keep_default_na=False)
-    text, date = text or "text", date or "date"
-    labels = labels or next((x for x in ("labels", "label") if x in table), None)
-    corpus = Corpus.from_texts(table[text], table[labels] if labels else None)
-    if date in table:
-        days = pd.to_datetime(table[date], format="ISO8601", errors="coerce")
-        corpus = replace(corpus, dates=days.to_numpy().astype("datetime64[D]"))
-    if "id" in table:
-        corpus = replace(corpus, ids=list(table["id"].astype(str)))
-    rest = table.drop(columns=[text, labels, date, "id"], errors="ignore").astype(str)
-    return replace(corpus, metadata=rest, name=path.name)
+def read(
+    paths: Place | Iterable[Place],
+    *,
+    text: str | Sequence[str] | None = None,
+    labels: str | Sequence[str] | None = None,
+    date: str | None = None,
+    **options: Any,
+) -> Corpus:
+    """A file, a folder or a list of them. Whatever is left out is guessed; "" says that there is none.
+
+    text, labels: a column or several; "folder" and "file" hold the names of those
+    date, id: a column
+    label_separator: what stands between two labels in a cell
+    day_first: whether 03/04/2021 is in April
+    split: "none", "line", "paragraph", "sentence" or "length"; length: a piece's most characters
+    encoding, separator, header (its row, from 1; 0 for none), sheet: one value, or a dict by file name
+    """
+    if isinstance(paths, str | PathLike):
+        paths = [paths]
+    given = list(paths) if isinstance(paths, Iterable) and not hasattr(paths, "read") else [paths]
+    if hasattr(paths, "columns") or not all(isinstance(path, str | PathLike) for path in given):
+        raise TextvizError("ingest.not_paths", kind=type(paths).__name__)
+    sources = [Path(path).expanduser() for path in given]
+    return load(sources, ReadOptions.of(text=text, labels=labels, date=date, **options))
+
+
+def read_uploads(uploads: Sequence[tuple[str, bytes]], **options: Any) -> Corpus:
+    """As `read`, from names and contents. A name is only a name: nothing is read from disk."""
+    return load([(name, content) for name, content in uploads], ReadOptions.of(**options))
+
+
+def read_table(source: Source) -> pd.DataFrame:
+    """The rows of one file as text, with no guess at what its columns are for."""
+    with closing(Unpacker(limits.UNPACKED_BYTES).files([source])) as files:
+        tables, _ = _read_files(files, ReadOptions(), worded=False)
+    if len(tables) > 1:
+        raise TextvizError("ingest.one_file", name=name_of(source))
+    if tables[0].unit:
+        return pd.DataFrame({"text": pieces(tables[0].columns["text"][0], "line")}, dtype="str")
+    return pd.DataFrame(tables[0].columns, dtype="str")
+
+
+def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | None = None) -> Corpus:
+    check_split(options.split, options.length)
+    try:
+        unpacker = Unpacker(unpacked_bytes or limits.UNPACKED_BYTES)
+        with progress.part(0, 0.8), closing(unpacker.files(sources)) as files:
+            tables, report = _read_files(files, options)
+        with progress.part(0.8, 1):
+            corpus, layouts, facts = assemble(tables, options)
+    except MemoryError:
+        raise TextvizError("ingest.out_of_memory") from None
+    if not any(map(LETTER.search, corpus.texts)):
+        raise TextvizError("ingest.wordless_column", name=", ".join(layouts[0].text))
+    found = iter(facts)
+    report = [file if file.skipped else replace(file, **next(found)) for file in report]
+    names = tuple(map(name_of, sources))
+    notes = list(corpus.notes)
+    if failed := [x for x in report if x.skipped and x.skipped.key != "ingest.clutter"]:
+        notes.append(note("ingest.some_skipped", count=len(failed), name=failed[0].name))
+    if len(report) == 1:
+        notes += report[0].notes
+    elif mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]:
+        notes.append(note("ingest.some_mended", count=len(mended), name=mended[0].name))
+    if blank := sum(not text or text.isspace() for text in corpus.texts):
+        notes.append(note("ingest.blank_texts", count=blank))
+    tops = list(dict.fromkeys(name.partition("/")[0] for name in names))
+    return replace(
+        corpus,
+        name=tops[0] + f" +{len(tops) - 1}" * (len(tops) > 1),
+        notes=tuple(notes),
+        origin=Origin(tuple(tops), "", options, tuple(layouts), tuple(report)),
+    )
+
+
+def _read_files(
+    files: Iterable[Found], options: ReadOptions, worded: bool = True
+) -> tuple[list[Table], list[FileReport]]:
+    tables, report, n_rows = [], [], 0
+    for found in files:
+        file, skipped = File(found.name, found.data, options), None
+        if len(found.data) > 10**7:
+            memory.require(2.5 * len(found.data), "ingest.needs_memory")
+        try:
+            tables.append(_table(file, found, worded))
+            limits.check_documents(n_rows := n_rows + len(tables[-1]))
+        except limits.LimitError:
+            raise
+        except TextvizError as error:
+            skipped = error.note
+        report.append(FileReport(file.name, notes=tuple(file.notes), skipped=skipped, **file.facts))
+    if not tables:
+        raise _nothing_read(report)
+    return tables, report
+
+
+def _table(file: File, found: Found, worded: bool) -> Table:
+    if found.problem:
+        raise found.problem
+    content, unit = read_file(file, found.office), ""
+    if isinstance(content, Prose):
+        unit = content.unit
+        content = {name: [getattr(content, name)] for name in ("text", "title", "date")}
+    if not any(any(map(LETTER.search, cells) if worded else cells) for cells in content.values()):
+        raise TextvizError("ingest.wordless")
+    return Table(file.name, file.facts["format"], content, unit)
+
+
+def _nothing_read(report: list[FileReport]) -> TextvizError:
+    failed = [x for x in report if x.skipped and x.skipped.key != "ingest.clutter"] or report
+    if not failed:
+        return TextvizError("ingest.no_files")
+    return FilesError(tuple(failed))
+
+
+class FilesError(TextvizError):
+    """No file could be read. Names each with its cause."""
+
+    def __init__(self, report: tuple[FileReport, ...]) -> None:
+        super().__init__("ingest.nothing_read")
+        self.report = report
+
+    def __str__(self) -> str:
+        causes = [f"{file.name}: {file.skipped}" for file in self.report[:10]]
+        if len(causes) == 1:
+            return causes[0]
+        return "\n".join([str(self.note), *causes, *["…"] * (len(self.report) > 10)])

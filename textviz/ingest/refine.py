@@ -1,23 +1,137 @@
-"""The user's changes to a loaded corpus."""
+"""The user's changes to a loaded corpus. They are kept apart from it, so that each can be taken back."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.dates import parse_dates
+from textviz.ingest.origin import check_split
+from textviz.ingest.split import LENGTH, split
+
+
+def _tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        value = value.items()
+    return value if isinstance(value, str | Filter) else tuple(map(_tuples, value))
+
+
+def _freeze(record: Any, *names: str) -> None:
+    """People pass lists, dicts and single strings; settings must compare and hash by value."""
+    for name in names:
+        value = getattr(record, name)
+        object.__setattr__(record, name, _tuples([value] if isinstance(value, str | Filter) else value))
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Keeps the documents that meet all that is given, or with `exclude` the others."""
+
+    column: str  # of the metadata; "" is the text itself
+    values: tuple[str, ...] = ()  # the cell is one of these
+    contains: str = ""  # in any case
+    low: float | None = None
+    high: float | None = None
+    exclude: bool = False
+
+    def __post_init__(self) -> None:
+        _freeze(self, "values")
+
+    def keeps(self, corpus: Corpus) -> np.ndarray:
+        if self.column and self.column not in corpus.metadata:
+            raise TextvizError("ingest.no_column", name=self.column, columns=", ".join(corpus.metadata))
+        cells = corpus.metadata[self.column] if self.column else pd.Series(corpus.texts, dtype=object)
+        kept = np.ones(len(corpus), bool)
+        if self.values:
+            kept &= cells.isin(self.values).to_numpy()
+        if self.contains:
+            kept &= cells.str.contains(self.contains, case=False, regex=False).to_numpy(bool)
+        if self.low is not None or self.high is not None:
+            low, high = -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
+            kept &= pd.to_numeric(cells, errors="coerce").astype(float).between(low, high).to_numpy()
+        return kept != self.exclude
 
 
 @dataclass(frozen=True)
 class Refinement:
-    only_ids: tuple[str, ...] = ()  # a sub-corpus, by document id; empty keeps all
+    """Applied in the order of its fields."""
+
+    split: str = "none"  # or "line", "paragraph", "sentence", "length"
+    length: int = LENGTH
     added_labels: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (label, the ids of its documents)
+    merged_labels: tuple[tuple[str, str], ...] = ()  # (label, the label that it becomes)
+    with_labels: tuple[str, ...] = ()  # keeps the documents that have any of these; empty keeps all
+    dropped_labels: tuple[str, ...] = ()  # their documents stay
+    since: str = ""  # the first day, month or year to keep
+    until: str = ""  # the last
+    filters: tuple[Filter, ...] = ()
+    only_ids: tuple[str, ...] = ()  # a sub-corpus, by document id; empty keeps all
+    drop_duplicates: bool = False  # keeps the first of each text
+
+    def __post_init__(self) -> None:
+        check_split(self.split, self.length)
+        _freeze(self, "added_labels", "merged_labels", "with_labels", "dropped_labels", "filters", "only_ids")
+
+
+def _period(text: str) -> np.datetime64:
+    """A year or a month stays one, so that "until 2021" takes in all of that year."""
+    found = parse_dates([text])
+    if found.unread or found.doubtful:
+        raise TextvizError("ingest.not_a_date", example=text)
+    digits = sum(map(str.isdigit, text))
+    whole = "Y" if digits == 4 == len(text.rstrip("年")) else "M" if digits <= 6 and _is_month(text) else "D"
+    return found.days[0].astype(f"datetime64[{whole}]")
+
+
+def _is_month(text: str) -> bool:
+    return sum(not x.isdigit() for x in text.rstrip("月")) <= 1
+
+
+def _relabelled(labels: list[list[str]], becomes: dict[str, str | None]) -> list[list[str]]:
+    def changed(names: list[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, (becomes.get(name, name) for name in names))))
+
+    return [names if becomes.keys().isdisjoint(names) else changed(names) for names in labels]
 
 
 def refine(corpus: Corpus, refinement: Refinement) -> Corpus:
-    for label, ids in refinement.added_labels:
+    parent_ids = corpus.ids
+    if refinement.split != "none":
+        corpus, parents = split(corpus, [refinement.split] * len(corpus), refinement.length)
+        parent_ids = [parent_ids[row] for row in parents]
+
+    def named(ids: tuple[str, ...]) -> np.ndarray:
+        """An id names a document and all of its pieces."""
         given = set(ids)
-        pairs = zip(corpus.ids, corpus.labels, strict=True)
-        corpus = replace(
-            corpus, labels=[[*x, label] if i in given and label not in x else x for i, x in pairs]
-        )
-    if only := set(refinement.only_ids):
-        corpus = corpus.take([i in only for i in corpus.ids])
+        return np.array([x in given or y in given for x, y in zip(corpus.ids, parent_ids, strict=True)], bool)
+
+    labels = corpus.labels
+    for label, ids in refinement.added_labels:
+        labels = [[*x, label] if y and label not in x else x for x, y in zip(labels, named(ids), strict=True)]
+    if refinement.merged_labels:
+        labels = _relabelled(labels, dict(refinement.merged_labels))
+    kept = np.ones(len(corpus), bool)
+    if wanted := set(refinement.with_labels):
+        kept &= np.array([not wanted.isdisjoint(names) for names in labels], bool)
+    if refinement.dropped_labels:
+        labels = _relabelled(labels, dict.fromkeys(refinement.dropped_labels))
+    if refinement.since:
+        kept &= corpus.dates >= _period(refinement.since)
+    if refinement.until:
+        kept &= corpus.dates < _period(refinement.until) + 1
+    for rule in refinement.filters:
+        kept &= rule.keeps(corpus)
+    if refinement.only_ids:
+        kept &= named(refinement.only_ids)
+    if labels is not corpus.labels:
+        corpus = replace(corpus, labels=labels)
+    if not kept.all():
+        if not kept.any():
+            raise TextvizError("ingest.nothing_left")
+        corpus = corpus.take(kept)
+    if refinement.drop_duplicates and corpus.is_duplicate.any():
+        corpus = corpus.take(~corpus.is_duplicate)
     return corpus

@@ -1,18 +1,44 @@
 """The sample corpora. data/samples/README.md gives the origin of each."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
+from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.origin import ReadOptions
 from textviz.ingest.read import read
 from textviz.paths import DATA
 
-SAMPLES = {"sotu": "sotu.csv.gz", "hotline": "hotline.csv", "nine_titles": "nine_titles.csv"}
+
+@dataclass(frozen=True)
+class Sample:
+    file: str
+    title: str
+    reading: dict[str, Any] = field(default_factory=dict)  # keywords of `read`
+    text: dict[str, Any] = field(default_factory=dict)  # keywords of `preprocess`
 
 
-def sample(name: str = "sotu") -> Corpus:
-    corpus = read(DATA / "samples" / SAMPLES[name], labels="party" if name == "sotu" else None)
-    if name == "sotu":
-        corpus = replace(corpus, sources=pd.factorize(corpus.dates)[0])
-    return corpus
+SAMPLES = {
+    "sotu": Sample("sotu.csv.gz", "State of the Union, 1982–2020", {"labels": "party"}),
+    "hotline": Sample("hotline.csv", "市民热线留言"),
+    # With these settings the vocabulary is the eleven words of the textbook example.
+    "nine_titles": Sample(
+        "nine_titles.csv",
+        "Nine book titles",
+        text={"lemmas": False, "min_docs": 2, "stop_words": ("little", "edition")},
+    ),
+}
+
+
+def sample(name: str = "sotu", **options: Any) -> Corpus:
+    """ "sotu", "hotline" or "nine_titles". `options` are those of `read`."""
+    if name not in SAMPLES:
+        raise TextvizError("ingest.no_sample", name=str(name), samples=", ".join(SAMPLES))
+    chosen = SAMPLES[name]
+    corpus = read(DATA / "samples" / chosen.file, **{**chosen.reading, **options})
+    if name == "sotu":  # a paragraph's id begins with its year, and there is one address a year
+        corpus = replace(corpus, sources=pd.factorize(pd.Series(corpus.ids).str[:4])[0])
+    origin = replace(corpus.origin, sample=name, options=ReadOptions.of(**options))
+    return replace(corpus, name=chosen.title, origin=origin)

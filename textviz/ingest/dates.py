@@ -1,0 +1,90 @@
+"""Dates as people and spreadsheets write them. A year or a month stands for its first day."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?"
+_TIME = r"(?:$|[t\s,_]+\D{0,3}\d|\s*[(星周上下])"
+_WEEKDAY = r"(?:[a-z]{3,9},? )?"
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"(?P<y>\d{4}|\d\d)"
+_SPELLED = [
+    re.compile(form)
+    for form in (
+        rf"(?P<y>\d{{4}}) ?[-/.年 ] ?(?P<m>\d\d?)(?: ?[-/.月 ] ?(?P<d>\d\d?)(?: ?[日号號]|/|{_TIME})|[月/]*$)",
+        r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:[t ]?\d\d:?\d\d(?::?\d\d)?z?)?$",
+        r"(?P<y>(?:1[5-9]|20)\d\d)(?P<m>\d\d)$",
+        r"(?P<y>[12]\d{3})[年/]*$",
+        r"(?P<m>\d\d?)[-/.](?P<y>\d{4})$",
+        rf"(?P<y>\d{{4}})[- /]{_MONTH}(?:[- /](?P<d>\d\d?))?",
+        rf"{_WEEKDAY}{_DAY}[-. /]+{_MONTH}[-, /]+{_YEAR}{_TIME}",
+        rf"{_WEEKDAY}{_MONTH} +{_DAY},? (?:\d\d:\d\d:\d\d (?:\S+ )?)?(?P<y>\d{{4}})",
+        rf"{_MONTH}[-, ]+{_YEAR}$",
+    )
+]
+_QUARTER = re.compile(r"(\d{4})[- ]?q([1-4])$")
+_EITHER_WAY = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2{_YEAR}{_TIME}")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d[T ]")
+_EXCEL_DAY_ZERO, _UNIX_DAY_ZERO = date(1899, 12, 30), date(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Dates:
+    days: np.ndarray  # datetime64[D]
+    unread: list[str]  # the cells that hold something else
+    day_first: bool | None  # None where no cell begins with a day or a month
+    doubtful: str  # a cell that reads both ways, where no other settles the order
+
+
+def _year(digits: str) -> int:
+    return int(digits) if len(digits) == 4 else int(digits) + (1900 if int(digits) >= 69 else 2000)
+
+
+def _day(cell: str, day_first: bool) -> date | None:
+    if found := _EITHER_WAY.match(cell):
+        day, month = (found[1], found[3]) if day_first else (found[3], found[1])
+        return date(_year(found["y"]), int(month), int(day))
+    for form in _SPELLED:
+        if found := form.match(cell):
+            parts = {"m": "1", "d": "1"} | {name: x for name, x in found.groupdict().items() if x}
+            month = parts["m"] if parts["m"].isdigit() else _MONTHS.index(parts["m"]) + 1
+            return date(_year(parts["y"]), int(month), int(parts["d"]))
+    if found := _QUARTER.match(cell):
+        return date(int(found[1]), 3 * int(found[2]) - 2, 1)
+    if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", cell):
+        return _EXCEL_DAY_ZERO + timedelta(int(cell[:5]))
+    if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", cell):
+        return _UNIX_DAY_ZERO + timedelta(int(cell[:10]) // 86_400)
+    return None
+
+
+def parse_dates(cells: Sequence[str], day_first: bool | None = None) -> Dates:
+    """One order of day and month holds for the whole column."""
+    cells = [cell[:10] if len(cell) > 10 and _ISO_DAY.match(cell) else cell for cell in cells]
+    plain = {
+        cell: unicodedata.normalize("NFKC", cell[:60]).strip().lstrip("'").lower().removesuffix(".0")
+        for cell in dict.fromkeys(cells)
+    }
+    unsure = [found for cell in plain.values() if (found := _EITHER_WAY.match(cell))]
+    doubtful = ""
+    if unsure and day_first is None:
+        days_first, days_second = (sum(int(found[n]) > 12 for found in unsure) for n in (1, 3))
+        day_first = days_first > days_second or (days_first == days_second and unsure[0][2] == ".")
+        if days_first == days_second:
+            doubtful = next((found.string for found in unsure if int(found[1]) != int(found[3])), "")
+    days = np.full(len(plain), "NaT", "datetime64[D]")
+    for place, cell in enumerate(plain.values()):
+        try:
+            days[place] = _day(cell, bool(day_first))
+        except ValueError:  # a 31st of February
+            continue
+    places = {cell: place for place, cell in enumerate(plain)}
+    days = days[[places[cell] for cell in cells]]
+    unread = [cells[row] for row in np.flatnonzero(np.isnat(days)) if plain[cells[row]]]
+    return Dates(days, unread, day_first if unsure else None, doubtful)

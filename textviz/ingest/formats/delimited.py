@@ -1,0 +1,195 @@
+"""CSV and its kin, by the csv module. A row that does not fit is mended and reported, or refused by line."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from statistics import fmean
+
+from textviz.errors import TextvizError
+from textviz.ingest import header, limits
+from textviz.ingest.columns import Columns
+from textviz.ingest.formats.file import File
+from textviz.ingest.names import is_column_name
+
+SEPARATORS = ("\t", ",", ";", "|")
+_NO_SEPARATOR = "\uffff"  # not a character, so in no text
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+Row = tuple[str, ...]
+
+csv.field_size_limit(2**31 - 1)
+
+
+def _as_written(line: str, separator: str) -> Row:
+    """A line's cells where its quotes do not pair up: only those around a whole cell are taken off."""
+    line = line.removesuffix("\n")
+    if '\\"' in line:
+        return tuple(next(csv.reader([line], delimiter=separator, escapechar="\\")))
+    cell = rf'"((?:[^"]|"")*+)"(?=[{re.escape(separator)}]|$)|([^{re.escape(separator)}]*)'
+    found = re.finditer(rf"(?:^|{re.escape(separator)})(?:{cell})", separator + line)
+    cells = [x[2] if x[1] is None else x[1].replace('""', '"') for x in found]
+    return tuple(cells[1:])
+
+
+def _records(
+    lines: Iterable[str], separator: str, spaced: bool = False
+) -> Iterator[tuple[Row, list[str], bool]]:
+    """Each row, the lines that it was read from, and whether its quotes were in order."""
+    source, again, taken = iter(lines), deque[str](), list[str]()
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced):
+                yield tuple(cells), taken, True
+                taken.clear()
+            return
+        except csv.Error:  # a stray quote must not swallow the lines after it
+            again.extendleft(reversed(taken[1:]))
+            yield _as_written(taken[0], separator), taken[:1], False
+            taken.clear()
+
+
+def _opening_lines(file: File) -> list[str]:
+    opening = file.opening(1_000_000)
+    lines = [line + "\n" for line in opening.split("\n", 5000)]
+    return lines[:-1] if len(lines) > 5000 or (len(opening) == 1_000_000 and len(lines) > 1) else lines
+
+
+def _is_structured(cells: list[str]) -> bool:
+    """A column of numbers, codes, dates or categories, as the clauses of sentences never make."""
+    coded = all(len(cell) <= 40 and re.fullmatch(r"\S*\d\S*( [\d:]+)?", cell, re.ASCII) for cell in cells)
+    return coded or (len(cells) >= 4 and 2 * len(set(cells)) <= len(cells) and max(map(len, cells)) <= 40)
+
+
+def _likelihood(lines: list[str], separator: str) -> float:
+    records = [(row, "".join(raw)) for row, raw, _ in _records(lines, separator) if "".join(row).strip()]
+    rows = [row for row, _ in records[: header.LOOK]]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0
+    n_columns, count = widths.most_common(1)[0]
+    share = count / len(rows)
+    for place, row in enumerate(rows[:10]):
+        names = sum(is_column_name(cell.strip()) for cell in row)
+        if names and len(row) == 1 and len(row[0].split()) == 1 and place == 0:
+            return 0
+        brief = all(len(cell) <= 40 and not re.search("[.!?。！？]$", cell) for cell in row)
+        if len(row) > 1 and (names >= 2 or (names and place == 0 and share >= 0.5)) and brief:
+            return 2 + share + names / 1000
+    even = [row for row in rows if len(row) == n_columns]
+    if share < 0.7 or not any(cell.strip() for row in even for cell in row[:-1]):  # only indented
+        return 0
+    if separator == "\t":
+        return 1.5 + share
+    quoted = any(f'{separator}"' in raw or f'"{separator}' in raw for _, raw in records)
+    if not quoted and all(cell.startswith(" ") for row in even for cell in row[1:]):  # as in a sentence
+        return 0
+    structured = any(_is_structured(list(cells)) for cells in zip(*even[len(even) > 1 :], strict=True))
+    return share + n_columns / 1000 if quoted or structured or header.find_header(even) else 0
+
+
+def guess_separator(file: File, *, plain: bool) -> str:
+    """ "" for one column. A `plain` text file is a table only by its tabs, or under known column names."""
+    lines = _opening_lines(file)
+    if found := _EXCEL_HINT.match(lines[0]):
+        return found[1]
+    scores = {x: _likelihood(lines[:1000], x) for x in SEPARATORS if any(x in line for line in lines[:40])}
+    best = max(scores, key=scores.__getitem__, default="")
+    return best if best and scores[best] > (2.7 if plain and best != "\t" else 2.2 if plain else 0) else ""
+
+
+def _swallowed(row: Row, lines: list[str], separator: str, known: list[set[str]]) -> list[Row]:
+    """The rows that two stray quotes made one cell of, if each of its lines is plainly a row of its own."""
+    apart = [tuple(line.removesuffix("\n").split(separator)) for line in lines if line.strip()]
+    if len(row) < 2 or any(len(cells) != len(row) for cells in apart):
+        return []
+    for place in (n for n, cell in enumerate(row) if "\n" not in cell):
+        cells = [x[place] for x in apart]
+        counting = all(x.isdecimal() and len(x) < 19 for x in cells) and [
+            int(x) - int(cells[0]) for x in cells
+        ] == list(range(len(cells)))
+        if counting or all(cell and cell in known[place] for cell in cells):
+            return apart
+    return []
+
+
+def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]:
+    """The rows, the line on which each begins, and the lines with stray quotes."""
+    first = file.opening(2000).partition("\n")[0]
+    spaced = separator != "\t" and 0 < first.count(separator) == first.count(separator + " ")
+    rows: list[Row] = []
+    starts, strays, line = [], [], 1
+    known: list[set[str]] = []
+    suspects = {}
+    for row, lines, in_order in _records(file.lines(), separator, spaced):
+        if not in_order:
+            strays.append(line)
+        elif len(lines) > 1 and lines[0].count(separator) == lines[-1].count(separator) == len(row) - 1:
+            suspects[len(rows)] = list(lines)
+        rows.append(row)
+        starts.append(line)
+        line += len(lines)
+        if len(rows) > limits.DOCUMENTS + header.LOOK:
+            limits.check_documents(len(rows))
+    if suspects:
+        n_columns = max(len(rows[place]) for place in suspects)
+        sound = [row for n, row in enumerate(rows[:5000]) if n not in suspects and len(row) >= n_columns]
+        known = [{row[place] for row in sound} for place in range(n_columns)]
+    for place, lines in reversed(suspects.items()):
+        if apart := _swallowed(rows[place], lines, separator, known):
+            strays.append(starts[place])
+            rows[place : place + 1] = apart
+            starts[place : place + 1] = range(starts[place], starts[place] + len(apart))
+    if _EXCEL_HINT.match(first + "\n"):
+        rows[0] = ()
+    return rows, starts, sorted(strays)
+
+
+def _tell_lines(file: File, key: str, lines: list[int]) -> None:
+    if lines:
+        file.tell(key, count=len(lines), lines=", ".join(map(str, lines[:10])) + "…" * (len(lines) > 10))
+
+
+def _fit(file: File, rows: list[Row], starts: list[int], header_row: int, separator: str) -> None:
+    """Extra cells are safe only at the end of the last column, when that is the text."""
+    places = [n for n in range(header_row, len(rows)) if rows[n]]
+    if not places:
+        return
+    usual = Counter(len(rows[n]) for n in places).most_common(1)[0][0]
+    n_columns = len(rows[header_row - 1]) if header_row else usual
+    if header_row and all(len(rows[n]) == n_columns + 1 and rows[n][0].isdigit() for n in places):
+        numbered = [rows[n][0] for n in places] == [str(n) for n in range(1, len(places) + 1)]
+        if numbered and (file.opening(1) == '"'):  # R leaves its row numbers without a name
+            rows[header_row - 1] = ("", *rows[header_row - 1])
+            return
+    uneven = [n for n in places if len(rows[n]) != n_columns]
+    long = [n for n in uneven if any(map(str.strip, rows[n][n_columns:]))]
+    if long and n_columns:
+        even = [rows[n] for n in places[:5000] if len(rows[n]) == n_columns]
+        lengths = [fmean(map(len, cells)) for cells in zip(*even, strict=True)]
+        if n_columns > 1 and not (lengths and lengths[-1] > 2 * max(lengths[:-1])):
+            raise TextvizError(
+                "ingest.extra_cells", line=starts[long[0]], found=len(rows[long[0]]), expected=n_columns
+            )
+        for n in long:
+            rows[n] = (*rows[n][: n_columns - 1], separator.join(rows[n][n_columns - 1 :]))
+        _tell_lines(file, "ingest.joined_cells", [starts[n] for n in long])
+    short = [starts[n] for n in uneven if len(rows[n]) < min(n_columns, usual) and "".join(rows[n]).strip()]
+    _tell_lines(file, "ingest.short_rows", short)
+
+
+def read_delimited(file: File, separator: str) -> Columns:
+    if len(separator) > 1 or separator in ('"', "\n", "\r"):
+        raise TextvizError("ingest.bad_separator", separator=separator)
+    file.facts |= {"format": "TSV" if separator == "\t" else "CSV", "separator": separator}
+    separator = separator or _NO_SEPARATOR
+    rows, starts, strays = _parse(file, separator)
+    header_row = file.header_row(rows)
+    _fit(file, rows, starts, header_row, separator)
+    _tell_lines(file, "ingest.stray_quotes", strays)
+    return file.columns(rows, header_row)

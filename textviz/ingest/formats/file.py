@@ -1,0 +1,100 @@
+"""One file while it is read: its bytes, the user's options for it, and what the report will say of it."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from textviz import progress
+from textviz.errors import TextvizError
+from textviz.ingest import header, limits
+from textviz.ingest.columns import Columns
+from textviz.ingest.decode import encoding_of
+from textviz.ingest.origin import ReadOptions
+from textviz.wording import Note, note
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A file that is one text, rather than a table of them."""
+
+    text: str
+    title: str = ""
+    date: str = ""
+    unit: str = "paragraph"  # how it is best cut
+
+
+@dataclass
+class File:
+    name: str
+    data: bytes
+    options: ReadOptions
+    facts: dict[str, Any] = field(default_factory=dict)  # fields of its FileReport
+    notes: list[Note] = field(default_factory=list)
+
+    def option(self, name: str) -> Any:
+        return self.options.for_file(name, self.name)
+
+    def tell(self, key: str, **values: str | int | float) -> None:
+        self.notes.append(note(key, **values))
+
+    def _stream(self) -> io.TextIOWrapper:
+        if "encoding" not in self.facts:
+            self.facts["encoding"] = self.option("encoding") or encoding_of(self.data) or ""
+        if not self.facts["encoding"]:
+            raise TextvizError("ingest.binary")
+        try:
+            stream = io.TextIOWrapper(io.BytesIO(self.data), self.facts["encoding"], errors="replace")
+            marked = stream.read(1) == "\ufeff"
+            stream.seek(0)
+            stream.read(marked)
+        except (LookupError, UnicodeError) as error:
+            raise TextvizError("ingest.bad_encoding", encoding=self.facts["encoding"]) from error
+        return stream
+
+    def opening(self, size: int = 200_000) -> str:
+        return self._stream().read(size)
+
+    def text(self) -> str:
+        """With every kind of line end as "\\n"."""
+        text = self._stream().read().removesuffix("\x1a")
+        self._count_undecoded(text.count("\ufffd"))
+        return text
+
+    def lines(self) -> Iterator[str]:
+        """As `text`, without holding it all."""
+        stream, undecoded = self._stream(), 0
+        while batch := stream.readlines(1 << 20):
+            progress.report(stream.buffer.tell() / len(self.data))
+            undecoded += "".join(batch).count("\ufffd")
+            batch[-1] = batch[-1].removesuffix("\x1a")
+            yield from batch
+        self._count_undecoded(undecoded)
+
+    def _count_undecoded(self, count: int) -> None:
+        if count and self.option("encoding"):  # a guessed encoding decodes it all; these were there before
+            self.tell("ingest.undecoded", count=count, encoding=self.facts["encoding"])
+
+    def header_row(self, rows: Sequence[header.Row]) -> int:
+        chosen = self.option("header")
+        if chosen is not None and not (isinstance(chosen, int) and 0 <= chosen <= len(rows)):
+            raise TextvizError("ingest.bad_header", rows=len(rows))
+        self.facts["header"] = header.find_header(rows) if chosen is None else int(chosen)
+        return self.facts["header"]
+
+    def columns(self, rows: Sequence[header.Row], header_row: int) -> Columns:
+        """The cells below the header. Blank rows, repeats of the header and blank, nameless columns go."""
+        if above := [row for row in rows[: max(header_row - 1, 0)] if "".join(row).strip()]:
+            self.tell("ingest.above_header", count=len(above), row=header_row)
+        names_row = rows[header_row - 1] if header_row and len(rows[header_row - 1]) > 1 else None
+        body = [row for row in rows[header_row:] if row != names_row and any(map(str.strip, row))]
+        limits.check_documents(len(body))
+        n_columns = max(map(len, [*body, names_row or ()]))
+        if n_columns > limits.COLUMNS:
+            raise TextvizError("ingest.too_many_columns", limit=limits.COLUMNS)
+        found = {}
+        for place, name in enumerate(header.column_names(rows, header_row, n_columns)):
+            cells = [row[place] if place < len(row) else "" for row in body]
+            if name != header.unnamed(place + 1) or any(map(str.strip, cells)):
+                found[name] = cells
+        return found

@@ -1,0 +1,106 @@
+"""HTML, by lexbor, and Markdown, by markdown-it. Of a whole web page, only the article is kept."""
+
+import re
+from typing import Any
+
+from textviz.errors import TextvizError
+from textviz.ingest import limits
+from textviz.ingest.columns import Columns
+from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.wrapping import CJK
+
+_UNSEEN = "script, style, noscript, template, svg, iframe, select, button, rt, rp, [hidden]"
+_FURNITURE = "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo]"
+_BLOCKS = "p, div, section, article, li, dd, dt, tr, blockquote, pre, figcaption, h1, h2, h3, h4, h5, h6"
+_CONTAINERS = {"div", "section", "article", "main", "form", "center", "table", "tbody", "tr", "td"}
+_DATE = (
+    "meta[property='article:published_time'], meta[name=date i], meta[name=pubdate i], [property='dc:date']"
+)
+_ARTICLE_SHARE = 0.85
+_BREAK, _PARAGRAPH = "\ufdd0", "\ufdd1"  # not characters, so in no text
+_WRAPPED_CHINESE = re.compile(rf"(?<=[{CJK}])[ \t]*\n\s*(?=[{CJK}])")
+
+
+def _parse(html: str) -> Any:
+    from selectolax.lexbor import LexborHTMLParser
+
+    # The parser's time grows with the square of the depth.
+    if html.count("<div") - html.count("</div") > limits.HTML_DEPTH:
+        raise TextvizError("ingest.too_deep")
+    page = LexborHTMLParser(html)
+    _remove(page, _UNSEEN)
+    return page
+
+
+def _remove(page: Any, selector: str) -> None:
+    for node in reversed(page.css(selector)):  # the innermost first
+        node.decompose()
+
+
+def _text(node: Any) -> str:
+    for block in node.css(_BLOCKS):
+        if block != node:
+            block.insert_before(_PARAGRAPH)
+            block.insert_after(_PARAGRAPH)
+    for selector, mark in (("br", _BREAK), ("td, th", " ")):
+        for found in node.css(selector):
+            found.insert_after(mark)
+    text = " ".join(_WRAPPED_CHINESE.sub("", node.text()).split())
+    lines = ([x.strip() for x in block.split(_BREAK)] for block in text.split(_PARAGRAPH))
+    return "\n\n".join(filter(None, ("\n".join(block).strip() for block in lines)))
+
+
+def text_of_html(html: str) -> str:
+    body = _parse(html).body
+    return _text(body) if body else ""
+
+
+def _amount(node: Any) -> int:
+    """The characters that are not in links."""
+    return len("".join(node.text().split())) - sum(len("".join(a.text().split())) for a in node.css("a"))
+
+
+def _article(body: Any) -> Any:
+    """The smallest part of the page that holds nearly all of its text."""
+    least = max(_ARTICLE_SHARE * _amount(body), 1)
+    for _ in range(40):
+        inner = next((x for x in body.iter() if x.tag in _CONTAINERS and _amount(x) >= least), None)
+        if inner is None:
+            break
+        body = inner
+    return body
+
+
+def read_html(file: File) -> Prose:
+    file.facts["format"] = "HTML"
+    page = _parse(file.text())
+    if not (body := page.body):
+        return Prose("")
+    title, dated = page.css_first("title"), page.css_first(_DATE)
+    heading = " ".join(title.text().split()) if title else ""
+    date = (dated.attributes.get("content") or "") if dated else ""
+    whole = len("".join(body.text().split()))
+    has_menus = bool(page.css_first(_FURNITURE)) or len(page.css("a")) >= 10
+    _remove(page, _FURNITURE)
+    text = _text(_article(body) if has_menus else body)
+    if left_out := whole - len("".join(text.split())):
+        file.tell("ingest.page_furniture", count=left_out)
+    return Prose(text, heading, date)
+
+
+def read_html_table(file: File) -> Columns:
+    """Many systems export a web page's table under the name of an Excel file."""
+    file.facts["format"] = "HTML"
+    rows = [[_text(cell) for cell in row.iter()] for row in _parse(file.text()).css("tr")]
+    return file.columns(rows, file.header_row(rows))
+
+
+def read_markdown(file: File) -> Prose:
+    from markdown_it import MarkdownIt
+
+    file.facts["format"] = "Markdown"
+    text, fields = file.text(), {}
+    if front := re.match(r"---\n(\w+:.*?)\n---\n", text, re.DOTALL):
+        fields = dict(re.findall(r"^(title|date): *[\"']?(.*?)[\"']?$", front[1], re.MULTILINE))
+        text = text[front.end() :]
+    return Prose(text_of_html(MarkdownIt().enable("table").render(text)), **fields)

@@ -1,0 +1,185 @@
+"""JSON, JSON Lines and XML: finds the list of records, and flattens each into a row."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+from textviz.errors import TextvizError
+from textviz.ingest import limits
+from textviz.ingest.columns import Columns
+from textviz.ingest.decode import without_surrogates
+from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.formats.markup import text_of_html
+from textviz.ingest.names import hint, is_column_name
+
+# Numbers stay as they were written.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def tabulate(records: Iterable[dict[str, str]]) -> Columns:
+    columns: Columns = {}
+    count = 0
+    for count, record in enumerate(records, 1):
+        limits.check_documents(count)
+        if record.keys() != columns.keys():
+            columns |= {name: [""] * (count - 1) for name in record if name not in columns}
+            if len(columns) > limits.COLUMNS:
+                raise TextvizError("ingest.too_many_columns", limit=limits.COLUMNS)
+            record = dict.fromkeys(columns, "") | record
+        for name, cell in record.items():
+            columns[name].append(cell)
+    return columns
+
+
+def _cell(value: Any, name: str = "") -> str:
+    if isinstance(value, str) or value is None:
+        return value or ""
+    if isinstance(value, list) and hint(name, "text") > 2 and all(isinstance(x, str) for x in value):
+        return "\n".join(value)  # paragraphs
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _flat(record: Any, prefix: str = "") -> dict[str, str]:
+    if isinstance(record, list):
+        return {f"column {place}": _cell(value) for place, value in enumerate(record, 1)}
+    if not isinstance(record, dict):
+        return {"text": _cell(record)}
+    flat = {}
+    for name, value in record.items():
+        if isinstance(value, dict):
+            flat |= _flat(value, f"{prefix}{name}.")
+        else:
+            flat[prefix + name or "column"] = value if isinstance(value, str) else _cell(value, name)
+    return flat
+
+
+def _decode(text: str, first_line: int = 1) -> Any:
+    try:
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise TextvizError("ingest.bad_json", line=line, cause=error.msg) from error
+    if _SURROGATE.search(text):
+        return _DECODER.decode(without_surrogates(json.dumps(value, ensure_ascii=False)))
+    return value
+
+
+def _records_in(value: Any) -> list[Any]:
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # pandas' "split"
+        return [value["columns"], *value["data"]]
+    parts = list(value.values())
+    named = any(is_column_name(name) and not re.search(r"\d", name) for name in value)
+    if len(parts) > 1 and all(isinstance(x, dict) and x.keys() == parts[0].keys() for x in parts) and named:
+        return [{name: column[row] for name, column in value.items()} for row in parts[0]]
+    if named and all(isinstance(x, list) and len(x) == len(parts[0]) for x in parts):
+        if not any(isinstance(cell, dict) for x in parts for cell in x[:1]):  # one list for each column
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if len(parts) > 1 and not named and len({type(x) for x in parts}) == 1:
+        if isinstance(parts[0], list):  # the texts of each category
+            return [{"label": name, **_flat(x)} for name, texts in value.items() for x in texts]
+        if (
+            isinstance(parts[0], str)
+            or parts[0]
+            and any(map(is_column_name, parts[0] if isinstance(parts[0], dict) else ()))
+        ):
+            return [{"id": name, **_flat(x)} for name, x in value.items()]
+    sizes = [len(x if isinstance(x, str) else json.dumps(x, ensure_ascii=False)) for x in parts]
+    name = max(zip(sizes, value, strict=True), default=(0, ""))[1]
+    inner = value.get(name)
+    if isinstance(inner, list) and inner and (isinstance(inner[0], dict) or len(parts) == 1 or not named):
+        return inner
+    if isinstance(inner, dict) and len(found := _records_in(inner)) > 1:
+        return found
+    return [value]
+
+
+def _is_json_lines(file: File) -> bool:
+    lines = (line for line in file.lines() if line.strip())
+    try:
+        _DECODER.decode(next(lines, ""))
+    except json.JSONDecodeError:
+        return False
+    return any(lines)
+
+
+def read_json(file: File, *, lines: bool) -> Columns:
+    lines = _is_json_lines(file) or (lines and file.opening(1000).lstrip()[:2] not in ("[\n", "[{", "{\n"))
+    file.facts["format"] = "JSON Lines" if lines else "JSON"
+    if lines:
+        numbered = enumerate(file.lines(), 1)
+        return tabulate(_flat(_decode(line.rstrip(), n)) for n, line in numbered if not line.isspace())
+    records = _records_in(_decode(file.text()))
+    if records and all(isinstance(record, list) for record in records):
+        rows = [[_cell(value) for value in record] for record in records]
+        return file.columns(rows, file.header_row(rows))
+    return tabulate(map(_flat, records))
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _has_own_text(element: Element) -> bool:
+    return any((text or "").strip() for text in (element.text, *(child.tail for child in element)))
+
+
+def _words(element: Element) -> str:
+    if _has_own_text(element) or not len(element):
+        text = "".join(element.itertext()).strip()
+        return text_of_html(text) if "</" in text else text  # feeds hold their articles as escaped HTML
+    return "\n\n".join(filter(None, map(_words, element)))
+
+
+def _fields(element: Element, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in element.attrib.items():
+        yield prefix + name.rpartition("}")[2], value
+    if _has_own_text(element) or (prefix and (not len(element) or _is_prose(element))):
+        yield prefix.removesuffix(".") or "text", _words(element)
+    else:
+        for child in element:
+            yield from _fields(child, f"{prefix}{_tag(child)}.")
+
+
+def _is_prose(element: Element) -> bool:
+    return any(_tag(child).lower() in ("p", "para", "paragraph") for child in element)
+
+
+def _row(element: Element) -> dict[str, str]:
+    values: dict[str, list[str]] = {}
+    for name, value in _fields(element):
+        values.setdefault(name, []).append(value)
+    return {name: "; ".join(x) if max(map(len, x)) <= 40 else "\n\n".join(x) for name, x in values.items()}
+
+
+def read_xml(file: File) -> Columns | Prose:
+    """The records are the outermost repeated elements that hold most of the text."""
+    from defusedxml import DefusedXmlException, ElementTree
+
+    file.facts["format"] = "XML"
+    text = file.text().lstrip()
+    if not text.startswith(("<?", "<!")):  # corpora are often a run of <doc> with nothing around them
+        text = f"<all>{text}</all>"
+    try:
+        parent = root = ElementTree.fromstring(text)
+    except ParseError as error:
+        raise TextvizError("ingest.bad_xml", line=error.position[0], cause=str(error)) from error
+    except DefusedXmlException as error:
+        raise TextvizError("ingest.xml_entities") from error
+    while len(parent) and not _has_own_text(parent) and not _is_prose(parent):
+        sizes: Counter[str] = Counter()
+        for child in parent:
+            sizes[child.tag] += sum(map(len, child.itertext())) + sum(map(len, child.attrib.values()))
+        largest = sizes.most_common(1)[0][0]
+        records = [child for child in parent if child.tag == largest]
+        if len(records) > 1:
+            return tabulate(map(_row, records))
+        if not len(records[0]):
+            return tabulate([_row(parent if len(parent) > 1 else records[0])])
+        parent = records[0]
+    return Prose(_words(root))

@@ -1,0 +1,76 @@
+"""Excel and OpenDocument spreadsheets, by calamine."""
+
+import io
+from datetime import datetime
+from typing import Any
+
+from textviz import progress
+from textviz.errors import TextvizError
+from textviz.ingest import header, limits
+from textviz.ingest.columns import Columns, sampled, unique, wordiness
+from textviz.ingest.files import damage
+from textviz.ingest.formats.file import File
+
+
+def _written(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.replace("\r\n", "\n")
+    if isinstance(cell, float):
+        return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ", "seconds")
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+
+
+def _columns(file: File, sheet: Any, merged: list[Any]) -> Columns:
+    limits.check_documents(sheet.height - header.LOOK)
+    rows = [[_written(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    header_row = file.header_row(rows)
+    for (top, left), (bottom, _) in merged:  # a category written once for the rows that it spans
+        if header_row <= top < len(rows) and left < len(rows[top]) and len(rows[top][left]) <= 40:
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return file.columns(rows, header_row)
+
+
+def read_workbook(file: File) -> Columns:
+    """The visible sheet with the most text, and all others that have the same columns."""
+    import python_calamine as calamine
+
+    with damage():
+        try:
+            book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        except calamine.PasswordError as error:
+            raise TextvizError("ingest.locked") from error
+        file.facts["sheets"] = tuple(book.sheet_names)
+        chosen = file.option("sheet")
+        if chosen and chosen not in book.sheet_names:
+            raise TextvizError("ingest.no_sheet", name=str(chosen), sheets=", ".join(book.sheet_names))
+        visible = [x.name for x in book.sheets_metadata if x.visible == calamine.SheetVisibleEnum.Visible]
+        names = [chosen] if chosen else visible
+        has_merges = file.facts["format"] != "ODS"
+        tables, parts = {}, {}
+        for place, name in enumerate(names):
+            progress.report(place / len(names))
+            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+            parts[name] = File(file.name, b"", file.options)
+            if sheet.height and sheet.end[0] >= (file.option("header") or 0) - 1:
+                tables[name] = _columns(parts[name], sheet, sheet.merged_cell_ranges if has_merges else [])
+    tables = {name: table for name, table in tables.items() if any(table.values())}
+    if not tables:
+        raise TextvizError("ingest.empty")
+
+    def amount(name: str) -> float:
+        return sum(map(wordiness, sampled(tables[name]).values())) * max(map(len, tables[name].values()))
+
+    main = max(tables, key=amount)
+    alike = [name for name in tables if tables[name].keys() == tables[main].keys()]
+    file.facts |= parts[main].facts | {"sheet": main if len(alike) == 1 else ""}
+    file.notes += parts[main].notes
+    if others := [name for name in tables if name not in alike]:
+        file.tell("ingest.other_sheets", sheets=", ".join(others))
+    joined = {column: [cell for name in alike for cell in tables[name][column]] for column in tables[main]}
+    if len(alike) > 1:
+        sheet_names = [name for name in alike for _ in next(iter(tables[name].values()))]
+        joined[unique([*joined, "sheet"])[-1]] = sheet_names
+    return joined

@@ -1,0 +1,109 @@
+"""Where a corpus came from: what the user asked for, and what was found and guessed in each file."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from textviz.errors import TextvizError
+from textviz.wording import Note
+
+UNITS = ("none", "line", "paragraph", "sentence", "length")
+PER_FILE = ("encoding", "separator", "header", "sheet")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None is guessed; "" and () mean that there is none. `read` describes each."""
+
+    text: tuple[str, ...] | None = None
+    labels: tuple[str, ...] | None = None
+    date: str | None = None
+    id: str | None = None
+    label_separator: str | None = None
+    day_first: bool | None = None
+    split: str | None = None
+    length: int | None = None
+    # (file, value); the file "" stands for all
+    encoding: tuple[tuple[str, str], ...] = ()
+    separator: tuple[tuple[str, str], ...] = ()
+    header: tuple[tuple[str, int], ...] = ()
+    sheet: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, **keywords: Any) -> "ReadOptions":
+        """From the keywords of `read`."""
+        given = {name: value for name, value in keywords.items() if value is not None}
+        for name in given.keys() & {"text", "labels"}:
+            columns = [given[name]] if isinstance(given[name], str | int) else given[name]
+            given[name] = tuple(str(column) for column in columns if column != "")
+        for name in given.keys() & PER_FILE:
+            given[name] = (
+                tuple(given[name].items()) if isinstance(given[name], dict) else (("", given[name]),)
+            )
+        return cls(**given)
+
+    def keywords(self) -> dict[str, Any]:
+        """The keywords of `read` that give these options."""
+        given = {x.name: getattr(self, x.name) for x in fields(self) if getattr(self, x.name) != x.default}
+        for name in given.keys() & {"text", "labels"}:
+            given[name] = given[name][0] if len(given[name]) == 1 else list(given[name])
+        for name in given.keys() & PER_FILE:
+            by_file = dict(given[name])
+            given[name] = by_file[""] if list(by_file) == [""] else by_file
+        return given
+
+    def for_file(self, option: str, file: str) -> Any:
+        by_file = dict(getattr(self, option))
+        return by_file.get(file, by_file.get(""))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What each column is used for, in the files that have these columns."""
+
+    columns: tuple[str, ...]
+    text: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+    date: str = ""
+    id: str = ""
+    label_separator: str = ""
+    day_first: bool | None = None  # None where no date begins with a day or a month
+
+
+@dataclass(frozen=True)
+class FileReport:
+    name: str  # within the folder or archive that was given
+    format: str = ""
+    encoding: str = ""
+    separator: str | None = None  # None where the format has none; "" for one column
+    header: int | None = None  # the row of column names, from 1; 0 where there is no such row
+    sheet: str = ""  # "" where several were read
+    sheets: tuple[str, ...] = ()
+    split: str = "none"
+    layout: int = -1  # a place in Origin.layouts
+    documents: int = 0
+    notes: tuple[Note, ...] = ()
+    skipped: Note | None = None  # why it was not read
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Origin:
+    files: tuple[str, ...] = ()  # the names given, without the folders above them
+    sample: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    layouts: tuple[Layout, ...] = ()
+    report: tuple[FileReport, ...] = ()
+
+    def python(self) -> str:
+        """The call that reads the corpus again, from the folder that holds its files."""
+        files = self.files[0] if len(self.files) == 1 else list(self.files)
+        options = [f"{name}={value!r}" for name, value in self.options.keywords().items()]
+        if self.sample:
+            return f"tv.sample({', '.join([repr(self.sample), *options])})"
+        return f"tv.read({', '.join([repr(files), *options])})" if files else "tv.Corpus.from_texts(texts)"
+
+
+def check_split(unit: str | None, length: int | None) -> None:
+    if unit not in (None, *UNITS):
+        raise TextvizError("ingest.unknown_split", unit=str(unit), units=", ".join(UNITS))
+    if length is not None and length < 1:
+        raise TextvizError("ingest.bad_length")

@@ -1,0 +1,123 @@
+"""Cuts long texts into lines, paragraphs, sentences or pieces of about one length."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from textviz import progress
+from textviz.ingest import limits, wrapping
+from textviz.ingest.corpus import Corpus
+
+LENGTH = 500  # characters
+_LONG_BLOCK = 600  # columns; a longer run of lines with no blank one between is several paragraphs
+_HEADING = 60  # columns
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|(?<=[。！？”])[ ]*\u3000{2,}")
+_INDENT = re.compile(r"(?:\s|&nbsp;)*")
+_CLOSERS = "”’\"'」』）)"
+_SENTENCE_END = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]*(?=\s)|[!?](?=[{wrapping.CJK}])|\n")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Jr|Sr|Mt|Inc|Co|No|Fig|vs|al|e\.g|i\.e|[A-Z])|^\s*\d+)\.$"
+)
+_LOWER_CASE = re.compile(r" +[a-z]")
+
+
+def _trimmed(parts: Sequence[str] | Iterator[str]) -> list[str]:
+    return [x for part in parts if (x := part[_INDENT.match(part).end() :].rstrip())]  # type: ignore[union-attr]
+
+
+def _paragraphs(text: str) -> list[str]:
+    if text.count("\n") > 20 and wrapping.is_wrapped(text.split("\n", 5000)):
+        return _trimmed(wrapping.paragraphs(text.split("\n")))
+    blocks = _BLANK_LINE.split(text.strip())
+    found = []
+    for block in blocks:
+        lines = block.split("\n")
+        if len(lines) > 1 and wrapping.is_wrapped(lines):
+            found += wrapping.paragraphs(lines)
+        else:
+            found += lines if len(blocks) == 1 or wrapping.width(block) > _LONG_BLOCK else [block]
+    return _trimmed(found)
+
+
+def _with_headings(paragraphs: list[str]) -> list[str]:
+    """A heading is no document: it joins the paragraph of prose that it stands above."""
+    found: list[str] = []
+    headings: list[str] = []
+    for paragraph in paragraphs:
+        long, complete = wrapping.width(paragraph) > _HEADING, wrapping.ends_sentence(paragraph)
+        if not long and not complete:
+            headings.append(paragraph)
+            continue
+        joined = long and len(headings) <= 30
+        found += ["\n".join([*headings, paragraph])] if joined else [*headings, paragraph]
+        headings = []
+    return found + headings
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """Joined, they are `text` again."""
+    start = 0
+    cased = not text.islower()  # in text without capitals, a sentence begins in lower case too
+    for end in _SENTENCE_END.finditer(text):
+        stop = end.end()
+        if end[0] == "." and _ABBREVIATION.search(text[max(start, stop - 8) : stop]):
+            continue
+        if end[0] == "\n" or not (cased and _LOWER_CASE.match(text, stop)):
+            yield text[start:stop]
+            start = stop
+    yield text[start:]
+
+
+def _by_length(text: str, length: int) -> Iterator[str]:
+    """Whole sentences where they fit, and else whole words."""
+    piece = ""
+    for sentence in _sentences(text):
+        if len(piece) + len(sentence) > length:
+            yield piece
+            piece = ""
+        start = 0
+        while len(sentence) - start > length:
+            gap = max(sentence.rfind(mark, start + length // 2, start + length) for mark in " ，、；")
+            stop = gap + 1 if gap >= 0 else start + length
+            yield sentence[start:stop]
+            start = stop
+        piece += sentence[start:]
+    yield piece
+
+
+def pieces(text: str, unit: str, length: int = LENGTH) -> list[str]:
+    """`text` by "line", "paragraph", "sentence" or "length"; at least one piece, which may be empty."""
+    text = text.replace("\r\n", "\n")
+    if unit == "line":
+        found = _trimmed(text.split("\n"))
+    elif unit == "paragraph":
+        found = _with_headings(_paragraphs(text))
+    elif unit == "sentence":
+        found = _trimmed([sentence for paragraph in _paragraphs(text) for sentence in _sentences(paragraph)])
+    else:
+        found = _trimmed(_by_length("\n".join(_paragraphs(text)), length))
+    return found or [""]
+
+
+def split(corpus: Corpus, units: Sequence[str], length: int = LENGTH) -> tuple[Corpus, np.ndarray]:
+    """Each document cut by its unit, and the row that each piece came from. Pieces keep all else.
+
+    A piece's id names its unit, so that it is never taken for a piece that was cut another way.
+    """
+    texts: list[str] = []
+    ids: list[str] = []
+    counts = []
+    for row, (text, name, unit) in enumerate(zip(corpus.texts, corpus.ids, units, strict=True)):
+        if row % 500 == 0:
+            progress.report(row / len(corpus))
+        cut = [text] if unit == "none" else pieces(text, unit, length)
+        mark = f"{length}c" if unit == "length" else unit[0]
+        texts += cut
+        limits.check_documents(len(texts))
+        ids += [name] if unit == "none" else [f"{name}-{mark}{n}" for n in range(1, len(cut) + 1)]
+        counts.append(len(cut))
+    parents = np.repeat(np.arange(len(corpus)), counts)
+    return replace(corpus.take(parents), texts=texts, ids=ids), parents
