@@ -1,0 +1,75 @@
+"""The interactive network as a Streamlit component, with its downloads."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.parts import jobs, show
+from textviz.analysis.network.graph import Network
+from textviz.plots.network import picture
+from textviz.plots.network.interactive import asset, library, to_html, viewer_data
+from textviz.plots.network.svg import to_svg
+from textviz.store.network_files import graphml_bytes
+from textviz.wording import say
+
+HEIGHT = 500
+# vis-network is a component of its own, so that it is sent and parsed once and not with every picture.
+_library = st.components.v2.component(
+    "vis_network", js=library() + '\ndispatchEvent(new Event("vis-loaded"));\nexport default () => {};'
+)
+_viewer = st.components.v2.component(
+    "word_network",
+    js=asset("viewer.js") + (Path(__file__).parent / "component.js").read_text("utf-8"),
+    css=asset("viewer.css"),
+    isolate_styles=False,
+)
+
+
+def load_library() -> None:
+    with st.container(key="stage-vis"):  # a "stage" takes no room
+        _library()
+
+
+def draw(
+    network: Network,
+    title: str,
+    *,
+    key: str,
+    picked: Sequence[str],
+    on_pick: Callable[[tuple[str, ...]], None],
+    frame: tuple[float, float] = picture.FRAME,
+    remark: str = "",
+    fades: bool = True,
+    **style: Any,
+) -> None:
+    """With `fades`, a picked word dims all but its partners. `style` goes to `picture.draw`."""
+    drawn = picture.draw(network, title, placed=jobs.run(picture.place, network, frame), **style)
+    data = viewer_data(drawn) | {"fades": fades}
+    data["remark"] = remark or f"{data['remark']} · {say('network.hint')}"
+    dragged = st.session_state.setdefault("network-dragged", {})
+
+    def pick() -> None:
+        if event := st.session_state[key].get("pick"):
+            on_pick(tuple(event["words"]))
+
+    def move() -> None:
+        if event := st.session_state[key].get("move"):
+            dragged[data["layout"]] = dict(event["places"])
+
+    moved = dragged.get(data["layout"], {})
+    _viewer(
+        key=key,
+        data={"network": data, "picked": list(picked), "moved": list(moved.items()), "pixels": HEIGHT},
+        height=HEIGHT,
+        on_pick_change=pick,
+        on_move_change=move,
+    )
+    arranged, name = drawn.moved(moved), title[:80]
+    with show.actions():
+        show.download("HTML", f"{name}.html", lambda: to_html([arranged], title))
+        show.download("SVG", f"{name}.svg", lambda: to_svg(arranged))
+        if len(network.edges):
+            show.download("GraphML", f"{name}.graphml", lambda: graphml_bytes(network, arranged))
+        show.pin("network", title, arranged.to_json)

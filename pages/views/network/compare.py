@@ -1,0 +1,49 @@
+"""Two labels or topics: the pairs that they share, and each one's own."""
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import controls
+from pages.views.network import canvas, evidence, settings
+from textviz.analysis.network.topic import compare
+from textviz.errors import TextvizError
+from textviz.wording import say
+
+
+def draw(chosen: settings.Settings) -> None:
+    pairs, names = chosen.fit()
+    if len(names) < 2:
+        raise TextvizError("network.needs_two")
+    left, right = st.columns([2.15, 1])
+    with left, st.container(horizontal=True, vertical_alignment="bottom"):
+        first = settings.pick(pairs, names)
+        others = {place: name for place, name in names.items() if place != first}
+        second = settings.pick(pairs, others, "network.other", next(iter(others)))
+        n_pairs = controls.number("network.n_compared", 5, 150, 40, step=5, width=140)
+    network, pick = compare(pairs, first, second, n_pairs=n_pairs), evidence.Pick(pairs, first, second)
+    title, edges = f"{names[first]} | {names[second]}", network.edges
+    n_shared = int((edges["side"] == "both").sum())
+    with right:
+        sides = ("first", "both", "second")
+        side = controls.segmented(
+            "network.side", sides, "both" if n_shared else "first", label_visibility="collapsed"
+        )
+        listed = edges[edges["side"] == side].drop(columns=["side", "probability"])
+        pick.table(listed, f"{title} ({say(f'network.side_{side}')})", 148)
+    with left:
+        canvas.draw(
+            network,
+            title,
+            key="network-compare",
+            picked=pick.words,
+            on_pick=pick.set,
+            remark=say("network.shared", shared=n_shared, pairs=len(edges)),
+            sides=(names[first], names[second]),
+        )
+    with right:
+        picked = pick.words or evidence.strongest(listed) or evidence.strongest(edges)
+        held = edges[edges[["word_a", "word_b"]].isin(picked).sum(axis=1) == len(picked)]
+        # A pair that is one side's own is shown in that side's documents.
+        owners = [label for label, x in ((first, "in_first"), (second, "in_second")) if held[x].notna().any()]
+        rows = np.unique(pairs.members[owners or [first, second]].indices)
+        evidence.sentences(picked, pairs.window, rows, 310)

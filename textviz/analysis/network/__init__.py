@@ -1,0 +1,1 @@
+"""Networks of words: their nodes and edges, their layout, and the sentences behind them."""

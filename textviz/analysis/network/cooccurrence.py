@@ -1,0 +1,55 @@
+"""Networks from counts over the whole corpus, by pointwise mutual information (Church and Hanks 1990)."""
+
+import numpy as np
+import pandas as pd
+
+from textviz.analysis.network.graph import Network
+from textviz.models.pair_counts import count_pairs
+from textviz.models.pairs import PairModel
+from textviz.text.terms import Terms
+
+PMI_WINDOW = 10
+CANDIDATES = 300  # the corpus's network is drawn from this many of its most frequent words
+MEASURES = ("association", "count")
+
+
+def _word_shares(terms: Terms) -> np.ndarray:
+    counts = np.asarray(terms.counts.sum(0), float).ravel()
+    return counts / max(len(terms.token_ids), 1)
+
+
+def cooccurrences(terms: Terms, words: np.ndarray, window: int) -> pd.DataFrame:
+    """Columns word_a, word_b, count and pmi, for the pairs among `words`, which are places in the vocabulary.
+
+    PMI is log2 of a pair's count over the count that it would have if the corpus's tokens were shuffled.
+    """
+    ends, counts = count_pairs(terms, window, words=words)
+    lengths, shares = np.diff(terms.offsets), _word_shares(terms)
+    n_places = sum(np.maximum(lengths - gap, 0).sum() for gap in range(1, window + 1))
+    expected = 2 * shares[ends[:, 0]] * shares[ends[:, 1]] * n_places
+    a, b = (pd.Series([terms.lexicon[i] for i in side], dtype=str) for side in ends.T)
+    pmi = np.log2(counts / expected)
+    return pd.DataFrame({"word_a": a, "word_b": b, "count": counts.astype(np.int64), "pmi": pmi})
+
+
+def pmi_network(pairs: PairModel, label: int, *, n_words: int = 20) -> Network:
+    """The paper's baseline: a label's top words, joined where their PMI over the whole corpus is above 0."""
+    top = pairs.top_words(label, n_words)
+    words = np.array([pairs.terms.word_ids[word] for word in top["word"]], np.int64)
+    edges = cooccurrences(pairs.terms, words, PMI_WINDOW)
+    edges = edges[edges["pmi"] > 0].sort_values("pmi", ascending=False, kind="stable")
+    return Network.of(top, edges, "pmi")
+
+
+def corpus_network(
+    terms: Terms, *, window: int = 5, n_words: int = 20, n_pairs: int = 100, measure: str = "association"
+) -> Network:
+    """The strongest pairs of frequent words, by "count" or by "association", which is count times PMI."""
+    shares = _word_shares(terms)
+    frequent = np.argsort(-shares, kind="stable")[:CANDIDATES]
+    edges = cooccurrences(terms, frequent, window)
+    edges["association"] = edges["count"] * edges["pmi"]
+    edges = edges[edges[measure] > 0].sort_values(measure, ascending=False, kind="stable").head(n_pairs)
+    top = frequent[:n_words]
+    words = pd.DataFrame({"word": [terms.lexicon[i] for i in top], "probability": shares[top]})
+    return Network.of(words, edges, measure)

@@ -1,0 +1,117 @@
+"""Places labelled boxes in a frame so that none overlaps another, the same way every time.
+
+Stress majorisation (Gansner, Koren and North 2004) finds the shape, annealing untangles it, and a last pass
+moves any box that still touches another to the nearest free place.
+"""
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+GAP = 6.0  # the least room between boxes
+_FULLEST = 0.36  # the frame grows rather than have more than this share of it covered
+_SHELF_GAP = 14.0
+
+
+def lay_out(
+    sizes: np.ndarray,
+    ends: np.ndarray,
+    strengths: np.ndarray,
+    groups: np.ndarray,
+    frame: tuple[float, float],
+    *,
+    in_order: bool = False,
+) -> tuple[np.ndarray, tuple[float, float]]:
+    """The centres (nodes, 2) of boxes of `sizes` (nodes, 2), and the frame, enlarged if it was too small.
+
+    `ends` (edges, 2) are joined, with `strengths` from 0 to 1. The `groups` are each drawn together,
+    from left to right if `in_order`. Nodes without an edge stand in rows at the foot.
+    """
+    from textviz.analysis.network.annealing import anneal
+
+    growth = np.sqrt((sizes + GAP).prod(1).sum() / (_FULLEST * frame[0] * frame[1]))
+    growth = max(1.0, growth, (sizes[:, 0].max(initial=0) + 2 * _SHELF_GAP) / frame[0])
+    width, height = frame[0] * growth, frame[1] * growth
+    joined, inverse = np.unique(ends, return_inverse=True)
+    alone = np.setdiff1d(np.arange(len(sizes)), joined)
+    centres = np.zeros((len(sizes), 2))
+    centres[alone], shelf = _shelve(sizes[alone], width)
+    if not len(joined):
+        return centres + np.array([0, max(0, height - shelf) / 2]), (width, max(height, shelf))
+
+    ends, sizes, groups = inverse.reshape(-1, 2), sizes[joined], groups[joined]
+    room = np.array([width, max(height - shelf, height / 2)])
+    # A few words are not flung to the corners.
+    used = room * min(1.0, np.sqrt((len(joined) + 2) * 14_000 / room.prod()))
+    used[0] = max(used[0], sizes[:, 0].max() + GAP)
+    shape = _shape(ends, strengths, groups)
+    if in_order:
+        shape = np.stack([groups + 0.2 * shape[:, 1] / (np.ptp(shape[:, 1]) + 1e-9), shape[:, 0]], 1)
+    start = sizes / 2 + _spread(shape) * (used - sizes)
+    placed = anneal(start, sizes / 2 + GAP / 2, ends, strengths, groups, used, in_order=in_order)
+    centres[joined] = _separate(placed + (room - used) / 2, sizes, room)
+    foot = max(room[1], (centres[joined, 1] + sizes[:, 1] / 2).max())
+    centres[alone, 1] += foot
+    return centres, (width, foot + shelf)
+
+
+def _shelve(sizes: np.ndarray, width: float) -> tuple[np.ndarray, float]:
+    """Centres in centred rows, and the height that they take."""
+    centres, first, top = np.zeros((len(sizes), 2)), 0, 0.0
+    while first < len(sizes):
+        rights = np.cumsum(sizes[first:, 0] + _SHELF_GAP)
+        n = max(1, int((rights <= width).sum()))
+        row = sizes[first : first + n]
+        centres[first : first + n, 0] = (width - rights[n - 1] - _SHELF_GAP - row[:, 0]) / 2 + rights[:n]
+        centres[first : first + n, 1] = top + _SHELF_GAP + row[:, 1].max() / 2
+        first, top = first + n, top + _SHELF_GAP + row[:, 1].max()
+    return centres, top
+
+
+def _shape(ends: np.ndarray, strengths: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """(nodes, 2): points whose distances follow the network's, with the longer axis first."""
+    n, (a, b) = len(groups), ends.T
+    degrees = np.bincount(ends.ravel())
+    lengths = np.zeros((n, n))
+    # Edges between hubs are long, which leaves room for what hangs on each.
+    lengths[a, b] = np.minimum(degrees[a], degrees[b]) ** 0.4 * (1.3 - 0.6 * strengths)
+    lengths[a, b] *= np.where(groups[a] == groups[b], 1, 1.8)
+    apart = shortest_path(lengths, directed=False)
+    apart[np.isinf(apart)] = max(2.0, 0.8 * apart[np.isfinite(apart)].max())
+    pull = 1 / (apart + np.eye(n)) ** 2 - np.eye(n)
+
+    # Several starts at once, as complex numbers; the least stressed is kept.
+    points = np.random.default_rng(0).normal(size=(4 if n < 100 else 1, n, 2)) @ np.array([1, 1j])
+    solve = np.linalg.inv(np.diag(pull.sum(1)) - pull + 1 / n)
+    for _ in range(50):
+        offsets = points[:, :, None] - points[:, None, :]
+        distances = np.abs(offsets) + 1e-9
+        points = np.einsum("ij,sj->si", solve, (offsets * (pull * apart / distances)).sum(2))
+    best = points[(pull * (distances - apart) ** 2).sum((1, 2)).round(6).argmin()]
+    best *= np.exp(-0.5j * np.angle((best**2).sum()))
+    return np.stack([best.real, best.imag], 1).round(4)  # so that rounding errors do not reach the annealing
+
+
+def _spread(points: np.ndarray) -> np.ndarray:
+    """Points in the unit square, partway between their own spacing and an even one."""
+    scaled = (points - points.min(0) + 5e-4) / (np.ptp(points, axis=0) + 1e-3)
+    ranks = points.argsort(0, kind="stable").argsort(0, kind="stable")
+    return 0.4 * scaled + 0.6 * (ranks + 0.5) / len(points)
+
+
+def _separate(centres: np.ndarray, sizes: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """Each box that touches a larger one goes to the nearest free place, below the frame if it must."""
+    centres, order = centres.copy(), np.argsort(-sizes.prod(1), kind="stable")
+    for done, node in enumerate(order):
+        others, half = centres[order[:done]], sizes[node] / 2
+        reach = sizes[order[:done]] / 2 + half + GAP / 2
+        if (np.abs(others - centres[node]) < reach).all(1).any():
+            lowest = max(room[1] - half[1], (others + reach)[:, 1].max())
+            xs = np.linspace(half[0], room[0] - half[0], 80)
+            ys = np.linspace(half[1], lowest + 1, 80)
+            across = np.abs(xs[:, None] - others[:, 0]) < reach[:, 0]
+            down = np.abs(ys[:, None] - others[:, 1]) < reach[:, 1]
+            i, j = np.nonzero(~(across[:, None] & down).any(2))
+            free = np.stack([xs[i], ys[j]], 1)
+            outside = free[:, 1] > room[1] - half[1]
+            centres[node] = free[(np.hypot(*(free - centres[node]).T) + outside * room[0]).argmin()]
+    return centres

@@ -1,0 +1,83 @@
+"""A label's or topic's network, after Zhang and Huo 2017 (doi:10.13306/j.1672-3813.2017.01.008)."""
+
+import numpy as np
+import pandas as pd
+
+from textviz.analysis.network.graph import Network
+from textviz.models.pairs import PairModel
+from textviz.models.topic_model import TopicModel
+
+SIDES = ("first", "both", "second")
+LIMITS = {"window": (1, 10), "n_words": (5, 50), "n_pairs": (10, 300)}  # of the page and the command line
+_FEWEST_PAIRS = 10
+
+
+def titles(pairs: PairModel, model: TopicModel | None = None) -> dict[int, str]:
+    """The labels by their place in `pairs`; or, given the model that it was fitted on, the shown topics."""
+    if model is None:
+        return dict(enumerate(pairs.names))
+    names = model.titles
+    return {topic: names[topic] for topic in model.shown}
+
+
+def leading_pairs(pairs: PairModel, label: int, n: int) -> pd.DataFrame:
+    """The top `n` pairs. Where they end in a tie that runs on for as many again, the tied ones are left out:
+    in a small corpus these are the pairs seen once, and any choice among them would be arbitrary."""
+    top = pairs.top_pairs(label, 2 * n)
+    if len(top) < 2 * n or not n:
+        return top.head(n)
+    clear = top[top["probability"] > top["probability"].iloc[-1] * (1 + 1e-4)]
+    return (clear if len(clear) >= _FEWEST_PAIRS else top).head(n)
+
+
+def topic_network(pairs: PairModel, label: int, *, n_words: int = 20, n_pairs: int = 100) -> Network:
+    """Labeled LDA's top words and the words of PL-LDA's top pairs, with those pairs as the edges."""
+    return Network.of(pairs.top_words(label, n_words), leading_pairs(pairs, label, n_pairs))
+
+
+def neighbourhood(
+    pairs: PairModel, label: int, word: str, *, n_words: int = 20, n_neighbours: int = 24
+) -> Network:
+    """A word's likeliest partners in a label, however far down its pairs, and the best pairs among them."""
+    row, centre = pairs.label_pair[label], pairs.terms.word_ids.get(word, -1)
+    ends = pairs.pairs[row.indices]
+
+    def likeliest(wanted: np.ndarray, n: int) -> np.ndarray:
+        places = np.flatnonzero(wanted & (row.data > 0))
+        return places[np.lexsort((row.indices[places], -row.data[places]))[:n]]
+
+    spokes = likeliest((ends[:, 0] == centre) | (ends[:, 1] == centre), n_neighbours)
+    near = np.zeros(pairs.terms.n_words, bool)
+    near[ends[spokes][ends[spokes] != centre]] = True
+    kept = np.concatenate([spokes, likeliest(near[ends[:, 0]] & near[ends[:, 1]], n_neighbours // 2)])
+    a, b = ([pairs.terms.lexicon[i] for i in side] for side in ends[kept].T)
+    edges = pd.DataFrame({"word_a": a, "word_b": b, "probability": row.data[kept].astype(float)})
+    edges = edges.sort_values("probability", ascending=False, kind="stable")
+    top = pairs.top_words(label, n_words)
+    top = top[top["word"].isin([word, *a, *b])]
+    if word not in {*a, *b, *top["word"]}:
+        top = pd.DataFrame({"word": [word], "probability": [np.nan]})
+    return Network.of(top, edges)
+
+
+def compare(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> Network:
+    """Two labels' top pairs as one network. An edge's `side` says whose top pairs hold it: one of SIDES."""
+    tops = [
+        leading_pairs(pairs, label, n_pairs).rename(columns={"probability": name})
+        for label, name in ((first, "in_first"), (second, "in_second"))
+    ]
+    edges = tops[0].merge(tops[1], how="outer", on=["word_a", "word_b"])
+    side = edges["in_second"].notna().astype(int) + edges["in_first"].isna()
+    edges["side"] = [SIDES[x] for x in side]
+    edges["probability"] = edges[["in_first", "in_second"]].max(axis=1)
+    return Network.of(
+        pairs.top_words(first, 1).iloc[:0], edges.sort_values("probability", ascending=False, kind="stable")
+    )
+
+
+def node_sides(network: Network) -> np.ndarray:
+    """(nodes,) of a comparison: places in SIDES; "both" for a word in pairs of each label."""
+    held = np.zeros((2, len(network.nodes)), int)
+    for side, name in enumerate(("in_first", "in_second")):
+        held[side, network.ends[network.edges[name].notna().to_numpy()]] = 1
+    return 1 + held[1] - held[0]

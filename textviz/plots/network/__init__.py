@@ -1,0 +1,1 @@
+"""Networks as pictures: still, interactive and for print."""

@@ -1,0 +1,131 @@
+"""A network as a self-contained SVG picture, for print and for the report."""
+
+import json
+import re
+from dataclasses import fields
+from html import escape
+from typing import Any
+
+from textviz.errors import TextvizError
+from textviz.plots.network.picture import FONT, Box, Key, Line, Picture, text_width
+
+_MARGIN, _INK = 16, "#1c2530"
+_MOST_PARTS, _LONGEST_PIN = 5_000, 2_000_000
+_COLOURS = {"colour", "hue", "fill", "ink", "stroke"}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def xml_safe(text: str) -> str:
+    """Without the characters that no XML file may hold."""
+    return _NOT_XML.sub("\ufffd", text)
+
+
+def _tag(name: str, text: str = "", /, **attributes: object) -> str:
+    shown = {key: round(x, 2) if isinstance(x, float) else x for key, x in attributes.items()}
+    pairs = "".join(f' {key.replace("_", "-")}="{escape(str(x))}"' for key, x in shown.items())
+    return f"<{name}{pairs}>{escape(xml_safe(text))}</{name}>"
+
+
+def _line(line: Line, a: Box, b: Box) -> str:
+    style = {"stroke": line.stroke, "stroke_width": line.width, "stroke_opacity": line.opacity}
+    if line.dash:
+        style["stroke_dasharray"] = f"{line.dash} {line.dash / 2}"
+    return _tag("line", x1=a.x, y1=a.y, x2=b.x, y2=b.y, **style)
+
+
+def _box(box: Box) -> str:
+    left, top = box.x - box.width / 2, box.y - box.height / 2
+    shape = _tag("rect", x=left, y=top, width=box.width, height=box.height, rx=box.height / 2, fill=box.fill)
+    font = {"font_size": box.size, "font_weight": "bold" if box.bold else "normal", "fill": box.ink}
+    fit = {"textLength": max(0.0, box.width - 0.9 * box.size), "lengthAdjust": "spacingAndGlyphs"}
+    parts = [shape, _tag("text", box.label, x=box.x, y=box.y + 0.35 * box.size, **font, **fit)]
+    if box.badge:
+        x = left + box.width - 2
+        parts.append(_tag("circle", cx=x, cy=top + 2, r=6, fill="#ffffff", stroke=box.hue))
+        parts.append(_tag("text", box.badge, x=x, y=top + 5, font_size=8.5, fill=_INK))
+    return f"<g>{''.join(parts)}</g>"
+
+
+def _cut(text: str, size: float, room: float) -> str:
+    kept = text[:300]
+    while kept and text_width(kept, size, True) > room - size:
+        kept = kept[:-1]
+    return text if kept == text else kept + "…"
+
+
+def _legend(keys: tuple[Key, ...], left: float, top: float, width: float) -> tuple[list[str], float]:
+    """Its parts, and where it ends."""
+    parts, x, y = [], left, top
+    for key in keys:
+        text = _cut(key.text, 12, width - 26)
+        length = 24 + text_width(text, 12)
+        if x > left and x + length > left + width:
+            x, y = left, y + 20
+        if key.shape == "box":
+            parts.append(_tag("rect", x=x, y=y - 10, width=18, height=11, rx=5.5, fill=key.fill))
+        else:
+            dashes = "5 2" if key.shape == "dashes" else "none"
+            path = f"M{x:.1f} {y - 4:.1f}h18"
+            parts.append(_tag("path", d=path, stroke=key.fill, stroke_width=3, stroke_dasharray=dashes))
+        parts.append(_tag("text", text, x=x + 24, y=y, font_size=12, fill=_INK))
+        x += length + 20
+    return parts, y
+
+
+def to_svg(picture: Picture) -> str:
+    """Dark on white, with its title and legend. It needs no script, style sheet or font file."""
+    boxes = picture.boxes
+    left = min([0.0, *(box.x - box.width / 2 for box in boxes)])
+    right = max([picture.width, *(box.x + box.width / 2 for box in boxes)])
+    top = min([0.0, *(box.y - box.height / 2 for box in boxes)]) - 36 * bool(picture.title)
+    foot = max([picture.height, *(box.y + box.height / 2 for box in boxes)])
+    legend, foot = _legend(picture.legend, left, foot + 28, right - left)
+    x, y = left - _MARGIN, top - _MARGIN
+    width, height = right - x + _MARGIN, foot - y + _MARGIN
+    parts = [_tag("title", picture.title), _tag("rect", x=x, y=y, width=width, height=height, fill="#ffffff")]
+    if picture.title:
+        title = _cut(picture.title, 17, right - left - 20)
+        parts.append(_tag("circle", cx=left + 6, cy=top + 10, r=6, fill=picture.colour))
+        parts.append(
+            _tag("text", title, x=left + 20, y=top + 16, font_size=17, font_weight="bold", fill=_INK)
+        )
+    parts += [_line(line, boxes[line.a], boxes[line.b]) for line in reversed(picture.lines)]
+    parts += ['<g text-anchor="middle">', *map(_box, boxes), "</g>", *legend]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:.0f}" height="{height:.0f}" '
+        f'viewBox="{x:.1f} {y:.1f} {width:.1f} {height:.1f}" font-family="{FONT}">\n'
+        + "\n".join(parts)
+        + "\n</svg>\n"
+    )
+
+
+def _checked(record: Any, given: Any) -> Any:
+    """A record from JSON, in which each field is of its declared type, and each colour is only a colour."""
+    values = {}
+    for field in fields(record):
+        value = given[field.name]
+        if part := {"boxes": Box, "lines": Line, "legend": Key}.get(field.name):
+            valid = isinstance(value, list) and len(value) <= _MOST_PARTS
+            value = valid and tuple(_checked(part, x) for x in value)
+        elif field.name in _COLOURS:
+            valid = bool(re.fullmatch("#[0-9a-fA-F]{6}", value))
+        elif field.type is float:
+            valid = type(value) in (int, float) and (-1e6 if field.name in ("x", "y") else 0) <= value <= 1e6
+        else:
+            valid = type(value) is field.type
+        if not valid:
+            raise ValueError(field.name)
+        values[field.name] = value
+    return record(**values)
+
+
+def pinned_svg(content: str) -> str:
+    """Draws the JSON of a pinned network, which may come from a stranger's project file."""
+    try:
+        picture = _checked(Picture, json.loads(content[:_LONGEST_PIN]))
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        raise TextvizError("network.bad_pin") from error
+    rows = range(len(picture.boxes))
+    if len(picture.legend) > 20 or not all(line.a in rows and line.b in rows for line in picture.lines):
+        raise TextvizError("network.bad_pin")
+    return to_svg(picture)
