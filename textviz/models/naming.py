@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 SEPARATOR = " · "
 RELEVANCE = 0.6
-_CANDIDATES, _PARTS, _WIDTH = 12, 3, 34  # the width counts a Chinese character as two
+_CANDIDATES, _PARTS, _WIDTH = 12, 3, 34
 _DOCUMENTS, _TOKENS, _CHARACTERS = 150, 400, 4000  # how much is read for each topic
 _DICE, _USES = 0.35, 4
 
@@ -28,7 +28,7 @@ def name_topics(model: "TopicModel") -> list[str]:
     for topic in [topic for topic, name in enumerate(names) if not name]:
         parts = _parts(model, topic)
         size = min(_PARTS, len(parts))
-        while size > 1 and _width(SEPARATOR.join(parts[:size])) > _WIDTH:
+        while size > 1 and text_width(SEPARATOR.join(parts[:size])) > _WIDTH:
             size -= 1
         choices = [[*parts[: size - 1], last] for last in parts[size - 1 :]]
         chosen = next((x for x in choices if frozenset(x) not in taken), [*parts[:size], str(topic + 1)])
@@ -37,7 +37,8 @@ def name_topics(model: "TopicModel") -> list[str]:
     return names
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
+    """In Latin letters; a Chinese character is two."""
     return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 

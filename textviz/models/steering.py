@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textviz.errors import TextvizError
-from textviz.models.topic_model import TopicModel
+from textviz.models.topic_model import TopicModel, largest
 from textviz.wording import note
 
 ACTIONS = ("rename", "merge", "hide", "show")
@@ -93,14 +93,13 @@ def _apply_all(model: TopicModel, edits: Iterable[TopicEdit]) -> tuple[TopicMode
 
 def _profiles(model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
     """(topics, words) twice: each topic's weightiest columns, and their weights."""
-    usual = np.maximum(model.shares @ model.topic_term, 1e-30)
+    usual = np.maximum(np.einsum("k,kw->w", model.shares, model.topic_term), 1e-30)
     size = min(_WORDS, len(usual))
     columns, weights = np.zeros((model.n_topics, size), int), np.zeros((model.n_topics, size))
     for topic, chance in enumerate(model.topic_term):
         # The small constant leaves a profile to a topic that is the whole corpus.
         weight = chance * (np.log(np.maximum(chance / usual, 1)) + 0.01)
-        best = np.argpartition(-weight, size - 1)[:size]
-        columns[topic] = best[np.lexsort((best, -weight[best]))]
+        columns[topic] = largest(weight, size)
         weights[topic] = np.sqrt(weight[columns[topic]])
     return columns, weights
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from textviz import progress
 from textviz.errors import TextvizError
+from textviz.models.topic_model import largest
 from textviz.text.terms import Terms
 
 WINDOWS = {"npmi": 10, "c_v": 110, "umass": 2**40}  # in tokens; UMass counts whole documents
@@ -17,13 +18,11 @@ _EPSILON = 1e-12
 
 def top_columns(topic_term: np.ndarray, n: int = 10) -> np.ndarray:
     """(topics, n): the columns of each topic's likeliest words, in order."""
-    n = min(n, topic_term.shape[1])
-    best = [np.sort(np.argpartition(-row, n - 1)[:n]) for row in topic_term]
-    return np.array([x[np.argsort(-row[x], kind="stable")] for row, x in zip(topic_term, best, strict=True)])
+    return np.array([largest(row, n) for row in topic_term])
 
 
 def coherence(terms: Terms, top: np.ndarray, measure: str = "npmi") -> np.ndarray:
-    """(topics,): the coherence of each row of `top`, which holds columns of the vocabulary. Higher is better."""
+    """(topics,): the coherence of each row of `top`, as `top_columns` gives it. Higher is better."""
     if measure not in WINDOWS:
         raise TextvizError("topics.unknown_measure", measure=measure, known=", ".join(WINDOWS))
     if top.shape[1] < 2:

@@ -41,13 +41,12 @@ def period_starts(dates: np.ndarray, period: str, every: int = 1) -> np.ndarray:
     return (ticks - (ticks - origin) % (length * every)).astype(f"datetime64[{unit}]").astype("datetime64[D]")
 
 
-def usual_period(model: TopicModel) -> str:
+def usual_period(dates: np.ndarray) -> str:
     """The longest period that tells as much as the shortest one with enough documents for a steady line."""
-    dates = model.terms.corpus.dates[dated_rows(model)]
     days = np.unique(dates)
     sizes = {period: len(np.unique(period_starts(days, period))) for period in PERIODS}
     fitting = [size for size in sizes.values() if 1 < size <= min(_MOST_PERIODS, max(6, len(dates) // 20))]
-    size = max(fitting, default=min(size for size in sizes.values() if size > 1))
+    size = max(fitting, default=min((size for size in sizes.values() if size > 1), default=1))
     return [period for period in PERIODS if sizes[period] == size][-1]
 
 
@@ -56,9 +55,10 @@ def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def trends(model: TopicModel, period: str | None = None, every: int = 1) -> pd.DataFrame:
-    """period (its first day), topic, share (the mean weight) and documents, for each period with documents."""
+    """period (its first day), topic, share (the mean weight) and documents, where there are documents."""
     rows, shown = dated_rows(model), model.shown
-    starts = period_starts(model.terms.corpus.dates[rows], period or usual_period(model), every)
+    dates = model.terms.corpus.dates[rows]
+    starts = period_starts(dates, period or usual_period(dates), every)
     periods, which, sizes = np.unique(starts, return_inverse=True, return_counts=True)
     means = _sums(which, model.doc_topic[rows])[:, shown] / sizes[:, None]
     return pd.DataFrame(
@@ -80,7 +80,7 @@ def period_rows(model: TopicModel, start: str, period: str, every: int = 1) -> n
 def movers(model: TopicModel) -> pd.DataFrame:
     """topic, change (of its share along the line, first date to last) and direction, the steepest rise first.
 
-    The direction is "rising", "falling" or "steady", at the 5% level for all the topics together (Bonferroni).
+    The direction is "rising", "falling" or "steady", at the 5% level for all topics together (Bonferroni).
     """
     rows, shown, corpus = dated_rows(model), model.shown, model.terms.corpus
     time = corpus.dates[rows].astype(float)

@@ -1,0 +1,92 @@
+"""The current model beside another fit, with their topics matched."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts import controls, jobs, reader, show, state
+from pages.views.topics import evidence, rows
+from pages.views.topics.settings import COUNT_THEMSELVES, LAST_SEED
+from textviz.analysis.topics.compare import compare, end_rows, side_words
+from textviz.models.fit import fit
+from textviz.models.lsi import LsiSpace, lsi
+from textviz.models.settings import METHODS, MOST_TOPICS
+from textviz.models.topic_model import TopicModel
+from textviz.store.sheets import csv_bytes, worded
+from textviz.wording import say
+
+
+def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+    now = state.project().topics
+    with bar:
+        st.space("stretch")
+        usual = "plsa" if now.method == "lda" else "lda"
+        method = controls.select("topics.other", (*METHODS, "lsi"), usual, names=_method_name, width=150)
+        k, seed = model.n_topics, now.seed
+        if method not in COUNT_THEMSELVES:
+            k = controls.number("topics.other_n", 1, MOST_TOPICS, k, width=150)
+        if method != "lsi":
+            seed = controls.number("topics.other_seed", 0, LAST_SEED, seed, width=150)
+    other: TopicModel | LsiSpace
+    if method == "lsi":
+        other = jobs.run(lsi, model.terms, k)
+    else:
+        other = jobs.run(fit, model.terms, replace(now, method=method, n_topics=k, seed=seed))
+    show.notes(other.notes)
+    table = jobs.run(compare, model, other)
+    pairs = list(table.itertuples())
+    place = state.option("topics.pair", 0)
+    place = place if place in range(len(pairs)) else 0
+    title = say("topics.compare_title", first=_method_name(now.method), second=_method_name(method))
+    show.text(say("topics.compare_hint", title=title), "caption")
+    listed = [(x.first, _row(model, other, x.first, x.second, x.sign, x.similarity)) for x in pairs]
+    rows.pick("pair-list", title, listed, place, lambda picked: state.set_option("topics.pair", picked))
+    with show.actions():
+        show.download("CSV", f"{title}.csv", lambda: csv_bytes(_numbered(table)))
+    chosen = pairs[place]
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _documents(model, chosen.first, 1)
+    with right:
+        _documents(other, chosen.second, chosen.sign)
+
+
+def _method_name(method: str) -> str:
+    return say(f"topics.method_{method}")
+
+
+def _numbered(table: pd.DataFrame) -> pd.DataFrame:
+    return worded(table.assign(**{x: (table[x] + 1).where(table[x] >= 0) for x in ("first", "second")}))
+
+
+def _name(side: TopicModel | LsiSpace, topic: int, sign: int) -> str:
+    if topic < 0:
+        return say("topics.no_match")
+    if isinstance(side, TopicModel):
+        return side.names[topic]
+    return say("topics.dimension", n=topic + 1, end="+" if sign > 0 else "−")
+
+
+def _row(
+    model: TopicModel, other: TopicModel | LsiSpace, a: int, b: int, sign: int, similarity: float
+) -> str:
+    ours, theirs = side_words(model, a), side_words(other, b, sign)
+    return (
+        rows.badge(a + 1, a)
+        + rows.about(_name(model, a, 1), ours, theirs)
+        + rows.amount(*(("", 0) if np.isnan(similarity) else (f"{similarity:.2f}", similarity)))
+        + rows.badge(b + 1, -1)
+        + rows.about(_name(other, b, sign), theirs, ours)
+    )
+
+
+def _documents(side: TopicModel | LsiSpace, topic: int, sign: int) -> None:
+    show.text(_name(side, topic, sign), "heading")
+    if topic >= 0 and isinstance(side, TopicModel):
+        evidence.documents(side, topic, per_page=2)
+    elif topic >= 0 and isinstance(side, LsiSpace):
+        found = end_rows(side, topic, sign)[: evidence.MOST_LISTED]
+        reader.documents(found, side_words(side, topic, sign, 30), key=f"end-{topic}-{sign}", per_page=2)

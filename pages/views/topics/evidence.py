@@ -1,0 +1,69 @@
+"""What leads from a topic, point or cell to its documents."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.parts import controls, reader, show, state
+from textviz.analysis.topics.tables import leading_documents, marked_words
+from textviz.fingerprint import fingerprint
+from textviz.models.topic_model import TopicModel
+from textviz.wording import say
+
+MOST_LISTED = 500
+
+
+def chosen_topic(model: TopicModel) -> int:
+    """The topic in hand, which all views share."""
+    topic = state.option("topics.topic")
+    return topic if topic in model.shown else model.shown[0]
+
+
+def choose(topic: int) -> None:
+    state.set_option("topics.topic", int(topic))
+    state.set_option("topics.with_word", "")
+
+
+def topic_select(model: TopicModel, **kwargs: Any) -> int:
+    return controls.select("topics.topic", model.shown, names=model.titles.__getitem__, **kwargs)
+
+
+def figure(chart: go.Figure, title: str, on_click: Callable[..., None]) -> None:
+    """Calls `on_click` with the `customdata` of a clicked point."""
+    # A new key after each click clears plotly's selection, so that the same point can be clicked again.
+    clicks = st.session_state.get("topics.clicks", 0)
+    name = f"{state.unique('topics')}-{clicks}"
+
+    def clicked() -> None:
+        st.session_state["topics.clicks"] = clicks + 1
+        for point in st.session_state[f"figure-{name}"].selection.points[:1]:
+            carried = point.get("customdata", ())
+            if values := list(carried.values() if isinstance(carried, dict) else carried):
+                on_click(*values)
+
+    show.figure(chart, title, select=name, on_select=clicked)
+
+
+def documents(
+    model: TopicModel,
+    topics: int | Sequence[int],
+    rows: np.ndarray | None = None,
+    marked: Sequence[str] | None = None,
+    per_page: int = 3,
+) -> None:
+    """The leading documents of one or several topics, among `rows`."""
+    found = leading_documents(model, topics, MOST_LISTED, rows=rows)
+    docs, weights = found["doc"].to_numpy(), found["weight"].to_numpy()
+    # Only the current model's topics have colours.
+    coloured = np.size(topics) == 1 and model is state.project().results.get("model")
+    reader.documents(
+        docs,
+        marked or marked_words(model, topics),
+        key=f"{state.unique('leading')}-{fingerprint(docs)[:8]}",
+        topic=int(np.ravel(topics)[0]) if coloured else -1,
+        caption_of=lambda place: say("topics.weight", weight=weights[place]),
+        per_page=per_page,
+    )

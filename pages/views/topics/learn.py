@@ -1,0 +1,105 @@
+"""PLSA's EM and LDA's Gibbs sampler, a step at a time on a tiny corpus."""
+
+import time
+from itertools import islice
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts import controls, jobs, reader, show, state
+from textviz.analysis.passages import Passage
+from textviz.errors import TextvizError
+from textviz.models.settings import TopicSettings
+from textviz.models.teaching import Step, steps
+from textviz.plots.topics.fitting import convergence, matrix_figure
+from textviz.text.terms import Terms
+from textviz.wording import say
+
+N_STEPS, MOST_DOCUMENTS, MOST_TOKENS, MOST_WORDS = 25, 30, 600, 50
+PAUSE_SECONDS = 0.5
+
+
+def draw(bar: DeltaGenerator) -> None:
+    if playing := st.session_state.pop("topics.playing", False):
+        state.set_option("topics.lesson_step", state.option("topics.lesson_step", 0) + 1)
+    with bar:
+        method = controls.segmented("topics.lesson", ("plsa", "lda"))
+        k = controls.number("topics.lesson_topics", 2, 5, 2, width=130)
+        seed = controls.number("topics.lesson_seed", 0, 9999, 0, width=130)
+        now = controls.number("topics.lesson_step", 0, N_STEPS, 0, width=140)
+        playing = playing and now < N_STEPS
+        if playing:
+            st.button(say("topics.pause"), icon=":material/pause:", on_click=_pause)
+        else:
+            st.button(
+                say("topics.play"), icon=":material/play_arrow:", type="primary", on_click=_play, args=(now,)
+            )
+        with st.popover(say("topics.lesson_edit"), icon=":material/edit_note:"):
+            text = controls.text(
+                "topics.lesson_text", say("topics.lesson_corpus"), area=True, height=220, width=380
+            )
+    terms = _tiny_corpus(text.strip() or say("topics.lesson_corpus"))
+    found = jobs.run(steps, terms, TopicSettings(method, k, seed, alpha=0.3, beta=0.1), N_STEPS)
+    show.text(say(f"topics.{method}_{'step' if now else 'start'}", n=now), "note")
+    _panels(terms, found, now)
+    if playing:
+        time.sleep(PAUSE_SECONDS)
+        st.empty()  # lets a click that came meanwhile stop the run
+        st.session_state["topics.playing"] = True
+        st.rerun()
+
+
+def _pause() -> None:
+    st.session_state["topics.playing"] = False
+
+
+def _play(now: int) -> None:
+    st.session_state["topics.playing"] = True
+    if now >= N_STEPS:
+        state.set_option("topics.lesson_step", -1)
+
+
+def _tiny_corpus(text: str) -> Terms:
+    docs = [line.split() for line in text.splitlines() if line.strip()]
+    tokens = [word for doc in docs for word in doc]
+    if len(docs) > MOST_DOCUMENTS or len(tokens) > MOST_TOKENS or len(set(tokens)) > MOST_WORDS:
+        raise TextvizError(
+            "topics.lesson_too_large", documents=MOST_DOCUMENTS, tokens=MOST_TOKENS, words=MOST_WORDS
+        )
+    return Terms.from_tokens(docs)
+
+
+def _panels(terms: Terms, found: list[Step], now: int) -> None:
+    step = found[now]
+    words, docs, rest = st.columns([27, 27, 46], gap="medium")
+    with words:
+        order = list(dict.fromkeys(terms.token_ids.tolist()))
+        top = max(float(x.topic_term.max()) for x in found)
+        chart = matrix_figure(step.topic_term.T[order], [terms.vocabulary[i] for i in order], top)
+        show.text(say("topics.word_matrix"), "heading")
+        show.figure(chart, say("topics.word_matrix"))
+    with docs:
+        names = [say("topics.document_number", n=row + 1) for row in range(len(terms))]
+        show.text(say("topics.document_matrix"), "heading")
+        show.figure(matrix_figure(step.doc_topic, names), say("topics.document_matrix"))
+    with rest:
+        show.text(say("topics.lesson_likelihood", value=step.likelihood), "heading")
+        chart = convergence([x.likelihood for x in found], first=0, now=now).update_layout(height=200)
+        show.figure(chart, say("topics.convergence"))
+        reader.passage(_assignments(terms, step), whole=True, numbered=True)
+
+
+def _assignments(terms: Terms, step: Step) -> Passage:
+    """The corpus, each word under the topic drawn for it (Gibbs) or likeliest for it (EM)."""
+    drawn = None if step.token_topics is None else iter(step.token_topics.tolist())
+    text, marks = "", []
+    for row in range(len(terms)):
+        tokens = terms.tokens(row)
+        chances = step.topic_term[:, [terms.word_ids[word] for word in tokens]].T * step.doc_topic[row]
+        topics = chances.argmax(1).tolist() if drawn is None else islice(drawn, len(tokens))
+        text += f"{row + 1}."
+        for word, topic in zip(tokens, topics, strict=True):
+            text += f"  {word}"
+            marks.append((len(text) - len(word), len(text), topic))
+        text += "\n"
+    return Passage(text, tuple(marks))

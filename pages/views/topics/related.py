@@ -1,0 +1,25 @@
+"""The map and the tree of the topics."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts import controls, show, state
+from pages.views.topics import evidence
+from textviz.models.topic_model import TopicModel
+from textviz.plots.topics.related import map_figure, tree_figure
+from textviz.wording import say
+
+
+def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+    with bar:
+        shape = controls.segmented("topics.shape", ("map", "tree"))
+    left, right = st.columns([55, 45], gap="medium")
+    with left:
+        chart = map_figure(model) if shape == "map" else tree_figure(model)
+        title = say(f"topics.{shape}_title")
+        evidence.figure(chart, title, lambda *topics: state.set_option("topics.branch", list(topics)))
+        show.text(say(f"topics.{shape}_hint"), "caption")
+    with right:
+        first = [evidence.chosen_topic(model)]
+        chosen = controls.several("topics.branch", model.shown, first, names=model.titles.__getitem__)
+        evidence.documents(model, chosen or first)

@@ -1,0 +1,101 @@
+"""The model's controls, and the return to the last good model after an impossible setting."""
+
+import re
+
+import streamlit as st
+
+from pages.parts import controls, jobs, show, state
+from textviz.errors import TextvizError
+from textviz.models.fit import fit
+from textviz.models.settings import INFERENCES, METHODS, MOST_TOPICS, TopicSettings
+from textviz.models.topic_model import TopicModel
+from textviz.wording import say
+
+COUNT_THEMSELVES = ("labeled_lda", "hdp")
+LAST_SEED = 2**32 - 1
+_FIRST_PRIORS = {"alpha": 0.1, "beta": 0.01}
+
+
+def draw() -> None:
+    now = state.project().topics
+    controls.select("topics.method", METHODS, field="topics.method", width=150)
+    if now.method not in COUNT_THEMSELVES:
+        controls.number("topics.n_topics", 1, MOST_TOPICS, field="topics.n_topics", width=150)
+    with st.popover(say("topics.options"), icon=":material/tune:", key="topics-options"):
+        controls.number("topics.seed", 0, LAST_SEED, field="topics.seed", width=320)
+        if now.method == "lda":
+            controls.select("topics.inference", INFERENCES, field="topics.inference")
+        if now.method in ("lda", "labeled_lda"):
+            with st.container(horizontal=True):
+                for name in _FIRST_PRIORS:
+                    _prior(name, getattr(now, name))
+        if now.method == "lda":
+            _seed_words(now)
+        if now.method == "plsa":
+            controls.slider("topics.tempering", 0.5, 1.0, field="topics.tempering", step=0.05)
+            controls.toggle("topics.normalise", field="topics.normalise")
+            controls.toggle("topics.label_start", field="topics.label_start")
+
+
+def _prior(name: str, value: float | None) -> None:
+    """An empty box means that the prior is learned."""
+    key = f"topics-{name}"
+    st.session_state[key] = value
+    st.number_input(
+        say(f"topics.{name}"),
+        value=None,
+        step=_FIRST_PRIORS[name],
+        format="%g",
+        placeholder=say("topics.learned"),
+        help=say(f"topics.{name}_help"),
+        key=key,
+        on_change=lambda: state.adjust("topics", **{name: st.session_state[key]}),
+        width=150,
+    )
+
+
+def _seed_words(now: TopicSettings) -> None:
+    def use() -> None:
+        lines = state.option("topics.seed_words", in_use).splitlines()
+        # A line with commas may hold user words that have spaces in them.
+        groups = [re.split("[,，、;；]" if re.search("[,，、;；]", line) else r"\s", line) for line in lines]
+        cleaned = (tuple(word.strip() for word in group if word.strip()) for group in groups)
+        state.adjust("topics", seed_words=tuple(filter(None, cleaned)))
+
+    # The box keeps what was typed, so that a refused word can be mended.
+    in_use = "\n".join(", ".join(group) for group in now.seed_words)
+    controls.text("topics.seed_words", in_use, area=True, placeholder=say("topics.seed_example"))
+    st.button(say("topics.use_seeds"), on_click=use)
+    if in_use:
+        show.text(say("topics.seeds_in_use", words=in_use.replace("\n", " / ")), "caption")
+
+
+def model() -> TopicModel:
+    """The current model and its notes. Settings that cannot be fitted are taken back."""
+    with st.container(key="stage-topics", gap=None):
+        jobs.terms()
+        try:
+            found = jobs.model()
+        except TextvizError as error:
+            if not _take_back():
+                raise
+            st.session_state["topics.refused"] = error.note
+            st.rerun()
+    with st.container(key="topics-notes"):
+        if refused := st.session_state.pop("topics.refused", None):
+            show.text(say("topics.put_back", problem=refused), "problem")
+        show.notes(found.notes)
+    return found
+
+
+def _take_back() -> bool:
+    """Undoes the last change if it was to the model's settings, and the settings before it can be fitted."""
+    workspace = state.workspace()
+    if not workspace.history or set(workspace.history[-1]) != {"topics"}:
+        return False
+    try:
+        jobs.run(fit, jobs.terms(), workspace.history[-1]["topics"])
+    except TextvizError:
+        return False
+    workspace.undo()
+    return True

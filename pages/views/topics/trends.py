@@ -1,0 +1,56 @@
+"""Topics over time."""
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts import controls, jobs, show, state
+from pages.views.topics import evidence
+from textviz.analysis.topics.trends import PERIODS, dated_rows, movers, period_rows, trends, usual_period
+from textviz.models.topic_model import TopicModel
+from textviz.plots.topics.variation import trend_lines
+from textviz.wording import say
+
+MOST_NAMED = 3
+
+
+def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+    titles, moves = model.titles, jobs.run(movers, model)
+    usual = usual_period(model.terms.corpus.dates[dated_rows(model)])
+    with bar:
+        period = controls.select("topics.period", PERIODS, usual, width=130)
+        every = controls.number("topics.every", 1, 100, 1, width=130)
+        lines = controls.several(
+            "topics.lines", model.shown, names=titles.__getitem__, placeholder=say("topics.changing")
+        )
+    table = jobs.run(trends, model, period, every)
+    steepest = moves.sort_values("change", key=abs, ascending=False)
+    named = {way: steepest[steepest["direction"] == way].head(MOST_NAMED) for way in ("rising", "falling")}
+    lines = lines or pd.concat(named.values())["topic"].tolist() or steepest["topic"].head(5).tolist()
+    left, right = st.columns([60, 40], gap="medium")
+    with left:
+        with st.container(gap="xxsmall"):
+            for way, found in named.items():
+                listed = "; ".join(
+                    say("topics.move", topic=titles[x.topic], points=100 * x.change)
+                    for x in found.itertuples()
+                )
+                show.text(say(f"topics.{way}", topics=listed or say("topics.none_clearly")))
+        evidence.figure(trend_lines(model, table, lines), say("topics.view_trends"), _choose)
+        with st.expander(say("topics.numbers"), key="trend-numbers", on_change="rerun") as numbers:
+            if numbers.open:
+                worded = moves.assign(direction=[say(f"topics.is_{way}") for way in moves["direction"]])
+                show.table(worded.assign(topic=[titles[k] for k in moves["topic"]]), say("topics.changing"))
+                show.table(table.assign(topic=[titles[k] for k in table["topic"]]), say("topics.view_trends"))
+    with right:
+        with st.container(horizontal=True, wrap=False):
+            topic = evidence.topic_select(model, default=lines[0])
+            line = table[table["topic"] == topic]
+            days = line["period"].to_numpy().astype("datetime64[D]").astype(str).tolist()
+            start = controls.select("topics.start", days, days[line["share"].argmax()], names=str, width=150)
+        evidence.documents(model, topic, period_rows(model, start, period, every))
+
+
+def _choose(topic: int, day: str) -> None:
+    evidence.choose(topic)
+    state.set_option("topics.start", day)

@@ -1,0 +1,139 @@
+"""Chooses the number of topics by fitting each number twice, on different samples of the documents.
+
+More topics nearly always predict unseen text better, and fewer are nearly always found again (Greene,
+O'Callaghan and Cunningham 2014). The recommendation has the best product of the two. Perplexity is by
+document completion (Wallach et al. 2009).
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from textviz import progress
+from textviz.analysis.topics.coherence import coherence, top_columns
+from textviz.analysis.topics.quality import exclusivity, found_again
+from textviz.errors import TextvizError
+from textviz.models.fit import fit_many
+from textviz.models.settings import TopicSettings
+from textviz.models.topic_model import TopicModel
+from textviz.summary import Summarised
+from textviz.text.terms import Terms
+from textviz.wording import Note, note
+
+SWEEPABLE = ("lda", "plsa", "nmf")
+_FEWEST_DOCUMENTS, _HELD_OUT, _MOST_HELD_OUT = 10, 0.15, 2000
+# Each sample has half of the other documents; up to 80% where that is few tokens, and less where it is many.
+_FEW_TOKENS, _MANY_TOKENS = 150_000, 1_500_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Summarised):
+    table: pd.DataFrame  # n_topics, perplexity, coherence (NPMI), exclusivity, stability
+    best: int
+    reason: Note
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        return str(self.reason), self.table
+
+
+def choose_topics(
+    terms: Terms, n_topics: Iterable[int] = range(2, 21), settings: TopicSettings | None = None
+) -> Sweep:
+    """Tries each of `n_topics` with the other `settings`, and reports the table so far as it goes."""
+    settings = (settings or TopicSettings()).in_effect()
+    if settings.method not in SWEEPABLE:
+        raise TextvizError("topics.cannot_sweep")
+    rng = np.random.default_rng(settings.seed)
+    unseen, samples = _split(terms, rng)
+    low = max(1, len(settings.seed_words))
+    high = min(len(samples[0]), terms.n_words)
+    tried = sorted({int(k) for k in n_topics if low <= k <= high})
+    if not tried:
+        raise TextvizError("topics.sweep_range", low=low, high=high)
+    seen = [np.asarray(terms.counts[rows].sum(0), float).ravel() for rows in samples]
+    given, scored = _halves(terms.counts[unseen], np.minimum(*seen) > 0, rng)
+    if not scored.nnz:
+        raise TextvizError("topics.sweep_needs_more", fewest=_FEWEST_DOCUMENTS)
+    fits = zip(
+        *(
+            fit_many(terms, replace(settings, seed=settings.seed ^ i), tried, x)
+            for i, x in enumerate(samples)
+        ),
+        strict=True,
+    )
+    rows = []
+    for done, k in enumerate(tried):
+        with progress.part(done / len(tried), (done + 1) / len(tried)):
+            models = next(fits)
+        with progress.listening(None):
+            rows.append({"n_topics": k, **_measures(models, given, scored)})
+        progress.report((done + 1) / len(tried), pd.DataFrame(rows))
+    no_topics = np.mean([-np.log(x[scored.col] / x.sum()) @ scored.data for x in seen]) / scored.data.sum()
+    return _recommend(pd.DataFrame(rows), no_topics)
+
+
+def _split(terms: Terms, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The held-out documents, and two samples of the others that overlap as little as they can."""
+    lengths = np.asarray(terms.counts.sum(1)).ravel()
+    rows = rng.permutation(np.flatnonzero(lengths))
+    if len(rows) < _FEWEST_DOCUMENTS:
+        raise TextvizError("topics.sweep_needs_more", fewest=_FEWEST_DOCUMENTS)
+    unseen, pool = np.split(rows, [min(round(_HELD_OUT * len(rows)), _MOST_HELD_OUT)])
+    tokens = lengths[pool].sum()
+    share = min(np.clip(_FEW_TOKENS / tokens, 0.5, 0.8), max(_MANY_TOKENS / tokens, 5000 / len(pool)))
+    size = int(share * len(pool))
+    return unseen, [np.sort(pool[:size]), np.sort(pool[-size:])]
+
+
+def _halves(
+    counts: sp.csr_matrix, known: np.ndarray, rng: np.random.Generator
+) -> tuple[sp.csr_matrix, sp.coo_matrix]:
+    """Each document's tokens of `known` words, dealt into two halves."""
+    kept = counts.data * known[counts.indices]
+    first = rng.binomial(kept, 0.5)
+    given, scored = (
+        sp.csr_matrix((x, counts.indices, counts.indptr), counts.shape, copy=True)
+        for x in (first, kept - first)
+    )
+    given.eliminate_zeros()
+    scored.eliminate_zeros()
+    return given, scored.tocoo()
+
+
+def _surprise(model: TopicModel, given: sp.csr_matrix, scored: sp.coo_matrix) -> float:
+    """The negative log-likelihood per token of `scored`, under the mixtures of `given`."""
+    mixtures = model.fold_in(given)
+    mixtures[~mixtures.any(1)] = model.shares
+    chance = np.zeros(scored.nnz)
+    for weights, words in zip(mixtures.T, model.topic_term, strict=True):
+        chance += weights[scored.row] * words[scored.col]
+    # PLSA and NMF give some words no chance at all.
+    return -np.log(0.999 * chance + 0.001 / model.terms.n_words) @ scored.data / scored.data.sum()
+
+
+def _measures(
+    models: tuple[TopicModel, ...], given: sp.csr_matrix, scored: sp.coo_matrix
+) -> dict[str, float]:
+    tops = [top_columns(model.topic_term) for model in models]
+    return {
+        "perplexity": np.exp(np.mean([_surprise(model, given, scored) for model in models])),
+        "coherence": coherence(models[0].terms, np.vstack(tops)).mean(),
+        "exclusivity": np.mean([exclusivity(x.topic_term, top) for x, top in zip(models, tops, strict=True)]),
+        "stability": found_again(*tops).mean(),
+    }
+
+
+def _recommend(table: pd.DataFrame, no_topics: float) -> Sweep:
+    gain = no_topics - np.log(table["perplexity"].to_numpy())
+    stability = table["stability"].to_numpy()
+    if gain.max() < 0.005:
+        best, reason = int(stability.argmax()), "topics.reason_no_gain"
+    else:
+        gain = gain / gain.max()
+        best = int((gain * stability).argmax())
+        reason = "topics.reason_edge" if best == len(table) - 1 else "topics.reason"
+    k = int(table["n_topics"].iloc[best])
+    return Sweep(table, k, note(reason, best=k, gain=float(gain[best]), stability=float(stability[best])))

@@ -1,0 +1,72 @@
+"""Matches the topics of two fits by the correlation of their weights over the documents.
+
+That needs no word probabilities, so it serves LSI's dimensions too.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+from textviz.errors import TextvizError
+from textviz.models.lsi import LsiSpace
+from textviz.models.naming import RELEVANCE
+from textviz.models.topic_model import TopicModel
+
+_RELATED = 0.2  # a lower correlation is no match
+_WORDS = 8
+
+
+def correlations(first: TopicModel, second: TopicModel | LsiSpace) -> np.ndarray:
+    """(first's topics, second's topics or dimensions)"""
+    weights = second.doc_topic if isinstance(second, TopicModel) else second.doc_directions
+    if len(weights) != len(first.doc_topic):
+        raise TextvizError("topics.other_documents")
+    a, b = (x[first.leading >= 0] for x in (first.doc_topic, weights))
+    a, b = a - a.mean(0), b - b.mean(0)
+    return a.T @ b / np.maximum(np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)), 1e-6)
+
+
+def compare(first: TopicModel, second: TopicModel | LsiSpace) -> pd.DataFrame:
+    """first and second (topics; -1 for none), similarity, sign, first_words and second_words.
+
+    Topics are paired one to one, and each that is left over then joins its closest, which shows a split or a
+    fusion. An LSI dimension has two ends: `sign` says which one matches, and the words are that end's.
+    """
+    signed = correlations(first, second)
+    similar = signed if isinstance(second, TopicModel) else np.abs(signed)
+    pairs = set(
+        zip(*linear_sum_assignment(np.where(similar < _RELATED, 0, similar), maximize=True), strict=True)
+    )
+    pairs = {pair for pair in pairs if similar[pair] >= _RELATED}
+    left, right = {a for a, _ in pairs}, {b for _, b in pairs}
+    pairs |= {(a, x.argmax() if x.max() >= _RELATED else -1) for a, x in enumerate(similar) if a not in left}
+    pairs |= {
+        (x.argmax() if x.max() >= _RELATED else -1, b) for b, x in enumerate(similar.T) if b not in right
+    }
+    rows = []
+    for a, b in sorted(pairs, key=lambda pair: (pair[0] < 0, pair[0], -similar[pair], pair[1])):
+        matched = min(a, b) >= 0
+        sign = -1 if matched and signed[a, b] < 0 else 1
+        if a not in first.hidden:
+            words = [", ".join(x) for x in (side_words(first, a), side_words(second, b, sign))]
+            rows.append((a, b, similar[a, b] if matched else np.nan, sign, *words))
+    return pd.DataFrame(
+        rows, columns=["first", "second", "similarity", "sign", "first_words", "second_words"]
+    )
+
+
+def side_words(fit: TopicModel | LsiSpace, topic: int, sign: int = 1, n: int = _WORDS) -> list[str]:
+    """The top words of a topic, or of one end of a dimension."""
+    if topic < 0:
+        return []
+    if isinstance(fit, TopicModel):
+        return fit.top_words(topic, n, relevance=RELEVANCE)
+    return [
+        fit.terms.vocabulary[i] for i in np.argsort(-sign * fit.word_vectors[:, topic], kind="stable")[:n]
+    ]
+
+
+def end_rows(space: LsiSpace, dimension: int, sign: int) -> np.ndarray:
+    """The documents at one end of a dimension, the farthest out first."""
+    reach = sign * space.doc_vectors[:, dimension]
+    return np.argsort(-reach, kind="stable")[: np.count_nonzero(reach > 0)]

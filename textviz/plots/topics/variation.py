@@ -1,0 +1,125 @@
+"""How topics vary over time and between groups."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from textviz.models.topic_model import TopicModel
+from textviz.plots.theme import MUTED, colour, figure, plain
+from textviz.plots.topics.bars import UNDIMMED, row_axis
+from textviz.wording import say
+
+# Clear at 0, so that it suits a light and a dark page and the page's text colour can be read on it.
+SHADES = [[0, "rgba(59,143,208,0.04)"], [1, "rgba(59,143,208,0.95)"]]
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
+
+
+def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
+    """`table` is from `trends`. Points carry [topic, the period's first day]."""
+    lines, titles = [], model.titles
+    for place, topic in enumerate(model.shown if topics is None else topics):
+        rows = table[table["topic"] == topic]
+        days = rows["period"].to_numpy().astype("datetime64[D]").astype(str).tolist()
+        lines.append(
+            go.Scatter(
+                x=days,
+                y=rows["share"].tolist(),
+                name=plain(titles[topic], 40),
+                mode="lines+markers",
+                line={"color": colour(topic), "width": 2},
+                marker={"size": 7 if len(rows) < 80 else 4, "symbol": _SYMBOLS[place % len(_SYMBOLS)]},
+                customdata=[[int(topic), day] for day in days],
+                text=[say("topics.n_documents", n=n) for n in rows["documents"]],
+                hovertemplate="%{fullData.name}<br>%{customdata[1]}: %{y:.1%}<br>%{text}<extra></extra>",
+                unselected=UNDIMMED,
+            )
+        )
+    return figure(
+        *lines,
+        height=400,
+        showlegend=True,
+        legend={"orientation": "h", "y": -0.1},
+        margin={"t": 8},
+        xaxis={"type": "date", "showgrid": False},
+        yaxis={"tickformat": ".0%", "rangemode": "tozero", "title": say("topics.mean_weight")},
+    )
+
+
+def group_heat(model: TopicModel, table: pd.DataFrame) -> go.Figure:
+    """`table` is from `group_shares`. Cells carry [topic, the group's position]."""
+    topics, titles = model.shown, model.titles
+    groups = table["group"].tolist()[:: len(topics)]
+    shares = table["share"].to_numpy().reshape(len(groups), -1).T
+    rows, columns = (x.ravel().tolist() for x in np.indices(shares.shape))
+    cells = list(zip(rows, columns, strict=True))
+    # A heat map sends no clicks, so a point that cannot be seen lies on each cell.
+    points = go.Scatter(
+        x=columns,
+        y=rows,
+        mode="markers",
+        marker={"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"},
+        customdata=[[topics[row], column] for row, column in cells],
+        hovertext=[
+            f"{plain(titles[topics[r]])}<br>{plain(groups[c], 80)}: {shares[r, c]:.1%}" for r, c in cells
+        ],
+        hoverinfo="text",
+    )
+    percents = [[f"{100 * x:.0f}" if x >= 0.005 else "" for x in row] for row in shares]
+    heat = go.Heatmap(
+        z=shares.tolist(),
+        zmin=0,
+        colorscale=SHADES,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        text=percents,
+        texttemplate="%{text}",
+        textfont={"size": 12 if len(groups) <= 20 else 9},
+        hoverinfo="skip",
+    )
+    return figure(
+        heat,
+        points,
+        height=max(300, 130 + (32 if len(topics) <= 12 else 22) * len(topics)),
+        hoverdistance=200,
+        xaxis=row_axis(groups, 24) | {"range": [-0.5, len(groups) - 0.5], "side": "top"},
+        yaxis=row_axis([titles[topic] for topic in topics]),
+    )
+
+
+def contrast_figure(model: TopicModel, table: pd.DataFrame, first: str, second: str) -> go.Figure:
+    """`table` is from `contrast`, for the groups with these names. Points carry [topic]."""
+    topics, titles = table["topic"].tolist(), model.titles
+    clear = (table["low"] > 0) | (table["high"] < 0)
+    points = go.Scatter(
+        x=(100 * table["difference"]).tolist(),
+        y=list(range(len(topics))),
+        mode="markers",
+        marker={
+            "size": 11,
+            "color": [colour(topic) for topic in topics],
+            "symbol": np.where(clear, "circle", "circle-open").tolist(),
+        },
+        error_x={
+            "array": (100 * (table["high"] - table["difference"])).fillna(0).tolist(),
+            "arrayminus": (100 * (table["difference"] - table["low"])).fillna(0).tolist(),
+            "color": MUTED,
+            "width": 0,
+        },
+        customdata=[[topic] for topic in topics],
+        hovertext=[
+            f"{plain(first, 60)}: {a:.1%}<br>{plain(second, 60)}: {b:.1%}"
+            for a, b in zip(table["first"], table["second"], strict=True)
+        ],
+        hoverinfo="text",
+        unselected=UNDIMMED,
+    )
+    title = say("topics.contrast_axis", first=plain(first, 24), second=plain(second, 24))
+    return figure(
+        points,
+        height=max(300, 90 + (32 if len(topics) <= 12 else 22) * len(topics)),
+        xaxis={"title": title, "zeroline": True, "zerolinecolor": MUTED, "tickformat": "+~f"},
+        yaxis=row_axis([titles[topic] for topic in topics]) | {"showgrid": True},
+    )
