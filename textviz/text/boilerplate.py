@@ -24,7 +24,7 @@ _ROLES = {
 }  # fmt: skip
 _COUNT = (1 << 24) - 1  # a key's low bits count its words
 _LONG = 6  # shorter sentences repeat by chance
-_SHORT_LINE = 20
+_SHORT_LINE, _LONGEST_NAME = 20, 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,44 +87,51 @@ class Reader:
         marks = np.flatnonzero(roles >= _ADDRESS)
         role = roles[marks]
         lines, sentences, docs = (np.append(0, marks[role >= x] + 1) for x in (_NEWLINE, _STOP, _END))
-        found = []
+        doc_of = np.repeat(np.arange(len(docs) - 1, dtype=np.int32), np.diff(docs))
+        found, claimed = [], np.zeros(len(ids), bool)
 
-        def add(
-            kind: int, keys: np.ndarray, starts: np.ndarray, ends: np.ndarray, chosen: np.ndarray
-        ) -> None:
-            at = np.flatnonzero(chosen)
+        def size(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+            return (sums[ends] - sums[starts]) & _COUNT
+
+        def add(kind: int, keys: np.ndarray, starts: np.ndarray, ends: np.ndarray, ok: np.ndarray) -> None:
+            """Headers and replies come first, and are not listed again as fields or lines."""
+            at = np.flatnonzero(ok & ~claimed[starts])
+            claimed[starts[at]] = kind >= _HEADER
             salt = kind << 40 if kind > _SENTENCE else 0  # a sentence may be a whole line elsewhere
             found.append((keys[at] ^ salt, np.full(len(at), kind, np.int8), starts[at], ends[at]))
 
-        keys = np.diff(sums[lines])
-        add(_LINE, keys, lines[:-1], lines[1:], keys & _COUNT > 0)
-        keys = np.diff(sums[sentences])
-        add(_SENTENCE, keys, sentences[:-1], sentences[1:], keys & _COUNT >= _LONG)
-
+        # A name is what stands between the start of a sentence and a colon or an address.
         inner = role <= _COLON
         at, colon = marks[inner], role[inner] == _COLON
-        line = np.cumsum(role >= _NEWLINE)[inner]
-        start, line_start, line_end = sentences[np.cumsum(role >= _STOP)[inner]], lines[line], lines[line + 1]
-        name = sums[at] - sums[start]
-        named = (name & _COUNT > 0) & (name & _COUNT <= 4)
-        short = (sums[line_end] - sums[start]) & _COUNT <= _SHORT_LINE
+        line, start = np.cumsum(role >= _NEWLINE)[inner], sentences[np.cumsum(role >= _STOP)[inner]]
+        line_start, line_end, name = lines[line], lines[line + 1], sums[at] - sums[start]
+        named = (name & _COUNT > 0) & (name & _COUNT <= _LONGEST_NAME)
+        short = size(start, line_end) <= _SHORT_LINE
         headers, subjects, verbs = self._known
-        header = colon & short & (_among(name, headers) >= 0)
-        subject = colon & (_among(name, subjects) >= 0)
-        add(_HEADER, name, start, np.where(header, line_end, at), header | subject)
-        add(_FIELD, name, start, at, colon & named & ~header & ~subject)
-        add(_REPLY, name, start, line_end, ~colon & named & short & (start == line_start))  # In article <…>
-        verb = sums[at] - sums[np.maximum(at - 1, 0)]
-        closing = (
-            colon & (sums[line_end] == sums[at]) & ((sums[at] - sums[line_start]) & _COUNT <= _SHORT_LINE)
+        header = (_among(name, headers) >= 0) & short
+        add(
+            _HEADER,
+            name,
+            start,
+            np.where(header, line_end, at),
+            colon & (header | (_among(name, subjects) >= 0)),
         )
+        verb = sums[at] - sums[np.maximum(at - 1, 0)]
+        closing = colon & (size(at, line_end) == 0) & (size(line_start, at) <= _SHORT_LINE)
         add(_REPLY, verb, line_start, line_end, closing & (_among(verb, verbs) >= 0))
+        add(_REPLY, name, start, line_end, ~colon & named & short & (start == line_start))  # In article <…>
+        add(_FIELD, name, start, at, colon & named)
+
+        keys = np.diff(sums[sentences])
+        long, is_prose = keys & _COUNT >= _LONG, np.zeros(len(docs), bool)
+        add(_SENTENCE, keys, sentences[:-1], sentences[1:], long)
+        is_prose[doc_of[sentences[:-1][long]]] = True  # in a list of short lines, the lines are the content
+        keys = np.diff(sums[lines])
+        add(_LINE, keys, lines[:-1], lines[1:], (keys & _COUNT > 0) & is_prose[doc_of[lines[:-1]]])
 
         keys, kinds, starts, ends = map(np.concatenate, zip(*found, strict=True))
-        doc_of = np.repeat(np.arange(len(docs) - 1, dtype=np.int32), np.diff(docs))
-        return Stretches(
-            keys, kinds, starts.astype(np.int32), ends.astype(np.int32), doc_of[starts], np.diff(sums[docs])
-        )
+        places = starts.astype(np.int32), ends.astype(np.int32)
+        return Stretches(keys, kinds, *places, doc_of[starts], np.diff(sums[docs]))
 
     def matches(
         self, ids: np.ndarray, stretches: Stretches, known: Boilerplate
@@ -188,7 +195,7 @@ def _repeated(batches: list[Stretches]) -> Boilerplate:
         np.minimum.at(rows, place, first_row + doc)
         np.maximum.at(kinds, which[hit], batch.kinds[hit])
         first_row += len(batch.doc_keys)
-    needed = np.where((kinds == _HEADER) | (kinds == _SENTENCE), often, widely)
+    needed = np.where((kinds == _HEADER) | (kinds <= _SENTENCE) & (frequent & _COUNT >= _LONG), often, widely)
     certain = (kinds >= _FIELD) | (documents >= 0.4 * n)
     kept = documents >= np.where(certain, np.minimum(needed, widely), needed)
     return Boilerplate(frequent[kept], kinds[kept], documents[kept], rows[kept], certain[kept])

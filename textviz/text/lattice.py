@@ -28,7 +28,7 @@ def _row(trie: Array, key: int) -> int:
     row = np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & mask
     while trie[row, 0] != key and trie[row, 0] != 0:
         row = (row + 1) & mask
-    return row
+    return int(row)
 
 
 @kernel

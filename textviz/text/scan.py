@@ -21,7 +21,7 @@ from textviz.text.characters import (
 )
 
 Array = np.ndarray
-kernel = njit(cache=True, nogil=True, no_cfunc_wrapper=True)
+kernel = njit(cache=True, nogil=True)
 _DOT, _COMMA, _HYPHEN, _APOSTROPHE, _UNDERSCORE, _AMPERSAND, _PLUS, _SHARP, _AT, _COLON, _SLASH, _W = map(
     ord, ".,-'_&+#@:/w"
 )

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from textviz.errors import TextvizError
+from textviz.ingest.decode import encoding_of
 from textviz.paths import DATA
 
 _ENTRY = re.compile(r"(.*?)(?:\s+(\d{1,15})(?:\s+([a-z]{1,4}))?|\s+([a-z]{1,4}))?", re.DOTALL)
@@ -53,6 +55,18 @@ def parse_synonyms(text: str) -> tuple[tuple[str, str], ...]:
             raise TextvizError("text.bad_synonym", line=line[:80])
         rules |= dict.fromkeys(sources, target)
     return tuple(rules.items())
+
+
+def parse_list(name: str, text: str) -> tuple[Any, ...]:
+    """The value for the list `name` of `TextSettings`."""
+    return parse_synonyms(text) if name == "synonyms" else parse_words(text)
+
+
+def decoded(content: bytes) -> str:
+    """The text of a list's file."""
+    if not (encoding := encoding_of(content) if content else "ascii"):
+        raise TextvizError("text.list_not_text")
+    return content.decode(encoding, "replace")
 
 
 def format_synonyms(rules: Iterable[tuple[str, str]]) -> str:

@@ -1,0 +1,24 @@
+"""Preprocess: the words that the models see, what was removed, and the settings and lists that decide it."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pages.parts import controls, show
+from pages.views.preprocess import document, keywords, lists, matrix, overview, removed, settings
+
+VIEWS = {
+    "overview": overview,
+    "document": document,
+    "removed": removed,
+    "lists": lists,
+    "keywords": keywords,
+    "matrix": matrix,
+}
+
+st.html(Path(settings.__file__).with_name("style.css"))
+view = controls.view("preprocess.view", VIEWS)
+settings.draw()
+with st.container(key=f"preprocess-{view}"), show.problems():
+    VIEWS[view].draw()
+show.how(f"preprocess.how_{view}")

@@ -1,0 +1,57 @@
+"""The row of preprocessing settings."""
+
+import streamlit as st
+
+from pages.parts import controls, jobs, state
+from textviz.text.chinese import has_han
+from textviz.text.settings import NOUNS_AND_VERBS, UNITS, WORD_CLASSES
+from textviz.wording import say
+
+MIN_DOCS = (1, 2, 3, 5, 10, 20, 50, 100)
+MAX_SHARES = (1.0, 0.9, 0.8, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05)
+
+
+def is_chinese() -> bool:
+    texts = jobs.corpus().texts
+    return any(has_han(text, 0, 2000) for text in texts[:: len(texts) // 300 + 1])
+
+
+def _threshold(name: str, choices: tuple[float, ...], style: str) -> None:
+    current, automatic = getattr(state.project().text, name), say("preprocess.automatic")
+    controls.select(
+        f"preprocess.{name}",
+        [None, *sorted({*choices, current or choices[0]})],
+        names=lambda x: automatic if x is None else format(x, style),
+        field=f"text.{name}",
+        placeholder=automatic,
+        width=175,
+    )
+
+
+def _word_classes() -> None:
+    controls.several(
+        "preprocess.word_classes",
+        WORD_CLASSES,
+        names=lambda x: say(f"preprocess.class_{x}"),
+        field="text.word_classes",
+        placeholder=say("preprocess.all_classes"),
+    )
+    st.button(
+        say("preprocess.nouns_and_verbs"), on_click=lambda: state.adjust("text", word_classes=NOUNS_AND_VERBS)
+    )
+
+
+def draw() -> None:
+    chinese, settings = is_chinese(), state.project().text
+    with st.container(horizontal=True, vertical_alignment="bottom", key="preprocess-settings"):
+        units = UNITS if chinese or settings.unit != "words" else ("words", "segmented")
+        controls.select("preprocess.unit", units, field="text.unit", width=200)
+        controls.number("preprocess.min_length", 1, 20, field="text.min_length", width=175)
+        _threshold("min_docs", MIN_DOCS, ",")
+        _threshold("max_share", MAX_SHARES, ".0%")
+        if chinese or settings.word_classes:
+            with st.popover(say("preprocess.word_classes"), icon=":material/sell:"):
+                _word_classes()
+        with st.popover(say("preprocess.more"), icon=":material/tune:"):
+            for name in ("default_stop_words", "lemmas", "drop_boilerplate", "numbers"):
+                controls.toggle(f"preprocess.{name}", field=f"text.{name}")

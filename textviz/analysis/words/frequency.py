@@ -1,0 +1,85 @@
+"""The words that were kept, and those that were not."""
+
+import numpy as np
+import pandas as pd
+
+from textviz.text import chinese
+from textviz.text.boilerplate import KINDS, Reader
+from textviz.text.segment import segment_one
+from textviz.text.terms import Terms
+from textviz.text.trimming import KEPT, REASONS
+
+_EXAMPLE_WIDTH = 200
+
+
+def frequency_table(terms: Terms, label: str | None = None) -> pd.DataFrame:
+    """Each vocabulary word's count, documents and share of them, in the corpus or under one label."""
+    counts, spread, n_docs = terms.frequencies, terms.spread, len(terms)
+    if label is not None:
+        some = terms.counts[terms.corpus.label_rows[label]]
+        counts, spread, n_docs = np.asarray(some.sum(0)).ravel(), some.getnnz(0), some.shape[0]
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    words = pd.array([terms.lexicon[i] for i in order.tolist()], "str")
+    return pd.DataFrame(
+        {"word": words, "count": counts[order], "documents": spread[order], "share": spread[order] / n_docs}
+    )
+
+
+def with_tags(terms: Terms, table: pd.DataFrame) -> pd.DataFrame:
+    """Adds each word's part of speech, if any word is Chinese."""
+    tags = chinese.tags(table["word"], terms.settings.user_words)
+    return table.assign(pos_tag=tags) if any(tags) else table
+
+
+def removed_words(terms: Terms) -> pd.DataFrame:
+    """Each word that the models see less of than the text has: how many tokens went, and the reason."""
+    if not terms.removed:
+        return pd.DataFrame({"word": [], "count": [], "reason": []})
+    removed, n = terms.removed, len(terms.lexicon)
+    in_body, in_boilerplate = np.zeros((2, n), np.int64)
+    np.add.at(in_body, terms.token_ids, 1)
+    np.add.at(in_boilerplate, removed.token_ids, 1)
+    trimmed = np.where(removed.reasons == KEPT, 0, in_body)
+    table = pd.DataFrame(
+        {
+            "word": [*removed.stop_words, *terms.lexicon, *terms.lexicon],
+            "count": np.concatenate([removed.stop_counts, in_boilerplate, trimmed]),
+            "reason": ["stopped"] * len(removed.stop_words)
+            + ["boilerplate"] * n
+            + [REASONS[reason] for reason in removed.reasons.tolist()],
+        }
+    )
+    return table[table["count"] > 0].sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+
+def removed_totals(terms: Terms, removed: pd.DataFrame) -> pd.DataFrame:
+    """For the kept words and each reason in `removed_words`: the words, their tokens, and their share."""
+    totals = removed.groupby("reason", sort=False)["count"].agg(word_kinds="size", count="sum").reset_index()
+    kept = pd.DataFrame(
+        {"reason": ["kept"], "word_kinds": [terms.n_words], "count": [terms.frequencies.sum()]}
+    )
+    table = pd.concat([kept, totals.sort_values("count", ascending=False)], ignore_index=True)
+    return table.assign(share=table["count"] / table["count"].sum())
+
+
+def boilerplate_table(terms: Terms, n: int = 200) -> pd.DataFrame:
+    """The `n` most widespread stretches of boilerplate, each as written in the first document that has it."""
+    found = []
+    if terms.removed:
+        known, settings = terms.removed.boilerplate, terms.settings
+        chosen = np.argsort(-known.documents, kind="stable")[:n]
+        for row in np.unique(known.rows[chosen]).tolist():
+            text = terms.corpus.texts[row]
+            stream = segment_one(text, settings.unit, settings.user_words)
+            assert stream.places is not None
+            stretches = Reader(stream, settings.unit).stretches(stream.batches[0])
+            for i in chosen[known.rows[chosen] == row]:
+                for at in np.flatnonzero(stretches.keys == known.keys[i])[:1]:
+                    start, end = (
+                        stream.places[0, stretches.starts[at]],
+                        stream.places[1, stretches.ends[at] - 1],
+                    )
+                    example = " ".join(text[start:end].split())[:_EXAMPLE_WIDTH]
+                    found.append((example, KINDS[known.kinds[i]], int(known.documents[i]), row))
+    table = pd.DataFrame(found, columns=["text", "boilerplate_kind", "documents", "doc"])
+    return table.sort_values("documents", ascending=False, kind="stable", ignore_index=True)

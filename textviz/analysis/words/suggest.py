@@ -1,0 +1,118 @@
+"""Phrases, new Chinese words and stop words that a corpus suggests.
+
+A phrase is two or three tokens that stand together far more often than chance would have it, by normalised
+pointwise mutual information (Bouma 2009). A likely stop word is widespread, and says little about which
+other words a document holds.
+"""
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from scipy.special import rel_entr
+
+from textviz import progress
+from textviz.models.topic_model import largest
+from textviz.text.chinese import has_han
+from textviz.text.preprocess import segmented
+from textviz.text.rules import Applier
+from textviz.text.terms import Terms
+
+_SAMPLE_TOKENS = 3_000_000  # a larger corpus is judged on evenly spaced parts
+_SAMPLE_CELLS = 600_000
+_LEAST_COHESION = 0.45
+
+
+def _sample(terms: Terms) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The forms, and each token's form and word; its word is -1 if it can be no part of a new phrase."""
+    cut = segmented(terms.corpus, terms.settings)
+    words, shapes, _ = cut.words(terms.settings.lemmas)
+    applier = Applier(words, terms.analyser.rules)
+    usable = np.append((applier.outcome()[: len(words.names)] >= 0) & ~shapes.is_number, False)
+    chosen = slice(None, None, cut.n_tokens // _SAMPLE_TOKENS + 1)
+    forms = np.concatenate(cut.stream.batches[chosen])
+    tokens = applier.tokens(forms)
+    free = tokens == words.of_form[forms]
+    if terms.settings.drop_boilerplate:
+        free &= ~np.concatenate(cut.repeated[1][chosen])
+    return cut.stream.forms, forms, np.where(free & usable[words.of_form[forms]], tokens, -1)
+
+
+def _spelled(pieces: list[str]) -> str:
+    return "".join(pieces) if any(map(has_han, pieces)) else " ".join(pieces)
+
+
+def suggest_phrases(terms: Terms, n: int = 100) -> pd.DataFrame:
+    """Candidates for `user_words`: `word`, its `pieces` as now cut, `count` and `cohesion`, best first."""
+    columns = ["word", "pieces", "count", "cohesion"]
+    if not terms.removed or terms.settings.unit not in ("words", "segmented"):
+        return pd.DataFrame(columns=columns)
+    spellings, forms, words = _sample(terms)
+    progress.report(0.3)
+    total = int((words >= 0).sum())
+    least = 3 if total < 100_000 else 5
+    singles = np.bincount(words[words >= 0], minlength=1)
+
+    def grams(left: np.ndarray, length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Extends `left` by a word: the result's number at each place, and each one's count and place."""
+        at = np.flatnonzero((left[: 1 - length] >= 0) & (words[length - 1 :] >= 0))
+        numbers, keys = pd.factorize(left[at].astype(np.int64) * len(singles) + words[at + length - 1])
+        found, place = np.full(len(words), -1), np.zeros(len(keys), int)
+        found[at], place[numbers] = numbers, at
+        return found, np.bincount(numbers), place
+
+    def cohesion(together: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return np.log(together / left * total / right) / -np.log(together / (total + 1))
+
+    pair_at, pairs, pair_place = grams(words, 2)
+    triple_at, triples, place = grams(pair_at, 3)
+    progress.report(0.8)
+    head, tail = pair_at[place], pair_at[place + 1]
+    triple_fit = np.minimum(
+        cohesion(triples, pairs[head], singles[words[place + 2]]),
+        cohesion(triples, singles[words[place]], pairs[tail]),
+    )
+    pair_fit = cohesion(pairs, singles[words[pair_place]], singles[words[pair_place + 1]])
+    pair_fit[words[pair_place] == words[pair_place + 1]] = 0
+    # A triple must account for most of one of its pairs, and such a pair is then only a fragment.
+    whole = (triples >= least) & (triple_fit >= _LEAST_COHESION)
+    for part in (head, tail):
+        pair_fit[part[whole & (triples >= 0.8 * pairs[part])]] = 0
+    triple_fit[triples < 0.8 * np.minimum(pairs[head], pairs[tail])] = 0
+
+    found = []
+    for length, gram_at, counts, fit in ((2, pair_at, pairs, pair_fit), (3, triple_at, triples, triple_fit)):
+        score = np.where((counts >= least) & (fit >= _LEAST_COHESION), fit * np.log(counts), 0)
+        best = [gram for gram in largest(score, n) if score[gram] > 0] if len(score) else []
+        at = np.flatnonzero(np.isin(gram_at, best, kind="table")) if best else np.zeros(0, int)
+        for gram in best:
+            written, times = np.unique(
+                forms[at[gram_at[at] == gram][:200, None] + np.arange(length)], axis=0, return_counts=True
+            )
+            pieces = [spellings[form] for form in written[times.argmax()]]
+            found.append((score[gram], _spelled(pieces), " + ".join(pieces), counts[gram], fit[gram]))
+    table = pd.DataFrame([row[1:] for row in sorted(found, reverse=True)], columns=columns)
+    return table.drop_duplicates("word", ignore_index=True).head(n)
+
+
+def suggest_stop_words(terms: Terms, n: int = 40) -> pd.DataFrame:
+    """Candidates for `stop_words`: `word`, its `share` of the documents, and `information`, least first.
+
+    `information` is the divergence, in bits, of the words in its documents from the words in all documents.
+    """
+    common = largest(terms.spread, 1000)
+    present = terms.counts[:: terms.counts.nnz // _SAMPLE_CELLS + 1][:, common].sign().astype(np.float32)
+    shares = terms.spread[common] / len(terms)
+    asked = np.flatnonzero((shares >= 0.03) & (terms.spread[common] >= 5))[:300]
+    rows = sp.diags(1 / np.maximum(present.getnnz(1), 1)) @ present  # so that long documents do not decide
+    company = (present[:, asked].T @ rows).toarray()
+    usual = np.tile(np.asarray(rows.sum(0)), (len(asked), 1))
+    company[np.arange(len(asked)), asked] = usual[np.arange(len(asked)), asked] = 0
+    company, usual = (x / np.maximum(x.sum(1, keepdims=True), 1e-12) for x in (company, usual))
+    table = pd.DataFrame(
+        {
+            "word": pd.array([terms.lexicon[i] for i in common[asked]], "str"),
+            "share": shares[asked],
+            "information": rel_entr(company, usual).sum(1) / np.log(2),
+        }
+    )
+    return table.sort_values("information", kind="stable", ignore_index=True).head(min(n, len(table) // 3))

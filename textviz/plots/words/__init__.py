@@ -1,0 +1,1 @@
+"""Pictures of words: the cloud, and the tokens of one document."""

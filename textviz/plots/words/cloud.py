@@ -1,0 +1,70 @@
+"""A word cloud. Only the places are worked out here; the browser draws the words, so no font is needed."""
+
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from textviz.plots.theme import colour, figure, plain
+
+WIDTH, HEIGHT = 680, 420  # pixels; fixed, since the letters do not scale with the axes
+_SMALLEST, _LARGEST, _LETTERS = 12, 58, 24
+_COLOURS = (0, 5, 2, 6, 3, 12)  # those of the palette that read well as text on a light and a dark page
+
+
+def _ems(word: str) -> float:
+    """On the wide side, as the reader's font is unknown."""
+    widths = {**dict.fromkeys("iljtfr.'- ", 0.42), **dict.fromkeys("mw…@", 1.0)}
+    return sum(1.0 if unicodedata.east_asian_width(x) in "WF" else widths.get(x, 0.64) for x in word)
+
+
+def layout(words: list[str], weights: np.ndarray) -> pd.DataFrame:
+    """Each word, heaviest first, takes the first free place on a spiral; one that finds none is left out."""
+    turn = np.arange(6000)
+    x, y = (
+        np.sqrt(turn / len(turn)) * 0.64 * side * f(turn * 2.39996)
+        for side, f in ((WIDTH, np.cos), (HEIGHT, np.sin))
+    )
+    placed: list[tuple[int, float, float, float, float, float]] = []
+    roots = np.sqrt(np.asarray(weights, float))
+    for number, word in enumerate(words):
+        scale = (roots[number] - roots.min()) / np.ptp(roots) if np.ptp(roots) else 0.3
+        ems = _ems(word[:_LETTERS])
+        size = min(_SMALLEST + (_LARGEST - _SMALLEST) * scale, 0.9 * WIDTH / max(ems, 1))
+        half_w, half_h = size * ems / 2 + 3, size * 0.58
+        free = np.flatnonzero((abs(x) + half_w < WIDTH / 2) & (abs(y) + half_h < HEIGHT / 2))
+        for _, at_x, at_y, _, w, h in placed:
+            free = free[(abs(x[free] - at_x) >= half_w + w) | (abs(y[free] - at_y) >= half_h + h)]
+        if len(free):
+            placed.append((number, x[free[0]], y[free[0]], size, half_w, half_h))
+    return pd.DataFrame(placed, columns=["number", "x", "y", "size", "half_width", "half_height"])
+
+
+def word_cloud(frequencies: pd.DataFrame, n: int = 110) -> go.Figure:
+    """From `frequency_table`. A point's `customdata` is its row in that table."""
+    top = frequencies.head(n)
+    words, counts = list(top["word"]), top["count"].to_numpy()
+    places = layout(words, counts)
+    numbers = places["number"].tolist()
+    trace = go.Scatter(
+        x=places["x"],
+        y=places["y"],
+        mode="markers+text",
+        text=[plain(words[i], _LETTERS) for i in numbers],
+        textfont={"size": places["size"], "color": [colour(_COLOURS[i % len(_COLOURS)]) for i in numbers]},
+        marker={"size": places["size"] * 1.4, "color": "rgba(0,0,0,0)"},  # text alone cannot be clicked
+        customdata=numbers,
+        hovertext=[f"{plain(words[i])}: {counts[i]:,}" for i in numbers],
+        hoverinfo="text",
+    )
+    hidden = {"visible": False, "fixedrange": True, "automargin": False}
+    return figure(
+        trace,
+        height=HEIGHT,
+        width=WIDTH,
+        margin=dict.fromkeys("lrtb", 0),
+        hoverdistance=50,
+        xaxis={**hidden, "range": [-WIDTH / 2, WIDTH / 2]},
+        yaxis={**hidden, "range": [-HEIGHT / 2, HEIGHT / 2]},
+    )
