@@ -12,6 +12,15 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+// Points along an edge, a few pixels apart. The curve is that of textviz/analysis/network/bends.py.
+function course(a, b, bend) {
+  const length = Math.hypot(b.x - a.x, b.y - a.y), n = Math.min(Math.ceil(length / 3) + 2, 500);
+  const angle = Math.atan2(b.y - a.y, b.x - a.x) - (Math.PI / 2) * bend, arm = (length * (1 + Math.abs(bend))) / 2;
+  const via = { x: a.x + arm * Math.cos(angle), y: a.y + arm * Math.sin(angle) };
+  const at = (t, axis) => (1 - t) ** 2 * a[axis] + 2 * t * (1 - t) * via[axis] + t ** 2 * b[axis];
+  return Array.from({ length: n }, (_, i) => ({ x: at(i / (n - 1), "x"), y: at(i / (n - 1), "y") }));
+}
+
 class Viewer {
   // `onPick` is given the one or two words that were clicked, or none; `onMove`, all the dragged words' places.
   constructor(parent, { onPick = () => {}, onMove = () => {} } = {}) {
@@ -36,7 +45,7 @@ class Viewer {
       autoResize: false,
       physics: false,
       layout: { improvedLayout: false, randomSeed: 0 },
-      edges: { smooth: false, chosen: false },
+      edges: { chosen: false },
       interaction: { selectConnectedEdges: false, keyboard: false },
     });
     this.canvas.firstChild.tabIndex = -1;
@@ -85,6 +94,7 @@ class Viewer {
     }
     this.page = getComputedStyle(this.root).backgroundColor;
     this.dark = this.page.match(/[\d.]+/g)[1] < 128;
+    this.ink = this.dark ? "#ffffff" : "#1c2530";
     this.picked = data.nodes.filter((node) => picked.includes(node.box.word)).map((node) => node.id);
     this.hovered = [];
     this.tip.hidden = true;
@@ -106,9 +116,9 @@ class Viewer {
   }
 
   paint(ctx, id, box, x, y) {
-    const strength = this.lit && !this.lit.has(id) ? FADED + 0.12 : 1;
-    // On a dark page pale boxes would outshine the top words, so they become outlines.
-    const outline = this.dark && box.pale;
+    const strength = this.lit && !this.lit.has(id) ? FADED : 1;
+    // On a dark page pale boxes would outshine the top words, so they are darkened.
+    const darkened = this.dark && box.pale;
     const fill = (colour, alpha) => (Object.assign(ctx, { fillStyle: colour, globalAlpha: alpha }), ctx.fill());
     const pill = (grown) => {
       const [width, height] = [box.width + 2 * grown, box.height + 2 * grown];
@@ -119,13 +129,14 @@ class Viewer {
     pill(1);
     fill(this.page, 1);
     pill(0);
-    fill(outline ? box.hue : box.fill, strength * (outline ? 0.3 : 1));
-    Object.assign(ctx, { globalAlpha: strength, fillStyle: outline ? box.fill : box.ink, textAlign: "center" });
+    fill(darkened ? box.hue : box.fill, strength * (darkened ? 0.3 : 1));
+    const ink = strength < 1 ? this.ink : darkened ? box.fill : box.ink;
+    Object.assign(ctx, { globalAlpha: Math.max(strength, 0.42), fillStyle: ink, textAlign: "center" });
     Object.assign(ctx, { textBaseline: "alphabetic", font: `${box.bold ? "bold " : ""}${box.size}px ${this.data.font}` });
     ctx.fillText(box.label, x, y + 0.35 * box.size, box.width - 0.5 * box.size);
     if (this.picked.includes(id)) {
       pill(2.5);
-      Object.assign(ctx, { strokeStyle: this.dark ? "#ffffff" : "#1c2530", lineWidth: 2 });
+      Object.assign(ctx, { strokeStyle: this.ink, lineWidth: 2 });
       ctx.stroke();
     }
     if (box.badge) {
@@ -135,7 +146,7 @@ class Viewer {
       fill(this.page, 1);
       Object.assign(ctx, { globalAlpha: strength, strokeStyle: box.hue, lineWidth: 1, font: `8.5px ${this.data.font}` });
       ctx.stroke();
-      ctx.fillStyle = this.dark ? "#ffffff" : "#1c2530";
+      ctx.fillStyle = this.ink;
       ctx.fillText(box.badge, right, top + 3);
     }
     ctx.restore();
@@ -149,9 +160,8 @@ class Viewer {
     if (node) return { ids: [node.id], tip: node.box.tip };
     let found, least = 6 / this.network.getScale();
     for (const edge of this.data.edges) {
-      const a = places[edge.from], b = places[edge.to], dx = b.x - a.x, dy = b.y - a.y;
-      const along = Math.max(0, Math.min(1, ((x - a.x) * dx + (y - a.y) * dy) / (dx * dx + dy * dy)));
-      const distance = Math.hypot(a.x + along * dx - x, a.y + along * dy - y) - edge.width / 2;
+      const points = course(places[edge.from], places[edge.to], edge.bend);
+      const distance = Math.min(...points.map((p) => Math.hypot(p.x - x, p.y - y))) - edge.width / 2;
       if (distance < least) [found, least] = [{ ids: [edge.from, edge.to], tip: edge.tip }, distance];
     }
     return found;
@@ -179,8 +189,8 @@ class Viewer {
     this.lit = word === undefined ? null : new Set([word, ...this.network.getConnectedNodes(word)]);
     this.edges.update(this.data.edges.map((edge) => {
       if (joins(edge, this.picked) || joins(edge, this.hovered))
-        return { id: edge.id, width: Math.max(edge.width, 3), color: { color: this.dark ? "#ffffff" : "#1c2530", opacity: 1 } };
-      const opacity = !this.lit ? edge.color.opacity : edge.from === word || edge.to === word ? 1 : FADED;
+        return { id: edge.id, width: Math.max(edge.width, 3), color: { color: this.ink, opacity: 1 } };
+      const opacity = !this.lit ? edge.color.opacity : edge.from === word || edge.to === word ? 1 : 0.7 * FADED;
       return { id: edge.id, width: edge.width, color: { ...edge.color, opacity } };
     }));
     this.network.redraw();

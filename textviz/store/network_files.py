@@ -9,8 +9,9 @@ import pandas as pd
 
 from textviz import progress
 from textviz.analysis.network.graph import Network
+from textviz.plots.network.colours import facet_letter
 from textviz.plots.network.interactive import to_html
-from textviz.plots.network.picture import Picture, draw, facet_letter
+from textviz.plots.network.picture import Picture, draw
 from textviz.plots.network.svg import to_svg, xml_safe
 from textviz.store.sheets import csv_bytes
 

@@ -40,14 +40,13 @@ def draw(
     picked: Sequence[str],
     on_pick: Callable[[tuple[str, ...]], None],
     frame: tuple[float, float] = picture.FRAME,
-    remark: str = "",
     fades: bool = True,
     **style: Any,
 ) -> None:
     """With `fades`, a picked word dims all but its partners. `style` goes to `picture.draw`."""
     drawn = picture.draw(network, title, placed=jobs.run(picture.place, network, frame), **style)
     data = viewer_data(drawn) | {"fades": fades}
-    data["remark"] = remark or f"{data['remark']} · {say('network.hint')}"
+    data["remark"] += f" · {say('network.hint')}"
     dragged = st.session_state.setdefault("network-dragged", {})
 
     def pick() -> None:

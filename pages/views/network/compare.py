@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.parts import controls
 from pages.views.network import canvas, evidence, settings
-from textviz.analysis.network.topic import compare
+from textviz.analysis.network.topic import SIDES, compare
 from textviz.errors import TextvizError
 from textviz.wording import say
 
@@ -22,11 +22,14 @@ def draw(chosen: settings.Settings) -> None:
         n_pairs = controls.number("network.n_compared", 5, 150, 40, step=5, width=140)
     network, pick = compare(pairs, first, second, n_pairs=n_pairs), evidence.Pick(pairs, first, second)
     title, edges = f"{names[first]} | {names[second]}", network.edges
-    n_shared = int((edges["side"] == "both").sum())
+    sizes = {side: int((edges["side"] == side).sum()) for side in SIDES}
     with right:
-        sides = ("first", "both", "second")
         side = controls.segmented(
-            "network.side", sides, "both" if n_shared else "first", label_visibility="collapsed"
+            "network.side",
+            SIDES,
+            "both" if sizes["both"] else "first",
+            names=lambda side: f"{say(f'network.side_{side}')} ({sizes[side]})",
+            label_visibility="collapsed",
         )
         listed = edges[edges["side"] == side].drop(columns=["side", "probability"])
         pick.table(listed, f"{title} ({say(f'network.side_{side}')})", 148)
@@ -37,7 +40,6 @@ def draw(chosen: settings.Settings) -> None:
             key="network-compare",
             picked=pick.words,
             on_pick=pick.set,
-            remark=say("network.shared", shared=n_shared, pairs=len(edges)),
             sides=(names[first], names[second]),
         )
     with right:

@@ -1,8 +1,10 @@
 """The window study."""
 
+import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import jobs, show
+from pages.parts import jobs, show, state
 from pages.views.network import settings
 from textviz.analysis.network.windows import by_window, window_study
 from textviz.plots.network.windows import window_chart
@@ -13,11 +15,20 @@ def draw(chosen: settings.Settings) -> None:
     pairs, names = chosen.fit()
     label = settings.pick(pairs, names, width=520)
     sizes = {"n_words": chosen.n_words, "n_pairs": chosen.n_pairs}
-    study = jobs.run(window_study, pairs.terms, **sizes, **chosen.fit_options())
-    study = study[study["label"].isin(list(names))]
     title = say("network.view_windows")
-    show.figure(window_chart(study, label, names[label], chosen.window), title)
+
+    def shown(study: pd.DataFrame) -> pd.DataFrame:
+        return study[study["label"].isin(list(names))]
+
+    def chart(study: pd.DataFrame) -> go.Figure:
+        return window_chart(shown(study), label, names[label], chosen.window)
+
+    def preview(so_far: pd.DataFrame) -> None:
+        st.plotly_chart(chart(so_far), config={"staticPlot": True}, key=state.unique("study"))
+
+    study = jobs.watch(preview, window_study, pairs.terms, **sizes, **chosen.fit_options())
+    show.figure(chart(study), title)
     show.text(say("network.study_reading"), "caption")
     formats = {"pair_overlap": "percent", "word_coverage": "percent", "pair_kinds": "localized"}
     config = {name: st.column_config.NumberColumn(format=x) for name, x in formats.items()}
-    show.table(by_window(study).round(3), title, column_config=config, placeholder="–")
+    show.table(by_window(shown(study)).round(3), title, column_config=config, placeholder="–")

@@ -7,7 +7,8 @@ import numpy as np
 
 from textviz.models.engine.kernel import compiled
 
-_CROSSING, _UNDER, _LENGTH, _CROWDING, _CLASH, _SHORTEST = 0.35, 2.2, 1.0, 1.6, 30.0, 18.0
+_CROSSING, _UNDER, _LENGTH, _CROWDING, _CLASH, _SHORTEST = 0.7, 0.7, 1.2, 1.8, 30.0, 18.0
+_HEAT = 5.0
 _WORK = 9e7  # tests of one line or box against another; it bounds the time for large networks
 
 
@@ -33,10 +34,11 @@ def anneal(
     boxes = np.ascontiguousarray(np.hstack([start, halves]).T, np.float32)
     middles, reaches = start[ends].mean(1), (start[ends[:, 1]] - start[ends[:, 0]]) / 2
     lines = np.ascontiguousarray(np.hstack([middles, reaches]).T, np.float32)
+    stakes = np.rint(3 + 22 * strengths**1.5).astype(np.int32)  # a thick edge under a box misleads most
     dice = np.random.default_rng(0).random((n_moves, 4))
     # In a dense network most crossings cannot be helped, and would otherwise outweigh all else.
     scales = np.array([*room, unit, 3.0 if in_order else 0.0, min(1, (2 * n / m) ** 2)])
-    _run(boxes, lines, firsts, links, tension, start[:, 0].copy(), scales, dice)
+    _run(boxes, lines, stakes, firsts, links, tension, start[:, 0].copy(), scales, dice)
     return boxes[:2].T.astype(float)
 
 
@@ -64,6 +66,7 @@ def _cost(
     i: int,
     boxes: np.ndarray,
     lines: np.ndarray,
+    stakes: np.ndarray,
     links: np.ndarray,
     tension: np.ndarray,
     scales: np.ndarray,
@@ -79,7 +82,7 @@ def _cost(
                 cost += clash * (0.3 - gap / 12)
             cost += _CROWDING * (1 - min(unit, max(across, 0) + max(down, 0)) / unit) ** 3
     for e in range(lines.shape[1]):
-        under += _under(x - lines[0, e], y - lines[1, e], lines[2, e], lines[3, e], w, h)
+        under += stakes[e] * _under(x - lines[0, e], y - lines[1, e], lines[2, e], lines[3, e], w, h)
     for k in range(links.shape[1]):
         edge, other = links[0, k], links[1, k]
         mx, my, hx, hy = lines[0, edge], lines[1, edge], lines[2, edge], lines[3, edge]
@@ -89,8 +92,10 @@ def _cost(
         seen = max(0.0, length * (1 - hidden / 2))
         cost += tension[edge] * (seen / unit) ** 2 / (1 + 0.25 * seen / unit)
         cost += 8 * max(0.0, 1 - seen / _SHORTEST)
+        met = 0
         for j in range(boxes.shape[1]):
-            under += _under(boxes[0, j] - mx, boxes[1, j] - my, hx, hy, boxes[2, j], boxes[3, j])
+            met += _under(boxes[0, j] - mx, boxes[1, j] - my, hx, hy, boxes[2, j], boxes[3, j])
+        under += stakes[edge] * met
         for e in range(lines.shape[1]):
             dx, dy = lines[0, e] - mx, lines[1, e] - my
             # Just short of the ends, so that edges which share a node do not count as crossing.
@@ -103,6 +108,7 @@ def _cost(
 def _run(
     boxes: np.ndarray,
     lines: np.ndarray,
+    stakes: np.ndarray,
     firsts: np.ndarray,
     links: np.ndarray,
     tension: np.ndarray,
@@ -115,7 +121,7 @@ def _run(
     for turn in range(len(dice) // tries):
         i, done = turn % boxes.shape[1], turn * tries / len(dice)
         own = links[:, firsts[i] : firsts[i + 1]]
-        heat, clash = 2.5 * 0.02**done, _CLASH * (0.1 + done)
+        heat, clash = _HEAT * (0.08 / _HEAT) ** done, _CLASH * (0.1 + done)
         x, y, now = float(boxes[0, i]), float(boxes[1, i]), np.inf
         for k in range(tries):
             roll = dice[turn * tries + k]
@@ -126,7 +132,7 @@ def _run(
             new_x = min(max(new_x + step * (2 * roll[0] - 1), boxes[2, i]), scales[0] - boxes[2, i])
             new_y = min(max(new_y + step * (2 * roll[1] - 1), boxes[3, i]), scales[1] - boxes[3, i])
             _move(i, new_x, new_y, boxes, lines, own)
-            cost = _cost(i, boxes, lines, own, tension, scales, clash)
+            cost = _cost(i, boxes, lines, stakes, own, tension, scales, clash)
             cost += scales[3] * ((new_x - homes[i]) / unit) ** 2
             if cost - now < -heat * np.log(1 - roll[3]):
                 x, y, now = new_x, new_y, cost

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
+from textviz.analysis.network.word_order import in_reading_order
 from textviz.models.pair_counts import count_pairs
 from textviz.models.pairs import PairModel
 from textviz.text.terms import Terms
@@ -38,7 +39,7 @@ def pmi_network(pairs: PairModel, label: int, *, n_words: int = 20) -> Network:
     words = np.array([pairs.terms.word_ids[word] for word in top["word"]], np.int64)
     edges = cooccurrences(pairs.terms, words, PMI_WINDOW)
     edges = edges[edges["pmi"] > 0].sort_values("pmi", ascending=False, kind="stable")
-    return Network.of(top, edges, "pmi")
+    return Network.of(top, in_reading_order(edges, pairs.terms, np.arange(len(pairs.terms))), "pmi")
 
 
 def corpus_network(
@@ -52,4 +53,4 @@ def corpus_network(
     edges = edges[edges[measure] > 0].sort_values(measure, ascending=False, kind="stable").head(n_pairs)
     top = frequent[:n_words]
     words = pd.DataFrame({"word": [terms.lexicon[i] for i in top], "probability": shares[top]})
-    return Network.of(words, edges, measure)
+    return Network.of(words, in_reading_order(edges, terms, np.arange(len(terms))), measure)

@@ -4,12 +4,23 @@ Stress majorisation (Gansner, Koren and North 2004) finds the shape, annealing u
 moves any box that still touches another to the nearest free place.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
+
+from textviz.analysis.network.bends import bends
 
 GAP = 6.0  # the least room between boxes
 _FULLEST = 0.36  # the frame grows rather than have more than this share of it covered
 _SHELF_GAP = 14.0
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    centres: np.ndarray  # (nodes, 2)
+    bends: np.ndarray  # (edges,): 0 for a straight line
+    frame: tuple[float, float]
 
 
 def lay_out(
@@ -20,8 +31,8 @@ def lay_out(
     frame: tuple[float, float],
     *,
     in_order: bool = False,
-) -> tuple[np.ndarray, tuple[float, float]]:
-    """The centres (nodes, 2) of boxes of `sizes` (nodes, 2), and the frame, enlarged if it was too small.
+) -> Layout:
+    """Places boxes of `sizes` (nodes, 2) in the `frame`, which is enlarged if it is too small.
 
     `ends` (edges, 2) are joined, with `strengths` from 0 to 1. The `groups` are each drawn together,
     from left to right if `in_order`. Nodes without an edge stand in rows at the foot.
@@ -36,7 +47,8 @@ def lay_out(
     centres = np.zeros((len(sizes), 2))
     centres[alone], shelf = _shelve(sizes[alone], width)
     if not len(joined):
-        return centres + np.array([0, max(0, height - shelf) / 2]), (width, max(height, shelf))
+        centres[:, 1] += max(0, height - shelf) / 2
+        return Layout(centres, np.zeros(0), (width, max(height, shelf)))
 
     ends, sizes, groups = inverse.reshape(-1, 2), sizes[joined], groups[joined]
     room = np.array([width, max(height - shelf, height / 2)])
@@ -51,7 +63,7 @@ def lay_out(
     centres[joined] = _separate(placed + (room - used) / 2, sizes, room)
     foot = max(room[1], (centres[joined, 1] + sizes[:, 1] / 2).max())
     centres[alone, 1] += foot
-    return centres, (width, foot + shelf)
+    return Layout(centres, bends(centres[joined], sizes, ends, (width, foot)), (width, foot + shelf))
 
 
 def _shelve(sizes: np.ndarray, width: float) -> tuple[np.ndarray, float]:

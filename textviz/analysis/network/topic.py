@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
+from textviz.analysis.network.word_order import in_reading_order
 from textviz.models.pairs import PairModel
 from textviz.models.topic_model import TopicModel
 
@@ -32,7 +33,8 @@ def leading_pairs(pairs: PairModel, label: int, n: int) -> pd.DataFrame:
 
 def topic_network(pairs: PairModel, label: int, *, n_words: int = 20, n_pairs: int = 100) -> Network:
     """Labeled LDA's top words and the words of PL-LDA's top pairs, with those pairs as the edges."""
-    return Network.of(pairs.top_words(label, n_words), leading_pairs(pairs, label, n_pairs))
+    edges = in_reading_order(leading_pairs(pairs, label, n_pairs), pairs.terms, pairs.documents(label))
+    return Network.of(pairs.top_words(label, n_words), edges)
 
 
 def neighbourhood(
@@ -57,7 +59,7 @@ def neighbourhood(
     top = top[top["word"].isin([word, *a, *b])]
     if word not in {*a, *b, *top["word"]}:
         top = pd.DataFrame({"word": [word], "probability": [np.nan]})
-    return Network.of(top, edges)
+    return Network.of(top, in_reading_order(edges, pairs.terms, pairs.documents(label)))
 
 
 def compare(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> Network:
@@ -70,9 +72,9 @@ def compare(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> 
     side = edges["in_second"].notna().astype(int) + edges["in_first"].isna()
     edges["side"] = [SIDES[x] for x in side]
     edges["probability"] = edges[["in_first", "in_second"]].max(axis=1)
-    return Network.of(
-        pairs.top_words(first, 1).iloc[:0], edges.sort_values("probability", ascending=False, kind="stable")
-    )
+    edges = edges.sort_values("probability", ascending=False, kind="stable")
+    rows = np.union1d(pairs.documents(first), pairs.documents(second))
+    return Network.of(pairs.top_words(first, 1).iloc[:0], in_reading_order(edges, pairs.terms, rows))
 
 
 def node_sides(network: Network) -> np.ndarray:

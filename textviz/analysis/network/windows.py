@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 
 from textviz import progress
+from textviz.models.pair_counts import LONGEST_WINDOW
 from textviz.models.pairs import pl_lda
+from textviz.models.settings import require_whole
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
-
-MAX_WINDOW = 10
 
 
 def window_study(
     terms: Terms,
     *,
-    widest: int = MAX_WINDOW,
+    widest: int = 10,
     n_words: int = 20,
     n_pairs: int = 100,
     model: TopicModel | None = None,
@@ -26,6 +26,7 @@ def window_study(
     word_coverage: the share of its top words that occur in its top pairs;
     pair_kinds: the size of the pair vocabulary, which all labels share.
     """
+    require_whole("widest", widest, 1, LONGEST_WINDOW)
     rows, before = [], dict[int, set[tuple[str, str]]]()
     for window in range(1, widest + 1):
         # A fit's time grows with its window.
@@ -38,7 +39,9 @@ def window_study(
             covered = pairs.top_words(label, n_words)["word"].isin({word for pair in top for word in pair})
             rows.append((window, label, overlap, covered.mean(), pairs.n_pair_kinds))
             before[label] = top
-    return pd.DataFrame(rows, columns=["window", "label", "pair_overlap", "word_coverage", "pair_kinds"])
+        study = pd.DataFrame(rows, columns=["window", "label", "pair_overlap", "word_coverage", "pair_kinds"])
+        progress.report((window / widest) ** 2, study)
+    return study
 
 
 def by_window(study: pd.DataFrame) -> pd.DataFrame:

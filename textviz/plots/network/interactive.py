@@ -37,6 +37,9 @@ def viewer_data(picture: Picture) -> dict[str, Any]:
             width=line.width,
             color={"color": line.stroke, "opacity": line.opacity},
             dashes=[line.dash, line.dash] if line.dash else False,
+            smooth=bool(line.bend)
+            and {"type": "curvedCW" if line.bend > 0 else "curvedCCW", "roundness": abs(line.bend)},
+            bend=line.bend,
             tip=line.tip,
         )
         for i, line in enumerate(picture.lines)

@@ -11,20 +11,19 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
-from textviz.analysis.network.layout import lay_out
-from textviz.analysis.network.topic import SIDES, node_sides
-from textviz.plots.theme import MUTED, colour
+from textviz.analysis.network.layout import Layout, lay_out
+from textviz.analysis.network.topic import node_sides
+from textviz.plots.network.colours import Key, facets_scheme, paint, papers_scheme, sides_scheme
+from textviz.plots.theme import colour
 from textviz.wording import say
 
 FRAME = (850.0, 430.0)  # what the page has room for on a 1366x768 screen
 FONT = "Arial, Helvetica, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
-RED, BLUE, LINE = "#c8362f", "#5aa7e6", "#7d8fa3"
 LONGEST_LABEL = 28
 # Arial's widths in ems, to the nearest class. Text is fitted to the width reckoned here, whatever the font.
 _CLASSES = {"ijl'": 0.23, "ftI .,:;/!": 0.28, "r-()": 0.33, "cksvxyzJ": 0.5, "ABEFKPSTVXYZ": 0.66}
 _CLASSES |= {"wCDGHNOQRU": 0.74, "mM": 0.83, "W…@%": 0.96}
 _WIDTHS = {letter: width for letters, width in _CLASSES.items() for letter in letters}
-_SIDE_COLOURS, _SIDE_DASHES = ("#0072B2", "#5d6b7a", "#D55E00"), (0.0, 0.0, 7.0)
 
 
 @dataclass(frozen=True)
@@ -49,20 +48,12 @@ class Box:
 class Line:
     a: int
     b: int
+    bend: float
     width: float
     opacity: float
     dash: float
     stroke: str
     tip: str
-
-
-@dataclass(frozen=True)
-class Key:
-    """An entry of the legend."""
-
-    shape: str  # box, line or dashes
-    fill: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -107,27 +98,11 @@ def _labels(network: Network) -> tuple[list[str], np.ndarray, np.ndarray, np.nda
     return labels, top, sizes, np.stack([np.array(widths), 1.5 * sizes], 1)
 
 
-def place(network: Network, frame: tuple[float, float] = FRAME) -> tuple[np.ndarray, tuple[float, float]]:
-    """The nodes' centres and their frame: the slow part of `draw`, which can be cached."""
+def place(network: Network, frame: tuple[float, float] = FRAME) -> Layout:
+    """The slow part of `draw`, which can be cached."""
     sided = "side" in network.edges
     groups = node_sides(network) if sided else network.facets
     return lay_out(_labels(network)[3], network.ends, _scaled(network.weights), groups, frame, in_order=sided)
-
-
-def _tint(fill: str) -> str:
-    return "#" + "".join(f"{round(255 - (255 - part) * 0.3):02x}" for part in bytes.fromhex(fill[1:]))
-
-
-def _paint(hue: str, strong: bool) -> tuple[str, bool, str, str]:
-    """A box's colours; its ink is whichever of white and black reads better by luminance."""
-    fill = hue if strong else _tint(hue)
-    light = np.dot((np.array(list(bytes.fromhex(fill[1:]))) / 255) ** 2.2, [0.2126, 0.7152, 0.0722])
-    return hue, not strong, fill, "#ffffff" if light < 0.19 else "#0b1520"
-
-
-def facet_letter(facet: int) -> str:
-    """A to Z, then AA; letters, since numbers belong to topics."""
-    return "" if facet < 0 else facet_letter(facet // 26 - 1) + chr(ord("A") + facet % 26)
 
 
 def _figure(measure: str, value: float) -> str:
@@ -142,71 +117,30 @@ def draw(
     index: int = -1,
     by_facet: bool = False,
     sides: Sequence[str] = ("1", "2"),
-    placed: tuple[np.ndarray, tuple[float, float]] | None = None,
+    placed: Layout | None = None,
 ) -> Picture:
-    """`index` is the number of its topic or label, for its colour; `sides` names the two of a comparison."""
-    centres, (width, height) = placed or place(network)
-    labels, top, sizes, extents = _labels(network)
-    words, (a, b), n_edges = network.words, network.ends.T, len(network.edges)
-    paints = [_paint(RED if x else BLUE, bool(x)) for x in top]
-    badges, strokes, dashes = [""] * len(words), [LINE] * n_edges, [0.0] * n_edges
-    legend = [Key("box", RED, say("network.key_top"))] * bool(top.any())
-    legend += [Key("box", _tint(BLUE), say("network.key_other"))] * (not top.all())
-    legend += [Key("line", LINE, say(f"network.key_{network.measure}"))] * bool(n_edges)
+    """`index` is the place of its topic or label, for its colour; `sides` names the two of a comparison."""
+    layout, words = placed or place(network), network.words
     if "side" in network.edges:
-        paints = [_paint(_SIDE_COLOURS[x], x == 1) for x in node_sides(network).tolist()]
-        places = [SIDES.index(x) for x in network.edges["side"]]
-        strokes, dashes = (
-            [(_SIDE_COLOURS[0], LINE, _SIDE_COLOURS[2])[x] for x in places],
-            [_SIDE_DASHES[x] for x in places],
-        )
-        legend = [
-            Key("line", _SIDE_COLOURS[0], say("network.key_left", name=sides[0])),
-            Key("box", _SIDE_COLOURS[1], say("network.key_both")),
-            Key("dashes", _SIDE_COLOURS[2], say("network.key_right", name=sides[1])),
-        ]
-    elif by_facet:
-        facets = network.facets
-        paints = [_paint(colour(x), strong) for x, strong in zip(facets, top.tolist(), strict=True)]
-        badges = [facet_letter(x) for x in facets.tolist()]
-        strokes = [colour(x) if x == y else MUTED for x, y in zip(facets[a], facets[b], strict=True)]
-        legend = [
-            Key("box", colour(x), f"{facet_letter(x)} {' · '.join(w[:LONGEST_LABEL] for w in found[:2])}")
-            for x, found in enumerate(network.facet_words()[:10])
-        ]
-    tips = [
-        f"{word}\n{_figure('probability', x)}" if x >= 0 else word
-        for word, x in zip(words, network.nodes["probability"], strict=True)
-    ]
-    shapes = np.column_stack([centres, extents, sizes]).round(1).tolist()
-    boxes = [
-        Box(words[i], labels[i], x, y, w, h, size, bool(top[i]), *paints[i], badges[i], tips[i])
-        for i, (x, y, w, h, size) in enumerate(shapes)
-    ]
-    thin = min(1.0, math.sqrt(2.5 * len(words) / max(n_edges, 1)))
-    lines = [
-        Line(
-            i,
-            j,
-            round(1 + 6 * thin * x, 2),
-            round(0.55 + 0.4 * x, 2),
-            dash,
-            stroke,
-            f"{words[i]} – {words[j]}\n{_figure(network.measure, weight)}",
-        )
-        for i, j, x, weight, stroke, dash in zip(
-            a.tolist(),
-            b.tolist(),
-            _scaled(network.weights).tolist(),
-            network.weights,
-            strokes,
-            dashes,
-            strict=True,
-        )
-    ]
-    return Picture(
-        title, colour(index), float(width), float(height), tuple(boxes), tuple(lines), tuple(legend)
-    )
+        scheme = sides_scheme(network, sides)
+    else:
+        scheme = facets_scheme(network) if by_facet else papers_scheme(network)
+    labels, top, sizes, extents = _labels(network)
+    shapes = np.column_stack([layout.centres, extents, sizes]).round(1).tolist()
+    boxes = []
+    for i, (word, chance) in enumerate(zip(words, network.nodes["probability"], strict=True)):
+        tip = f"{word}\n{_figure('probability', chance)}" if top[i] else word
+        (x, y, w, h, size), colours = shapes[i], paint(scheme.hues[i], scheme.strong[i])
+        boxes.append(Box(word, labels[i], x, y, w, h, size, bool(top[i]), *colours, scheme.badges[i], tip))
+    weights, lines = network.weights, []
+    thinning = min(1.0, 2.5 * len(words) / max(len(weights), 1))
+    for i, ((a, b), x) in enumerate(zip(network.ends.tolist(), _scaled(weights).tolist(), strict=True)):
+        tip = f"{words[a]} – {words[b]}\n{_figure(network.measure, weights[i])}"
+        width, opacity = round(1 + 6 * thinning * x, 2), round(0.55 * thinning + 0.4 * x, 2)
+        bend = float(layout.bends[i])
+        lines.append(Line(a, b, bend, width, opacity, scheme.dashes[i], scheme.strokes[i], tip))
+    width, height = map(float, layout.frame)
+    return Picture(title, colour(index), width, height, tuple(boxes), tuple(lines), tuple(scheme.legend))
 
 
 def warm() -> None:

@@ -6,8 +6,10 @@ from dataclasses import fields
 from html import escape
 from typing import Any
 
+from textviz.analysis.network.bends import control_point
 from textviz.errors import TextvizError
-from textviz.plots.network.picture import FONT, Box, Key, Line, Picture, text_width
+from textviz.plots.network.colours import Key
+from textviz.plots.network.picture import FONT, Box, Line, Picture, text_width
 
 _MARGIN, _INK = 16, "#1c2530"
 _MOST_PARTS, _LONGEST_PIN = 5_000, 2_000_000
@@ -29,8 +31,9 @@ def _tag(name: str, text: str = "", /, **attributes: object) -> str:
 def _line(line: Line, a: Box, b: Box) -> str:
     style = {"stroke": line.stroke, "stroke_width": line.width, "stroke_opacity": line.opacity}
     if line.dash:
-        style["stroke_dasharray"] = f"{line.dash} {line.dash / 2}"
-    return _tag("line", x1=a.x, y1=a.y, x2=b.x, y2=b.y, **style)
+        style["stroke_dasharray"] = f"{line.dash} {line.dash}"
+    via = control_point(complex(a.x, a.y), complex(b.x, b.y), line.bend)
+    return _tag("path", d=f"M{a.x} {a.y}Q{via.real:.1f} {via.imag:.1f} {b.x} {b.y}", fill="none", **style)
 
 
 def _box(box: Box) -> str:
@@ -110,7 +113,10 @@ def _checked(record: Any, given: Any) -> Any:
         elif field.name in _COLOURS:
             valid = bool(re.fullmatch("#[0-9a-fA-F]{6}", value))
         elif field.type is float:
-            valid = type(value) in (int, float) and (-1e6 if field.name in ("x", "y") else 0) <= value <= 1e6
+            valid = (
+                type(value) in (int, float)
+                and (-1e6 if field.name in ("x", "y", "bend") else 0) <= value <= 1e6
+            )
         else:
             valid = type(value) is field.type
         if not valid:
