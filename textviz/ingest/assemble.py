@@ -140,6 +140,8 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
     used |= {name for name in layout.text if hint(name, "text") > 2}
     days = np.full(len(texts), "NaT", "datetime64[D]")
     notes: list[Note] = []
+    if not options.text and hint(layout.text[0], "text") < 3 and guess.is_categorical(texts[:500]):
+        notes.append(note("ingest.doubtful_text", column=layout.text[0]))
     if layout.date:
         dates = parse_dates(columns[layout.date], options.day_first)
         days, layout = dates.days, replace(layout, day_first=dates.day_first)
@@ -186,7 +188,9 @@ def assemble(tables: list[Table], options: ReadOptions) -> tuple[Corpus, list[La
     for name in (*(options.text or ()), *(options.labels or ()), options.date, options.id):
         if name:
             guess.require(name, [group.columns for group in groups])
-    parts, layouts, layout_of = [], [], {}
+    parts: list[Corpus] = []
+    layouts: list[Layout] = []
+    layout_of: dict[int, int] = {}
     for group in groups:
         first = tables[group.files[0]]
         by_file = bool(first.unit) and 1 < len(group.files) < FEW_FILES and units[group.files[0]] != "none"

@@ -34,7 +34,15 @@ def guess_text(sample: Columns) -> str:
         cells = list(set(sample[name])) if hint(name, "text") == 4 else sample[name]
         return wordiness(cells) * weight, hint(name, "text")
 
-    return max(sample, key=score)
+    best = max(sample, key=score)
+    # An empty text column is a fault to report, and no reason to take the categories for the text.
+    named = [name for name in sample if hint(name, "text") == 4]
+    return max(named, key=score) if named and is_categorical(sample[best]) else best
+
+
+def is_categorical(cells: list[str]) -> bool:
+    distinct = set(cells)
+    return len(cells) >= 6 and 2 * len(distinct) <= len(cells) and max(map(width, distinct)) <= 30
 
 
 def guess_date(sample: Columns) -> str:
@@ -84,7 +92,7 @@ def named_labels(sample: Columns) -> str:
 
 
 def unnamed_labels(sample: Columns, *, alone: bool) -> str:
-    """The first well-filled column of a few repeated words. `alone` says that there is only it and the text."""
+    """The first well-filled column of a few repeated words. `alone`: there is only it and the text."""
     fitting = []
     for name, cells in sample.items():
         counts = _label_counts(cells)

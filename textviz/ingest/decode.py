@@ -1,6 +1,7 @@
 """Bytes to text, by chardet."""
 
 ENCODINGS = {
+    "ascii": "ASCII",
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8 (BOM)",
     "gb18030": "GBK / GB18030",

@@ -42,10 +42,9 @@ def _evidence(row: Row, below: Sequence[Row]) -> int:
             total += 2
         elif width(cell) > 40 or (ends_sentence(cell) and not cell.endswith(("?", "？"))):
             total -= 1
-        elif len(cells) >= 3 and width(cell) <= 24 and 2 * width(cell) <= widths[len(widths) // 20]:
-            total += 1
-        elif len(cells) >= 6 and 3 * len(counts) <= len(cells):  # a column of categories, and this is none
-            total += 1
+        else:  # far shorter than its cells, or none of its few categories
+            shorter = len(cells) >= 3 and width(cell) <= min(24, widths[len(widths) // 20] / 2)
+            total += shorter or (len(cells) >= 6 and 3 * len(counts) <= len(cells))
     return total
 
 

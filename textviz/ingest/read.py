@@ -23,6 +23,7 @@ from textviz.ingest.split import pieces
 from textviz.wording import note
 
 Place = str | PathLike[str]
+_ROUTINE = ("ingest.above_header", "ingest.page_furniture")  # told in the load report only
 
 
 def read(
@@ -44,7 +45,7 @@ def read(
     """
     if isinstance(paths, str | PathLike):
         paths = [paths]
-    given = list(paths) if isinstance(paths, Iterable) and not hasattr(paths, "read") else [paths]
+    given: list[Any] = list(paths) if isinstance(paths, Iterable) and not hasattr(paths, "read") else [paths]
     if hasattr(paths, "columns") or not all(isinstance(path, str | PathLike) for path in given):
         raise TextvizError("ingest.not_paths", kind=type(paths).__name__)
     sources = [Path(path).expanduser() for path in given]
@@ -86,7 +87,7 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
     if failed := [x for x in report if x.skipped and x.skipped.key != "ingest.clutter"]:
         notes.append(note("ingest.some_skipped", count=len(failed), name=failed[0].name))
     if len(report) == 1:
-        notes += report[0].notes
+        notes += [x for x in report[0].notes if x.key not in _ROUTINE]
     elif mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]:
         notes.append(note("ingest.some_mended", count=len(mended), name=mended[0].name))
     if blank := sum(not text or text.isspace() for text in corpus.texts):

@@ -1,5 +1,6 @@
 """The user's changes to a loaded corpus. They are kept apart from it, so that each can be taken back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -74,6 +75,44 @@ class Refinement:
     def __post_init__(self) -> None:
         check_split(self.split, self.length)
         _freeze(self, "added_labels", "merged_labels", "with_labels", "dropped_labels", "filters", "only_ids")
+
+    def merging(self, labels: Sequence[str], into: str) -> "Refinement":
+        """With `labels`, as they are now named, made one. What was chosen for them follows."""
+        renamed = dict.fromkeys(labels, into)
+        earlier = {old: renamed.get(new, new) for old, new in self.merged_labels}
+        return replace(
+            self,
+            merged_labels=tuple(pair for pair in (renamed | earlier).items() if pair[0] != pair[1]),
+            with_labels=tuple(dict.fromkeys(renamed.get(x, x) for x in self.with_labels)),
+            dropped_labels=tuple(x for x in self.dropped_labels if x not in renamed and x != into),
+        )
+
+    def carried(self, old: Corpus, new: Corpus) -> "Refinement":
+        """What still applies when the same files are read another way."""
+        kept = replace(
+            self, filters=tuple(x for x in self.filters if not x.column or x.column in new.metadata)
+        )
+        if len(old) != len(new):
+            kept = replace(kept, added_labels=(), only_ids=())
+        elif old.ids != new.ids:  # the same rows under other ids
+            now = dict(zip(old.ids, new.ids, strict=True))
+
+            def renamed(ids: tuple[str, ...]) -> tuple[str, ...]:
+                cut = [(x, "", "") if x in now else x.rpartition("-") for x in ids]  # a piece's parent
+                return tuple(now[name] + dash + piece for name, dash, piece in cut if name in now)
+
+            added = tuple((label, renamed(ids)) for label, ids in self.added_labels)
+            kept = replace(kept, added_labels=added, only_ids=renamed(self.only_ids))
+        known = {*new.label_rows, *dict(kept.added_labels)}
+        merged = tuple(pair for pair in self.merged_labels if pair[0] in known)
+        known |= {into for _, into in merged}
+        kept = replace(
+            kept,
+            merged_labels=merged,
+            with_labels=tuple(x for x in self.with_labels if x in known),
+            dropped_labels=tuple(x for x in self.dropped_labels if x in known),
+        )
+        return replace(kept, since="", until="") if np.isnat(new.dates).all() else kept
 
 
 def _period(text: str) -> np.datetime64:

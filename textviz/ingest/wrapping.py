@@ -30,7 +30,8 @@ def is_wrapped(lines: list[str]) -> bool:
     edge = margin(lines)
     if not 10 <= edge <= 200:
         return False
-    full, short = [], []
+    full: list[bool] = []  # for each line, whether it ends a sentence
+    short: list[bool] = []
     for line, following in pairwise([*lines, ""]):
         room = 3 if _WIDE.match(following.lstrip()) else len(following.lstrip().partition(" ")[0]) + 2
         if line:

@@ -1,57 +1,19 @@
-"""CSV and its kin, by the csv module. A row that does not fit is mended and reported, or refused by line."""
+"""CSV and its kin. A row that does not fit is mended and reported, or else refused by its line."""
 
-import csv
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections import Counter
 from statistics import fmean
 
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
 from textviz.ingest.columns import Columns
 from textviz.ingest.formats.file import File
+from textviz.ingest.formats.quoting import Row, records, swallowed
 from textviz.ingest.names import is_column_name
 
 SEPARATORS = ("\t", ",", ";", "|")
 _NO_SEPARATOR = "\uffff"  # not a character, so in no text
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
-Row = tuple[str, ...]
-
-csv.field_size_limit(2**31 - 1)
-
-
-def _as_written(line: str, separator: str) -> Row:
-    """A line's cells where its quotes do not pair up: only those around a whole cell are taken off."""
-    line = line.removesuffix("\n")
-    if '\\"' in line:
-        return tuple(next(csv.reader([line], delimiter=separator, escapechar="\\")))
-    cell = rf'"((?:[^"]|"")*+)"(?=[{re.escape(separator)}]|$)|([^{re.escape(separator)}]*)'
-    found = re.finditer(rf"(?:^|{re.escape(separator)})(?:{cell})", separator + line)
-    cells = [x[2] if x[1] is None else x[1].replace('""', '"') for x in found]
-    return tuple(cells[1:])
-
-
-def _records(
-    lines: Iterable[str], separator: str, spaced: bool = False
-) -> Iterator[tuple[Row, list[str], bool]]:
-    """Each row, the lines that it was read from, and whether its quotes were in order."""
-    source, again, taken = iter(lines), deque[str](), list[str]()
-
-    def feed() -> Iterator[str]:
-        while (line := again.popleft() if again else next(source, None)) is not None:
-            taken.append(line)
-            yield line
-
-    while True:
-        try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced):
-                yield tuple(cells), taken, True
-                taken.clear()
-            return
-        except csv.Error:  # a stray quote must not swallow the lines after it
-            again.extendleft(reversed(taken[1:]))
-            yield _as_written(taken[0], separator), taken[:1], False
-            taken.clear()
 
 
 def _opening_lines(file: File) -> list[str]:
@@ -67,8 +29,8 @@ def _is_structured(cells: list[str]) -> bool:
 
 
 def _likelihood(lines: list[str], separator: str) -> float:
-    records = [(row, "".join(raw)) for row, raw, _ in _records(lines, separator) if "".join(row).strip()]
-    rows = [row for row, _ in records[: header.LOOK]]
+    parsed = [(row, "".join(raw)) for row, raw, _ in records(lines, separator) if "".join(row).strip()]
+    rows = [row for row, _ in parsed[: header.LOOK]]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0
@@ -86,7 +48,7 @@ def _likelihood(lines: list[str], separator: str) -> float:
         return 0
     if separator == "\t":
         return 1.5 + share
-    quoted = any(f'{separator}"' in raw or f'"{separator}' in raw for _, raw in records)
+    quoted = any(f'{separator}"' in raw or f'"{separator}' in raw for _, raw in parsed)
     if not quoted and all(cell.startswith(" ") for row in even for cell in row[1:]):  # as in a sentence
         return 0
     structured = any(_is_structured(list(cells)) for cells in zip(*even[len(even) > 1 :], strict=True))
@@ -103,21 +65,6 @@ def guess_separator(file: File, *, plain: bool) -> str:
     return best if best and scores[best] > (2.7 if plain and best != "\t" else 2.2 if plain else 0) else ""
 
 
-def _swallowed(row: Row, lines: list[str], separator: str, known: list[set[str]]) -> list[Row]:
-    """The rows that two stray quotes made one cell of, if each of its lines is plainly a row of its own."""
-    apart = [tuple(line.removesuffix("\n").split(separator)) for line in lines if line.strip()]
-    if len(row) < 2 or any(len(cells) != len(row) for cells in apart):
-        return []
-    for place in (n for n, cell in enumerate(row) if "\n" not in cell):
-        cells = [x[place] for x in apart]
-        counting = all(x.isdecimal() and len(x) < 19 for x in cells) and [
-            int(x) - int(cells[0]) for x in cells
-        ] == list(range(len(cells)))
-        if counting or all(cell and cell in known[place] for cell in cells):
-            return apart
-    return []
-
-
 def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]:
     """The rows, the line on which each begins, and the lines with stray quotes."""
     first = file.opening(2000).partition("\n")[0]
@@ -126,7 +73,7 @@ def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]
     starts, strays, line = [], [], 1
     known: list[set[str]] = []
     suspects = {}
-    for row, lines, in_order in _records(file.lines(), separator, spaced):
+    for row, lines, in_order in records(file.lines(), separator, spaced):
         if not in_order:
             strays.append(line)
         elif len(lines) > 1 and lines[0].count(separator) == lines[-1].count(separator) == len(row) - 1:
@@ -141,12 +88,14 @@ def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]
         sound = [row for n, row in enumerate(rows[:5000]) if n not in suspects and len(row) >= n_columns]
         known = [{row[place] for row in sound} for place in range(n_columns)]
     for place, lines in reversed(suspects.items()):
-        if apart := _swallowed(rows[place], lines, separator, known):
+        if apart := swallowed(rows[place], lines, separator, known):
             strays.append(starts[place])
             rows[place : place + 1] = apart
             starts[place : place + 1] = range(starts[place], starts[place] + len(apart))
     if _EXCEL_HINT.match(first + "\n"):
         rows[0] = ()
+    elif first.startswith("```"):  # copied from a chat or a wiki
+        rows = [() if len(row) == 1 and row[0].startswith("```") else row for row in rows]
     return rows, starts, sorted(strays)
 
 

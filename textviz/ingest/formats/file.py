@@ -38,13 +38,13 @@ class File:
     def tell(self, key: str, **values: str | int | float) -> None:
         self.notes.append(note(key, **values))
 
-    def _stream(self) -> io.TextIOWrapper:
+    def _stream(self, content: io.BytesIO) -> io.TextIOWrapper:
         if "encoding" not in self.facts:
             self.facts["encoding"] = self.option("encoding") or encoding_of(self.data) or ""
         if not self.facts["encoding"]:
             raise TextvizError("ingest.binary")
         try:
-            stream = io.TextIOWrapper(io.BytesIO(self.data), self.facts["encoding"], errors="replace")
+            stream = io.TextIOWrapper(content, self.facts["encoding"], errors="replace")
             marked = stream.read(1) == "\ufeff"
             stream.seek(0)
             stream.read(marked)
@@ -53,19 +53,20 @@ class File:
         return stream
 
     def opening(self, size: int = 200_000) -> str:
-        return self._stream().read(size)
+        return self._stream(io.BytesIO(self.data)).read(size)
 
     def text(self) -> str:
         """With every kind of line end as "\\n"."""
-        text = self._stream().read().removesuffix("\x1a")
+        text = self._stream(io.BytesIO(self.data)).read().removesuffix("\x1a")
         self._count_undecoded(text.count("\ufffd"))
         return text
 
     def lines(self) -> Iterator[str]:
         """As `text`, without holding it all."""
-        stream, undecoded = self._stream(), 0
+        content = io.BytesIO(self.data)
+        stream, undecoded = self._stream(content), 0
         while batch := stream.readlines(1 << 20):
-            progress.report(stream.buffer.tell() / len(self.data))
+            progress.report(content.tell() / len(self.data))
             undecoded += "".join(batch).count("\ufffd")
             batch[-1] = batch[-1].removesuffix("\x1a")
             yield from batch

@@ -48,7 +48,7 @@ def _flat(record: Any, prefix: str = "") -> dict[str, str]:
         return {f"column {place}": _cell(value) for place, value in enumerate(record, 1)}
     if not isinstance(record, dict):
         return {"text": _cell(record)}
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in record.items():
         if isinstance(value, dict):
             flat |= _flat(value, f"{prefix}{name}.")
@@ -68,31 +68,41 @@ def _decode(text: str, first_line: int = 1) -> Any:
     return value
 
 
+def _by_column(value: dict[str, Any]) -> list[Any]:
+    """The records of a table that holds a list, or a dict by row, for each column, as pandas writes one."""
+    parts = list(value.values())
+    if len(parts) > 1 and all(isinstance(x, dict) and x.keys() == parts[0].keys() for x in parts):
+        return [{name: column[row] for name, column in value.items()} for row in parts[0]]
+    if all(
+        isinstance(x, list) and x and len(x) == len(parts[0]) and not isinstance(x[0], dict) for x in parts
+    ):
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    return []
+
+
+def _by_key(value: dict[str, Any]) -> list[Any]:
+    """The records of a dict whose keys are their ids, or their categories."""
+    parts = list(value.values())
+    if len(parts) < 2 or len(set(map(type, parts))) > 1:
+        return []
+    if isinstance(parts[0], list):
+        return [{"label": name, **_flat(x)} for name, texts in value.items() for x in texts]
+    if isinstance(parts[0], str) or (isinstance(parts[0], dict) and parts[0].keys() & parts[-1].keys()):
+        return [{"id": name, **_flat(x)} for name, x in value.items()]
+    return []
+
+
 def _records_in(value: Any) -> list[Any]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # pandas' "split"
         return [value["columns"], *value["data"]]
-    parts = list(value.values())
-    named = any(is_column_name(name) and not re.search(r"\d", name) for name in value)
-    if len(parts) > 1 and all(isinstance(x, dict) and x.keys() == parts[0].keys() for x in parts) and named:
-        return [{name: column[row] for name, column in value.items()} for row in parts[0]]
-    if named and all(isinstance(x, list) and len(x) == len(parts[0]) for x in parts):
-        if not any(isinstance(cell, dict) for x in parts for cell in x[:1]):  # one list for each column
-            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    if len(parts) > 1 and not named and len({type(x) for x in parts}) == 1:
-        if isinstance(parts[0], list):  # the texts of each category
-            return [{"label": name, **_flat(x)} for name, texts in value.items() for x in texts]
-        if (
-            isinstance(parts[0], str)
-            or parts[0]
-            and any(map(is_column_name, parts[0] if isinstance(parts[0], dict) else ()))
-        ):
-            return [{"id": name, **_flat(x)} for name, x in value.items()]
-    sizes = [len(x if isinstance(x, str) else json.dumps(x, ensure_ascii=False)) for x in parts]
-    name = max(zip(sizes, value, strict=True), default=(0, ""))[1]
-    inner = value.get(name)
-    if isinstance(inner, list) and inner and (isinstance(inner[0], dict) or len(parts) == 1 or not named):
+    named = any(map(is_column_name, value))
+    if found := _by_column(value) if named else _by_key(value):
+        return found
+    # Otherwise the records are in the largest part, or this is one record.
+    inner = max(value.values(), key=lambda x: len(_cell(x)), default=None)
+    if isinstance(inner, list) and inner and (isinstance(inner[0], dict) or not named):
         return inner
     if isinstance(inner, dict) and len(found := _records_in(inner)) > 1:
         return found

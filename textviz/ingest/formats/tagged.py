@@ -22,7 +22,7 @@ class Dialect:
 
 DIALECTS = (
     Dialect(
-        "RIS", r"([A-Z][A-Z0-9]) {1,2}-(?: |$)(.*)", "TY",
+        "RIS", r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)(.*)", "TY",
         ("TI T1", "AB N2", "PY Y1 DA", "KW", "AU A1", "JO JF T2 JA", "DO"),
     ),
     Dialect(
@@ -34,7 +34,10 @@ DIALECTS = (
         "Web of Science", r"([A-Z][A-Z0-9])(?: |$)(.*)", "PT",
         ("TI", "AB", "PY", "DE", "AU", "SO", "DI"),
     ),
-    Dialect("PubMed", r"(?=.{4}-)([A-Z]{2,4}) *- (.*)", "PMID", ("TI", "AB", "DP", "OT MH", "AU", "JT", "LID")),
+    Dialect(
+        "PubMed", r"(?=.{4}-)([A-Z]{2,4}) *- (.*)", "PMID",
+        ("TI", "AB", "DP", "OT MH", "AU", "JT", "LID"),
+    ),
 )  # fmt: skip
 
 

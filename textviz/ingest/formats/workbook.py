@@ -54,7 +54,7 @@ def read_workbook(file: File) -> Columns:
             progress.report(place / len(names))
             sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
             parts[name] = File(file.name, b"", file.options)
-            if sheet.height and sheet.end[0] >= (file.option("header") or 0) - 1:
+            if sheet.end and sheet.end[0] >= (file.option("header") or 0) - 1:
                 tables[name] = _columns(parts[name], sheet, sheet.merged_cell_ranges if has_merges else [])
     tables = {name: table for name, table in tables.items() if any(table.values())}
     if not tables:

@@ -1,0 +1,163 @@
+"""The load report. Changing a guess reads the files again."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.parts import jobs, show, state
+from pages.views.corpus.intake import read_files
+from textviz.analysis.overview import files_in_order, report_table
+from textviz.fingerprint import fingerprint
+from textviz.ingest.decode import ENCODINGS
+from textviz.ingest.formats.delimited import SEPARATORS
+from textviz.ingest.labels import SEPARATORS as LABEL_SEPARATORS
+from textviz.ingest.origin import PER_FILE, UNITS, FileReport, Layout, Origin, ReadOptions
+from textviz.ingest.samples import sample
+from textviz.ingest.split import LENGTH
+from textviz.wording import say
+
+SHOWN_FILES = 1_000
+
+
+class Guesses:
+    """Draws a control for each guess, and collects those that the user has changed."""
+
+    def __init__(self, key: str, locked: bool) -> None:
+        self.changed: dict[str, Any] = {}
+        self._key, self._locked = key, locked
+
+    def _draw(self, widget: Any, name: str, now: Any, **kwargs: Any) -> None:
+        label = f"corpus.{name}" if name in (*PER_FILE, "split", "length") else f"corpus.{name}_from"
+        key = f"{self._key}-{name}"
+        new = widget(say(label), help=say(f"{label}_help"), key=key, disabled=self._locked, **kwargs)
+        if new != now:
+            self.changed[name] = new
+
+    def one(self, name: str, now: Any, choices: Mapping[Any, str], **kwargs: Any) -> None:
+        named = {**choices, now: choices.get(now, str(now))}
+        place = list(named).index(now)
+        self._draw(
+            st.selectbox,
+            name,
+            now,
+            options=named,
+            index=place,
+            format_func=lambda x: named.get(x, x),
+            **kwargs,
+        )
+
+    def several(self, name: str, now: tuple[str, ...], choices: tuple[str, ...]) -> None:
+        self._draw(
+            st.multiselect, name, list(now), options=choices, default=now, placeholder=say("corpus.none")
+        )
+
+    def number(self, name: str, now: int, low: int) -> None:
+        self._draw(st.number_input, name, now, min_value=low, value=now)
+
+
+def _column_guesses(guesses: Guesses, layout: Layout) -> None:
+    columns = {"": say("corpus.none")} | {name: name for name in layout.columns}
+    text, labels, separator, date, ids = st.columns([3, 3, 2, 2, 2])
+    with text:
+        guesses.several("text", layout.text, layout.columns)
+    with labels:
+        guesses.several("labels", layout.labels, layout.columns)
+    with separator:
+        separators = (
+            {"": say("corpus.none")} | {x: x for x in (*LABEL_SEPARATORS, "/")} | {" ": say("corpus.space")}
+        )
+        guesses.one("label_separator", layout.label_separator, separators, accept_new_options=True)
+    with date:
+        guesses.one("date", layout.date, columns)
+    with ids:
+        guesses.one("id", layout.id, columns)
+
+
+def _file_guesses(guesses: Guesses, file: FileReport, origin: Origin) -> None:
+    with st.container(horizontal=True):
+        if file.encoding or (file.skipped and file.skipped.key == "ingest.binary"):
+            guesses.one("encoding", file.encoding, ENCODINGS, accept_new_options=True)
+        if file.separator is not None:
+            separators = {"": say("corpus.none")} | {x: x for x in SEPARATORS} | {"\t": say("corpus.tab")}
+            guesses.one("separator", file.separator, separators, accept_new_options=True)
+        if file.header is not None:
+            guesses.number("header", file.header, 0)
+        if len(file.sheets) > 1:
+            guesses.one("sheet", file.sheet, {"": say("corpus.like_sheets")} | {x: x for x in file.sheets})
+        if not file.skipped:
+            if (day_first := origin.layouts[file.layout].day_first) is not None:
+                guesses.one(
+                    "day_first", day_first, {True: say("corpus.day_first"), False: say("corpus.month_first")}
+                )
+            guesses.one("split", file.split, {unit: say(f"corpus.split_{unit}") for unit in UNITS})
+            if file.split == "length":
+                guesses.number("length", origin.options.length or LENGTH, 1)
+
+
+def _options(origin: Origin, file: FileReport, changed: dict[str, Any], to_all: bool) -> ReadOptions:
+    old = origin.options
+    new: dict[str, Any] = {}
+    if changed.keys() & PER_FILE and len(origin.layouts) == 1:  # its columns may now have other names
+        new = dict.fromkeys(("text", "labels", "date", "id"))
+    for name, value in changed.items():
+        if name in PER_FILE:
+            by_file = {"": value} if to_all else dict(getattr(old, name)) | {file.name: value}
+            new[name] = tuple(by_file.items())
+        elif name in ("text", "labels"):  # what was chosen for files with other columns still holds
+            here = origin.layouts[file.layout].columns
+            new[name] = (*value, *(x for x in getattr(old, name) or () if value and x not in here))
+        else:
+            new[name] = value
+    return replace(old, **new)
+
+
+def _read_again(files: list[Any], origin: Origin, options: ReadOptions) -> None:
+    if origin.sample:
+        new = jobs.run(sample, origin.sample, **options.keywords())
+    else:
+        new = jobs.run(read_files, [str(x) if isinstance(x, Path) else x for x in files], options)
+    project = state.project()
+    state.change(loaded=new, refinement=project.refinement.carried(project.loaded, new))
+    st.rerun()
+
+
+def draw() -> None:
+    origin, uploads = state.project().loaded.origin, state.workspace().uploads or []
+    if not origin.report:
+        return show.text(say("corpus.no_report"), "note")
+    locked = not (origin.sample or (uploads and all(x.exists() for x in uploads if isinstance(x, Path))))
+    if locked:
+        show.text(say("corpus.files_gone"), "note")
+    form = st.container()
+    files = files_in_order(origin)
+    n_read = sum(not file.skipped for file in files)
+    show.text(say("corpus.files_read", read=n_read, skipped=len(files) - n_read), "heading")
+    clicked = show.table(
+        report_table(origin, files[:SHOWN_FILES]),
+        say("corpus.view_report"),
+        select=len(files) > 1,
+        whole=lambda: report_table(origin, files),
+        column_config={"remarks": st.column_config.TextColumn(width="large")},
+    )
+    file = files[clicked] if clicked is not None else next(x for x in files if not x.skipped)
+    guesses = Guesses(f"guess-{state.workspace().id}-{fingerprint((origin, file.name))}", locked)
+    with form:
+        if len(files) > 1:
+            show.text(say("corpus.guesses_for", name=file.name), "caption")
+        if not file.skipped:
+            _column_guesses(guesses, origin.layouts[file.layout])
+        _file_guesses(guesses, file, origin)
+        to_all = len(files) == 1 or (
+            bool(file.encoding or file.sheets) and st.checkbox(say("corpus.to_all"), disabled=locked)
+        )
+        show.notes(filter(None, [file.skipped, *file.notes]))
+        if guesses.changed.get("text") == []:
+            show.text(say("corpus.choose_text"), "note")
+        elif (
+            guesses.changed and (options := _options(origin, file, guesses.changed, to_all)) != origin.options
+        ):
+            with show.problems():
+                _read_again(uploads, origin, options)

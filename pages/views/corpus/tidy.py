@@ -1,0 +1,138 @@
+"""Filters, label merges and drops, and splitting. All are part of the project's Refinement, and can be undone."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.parts import controls, jobs, show, state
+from textviz.analysis.overview import label_counts
+from textviz.fingerprint import fingerprint
+from textviz.ingest.corpus import Corpus
+from textviz.ingest.origin import UNITS
+from textviz.ingest.refine import Filter, Refinement, refine
+from textviz.wording import say
+
+MOST_CHOICES = 2_000
+
+
+def _merge(key: str) -> None:
+    chosen = st.session_state[f"{key}-labels"]
+    if chosen:
+        into = st.session_state[f"{key}-into"].strip() or chosen[0]
+        state.change(refinement=state.project().refinement.merging(chosen, into))
+
+
+def all_labels(loaded: Corpus, refinement: Refinement) -> pd.DataFrame:
+    return label_counts(refine(loaded, refinement))
+
+
+def _labels() -> None:
+    project, now = state.project(), state.project().refinement
+    unfiltered = Refinement(now.split, now.length, now.added_labels, now.merged_labels)
+    counts = jobs.run(all_labels, project.loaded, unfiltered)
+    show.text(say("columns.labels"), "heading")
+    if counts.empty:
+        return show.text(say("corpus.no_labels"), "caption")
+    sizes = dict(counts.head(MOST_CHOICES).itertuples(index=False))
+
+    def counted(name: str) -> str:
+        return f"{name} ({sizes[name]:,})"
+
+    controls.several("corpus.with_labels", sizes, names=counted, field="refinement.with_labels")
+    controls.several("corpus.dropped_labels", sizes, names=counted, field="refinement.dropped_labels")
+    key = f"merge-{fingerprint(list(sizes))}"
+    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.multiselect(
+            say("corpus.merge_labels"), sizes, format_func=counted, key=f"{key}-labels",
+            placeholder=say("app.choose"), help=say("corpus.merge_labels_help"),
+        )  # fmt: skip
+        st.text_input(say("corpus.merge_into"), key=f"{key}-into", width=170)
+        st.form_submit_button(say("words.merge"), on_click=_merge, args=(key,))
+    show.table(counts, say("columns.labels"), height=min(280, 38 + 35 * len(counts)))
+
+
+def _dates(loaded: Corpus) -> None:
+    known = loaded.dates[~np.isnat(loaded.dates)]
+    if not len(known):
+        return
+    now = state.project().refinement
+    ends = {"since": known.min().item(), "until": known.max().item()}
+    for column, (name, end) in zip(st.columns(2), ends.items(), strict=True):
+        key = f"{name}-{getattr(now, name)}-{end}"
+
+        def store(name: str = name, key: str = key, end: date = end) -> None:
+            day = st.session_state[key]
+            state.adjust("refinement", **{name: "" if day in (None, end) else day.isoformat()})
+
+        column.date_input(
+            say(f"corpus.{name}"),
+            getattr(now, name) if len(getattr(now, name)) == 10 else end,
+            date(1, 1, 1) if getattr(now, name) else ends["since"],
+            date(9999, 12, 31) if getattr(now, name) else ends["until"],
+            key=key,
+            on_change=store,
+            format="YYYY-MM-DD",
+            help=say("corpus.dates_help"),
+        )
+
+
+def column_values(loaded: Corpus, column: str) -> tuple[dict[str, int], bool]:
+    """The count of each value, where there are few enough to choose from, and whether all are numbers."""
+    counts = loaded.metadata[column].value_counts()
+    numeric = pd.to_numeric(counts.index.drop("", errors="ignore").to_series(), errors="coerce").notna().all()
+    few = len(counts) <= (12 if numeric else MOST_CHOICES) and counts.index.str.len().max() <= 200
+    return counts.to_dict() if few else {}, bool(numeric)
+
+
+def _column_filter(loaded: Corpus) -> None:
+    column = controls.select(
+        "corpus.filter_column", ["", *loaded.metadata], names=lambda x: x or say("columns.text")
+    )
+    counts, numeric = jobs.run(column_values, loaded, column) if column else ({}, False)
+    now = state.project().refinement
+    key = f"filter-{fingerprint((column, now.filters))}"
+    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        if counts:
+            values = st.multiselect(
+                say("corpus.filter_values"), counts, placeholder=say("app.choose"), key=f"{key}-values",
+                format_func=lambda x: f"{x or say('corpus.blank')} ({counts[x]:,})",
+            )  # fmt: skip
+            rule = {"values": values}
+        elif numeric:
+            rule = {
+                x: st.number_input(say(f"corpus.filter_{x}"), value=None, key=f"{key}-{x}")
+                for x in ("low", "high")
+            }  # type: ignore[misc]
+        else:
+            rule = {"contains": st.text_input(say("corpus.filter_contains"), key=f"{key}-words")}  # type: ignore[dict-item]
+        keep, leave = (st.form_submit_button(say(f"corpus.filter_{x}")) for x in ("keep", "leave_out"))
+    if (keep or leave) and (new := Filter(column, **rule, exclude=leave)) != Filter(column, exclude=leave):  # type: ignore[arg-type]
+        state.adjust("refinement", filters=(*now.filters, new))
+        st.rerun()
+
+
+def _splitting() -> None:
+    unit_column, length_column = st.columns(2)
+    with unit_column:
+        unit = controls.select("corpus.split", UNITS, field="refinement.split")
+    if unit == "length":
+        with length_column:
+            controls.number("corpus.length", 20, 100_000, field="refinement.length", step=100)
+
+
+def draw() -> None:
+    loaded = state.project().loaded
+    outcome = st.container()
+    left, right = st.columns(2, gap="large")
+    with right:
+        show.text(say("corpus.view_documents"), "heading")
+        _dates(loaded)
+        _column_filter(loaded)
+        _splitting()
+        controls.toggle("corpus.drop_duplicates", field="refinement.drop_duplicates")
+    with left, show.problems():
+        _labels()
+    with outcome, show.problems():
+        show.text(say("corpus.in_use", count=len(jobs.corpus()), loaded=len(loaded)), "note")

@@ -1,0 +1,94 @@
+"""A corpus at a glance: its lengths, labels, dates and duplicates, and the report of how it was read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textviz.ingest.corpus import Corpus
+from textviz.ingest.decode import ENCODINGS
+from textviz.ingest.origin import FileReport, Origin
+from textviz.wording import say
+
+_STEPS = np.array([1, 1.5, 2, 3, 5, 7])  # round numbers, about evenly spaced on a log scale
+_MOST_PERIODS = 70
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    lengths: pd.DataFrame  # low, high (characters, inclusive), documents
+    labels: pd.DataFrame  # label, documents
+    dates: pd.DataFrame  # period, documents; by day, month or year
+    median_length: int
+    n_duplicates: int
+
+
+def _lengths(lengths: np.ndarray) -> pd.DataFrame:
+    edges = np.unique(np.r_[0, np.outer(10 ** np.arange(11), _STEPS).ravel().astype(np.int64)])
+    places = np.searchsorted(edges, lengths, side="right") - 1
+    span = np.arange(places.min(), places.max() + 1) if len(places) else places
+    return pd.DataFrame(
+        {"low": edges[span], "high": edges[span + 1] - 1, "documents": np.bincount(places)[span]}
+    )
+
+
+def _dates(dates: np.ndarray) -> pd.DataFrame:
+    known = dates[~np.isnat(dates)]
+    for unit in "DMY":
+        periods, counts = np.unique(known.astype(f"datetime64[{unit}]"), return_counts=True)
+        # Dates that were written as years or months all fall on first days, and are shown as written.
+        coarser = (
+            unit != "Y" and (known == known.astype("datetime64[M]" if unit == "D" else "datetime64[Y]")).all()
+        )
+        if not coarser and np.ptp(periods.astype(int)) < _MOST_PERIODS if len(known) else True:
+            break
+    return pd.DataFrame({"period": periods.astype(str), "documents": counts})
+
+
+def label_counts(corpus: Corpus) -> pd.DataFrame:
+    rows = corpus.label_rows
+    return pd.DataFrame({"label": list(rows), "documents": [len(x) for x in rows.values()]})
+
+
+def overview(corpus: Corpus) -> Overview:
+    return Overview(
+        _lengths(corpus.lengths),
+        label_counts(corpus),
+        _dates(corpus.dates),
+        int(np.median(corpus.lengths)) if len(corpus) else 0,
+        int(corpus.is_duplicate.sum()),
+    )
+
+
+def duplicates(corpus: Corpus) -> pd.DataFrame:
+    """Each text that occurs more than once, the commonest first: doc (its first row), count, text."""
+    copies = np.bincount(corpus.first_copies)
+    rows = np.flatnonzero(copies > 1)
+    rows = rows[np.argsort(-copies[rows], kind="stable")]
+    return pd.DataFrame(
+        {"doc": rows, "count": copies[rows], "text": [corpus.texts[row][:300] for row in rows]}
+    )
+
+
+def files_in_order(origin: Origin) -> list[FileReport]:
+    """Those that need attention first, and clutter last."""
+
+    def rank(file: FileReport) -> int:
+        return (3 if file.skipped.key == "ingest.clutter" else 0) if file.skipped else 1 if file.notes else 2
+
+    return sorted(origin.report, key=rank)
+
+
+def report_table(origin: Origin, files: list[FileReport]) -> pd.DataFrame:
+    """Worded in the current language."""
+
+    def row(file: FileReport) -> tuple[object, ...]:
+        remarks = [say("corpus.skipped", cause=file.skipped)] if file.skipped else list(map(str, file.notes))
+        if file.split != "none":
+            remarks.append(say("corpus.was_split", unit=say(f"corpus.split_{file.split}")))
+        text = " + ".join(origin.layouts[file.layout].text) if not file.skipped else ""
+        encoding = ENCODINGS.get(file.encoding, file.encoding)
+        return file.name, file.format, encoding, text, file.documents, " ".join(remarks)
+
+    names = ["file", "file_format", "encoding", "text_column", "documents", "remarks"]
+    return pd.DataFrame(map(row, files), columns=names)
