@@ -10,10 +10,10 @@ import scipy.sparse as sp
 
 from textviz.errors import TextvizError
 from textviz.models.svd import truncated_svd
-from textviz.models.threads import one_blas_thread
 from textviz.models.weighting import Weighting, unit_rows
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
+from textviz.threads import one_blas_thread
 from textviz.wording import Note, note, say
 
 USUAL_DIMS = 100

@@ -22,7 +22,8 @@ def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
         xgap=1,
         ygap=1,
     )
-    ticks = {"type": "category", "tickvals": names, "ticktext": [plain(f"#{x}", 16) for x in cosines.index]}
+    short = [plain(f"#{x}" if len(x) < 16 else f"…{x[-14:]}") for x in cosines.index]
+    ticks = {"type": "category", "tickvals": names, "ticktext": short}
     return figure(cells, height=430, xaxis=ticks, yaxis={**ticks, "autorange": "reversed"})
 
 

@@ -41,20 +41,19 @@ def draw(space: LsiSpace) -> None:
         with right, show.problems():
             found = neighbours.find(jobs.run(index, space.terms, space), wanted)
     chart = map_figure(
-        layout, colouring, named=named, documents=shown != "words", words=shown != "documents", focus=found
+        layout,
+        colouring,
+        named=named,
+        documents=shown != "words",
+        words=shown != "documents",
+        focus=found,
+        dark=show.is_dark(),
     )
     chart.update_layout(dragmode="lasso" if tool == "lasso" else "pan")
-    with left:
-        with st.container(key="map-canvas"):
-            key = fingerprint((layout, shown, colour, wanted, tool))
-            modes = ("lasso", "box") if tool == "lasso" else ("points",)
-            selection = show.figure(chart, say("app.map"), select=key, selection_mode=modes)
-        remarks = [str(note) for note in layout.notes]
-        if len(layout.drawn) < len(layout.placed) and shown != "words":
-            sampled = say("map.drawn_sample", drawn=len(layout.drawn), total=len(layout.placed))
-            remarks.insert(0, f"{sampled} {say('map.lasso_takes_all')}")
-        if remarks:
-            show.text(" ".join(remarks), "caption")
+    with left, st.container(key="map-canvas"):
+        key = fingerprint((layout, shown, colour, wanted, tool))
+        modes = ("lasso", "box") if tool == "lasso" else ("points",)
+        selection = show.figure(chart, say("app.map"), select=key, selection_mode=modes)
     with right:
         _panel(layout, selection, found)
 

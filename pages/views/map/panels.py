@@ -19,13 +19,17 @@ from textviz.wording import say
 def guide(layout: Layout) -> None:
     show.text(say("map.guide"), "note")
     if not layout.dims:
-        return show.text(say("map.guide_neighbourhoods"), "caption")
-    for dim, arrows in zip(layout.dims, ("→←", "↑↓"), strict=True):
+        show.text(say("map.guide_neighbourhoods"))
+    for dim, arrows in zip(layout.dims or (), ("→←", "↑↓"), strict=False):
         if dim < layout.space.n_dims:
             show.text(say("map.axis", n=dim + 1), "heading")
             for sign, arrow in zip((1, -1), arrows, strict=True):
                 if words := " · ".join(end(layout.space, dim, sign, 7)[0].word):
                     show.text(f"{arrow} {words}")
+    for note in layout.notes:
+        show.text(note, "caption")
+    if len(layout.drawn) < len(layout.placed):
+        show.text(say("map.lasso_takes_all"), "caption")
 
 
 def focus(space: LsiSpace, found: Focus) -> None:

@@ -63,8 +63,10 @@ def _hits(method: str, ranking: Ranking, other: tuple[str, Ranking] | None, mark
     rows, holding = table.doc.to_numpy(), int(ranking.holds_a_word[ranking.hits].sum())
     key = f"hits-{method}-{fingerprint(rows)[:12]}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        found = say("search.found" if holding == len(ranking.hits) else "search.found_more", n=holding)
-        show.text(f"{_name(method)} · {found}", "caption")
+        found = say(
+            "search.found" if other or holding == len(ranking.hits) else "search.found_more", n=holding
+        )
+        show.text(f"{_name(method)} · {found}" if other else found, "caption")
         label = say("search.download", n=len(rows))
         show.download(label, "search.csv", lambda: csv_bytes(worded(ranking.described(LISTED))))
     elsewhere = other[1].best(len(corpus)) if other else None
@@ -78,7 +80,7 @@ def _hits(method: str, ranking: Ranking, other: tuple[str, Ranking] | None, mark
 
     def footer(place: int) -> None:
         row = int(rows[place])
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.html(_why(ranking, row), width=620 if other else "stretch")
             marks.buttons(row, key)
             similar = {"icon": ":material/difference:", "on_click": asking.like, "args": (corpus.ids[row],)}

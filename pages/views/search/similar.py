@@ -1,10 +1,8 @@
 """A heat map of the similarity of chosen documents, and the list of near duplicates."""
 
-import re
-
 import streamlit as st
 
-from pages.parts import controls, jobs, reader, show
+from pages.parts import controls, jobs, reader, show, state
 from textviz.analysis.search import Index
 from textviz.analysis.search.query import row_of
 from textviz.analysis.search.similarity import LEAST_OVERLAP, copies_table, near_duplicates, similarities
@@ -24,11 +22,16 @@ def draw(index: Index) -> None:
 
 def _heat_map(index: Index) -> None:
     corpus = index.terms.corpus
-    usual = [*index.rank(index.suggestion()).best(5), *range(0, len(corpus), max(1, len(corpus) // 5))]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = controls.text("search.compared", ", ".join(dict.fromkeys(corpus.ids[x] for x in usual)))
+    usual = [
+        *index.rank(index.suggestion()).best(4),
+        *range(0, len(corpus), len(corpus) // 4 + 1 if len(corpus) > 12 else 1),
+    ]
+    ids = list(dict.fromkeys(corpus.ids[row] for row in usual))
+    with st.container(horizontal=True, vertical_alignment="top"):
+        offered = dict.fromkeys([*ids, *state.option("search.compared", [])])
+        typed = controls.several("search.compared", offered, ids, accept_new_options=True)
         by = controls.segmented("search.by", ("words", "meaning"))
-    rows = list(dict.fromkeys(row_of(corpus, x) for x in re.split("[,，]", typed) if x.strip()))
+    rows = list(dict.fromkeys(row_of(corpus, doc_id) for doc_id in typed))
     if not rows:
         return show.text(say("search.compared_help"), "note")
     show.figure(similarity_figure(similarities(index, rows, by)), say("search.view_similar"))
@@ -43,7 +46,17 @@ def _duplicates(index: Index) -> None:
         return show.text(say("search.no_copies"), "note")
     show.text(say("search.copies", n=len(pairs), shown=min(len(pairs), LISTED)), "caption")
     table = copies_table(index.terms, pairs[:LISTED])
-    picked = show.table(table, say("search.overlap"), select=True, quotes=True, height=250) or 0
+    picked = (
+        show.table(
+            table,
+            say("search.overlap"),
+            select=True,
+            quotes=True,
+            height=250,
+            whole=lambda: copies_table(index.terms, pairs),
+        )
+        or 0
+    )
     rows = [int(pairs.doc[picked]), int(pairs.original[picked])]
     words = [set(index.terms.all_counts[row].indices) for row in rows]
     reader.documents(rows, [index.terms.lexicon[i] for i in words[0] ^ words[1]], key="copies")

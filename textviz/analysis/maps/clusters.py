@@ -2,12 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from textviz import progress
 from textviz.analysis.distinctive import distinctive_words
 from textviz.analysis.maps.layout import sample
-from textviz.analysis.search.scores import best
 from textviz.models.lsi import LsiSpace
+from textviz.models.topic_model import largest
+from textviz.threads import one_blas_thread
 
 FITTED_DOCUMENTS, GROUPED_WORDS = 20_000, 3000
 
@@ -20,8 +22,9 @@ def clusters(space: LsiSpace, n_clusters: int = 10, seed: int = 0) -> np.ndarray
     points = space.doc_directions[sample(rows, FITTED_DOCUMENTS)]
     n_clusters = max(1, min(n_clusters, len(np.unique(points[:, :3].round(4), axis=0))))
     progress.report(0.2)
-    means = KMeans(n_clusters, n_init=2, max_iter=50, random_state=seed).fit(points)
-    nearest = means.predict(space.doc_directions)[rows]
+    with one_blas_thread(), threadpool_limits(1, "openmp"):  # the same clusters on any number of cores
+        means = KMeans(n_clusters, n_init=2, max_iter=50, random_state=seed).fit(points)
+        nearest = means.predict(space.doc_directions)[rows]
     found = np.full(len(space.terms), -1)
     found[rows] = np.argsort(np.argsort(-np.bincount(nearest), kind="stable"))[nearest]
     return found
@@ -48,7 +51,7 @@ def synonym_groups(space: LsiSpace, similarity: float = 0.85) -> list[list[str]]
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 
-    columns = best(space.terms.spread, GROUPED_WORDS)
+    columns = largest(space.terms.spread, GROUPED_WORDS)
     if len(columns) < 2:
         return []
     directions = space.word_directions[columns]

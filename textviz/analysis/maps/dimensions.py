@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from textviz.analysis.search.scores import best
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
+from textviz.models.topic_model import largest
 
 MOST_DOCUMENTS, MOST_WORDS = 60, 1000  # for matrices that someone can read
 
@@ -15,7 +15,7 @@ def end(space: LsiSpace, dim: int, sign: int, n: int = 10) -> tuple[pd.DataFrame
     if not 0 <= dim < space.n_dims:
         raise TextvizError("map.no_such_dimension", n=space.n_dims)
     u, v = space.word_vectors[:, dim], space.doc_vectors[:, dim]
-    words, rows = ([i for i in best(sign * x, n) if sign * x[i] > 1e-5] for x in (u, v))
+    words, rows = ([i for i in largest(sign * x, n) if sign * x[i] > 1e-5] for x in (u, v))
     return (
         pd.DataFrame({"word": [space.terms.lexicon[i] for i in words], "weight": u[words]}),
         pd.DataFrame({"doc": np.array(rows, int), "weight": v[rows]}),

@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter
 
 from textviz.analysis.maps.layout import Layout
 from textviz.ingest.corpus import Corpus
-from textviz.models.topic_model import TopicModel
+from textviz.models.topic_model import TopicModel, largest
 
 MOST_GROUPS = 20  # the colours that can be told apart
 
@@ -30,10 +30,10 @@ def by_label(corpus: Corpus) -> Groups:
     return Groups(of, names)
 
 
-def largest(groups: Groups, most: int = MOST_GROUPS) -> np.ndarray:
+def main_groups(groups: Groups, most: int = MOST_GROUPS) -> np.ndarray:
     """The numbers of the largest groups that have documents, largest first."""
     sizes = np.bincount(groups.of[groups.of >= 0], minlength=len(groups.names))
-    return np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]
+    return largest(sizes, min(most, np.count_nonzero(sizes)))
 
 
 def regions(layout: Layout, groups: Groups, most: int = 30, cells: int = 48) -> list[tuple[int, np.ndarray]]:
@@ -46,7 +46,7 @@ def regions(layout: Layout, groups: Groups, most: int = 30, cells: int = 48) -> 
         return gaussian_filter(counts.reshape(cells, cells), 2).ravel()
 
     everyone, found = density(cell), []
-    for group in largest(groups, most):
+    for group in main_groups(groups, most):
         if len(own := cell[of == group]):
             fitness = density(own)[own] ** 2 / everyone[own]
             found.append((int(group), points[of == group][fitness.argmax()]))

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
-from textviz.models.threads import each, one_blas_thread, slices
 from textviz.models.weighting import unit_rows
+from textviz.threads import each, one_blas_thread, slices
 from textviz.wording import Note, note
 
-FITTED = 4000  # documents that t-SNE arranges; it takes about ten seconds on two cores
-DRAWN = 6000  # documents that a browser draws without delay
+DRAWN = 5000  # documents that a browser draws without delay, and that t-SNE arranges within seconds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,7 +31,7 @@ class Layout:
 
     @cached_property
     def drawn(self) -> np.ndarray:
-        return sample(self.placed, DRAWN)
+        return sample(self.placed, DRAWN) if self.fitted is None else np.sort(self.fitted)
 
     def words(self, columns: np.ndarray) -> np.ndarray:
         """(words, 2) for columns of the vocabulary."""
@@ -88,13 +88,13 @@ def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
 
 
 def neighbourhoods(space: LsiSpace, seed: int = 0) -> Layout:
-    """t-SNE of the documents' LSI directions. Beyond FITTED, a sample is arranged and the rest placed in it."""
+    """t-SNE of the documents' LSI directions. Beyond DRAWN, the rest are placed among a sample."""
     from sklearn.manifold import TSNE
 
     empty, notes = _empty(space)
     rows, directions = np.flatnonzero(~empty), space.doc_directions
     # Ordered by content, so that the order of the documents changes neither the sample nor the picture.
-    fitted = sample(np.arange(len(rows)), FITTED)
+    fitted = sample(np.arange(len(rows)), DRAWN)
     fitted = rows[np.argsort(directions[rows, 0], kind="stable")[fitted]]
     start = _on_plane(directions[fitted], (1, 2) if space.n_dims > 2 else (0, 1))
     docs = np.full((len(empty), 2), np.nan, np.float32)
@@ -105,11 +105,13 @@ def neighbourhoods(space: LsiSpace, seed: int = 0) -> Layout:
         start = start / max(start.std(), 1e-9) + np.random.default_rng(seed).normal(0, 0.01, start.shape)
         perplexity, rate = min(30, (len(fitted) - 1) / 3), min(max(len(fitted) / 24, 2), 200)
         tsne = TSNE(perplexity=perplexity, learning_rate=rate, max_iter=500, angle=0.7, init=1e-4 * start)
-        docs[fitted] = tsne.fit_transform(directions[fitted])
+        # On one thread it repeats exactly, and leaves a core to answer clicks.
+        with one_blas_thread(), threadpool_limits(1, "openmp"):
+            docs[fitted] = tsne.fit_transform(directions[fitted])
     if len(rest := np.setdiff1d(rows, fitted)):
         with progress.part(0.8, 1):
             docs[rest] = _among(directions[rest], directions[fitted], docs[fitted])
-        notes.append(note("map.fitted_sample", fitted=len(fitted), rest=len(rest)))
+        notes.append(note("map.fitted_sample", n=len(rest)))
     return Layout(space, docs, fitted=fitted, notes=tuple(notes))
 
 

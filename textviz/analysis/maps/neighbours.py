@@ -8,9 +8,9 @@ import pandas as pd
 from textviz.analysis.search.engine import Index
 from textviz.analysis.search.latent import UNRELATED
 from textviz.analysis.search.query import row_of
-from textviz.analysis.search.scores import best
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
+from textviz.models.topic_model import largest
 from textviz.models.weighting import unit_rows
 
 
@@ -59,12 +59,12 @@ def nearest_words(space: LsiSpace, focus: Focus, n: int = 10) -> pd.DataFrame:
     """word and similarity. In a large corpus, words of very few documents are passed over: chance placed them."""
     cosines = space.word_directions @ unit_rows(focus.point)
     cosines[space.terms.spread < min(5, len(space.terms) // 100)] = 0
-    columns = [i for i in best(cosines, n + 1) if i != focus.column and cosines[i] > UNRELATED][:n]
+    columns = [i for i in largest(cosines, n + 1) if i != focus.column and cosines[i] > UNRELATED][:n]
     return pd.DataFrame({"word": [space.terms.lexicon[i] for i in columns], "similarity": cosines[columns]})
 
 
 def nearest_documents(space: LsiSpace, focus: Focus, n: int = 10) -> pd.DataFrame:
     """doc and similarity."""
     cosines = space.doc_directions @ unit_rows(focus.point)
-    rows = [i for i in best(cosines, n + 1) if i != focus.row and cosines[i] > UNRELATED][:n]
+    rows = [i for i in largest(cosines, n + 1) if i != focus.row and cosines[i] > UNRELATED][:n]
     return pd.DataFrame({"doc": np.array(rows, int), "similarity": cosines[rows]})

@@ -13,8 +13,9 @@ from textviz.analysis.search.latent import UNRELATED, in_lsi_space
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.probabilistic import bm25, bm25_cells
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import Scores, best
+from textviz.analysis.search.scores import Scores
 from textviz.models.lsi import LsiSpace
+from textviz.models.topic_model import largest
 from textviz.models.weighting import unit_rows
 
 RELATIVES, PAIRS, WINDOW, CANDIDATES = 0.5, 0.2, 4, 200
@@ -23,7 +24,7 @@ MATCH, MEANING, LIKE_THE_BEST = 0.5, 0.125, 0.375
 
 def blend(postings: Postings, query: Query, space: LsiSpace) -> Scores:
     words = bm25(postings, query, RELATIVES)
-    together = PAIRS * _pairs(postings, query, best(words.total, CANDIDATES))
+    together = PAIRS * _pairs(postings, query, largest(words.total, CANDIDATES))
     scale = MATCH / max((words.total + together).max(), 1e-9)
     match, latent = scale * (words.total + together), in_lsi_space(postings, query, space)
     assert latent.direction is not None
@@ -31,7 +32,7 @@ def blend(postings: Postings, query: Query, space: LsiSpace) -> Scores:
     first = (match + meaning).clip(0)
     first[list(query.not_relevant)] = 0
     first[list(query.relevant)] = first.max()
-    leaders = best(first, 10)
+    leaders = largest(first, 10)
     # The fourth power lets one clear winner speak alone, and several close ones speak together.
     centre = unit_rows(first[leaders] ** 4 @ space.doc_directions[leaders]).astype(np.float32)
     meaning += LIKE_THE_BEST * (space.doc_directions @ centre).clip(0)
@@ -72,7 +73,7 @@ def _pairs(postings: Postings, query: Query, rows: np.ndarray) -> np.ndarray:
             pair_of[place[a], place[b]] = pair_of[place[b], place[a]] = number
     tokens = place[np.concatenate([terms.token_ids[terms.offsets[x] : terms.offsets[x + 1]] for x in rows])]
     at = np.flatnonzero(tokens >= 0)
-    tokens, docs = tokens[at], np.repeat(rows, postings.lengths[rows])[at]
+    tokens, docs = tokens[at], np.repeat(rows, terms.offsets[rows + 1] - terms.offsets[rows])[at]
     found = []
     for step in range(1, WINDOW + 1):
         pairs = pair_of[tokens[:-step], tokens[step:]]

@@ -1,25 +1,21 @@
 """Boolean filters: words and "quoted phrases" under AND, OR, NOT and brackets.
 
 NOT binds tightest, then AND, which may be left out, then OR. A bare word is preprocessed as the corpus was.
-A phrase is looked for in the text as written, stop words and all, ignoring case, width, script and spacing.
+A phrase is looked for in the text as written, stop words and all.
 """
 
 import re
-import unicodedata
 
 import numpy as np
 
-from textviz import progress
+from textviz.analysis.search.phrases import written
 from textviz.analysis.search.postings import HAN, Postings
 from textviz.errors import TextvizError
+from textviz.text.characters import fold
 
 MOST_PIECES = 200
 _PIECES = re.compile(r'"[^"]*"?|[()]|[^\s()"]+')
 _MARKS = str.maketrans("“”「」＂（）", '"""""()')
-
-
-def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
 
 
 def matching(postings: Postings, expression: str) -> np.ndarray:
@@ -66,30 +62,14 @@ def _operand(postings: Postings, piece: str) -> np.ndarray:
     if piece.startswith('"'):
         if len(piece) < 2 or not piece.endswith('"'):
             raise TextvizError("search.filter_quotes")
-        if not piece[1:-1].strip():
+        if not fold(piece[1:-1]):
             raise TextvizError("search.filter_missing_word")
-        return _written(texts, piece[1:-1])
+        return written(texts, piece[1:-1])
     if piece in ("and", "or", "not"):
         raise TextvizError("search.filter_capitals", word=piece, capitals=piece.upper())
     spans = postings.terms.analyse(piece)
     if len(spans) != 1 or spans[0].end - spans[0].start < len(piece):
-        return _written(texts, piece)
+        return written(texts, piece)
     found = postings.rows(postings.forms(spans[0].word))
     # A Chinese word may stand within a longer one, or across two.
-    return found | _written(texts, piece) if HAN.search(piece) else found
-
-
-def _written(texts: list[str], phrase: str) -> np.ndarray:
-    units = re.findall(rf"{HAN.pattern}|(?:(?!{HAN.pattern})\w)+|\S", fold(phrase))
-    letters = [unit[0].isalnum() and not HAN.match(unit) for unit in units]
-    if not units:
-        raise TextvizError("search.filter_missing_word")
-    letter, pattern = rf"(?!{HAN.pattern})[^\W_]", []
-    for unit, bounded in zip(map(re.escape, units), letters, strict=True):
-        # The look-behind follows the word, as a pattern that opens with plain text is found much faster.
-        pattern.append(rf"{unit}(?<!{letter}{unit})(?!{letter})" if bounded else unit)
-    search, found = re.compile(r"\s*".join(pattern)).search, np.zeros(len(texts), bool)
-    for start in range(0, len(texts), 2000):
-        progress.report(start / len(texts))
-        found[start : start + 2000] = [search(fold(text)) is not None for text in texts[start : start + 2000]]
-    return found
+    return found | written(texts, piece) if HAN.search(piece) else found

@@ -1,7 +1,7 @@
 """A word in its contexts: the concordance (Luhn 1960), its collocates by logDice (Rychlý 2008), and its dates."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from textviz import progress
 from textviz.analysis.passages import Passage, excerpt
 from textviz.analysis.search.engine import Index
-from textviz.analysis.topics.trends import PERIODS, period_starts
+from textviz.analysis.topics.trends import period_starts, usual_period
 from textviz.errors import TextvizError
 from textviz.text.terms import Terms
 
@@ -48,7 +48,7 @@ class Concordance:
         self, start: int = 0, stop: int | None = None, width: int = 60
     ) -> list[tuple[int, Passage, str, Passage]]:
         """Each line's row, left context, keyword and right context, as written; the sorting word is marked."""
-        spans_of, lines = lru_cache(64)(partial(Terms.spans, self.terms)), {}
+        spans_of, lines = lru_cache(1)(self.terms.spans), {}
         places, rows = self.places[start:stop], self.rows[start:stop]
         for done, line in enumerate(np.argsort(places)):  # document by document, to cut each only once
             progress.report(done / len(places))
@@ -101,11 +101,9 @@ class Concordance:
         """period (its first day), count, and rate per 10,000 words; empty unless the dates differ."""
         dates, lengths = self.terms.corpus.dates, np.diff(self.terms.offsets)
         dated = ~np.isnat(dates) & (lengths > 0)
-        days = np.unique(dates[dated])
-        if len(days) < 2:
+        if len(np.unique(dates[dated])) < 2:
             return pd.DataFrame(columns=["period", "count", "rate"])
-        most = min(60, max(6, dated.sum() // 20))
-        period = period or next((x for x in PERIODS if len(set(period_starts(days, x))) <= most), "decade")
+        period = period or usual_period(dates[dated])
         periods, which = np.unique(period_starts(dates[dated], period), return_inverse=True)
         counts = np.bincount(which, np.bincount(self.rows, minlength=len(dates))[dated]).astype(int)
         rates = 1e4 * counts / np.bincount(which, lengths[dated])

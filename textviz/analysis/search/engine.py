@@ -16,11 +16,11 @@ from textviz.analysis.search.latent import in_lsi_space, in_topic_space
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query, parse, with_feedback
 from textviz.analysis.search.ranking import Ranking
-from textviz.analysis.search.scores import Scores, best
+from textviz.analysis.search.scores import Scores
 from textviz.analysis.search.vector_space import MEASURES, vector_space
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace, lsi
-from textviz.models.topic_model import TopicModel
+from textviz.models.topic_model import TopicModel, largest
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import note, say
@@ -63,7 +63,7 @@ class Index(Summarised):
     def suggestion(self) -> str:
         """A query that shows something of this corpus: the two leading words of its first contrast."""
         axis = self.space.word_vectors[:, min(1, self.space.n_dims - 1)]
-        return " ".join(self.terms.lexicon[i] for i in best(axis, 2) if axis[i] > 0)
+        return " ".join(self.terms.lexicon[i] for i in largest(axis, 2) if axis[i] > 0)
 
     def near_words(self, query: str | int | Query, space: str = "lsi", n: int = 6) -> list[str]:
         """Words with which to expand `query`, from "lsi" or "plsa" space."""

@@ -39,9 +39,9 @@ def ranking_name(name: str) -> str:
 
 def read_judgements(corpus: Corpus, files: Iterable[tuple[str, bytes]]) -> Judgements:
     """`judgements` from the names and contents of files."""
-    import io
+    from textviz.ingest.read import read_table
 
-    return judgements(corpus, *(pd.read_csv(io.BytesIO(content), dtype=str) for name, content in files))
+    return judgements(corpus, *map(read_table, files))
 
 
 def judgements(corpus: Corpus, *tables: pd.DataFrame) -> Judgements:

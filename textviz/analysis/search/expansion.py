@@ -4,7 +4,7 @@ import numpy as np
 
 from textviz.analysis.search.postings import HAN, Postings
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import best
+from textviz.models.topic_model import largest
 from textviz.models.weighting import unit_rows
 from textviz.text.terms import Terms
 
@@ -30,13 +30,13 @@ def near_words(postings: Postings, query: Query, directions: np.ndarray, n: int 
     asked = postings.tfidf.apply(query.vector(postings).maximum(0))[:, : terms.n_words]
     if not asked.nnz:
         return []
-    leading = asked.indices[best(asked.data, 20)]
+    leading = asked.indices[largest(asked.data, 20)]
     closeness = (directions @ directions[leading].T).max(1)
     whole = directions @ unit_rows(asked @ directions)[0]
     spread = np.diff(postings.counts.indptr)[: terms.n_words]
     merit = (closeness + whole) * spread / (spread + 3)  # a word of two documents is near by chance
     merit[closeness < NEAR] = merit[asked.indices] = 0
-    words = [terms.lexicon[i] for i in best(merit, 8 * n) if merit[i] > 0]
+    words = [terms.lexicon[i] for i in largest(merit, 8 * n) if merit[i] > 0]
     chinese = bool(HAN.search("".join(query.wanted)))
     foreign = [word for word in words if bool(HAN.search(word)) != chinese and word.isalpha()]
     close = [x for x in foreign if merit[terms.word_ids[x]] >= 0.8 * merit.max()][: n // 3]

@@ -40,7 +40,7 @@ class Postings:
                     holders[character].append(column)
         known = pd.Index(stems, dtype=object)
         known.get_indexer(stems[:1])  # builds its hash table now, and not on the first query
-        counts, lengths = terms.all_counts.tocsc(), np.diff(terms.offsets)
+        counts, lengths = terms.all_counts.tocsc(), row_sums(terms.all_counts, terms.all_counts.data)
         return cls(terms, counts, tfidf, lengths, norms, sums, known, stem_of, dict(holders))
 
     def __len__(self) -> int:

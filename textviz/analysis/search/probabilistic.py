@@ -10,7 +10,8 @@ from scipy.special import xlogy
 
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import Scores, best, by_cell, holding, refilled
+from textviz.analysis.search.scores import Scores, by_cell, holding, refilled
+from textviz.models.topic_model import largest
 
 K1, B = 1.2, 0.75
 TREE_WORDS = 40
@@ -67,7 +68,7 @@ def tree_dependence(postings: Postings, query: Query) -> Scores:
     words = query.wanted
     counts = _counts(postings, query, words)
     telling = np.array([query.weights[x] for x in words]) * np.log1p(len(postings) / np.diff(counts.indptr))
-    kept = np.sort(best(telling, TREE_WORDS))
+    kept = np.sort(largest(telling, TREE_WORDS))
     present = counts[:, kept].sign().tocsr().astype(float)
     everywhere, relevant = _joint(present), _joint(present[list(query.relevant)])
     parents, own = dependence_tree(everywhere), np.arange(len(kept))

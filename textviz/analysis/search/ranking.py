@@ -10,10 +10,11 @@ import pandas as pd
 from textviz.analysis.passages import Passage, best_passage
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import Scores, best
+from textviz.analysis.search.scores import Scores
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.lsi import LsiSpace
+from textviz.models.topic_model import largest
 from textviz.wording import Note
 
 
@@ -30,7 +31,7 @@ class Ranking:
         """The rows of the best hits, in order."""
         if top < 1:
             raise TextvizError("search.bad_top", top=top)
-        return self.hits[best(self.scores.total[self.hits], top)] if self.scores else self.hits
+        return self.hits[largest(self.scores.total[self.hits], top)] if self.scores else self.hits
 
     def table(self, top: int = 10) -> pd.DataFrame:
         rows = self.best(top)
@@ -60,7 +61,9 @@ class Ranking:
             pulls = self.space.word_vectors[own.indices[modelled]] @ self.scores.direction
             merit[modelled], n = own.data[modelled] * pulls, 3
         return [
-            terms.lexicon[own.indices[i]] for i in best(merit, max(n, len(self.query.typed))) if merit[i] > 0
+            terms.lexicon[own.indices[i]]
+            for i in largest(merit, max(n, len(self.query.typed)))
+            if merit[i] > 0
         ]
 
     def passage(self, row: int) -> Passage:

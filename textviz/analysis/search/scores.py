@@ -36,11 +36,3 @@ def by_cell(cells: sp.csc_matrix, by_column: np.ndarray) -> np.ndarray:
 
 def refilled(cells: sp.csc_matrix, values: np.ndarray) -> sp.csc_matrix:
     return sp.csc_matrix((values, cells.indices, cells.indptr), cells.shape)
-
-
-def best(scores: np.ndarray, n: int) -> np.ndarray:
-    """The places of the `n` highest scores, highest first, and the earlier first among equals."""
-    if n < len(scores):
-        leading = np.flatnonzero(scores >= np.partition(scores, -n)[-n])
-        return leading[np.argsort(-scores[leading], kind="stable")[:n]]
-    return np.argsort(-scores, kind="stable")

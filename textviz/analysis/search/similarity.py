@@ -42,7 +42,7 @@ def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
     """
     if not LEAST_OVERLAP <= overlap <= 1:
         raise TextvizError("search.bad_overlap", least=LEAST_OVERLAP)
-    rows = np.flatnonzero(np.diff(terms.offsets))
+    rows = np.flatnonzero(np.diff(terms.all_counts.indptr))
     words = terms.all_counts[rows].astype(bool)
     later, earlier = np.divmod(_candidates(words), len(rows))
     sizes = np.diff(words.indptr)

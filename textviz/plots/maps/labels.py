@@ -1,46 +1,78 @@
-"""Labels that never overlap: each, in order of importance, takes the first free place by its point, or none."""
+"""Labels that never overlap: each in turn takes the first free place beside its point, or is left out."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
 import numpy as np
 
+from textviz.plots.theme import plain
 
-def text_width(text: str, size: float) -> float:
-    """In pixels, on the generous side for any usual font."""
-    return size * sum(
-        1.05 if east_asian_width(x) in "WFA" or x in "mwMW@%" else 0.8 if x.isupper() else 0.66 for x in text
-    )
+SIZE = 12
+
+
+class Label(NamedTuple):
+    point: np.ndarray
+    text: str
+    colour: str
+    border: str | None = None  # a region's name has one, and stands on its point if there is no gap
+    gap: int = 0
+
+
+def _width(character: str) -> float:
+    """In ems, on the generous side for any usual font."""
+    if character in " ·.,ijl":
+        return 0.4
+    wide = east_asian_width(character) in "WFA" or character in "mwMW@%"
+    return 1.03 if wide else 0.8 if character.isupper() or character == "#" else 0.65
+
+
+def cut(text: str, letters: int) -> str:
+    """As much of `text` as fits in the width of so many Latin letters."""
+    fitting = sum(width <= 0.6 * letters for width in accumulate(map(_width, text[: 2 * letters])))
+    return text if fitting == len(text) else text[: fitting - 1].rstrip(" ·") + "…"
 
 
 @dataclass
 class Sheet:
-    """A plot area of the least size at which it is drawn. On a larger one the labels only move further apart."""
+    """A plot area at the least size at which it is drawn. On a larger one, labels only move further apart."""
 
     low: np.ndarray  # x and y of one corner, in the units of the data
     high: np.ndarray
     pixels: tuple[int, int]
     taken: list[np.ndarray] = field(default_factory=list)  # each label's anchor, and its box
 
-    def place(
-        self, point: np.ndarray, width: float, height: float, *, centred: bool
-    ) -> tuple[int, int] | None:
+    def place(self, point: np.ndarray, width: float, height: float, *, gap: int) -> tuple[int, int] | None:
         """The shift in pixels from `point` to the label's centre, or None if there is no room."""
         anchor, half = (
             (point - self.low) / (self.high - self.low) * self.pixels,
             np.array([width, height]) / 2,
         )
-        x, y = half + 4
+        x, y = half + gap + 1
         shifts = [(0, y), (0, -y), (x, 0), (-x, 0)]
-        if centred:
+        if not gap:
             shifts = [(0, 0), *shifts, (0, 2 * y), (0, -2 * y)]
         taken = np.array(self.taken).reshape(-1, 3, 2)
         for shift in np.round(shifts):
             low, high = anchor + shift - half, anchor + shift + half
-            # Zooming in moves the anchors apart, so two labels must be clear in the direction of their anchors.
+            # Zooming in moves the anchors apart, so two labels must be clear in that same direction.
             after = (low >= taken[:, 2]) & (anchor >= taken[:, 0])
             before = (high <= taken[:, 1]) & (anchor <= taken[:, 0])
             if (after | before).any(1).all() and (low >= 0).all() and (high <= self.pixels).all():
                 self.taken.append(np.array([anchor, low, high]))
                 return int(shift[0]), int(shift[1])
         return None
+
+    def annotations(self, labels: list[Label], paper: str) -> list[dict[str, Any]]:
+        """Plotly's annotations for those that find room, on the background colour "r,g,b"."""
+        placed = []
+        for point, text, colour, border, gap in labels:
+            frame = 6 if border else 2
+            width, height = SIZE * sum(map(_width, text)) + frame, 1.42 * SIZE + frame
+            if shift := self.place(point, width, height, gap=gap if border else 4):
+                at = {"x": float(point[0]), "y": float(point[1]), "xshift": shift[0], "yshift": shift[1]}
+                box = {"bordercolor": border, "borderwidth": 1.5 if border else 0, "borderpad": 0.5}
+                ink = {"font": {"color": colour, "size": SIZE}, "bgcolor": f"rgba({paper},0.85)"}
+                placed.append({**at, **box, **ink, "text": plain(text), "showarrow": False})
+        return placed

@@ -1,50 +1,58 @@
-"""Documents as coloured points. Each group also has a shape and is named on hover, so colour is not all."""
+"""The points of a map. Each group also has a shape and is named on hover, so colour is not all."""
+
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from textviz.analysis.maps.groups import Groups, largest
+from textviz.analysis.maps.groups import Groups, main_groups
 from textviz.analysis.maps.layout import Layout
-from textviz.ingest.corpus import Corpus
-from textviz.plots.theme import DOCUMENTS, colour, plain
+from textviz.analysis.maps.neighbours import Focus, nearest_documents
+from textviz.plots.maps.labels import cut
+from textviz.plots.theme import DOCUMENTS, WORDS, colour, plain
 from textviz.wording import say
 
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x")
 
 
-def hover(corpus: Corpus, row: int, quotes: bool) -> str:
-    heading = plain(" · ".join([f"#{corpus.ids[row]}", *corpus.labels[row][:3]]), 60)
-    return f"{heading}<br>{plain(' '.join(corpus.texts[row][:120].split()), 56)}" if quotes else heading
+def _kind(layout: Layout, documents: bool = True) -> Any:
+    """WebGL for many points. All traces are of one kind, as WebGL would cover the others."""
+    return go.Scattergl if documents and len(layout.drawn) >= 1500 else go.Scatter
 
 
-def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool) -> list[object]:
-    """`colouring` is groups, "date" or None. A point's customdata is its row."""
+def _documents(layout: Layout, rows: np.ndarray, quotes: bool, **style: Any) -> Any:
+    corpus, texts = layout.space.terms.corpus, []
+    for row in rows:
+        heading = plain(" · ".join([f"#{corpus.ids[row]}", *corpus.labels[row][:3]]), 60)
+        opening = plain(" ".join(corpus.texts[row][:120].split()), 48)
+        texts.append(f"{heading}<br>{opening}" if quotes else heading)
+    x, y = layout.docs[rows].T
+    style = {"mode": "markers", "hoverinfo": "text", "unselected": {"marker": {"opacity": 0.35}}, **style}
+    return _kind(layout)(x=x, y=y, customdata=rows.tolist(), hovertext=np.array(texts, object), **style)
+
+
+def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool) -> list[Any]:
     corpus, rows = layout.space.terms.corpus, layout.drawn
     size, opacity = (10, 0.9) if len(rows) < 60 else (7, 0.8) if len(rows) < 1500 else (4.5, 0.7)
-    kind = go.Scatter if len(rows) < 1500 else go.Scattergl
 
-    def trace(part: np.ndarray, name: str, legend: bool = True, **marker: object) -> object:
-        return kind(
-            x=layout.docs[part, 0],
-            y=layout.docs[part, 1],
-            customdata=part.tolist(),
-            hovertext=np.array([hover(corpus, row, quotes) for row in part], object),
-            hoverinfo="text+name" if isinstance(colouring, Groups) else "text",
-            mode="markers",
-            name=name,
-            showlegend=legend,
-            marker={"size": size, "opacity": opacity, **marker},
-            unselected={"marker": {"opacity": 0.35}},
+    def trace(part: np.ndarray, name: str, **marker: object) -> Any:
+        marker = {"size": size, "opacity": opacity, **marker}
+        info = "text+name" if isinstance(colouring, Groups) else "text"
+        return _documents(
+            layout, part, quotes, name=name, showlegend=bool(name), marker=marker, hoverinfo=info
         )
 
     if colouring is None:
         return [trace(rows, say("map.documents"), color=DOCUMENTS)]
     if isinstance(colouring, Groups):
-        shown, of = np.sort(largest(colouring)), colouring.of[rows]
+        shown, of = np.sort(main_groups(colouring)), colouring.of[rows]
         rest = rows[~np.isin(of, shown)]
         traces = [
             trace(
-                rows[of == k], short(colouring.names[k], 22), color=colour(k), symbol=SHAPES[k % len(SHAPES)]
+                rows[of == k],
+                plain(cut(colouring.names[k], 22)),
+                color=colour(k),
+                symbol=SHAPES[k % len(SHAPES)],
             )
             for k in shown
         ]
@@ -54,20 +62,39 @@ def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool
         ticks = np.unique(np.linspace(days.min(), days.max(), 5).astype(int)) if len(days) else days
         names = np.datetime_as_string(ticks.astype("datetime64[D]"))
         bar = {"tickvals": ticks, "ticktext": names, "thickness": 12, "len": 0.7, "y": 0.4, "outlinewidth": 0}
-        traces = [trace(rows[~undated], "", False, color=days, colorscale="Viridis", colorbar=bar)]
+        traces = [trace(rows[~undated], "", color=days, colorscale="Viridis", colorbar=bar)]
     other = trace(rest, say("map.other"), color=colour(-1))
-    return [other.update(legendrank=2000), *traces] if len(rest) else traces  # type: ignore[attr-defined]
+    return [other.update(legendrank=2000), *traces] if len(rest) else traces
 
 
-def cut(text: str, width: int) -> str:
-    """As much as fits in the width of so many Latin letters."""
-    widths = np.cumsum([1 if x.isascii() or x == "·" else 1.9 for x in text[: width + 1]])
-    return (
-        text
-        if not len(widths) or widths[-1] <= width
-        else text[: int((widths < width).sum())].rstrip(" ·") + "…"
+def word_trace(layout: Layout, columns: np.ndarray, documents: bool) -> Any:
+    x, y = layout.words(columns).T
+    return _kind(layout, documents)(
+        x=x,
+        y=y,
+        customdata=(-1 - columns).tolist(),
+        hovertext=[plain(layout.space.terms.lexicon[i]) for i in columns],
+        hoverinfo="text",
+        mode="markers",
+        marker={"color": WORDS, "size": 10 if len(columns) < 30 else 7, "symbol": "star-diamond"},
+        name=say("map.words"),
+        legendrank=1,
     )
 
 
-def short(text: str, width: int) -> str:
-    return plain(cut(text, width))
+def focus_traces(layout: Layout, focus: Focus, documents: bool, quotes: bool) -> list[Any]:
+    """Its nearest documents, whether or not they are in the drawn sample, and then its own star."""
+    if focus.row is not None:
+        at = layout.docs[[focus.row]]
+    elif focus.column is not None:
+        at = layout.words(np.array([focus.column]))
+    else:
+        at = layout.place(focus.point[None])
+    kind, edge = _kind(layout, documents), {"color": "#1C2530", "width": 1.5}
+    marker = {"size": 10, "color": "#FFD633", "line": edge}
+    star = kind(x=at[:, 0], y=at[:, 1], mode="markers", hoverinfo="skip", showlegend=False)
+    star.marker = {**marker, "size": 20, "symbol": "star"}
+    if not documents:
+        return [star]
+    rows = nearest_documents(layout.space, focus).doc.to_numpy()
+    return [_documents(layout, rows, quotes, name=say("map.nearest"), marker=marker, legendrank=0), star]

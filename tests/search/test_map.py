@@ -1,0 +1,112 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import textviz as tv
+from textviz.analysis.maps import layout as layouts
+from textviz.analysis.maps.clusters import cluster_table, clusters, synonym_groups
+from textviz.analysis.maps.groups import by_label, regions
+from textviz.analysis.maps.layout import neighbourhoods, plane
+from textviz.analysis.maps.neighbours import find, nearest_documents, nearest_words
+from textviz.plots.maps.figure import map_figure, topic_map
+from textviz.plots.maps.labels import Sheet
+
+SUBJECTS = np.arange(300) % 3
+
+
+@pytest.fixture(scope="module")
+def sampled(planted):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(layouts, "DRAWN", 150)
+        return neighbourhoods(planted.space)
+
+
+def test_documents_outside_the_sample_land_among_their_own(sampled):
+    assert len(sampled.drawn) == 150 and "other 150" in str(sampled.notes[0])
+    rest = np.setdiff1d(np.arange(300), sampled.drawn)
+    distances = np.linalg.norm(sampled.docs[rest, None] - sampled.docs[sampled.drawn], axis=2)
+    assert (SUBJECTS[sampled.drawn[distances.argmin(1)]] == SUBJECTS[rest]).all()
+
+
+def test_regions_and_queries_lie_among_their_documents(planted, sampled):
+    def subject_at(point):
+        return SUBJECTS[np.linalg.norm(sampled.docs - point, axis=1).argmin()]
+
+    found = regions(sampled, by_label(planted.terms.corpus))
+    assert [(group, subject_at(point)) for group, point in found] == [(0, 0), (1, 1), (2, 2)]
+    assert subject_at(sampled.place(find(planted, "c1 c2").point[None])[0]) == 2
+
+
+def test_a_lasso_selects_from_all_documents(sampled):
+    (x, y), far = sampled.docs.T, 1000
+    corner = np.array([[-far, -far], [far, -far], [far, 0], [0, 0], [0, far], [-far, far]])  # not convex
+    assert list(sampled.inside(corner)) == list(np.flatnonzero((x < 0) | (y < 0)))
+    triangle = np.array([[-far, -far], [far, far], [far, -far]])
+    assert list(sampled.inside(triangle)) == list(np.flatnonzero(x > y))
+
+
+def test_find_and_neighbours(planted):
+    word, document = find(planted, "b3"), find(planted, "#5")
+    assert (word.name, document.row) == ("b3", 4)
+    for focus in (word, document):
+        assert {x[0] for x in nearest_words(planted.space, focus).word} == {"b"}
+        assert set(nearest_documents(planted.space, focus).doc % 3) == {1}
+    assert "b3" not in set(nearest_words(planted.space, word).word)
+    for text in ("#999", "zzzz"):
+        with pytest.raises(tv.TextvizError, match=text[1:]):
+            find(planted, text)
+
+
+def test_clusters_and_near_synonyms(planted, nine):
+    found = clusters(planted.space, 3)
+    assert len(set(zip(found, SUBJECTS, strict=True))) == 3
+    assert sorted(words[0] for words in cluster_table(planted.space, found).words) == ["a", "b", "c"]
+    groups = synonym_groups(tv.lsi(nine, weighting="count"), 0.9)
+    assert sorted(map(sorted, groups)) == [["dads", "rich"], ["estate", "real"]]
+
+
+def test_labels_stay_apart_at_any_zoom():
+    random = np.random.default_rng(0)
+    sheet, placed = Sheet(np.zeros(2), np.array([600, 400]), (600, 400)), []
+    for point, width in zip(
+        random.normal((300, 200), 60, (300, 2)), random.integers(20, 120, 300), strict=True
+    ):
+        if shift := sheet.place(point, width, 16, gap=4 * (width < 100)):
+            placed.append((point, np.array(shift), np.array([width, 16])))
+    assert len(placed) > 30
+    for zoom in ((1, 1), (1.3, 1), (2, 3), (1, 1.2)):
+        for (a, shift_a, size_a), (b, shift_b, size_b) in combinations(placed, 2):
+            assert (np.abs((a - b) * zoom + shift_a - shift_b) >= (size_a + size_b) / 2 - 1e-9).any()
+
+
+def test_the_figure_holds_rows_and_keeps_text_as_text():
+    terms = tv.Terms.from_tokens([["<b>x", "y"], [], ["y", "z"], ["z", "<b>x"]], ["<i>", "b", "b", "<i>"])
+    layout = plane(tv.lsi(terms))
+    chart = map_figure(layout, by_label(terms.corpus))
+    assert sorted(x for trace in chart.data for x in trace.customdata) == [-3, -2, -1, 0, 2, 3]
+    assert chart.data[0].name == "&lt;i&gt;" and "&lt;b&gt;x" in [x.text for x in chart.layout.annotations]
+    assert "<b>" not in str(chart.to_dict())
+    assert "no words" in str(layout.notes[0])
+
+
+def test_the_finished_map_can_leave_the_text_out(planted):
+    model = tv.lda(planted.terms, 3)
+    opening = planted.terms.corpus.texts[0]
+    assert opening in topic_map(model).to_json()
+    chart = topic_map(model, quotes=False)
+    assert opening[:12] not in chart.to_json()
+    assert sorted(x.text for x in chart.layout.annotations) == model.titles
+
+
+@pytest.mark.parametrize(
+    "docs", [["x y"], ["x", "x"], ["x y", "z"], ["x y"] * 5, ["x", "", "y z", "x z", "z"]]
+)
+def test_tiny_corpora(docs):
+    index = tv.index(tv.Terms.from_tokens([doc.split() for doc in docs]))
+    for layout in (plane(index.space), neighbourhoods(index.space)):
+        assert np.isfinite(layout.docs).all(1).tolist() == [bool(doc) for doc in docs]
+        chart = map_figure(layout, "date", focus=find(index, "x"))
+        assert np.isfinite([*chart.layout.xaxis.range, *chart.layout.yaxis.range]).all()
+    assert (clusters(index.space) >= 0).tolist() == [bool(doc) for doc in docs]
+    assert all(len(group) > 1 for group in synonym_groups(index.space))
