@@ -5,7 +5,7 @@ nothing. Copies of one document count once, and no document loses most of its wo
 """
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ _ROLES = {
     chr(characters.ADDRESS): _ADDRESS, ":": _COLON, "\n": _NEWLINE, chr(characters.END): _END,
     **dict.fromkeys("。.!?", _STOP),
 }  # fmt: skip
+_LISTS = ("header_fields", "subject_fields", "reply_verbs")
 _COUNT = (1 << 24) - 1  # a key's low bits count its words
 _LONG = 6  # shorter sentences repeat by chance
 _SHORT_LINE, _LONGEST_NAME = 20, 4
@@ -67,19 +68,14 @@ class Reader:
 
     def __init__(self, stream: Stream, unit: str) -> None:
         self.stream, self.unit = stream, unit
-        initials = stream.initials
-        kind = characters.characters().kind[initials]
-        self.roles = np.where(
-            kind == characters.DIGIT, _NUMBER, np.where(kind >= characters.LETTER, _WORD, _SYMBOL)
-        )
-        self.roles = self.roles.astype(np.uint8)
+        kind = characters.characters().kind[stream.initials]
+        self.has_han = bool((kind == characters.HAN).any())
+        self.roles = np.full(len(kind), _SYMBOL, np.uint8)
+        self.roles[kind >= characters.LETTER] = _WORD
+        self.roles[kind == characters.DIGIT] = _NUMBER
         for form, role in _ROLES.items():
-            self.roles[initials == ord(form)] = role
+            self.roles[stream.initials == ord(form)] = role
         self.values = np.where(self.roles == _WORD, stream.hashes.view(np.int64) & ~_COUNT | 1, 0)
-
-    @cached_property
-    def _known(self) -> list[np.ndarray]:
-        return [_keys_of(name, self.unit) for name in ("header_fields", "subject_fields", "reply_verbs")]
 
     def stretches(self, ids: np.ndarray) -> Stretches:
         roles, sums = self.roles.take(ids), np.zeros(len(ids) + 1, np.int64)
@@ -107,7 +103,7 @@ class Reader:
         line_start, line_end, name = lines[line], lines[line + 1], sums[at] - sums[start]
         named = (name & _COUNT > 0) & (name & _COUNT <= _LONGEST_NAME)
         short = size(start, line_end) <= _SHORT_LINE
-        headers, subjects, verbs = self._known
+        headers, subjects, verbs = (_keys_of(name, self.unit, self.has_han) for name in _LISTS)
         header = (_among(name, headers) >= 0) & short
         add(
             _HEADER,
@@ -165,8 +161,9 @@ def _covered(stretches: Stretches, chosen: np.ndarray, n_tokens: int) -> np.ndar
 
 
 @cache
-def _keys_of(word_list: str, unit: str) -> np.ndarray:
-    stream = segment([characters.fold(word) for word in packaged(word_list)], unit, ())
+def _keys_of(word_list: str, unit: str, chinese: bool) -> np.ndarray:
+    """The Chinese entries are cut only when needed, since that loads the dictionary."""
+    stream = segment([word for word in packaged(word_list) if chinese or word.isascii()], unit, ())
     reader, ids = Reader(stream, unit), stream.batches[0]
     return np.unique(np.diff(np.cumsum(reader.values[ids])[reader.roles[ids] == _END], prepend=0))
 
@@ -195,7 +192,7 @@ def _repeated(batches: list[Stretches]) -> Boilerplate:
         np.minimum.at(rows, place, first_row + doc)
         np.maximum.at(kinds, which[hit], batch.kinds[hit])
         first_row += len(batch.doc_keys)
-    needed = np.where((kinds == _HEADER) | (kinds <= _SENTENCE) & (frequent & _COUNT >= _LONG), often, widely)
+    needed = np.where((kinds >= _HEADER) | (frequent & _COUNT >= _LONG), often, widely)
     certain = (kinds >= _FIELD) | (documents >= 0.4 * n)
     kept = documents >= np.where(certain, np.minimum(needed, widely), needed)
     return Boilerplate(frequent[kept], kinds[kept], documents[kept], rows[kept], certain[kept])

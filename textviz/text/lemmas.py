@@ -27,17 +27,32 @@ def _plain(form: str) -> str:
     return form[:-2] if form.endswith("'s") and form not in default_stop_words() else form
 
 
+@cache
+def _irregular() -> frozenset[str]:
+    return frozenset(packaged("irregular"))
+
+
 def lemma(form: str) -> str:
-    """Follows the dictionary to its end (landings, landing, land), but never into a stop word (evening)."""
-    form, stop_words, look_up = _plain(form), default_stop_words(), _look_up()
-    if len(form) < 3 or form in stop_words or not form.isalpha():
+    """Only inflections are taken from the dictionary, which would also make propeller propel.
+
+    No word becomes a stop word, so evening and wells stay.
+    """
+    form = _plain(form)
+    irregular = form in _irregular()
+    if not (irregular or form.endswith(("s", "ed", "ing"))) or form in default_stop_words():
         return form
-    for _ in range(3):
-        found = look_up(form)
-        if found is None or (found := found.lower()) == form or found in stop_words or not found.isalpha():
-            break
-        form = found
-    return form
+    found = (_look_up()(form) or form).lower()
+    if found == form and form[-1] == "s":  # Muslims and Turks are listed only with their capitals
+        found = (_look_up()(form.capitalize()) or form).lower()
+    if found == form or len(found) < 3 or found in default_stop_words():
+        return form
+    if not (irregular or form.startswith(found[:-2] if found[-1] == "s" else found[:-1])):
+        found = form[:-1] if form[-1] == "s" and _look_up()(form[:-1]) else form  # another spelling's plural
+    if not irregular and len(found) >= len(form):
+        return form
+    # A word must be its own lemma, or typing it would mean another: landings is land, but founded not found.
+    last = lemma(found)
+    return last if last == found or found.endswith("ing") else form
 
 
 def latin_lemmas(stream: Stream, lemmatise: bool) -> dict[int, str]:
@@ -52,7 +67,7 @@ def choose(stream: Stream, lemmas: dict[int, str]) -> dict[str, str]:
     """The forms and lemmas for which this corpus wants another word than the dictionary's.
 
     A form that is capitalised while its lemma is not is a name (Windows, AIDS). A plural that the dictionary
-    lacks joins its singular. A group is shown by a noun that is commoner than its lemma (landing, media).
+    lacks joins its singular. A group is shown by a noun that is commoner than its lemma (landing, bacteria).
     """
     counts = stream.counts
     place, capitalised = {stream.forms[i]: i for i in lemmas}, stream.capitals / counts
@@ -61,9 +76,8 @@ def choose(stream: Stream, lemmas: dict[int, str]) -> dict[str, str]:
         base = lemmas[i]
         if form == base:
             if form[-1] == "s" and len(form) > 3 and form[-2] not in "sui" and form[:-1] in place:
-                one, people = place[form[:-1]], form.endswith("ans") and len(form) > 6
-                common_noun = _look_up()(form) is None and capitalised[i] < 0.5
-                if (people or common_noun) and counts[one] * 5 >= counts[i]:
+                one = place[form[:-1]]
+                if _look_up()(form) is None and capitalised[i] < 0.5 and counts[one] * 5 >= counts[i]:
                     plurals[form] = lemmas[one]
         elif counts[i] >= _EVIDENCE and "'" not in form:
             if capitalised[i] > max(0.6, 0.35 + (capitalised[place[base]] if base in place else 0)):

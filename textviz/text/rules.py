@@ -113,7 +113,8 @@ class Applier:
         targets = [self._id(rules.synonyms[self.names[i]]) for i in sources]
         self.merged = np.arange(len(self.names), dtype=np.int32)  # the word that each becomes
         self.merged[sources] = targets
-        self.is_word = np.append(characters().kind[words.initials] >= LETTER, np.ones(len(self._added), bool))
+        self.is_word = np.ones(len(self.names), bool)
+        self.is_word[: len(words.names)] = characters().kind[words.initials] >= LETTER
         self.stopped = self.mask(rules.stopped)
         self.stopped |= self.stopped[self.merged] | self.mask(rules.default_stopped)
 

@@ -58,7 +58,16 @@ def count_matrix(token_ids: np.ndarray, offsets: np.ndarray, n_columns: int) -> 
         return by_word.tocsr()
 
     cuts = [0, *(np.flatnonzero(np.diff(offsets[1:] // _BLOCK_TOKENS)) + 1), len(offsets) - 1]
-    return sp.vstack(threads.each(block, list(pairwise(cuts))), "csr")
+    blocks = list(pairwise(cuts))
+    # Filled a few blocks at a time, as stacking them all would double the memory. Unused room is never touched.
+    data, indices = np.empty(len(token_ids), np.int32), np.empty(len(token_ids), np.int32)
+    ends, done = [offsets[:1] * 0], 0
+    for some in threads.slices(len(blocks), 4 * threads.CORES):
+        for part in threads.each(block, blocks[some]):
+            data[done : done + part.nnz], indices[done : done + part.nnz] = part.data, part.indices
+            ends.append(part.indptr[1:].astype(np.int64) + done)
+            done += part.nnz
+    return sp.csr_matrix((data[:done], indices[:done], np.concatenate(ends)), (len(offsets) - 1, n_columns))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

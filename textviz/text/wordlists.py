@@ -11,7 +11,7 @@ from textviz.paths import DATA
 
 _ENTRY = re.compile(r"(.*?)(?:\s+(\d{1,15})(?:\s+([a-z]{1,4}))?|\s+([a-z]{1,4}))?", re.DOTALL)
 _ARROW = re.compile(r"->|=>|→|\t|=")
-_COMMA = re.compile(r"[,，、]")
+_COMMA = re.compile(r"[，、]|,(?!\d{3}\b)")
 
 
 @cache

@@ -30,7 +30,11 @@ def draw() -> None:
         method = controls.segmented("preprocess.method", METHODS)
         n = controls.number("preprocess.n_keywords", 1, 50, 10, width=150)
     if scope == "labels":
-        show.table(_listed(jobs.run(label_keywords, terms, method, n)), title)
+        show.table(
+            _listed(jobs.run(label_keywords, terms, method, n)),
+            title,
+            column_config={"keywords": st.column_config.TextColumn(width=900)},
+        )
         return
     left, right = st.columns([3, 2], gap="medium")
     with left:

@@ -71,7 +71,7 @@ def draw() -> None:
         show.text(title, "heading")
         if len(repeated):
             shown = _in_words(repeated.drop(columns="doc"), "boilerplate_kind", "kind")
-            wide = {"text": st.column_config.TextColumn(width="large")}
+            wide = {"first_example": st.column_config.TextColumn(width="large")}
             row = show.table(shown, title, select=True, quotes=True, column_config=wide)
             if row is not None:
                 reader.document(int(repeated["doc"].iloc[row]), key="preprocess-boilerplate")

@@ -81,5 +81,5 @@ def boilerplate_table(terms: Terms, n: int = 200) -> pd.DataFrame:
                     )
                     example = " ".join(text[start:end].split())[:_EXAMPLE_WIDTH]
                     found.append((example, KINDS[known.kinds[i]], int(known.documents[i]), row))
-    table = pd.DataFrame(found, columns=["text", "boilerplate_kind", "documents", "doc"])
+    table = pd.DataFrame(found, columns=["first_example", "boilerplate_kind", "documents", "doc"])
     return table.sort_values("documents", ascending=False, kind="stable", ignore_index=True)

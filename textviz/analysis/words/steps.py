@@ -55,9 +55,8 @@ def small_matrix(terms: Terms, weighting: str = "count") -> pd.DataFrame:
     """
     corner = Weighting.fit(terms.counts, weighting).apply(terms.counts[:MATRIX_DOCUMENTS])
     spread = corner.getnnz(0)
-    columns = (
-        largest(spread, min(MATRIX_WORDS, np.count_nonzero(spread))) if spread.any() else np.zeros(0, int)
-    )
+    columns = largest(spread, MATRIX_WORDS)
+    columns = columns[spread[columns] > 0]
     if len(columns) == terms.n_words:
         columns = np.sort(columns)
     cells = corner[:, columns].toarray().T.astype(int if weighting in ("count", "binary") else float)

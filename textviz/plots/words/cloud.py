@@ -10,7 +10,7 @@ from textviz.plots.theme import colour, figure, plain
 
 WIDTH, HEIGHT = 680, 420  # pixels; fixed, since the letters do not scale with the axes
 _SMALLEST, _LARGEST, _LETTERS = 12, 58, 24
-_COLOURS = (0, 5, 2, 6, 3, 12)  # those of the palette that read well as text on a light and a dark page
+_COLOURS = (0, 5, 2, 6, 9)  # those of the palette that read well as text on a light and a dark page
 
 
 def _ems(word: str) -> float:
@@ -53,7 +53,8 @@ def word_cloud(frequencies: pd.DataFrame, n: int = 110) -> go.Figure:
         mode="markers+text",
         text=[plain(words[i], _LETTERS) for i in numbers],
         textfont={"size": places["size"], "color": [colour(_COLOURS[i % len(_COLOURS)]) for i in numbers]},
-        marker={"size": places["size"] * 1.4, "color": "rgba(0,0,0,0)"},  # text alone cannot be clicked
+        # Text alone cannot be clicked.
+        marker={"size": places["size"] * 1.4, "color": "rgba(0,0,0,0)", "line": {"width": 0}},
         customdata=numbers,
         hovertext=[f"{plain(words[i])}: {counts[i]:,}" for i in numbers],
         hoverinfo="text",

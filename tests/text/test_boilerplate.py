@@ -1,0 +1,87 @@
+import random
+
+import pytest
+
+import textviz as tv
+from textviz.text.lemmas import default_stop_words
+
+DISCLAIMER = "This message is confidential and intended solely for the named recipient."
+NOTICE = "本站文章纯属作者个人观点，仅供读者参考，文责自负。"
+
+
+def prose(seed, n=12):
+    return " ".join(f"item{x}" for x in random.Random(seed).sample(range(60), n)) + "."
+
+
+def mail(i):
+    return (
+        f"From: user{i}@example.org (Mail Desk)\nSubject: Re: engine{i % 2}\nOrganization: Acme Office{i % 3}\n"
+        f"Ticket: {i}\n\nIn article <{i}@example.org>\nHelp Desk writes:\n{prose(i)}\nBack to top\n{DISCLAIMER}"
+    )
+
+
+def test_headers_and_disclaimers_are_shown_and_kept_from_the_models(prepare):
+    terms = prepare(*map(mail, range(40)), max_share=1)
+    assert {word.rstrip("0123456789") for word in terms.vocabulary} == {"item", "engine"}
+    table = tv.boilerplate_table(terms).set_index("first_example")
+    assert table.loc[DISCLAIMER, "documents"] == 40
+    assert table.loc["Organization: Acme Office0", "boilerplate_kind"] == "header"
+    assert "confidential" in prepare(*map(mail, range(40)), max_share=1, drop_boilerplate=False).vocabulary
+
+
+def test_a_word_is_removed_only_inside_boilerplate_and_stays_findable(prepare):
+    terms = prepare(*map(mail, range(40)), *[f"confidential {prose(i)}" for i in (50, 51)])
+    column = terms.word_ids["confidential"]
+    assert (terms.counts[:, column].nnz, terms.all_counts[:, column].nnz) == (2, 42)
+    assert terms.spans(0, ["confidential"]) == []
+    assert len(terms.spans(0, ["confidential"], boilerplate=True)) == 1
+    assert terms.count([mail(99)])[0, column] == 0
+    assert "confidential" in [x.word for x in terms.analyse(DISCLAIMER)]
+
+
+def test_chinese_notices_and_bylines(prepare):
+    bodies = [text.replace("\n", "") for text in tv.sample("hotline").texts[:60]]
+    terms = prepare(*[f"{body}。{NOTICE}\n（责任编辑：值班室）" for body in bodies], max_share=1)
+    assert not {"观点", "读者", "责任编辑", "值班室"} & set(terms.vocabulary)
+    assert (terms.counts != prepare(*bodies, max_share=1).counts).nnz == 0
+
+
+@pytest.mark.parametrize(
+    "docs",
+    [
+        [f"{prose(1)} {prose(2)}"] * 30 + [prose(i) for i in range(3, 9)],
+        [f"title{i} extra{i} more{i}\n{prose(i % 4, 20)}" for i in range(80)],
+        [f"质量很好。物流很快！{prose(i, 3)}" for i in range(60)],
+        [f"{prose(i % 7)} {prose(10 + i % 11)} {prose(30 + i % 13)}" for i in range(200)],
+        [f"满意\n物流\n{prose(i, 2)}\n{prose(-i, 2)}" for i in range(60)],
+    ],
+    ids=["copies", "near copies", "reviews", "stock sentences", "lists"],
+)
+def test_repeated_content_is_not_boilerplate(prepare, docs):
+    assert len(prepare(*docs).removed.token_ids) == 0
+
+
+FIELDS = {
+    "subject",
+    "lines",
+    "organization",
+    "nntp",
+    "writes",
+    "article",
+    "max",
+    "ax",
+    "nbsp",
+    "责任编辑",
+    "zzz",
+}
+
+
+@pytest.mark.parametrize(("name", "n_topics"), [("20ng", 20), ("sogou", 10), ("asrs", 10)])
+def test_real_topics_hold_no_markup_or_header(real, name, n_topics):
+    terms = tv.preprocess(real(name))
+    model = tv.lda(terms, n_topics=n_topics)
+    assert not {word for k in range(n_topics) for word in model.top_words(k)} & (
+        FIELDS | default_stop_words()
+    )
+    for row in range(0, len(terms), 97):
+        assert [x.word for x in terms.spans(row, terms.vocabulary)] == terms.tokens(row)
