@@ -13,7 +13,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.analysis.topics.coherence import coherence, top_columns
+from textviz.analysis.topics.coherence import Coherence, top_columns
 from textviz.analysis.topics.quality import exclusivity, found_again
 from textviz.errors import TextvizError
 from textviz.models.fit import fit_many
@@ -53,26 +53,33 @@ def choose_topics(
     tried = sorted({int(k) for k in n_topics if low <= k <= high})
     if not tried:
         raise TextvizError("topics.sweep_range", low=low, high=high)
-    seen = [np.asarray(terms.counts[rows].sum(0), float).ravel() for rows in samples]
+    parts = [_part(terms, rows) for rows in samples]
+    seen = [part.frequencies[: terms.n_words] for part in parts]
     given, scored = _halves(terms.counts[unseen], np.minimum(*seen) > 0, rng)
     if not scored.nnz:
         raise TextvizError("topics.sweep_needs_more", fewest=_FEWEST_DOCUMENTS)
-    fits = zip(
-        *(
-            fit_many(terms, replace(settings, seed=settings.seed ^ i), tried, x)
-            for i, x in enumerate(samples)
-        ),
-        strict=True,
-    )
+    coherence = Coherence(_part(terms, np.union1d(*samples)))
+    fits = [fit_many(part, replace(settings, seed=settings.seed ^ i), tried) for i, part in enumerate(parts)]
     rows = []
     for done, k in enumerate(tried):
         with progress.part(done / len(tried), (done + 1) / len(tried)):
-            models = next(fits)
-        with progress.listening(None):
-            rows.append({"n_topics": k, **_measures(models, given, scored)})
+            with progress.part(0, 0.45):
+                first = next(fits[0])
+            with progress.part(0.45, 0.9):
+                second = next(fits[1])
+            with progress.part(0.9, 1):
+                rows.append({"n_topics": k, **_measures((first, second), coherence, given, scored)})
         progress.report((done + 1) / len(tried), pd.DataFrame(rows))
     no_topics = np.mean([-np.log(x[scored.col] / x.sum()) @ scored.data for x in seen]) / scored.data.sum()
     return _recommend(pd.DataFrame(rows), no_topics)
+
+
+def _part(terms: Terms, rows: np.ndarray) -> Terms:
+    """The documents in `rows`, which is sorted, over the same vocabulary."""
+    lengths = np.diff(terms.offsets)
+    kept = np.repeat(np.isin(np.arange(len(terms)), rows), lengths)
+    offsets = np.append(0, np.cumsum(lengths[rows]))
+    return replace(terms, corpus=terms.corpus.take(rows), token_ids=terms.token_ids[kept], offsets=offsets)
 
 
 def _split(terms: Terms, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -107,20 +114,20 @@ def _surprise(model: TopicModel, given: sp.csr_matrix, scored: sp.coo_matrix) ->
     """The negative log-likelihood per token of `scored`, under the mixtures of `given`."""
     mixtures = model.fold_in(given)
     mixtures[~mixtures.any(1)] = model.shares
-    chance = np.zeros(scored.nnz)
-    for weights, words in zip(mixtures.T, model.topic_term, strict=True):
-        chance += weights[scored.row] * words[scored.col]
+    chance, rows, columns = np.zeros(scored.nnz), scored.row.astype(np.intp), scored.col.astype(np.intp)
+    for weights, words in zip(mixtures.T.astype(float, order="C"), model.topic_term, strict=True):
+        chance += weights[rows] * words[columns]
     # PLSA and NMF give some words no chance at all.
     return -np.log(0.999 * chance + 0.001 / model.terms.n_words) @ scored.data / scored.data.sum()
 
 
 def _measures(
-    models: tuple[TopicModel, ...], given: sp.csr_matrix, scored: sp.coo_matrix
+    models: tuple[TopicModel, ...], coherence: Coherence, given: sp.csr_matrix, scored: sp.coo_matrix
 ) -> dict[str, float]:
     tops = [top_columns(model.topic_term) for model in models]
     return {
         "perplexity": np.exp(np.mean([_surprise(model, given, scored) for model in models])),
-        "coherence": coherence(models[0].terms, np.vstack(tops)).mean(),
+        "coherence": coherence.of(np.vstack(tops)).mean(),
         "exclusivity": np.mean([exclusivity(x.topic_term, top) for x, top in zip(models, tops, strict=True)]),
         "stability": found_again(*tops).mean(),
     }

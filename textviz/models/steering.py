@@ -16,7 +16,7 @@ from textviz.wording import note
 ACTIONS = ("rename", "merge", "hide", "show")
 _WORDS = 100
 # Half of a topic, or a topic fused with an equal, has a cosine of 0.71 with it; neither is a clear match.
-_CLEAR, _MARGIN, _SAME = 0.75, 0.2, 1 - 1e-6
+_CLEAR, _MARGIN, _SAME = 0.8, 0.2, 1 - 1e-6
 
 
 @dataclass(frozen=True)

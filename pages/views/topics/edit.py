@@ -29,7 +29,7 @@ def draw(model: TopicModel, topic: int) -> None:
         if others := st.session_state[f"{key}-others"]:
             merged = [topic, *others]
             _add(model, "merge", merged)
-            evidence.choose(np.count_nonzero(np.delete(model.shares, merged) > model.shares[merged].sum()))
+            evidence.choose(int((np.delete(model.shares, merged) > model.shares[merged].sum()).sum()))
 
     with st.popover(say("topics.edit"), icon=":material/edit_note:", key=key):
         show.text(titles[topic], "heading")

@@ -16,15 +16,13 @@ MOST_DRAWN, MOST_OFFERED = 24, 1000
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     corpus = model.terms.corpus
-    columns: list[str | None] = [None] * bool(corpus.label_rows) + list(corpus.metadata)
+    columns = [""] * bool(corpus.label_rows) + list(corpus.metadata)
     if not columns:
         raise TextvizError("topics.needs_groups")
     with bar:
-        column = controls.select(
-            "topics.by", columns, names=lambda x: say("columns.labels") if x is None else x, width=180
-        )
-        picture = controls.segmented("topics.picture", ("heat", "contrast"))
-    (_heat if picture == "heat" else _contrast)(model, column, bar)
+        column = controls.select("topics.by", columns, names=lambda x: x or say("columns.labels"), width=180)
+        picture = controls.segmented("topics.picture", ("heat", "contrast"), label_visibility="collapsed")
+    (_heat if picture == "heat" else _contrast)(model, column or None, bar)
 
 
 def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
@@ -37,7 +35,7 @@ def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
 
     left, right = st.columns([62, 38], gap="medium")
     with left:
-        evidence.figure(group_heat(model, table), say("topics.view_groups"), choose)
+        evidence.figure(group_heat(model, table, dark=show.is_dark()), say("topics.view_groups"), choose)
         drawn = min(len(groups), MOST_DRAWN)
         show.text(say("topics.heat_hint", drawn=drawn, groups=len(groups)), "caption")
         with st.expander(say("topics.numbers"), key="group-numbers", on_change="rerun") as numbers:
@@ -56,11 +54,11 @@ def _contrast(model: TopicModel, column: str | None, bar: DeltaGenerator) -> Non
     names, titles = list(jobs.run(group_rows, model, column))[:MOST_OFFERED], model.titles
     with bar:
         first = controls.select("topics.first", names, names=str, width=180)
-        others = [None, *(name for name in names if name != first)]
+        others = ["", *(name for name in names if name != first)]
         second = controls.select(
             "topics.second", others, names=lambda x: x or say("topics.all_others"), width=180
         )
-    table = jobs.run(contrast, model, first, second, column)
+    table = jobs.run(contrast, model, first, second or None, column)
     sides = (first, second or say("topics.all_others"))
     title = say("topics.contrast_title", first=sides[0], second=sides[1])
 
@@ -81,4 +79,4 @@ def _contrast(model: TopicModel, column: str | None, bar: DeltaGenerator) -> Non
             topic = evidence.topic_select(model)
             larger = int(table.set_index("topic").at[topic, "difference"] < 0)
             side = controls.select("topics.side", (0, 1), larger, names=sides.__getitem__, width=170)
-        evidence.documents(model, topic, two_groups(model, first, second, column)[side])
+        evidence.documents(model, topic, two_groups(model, first, second or None, column)[side])

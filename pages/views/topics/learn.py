@@ -75,16 +75,20 @@ def _panels(terms: Terms, found: list[Step], now: int) -> None:
     with words:
         order = list(dict.fromkeys(terms.token_ids.tolist()))
         top = max(float(x.topic_term.max()) for x in found)
-        chart = matrix_figure(step.topic_term.T[order], [terms.vocabulary[i] for i in order], top)
+        chart = matrix_figure(
+            step.topic_term.T[order], [terms.vocabulary[i] for i in order], top, dark=show.is_dark()
+        )
         show.text(say("topics.word_matrix"), "heading")
         show.figure(chart, say("topics.word_matrix"))
     with docs:
         names = [say("topics.document_number", n=row + 1) for row in range(len(terms))]
         show.text(say("topics.document_matrix"), "heading")
-        show.figure(matrix_figure(step.doc_topic, names), say("topics.document_matrix"))
+        show.figure(matrix_figure(step.doc_topic, names, dark=show.is_dark()), say("topics.document_matrix"))
     with rest:
         show.text(say("topics.lesson_likelihood", value=step.likelihood), "heading")
-        chart = convergence([x.likelihood for x in found], first=0, now=now).update_layout(height=200)
+        chart = convergence([x.likelihood for x in found], first=0, now=now).update_layout(
+            height=200, yaxis_title=None
+        )
         show.figure(chart, say("topics.convergence"))
         reader.passage(_assignments(terms, step), whole=True, numbered=True)
 

@@ -12,7 +12,7 @@ from textviz.wording import say
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with bar:
-        shape = controls.segmented("topics.shape", ("map", "tree"))
+        shape = controls.segmented("topics.shape", ("map", "tree"), label_visibility="collapsed")
     left, right = st.columns([55, 45], gap="medium")
     with left:
         chart = map_figure(model) if shape == "map" else tree_figure(model)

@@ -3,9 +3,8 @@
 The figures are those of gensim's CoherenceModel with its default windows, down to how it counts them.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
+import pandas as pd
 
 from textviz import progress
 from textviz.errors import TextvizError
@@ -21,13 +20,58 @@ def top_columns(topic_term: np.ndarray, n: int = 10) -> np.ndarray:
     return np.array([largest(row, n) for row in topic_term])
 
 
-def coherence(terms: Terms, top: np.ndarray, measure: str = "npmi") -> np.ndarray:
-    """(topics,): the coherence of each row of `top`, as `top_columns` gives it. Higher is better."""
-    if measure not in WINDOWS:
-        raise TextvizError("topics.unknown_measure", measure=measure, known=", ".join(WINDOWS))
-    if top.shape[1] < 2:
-        return np.zeros(len(top))
-    return np.array([_score(joint, measure) for joint in _joint_chances(terms, top, WINDOWS[measure])])
+class Coherence:
+    """One measure on one corpus. It remembers where it has found each word, for the next topics."""
+
+    def __init__(self, terms: Terms, measure: str = "npmi") -> None:
+        if measure not in WINDOWS:
+            raise TextvizError("topics.unknown_measure", measure=measure, known=", ".join(WINDOWS))
+        self._measure, self._n_words = measure, terms.n_words
+        self._tokens = terms.token_ids[terms.token_ids < terms.n_words]
+        lengths = np.asarray(terms.counts.sum(1), np.int64).ravel()
+        self._starts = np.append(0, np.cumsum(lengths))
+        self._first_window = np.append(0, np.cumsum(np.maximum(lengths - WINDOWS[measure] + 1, 1)))
+        self._edges: dict[int, np.ndarray] = {}
+
+    def of(self, top: np.ndarray) -> np.ndarray:
+        """(topics,): the coherence of each row of `top`, of at most 63 words. Higher is better."""
+        if top.shape[1] < 2:
+            return np.zeros(len(top))
+        self._locate([word for word in np.unique(top).tolist() if word not in self._edges])
+        scores = []
+        for done, words in enumerate(top.tolist()):
+            progress.report(done / len(top))
+            scores.append(_score(self._joint(words), self._measure))
+        return np.array(scores)
+
+    def _locate(self, words: list[int]) -> None:
+        wanted = np.zeros(self._n_words, bool)
+        wanted[words] = True
+        places = np.flatnonzero(wanted[self._tokens])
+        places = places[np.argsort(self._tokens[places], kind="stable")]
+        by_word = np.split(places, np.searchsorted(self._tokens[places], words, "right"))
+        self._edges |= {word: self._runs(uses) for word, uses in zip(words, by_word, strict=False)}
+
+    def _runs(self, uses: np.ndarray) -> np.ndarray:
+        """The windows at which a word comes in and goes out, by turns, from the places of its uses."""
+        row = np.searchsorted(self._starts, uses, "right") - 1
+        enters = np.maximum(uses - WINDOWS[self._measure] + 1, self._starts[row])
+        # gensim takes a word out of the window as soon as any one use of it leaves.
+        leaves = uses[np.searchsorted(uses, enters)] + 1
+        shift = self._first_window[row] - self._starts[row]
+        runs = np.column_stack([enters + shift, np.minimum(leaves + shift, self._first_window[row + 1])])
+        return runs[np.diff(leaves, prepend=-1) > 0].ravel()
+
+    def _joint(self, words: list[int]) -> np.ndarray:
+        """(words, words): the share of the sliding windows that hold both words."""
+        bits = 1 << np.arange(len(words), dtype=np.int64)
+        edges = np.concatenate([self._edges[word] for word in words])
+        order = np.argsort(edges, kind="stable")
+        flips = np.repeat(bits, [len(self._edges[word]) for word in words])[order]
+        which, word_sets = pd.factorize(np.bitwise_xor.accumulate(flips)[:-1])
+        windows = np.bincount(which, np.diff(edges[order]), len(word_sets))
+        held = (word_sets & bits[:, None] > 0).astype(float)
+        return (held * windows) @ held.T / self._first_window[-1]
 
 
 def _score(joint: np.ndarray, measure: str) -> float:
@@ -42,34 +86,3 @@ def _score(joint: np.ndarray, measure: str) -> float:
         return npmi[later, earlier].mean()
     whole = npmi.sum(0)
     return (npmi @ whole / np.maximum(np.linalg.norm(npmi, axis=1) * np.linalg.norm(whole), _EPSILON)).mean()
-
-
-def _joint_chances(terms: Terms, top: np.ndarray, width: int) -> Iterator[np.ndarray]:
-    """For each topic, (words, words): the share of the sliding windows that hold both words."""
-    tokens = terms.token_ids[terms.token_ids < terms.n_words]
-    lengths = np.asarray(terms.counts.sum(1), np.int64).ravel()
-    starts = np.append(0, np.cumsum(lengths))
-    first_window = np.append(0, np.cumsum(np.maximum(lengths - width + 1, 1)))
-    wanted = np.zeros(terms.n_words, bool)
-    wanted[top] = True
-    places = np.flatnonzero(wanted[tokens])
-    places = places[np.argsort(tokens[places], kind="stable")]
-    bounds = np.searchsorted(tokens[places], [top, top + 1])
-
-    def stretches(uses: np.ndarray) -> np.ndarray:
-        """(2, n): the runs of windows that hold a word, from the places of its uses."""
-        row = np.searchsorted(starts, uses, "right") - 1
-        enters = np.maximum(uses - width + 1, starts[row])
-        # gensim takes a word out of the window as soon as any one use of it leaves.
-        leaves = uses[np.searchsorted(uses, enters)] + 1
-        shift = first_window[row] - starts[row]
-        return np.array([enters + shift, np.minimum(leaves + shift, first_window[row + 1])])
-
-    for topic in range(len(top)):
-        progress.report(topic / len(top))
-        runs = [stretches(places[start:end]) for start, end in bounds[:, topic].T]
-        edges = np.unique(np.concatenate(runs, axis=1))
-        held = np.zeros((len(runs), len(edges)), bool)
-        for word, (enters, leaves) in enumerate(runs):
-            held[word] = np.searchsorted(enters, edges, "right") > np.searchsorted(leaves, edges, "right")
-        yield (held[:, :-1] * np.diff(edges).astype(float)) @ held[:, :-1].T / first_window[-1]

@@ -9,14 +9,14 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import rel_entr
 
 from textviz import progress
-from textviz.analysis.topics.coherence import WINDOWS, coherence, top_columns
+from textviz.analysis.topics.coherence import WINDOWS, Coherence, top_columns
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
 from textviz.models.steering import TopicEdit, steer
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 
-UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.45, 0.3
+UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
 _REFITS, _SAMPLE = 3, 0.8
 
 
@@ -59,8 +59,8 @@ def topic_quality(
     scores = {"stability": np.mean(again, 0), "exclusivity": exclusivity(model.topic_term, top)}
     for step, measure in enumerate(WINDOWS):
         with progress.part(0.7 + step / 10, 0.8 + step / 10):
-            scores[measure] = coherence(terms, top, measure)
-    usual = np.maximum(np.asarray(terms.counts.sum(0), float).ravel(), 1e-9)
+            scores[measure] = Coherence(terms, measure).of(top)
+    usual = np.maximum(terms.frequencies[: terms.n_words], 1e-9)
     scores["divergence"] = np.array([rel_entr(row, usual / usual.sum()).sum() for row in model.topic_term])
     mixed = (scores["c_v"] < MIXED_BELOW_C_V) | (scores["exclusivity"] < MIXED_BELOW_EXCLUSIVITY)
     verdict = np.select([scores["stability"] < UNSTABLE_BELOW, mixed], ["unstable", "mixed"], "solid")

@@ -85,7 +85,7 @@ def movers(model: TopicModel) -> pd.DataFrame:
     rows, shown, corpus = dated_rows(model), model.shown, model.terms.corpus
     time = corpus.dates[rows].astype(float)
     time = (time - time.mean()) / np.ptp(time)
-    weights = model.doc_topic[np.ix_(rows, shown)]
+    weights = model.doc_topic[rows][:, shown]
     weights = weights - weights.mean(0)
     change = time @ weights / (time @ time)
     sources = np.unique(corpus.sources[rows], return_inverse=True)[1]

@@ -46,8 +46,7 @@ def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:
         ),
         height=height,
         barmode="overlay",
-        bargap=0.3,
-        barcornerradius=3,
+        bargap=0.32,
         margin={"t": 0, "b": 0, "l": 0, "r": 0},
         legend={
             "orientation": "h",

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from textviz.plots.theme import ACCENT, DOCUMENTS, colour, figure
 from textviz.plots.topics.bars import UNDIMMED, row_axis
-from textviz.plots.topics.variation import SHADES
+from textviz.plots.topics.variation import shades
 from textviz.wording import say
 
 MEASURES = ("perplexity", "coherence", "exclusivity", "stability")
@@ -77,14 +77,16 @@ def convergence(
     )
 
 
-def matrix_figure(values: np.ndarray, rows: Sequence[str], top: float = 1.0) -> go.Figure:
+def matrix_figure(
+    values: np.ndarray, rows: Sequence[str], top: float = 1.0, *, dark: bool = False
+) -> go.Figure:
     """`values` is (rows, topics), shaded from 0 to `top`."""
     topics = [say("topics.topic_number", n=topic + 1) for topic in range(values.shape[1])]
     heat = go.Heatmap(
         z=values.tolist(),
         zmin=0,
         zmax=top,
-        colorscale=SHADES,
+        colorscale=shades(dark),
         showscale=False,
         xgap=2,
         ygap=2,

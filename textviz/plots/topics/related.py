@@ -33,8 +33,11 @@ def map_figure(model: TopicModel) -> go.Figure:
     table, titles = topic_map(model), model.titles
     topics = table["topic"].tolist()
     few = len(topics) <= _MOST_NAMED
-    sizes = np.maximum(np.sqrt(table["share"].to_numpy()) * 150, 20)
-    names = [model.names[topic].split(SEPARATOR)[0][:16] if few else "" for topic in topics]
+    sizes = np.maximum(np.sqrt(table["share"].to_numpy()) * (190 if few else 150), 20)
+    names = [
+        SEPARATOR.join(model.names[topic].split(SEPARATOR)[: 1 + (len(topics) <= 12)])[:24] if few else ""
+        for topic in topics
+    ]
     boxes = np.column_stack([np.maximum(sizes, [7 * text_width(x) for x in names]), sizes + 30 * few]) + 4
     places = table[["x", "y"]].to_numpy()
     places = _apart(places * (_PLANE / np.maximum(np.ptp(places, axis=0), 1e-9)).min(), boxes)

@@ -11,9 +11,12 @@ from textviz.plots.theme import MUTED, colour, figure, plain
 from textviz.plots.topics.bars import UNDIMMED, row_axis
 from textviz.wording import say
 
-# Clear at 0, so that it suits a light and a dark page and the page's text colour can be read on it.
-SHADES = [[0, "rgba(59,143,208,0.04)"], [1, "rgba(59,143,208,0.95)"]]
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
+
+
+def shades(dark: bool) -> list[str]:
+    """A heat map's colours, from next to the page's own."""
+    return ["#1a222c", "#6DB8F2"] if dark else ["#F4F8FB", "#00589B"]
 
 
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
@@ -47,7 +50,7 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
     )
 
 
-def group_heat(model: TopicModel, table: pd.DataFrame) -> go.Figure:
+def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) -> go.Figure:
     """`table` is from `group_shares`. Cells carry [topic, the group's position]."""
     topics, titles = model.shown, model.titles
     groups = table["group"].tolist()[:: len(topics)]
@@ -70,7 +73,7 @@ def group_heat(model: TopicModel, table: pd.DataFrame) -> go.Figure:
     heat = go.Heatmap(
         z=shares.tolist(),
         zmin=0,
-        colorscale=SHADES,
+        colorscale=shades(dark),
         showscale=False,
         xgap=2,
         ygap=2,

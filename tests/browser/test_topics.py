@@ -1,0 +1,181 @@
+"""The Topics page, as a visitor uses it. Each test starts from a new project on a sample."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import textviz as tv
+from benchmarks.browser import choose, press, serving, settle, visit
+from textviz.store.shelf import Shelf
+
+HOSTILE = "<img src=//x.invalid/a> ![](//x.invalid/b) $x$"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    home = tmp_path_factory.mktemp("topics")
+    with serving(home=home) as running:
+        yield running.url, Shelf(home / "projects")
+
+
+@pytest.fixture
+def open_sample(server, page):
+    def open_(name, language="en"):
+        page.set_default_timeout(30_000)
+        url, shelf = server
+        project, project_id = tv.Project(tv.sample(name)), f"{len(shelf.recent()):012x}"
+        claim = shelf.claim(project_id)
+        shelf.save(project_id, project)
+        claim.release()
+        visit(page, f"{url}/topics?project={project_id}&lang={language}")
+        return project.model
+
+    return open_
+
+
+def listed(page):
+    return page.locator(".rows button")
+
+
+def names(page):
+    return page.locator(".rows .about > b").all_inner_texts()
+
+
+def enter(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def click_on(page, mark):
+    """Plotly listens on a layer above its marks, so the mouse must really go there."""
+    box = mark.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    page.wait_for_timeout(100)
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+
+
+def first_card(page):
+    return page.locator("[class*=st-key-card]").first
+
+
+def test_chinese_topics_lead_to_their_sentences(page, open_sample):
+    model = open_sample("hotline", "zh")
+    assert names(page) == model.names
+    expect(listed(page).last).to_be_in_viewport(ratio=1)
+    listed(page).first.focus()
+    page.keyboard.press("ArrowDown")
+    settle(page)
+    expect(page.locator(".tv-topic h2")).to_have_text(model.names[1])
+    row = tv.leading_documents(model, 1)["doc"][0]
+    expect(first_card(page)).to_contain_text(f"#{model.terms.corpus.ids[row]} ")
+    click_on(page, page.locator(".bars .point").nth(2))
+    assert set(page.locator("mark").all_inner_texts()) == {model.top_words(1, 3, relevance=0.6)[2]}
+
+    press(page, "查词与新文本")
+    page.get_by_label("查看一段新文本的主题", exact=True).fill("家里的暖气不热")
+    press(page, "分析主题")
+    expect(page.locator(".tv-legend span").first).to_contain_text(
+        model.titles[model.transform("家里的暖气不热").argmax()]
+    )
+
+
+def test_names_merges_and_hiding_outlast_a_refit_and_can_be_undone(page, open_sample):
+    model = open_sample("sotu")
+    taxes = int(tv.word_topics(model, "deficit")["topic"][0])
+    listed(page).nth(taxes).click()
+    settle(page)
+    press(page, "Rename, merge, hide")
+    enter(page, "Name", HOSTILE)
+    assert names(page)[taxes] == HOSTILE
+
+    press(page, "Rename, merge, hide")
+    page.get_by_test_id("stMultiSelect").locator("input").click()
+    page.get_by_role("option", name=model.titles[-1 if taxes < 9 else 0]).click()
+    page.get_by_test_id("stPopoverBody").locator(".tv-heading").click()
+    press(page, "Merge topics")
+    assert len(names(page)) == 9
+    expect(page.locator(".tv-topic h2")).to_have_text(HOSTILE)
+    press(page, "Rename, merge, hide")
+    press(page, "Hide this topic")
+    assert HOSTILE not in names(page)
+    press(page, "Undo")
+    press(page, "Undo")
+    assert (len(names(page)), names(page)[taxes]) == (10, HOSTILE)
+
+    enter(page, "Number of topics", "2")
+    assert HOSTILE not in names(page)
+    expect(page.locator(".tv-note")).to_contain_text(HOSTILE)
+    enter(page, "Number of topics", "11")
+    expect(listed(page).filter(has_text=HOSTILE)).to_contain_text("deficit")
+
+
+def test_a_bad_setting_keeps_the_last_model_and_a_switch_shows_no_stale_one(page, open_sample):
+    model = open_sample("sotu")
+    press(page, "Options")
+    page.get_by_label("Seed words, one topic a line", exact=True).fill("school, zzyzx")
+    press(page, "Use these seed words")
+    expect(page.get_by_role("alert")).to_contain_text("zzyzx")
+    expect(page.get_by_label("Seed words, one topic a line", exact=True)).to_have_value("school, zzyzx")
+    assert names(page) == model.names
+    enter(page, "α (documents)", "-1")
+    expect(page.get_by_role("alert")).to_contain_text("alpha is -1")
+    expect(page.get_by_label("α (documents)", exact=True)).to_have_value("")
+    page.keyboard.press("Escape")
+
+    page.get_by_test_id("stSelectbox").first.locator("input").click()
+    page.get_by_role("option", name="HDP").click()
+    page.get_by_role("button", name="Cancel").wait_for()
+    expect(page.locator(".rows:visible:not([data-stale=true] *)")).to_have_count(0)
+    choose(page, "Model", "PLSA")
+    assert names(page) == tv.plsa(model.terms).names
+
+
+def test_points_and_cells_lead_to_their_documents(page, open_sample):
+    model = open_sample("sotu")
+    press(page, "Over time")
+    expect(page.get_by_text("↘ Falling:")).to_contain_text(model.names[tv.movers(model)["topic"].iloc[-1]])
+    click_on(page, page.locator(".scatterlayer .trace").first.locator(".point").nth(20))
+    expect(first_card(page)).to_contain_text("· 2002-")
+
+    press(page, "By group")
+    click_on(page, page.locator(".scatterlayer .point").nth(2 * 4 + 1))
+    group, rows = list(model.terms.corpus.label_rows.items())[1]
+    row = tv.leading_documents(model, 4, rows=rows)["doc"][0]
+    expect(first_card(page)).to_contain_text(f"#{model.terms.corpus.ids[row]} · {group}")
+    press(page, "Contrast")
+    expect(page.locator(".errorbar")).to_have_count(10)
+
+    press(page, "Map")
+    press(page, "Tree")
+    click_on(page, page.locator(".scatterlayer .point").nth(10))
+    assert sum(title in page.get_by_test_id("stMultiSelect").inner_text() for title in model.titles) == 2
+
+
+def test_checking_comparing_and_teaching(page, open_sample):
+    model = open_sample("hotline")
+    press(page, "Documents")
+    expect(page.locator(".tv-whole")).to_have_text(model.terms.corpus.texts[0])
+    press(page, "Quality")
+    solid = (tv.topic_quality(model)["verdict"] == "solid").sum()
+    expect(page.get_by_text(f"{solid} solid,")).to_be_visible()
+    press(page, "Compare fits")
+    choose(page, "Compare with", "LSI")
+    expect(listed(page).filter(has_text=re.compile("Dimension 2, . end")).first).to_be_visible()
+
+    press(page, "How many?")
+    best = tv.choose_topics(model.terms).best
+    press(page, f"Use {best} topics")
+    expect(listed(page)).to_have_count(best)
+
+    press(page, "Step by step")
+    likelihood = page.get_by_text("Log-likelihood per word:")
+    before = float(likelihood.inner_text().split()[-1])
+    page.get_by_role("button", name="Play").click()
+    page.get_by_text("Pass 3.").wait_for()
+    press(page, "Pause")
+    assert float(likelihood.inner_text().split()[-1]) > before
+    assert int(page.get_by_label("Step", exact=True).input_value()) < 25

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import textviz as tv
+from textviz import progress
+from textviz.analysis.topics.coherence import Coherence, top_columns
+from textviz.analysis.topics.quality import exclusivity, found_again
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("npmi", "c_npmi"), ("c_v", "c_v"), ("umass", "u_mass")])
+def test_coherence_is_gensims(plant, ours, theirs):
+    from gensim.corpora import Dictionary
+    from gensim.models import CoherenceModel
+
+    long = plant(4, n_docs=60, length=200)
+    lengths = [0, 1, 9, 10, 11, 109, 110, 111, 200, 37]
+    terms = tv.Terms.from_tokens([long.tokens(row)[: lengths[row % 10]] for row in range(60)])
+    terms = replace(terms, n_words=terms.n_words - 15)  # as if its last words had been trimmed
+    docs = [terms.tokens(row) for row in range(60)]
+    top = top_columns(tv.lda(terms, 4).topic_term)
+    top = np.vstack([top, np.random.default_rng(0).choice(terms.n_words, (2, 10), replace=False)])
+    words = [[terms.vocabulary[i] for i in row] for row in top]
+    peer = CoherenceModel(
+        topics=words, texts=docs, dictionary=Dictionary(docs), coherence=theirs, processes=1
+    )
+    assert Coherence(terms, ours).of(top) == pytest.approx(peer.get_coherence_per_topic(), abs=1e-6)
+
+
+def test_exclusivity_and_stability_by_hand():
+    topic_term = np.array([[0.6, 0.4, 0.0], [0.2, 0.0, 0.8]])
+    assert exclusivity(topic_term, top_columns(topic_term, 2)) == pytest.approx(
+        [(0.75 + 1) / 2, (1 + 0.25) / 2]
+    )
+    top = np.array([[1, 2, 3, 4], [1, 2, 3, 5], [6, 7, 8, 9]])
+    assert found_again(top, np.array([[9, 8, 0, 10], [4, 3, 2, 1]])).tolist() == [1, 0, 0.5]
+
+
+def test_planted_topics_are_solid_and_a_merge_of_strangers_is_mixed(model):
+    assert set(tv.topic_quality(model)["verdict"]) == {"solid"}
+    edits = [tv.TopicEdit.of(model, "merge", [0, 1, 2])]
+    table = tv.topic_quality(tv.steer(model, edits), edits)
+    assert table["verdict"].tolist() == ["mixed", "solid", "solid", "solid"]
+
+
+def test_topics_of_noise_are_unstable():
+    noise = np.random.default_rng(0).integers(300, size=(200, 30)).astype(str).tolist()
+    assert set(tv.topic_quality(tv.lda(tv.Terms.from_tokens(noise), 5))["verdict"]) == {"unstable"}
+
+
+@pytest.mark.parametrize(
+    ("n_topics", "shape"),
+    [
+        (3, {}),
+        (8, {"uneven": True}),
+        (12, {"length": 10, "n_docs": 1000}),
+        (5, {"alpha": 0.5}),
+        (16, {"n_docs": 200}),
+    ],
+)
+def test_the_sweep_finds_the_planted_number(plant, n_topics, shape):
+    sweep = tv.choose_topics(plant(n_topics, **shape), range(2, 21))
+    assert abs(sweep.best - n_topics) <= 1
+    assert sweep.table["n_topics"].tolist() == list(range(2, 21))
+    assert f"{sweep.best} topics" in str(sweep.reason)
+
+
+@pytest.mark.parametrize("method", ["plsa", "nmf"])
+def test_the_sweep_serves_other_methods_and_reports_as_it_goes(model, method):
+    heard = []
+    with progress.listening(lambda fraction, so_far: heard.append((fraction, so_far))):
+        sweep = tv.choose_topics(model.terms, [9, 3, 6], tv.TopicSettings(method))
+    assert sweep.best == 6
+    assert [len(table) for _, table in heard if table is not None] == [1, 2, 3]
+    assert np.isfinite(sweep.table).all(axis=None)
+
+
+def test_the_sweep_says_what_it_needs(model):
+    with pytest.raises(tv.TextvizError, match="at least 10 documents"):
+        tv.choose_topics(tv.Terms.from_tokens([["a", "b"]] * 5))
+    with pytest.raises(tv.TextvizError, match="Give numbers from 1 to"):
+        tv.choose_topics(model.terms, [0, 5000])
+    with pytest.raises(tv.TextvizError, match="its own number"):
+        tv.choose_topics(model.terms, settings=tv.TopicSettings("hdp"))
+    assert "too alike" in str(tv.choose_topics(tv.Terms.from_tokens([list("abcd")] * 30)).reason)

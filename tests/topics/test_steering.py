@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import textviz as tv
+from textviz.models.steering import TopicEdit, steer, unmatched
+
+
+def named_after_truth(model, truth):
+    return [TopicEdit.of(model, "rename", k, f"planted {x}") for k, x in enumerate(truth(model))]
+
+
+def test_no_edits_give_the_same_object(model):
+    assert steer(model, ()) is model
+
+
+def test_a_rename_changes_one_name_and_an_empty_one_takes_it_back(model):
+    edit = TopicEdit.of(model, "rename", 2, "  Two\nwords ")
+    named = steer(model, [edit])
+    assert named.names == [*model.names[:2], "Two words", *model.names[3:]]
+    assert steer(model, [edit, TopicEdit.of(named, "rename", 2, "")]).names == model.names
+
+
+def test_a_merge_adds_topics_up_and_names_stay(model, truth):
+    edits = named_after_truth(model, truth)[1:]
+    named = steer(model, edits)
+    merged = steer(model, [*edits, TopicEdit.of(named, "merge", [4, 5])])
+    assert merged.given_names == (f"{named.names[4]} + {named.names[5]}", "", *named.names[1:4])
+    assert merged.doc_topic[:, 0] == pytest.approx(model.doc_topic[:, 4:].sum(1))
+    assert merged.shares @ merged.topic_term == pytest.approx(model.shares @ model.topic_term, rel=1e-4)
+    assert merged.transform(["0:0 0:1"]).shape == (1, 5)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["rename", "merge", "hide", "show"]), st.integers(0, 99)), max_size=6)
+)
+def test_replaying_edits_gives_what_the_user_saw(model, moves):
+    edits, seen = [], model
+    for action, n in moves:
+        topics = {n % seen.n_topics, n // 10 % seen.n_topics} if action == "merge" else {n % seen.n_topics}
+        if len(topics) == 1 + (action == "merge") and (action != "hide" or len(seen.shown) > 1):
+            edits.append(TopicEdit.of(seen, action, topics, f"name {n}"))
+            seen = steer(seen, edits[-1:])
+    again = steer(model, edits)
+    assert not unmatched(model, edits)
+    assert (again.names, again.hidden) == (seen.names, seen.hidden)
+    assert again.topic_term.sum(1) == pytest.approx(1)
+    assert (np.diff(again.shares) <= 1e-6).all()
+
+
+def test_names_follow_their_topics_through_refits(model, truth, plant):
+    edits = named_after_truth(model, truth)
+    docs = [[x for x in model.terms.tokens(row) if not x.endswith(":0")] for row in range(len(model.terms))]
+    for refit in (
+        tv.lda(plant(6, seed=1), 6, seed=3),
+        tv.plsa(model.terms, 6),
+        tv.lda(tv.Terms.from_tokens(docs), 6),
+        tv.lda(plant(8), 8),
+    ):
+        expected = tuple(f"planted {x}" if x < 6 else "" for x in truth(refit))
+        assert steer(refit, edits).given_names == expected
+
+
+def test_a_fused_or_split_topic_gets_no_name_and_the_edit_is_reported(model):
+    merge = TopicEdit.of(model, "merge", [2, 3])
+    fused = steer(model, [merge])
+    half, whole = TopicEdit.of(model, "rename", 2, "Half"), TopicEdit.of(fused, "rename", 0, "Whole")
+    for fit, edit in ((fused, half), (model, whole)):
+        steered = steer(fit, [edit])
+        assert steered.names == fit.names
+        assert edit.name in str(steered.notes[-1])
+        assert unmatched(fit, [edit]) == [edit]
+
+
+def test_no_name_lands_in_another_vocabulary(model, truth):
+    other = tv.lda(tv.Terms.from_tokens([["a", "b", "0:0"], ["c", "d"]] * 5), 2)
+    assert len(unmatched(other, named_after_truth(model, truth))) == 6
+
+
+def test_identical_topics_are_edited_apart(model):
+    twins = replace(model, topic_term=model.topic_term[[0, 0, 0, 3, 4, 5]])
+    assert len(set(twins.names)) == 6
+    assert steer(twins, [TopicEdit.of(twins, "rename", 1, "Mine")]).given_names == (
+        "",
+        "Mine",
+        "",
+        "",
+        "",
+        "",
+    )
+
+
+def test_one_topic_always_stays_shown(model):
+    edits = [TopicEdit.of(model, "hide", k) for k in range(6)]
+    assert steer(model, edits).shown == [5]
+
+
+@pytest.mark.parametrize(("action", "topics"), [("merge", [1, 1]), ("rename", 6), ("hide", -1), ("split", 0)])
+def test_an_impossible_edit_is_refused(model, action, topics):
+    with pytest.raises(tv.TextvizError):
+        TopicEdit.of(model, action, topics)
+
+
+def test_edits_are_saved_with_the_project(tmp_path):
+    project = tv.Project(tv.sample("hotline"))
+    project = project.change(edits=(TopicEdit.of(project.model, "rename", 3, "噪音"),))
+    tv.save_project(project, tmp_path / "p.textviz")
+    opened = tv.open_project(tmp_path / "p.textviz")
+    assert opened.edits == project.edits
+    assert steer(opened.result("fitted"), opened.edits).names[3] == "噪音"

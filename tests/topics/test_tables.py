@@ -1,0 +1,130 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import textviz as tv
+from textviz.analysis.topics.related import topic_distances, topic_map, topic_tree
+from textviz.analysis.topics.tables import word_table
+from textviz.plots.theme import colour
+from textviz.plots.topics.bars import share_bars, word_bars
+from textviz.plots.topics.fitting import convergence, sweep_figure
+from textviz.plots.topics.related import map_figure, tree_figure
+from textviz.plots.topics.variation import contrast_figure, group_heat
+
+
+def test_hidden_topics_leave_the_table_and_the_rest_keep_their_numbers(model):
+    assert tv.topic_table(model)["documents"].sum() == 400
+    assert tv.topic_table(replace(model, hidden=(1,)))["number"].tolist() == [1, 3, 4, 5, 6]
+
+
+def test_an_empty_document_keeps_its_row():
+    model = tv.lda(tv.Terms.from_tokens([["a", "b"], [], ["c", "d"]], ["x", ["y", "z"], None]), 2)
+    table = tv.document_table(model)
+    assert table["labels"].tolist() == ["x", "y; z", ""]
+    assert table["leading_topic"].isna().tolist() == [False, True, False]
+    assert table[model.titles].sum(axis=1).tolist() == pytest.approx([1, 0, 1])
+    assert 1 not in tv.leading_documents(model, 0)["doc"].tolist()
+
+
+def test_leading_documents_are_the_planted_topics(model, truth):
+    for topic, planted in enumerate(truth(model)):
+        rows = tv.leading_documents(model, topic)["doc"]
+        assert {model.terms.corpus.labels[row][0] for row in rows} == {f"label {planted}"}
+    assert set(tv.leading_documents(model, [0, 1], rows=[5, 9])["doc"]) == {5, 9}
+
+
+def test_a_words_topics(model, truth):
+    own = tv.word_topics(model, "3:0")
+    assert truth(model)[own["topic"][0]] == 3
+    assert own["share"][0] > 0.95
+    assert tv.word_topics(model, "-:0")["share"].max() < 0.3
+    with pytest.raises(tv.TextvizError, match="not among"):
+        tv.word_topics(model, "absent")
+
+
+def test_a_typed_word_is_read_as_the_corpus_was():
+    model = tv.lda(tv.preprocess(tv.Corpus.from_texts(["models 机器"] * 2 + ["rivers flow"] * 2)), 2)
+    assert [tv.word_topics(model, x)["word"][0] for x in ("Models", "機器")] == ["model", "机器"]
+
+
+def test_the_map_and_the_tree_put_like_topics_together(model):
+    topic_term = model.topic_term[:3].copy()
+    topic_term[2] = 0.8 * topic_term[0] + 0.2 * topic_term[2]
+    three = replace(model, topic_term=topic_term, doc_topic=model.doc_topic[:, :3])
+    places = topic_map(three)[["x", "y"]].to_numpy()
+    assert np.linalg.norm(places[:, None] - places, axis=2) == pytest.approx(topic_distances(three))
+    assert [branch.topics for branch in topic_tree(three)[3:]] == [(0, 2), (0, 1, 2)]
+    assert list(tree_figure(three).data[1].customdata[3]) == [0, 2]
+
+
+def test_compare_matches_planted_topics_and_shows_fusions(model, truth):
+    other = tv.plsa(model.terms, 6, seed=1)
+    table = tv.compare(model, other)
+    assert [truth(other)[k] for k in table["second"]] == truth(model)
+    fused = tv.steer(model, [tv.TopicEdit.of(model, "merge", [4, 5])])
+    assert tv.compare(model, fused)["second"].tolist() == [1, 2, 3, 4, 0, 0]
+    assert tv.compare(fused, model)["first"].tolist() == [0, 0, 1, 2, 3, 4]
+
+
+def test_compare_takes_the_matching_end_of_an_lsi_dimension(model, truth):
+    space = tv.lsi(model.terms, 6)
+    table, flipped = (
+        tv.compare(model, x).dropna()
+        for x in (space, replace(space, word_vectors=-space.word_vectors, doc_vectors=-space.doc_vectors))
+    )
+    assert table["second_words"].tolist() == flipped["second_words"].tolist()
+    for row in table[table["similarity"] > 0.5].itertuples():
+        assert f"{truth(model)[row.first]}:0" in row.second_words
+    assert (table["similarity"] > 0.5).sum() >= 4
+
+
+def test_each_cell_of_the_heat_map_carries_its_topic_and_group(model):
+    hidden = replace(model, hidden=(0,))
+    table = tv.group_shares(hidden)
+    heat, points = group_heat(hidden, table).data
+    groups, shares = table["group"].unique(), table.set_index(["topic", "group"])["share"]
+    assert len(points.x) == 30
+    for x, y, (topic, place) in zip(points.x, points.y, points.customdata, strict=True):
+        assert heat.z[y][x] == shares[topic, groups[place]]
+
+
+def test_users_text_is_escaped_in_figures():
+    terms = tv.Terms.from_tokens([["<i>a", "b"], ["<i>c", "d"]] * 3, ["<i>x", "y"] * 3)
+    model = tv.lda(terms, 2)
+    for chart in (
+        word_bars(word_table(model, 0), 0),
+        share_bars(model, [0, 1], model.shares),
+        map_figure(model),
+        tree_figure(model),
+        group_heat(model, tv.group_shares(model)),
+        contrast_figure(model, tv.contrast(model, "<i>x"), "<i>x", "y"),
+    ):
+        assert "&lt;i&gt;" in str(chart.to_dict())
+        assert "<i>" not in str(chart.to_dict())
+
+
+def test_bubbles_have_their_topics_colours_and_do_not_overlap(model):
+    bubbles = map_figure(replace(model, topic_term=model.topic_term[[0, 0, 0, 0, 4, 5]])).data[0]
+    assert list(bubbles.marker.color) == [colour(k) for k in range(6)]
+    places, sizes = np.column_stack([bubbles.x, bubbles.y]), np.array(bubbles.marker.size)
+    gaps = np.linalg.norm(places[:, None] - places, axis=2) - np.add.outer(sizes, sizes) / 2
+    assert gaps[np.triu_indices(6, 1)].min() > 0
+
+
+def test_the_sweep_stars_its_choice_and_a_lesson_shows_no_later_step(model):
+    sweep = tv.choose_topics(model.terms, [4, 6])
+    assert [x.marker.symbol for x in sweep_figure(sweep.table, sweep.best).data] == [("circle", "star")] * 4
+    assert convergence([-3, -2, -1], first=0, now=1).data[0].y == (-3, -2)
+
+
+@pytest.mark.parametrize(
+    "docs", [[["a"]], [["a", "b"], ["a", "b"]], [["a", "b"], [], ["c"], ["a"], ["d", "c"]]]
+)
+def test_tiny_corpora_give_finite_results(docs):
+    model = tv.lda(tv.Terms.from_tokens(docs))
+    assert np.isfinite(tv.topic_quality(model).select_dtypes("number")).all(axis=None)
+    assert np.isfinite(map_figure(model).data[0].x).all()
+    assert len(tree_figure(model).data[1].x) == 2 * model.n_topics - 1
+    assert set(tv.compare(model, tv.lsi(model.terms))["first"]) >= set(model.shown)
+    assert tv.steer(model, [tv.TopicEdit.of(model, "rename", 0, "Mine")]).names[0] == "Mine"

@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import textviz as tv
+from textviz.analysis.topics.groups import group_rows
+from textviz.analysis.topics.trends import period_rows, period_starts, usual_period
+
+
+def two_topics(weights, labels=None, **fields):
+    """A model whose first topic has these weights; NaN makes an empty document."""
+    weights = np.asarray(weights, float)
+    terms = tv.Terms.from_tokens([[] if np.isnan(x) else ["a", "b"] for x in weights], labels)
+    terms = replace(terms, corpus=replace(terms.corpus, **fields))
+    doc_topic = np.nan_to_num(np.column_stack([weights, 1 - weights]))
+    return tv.TopicModel(terms, tv.TopicSettings(), np.eye(2), doc_topic, np.ones(2), np.zeros(1))
+
+
+def days(*dates):
+    return np.array(dates, "datetime64[D]")
+
+
+@pytest.mark.parametrize(
+    ("period", "every", "starts"),
+    [
+        ("week", 1, ["2021-08-09", "1899-12-25"]),
+        ("month", 1, ["2021-08-01", "1899-12-01"]),
+        ("quarter", 1, ["2021-07-01", "1899-10-01"]),
+        ("year", 5, ["2020-01-01", "1895-01-01"]),
+        ("decade", 1, ["2020-01-01", "1890-01-01"]),
+    ],
+)
+def test_periods_start_where_a_calendar_starts_them(period, every, starts):
+    assert period_starts(days("2021-08-15", "1899-12-31"), period, every).astype(str).tolist() == starts
+
+
+def test_yearly_dates_are_shown_by_year():
+    assert usual_period(days(*[f"{year}-01-01" for year in range(2001, 2006)] * 50)) == "year"
+
+
+def test_trends_leave_out_undated_and_empty_documents():
+    dates = days("2020-01-05", "2020-06-01", "2020-07-01", "2021-01-01", "NaT")
+    model = two_topics([0.2, 0.4, np.nan, 0.9, 1.0], dates=dates)
+    first = tv.trends(model, "year").query("topic == 0")
+    assert first["share"].tolist() == pytest.approx([0.3, 0.9])
+    assert first["documents"].tolist() == [2, 1]
+    assert period_rows(model, "2020-01-01", "year").tolist() == [0, 1]
+
+
+def test_a_rise_is_named_but_not_from_three_sources():
+    weights = np.linspace(0.2, 0.6, 300) + np.repeat([0.05, -0.1, 0.05], 100)
+    dates = np.datetime64("2020-01-01") + np.arange(300)
+    found = tv.movers(two_topics(weights, dates=dates))
+    assert found["direction"].tolist() == ["rising", "falling"]
+    assert found["change"].tolist() == pytest.approx([0.4, -0.4])
+    few = two_topics(weights, dates=dates[np.arange(300) // 100 * 100], sources=np.arange(300) // 100)
+    assert set(tv.movers(few)["direction"]) == {"steady"}
+
+
+def test_groups_by_label_and_by_column():
+    metadata = pd.DataFrame({"stars": ["10", "9", "", "9"]})
+    model = two_topics([0.2, 0.4, 0.9, np.nan], [["x"], ["x", "y"], [], ["y"]], metadata=metadata)
+    first = tv.group_shares(model).query("topic == 0")
+    assert first[["group", "documents"]].to_numpy().tolist() == [["x", 2], ["y", 1]]
+    assert first["share"].tolist() == pytest.approx([0.3, 0.4])
+    assert {x: rows.tolist() for x, rows in group_rows(model, "stars").items()} == {"9": [1], "10": [0]}
+
+
+def test_many_numbers_are_cut_into_bands():
+    groups = group_rows(two_topics([0.5] * 80, metadata=pd.DataFrame({"n": map(str, range(80))})), "n")
+    assert list(groups)[::7] == ["0 – 9", "70 – 79"]
+
+
+@pytest.mark.parametrize("n", [200, 6000])
+def test_a_contrast_of_independent_documents_is_welchs(n):
+    from scipy.stats import ttest_ind
+
+    weights = np.random.default_rng(0).beta(1, 3, n)
+    found = tv.contrast(two_topics(weights, ["x", "y"] * (n // 2)), "x").set_index("topic").loc[0]
+    low, high = ttest_ind(weights[::2], weights[1::2], equal_var=False).confidence_interval()
+    assert [found["low"], found["high"]] == pytest.approx([low, high], abs=0.05 * (high - low))
+
+
+def test_intervals_hold_when_pieces_of_a_source_are_alike():
+    rng, sources = np.random.default_rng(0), np.arange(240) // 20
+    labels = np.where(sources % 2, "x", "y").tolist()
+    misses = {"by source": 0, "by piece": 0}
+    for _ in range(100):
+        weights = rng.uniform(0.2, 0.8, 12)[sources] + rng.uniform(-0.1, 0.1, 240)
+        for way, units in zip(misses, (sources, np.arange(240)), strict=True):
+            found = tv.contrast(two_topics(weights, labels, sources=units), "x", "y").iloc[0]
+            misses[way] += found["low"] > 0
+    assert misses["by source"] <= 8
+    assert misses["by piece"] >= 40
+
+
+def test_one_source_gives_no_interval():
+    model = two_topics([0.1, 0.2, 0.8, 0.9], list("xxyy"), sources=np.array([0, 0, 1, 2]))
+    found = tv.contrast(model, "x")
+    assert found["difference"].tolist() == pytest.approx([0.7, -0.7])
+    assert found[["low", "high"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize(
+    ("work", "message"),
+    [
+        (tv.trends, "date column"),
+        (lambda model: tv.group_shares(model, "nope"), "no column"),
+        (lambda model: tv.contrast(model, "x"), "two different groups"),
+        (lambda model: tv.contrast(model, "z"), "spelling"),
+    ],
+)
+def test_what_is_missing_is_named(work, message):
+    with pytest.raises(tv.TextvizError, match=message):
+        work(two_topics([0.1, 0.9], ["x", "x"]))
