@@ -10,10 +10,9 @@ import numpy as np
 
 from textviz import progress
 from textviz.models.engine.cells import Cells, Rule, lanes, padded, table
-from textviz.models.engine.kernel import Array, compiled
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.state import State
-from textviz.models.engine.vectors import LANES, load, store, total
+from textviz.models.engine.vectors import Array, Width, compiled, load, store, total, width_of
 from textviz.threads import slices
 
 SWEEPS = 500
@@ -23,29 +22,21 @@ _LEARN_EVERY = 10
 @compiled
 def _sample(
     docs: Array, words: Array, topics: Array, draws: Array, doc: Array, word: Array, boost: Array,
-    totals: Array, alpha: Array, beta: Array, scale: Array, weights: Array, ends: Array,
+    totals: Array, alpha: Array, beta: Array, scale: Array, weights: Array, width: Width,
 ) -> None:  # fmt: skip
-    width, last = doc.shape[1], len(totals) - 1
     for i in range(len(words)):
         d, w, topic = docs[i], words[i], topics[i]
         doc[d, topic] -= 1
         word[w, topic] -= 1
         totals[topic] -= 1
         scale[topic] = 1 / totals[topic]
-        end = np.float32(0)
-        for k in range(0, width, LANES):
-            of_word = load(word, w * width + k) + load(beta, k)
-            if len(boost):
-                of_word = of_word + load(boost, w * width + k)
-            weight = (load(doc, d * width + k) + load(alpha, k)) * of_word * load(scale, k)
-            store(weights, k, weight)
-            ends[k] = end
-            end += total(weight)
-        draw, topic = draws[i] * end, 0
-        while topic + LANES <= last and draw >= ends[topic + LANES]:
-            topic += LANES
-        draw -= ends[topic]
-        while topic < last and draw >= weights[topic]:
+        of_word = load(word, w, width) + load(beta, 0, width)
+        if len(boost):
+            of_word = of_word + load(boost, w, width)
+        weight = (load(doc, d, width) + load(alpha, 0, width)) * of_word * load(scale, 0, width)
+        store(weights, 0, weight)
+        draw, topic = draws[i] * total(weight), 0
+        while topic < len(totals) - 1 and draw >= weights[topic]:
             draw -= weights[topic]
             topic += 1
         topics[i] = topic
@@ -75,10 +66,12 @@ def gibbs_steps(
             samples = priors.sample(doc[:, :k]), priors.sample(word[:, :k])
             priors.learn(*samples, np.bincount(topics, minlength=k), expected=False)
         totals = np.bincount(topics, minlength=k) + priors.word_totals
-        rows = [lanes(x, k) for x in (priors.alpha, priors.beta, 1 / totals, 0, 0)]
+        rows = [lanes(x, k) for x in (priors.alpha, priors.beta, 1 / totals, 0)]
         for part in slices(len(words), 2_000_000):
             draws = rng.random(part.stop - part.start, np.float32)
-            _sample(docs[part], words[part], topics[part], draws, doc, word, boost, totals, *rows)
+            _sample(
+                docs[part], words[part], topics[part], draws, doc, word, boost, totals, *rows, width_of(doc)
+            )
             progress.report(min(sweep / SWEEPS, 1))
 
 

@@ -10,61 +10,60 @@ by the plain EM share, so nothing is stored.
 """
 
 import numpy as np
-from numba import njit
 
-from textviz.models.engine.vectors import LANES, larger, load, smaller, spread, store, total
+from textviz.models.engine.vectors import (
+    Array,
+    Width,
+    compiled,
+    larger,
+    load,
+    prefetch,
+    smaller,
+    spread,
+    store,
+    total,
+)
 
-Array = np.ndarray
-compiled = njit(nogil=True, cache=True, error_model="numpy")
+_AHEAD = np.uint64(16)  # cells; unsigned places spare numba's test for negative ones
 
 
 @compiled
 def share_out(
-    starts, columns, counts, own, other, scale, own_least, other_least, leave_out, prior, out, sums, chances
-):
-    width = own.shape[1]
+    starts: Array, columns: Array, counts: Array, own: Array, other: Array, rule: Array, leave_out: bool,
+    out: Array, sums: Array, chances: Array, width: Width,
+) -> None:  # fmt: skip
+    """Shares each row's tokens among the topics. `Cells.share_out` describes the arguments."""
+    scale, own_least, other_least = load(rule, 0, width), load(rule, 1, width), load(rule, 2, width)
+    first, last = starts[0], np.uint64(len(columns) - 1)
     for row in range(len(starts) - 1):
-        at = row * width
-        for k in range(0, width, LANES):
-            store(sums, width + k, spread(0))
-            store(sums, 2 * width + k, load(own, at + k) * load(scale, k))
-            store(sums, 3 * width + k, smaller(load(own, at + k), load(own_least, k)) * load(scale, k))
-        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            there = columns[cell] * width
-            dot = spread(0)
-            for k in range(0, width, LANES):
-                share = load(sums, 2 * width + k) * load(other, there + k)
-                store(sums, 4 * width + k, share)
-                dot = dot + share
-            chance = total(dot)
-            if leave_out:
-                unit = spread(np.float32(leave_out) / chance)
-                dot = spread(0)
-                for k in range(0, width, LANES):
-                    mine = load(sums, 4 * width + k) * unit
-                    b = load(other, there + k)
-                    a = larger(load(sums, 2 * width + k) - mine * load(scale, k), load(sums, 3 * width + k))
-                    share = a * larger(b - mine, smaller(b, load(other_least, k)))
-                    store(sums, 4 * width + k, share)
-                    dot = dot + share
-                weight = spread(counts[cell] / total(dot))
-            else:
-                weight = spread(counts[cell] / chance)
-            chances[cell - np.uint64(starts[0])] = chance
-            for k in range(0, width, LANES):
-                store(sums, width + k, load(sums, width + k) + load(sums, 4 * width + k) * weight)
-        for k in range(0, width, LANES):
-            found = load(sums, width + k)
-            store(sums, k, load(sums, k) + found)
-            store(out, at + k, found + load(prior, k))
+        a, found = load(own, row, width) * scale, spread(0, width)
+        # A loop of its own lets the processor wait for many rows of `other` at once.
+        for cell in range(starts[row], starts[row + 1]):
+            prefetch(other, columns[min(cell + _AHEAD, last)], width)
+            chances[cell - first] = total(a * load(other, columns[cell], width))
+        if leave_out:
+            a_least = smaller(a, own_least * scale)
+            for cell in range(starts[row], starts[row + 1]):
+                b = load(other, columns[cell], width)
+                mine = a * b * spread(np.float32(1) / chances[cell - first], width)
+                share = larger(a - mine * scale, a_least) * larger(b - mine, smaller(b, other_least))
+                found = found + share * spread(counts[cell] / total(share), width)
+        else:
+            for cell in range(starts[row], starts[row + 1]):
+                b = load(other, columns[cell], width)
+                found = found + b * spread(counts[cell] / chances[cell - first], width)
+            found = found * a
+        store(sums, 0, load(sums, 0, width) + found)
+        store(out, row, found + load(rule, 3, width))
 
 
 @compiled
-def multiply(starts, columns, values, other, out):
-    width = other.shape[1]
+def multiply(starts: Array, columns: Array, values: Array, other: Array, out: Array, width: Width) -> None:
+    """The product of sparse rows with a table."""
+    last = np.uint64(len(columns) - 1)
     for row in range(len(starts) - 1):
-        for k in range(0, width, LANES):
-            found = spread(0)
-            for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-                found = found + spread(values[cell]) * load(other, columns[cell] * width + k)
-            store(out, row * width + k, found)
+        found = spread(0, width)
+        for cell in range(starts[row], starts[row + 1]):
+            prefetch(other, columns[min(cell + _AHEAD, last)], width)
+            found = found + spread(values[cell], width) * load(other, columns[cell], width)
+        store(out, row, found)

@@ -7,7 +7,8 @@ from textviz.models.engine.cells import Cells, Rule, lanes, padded
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.state import State
 
-PASSES = 30
+FEWEST_PASSES, MOST_PASSES = 12, 100
+_CHEAP = 3_000_000  # cells; a small corpus gets as many passes as read this many
 
 
 def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
@@ -16,20 +17,21 @@ def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
     alpha, beta = lanes(priors.alpha, k), lanes(priors.beta, k)
     doc = padded(start)
     word = docs.flipped.times(doc)
-    totals, history = word.sum(0, dtype=float)[:k], []
     word += beta
-    doc[:, :k] = 1
-    for step in range(PASSES):
-        progress.report(step / PASSES)
+    doc[:] = lanes(1, k)
+    totals, sizes, history = np.einsum("d,dk->k", docs.sums, start), np.full(len(doc), k), []
+    passes = int(np.clip(_CHEAP // len(docs.values), FEWEST_PASSES, MOST_PASSES))
+    for step in range(passes):
+        progress.report(step / passes)
         word[seeds.row, seeds.col] += seeds.data
-        scale, sizes = lanes(1 / (totals + priors.word_totals), k), doc.sum(1)
+        scale = lanes(1 / (totals + priors.word_totals), k)
         if step % 2:
-            samples = priors.sample(doc - alpha)[:, :k], priors.sample(word - beta)[:, :k]
+            samples = (priors.sample(doc) - alpha)[:, :k], (priors.sample(word) - beta)[:, :k]
             priors.learn(*samples, totals, expected=True)
         new_alpha, new_beta = lanes(priors.alpha, k), lanes(priors.beta, k)
         score = docs.share_out(doc, word, Rule(scale, alpha, beta, step > 0, new_alpha), doc, score=True)[1]
         totals = docs.flipped.share_out(word, doc, Rule(scale, beta, new_alpha, True, new_beta), word)[0][:k]
-        alpha, beta = new_alpha, new_beta
         history.append(docs.per_token(score, sizes))
+        alpha, beta, sizes = new_alpha, new_beta, docs.sums + priors.alpha.sum()
     word[seeds.row, seeds.col] += seeds.data
     return State(word[:, :k], doc[:, :k], priors.alpha, history)

@@ -9,7 +9,7 @@ from scipy.special import digamma
 
 ALPHA, BETA = 0.1, 0.03  # where learning begins
 _LEARNED = (0.001, 1.0)  # on a handful of documents, the estimates would run off to zero or infinity
-_SAMPLE = 20_000  # the counts that one estimate reads
+_SAMPLE = 10_000  # the counts that one estimate reads
 
 
 class Priors:
@@ -30,7 +30,7 @@ class Priors:
 
     def sample(self, counts: np.ndarray) -> np.ndarray:
         """Evenly spaced rows, enough to learn from."""
-        return counts[:: max(1, len(counts) // max(1000, _SAMPLE // self.n_topics))]
+        return counts[:: max(1, len(counts) // max(500, _SAMPLE // self.n_topics))]
 
     def learn(self, doc: np.ndarray, word: np.ndarray, totals: np.ndarray, *, expected: bool) -> None:
         """From samples of the counts by document and by word, and from the topics' totals.
