@@ -184,13 +184,15 @@ class Viewer {
 
   // A chosen word stands out with its partners; an edge is only darkened, so that the picture does not flicker.
   light() {
-    const word = [this.hovered, this.data.fades ? this.picked : []].find((ids) => ids.length === 1)?.[0];
+    const word = [this.hovered, this.picked].find((ids) => ids.length === 1)?.[0];
     const joins = (edge, ids) => ids.length === 2 && ids.includes(edge.from) && ids.includes(edge.to);
     this.lit = word === undefined ? null : new Set([word, ...this.network.getConnectedNodes(word)]);
     this.edges.update(this.data.edges.map((edge) => {
       if (joins(edge, this.picked) || joins(edge, this.hovered))
         return { id: edge.id, width: Math.max(edge.width, 3), color: { color: this.ink, opacity: 1 } };
-      const opacity = !this.lit ? edge.color.opacity : edge.from === word || edge.to === word ? 1 : 0.7 * FADED;
+      const usual = Math.min(1, edge.color.opacity * (this.dark ? 1.3 : 1));
+      const aside = this.lit?.has(edge.from) && this.lit.has(edge.to) ? 0.28 : 0.1;
+      const opacity = !this.lit ? usual : edge.from === word || edge.to === word ? 1 : aside;
       return { id: edge.id, width: edge.width, color: { ...edge.color, opacity } };
     }));
     this.network.redraw();

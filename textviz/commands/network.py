@@ -4,6 +4,7 @@ Writes networks.html (all the networks; it works offline), pairs.csv and words.c
 and a GraphML file for each network.
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -32,41 +33,39 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--facets", action="store_true", default=None, help="colour words by community")
 
 
+def _page_options(args: Namespace) -> dict[str, object]:
+    """What was given, as the Network page keeps it, so that a saved project's settings hold otherwise."""
+    given = {name: getattr(args, name) for name in (*_NUMBERS, "facets")}
+    asks_for_topics = args.n_topics is not None or args.method is not None
+    given["source"] = args.by or ("topics" if asks_for_topics else None)
+    return {f"network.{name}": value for name, value in given.items() if value is not None}
+
+
 def run(args: Namespace) -> None:
-    from textviz.analysis.network.topic import LIMITS, titles, topic_network
-    from textviz.models.pairs import pl_lda
+    from textviz.analysis.network.topic import LIMITS
+    from textviz.store import views
     from textviz.store.network_files import write_networks
 
-    for name, (low, high) in LIMITS.items():
+    project = open_project(args)
+    largest = max(map(len, project.corpus.label_rows.values()), default=0)
+    if not largest and (args.by == "labels" or args.min_label_size is not None):
+        raise TextvizError("models.no_labels")
+    for name, (low, high) in {**LIMITS, "min_label_size": (1, largest)}.items():
         if getattr(args, name) is not None and not low <= getattr(args, name) <= high:
             raise TextvizError("network.out_of_range", option=_NUMBERS[name][0], low=low, high=high)
-    project = open_project(args)
-
-    def number(name: str) -> int:
-        """The option if given, or else what the project's Network page was set to."""
-        saved, (_, default, _) = project.options.get(f"network.{name}"), _NUMBERS[name]
-        low, high = LIMITS.get(name, (1, len(project.corpus)))
-        given = getattr(args, name)
-        return given if given is not None else min(high, max(low, saved if type(saved) is int else default))
-
-    n_labels = len(project.corpus.label_rows)
-    asks_for_topics = args.n_topics is not None or args.method is not None
-    saved = project.options.get("network.source") if n_labels else None
-    source = args.by or ("topics" if asks_for_topics else saved or ("labels" if n_labels > 1 else "topics"))
-    model = project.model if source == "topics" else None
-    least = 1 if model else number("min_label_size")
-    pairs = pl_lda(project.terms, number("window"), model=model, min_label_size=least)
-    names = titles(pairs, model)
+    project = project.change(options=project.options | _page_options(args))
+    pairs = views.pair_model(project)
+    networks = views.networks(project, pairs)
+    if not networks:
+        raise TextvizError("network.all_hidden")
     if args.only:
-        known = {pairs.names[place]: place for place in names}
+        known = {pairs.names[place]: place for place in networks}
         if unknown := [name for name in args.only if name not in known]:
             raise TextvizError("network.unknown", name=unknown[0], known="; ".join(list(known)[:30]))
-        names = {known[name]: names[known[name]] for name in args.only}
-    sizes = {"n_words": number("n_words"), "n_pairs": number("n_pairs")}
-    networks = {place: (name, topic_network(pairs, place, **sizes)) for place, name in names.items()}
-    by_facet = bool(args.facets or project.options.get("network.facets"))
+        networks = {known[name]: networks[known[name]] for name in args.only}
+    by_facet = bool(project.options.get("network.facets"))
     write_networks(networks, args.out, title=project.corpus.name, by_facet=by_facet)
     finish(project, args)
     for note in pairs.notes:
-        print(note)
+        print(f"textviz: {note}", file=sys.stderr)
     print(say("network.written", count=len(networks), folder=args.out))

@@ -40,12 +40,11 @@ def draw(
     picked: Sequence[str],
     on_pick: Callable[[tuple[str, ...]], None],
     frame: tuple[float, float] = picture.FRAME,
-    fades: bool = True,
     **style: Any,
 ) -> None:
-    """With `fades`, a picked word dims all but its partners. `style` goes to `picture.draw`."""
+    """`style` goes to `picture.draw`."""
     drawn = picture.draw(network, title, placed=jobs.run(picture.place, network, frame), **style)
-    data = viewer_data(drawn) | {"fades": fades}
+    data = viewer_data(drawn)
     data["remark"] += f" · {say('network.hint')}"
     dragged = st.session_state.setdefault("network-dragged", {})
 

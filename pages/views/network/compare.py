@@ -20,7 +20,10 @@ def draw(chosen: settings.Settings) -> None:
         others = {place: name for place, name in names.items() if place != first}
         second = settings.pick(pairs, others, "network.other", next(iter(others)))
         n_pairs = controls.number("network.n_compared", 5, 150, 40, step=5, width=140)
-    network, pick = compare(pairs, first, second, n_pairs=n_pairs), evidence.Pick(pairs, first, second)
+    network, pick = (
+        compare(pairs, first, second, n_pairs=n_pairs),
+        evidence.Pick(pairs.terms, chosen, names[first], names[second]),
+    )
     title, edges = f"{names[first]} | {names[second]}", network.edges
     sizes = {side: int((edges["side"] == side).sum()) for side in SIDES}
     with right:

@@ -36,10 +36,6 @@ class Pick:
         """Which of several networks or tables the pick was made in."""
         return self._kept.get("origin", "")
 
-    def is_new(self) -> bool:
-        """True once after each pick in a network."""
-        return self._kept.pop("new", False)
-
     @property
     def words(self) -> tuple[str, ...]:
         return self._kept["words"]
@@ -51,7 +47,7 @@ class Pick:
 
     def set(self, picked: tuple[str, ...], origin: str = "") -> None:
         """A pick from outside the tables, whose own selections it clears."""
-        self._kept.update(words=picked, turn=self._kept["turn"] + 1, rows={}, origin=origin, new=True)
+        self._kept.update(words=picked, turn=self._kept["turn"] + 1, rows={}, origin=origin)
         if len(picked) < 2:
             self._kept["word"] = picked[0] if picked else None
 
@@ -78,9 +74,7 @@ def strongest(edges: pd.DataFrame) -> tuple[str, ...]:
     return (edges["word_a"].iloc[0], edges["word_b"].iloc[0]) if len(edges) else ()
 
 
-def sentences(
-    picked: tuple[str, ...], window: int, rows: np.ndarray | None, height: int | None = None
-) -> None:
+def sentences(picked: tuple[str, ...], window: int, rows: np.ndarray | None, height: int) -> None:
     """The passages in which `picked` occur, in the documents `rows` or in all."""
     if not picked:
         show.text(say("network.no_pairs"), "note")
@@ -97,7 +91,7 @@ def sentences(
             if len(picked) == 1:
                 words.editor(picked[0])
         key = f"network-{fingerprint((picked, docs))[:8]}"
-        with st.container(height=height or "content", border=False, key=f"{key}-list"):
+        with st.container(height=height, border=False, key=f"{key}-list"):
             reader.documents(
                 docs,
                 picked,

@@ -24,9 +24,9 @@ def draw(chosen: settings.Settings) -> None:
     networks = {
         "words": topic_network(pairs, label, n_words=chosen.n_words, n_pairs=0),
         "pairs": topic_network(pairs, label, n_words=chosen.n_words, n_pairs=chosen.n_pairs),
-        "pmi": jobs.run(pmi_network, pairs, label, n_words=chosen.n_words),
+        "pmi": jobs.run(pmi_network, pairs.terms, pairs.top_words(label, chosen.n_words)),
     }
-    pick = evidence.Pick("methods", pairs, label)
+    pick = evidence.Pick("methods", pairs.terms, chosen, names[label])
     columns = st.columns(3 if as_tables else [width + 25 for width in WIDTHS.values()])
     for column, (method, network) in zip(columns, networks.items(), strict=True):
         title = f"{say(f'network.method_{method}')}: {names[label]}"
@@ -41,7 +41,4 @@ def draw(chosen: settings.Settings) -> None:
             show.text(say(f"network.method_{method}_about"), "caption")
     # PMI knows no labels, and has a window of its own.
     window, rows = (PMI_WINDOW, None) if pick.origin == "pmi" else (pairs.window, pairs.documents(label))
-    if as_tables:
-        evidence.sentences(pick.words or evidence.strongest(networks["pairs"].edges), window, rows)
-    elif pick.words and pick.is_new():
-        st.dialog(say("network.sentences"), width="medium")(evidence.sentences)(pick.words, window, rows)
+    evidence.sentences(pick.words or evidence.strongest(networks["pairs"].edges), window, rows, 280)

@@ -1,6 +1,7 @@
 """The settings that all the Network page's views share, and the pair model that follows from them."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import streamlit as st
 
@@ -20,7 +21,7 @@ class Settings:
     n_pairs: int
     min_label_size: int
 
-    def fit_options(self) -> dict:
+    def fit_options(self) -> dict[str, Any]:
         if self.source == "labels":
             return {"min_label_size": self.min_label_size}
         # Names do not shape the pairs, so renaming a topic must not refit them.
@@ -56,7 +57,7 @@ def choose(*, by_label: bool) -> Settings:
     return Settings(source, window, n_words, n_pairs, least)
 
 
-def pick(pairs: PairModel, names: dict[int, str], key: str = "", default: int = 0, **kwargs: object) -> int:
+def pick(pairs: PairModel, names: dict[int, str], key: str = "", default: int = 0, **kwargs: Any) -> int:
     """A menu of the labels or topics. A label is kept by name, since its place changes with the corpus."""
     sizes = pairs.members.getnnz(axis=1)
     places = {pairs.names[place]: place for place in names}

@@ -19,7 +19,7 @@ def find(pick: evidence.Pick, choices: list[str], word: str | None) -> None:
         index=None,
         key=key,
         on_change=lambda: pick.set(tuple(filter(None, [st.session_state[key]]))),
-        placeholder=say("network.find"),
+        placeholder=say("app.choose"),
         help=say("network.find_help"),
         width=170,
     )
@@ -30,7 +30,7 @@ def draw(chosen: settings.Settings) -> None:
     left, right = st.columns([2.15, 1])
     with left, st.container(horizontal=True, vertical_alignment="bottom"):
         label = settings.pick(pairs, names)
-        pick = evidence.Pick("topic", pairs, label)
+        pick = evidence.Pick("topic", pairs.terms, chosen, names[label])
         network = topic_network(pairs, label, n_words=chosen.n_words, n_pairs=chosen.n_pairs)
         slot = st.container(width=170)
         focus, by_facet = controls.toggle("network.focus"), controls.toggle("network.facets")
@@ -43,6 +43,7 @@ def draw(chosen: settings.Settings) -> None:
         network = neighbourhood(pairs, label, word, n_words=chosen.n_words)
     with right:
         pick.table(network.edges, say("network.pair_table", name=names[label]), 176)
+    picked = pick.words or ((word,) if word and focused else ())
     with slot:
         find(pick, choices, word if focused or len(pick.words) == 1 else None)
     with left:
@@ -50,14 +51,13 @@ def draw(chosen: settings.Settings) -> None:
             network,
             f"{names[label]}: {word}" if focused else names[label],
             key="network-topic",
-            picked=pick.words,
+            picked=picked,
             on_pick=pick.set,
-            fades=not focused,
             index=label,
             by_facet=by_facet,
         )
     with right:
         evidence.sentences(
-            pick.words or evidence.strongest(network.edges), pairs.window, pairs.documents(label), 335
+            picked or evidence.strongest(network.edges), pairs.window, pairs.documents(label), 335
         )
     settings.caveats(pairs, label)

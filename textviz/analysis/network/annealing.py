@@ -27,7 +27,7 @@ def anneal(
     n_moves = int(min(1400 * n, _WORK / ((2 * m / n + 2) * (m + n))))
     unit = np.sqrt(room.prod() / n)  # the distance between evenly spread boxes
     tension = (0.4 + 1.6 * strengths) * np.where(groups[ends[:, 0]] == groups[ends[:, 1]], 1, 0.4)
-    tension *= _LENGTH * min(1, 1.7 * n / m)
+    tension *= _LENGTH * min(1, 1.9 * n / m) ** 2
     order = np.argsort(ends.ravel(), kind="stable")
     firsts = np.searchsorted(ends.ravel()[order], np.arange(n + 1))
     links = np.stack([order // 2, ends.ravel()[order ^ 1]])  # each node's edges, and their other ends

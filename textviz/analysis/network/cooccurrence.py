@@ -6,7 +6,6 @@ import pandas as pd
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.word_order import in_reading_order
 from textviz.models.pair_counts import count_pairs
-from textviz.models.pairs import PairModel
 from textviz.text.terms import Terms
 
 PMI_WINDOW = 10
@@ -33,13 +32,12 @@ def cooccurrences(terms: Terms, words: np.ndarray, window: int) -> pd.DataFrame:
     return pd.DataFrame({"word_a": a, "word_b": b, "count": counts.astype(np.int64), "pmi": pmi})
 
 
-def pmi_network(pairs: PairModel, label: int, *, n_words: int = 20) -> Network:
-    """The paper's baseline: a label's top words, joined where their PMI over the whole corpus is above 0."""
-    top = pairs.top_words(label, n_words)
-    words = np.array([pairs.terms.word_ids[word] for word in top["word"]], np.int64)
-    edges = cooccurrences(pairs.terms, words, PMI_WINDOW)
+def pmi_network(terms: Terms, top: pd.DataFrame) -> Network:
+    """The paper's baseline: a label's `top` words, joined where their PMI over the whole corpus is above 0."""
+    words = np.array([terms.word_ids[word] for word in top["word"]], np.int64)
+    edges = cooccurrences(terms, words, PMI_WINDOW)
     edges = edges[edges["pmi"] > 0].sort_values("pmi", ascending=False, kind="stable")
-    return Network.of(top, in_reading_order(edges, pairs.terms, np.arange(len(pairs.terms))), "pmi")
+    return Network.of(top, in_reading_order(edges, terms, np.arange(len(terms))), "pmi")
 
 
 def corpus_network(

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, repr=False)
 class Network(Summarised):
     nodes: pd.DataFrame  # word; probability, which is NaN for all but the top words
-    edges: pd.DataFrame  # word_a, word_b and their figures, the strongest pair first
+    edges: pd.DataFrame  # word_a, word_b and their figures, the leading pair first
     measure: str = "probability"  # the column of `edges` that weighs them
 
     @classmethod

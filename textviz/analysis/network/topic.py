@@ -40,7 +40,7 @@ def topic_network(pairs: PairModel, label: int, *, n_words: int = 20, n_pairs: i
 def neighbourhood(
     pairs: PairModel, label: int, word: str, *, n_words: int = 20, n_neighbours: int = 24
 ) -> Network:
-    """A word's likeliest partners in a label, however far down its pairs, and the best pairs among them."""
+    """A word's likeliest partners in a label, however far down its pairs, then the best pairs among them."""
     row, centre = pairs.label_pair[label], pairs.terms.word_ids.get(word, -1)
     ends = pairs.pairs[row.indices]
 
@@ -54,7 +54,6 @@ def neighbourhood(
     kept = np.concatenate([spokes, likeliest(near[ends[:, 0]] & near[ends[:, 1]], n_neighbours // 2)])
     a, b = ([pairs.terms.lexicon[i] for i in side] for side in ends[kept].T)
     edges = pd.DataFrame({"word_a": a, "word_b": b, "probability": row.data[kept].astype(float)})
-    edges = edges.sort_values("probability", ascending=False, kind="stable")
     top = pairs.top_words(label, n_words)
     top = top[top["word"].isin([word, *a, *b])]
     if word not in {*a, *b, *top["word"]}:

@@ -19,7 +19,7 @@ _SIDE_HUES = ("#0072B2", "#5d6b7a", "#D55E00")
 class Key:
     """An entry of the legend."""
 
-    shape: str  # box, line or dashes
+    shape: str  # box, pale (a box), line or dashes
     fill: str
     text: str
 
@@ -52,7 +52,7 @@ class Scheme(NamedTuple):
 def papers_scheme(network: Network) -> Scheme:
     top, n_edges = network.nodes["probability"].notna().tolist(), len(network.edges)
     legend = [Key("box", RED, say("network.key_top"))] * any(top)
-    legend += [Key("box", _tint(BLUE), say("network.key_other"))] * (not all(top))
+    legend += [Key("pale", BLUE, say("network.key_other"))] * (not all(top))
     legend += [Key("line", LINE, say(f"network.key_{network.measure}"))] * bool(n_edges)
     hues = [RED if x else BLUE for x in top]
     return Scheme(hues, top, [""] * len(top), [LINE] * n_edges, [0.0] * n_edges, legend)

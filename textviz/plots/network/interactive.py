@@ -54,7 +54,6 @@ def viewer_data(picture: Picture) -> dict[str, Any]:
         "described": say("network.described", **sizes),
         "wording": {x: say(f"network.{x}") for x in ("zoom_in", "zoom_out", "reset", "full_screen")},
         "font": FONT,
-        "fades": True,
         **{name: getattr(picture, name) for name in ("title", "colour", "width", "height")},
     }
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from textviz.analysis.network.bends import control_point
 from textviz.errors import TextvizError
-from textviz.plots.network.colours import Key
+from textviz.plots.network.colours import Key, paint
 from textviz.plots.network.picture import FONT, Box, Line, Picture, text_width
 
 _MARGIN, _INK = 16, "#1c2530"
@@ -64,8 +64,9 @@ def _legend(keys: tuple[Key, ...], left: float, top: float, width: float) -> tup
         length = 24 + text_width(text, 12)
         if x > left and x + length > left + width:
             x, y = left, y + 20
-        if key.shape == "box":
-            parts.append(_tag("rect", x=x, y=y - 10, width=18, height=11, rx=5.5, fill=key.fill))
+        if key.shape in ("box", "pale"):
+            fill = paint(key.fill, key.shape == "box")[2]
+            parts.append(_tag("rect", x=x, y=y - 10, width=18, height=11, rx=5.5, fill=fill))
         else:
             dashes = "5 2" if key.shape == "dashes" else "none"
             path = f"M{x:.1f} {y - 4:.1f}h18"
