@@ -12,11 +12,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
-_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('.tv-title, .tv-problem, [data-testid=stException]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 
@@ -67,7 +67,7 @@ def settle(page: Page) -> None:
     """Waits until the page has answered the last click, and fails if it shows a traceback."""
     for _ in range(2):
         page.wait_for_timeout(250)
-        page.wait_for_function(_IDLE)
+        page.wait_for_function(IDLE)
     if errors := page.get_by_test_id("stException").all_inner_texts():
         raise AssertionError(errors[0])
 
@@ -87,7 +87,12 @@ def choose(page: Page, label: str, option: str) -> None:
     settle(page)
 
 
+def button(within: Page | Locator, name: str) -> Locator:
+    """The first button, tab or segment that reads `name`."""
+    page = within if isinstance(within, Page) else within.page
+    return within.locator("button:visible").filter(has=page.get_by_text(name, exact=True)).first
+
+
 def press(page: Page, name: str) -> None:
-    """Clicks the first button, tab or segment that reads `name`."""
-    page.locator("button:visible").filter(has=page.get_by_text(name, exact=True)).first.click()
+    button(page, name).click()
     settle(page)

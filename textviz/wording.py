@@ -5,7 +5,8 @@ such as [columns] or [working], have the key "HEADING.name", whichever file hold
 """
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +15,8 @@ from textviz.paths import DATA
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 
-language: ContextVar[str | None] = ContextVar("language", default=None)
-# Asked where `language` is unset. The dashboard puts the visitor's choice here, as its callbacks and
+_language: ContextVar[str | None] = ContextVar("language", default=None)
+# Asked outside `speaking`. The dashboard puts the visitor's choice here, as its callbacks and
 # fragments each start on a new thread.
 usual_language: Callable[[], str] = lambda: "en"  # noqa: E731
 
@@ -30,8 +31,17 @@ def catalogue() -> dict[str, dict[str, str]]:
     return entries
 
 
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    token = _language.set(code)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
 def spoken() -> str:
-    return language.get() or usual_language()
+    return _language.get() or usual_language()
 
 
 def say(key: str, /, **values: object) -> str:

@@ -43,6 +43,11 @@ def _draw(
     if name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
     kwargs.setdefault("help", say(f"{key}_help") if f"{key}_help" in catalogue() else None)
+    # The value is the default too: a widget in a closed popover is first drawn long after it was set.
+    if widget == st.selectbox:
+        kwargs["index"] = kwargs["options"].index(value)
+    else:
+        kwargs["default" if "options" in kwargs else "value"] = value
     widget(say(key), key=name, on_change=store, **kwargs)
     return value
 

@@ -6,8 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 import streamlit as st
 
 from pages.parts import state
-from pages.parts.queue import Job, Queue
-from textviz.fingerprint import fingerprint
+from pages.parts.queue import Job, Queue, job_key
 from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel
 from textviz.progress import Cancelled
@@ -31,7 +30,7 @@ def run(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 def watch(draw: Callable[[Any], None] | None, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """As `run`, and meanwhile calls `draw` with each partial result that the work reports."""
-    key, owner = fingerprint((work, args, kwargs)), state.workspace().owner
+    key, owner = job_key(work, *args, **kwargs), state.workspace().owner
     cancelled = st.session_state.setdefault("cancelled", set())
     if key in cancelled:
         st.info(say("app.cancelled"))

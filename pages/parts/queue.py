@@ -1,5 +1,6 @@
 """Background work for all visitors: equal work is done once, turns are fair, and old results are dropped."""
 
+import inspect
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable
@@ -12,6 +13,13 @@ import psutil
 from textviz import progress
 from textviz.fingerprint import fingerprint
 from textviz.memory import footprint
+
+
+def job_key(work: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
+    """The same however the arguments are spelled, and whether or not defaults are given."""
+    call = inspect.signature(work).bind(*args, **kwargs)
+    call.apply_defaults()
+    return fingerprint((work, call.arguments))
 
 
 @dataclass(eq=False)
@@ -47,8 +55,7 @@ class Queue:
 
     def submit(self, owner: str, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Job:
         """A new job replaces the owner's unfinished ones of the same function: they are out of date."""
-        call = partial(work, *args, **kwargs)
-        key, kind = fingerprint(call), fingerprint(work)
+        call, key, kind = partial(work, *args, **kwargs), job_key(work, *args, **kwargs), fingerprint(work)
         with self._lock:
             if key in self._finished:
                 self._finished.move_to_end(key)

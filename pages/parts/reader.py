@@ -9,19 +9,13 @@ import numpy as np
 import streamlit as st
 
 from pages.parts import jobs, show, state, words
-from textviz.analysis.passages import Passage, best_passage, excerpt, topic_marks, word_marks
-from textviz.ingest.corpus import Corpus
+from textviz.analysis.passages import Passage, best_passage, citation, excerpt, topic_marks, word_marks
 from textviz.models.topic_model import TopicModel
 from textviz.plots.highlight import highlighted
 from textviz.plots.theme import colour
 from textviz.wording import say
 
 PAGE_CHARACTERS = 20_000
-
-
-def heading(corpus: Corpus, row: int) -> str:
-    date = "" if np.isnat(corpus.dates[row]) else str(corpus.dates[row])
-    return " · ".join(filter(None, [f"#{corpus.ids[row]}", "; ".join(corpus.labels[row]), date]))
 
 
 def passage(found: Passage, *, whole: bool = False, numbered: bool = False) -> None:
@@ -49,7 +43,7 @@ def _page(key: str, n_pages: int) -> int:
 def document(row: int, marked: Collection[str] = (), *, key: str = "reader") -> None:
     """A whole document as written, with the words in `marked` highlighted or each word in its topic's colour."""
     corpus = jobs.corpus()
-    text, title = corpus.texts[row], heading(corpus, row)
+    text, title = corpus.texts[row], citation(corpus, row)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(title, "caption")
         by_topic = st.toggle(say("reader.by_topic"), key=f"{key}-by-topic")
@@ -101,7 +95,7 @@ def documents(
     for place in range(first, min(first + per_page, len(rows))):
         row = int(rows[place])
         found = passage_of(place) if passage_of else best_passage(terms, row, marked, topic)
-        title = heading(terms.corpus, row)
+        title = citation(terms.corpus, row)
         with cards.container(border=True, gap="xxsmall", key=state.unique("card")):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 show.text(f"{caption_of(place)} · {title}" if caption_of else title, "caption")

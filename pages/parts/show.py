@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from html import escape
 from typing import Any, Literal
 
@@ -14,11 +15,12 @@ from pages.parts import state
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
 from textviz.plots.theme import PLOTLY_CONFIG
+from textviz.store.pins import figure_json
 from textviz.store.project import Pin
 from textviz.store.sheets import csv_bytes, worded
-from textviz.wording import say
+from textviz.wording import say, speaking, spoken
 
-PINNED_ROWS = 200
+PINNED_ROWS = 2000
 
 
 def text(words: object, style: Literal["body", "heading", "caption", "note", "problem"] = "body") -> None:
@@ -55,13 +57,13 @@ def download(label: str, file_name: str, content: Callable[[], bytes | str], **k
     """`content` runs on the click and on another thread, so it may use nothing of Streamlit's."""
     kwargs = {"type": "tertiary", "icon": ":material/download:", "key": state.unique("download"), **kwargs}
     safe_name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", file_name)
-    st.download_button(label, state.in_language(content), safe_name, on_click="ignore", **kwargs)
+    st.download_button(label, speaking(spoken())(content), safe_name, on_click="ignore", **kwargs)
 
 
-def pin(kind: str, title: str, content: Callable[[], str]) -> None:
+def pin(kind: str, title: str, content: Callable[[], str], *, quotes: bool = False) -> None:
     """A button that keeps a result for the report; `content` gives it as JSON."""
     if st.button(say("app.pin"), type="tertiary", icon=":material/keep:", key=state.unique("pin")):
-        new, pins = Pin(kind, title, content()), state.project().pins
+        new, pins = Pin(kind, title, content(), quotes=quotes or kind == "passage"), state.project().pins
         if all(old.content != new.content for old in pins):
             state.change(pins=(*pins, new))
         st.toast(say("app.pinned"), icon=":material/keep:")
@@ -95,24 +97,23 @@ def table(
     event = st.dataframe(shown, hide_index=True, column_config=config, **kwargs)
     with actions():
         download("CSV", f"{title}.csv", lambda: csv_bytes(worded(whole()) if whole else shown))
-        kind = "quotes" if quotes else "table"
-        pin(
-            kind,
-            title,
-            lambda: shown.head(PINNED_ROWS).to_json(orient="split", index=False, date_format="iso"),
-        )
+        head = partial(shown.head(PINNED_ROWS).to_json, orient="split", index=False, date_format="iso")
+        pin("table", title, head, quotes=quotes)
     cells = event.selection.cells if select else None
     return cells[0][0] if cells else None
 
 
-def figure(chart: go.Figure, title: str, *, select: str | None = None, **kwargs: Any) -> Any:
+def figure(
+    chart: go.Figure, title: str, *, select: str | None = None, quotes: bool = False, **kwargs: Any
+) -> Any:
     """With `select`, a key that changes whenever the points do, returns plotly's selection, whose `points`
-    carry their `customdata`. Pass `selection_mode` to allow boxes and lassos."""
+    carry their `customdata`. Pass `selection_mode` to allow boxes and lassos.
+    `quotes` says that its labels hold source text."""
     image = {"format": state.option("project.figure_format", "svg"), "filename": title, "scale": 2}
     config = {**PLOTLY_CONFIG, "toImageButtonOptions": image}
     if select:
         kwargs = {"on_select": "rerun", "selection_mode": "points", "key": f"figure-{select}", **kwargs}
     event = st.plotly_chart(chart, config=config, alt=title, **{"key": state.unique("figure"), **kwargs})
     with actions():
-        pin("figure", title, chart.to_json)
+        pin("figure", title, lambda: figure_json(chart), quotes=quotes)
     return event.selection if select else None

@@ -1,24 +1,19 @@
 """The visitor's open project, and the ways in which pages change it."""
 
-from collections.abc import Callable
-from contextvars import copy_context
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from pages.parts.gate import VISITOR_COOKIE
 from pages.parts.visitors import VISITOR_BYTES, visitors
 from pages.parts.workspace import Workspace
-from textviz import wording
 from textviz.commands.launch import launch
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.store.project import Project
 from textviz.store.project_file import MAX_UNPACKED, open_project
 from textviz.store.shelf import Shelf
-
-T = TypeVar("T")
 
 
 def shelf() -> Shelf:
@@ -86,10 +81,3 @@ def unique(prefix: str) -> str:
     counts = st.session_state.setdefault("key_counts", {})
     counts[prefix] = counts.get(prefix, 0) + 1
     return f"{prefix}-{counts[prefix]}"
-
-
-def in_language(work: Callable[[], T]) -> Callable[[], T]:
-    """`work`, speaking the visitor's language on whichever thread it runs."""
-    context = copy_context()
-    context.run(wording.language.set, wording.spoken())
-    return lambda: context.copy().run(work)

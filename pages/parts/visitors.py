@@ -59,7 +59,9 @@ class Visitors:
             if self._open[shelf]:
                 return max(self._open[shelf], key=lambda workspace: workspace.used)
             if launch.project and launch.project_id not in shelf:
-                return self.add(shelf, launch.project, launch.project_id)
+                opened = self.add(shelf, launch.project, launch.project_id)
+                opened.uploads = launch.files or None
+                return opened
             for saved in shelf.recent():
                 try:
                     if found := self.find(shelf, saved.id):

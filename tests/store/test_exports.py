@@ -33,7 +33,7 @@ def test_csv_opens_in_excel_and_holds_no_formula():
 
 def test_a_workbook_keeps_text_as_text():
     book = openpyxl.load_workbook(
-        io.BytesIO(workbook_bytes({"a/b[1]" * 9: pd.DataFrame({"=head": HOSTILE})}))
+        io.BytesIO(workbook_bytes([("a/b[1]" * 9, pd.DataFrame({"=head": HOSTILE}))]))
     )
     cells = [row[0] for row in book.worksheets[0].iter_rows()]
     assert [cell.value for cell in cells] == ["=head", *HOSTILE]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 
@@ -19,6 +20,12 @@ class Passage:
     marks: tuple[Mark, ...] = ()
 
 
+def citation(corpus: Corpus, row: int) -> str:
+    """A document's id, date and labels."""
+    date = "" if np.isnat(corpus.dates[row]) else str(corpus.dates[row])
+    return " · ".join(filter(None, [f"#{corpus.ids[row]}", date, "; ".join(corpus.labels[row])]))
+
+
 def excerpt(text: str, marks: Iterable[Mark], start: int, end: int) -> Passage:
     """text[start:end] with its marks, and an ellipsis where it was cut."""
     before, after = "…" * (start > 0), "…" * (end < len(text))
@@ -30,10 +37,10 @@ def excerpt(text: str, marks: Iterable[Mark], start: int, end: int) -> Passage:
 def around(text: str, marks: Collection[Mark], start: int, end: int, width: int = 240) -> Passage:
     """About `width` characters that hold text[start:end], from the start of its sentence if that is near."""
     earliest = max(0, min(start, end - width * 3 // 4))
-    breaks = [found.end() for found in _SENTENCE_END.finditer(text, earliest, start)]
-    space = text.find(" ", earliest, min(start, earliest + 20))
-    first = breaks[-1] if breaks else space + 1 if earliest else 0
-    first = max(first, earliest)
+    breaks = [0] * (earliest == 0) + [found.end() for found in _SENTENCE_END.finditer(text, earliest, start)]
+    # Near the end of the text, an earlier sentence fills the width.
+    filling = [place for place in breaks if place + width <= len(text)][-1:] or breaks[:1]
+    first = filling[0] if filling else max(earliest, text.find(" ", earliest, min(start, earliest + 20)) + 1)
     last = max(end, first + width)
     space = text.find(" ", last, last + 20)
     return excerpt(text, marks, first, max(last, space))

@@ -18,7 +18,7 @@ import socket
 from argparse import ArgumentParser, Namespace
 
 from textviz.commands.launch import launch
-from textviz.commands.source import add_source, open_project
+from textviz.commands.source import add_source, is_project, open_project
 from textviz.errors import TextvizError
 from textviz.paths import HOME
 from textviz.wording import say
@@ -69,6 +69,7 @@ def run(args: Namespace) -> None:
         from textviz.fingerprint import fingerprint
 
         launch.project = open_project(args)
+        launch.files = [] if launch.for_class or is_project(args.files[0]) else args.files
         # A student who returns to a lesson finds their own copy; the host who opens a file sees that file.
         launch.project_id = fingerprint(launch.project)[:12] if launch.for_class else secrets.token_hex(6)
     query = f"?key={launch.key}" if launch.key else ""

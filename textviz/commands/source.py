@@ -1,52 +1,123 @@
 """The options that all commands share, and the project that they describe."""
 
-from argparse import ArgumentParser, Namespace
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import textviz as tv
+from textviz.commands.text_options import add_text_options, text_settings
 
 if TYPE_CHECKING:
     from textviz.store.project import Project
 
-_READING = ("text", "labels", "date")
-_TOPICS = ("method", "n_topics", "seed")
+
+def _pair(text: str) -> tuple[str, str]:
+    left, equals, right = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} has no =")
+    return left, right
+
+
+def _option(metavar: str | None, meaning: str, **more: Any) -> dict[str, Any]:
+    return {"help": meaning, "default": None, **({"metavar": metavar} if metavar else {}), **more}
+
+
+_READING = {
+    "--text": _option("COL", "the text column; repeat it to join several", action="append"),
+    "--labels": _option("COL", "the label column; repeatable; '' for none", action="append"),
+    "--date": _option("COL", "the date column; '' for none"),
+    "--id": _option("COL", "the column of document ids"),
+    "--label-separator": _option("S", "what stands between the labels in one cell"),
+    "--day-first": _option(None, "01/02/2024 is in February", action="store_true"),
+    "--month-first": _option(None, "01/02/2024 is in January", action="store_false", dest="day_first"),
+    "--split": _option(None, "cut long texts", choices=["none", "line", "paragraph", "sentence", "length"]),
+    "--length": _option("N", "the characters in a piece, for --split length", type=int),
+    "--encoding": _option("NAME", "such as utf-8, gb18030 or big5"),
+    "--separator": _option(
+        "S", r"between a table's fields; \t for a tab", type=lambda x: x.replace(r"\t", "\t")
+    ),
+    "--header": _option("ROW", "the row of column names, from 1; 0 for none", type=int),
+    "--sheet": _option("NAME", "the sheet of a workbook"),
+}
+_SELECTING = {
+    "--with-label": _option(
+        "L", "keep documents with this label; repeatable", action="append", dest="with_labels"
+    ),
+    "--drop-label": _option("L", "forget this label; repeatable", action="append", dest="dropped_labels"),
+    "--merge-label": _option("OLD=NEW", "repeatable", action="append", type=_pair, dest="merged_labels"),
+    "--since": _option("DATE", "the first year, month or day to keep"),
+    "--until": _option("DATE", "the last"),
+    "--keep": _option("COL=VALUE", "keep rows with this value; repeatable", action="append", type=_pair),
+    "--drop-duplicates": _option(None, "keep the first of each text", action="store_true"),
+}
+_TOPICS = {
+    "--model": _option(
+        None, "default: lda", dest="method", choices=["lda", "plsa", "labeled_lda", "nmf", "hdp"]
+    ),
+    "-k": _option("N", "the number of topics (default: 10)", dest="n_topics", type=int),
+    "--seed": _option("N", "default: 0", type=int),
+    "--inference": _option(None, "how LDA is fitted (default: fast)", choices=["fast", "gibbs", "gensim"]),
+    "--alpha": _option("X", "LDA's document prior", type=float),
+    "--beta": _option("X", "LDA's word prior", type=float),
+    "--seed-words": _option("A,B", "one topic's; repeatable", action="append", type=lambda x: x.split(",")),
+}
 
 
 def add_source(parser: ArgumentParser, *, files: str = "+", saves: bool = True) -> None:
     parser.add_argument(
         "files", nargs=files, type=Path, metavar="FILE", help="files, folders or a .textviz project"
     )
-    reading = parser.add_argument_group("reading (guessed where left out)")
-    for name in ("text", "labels", "date"):
-        reading.add_argument(f"--{name}", metavar="COL", help=f"the {name} column")
-    topics = parser.add_argument_group("topics")
-    topics.add_argument("--model", dest="method", choices=["lda", "plsa", "labeled_lda", "nmf", "hdp"])
-    topics.add_argument(
-        "-k", dest="n_topics", type=int, metavar="N", help="the number of topics (default: 10)"
-    )
-    topics.add_argument("--seed", type=int, metavar="N", help="default: 0")
     if saves:
         parser.add_argument("--save", type=Path, metavar="P.textviz", help="also keep the work as a project")
+    groups = {
+        "topics": _TOPICS,
+        "reading (guessed where left out)": _READING,
+        "selecting documents": _SELECTING,
+    }
+    for title, options in groups.items():
+        group = parser.add_argument_group(title)
+        for flag, keywords in options.items():
+            group.add_argument(flag, **keywords)
+    add_text_options(parser)
 
 
-def _given(args: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+def _given(args: Namespace, options: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    names = [keywords.get("dest", flag[2:].replace("-", "_")) for flag, keywords in options.items()]
     return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == ".textviz"
 
 
 def open_project(args: Namespace) -> "Project":
     """A saved project's settings and results hold, unless an option overrides them."""
-    reading = _given(args, _READING)
-    if not any(path.suffix.lower() == ".textviz" for path in args.files):
+    reading, selecting = _given(args, _READING), _given(args, _SELECTING)
+    if not any(map(is_project, args.files)):
         project = tv.Project(tv.read(args.files, **reading))
     elif len(args.files) > 1 or reading:
         raise tv.TextvizError("store.project_alone")
     else:
         project = tv.open_project(args.files[0])
-    return project.change(topics=replace(project.topics, **_given(args, _TOPICS)))
+    if kept := selecting.pop("keep", None):
+        selecting["filters"] = [
+            tv.Filter(name, tuple(y for x, y in kept if x == name)) for name in dict(kept)
+        ]
+    return project.change(
+        refinement=replace(project.refinement, **selecting),
+        text=text_settings(args, project.text),
+        topics=replace(project.topics, **_given(args, _TOPICS)),
+    )
 
 
 def finish(project: "Project", args: Namespace) -> None:
+    """Says what was skipped, mended or capped on the way, and saves the project if asked to."""
+    for note in dict.fromkeys(
+        x for record in (project.loaded, *project.results.values()) for x in record.notes
+    ):
+        print(f"textviz: {note}", file=sys.stderr)
     if args.save:
+        args.save.parent.mkdir(parents=True, exist_ok=True)
         tv.save_project(project, args.save)

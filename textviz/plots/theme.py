@@ -12,7 +12,9 @@ PALETTE = (
     "#BBCC33", "#708090",
 )  # fmt: skip
 ACCENT, WORDS, DOCUMENTS, MUTED = "#0072B2", "#D6403A", "#3B8FD0", "#9AA3AD"
-FONT = "system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
+FONT = (
+    "'Source Sans', system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
+)
 PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
 

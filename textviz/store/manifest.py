@@ -33,7 +33,7 @@ def pack(project: Project) -> tuple[bytes, dict[str, Member]]:
     choices = [field.name for field in dataclasses.fields(project) if field.compare]
     manifest = {
         "format": FORMAT,
-        "written_with": versions(),
+        "made_with": project.made_with or versions(),
         "name": project.loaded.name,
         "documents": len(project.loaded),
         "project": {name: writer.encode(getattr(project, name)) for name in choices},
@@ -74,6 +74,8 @@ def unpack(open_member: Opener) -> Project:
             results["model"] = dataclasses.replace(results["model"], given_names=tuple(names))
             _check(results["model"])
         project.results.update(results)
+        if "fitted" in results:
+            project.made_with.update({name: str(x) for name, x in manifest["made_with"].items()})
     return project
 
 

@@ -29,10 +29,11 @@ STAGES: dict[str, tuple[Callable[..., Any], str, str]] = {
 
 @dataclass(frozen=True)
 class Pin:
-    kind: str  # figure, network, table, passage, or quotes: a table that holds source text
+    kind: str  # figure, network, table or passage
     title: str
     content: str  # JSON
     note: str = ""
+    quotes: bool = False  # whether it holds source text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +46,8 @@ class Project(Summarised):
     options: dict[str, Any] = field(default_factory=dict)  # the pages' controls, as JSON values
     pins: tuple[Pin, ...] = ()
     results: dict[str, Any] = field(default_factory=dict, compare=False)  # by stage, filled on demand
+    # The versions that made `results`, where they came from a file.
+    made_with: dict[str, str] = field(default_factory=dict, compare=False)
 
     def change(self, **fields: Any) -> "Project":
         """A copy with other choices. It keeps the results that do not depend on them."""
@@ -53,7 +56,7 @@ class Project(Summarised):
             if stale & {source, settings}:
                 stale.add(stage)
         kept = {stage: result for stage, result in self.results.copy().items() if stage not in stale}
-        return replace(self, **fields, results=kept)
+        return replace(self, **fields, results=kept, made_with=self.made_with if "fitted" in kept else {})
 
     def result(self, stage: str, run: Callable[..., Any] = lambda work, *args: work(*args)) -> Any:
         """A stage's result. What is missing for it is made through `run`."""

@@ -1,15 +1,18 @@
 """Tables as CSV and Excel files, in which users' text never becomes a formula."""
 
 import io
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
+from textviz import progress
 from textviz.errors import TextvizError
 from textviz.wording import catalogue, say
 
-EXCEL_ROWS = 1_048_575
+EXCEL_ROWS, _CELL = 1_048_575, 32_767
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
@@ -31,17 +34,39 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return text.encode("utf-8-sig")
 
 
-def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
-    """One sheet for each table."""
-    file = io.BytesIO()
-    options = {"strings_to_formulas": False, "strings_to_urls": False}
-    with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": options}) as book:
-        for number, (title, table) in enumerate(tables.items(), 1):
-            if len(table) > EXCEL_ROWS:
-                raise TextvizError("store.too_many_rows", title=title, limit=EXCEL_ROWS)
-            name = re.sub(r"[\[\]:*?/\\']", " ", f"{number} {title}")[:31]
-            sheet = book.book.add_worksheet(name)
-            # Even with the option above, XlsxWriter takes "{=...}" for an array formula.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-            table.to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
+def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]]) -> bytes:
+    """One sheet for each (title, table)."""
+    import xlsxwriter
+
+    for title, table in tables:
+        if len(table) > EXCEL_ROWS:
+            raise TextvizError("store.too_many_rows", title=title, limit=EXCEL_ROWS)
+    file, done, total = io.BytesIO(), 0, sum(table.size for _, table in tables)
+    with xlsxwriter.Workbook(file, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        bold = book.add_format({"bold": True})
+        for number, (title, table) in enumerate(tables, 1):
+            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", f"{number} {title}")[:31])
+            sheet.add_write_handler(str, _write_text)
+            sheet.add_write_handler(float, _write_number)
+            sheet.freeze_panes(1, 0)
+            sheet.write_row(0, 0, list(map(str, table.columns)), bold)
+            for place, (_, column) in enumerate(table.items()):
+                sheet.set_column(place, place, 32 if pd.api.types.is_string_dtype(column) else 13)
+            for start in range(0, len(table), 2000):
+                part = table.iloc[start : start + 2000].astype(object)
+                for row, cells in enumerate(part.where(part.notna(), None).to_numpy().tolist(), start + 1):
+                    sheet.write_row(row, 0, [str(x) if isinstance(x, list | dict) else x for x in cells])
+                done += part.size
+                progress.report(done / total)
     return file.getvalue()
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+    """XlsxWriter would take "=1" for a formula and "http:" for a link, and copies "<r>...</r>" as raw XML."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        return sheet.write_rich_string(row, column, text[0], text[1], text[2:_CELL])
+    return sheet.write_string(row, column, text[:_CELL], *style)
+
+
+def _write_number(sheet: Any, row: int, column: int, number: float, *style: Any) -> int:
+    return sheet.write_number(row, column, number, *style) if math.isfinite(number) else 0

@@ -1,0 +1,90 @@
+"""Times each page, view and main control in Chromium, from the click to the drawn result."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from playwright.sync_api import Locator, Page
+
+from benchmarks.browser import IDLE, button, chromium, new_page, serving, settle
+from benchmarks.measure import Timing, measuring
+
+PAGES = ("Topics", "Corpus", "Preprocess", "Search", "Map", "Network", "Classify", "Project")
+# The browser's own clock runs from the last click or key to the frame after the page is idle again.
+_STOPWATCH = f"""() => {{
+  let start = performance.now(), progress = null, ran = false;
+  for (const kind of ["pointerup", "keydown", "change"])
+    addEventListener(kind, () => {{ if (!ran) start = performance.now(); }}, true);
+  const app = document.querySelector("[data-testid=stApp]");
+  new MutationObserver(() => {{ ran = true; }}).observe(app, {{ attributeFilter: ["data-test-script-state"] }});
+  const drawn = () => [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(x => x.querySelector("svg"));
+  window.timed = new Promise(done => {{
+    const look = () => {{
+      if (document.querySelector("[data-testid=stProgress]")) progress ??= performance.now() - start;
+      if (ran && ({IDLE})() && drawn()) requestAnimationFrame(() => done([performance.now() - start, progress]));
+      else setTimeout(look, 15);
+    }};
+    look();
+  }});
+}}"""
+
+
+def _type(box: Locator, text: object) -> Callable[[], None]:
+    def enter() -> None:
+        box.fill(str(text))
+        box.press("Enter")
+
+    return enter
+
+
+def _controls(page: Page, name: str, n_topics: int, query: str) -> Iterator[tuple[str, Callable[[], None]]]:
+    if name == "Topics":
+        for n in (n_topics + 1, n_topics + 2):
+            yield f"{n} topics", _type(page.get_by_role("spinbutton", name="Topics").first, n)
+        yield "another topic", page.get_by_role("option").nth(2).click
+        yield "read a document", button(page, "Read").click
+        page.keyboard.press("Escape")
+    elif name == "Search":
+        yield "a query", _type(page.get_by_role("textbox").first, query)
+    elif name == "Map":
+        yield "find a word", _type(page.get_by_role("textbox").first, query.split()[0])
+    elif name == "Network":
+        for place in (1, 2):
+            page.get_by_test_id("stSelectbox").first.locator("input").click()
+            yield f"label {place + 1}", page.get_by_role("option").nth(place).click
+
+
+def timings(path: Path, n_topics: int, query: str, only: str = "") -> Iterator[Timing]:
+    with chromium() as browser:
+        page = new_page(browser)
+        page.set_default_timeout(900_000)
+        start = time.perf_counter()
+        with serving(*[path] * path.is_dir()) as server:
+
+            def timed(feature: str, act: Callable[[], None]) -> Timing:
+                with measuring(feature, server.process.pid) as timing:
+                    page.evaluate(_STOPWATCH)
+                    act()
+                    milliseconds, progress = page.evaluate("window.timed")
+                    timing.seconds = milliseconds / 1000
+                timing.remark = f"progress at {progress / 1000:.1f} s" if progress else ""
+                settle(page)
+                return timing
+
+            page.goto(server.url)
+            page.wait_for_selector(".tv-title")
+            yield Timing("first paint", time.perf_counter() - start)
+            settle(page)
+            if path.is_file():
+                page.wait_for_timeout(3000)  # as long as it takes to pick a file
+                with measuring("upload", server.process.pid) as timing:
+                    page.locator("input[type=file]").first.set_input_files(path)
+                    page.locator(".tv-title", has_text=path.stem).wait_for()
+                    page.wait_for_function(IDLE)
+                yield timing
+            for name in only.split(",") if only else PAGES:
+                yield timed(name, page.get_by_role("link", name=name).first.click)
+                for action, act in _controls(page, name, n_topics, query):
+                    yield timed(f"{name}: {action}", act)
+                for view in page.locator("[class*=st-key-views] button").all_inner_texts()[1:]:
+                    yield timed(f"{name}: {view}", button(page.locator("[class*=st-key-views]"), view).click)

@@ -1,0 +1,84 @@
+"""The report, the workbook, the project file and the other exports."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from pages.parts import controls, jobs, show, state
+from textviz import wording
+from textviz.fingerprint import fingerprint
+from textviz.store.gensim_export import gensim_bytes
+from textviz.store.project import Project
+from textviz.store.project_file import project_bytes
+from textviz.store.report import quoted, report
+from textviz.store.script import script
+from textviz.store.workbook import workbook
+from textviz.wording import say
+
+
+def export(
+    make: Callable[[Project], bytes | str], project: Project, results: str, language: str
+) -> bytes | str:
+    """`results` is only there for the cache: a project's own fingerprint covers just its choices."""
+    with wording.speaking(language):
+        return make(project)
+
+
+def _for_gensim(project: Project) -> bytes:
+    return gensim_bytes(project.model)
+
+
+def _offer(name: str, ending: str, make: Callable[[Project], bytes | str]) -> None:
+    """A button that makes the file in the background, and then one that downloads it."""
+    project, key = state.project(), f"export-{name}"
+    wanted = (make, project, fingerprint(project.results.copy()), wording.spoken())
+    if st.session_state.get(key) != fingerprint(wanted):
+        ask = partial(st.session_state.__setitem__, key, fingerprint(wanted))
+        st.button(
+            say(f"project.make_{name}"), on_click=ask, type="primary" if name == "report" else "secondary"
+        )
+        return
+    with show.problems():
+        content = jobs.run(export, *wanted)
+        file_name = f"{PurePath(project.loaded.name).stem or 'textviz'}{ending}"
+        label = say("project.download", ending=ending, size=max(0.1, len(content) / 1e6))
+        show.download(label, file_name, lambda: content, type="primary")
+
+
+def _card(column: st.delta_generator.DeltaGenerator, name: str) -> st.delta_generator.DeltaGenerator:
+    card = column.container(border=True, height="stretch")
+    with card:
+        show.text(say(f"project.{name}"), "heading")
+        show.text(say(f"project.{name}_about"), "caption")
+    return card
+
+
+def draw() -> None:
+    has_model = False
+    with show.problems():  # the project file is offered even when its settings give no topics
+        has_model = bool(jobs.model())
+    first, second = st.columns(2), st.columns(3)
+    with _card(first[1], "file"):
+        _offer("file", ".textviz", project_bytes)
+    if not has_model:
+        return
+    with _card(first[0], "report"):
+        quotes = controls.toggle("project.quotes", True)
+        show.text(say("project.quoted", **quoted(state.project())) if quotes else say("project.unquoted"))
+        _offer("report", ".html", partial(report, quotes=quotes))
+    with _card(second[0], "workbook"):
+        _offer("workbook", ".xlsx", workbook)
+    with _card(second[1], "gensim"):
+        _offer("gensim", ".zip", _for_gensim)
+    with _card(second[2], "figures"):
+        controls.segmented("project.figure_format", ("svg", "png"), names=str.upper)
+
+
+def python() -> None:
+    jobs.model()
+    code = script(state.project())
+    st.code(code, "python", wrap_lines=True)
+    with show.actions():
+        show.download(say("project.script"), "topics.py", lambda: code)

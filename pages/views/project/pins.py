@@ -1,0 +1,52 @@
+"""The pinned figures, tables and passages, each with its note."""
+
+from dataclasses import replace
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.parts import reader, show, state
+from textviz.analysis.passages import Passage
+from textviz.fingerprint import fingerprint
+from textviz.plots.theme import PLOTLY_CONFIG
+from textviz.store.pins import opened
+from textviz.store.project import Pin
+from textviz.wording import say
+
+
+def _annotate(pin: Pin, key: str) -> None:
+    noted = replace(pin, note=st.session_state[key])
+    state.change(pins=tuple(noted if x.content == pin.content else x for x in state.project().pins))
+
+
+def _remove(pin: Pin) -> None:
+    state.change(pins=tuple(x for x in state.project().pins if x.content != pin.content))
+
+
+def _content(pin: Pin, key: str) -> None:
+    match opened(pin):
+        case Passage() as passage:
+            reader.passage(passage, whole=True)
+        case go.Figure() as figure:
+            st.plotly_chart(figure, config=PLOTLY_CONFIG, key=f"figure-{key}")
+        case str() as svg:
+            st.image(svg, width=700)
+        case table:
+            st.dataframe(table, hide_index=True)
+
+
+def draw() -> None:
+    pins = state.project().pins
+    if not pins:
+        show.text(say("project.no_pins"), "note")
+    for pin in pins:
+        key = state.unique(fingerprint(pin))
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                show.text(pin.title, "heading")
+                st.button(say("project.unpin"), on_click=_remove, args=(pin,), key=f"unpin-{key}")
+            st.text_area(
+                say("project.note"), pin.note, height=68, key=key, on_change=_annotate, args=(pin, key)
+            )
+            with show.problems():
+                _content(pin, key)

@@ -1,0 +1,73 @@
+"""All of a project's tables, as one Excel workbook."""
+
+from contextlib import suppress
+
+import pandas as pd
+
+from textviz import progress
+from textviz.analysis.overview import label_counts
+from textviz.analysis.topics.quality import topic_quality
+from textviz.analysis.topics.tables import document_table, topic_table, word_table
+from textviz.analysis.topics.trends import movers
+from textviz.analysis.words.frequency import frequency_table, removed_words
+from textviz.errors import TextvizError
+from textviz.store import views
+from textviz.store.methods import methods
+from textviz.store.pins import opened
+from textviz.store.project import Project
+from textviz.store.sheets import worded, workbook_bytes
+from textviz.wording import catalogue, say
+
+# Columns that hold codes, and the catalogue keys under which the pages word them.
+_CODES = {"verdict": "topics.is_{}", "direction": "topics.is_{}", "reason": "preprocess.reason_{}"}
+
+
+def _stacked(column: str, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, names=[column]).reset_index(level=0)
+
+
+def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
+    model, terms, relevance = project.model, project.terms, views.relevance(project)
+    words = {model.titles[k]: word_table(model, k, 30, relevance=relevance) for k in model.shown}
+    trends, pairs = views.trend_table(project), None
+    with progress.part(0, 0.5), suppress(TextvizError):
+        networks = views.networks(project, views.pair_model(project)).values()
+        pairs = _stacked("label", {title: network.edges for title, network in networks})
+    with progress.part(0.5, 1):
+        quality = topic_quality(model, project.edits)
+    return {
+        "topics": topic_table(model, relevance=relevance),
+        "topic_words": _stacked("topic", words),
+        "quality": quality,
+        "documents": document_table(model),
+        "trends": trends,
+        "movers": None if trends is None else movers(model),
+        "groups": views.group_table(project),
+        "labels": label_counts(project.corpus),
+        "pairs": pairs,
+        "vocabulary": frequency_table(terms),
+        "removed": removed_words(terms),
+        "methods": pd.DataFrame({say("report.methods"): [methods(project)]}),
+    }
+
+
+def _as_shown(table: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
+    table = table.copy()
+    if "topic" in table and table["topic"].dtype.kind == "i":
+        table["topic"] = [titles[topic] for topic in table["topic"]]
+    for column in _CODES.keys() & set(table):
+        keys = map(_CODES[column].format, table[column])
+        table[column] = [
+            say(key) if key in catalogue() else x for key, x in zip(keys, table[column], strict=True)
+        ]
+    return worded(table)
+
+
+def workbook(project: Project) -> bytes:
+    """The .xlsx file's content. Tables that depend on a query or a selection are in it if they are pinned."""
+    with progress.part(0, 0.5):
+        tables = {name: x for name, x in _tables(project).items() if x is not None and len(x)}
+    sheets = [(say(f"report.{name}"), _as_shown(x, project.model.titles)) for name, x in tables.items()]
+    sheets += [(pin.title, opened(pin)) for pin in project.pins if pin.kind == "table"]
+    with progress.part(0.5, 1):
+        return workbook_bytes(sheets)
