@@ -126,7 +126,7 @@ def test_not_relevant_alone_moves_away(planted):
     def wrong(**options):
         return (planted.search("a1 b1", top=20, **options).doc % 3 == 0).sum()
 
-    bad = [row for row in planted.search("a1", top=5).doc]
+    bad = list(planted.search("a1", top=5).doc)
     assert wrong(not_relevant=bad) < min(wrong(), 3)
 
 

@@ -9,6 +9,7 @@ from scipy.stats import poisson
 from sklearn.feature_extraction.text import TfidfTransformer
 
 import textviz as tv
+from benchmarks.retrieval import mean_average_precisions
 from textviz.analysis.search import METHODS
 from textviz.models.weighting import unit_rows
 
@@ -141,3 +142,9 @@ def test_tiny_corpora(docs, method):
     found = indexed(*docs).search("x", method)
     assert 0 in set(found.doc) and np.isfinite(found.score).all()
     assert all(docs[row] for row in found.doc)
+
+
+@pytest.mark.parametrize(("name", "gain"), [("med", 1.1), ("cranfield", 1.1), ("cmrc2018", 0.995)])
+def test_the_default_is_ahead_of_bm25_on_real_collections(shared, name, gain):
+    found = mean_average_precisions(shared / "corpora" / "retrieval" / name, ("blend", "bm25"))
+    assert found["blend"] >= gain * found["bm25"] > 0.3

@@ -55,7 +55,7 @@ def test_similarities():
 def test_near_duplicates_match_a_comparison_of_all_pairs():
     random = np.random.default_rng(0)
     docs = [[f"w{k}" for k in random.choice(3000, 40, replace=False)] for _ in range(100)]
-    docs += [docs[i][i % 8 :] + [f"new{i}"] for i in range(60)] + [[], []]
+    docs += [[*docs[i][i % 8 :], f"new{i}"] for i in range(60)] + [[], []]
     overlaps = {
         (b, a): len({*docs[a]} & {*docs[b]}) / len({*docs[a], *docs[b]})
         for a, b in combinations(range(160), 2)

@@ -50,8 +50,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     filters.add_argument(
         "--topic", action="append", default=[], type=int, metavar="N", help="from 1; likewise"
     )
-    for name in ("since", "until"):
-        filters.add_argument(f"--{name}", metavar="DATE", help="2021, 2021-03 or 2021-03-04")
     parser.add_argument(
         "--sort", choices=["document", "left", "right"], default="document", help="a concordance"
     )
@@ -64,7 +62,7 @@ def run(args: Namespace) -> None:
     from textviz.store.sheets import csv_bytes
 
     is_ranking = any(x is not None for x in (args.query, args.query_file, args.like))
-    shaping = (args.where, args.label, args.topic, args.since, args.until, args.expand)
+    shaping = (args.where, args.label, args.topic, args.expand)
     if not is_ranking and any((*shaping, args.relevant, args.not_relevant)):
         raise tv.TextvizError("search.only_for_rankings")
     if args.top is not None and args.top < 1:
@@ -93,7 +91,7 @@ def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFra
     query = index.query(text if args.like is None else row_of(corpus, args.like))
     if not query.weights:
         raise query.problem()
-    options = {name: getattr(args, name) for name in ("expand", "where", "since", "until")}
+    options = {"expand": args.expand, "where": args.where}
     options |= {
         name: [row_of(corpus, x) for x in getattr(args, name)] for name in ("relevant", "not_relevant")
     }

@@ -92,7 +92,7 @@ def lsi(
 
 
 def _signs(words: np.ndarray, vocabulary: list[str]) -> np.ndarray:
-    """Each axis points to its weightiest word, the first by spelling among equals, in any order of documents."""
+    """Each axis points to its weightiest word; among equals, to the first by spelling."""
     sizes = np.abs(words)
     leaders = [min(np.flatnonzero(x), key=vocabulary.__getitem__) for x in (sizes >= 0.999 * sizes.max(0)).T]
     return np.sign(words[leaders, np.arange(words.shape[1])])

@@ -43,7 +43,7 @@ def truncated_svd(matrix: sp.csr_matrix, n_dims: int) -> tuple[np.ndarray, np.nd
 
 
 def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The leading eigenvalues and eigenvectors of tallᵀ tall, from `width` more basis vectors at each step."""
+    """The leading eigenvalues and eigenvectors of tallᵀ tall, adding `width` basis vectors a step."""
     size, random = tall.shape[1], np.random.default_rng(0)
     most = min(12 * n_dims + 40 * BLOCK, size)
     floor = 1000 * np.finfo(tall.dtype).eps

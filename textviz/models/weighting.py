@@ -51,7 +51,7 @@ class Weighting:
         return cls(name, weights.astype(np.float32))
 
     def apply(self, counts: sp.csr_matrix, *, unit: bool | None = None) -> sp.csr_matrix:
-        """(texts, words) in float32, for the same or other texts. `unit` overrides the scaling to length 1."""
+        """(texts, words) in float32, for any texts. `unit` overrides the scaling to length 1."""
         cells = counts.data.astype(np.float32)
         if self.name == "binary":
             cells = np.sign(cells)

@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import controls, jobs, show
+from pages.parts import controls, jobs, show, state
 from pages.views.map import clusters, panels
 from textviz.analysis.maps import groups, neighbours
-from textviz.analysis.maps.layout import Layout, neighbourhoods, plane
+from textviz.analysis.maps.layout import Layout, neighbourhoods, plane, tsne, tsne_rows
 from textviz.analysis.search import index
 from textviz.fingerprint import fingerprint
 from textviz.models.lsi import LsiSpace
@@ -31,7 +31,7 @@ def draw(space: LsiSpace) -> None:
         colour = controls.select("map.colour", colours, width=130)
         wanted = controls.text("map.find", placeholder=say("map.find_example"), icon=":material/search:")
         tool = controls.segmented("map.tool", ("click", "lasso"))
-    layout = jobs.run(plane, space, (x - 1, y - 1)) if flat else jobs.run(neighbourhoods, space)
+    layout = jobs.run(plane, space, (x - 1, y - 1)) if flat else _neighbourhoods(space)
     named = None if flat or shown == "words" else groups.by_topic(jobs.model())
     colouring = named if named and colour == "topic" else _colouring(space, colour)
     st.html(_LEAST_WIDTH)
@@ -58,9 +58,15 @@ def draw(space: LsiSpace) -> None:
         _panel(layout, selection, found)
 
 
+def _neighbourhoods(space: LsiSpace) -> Layout:
+    # Cached by the directions alone, so that a new label, which makes a new corpus, keeps the picture.
+    places = jobs.run(tsne, space.doc_directions[tsne_rows(space)])
+    return jobs.run(neighbourhoods, space, places)
+
+
 def _colouring(space: LsiSpace, colour: str) -> groups.Groups | str | None:
     if colour == "label":
-        return groups.by_label(space.terms.corpus)
+        return groups.by_label(space.terms.corpus, [x for x, _ in state.project().refinement.added_labels])
     if colour == "topic":
         return groups.by_topic(jobs.model())
     if colour == "cluster":

@@ -29,12 +29,13 @@ def draw(space: LsiSpace) -> None:
     first = (st.pagination(pages, key=f"synonyms-{pages}") - 1) * PER_PAGE if pages > 1 else 0
     for place, group in enumerate(groups[first : first + PER_PAGE]):
         key = f"synonyms-{fingerprint(group)}"
-        with columns[place % 2].container(horizontal=True, vertical_alignment="center", wrap=False):
+        with columns[place % 2].container(horizontal=True, vertical_alignment="center"):
             kept = st.multiselect(
                 say("columns.words"),
                 group,
                 group,
                 key=key,
+                wrap=True,
                 label_visibility="collapsed",
                 placeholder=say("app.choose"),
             )

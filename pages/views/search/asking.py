@@ -57,6 +57,7 @@ def expanded(index: Index, asked: Query, space: str) -> Query:
         key=f"near-{fingerprint((usual, more))}",
         placeholder=say("app.choose" if more else "search.no_near_words"),
         label_visibility="collapsed",
+        wrap=True,
     )
     return asked.adding(kept)
 

@@ -53,7 +53,8 @@ def _lines(uses: Concordance, partner: list[str]) -> None:
     for line, (row, before, keyword, after) in enumerate(shown):
         with lines.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.html(
-                f'<div style="display:flex;gap:.4em;font-size:.93rem"><div style="{_CELL};justify-content:flex-end">'
+                '<div style="display:flex;gap:.4em;font-size:.93rem">'
+                f'<div style="{_CELL};justify-content:flex-end">'
                 f"<span>{highlighted(before)}</span></div><b>{escape(keyword)}</b>"
                 f'<div style="{_CELL}"><span>{highlighted(after)}</span></div></div>'
             )

@@ -9,6 +9,8 @@ from textviz.analysis.search.query import Query
 from textviz.fingerprint import fingerprint
 from textviz.wording import say
 
+_FLOATING = "<style>.st-key-marks-bar { position: fixed; bottom: 1.2rem; left: 40%; z-index: 99; }</style>"
+
 
 @dataclass
 class Marks:
@@ -41,11 +43,16 @@ class Marks:
             )
 
     def bar(self) -> None:
-        if self.given or self.used:
+        """It floats, so that it is in view however far down the marks are, and moves no hit aside."""
+        if not (self.given or self.used):
+            return
+        st.html(_FLOATING)
+        with st.container(horizontal=True, key="marks-bar", width="content"):
             good = sum(self.given.values())
             label = say("search.rank_again", good=good, bad=len(self.given) - good)
-            st.button(label, type="primary", on_click=self.use, disabled=self.given == self.used)
-            st.button(say("search.clear_marks"), type="tertiary", on_click=self.clear)
+            if self.given != self.used:
+                st.button(label, type="primary", on_click=self.use)
+            st.button(say("search.clear_marks"), on_click=self.clear)
 
 
 def marks(index: Index, query: Query) -> Marks:

@@ -33,11 +33,11 @@ def draw(index: Index) -> None:
     if not query.weights:
         return show.notes(query.notes)
     marks = feedback.marks(index, query)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if space != "none":
-            query = asking.expanded(index, query, space)
-        marks.bar()
+    if space != "none":
+        query = asking.expanded(index, query, space)
     show.notes(query.notes)
+    if marks.used:
+        show.text(say("search.marks_used", good=len(marks.rows(True)), bad=len(marks.rows(False))), "note")
     if among is not None:
         show.text(say("search.filtered", kept=int(among.sum()), total=len(among)), "note")
     methods = [first] if second in ("none", first) else [first, second]
@@ -53,6 +53,7 @@ def draw(index: Index) -> None:
         with column:
             other = (methods[1 - side], rankings[1 - side]) if len(methods) > 1 else None
             _hits(methods[side], rankings[side], other, marks)
+    marks.bar()
 
 
 def _hits(method: str, ranking: Ranking, other: tuple[str, Ranking] | None, marks: feedback.Marks) -> None:

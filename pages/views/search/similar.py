@@ -29,7 +29,7 @@ def _heat_map(index: Index) -> None:
     ids = list(dict.fromkeys(corpus.ids[row] for row in usual))
     with st.container(horizontal=True, vertical_alignment="top"):
         offered = dict.fromkeys([*ids, *state.option("search.compared", [])])
-        typed = controls.several("search.compared", offered, ids, accept_new_options=True)
+        typed = controls.several("search.compared", offered, ids, accept_new_options=True, wrap=True)
         by = controls.segmented("search.by", ("words", "meaning"))
     rows = list(dict.fromkeys(row_of(corpus, doc_id) for doc_id in typed))
     if not rows:

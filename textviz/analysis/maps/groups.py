@@ -1,5 +1,6 @@
 """The groups by which a map is coloured, and the place on the map where each group is at home."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,9 +23,11 @@ def by_topic(model: TopicModel) -> Groups:
     return Groups(np.where(np.isin(model.leading, model.shown), model.leading, -1), model.titles)
 
 
-def by_label(corpus: Corpus) -> Groups:
-    """The largest labels. A document with several takes the smallest of them, which says the most."""
-    names, of = list(corpus.label_rows)[:MOST_GROUPS], np.full(len(corpus), -1)
+def by_label(corpus: Corpus, foremost: Sequence[str] = ()) -> Groups:
+    """The largest labels, then `foremost`. A document with several takes the last: the one that says most."""
+    wanted = [name for name in dict.fromkeys(foremost) if name in corpus.label_rows][-MOST_GROUPS:]
+    names = [name for name in corpus.label_rows if name not in wanted][: MOST_GROUPS - len(wanted)] + wanted
+    of = np.full(len(corpus), -1)
     for number, name in enumerate(names):
         of[corpus.label_rows[name]] = number
     return Groups(of, names)
@@ -33,7 +36,7 @@ def by_label(corpus: Corpus) -> Groups:
 def main_groups(groups: Groups, most: int = MOST_GROUPS) -> np.ndarray:
     """The numbers of the largest groups that have documents, largest first."""
     sizes = np.bincount(groups.of[groups.of >= 0], minlength=len(groups.names))
-    return largest(sizes, min(most, np.count_nonzero(sizes)))
+    return largest(sizes, min(most, int(np.count_nonzero(sizes))))
 
 
 def regions(layout: Layout, groups: Groups, most: int = 30, cells: int = 48) -> list[tuple[int, np.ndarray]]:

@@ -1,4 +1,4 @@
-"""Where words and documents lie on a map: on two LSI dimensions, or by t-SNE (van der Maaten and Hinton 2008)."""
+"""Where words and documents lie: on two LSI dimensions, or by t-SNE (van der Maaten and Hinton 2008)."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,7 +45,7 @@ class Layout:
         return _among(unit_rows(points), self.space.doc_directions[self.fitted], self.docs[self.fitted])
 
     def inside(self, outline: np.ndarray) -> np.ndarray:
-        """The rows of all documents, drawn or not, within a closed line of (points, 2), by the even-odd rule."""
+        """All the documents, drawn or not, within a closed line of (points, 2), by the even-odd rule."""
         rows = np.flatnonzero(((outline.min(0) <= self.docs) & (self.docs <= outline.max(0))).all(1))
         rows = rows[np.argsort(self.docs[rows, 1])]
         (x, y), within = self.docs[rows].T.astype(float), np.zeros(len(rows), bool)
@@ -70,10 +70,15 @@ def _empty(space: LsiSpace) -> tuple[np.ndarray, list[Note]]:
     return empty, [note("map.empty_left_out", n=int(empty.sum()))] if empty.any() else []
 
 
+def _usual_dims(n_dims: int) -> tuple[int, int]:
+    """The first dimension mostly reflects frequency, so it is skipped if there are two more."""
+    return (1, 2) if n_dims > 2 else (0, 1)
+
+
 def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
-    """V S and U S on two dimensions, counted from 0. By default it skips the first, which reflects frequency."""
+    """V S and U S on two dimensions, counted from 0."""
     if dims is None:
-        dims = (1, 2) if space.n_dims > 2 else (0, 1)
+        dims = _usual_dims(space.n_dims)
     elif not all(0 <= k < max(2, space.n_dims) for k in dims):
         raise TextvizError("map.no_such_dimension", n=space.n_dims)
     empty, notes = _empty(space)
@@ -87,36 +92,44 @@ def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
     )
 
 
-def neighbourhoods(space: LsiSpace, seed: int = 0) -> Layout:
-    """t-SNE of the documents' LSI directions. Beyond DRAWN, the rest are placed among a sample."""
+def tsne_rows(space: LsiSpace) -> np.ndarray:
+    """The documents to arrange, ordered by content so that their order in the corpus does not matter."""
+    rows = np.flatnonzero(~_empty(space)[0])
+    return rows[np.argsort(space.doc_directions[rows, 0], kind="stable")[sample(np.arange(len(rows)), DRAWN)]]
+
+
+def tsne(directions: np.ndarray) -> np.ndarray:
+    """(points, 2), starting from the usual LSI plane."""
     from sklearn.manifold import TSNE
 
-    empty, notes = _empty(space)
-    rows, directions = np.flatnonzero(~empty), space.doc_directions
-    # Ordered by content, so that the order of the documents changes neither the sample nor the picture.
-    fitted = sample(np.arange(len(rows)), DRAWN)
-    fitted = rows[np.argsort(directions[rows, 0], kind="stable")[fitted]]
-    start = _on_plane(directions[fitted], (1, 2) if space.n_dims > 2 else (0, 1))
+    n, n_dims = directions.shape
+    start = _on_plane(directions, _usual_dims(n_dims))
+    if n < 4 or n_dims < 2:
+        return start
+    progress.report(0.2)
+    start = 1e-4 * (start / max(start.std(), 1e-9) + np.random.default_rng(0).normal(0, 0.01, start.shape))
+    steps = {"learning_rate": float(np.clip(n / 24, 2, 200)), "max_iter": 500, "angle": 0.7}
+    # On one thread it repeats exactly, and leaves a core to answer clicks.
+    with one_blas_thread(), threadpool_limits(1, "openmp"):
+        return TSNE(perplexity=min(30, (n - 1) / 3), init=start, **steps).fit_transform(directions)
+
+
+def neighbourhoods(space: LsiSpace, places: np.ndarray | None = None) -> Layout:
+    """t-SNE of the documents' LSI directions. Beyond DRAWN, the rest are placed among a sample.
+
+    `places` is the `tsne` of the directions of `tsne_rows`, if that is at hand.
+    """
+    (empty, notes), fitted, directions = _empty(space), tsne_rows(space), space.doc_directions
     docs = np.full((len(empty), 2), np.nan, np.float32)
-    progress.report(0.1)
-    if len(fitted) < 4 or space.n_dims < 2:
-        docs[fitted] = start
-    else:
-        start = start / max(start.std(), 1e-9) + np.random.default_rng(seed).normal(0, 0.01, start.shape)
-        perplexity, rate = min(30, (len(fitted) - 1) / 3), min(max(len(fitted) / 24, 2), 200)
-        tsne = TSNE(perplexity=perplexity, learning_rate=rate, max_iter=500, angle=0.7, init=1e-4 * start)
-        # On one thread it repeats exactly, and leaves a core to answer clicks.
-        with one_blas_thread(), threadpool_limits(1, "openmp"):
-            docs[fitted] = tsne.fit_transform(directions[fitted])
-    if len(rest := np.setdiff1d(rows, fitted)):
-        with progress.part(0.8, 1):
-            docs[rest] = _among(directions[rest], directions[fitted], docs[fitted])
+    docs[fitted] = tsne(directions[fitted]) if places is None else places
+    if len(rest := np.flatnonzero(~empty & np.isnan(docs[:, 0]))):
+        docs[rest] = _among(directions[rest], directions[fitted], docs[fitted])
         notes.append(note("map.fitted_sample", n=len(rest)))
     return Layout(space, docs, fitted=fitted, notes=tuple(notes))
 
 
 def _among(directions: np.ndarray, known: np.ndarray, places: np.ndarray, k: int = 6) -> np.ndarray:
-    """Puts each direction amid those of its `k` nearest known ones that lie together, not between two groups."""
+    """Puts each amid those of its `k` nearest known ones that lie together, and so not between groups."""
     reach = 0.04 * np.ptp(places, axis=0).max() + 1e-9
 
     def put(part: slice) -> np.ndarray:

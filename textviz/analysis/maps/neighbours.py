@@ -56,7 +56,7 @@ def find(index: Index, text: str) -> Focus:
 
 
 def nearest_words(space: LsiSpace, focus: Focus, n: int = 10) -> pd.DataFrame:
-    """word and similarity. In a large corpus, words of very few documents are passed over: chance placed them."""
+    """word and similarity. In a large corpus the rarest words are passed over, as chance placed them."""
     cosines = space.word_directions @ unit_rows(focus.point)
     cosines[space.terms.spread < min(5, len(space.terms) // 100)] = 0
     columns = [i for i in largest(cosines, n + 1) if i != focus.column and cosines[i] > UNRELATED][:n]

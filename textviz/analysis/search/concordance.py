@@ -1,4 +1,4 @@
-"""A word in its contexts: the concordance (Luhn 1960), its collocates by logDice (Rychlý 2008), and its dates."""
+"""A word in context: its concordance, its collocates by logDice (Rychlý 2008), and its use over time."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -47,7 +47,7 @@ class Concordance:
     def contexts(
         self, start: int = 0, stop: int | None = None, width: int = 60
     ) -> list[tuple[int, Passage, str, Passage]]:
-        """Each line's row, left context, keyword and right context, as written; the sorting word is marked."""
+        """Each line's row, left side, keyword and right side, as written; the sorting word is marked."""
         spans_of, lines = lru_cache(1)(self.terms.spans), {}
         places, rows = self.places[start:stop], self.rows[start:stop]
         for done, line in enumerate(np.argsort(places)):  # document by document, to cut each only once
@@ -111,7 +111,7 @@ class Concordance:
 
 
 def concordance(index: Index, phrase: str, order: str = "document") -> Concordance:
-    """Every use of a word, or of several in a row. Sorted by "left" or "right", the commonest neighbour is first."""
+    """Every use of a word or phrase. Sorted by "left" or "right", the commonest neighbour is first."""
     if order not in ORDERS:
         raise TextvizError("search.unknown_method", name=str(order), known=", ".join(ORDERS))
     query, terms = index.query(phrase), index.terms

@@ -97,9 +97,9 @@ class Index(Summarised):
         among: np.ndarray | None = None,
         **filters: Any,
     ) -> Ranking:
-        """`relevant` and `not_relevant` are rows; `expand` is "lsi" or "plsa"; `among` is a mask of documents.
+        """`relevant` and `not_relevant` are rows; `expand` is "lsi" or "plsa"; `among` masks the documents.
 
-        `topics` and the other filters are those of `filters.allowed`. Without a `model`, the default LDA is used.
+        `topics` and the other filters are those of `filters.allowed`. `model` defaults to `lda(terms)`.
         """
         method, topics = "cosine" if method == "tfidf" else method or METHODS[0], list(topics)
         if method not in METHODS:
@@ -126,7 +126,7 @@ class Index(Summarised):
 
     def _scores(self, query: Query, method: str, model: TopicModel | None) -> Scores:
         if method in _BY_WORDS:
-            return _BY_WORDS[method](self.postings, query)  # type: ignore[operator]
+            return _BY_WORDS[method](self.postings, query)
         if method in MEASURES:
             return vector_space(self.postings, query, method)
         if method == "topics":

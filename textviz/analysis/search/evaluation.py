@@ -1,4 +1,4 @@
-"""Rankings against relevance judgements: MAP, nDCG with linear gains, and precision, as trec_eval defines them."""
+"""Rankings against relevance judgements: MAP, nDCG with linear gains, and precision."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -45,8 +45,8 @@ def read_judgements(corpus: Corpus, files: Iterable[tuple[str, bytes]]) -> Judge
 
 
 def judgements(corpus: Corpus, *tables: pd.DataFrame) -> Judgements:
-    """From one table of query, doc_id and optionally relevance; or from one of id and text and one of query_id,
-    doc_id and relevance. A relevance above 0 means relevant."""
+    """From one table of query, doc_id and optionally relevance; or from one of id and text and one of
+    query_id, doc_id and relevance. A relevance above 0 means relevant."""
     named = sorted(map(_renamed, tables), key=lambda table: "doc_id" not in table)
     notes = []
     if len(named) == 2 and "query_id" in named[0] and {"query_id", "query"} <= set(named[1]):

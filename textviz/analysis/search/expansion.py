@@ -22,7 +22,7 @@ def plsa_directions(terms: Terms) -> np.ndarray:
 
 
 def near_words(postings: Postings, query: Query, directions: np.ndarray, n: int = 6) -> list[str]:
-    """Up to `n` words near a word of the query and near the query as a whole. `directions` is (vocabulary, any).
+    """Up to `n` words near one of the query's and near it as a whole, by (vocabulary, any) `directions`.
 
     Where the corpus has both Chinese and English, a third of the places are kept for the other language.
     """

@@ -64,7 +64,7 @@ def two_poisson(postings: Postings, query: Query) -> Scores:
 
 
 def tree_dependence(postings: Postings, query: Query) -> Scores:
-    """Absent words count too. With nothing marked relevant, each word is an even bet in a relevant document."""
+    """Absent words count too. With no feedback, each word is an even bet in a relevant document."""
     words = query.wanted
     counts = _counts(postings, query, words)
     telling = np.array([query.weights[x] for x in words]) * np.log1p(len(postings) / np.diff(counts.indptr))
@@ -95,7 +95,7 @@ def _joint(present: sp.csr_matrix) -> np.ndarray:
 
 
 def dependence_tree(joint: np.ndarray) -> np.ndarray:
-    """Each word's parent in the maximum spanning tree of mutual information. Word 0 is the root, and its own."""
+    """Each word's parent in the maximum spanning tree of mutual information. The root, 0, is its own."""
     p = joint / joint.sum((2, 3), keepdims=True)
     information = (xlogy(p, p) - xlogy(p, p.sum(2, keepdims=True) * p.sum(3, keepdims=True))).sum((2, 3))
     tree = minimum_spanning_tree(np.triu(1 - information, 1))  # information is at most log 2

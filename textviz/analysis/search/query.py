@@ -85,14 +85,15 @@ def parse(postings: Postings, asked: str | int) -> Query:
     missing = ", ".join([word for word in dict.fromkeys(words) if not found[word]][:8])
     notes = [note("search.some_unknown" if known else "search.unknown", words=missing)]
     return Query(
-        weights=dict(Counter(known)),
+        # One Chinese character is a vaguer word than its rarity suggests.
+        weights={x: n / 2 if HAN.fullmatch(x) and len(known) > 1 else n for x, n in Counter(known).items()},
         typed=tuple(known[: 4 * SHORT]) if short else (),
         notes=tuple(notes) if missing and (short or not known) else (),
     )
 
 
 def _known(postings: Postings, word: str) -> Iterator[str]:
-    """The word, if the corpus has a form of it; else the Chinese words within it, as it may be cut otherwise."""
+    """The word, if the corpus has a form of it; else the Chinese words within it, as cuts may differ."""
     if postings.forms(word):
         yield word
     elif HAN.search(word):

@@ -80,7 +80,7 @@ class Ranking:
         return pd.DataFrame(sorted(rows, key=lambda x: -abs(x[2])), columns=["kind", "word", "part"])
 
     def described(self, top: int = 10) -> pd.DataFrame:
-        """The best hits for reading: rank, id, labels, score, why (its leading parts) and the best passage."""
+        """The best hits: rank, id, labels, score, why (its leading parts) and the best passage."""
         hits = self.table(top)
         table = documents_table(self.postings.terms.corpus, hits.doc.to_numpy())
         reasons = (self.why(row).head(5).itertuples() for row in hits.doc)

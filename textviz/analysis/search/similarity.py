@@ -36,7 +36,7 @@ def similarities(index: Index, rows: Sequence[int], by: str = "words") -> pd.Dat
 
 
 def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
-    """doc, original and overlap: each document that has at least this Jaccard overlap of words with an earlier one.
+    """doc, original and overlap: those whose words have this Jaccard overlap with an earlier one's.
 
     A document is listed once, with the closest that was found, so that a thousand copies make 999 rows.
     """
@@ -62,7 +62,7 @@ def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
 
 
 def _candidates(words: sp.csr_matrix) -> np.ndarray:
-    """Pairs as later x documents + earlier. In a bucket, each is paired with the first and the one before it."""
+    """Pairs, as later x documents + earlier: each with the first and the one before it in its bucket."""
     random, n_docs, pairs = np.random.default_rng(0), words.shape[0], []
     for band in range(BANDS):
         progress.report(0.8 * band / BANDS)

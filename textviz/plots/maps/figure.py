@@ -49,7 +49,7 @@ def map_figure(
             labels.append(
                 Label(point, cut(named.names[k], 26), ink, colour(k) if colouring is named else MUTED)
             )
-    if len(columns := _words(layout, focus, (70 if documents else 250) * words)):
+    if len(columns := _words(layout, focus, (250 if not documents else 30 if named else 60) * words)):
         traces.append(word_trace(layout, columns, documents))
         points = np.column_stack([traces[-1].x, traces[-1].y])
         labels += [Label(x, cut(terms.lexicon[i], 24), red) for x, i in zip(points, columns, strict=True)]
@@ -86,6 +86,8 @@ def _words(layout: Layout, focus: Focus | None, n: int) -> np.ndarray:
     space = layout.space
     dims = [k for k in layout.dims or range(min(1, space.n_dims - 1), space.n_dims) if k < space.n_dims]
     reach = np.linalg.norm(space.word_vectors[:, dims] * space.singular_values[dims], axis=1)
+    if not layout.dims:  # a word that is everywhere has no neighbourhood
+        reach *= np.log1p(len(space.terms) / np.maximum(space.terms.spread, 1))
     near = [space.terms.word_ids[word] for word in nearest_words(space, focus, 8).word] if focus else []
     columns = np.array(list(dict.fromkeys([*near, *largest(reach, n)])), int)
     return columns[columns != focus.column] if focus else columns

@@ -52,7 +52,7 @@ class Sheet:
         x, y = half + gap + 1
         shifts = [(0, y), (0, -y), (x, 0), (-x, 0)]
         if not gap:
-            shifts = [(0, 0), *shifts, (0, 2 * y), (0, -2 * y)]
+            shifts = [(a * x, b * y) for b in (0, 1, -1, 2, -2, 3, -3) for a in (0, 0.6, -0.6, 1, -1)]
         taken = np.array(self.taken).reshape(-1, 3, 2)
         for shift in np.round(shifts):
             low, high = anchor + shift - half, anchor + shift + half

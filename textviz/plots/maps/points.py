@@ -12,6 +12,7 @@ from textviz.plots.maps.labels import cut
 from textviz.plots.theme import DOCUMENTS, WORDS, colour, plain
 from textviz.wording import say
 
+_TIME = ["#6A4FC8", "#2A9D9F", "#E9A820"]  # seen on a light and on a dark page
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x")
 
 
@@ -62,7 +63,7 @@ def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool
         ticks = np.unique(np.linspace(days.min(), days.max(), 5).astype(int)) if len(days) else days
         names = np.datetime_as_string(ticks.astype("datetime64[D]"))
         bar = {"tickvals": ticks, "ticktext": names, "thickness": 12, "len": 0.7, "y": 0.4, "outlinewidth": 0}
-        traces = [trace(rows[~undated], "", color=days, colorscale="Viridis", colorbar=bar)]
+        traces = [trace(rows[~undated], "", color=days, colorscale=_TIME, colorbar=bar)]
     other = trace(rest, say("map.other"), color=colour(-1))
     return [other.update(legendrank=2000), *traces] if len(rest) else traces
 

@@ -1,0 +1,120 @@
+"""The Search and Map pages, on the Chinese and the English sample."""
+
+import re
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import choose, press, serving, settle, visit
+from textviz.paths import DATA
+
+# Where a point of the map is on the screen.
+_POINT = """([trace, i]) => {
+    const plot = document.querySelector('.js-plotly-plot'), box = plot.getBoundingClientRect();
+    const {xaxis, yaxis} = plot._fullLayout, data = plot._fullData.at(trace);
+    return [box.left + xaxis._offset + xaxis.l2p(data.x[i]), box.top + yaxis._offset + yaxis.l2p(data.y[i])];
+}"""
+
+
+@pytest.fixture(scope="module")
+def chinese():
+    with serving(DATA / "samples" / "hotline.csv") as server:
+        yield server.url
+
+
+@pytest.fixture(scope="module")
+def english():
+    with serving(DATA / "samples" / "sotu.csv.gz") as server:
+        yield server.url
+
+
+def enter(page, label, text):
+    box = page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+    settle(page)
+
+
+def test_search_in_english(page, english):
+    visit(page, f"{english}/search")
+    expect(page.locator(".tv-passage mark").first).to_be_visible()
+    enter(page, "Query", "zzzz ![](http://127.0.0.1/x)")
+    expect(page.locator(".tv-note")).to_contain_text("zzzz")
+    enter(page, "Query", "terrorists")
+    expect(page.locator("mark").first).to_have_text(re.compile("terror", re.I))
+    first = page.locator(".tv-passage").first.inner_text()
+    press(page, "Not relevant")
+    press(page, "Rank again: 0 relevant, 1 not")
+    assert first not in page.locator(".tv-passage").all_inner_texts()
+    choose(page, "Compare with", "LSI")
+    expect(page.locator(".tv-passage")).to_have_count(10)
+    choose(page, "Add near words", "From LSI")
+    expect(page.get_by_test_id("stMultiSelect").first).to_contain_text("attack")
+    press(page, "Filters")
+    enter(page, "Must match", "(iraq")
+    expect(page.get_by_role("alert")).to_contain_text("brackets")
+    expect(page.locator(".tv-passage")).to_have_count(0)
+
+
+def test_search_in_chinese(page, chinese):
+    visit(page, f"{chinese}/search?lang=zh")
+    enter(page, "查询", "電梯")
+    expect(page.locator("mark").first).to_contain_text("电梯")
+    doc_id = re.search(r"#(\S+)", page.locator("[class*=st-key-card] .tv-caption").first.inner_text())[1]
+    press(page, "找相似")
+    expect(page.get_by_role("textbox", name="文档编号")).to_have_value(doc_id)
+    press(page, "上下文")
+    enter(page, "词或短语", "电梯")
+    expect(page.locator(".st-key-lines b").first).to_have_text("电梯")
+    press(page, "相似文档")
+    expect(page.locator(".heatmap-label").first).to_be_visible()
+    press(page, "效果评估")
+    judged = {"name": "j.csv", "mimeType": "text/csv", "buffer": f"query,doc_id\n电梯,{doc_id}\n".encode()}
+    page.locator("input[type=file]").set_input_files(judged)
+    expect(page.get_by_text("1 个查询的平均值")).to_be_visible(timeout=60_000)
+
+
+def assert_labels_apart(page):
+    boxes = [label.bounding_box() for label in page.locator(".annotation .bg").all()]
+    assert len(boxes) > 10
+    for a, b in combinations(boxes, 2):
+        sides = (("x", "width"), ("y", "height"))
+        assert any(a[at] + a[size] <= b[at] + 1 or b[at] + b[size] <= a[at] + 1 for at, size in sides)
+
+
+def test_the_map_in_english(page, english):
+    visit(page, f"{english}/map")
+    assert_labels_apart(page)
+    page.mouse.click(*page.evaluate(_POINT, [-1, 0]), delay=100)
+    expect(page.get_by_text(re.compile(r"times in [\d,]+ documents"))).to_be_visible(timeout=30_000)
+    enter(page, "Find", "nuclear weapons treaty")
+    expect(page.get_by_text("Nearest words:")).to_contain_text("missile")
+    press(page, "Near-synonyms")
+    press(page, "Merge")
+    expect(page.get_by_text("words now count as one")).to_be_visible()
+
+
+def lasso(page):
+    area = page.locator(".nsewdrag").bounding_box()
+    corners = [(0.03, 0.1), (0.6, 0.1), (0.5, 0.6), (0.3, 0.95), (0.03, 0.9)]
+    for place, (x, y) in enumerate(corners):
+        page.mouse.move(area["x"] + x * area["width"], area["y"] + y * area["height"], steps=3)
+        if not place:
+            page.mouse.down()
+    page.mouse.up()
+    return page.get_by_text("Documents chosen:").inner_text().split()[-1]
+
+
+def test_a_lasso_makes_a_label_and_a_sub_corpus(page, chinese):
+    visit(page, f"{chinese}/map")
+    press(page, "Neighbourhoods")
+    assert_labels_apart(page)
+    press(page, "Lasso")
+    chosen = lasso(page)
+    enter(page, "Name of the label", "<b>圈选</b>")
+    press(page, "Add label")
+    expect(page.locator(".legend")).to_contain_text("<b>圈选</b>")
+    assert lasso(page) == chosen
+    press(page, "Keep only these")
+    expect(page.get_by_text(f"Documents in the sub-corpus: {chosen}.")).to_be_visible()
