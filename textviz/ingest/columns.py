@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from statistics import fmean
 
+import numpy as np
+
 from textviz.errors import TextvizError
 from textviz.ingest.dates import parse_dates
 from textviz.ingest.labels import guess_separator, labels_in
@@ -53,7 +55,7 @@ def guess_date(sample: Columns) -> str:
         ):
             return False  # a bare number is a date only under a name that says so
         least = 0.5 if hint(name, "date") else 0.9
-        return len(parse_dates(cells).unread) <= (1 - least) * len(cells)
+        return np.isnat(parse_dates(cells).days).mean() <= 1 - least
 
     def rank(name: str) -> tuple[int, int]:
         return hint(name, "date"), len(set(sample[name]))

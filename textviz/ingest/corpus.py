@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from textviz.errors import TextvizError
 from textviz.ingest import limits
+from textviz.ingest.columns import unique
 from textviz.ingest.dates import parse_dates
 from textviz.ingest.decode import without_surrogates
 from textviz.ingest.origin import Origin
@@ -142,7 +143,8 @@ class Corpus(Summarised):
         if not np.isnat(self.dates).all():
             own["date"] = np.where(np.isnat(self.dates), "", self.dates.astype(str))
         table = pd.DataFrame({**own, "text": texts}, dtype="str")
-        return table.join(self.metadata.loc[:, self.metadata.ne("").any()], rsuffix=" (2)")
+        table = pd.concat([table, self.metadata.loc[:, self.metadata.ne("").any()]], axis=1)
+        return table.set_axis(unique(list(table.columns)), axis=1)
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         line = say("ingest.summary", documents=len(self), labels=len(self.label_rows))

@@ -61,13 +61,13 @@ def damage() -> Iterator[None]:
         raise TextvizError("ingest.damaged", cause=without_surrogates(str(error))[:200]) from error
 
 
+def natural(name: str) -> tuple[str, str]:
+    """A sort key by which chapter 2 comes before chapter 10, on any system."""
+    return re.sub(r"\d+", lambda x: x[0].zfill(20), name.casefold()), name
+
+
 def _ordered(entries: Iterable[Entry]) -> list[Entry]:
-    """Chapter 2 comes before chapter 10, on any system."""
-
-    def key(entry: Entry) -> tuple[str, str]:
-        return re.sub(r"\d+", lambda x: x[0].zfill(20), entry.name.casefold()), entry.name
-
-    return sorted(entries, key=key)
+    return sorted(entries, key=lambda entry: natural(entry.name))
 
 
 def _decoded(names: list[bytes]) -> list[str]:

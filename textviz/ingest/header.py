@@ -1,7 +1,6 @@
 """Finds the row of column names in a grid of cells, below any title, and names the columns."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
@@ -24,28 +23,52 @@ def _column(rows: Sequence[Row], place: int) -> list[str]:
 
 def _evidence(row: Row, below: Sequence[Row]) -> int:
     """Above 0 where the row is unlike those below it in the ways that names are."""
+    below = [other for other in below if other != row]  # joined files repeat their header
     total = 0
     for place, cell in enumerate(row):
         if not cell:
             continue
         cells = _column(below, place)
-        values = sum(bool(_VALUE.match(x)) for x in cells) > len(cells) / 2
-        counts = Counter(cells)
-        widths = sorted(map(width, cells))
-        if _VALUE.match(cell):
+        distinct = set(cells)
+        if _VALUE.match(cell) or (cell in distinct and len(distinct) < 0.8 * len(cells)):
             total -= 2
-        elif counts[cell] > 1 or (counts[cell] and len(counts) < len(cells) and not is_column_name(cell)):
-            total -= 2 if is_column_name(cell) and counts[cell] > len(cells) / 5 else 1
         elif is_column_name(cell):
-            total += 3 if len(cell.split()) == 1 or len(row) > 1 else 1
-        elif values:
+            total += 3 if len(cell.split()) == 1 else 2
+        elif sum(bool(_VALUE.match(x)) for x in cells) > len(cells) / 2:
             total += 2
         elif width(cell) > 40 or (ends_sentence(cell) and not cell.endswith(("?", "？"))):
             total -= 1
         else:  # far shorter than its cells, or none of its few categories
+            widths = sorted(map(width, cells))
             shorter = len(cells) >= 3 and width(cell) <= min(24, widths[len(widths) // 20] / 2)
-            total += shorter or (len(cells) >= 6 and 3 * len(counts) <= len(cells))
+            total += shorter or (len(cells) >= 6 and 3 * len(distinct) <= len(cells))
     return total
+
+
+def _lone_header(cells: list[str]) -> int | None:
+    """In one column a title looks like any other row, and a short review like a name."""
+    for place, cell in enumerate(cells[:4]):
+        if is_column_name(cell) and len(cell.split()) == 1 and not any(map(ends_sentence, cells[:place])):
+            return place
+    widths = sorted(map(width, cells[1:]))
+    named = is_column_name(cells[0]) and cells[0].istitle()
+    coded = re.fullmatch(r"[A-Za-z]\w*", cells[0], re.ASCII) and widths and 2 * width(cells[0]) <= widths[0]
+    return 0 if named or coded else None
+
+
+def _header(top: Sequence[Row]) -> int | None:
+    usual = median(len(_filled(row)) for row in top[len(top) // 2 :])
+    names = [len(set(filter(is_column_name, row))) for row in top[:30]]
+    plain = next((n for n, x in enumerate(names) if x >= 2 and _evidence(top[n], top[n + 1 :]) >= 4), None)
+    for place, row in enumerate(top[:30]):
+        below = top[place + 1 :]
+        if not below:
+            return place if names[place] else None
+        # A title, or a line about the export. A header may be as thin, where an index column has no name.
+        thin = len(_filled(row)) < 0.6 * usual and place != plain and bool(row[0] or not names[place])
+        if not thin and not _heads(row, below[0], below[1:]):
+            return place if _evidence(row, below) > 0 else plain
+    return plain
 
 
 def find_header(rows: Sequence[Row]) -> int:
@@ -54,33 +77,9 @@ def find_header(rows: Sequence[Row]) -> int:
     top = [[cell.strip() for cell in rows[n - 1]] for n in numbers]
     if not top:
         return 0
-    usual = median(len(_filled(row)) for row in top[len(top) // 2 :])
-    for place, row in enumerate(top[:30]):
-        below, filled = top[place + 1 :], _filled(row)
-        names = sum(map(is_column_name, filled))
-        if max(map(len, map(_filled, top))) == 1:  # one column, where a title looks like any other row
-            named = [n for n, x in zip(numbers[:4], top, strict=False) if _only_a_name(_filled(x)[0])]
-            return (
-                named[0] if named else numbers[0] if _evidence(filled, list(map(_filled, below))) > 0 else 0
-            )
-        if not below:
-            return numbers[place] if names else 0
-        if len(filled) < 0.6 * usual and names < 2 and not _is_header(row, below):
-            continue  # a title, or a line about the export
-        if _heads(row, below[0], below[1:]):
-            continue
-        return numbers[place] if _evidence(row, below) > 0 else 0
-    return 0
-
-
-def _only_a_name(cell: str) -> bool:
-    return is_column_name(cell) and len(cell.split()) == 1
-
-
-def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    """For a thinly filled row: its few names stand over the data, and no fuller header follows."""
-    later = any(sum(map(is_column_name, x)) > sum(map(is_column_name, row)) for x in below[:10])
-    return not later and not row[0] and any(map(_only_a_name, row))
+    lone = all(len(_filled(row)) == 1 for row in top)
+    place = _lone_header([_filled(row)[0] for row in top]) if lone else _header(top)
+    return 0 if place is None else numbers[place]
 
 
 def _heads(upper: Row, lower: Row, below: Sequence[Row]) -> bool:

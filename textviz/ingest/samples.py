@@ -38,7 +38,7 @@ def sample(name: str = "sotu", **options: Any) -> Corpus:
         raise TextvizError("ingest.no_sample", name=str(name), samples=", ".join(SAMPLES))
     chosen = SAMPLES[name]
     corpus = read(DATA / "samples" / chosen.file, **{**chosen.reading, **options})
-    if name == "sotu":  # a paragraph's id begins with its year, and there is one address a year
-        corpus = replace(corpus, sources=pd.factorize(pd.Series(corpus.ids).str[:4])[0])
+    if name == "sotu":  # there is one address a year
+        corpus = replace(corpus, sources=pd.factorize(corpus.metadata.get("year", corpus.dates))[0])
     origin = replace(corpus.origin, sample=name, options=ReadOptions.of(**options))
     return replace(corpus, name=chosen.title, origin=origin)

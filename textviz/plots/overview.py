@@ -27,6 +27,12 @@ def length_chart(lengths: pd.DataFrame) -> go.Figure:
     return chart.update_xaxes(type="category", nticks=7, tickangle=0)
 
 
+def _shortened(label: str) -> str:
+    """Long labels often differ only at their end."""
+    keep = 16 if label.isascii() else 8
+    return label if len(label) <= 2 * keep + 1 else f"{label[:keep]}…{label[-keep:]}"
+
+
 def label_chart(labels: pd.DataFrame) -> go.Figure:
     top = labels.head(SHOWN_LABELS)
     chart = _bars(
@@ -42,7 +48,7 @@ def label_chart(labels: pd.DataFrame) -> go.Figure:
         hovertext=[plain(name, 120) for name in top["label"]],
         hoverinfo="text+x",
     )
-    names = [plain(name, 32 if name.isascii() else 16) + " " for name in top["label"]]
+    names = [plain(_shortened(name)) + " " for name in top["label"]]
     span = [max(len(top), 4) - 0.5, -0.5]
     return chart.update_xaxes(visible=False).update_yaxes(
         tickvals=list(range(len(top))), ticktext=names, range=span, showgrid=False, zeroline=False

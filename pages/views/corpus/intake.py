@@ -1,4 +1,4 @@
-"""The ways in: dropped files, a folder, pasted text and the samples. What fails leaves the corpus as it was."""
+"""The ways in: files, a folder, pasted text and the samples. A failure leaves the corpus as it was."""
 
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from textviz.commands.launch import launch
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.decode import ENCODINGS
+from textviz.ingest.files import natural
 from textviz.ingest.origin import ReadOptions
 from textviz.ingest.read import FilesError, load
 from textviz.ingest.samples import SAMPLES, sample
@@ -21,36 +22,54 @@ Upload = tuple[str, bytes]
 
 
 def read_files(files: list[Upload | str], options: ReadOptions) -> Corpus:
-    """A bare string is a path that the host gave to the launcher. A visitor's files come with their content."""
+    """A bare string is a path that the host gave to the launcher; a visitor's files bring their content."""
     sources = [Path(file) if isinstance(file, str) else file for file in files]
     return load(sources, options, VISITOR_BYTES if launch.for_class else None)
 
 
-def _open_sample(name: str) -> None:
+def _reset(refused: tuple[TextvizError, list[Upload]] | None = None) -> None:
+    """New keys empty the widgets, so that the next drop is not read together with the last."""
     st.session_state["intake"] += 1
+    st.session_state["refused"] = refused
+
+
+def _open_sample(name: str) -> None:
+    _reset()
     state.start(sample(name), text=TextSettings(**SAMPLES[name].text))
 
 
-def _open(uploads: list[Upload], key: str) -> None:
-    if any(name.lower().endswith(".textviz") for name, _ in uploads) and len(uploads) == 1:
-        state.open_file(uploads[0][1])
-        return
-    options = ReadOptions.of(encoding=st.session_state.get(f"{key}-encoding"))
+def _open(uploads: list[Upload], encoding: str | None = None) -> None:
     try:
-        corpus = jobs.run(read_files, uploads, options)  # type: ignore[arg-type]
-    except FilesError as error:
-        if options.encoding or error.report[0].skipped.key == "ingest.binary":  # type: ignore[union-attr]
-            st.selectbox(
-                say("corpus.encoding"), ENCODINGS, None, format_func=ENCODINGS.__getitem__,
-                placeholder=say("app.choose"), key=f"{key}-encoding", width=260,
-            )  # fmt: skip
-        raise
-    state.start(corpus)
-    state.workspace().uploads = uploads
+        if len(uploads) == 1 and uploads[0][0].lower().endswith(".textviz"):
+            state.open_file(uploads[0][1])
+        else:
+            state.start(jobs.run(read_files, list(uploads), ReadOptions.of(encoding=encoding)))
+            state.workspace().uploads = uploads
+    except TextvizError as error:
+        causes = (
+            {x.skipped.key for x in error.report if x.skipped} if isinstance(error, FilesError) else set()
+        )
+        _reset((error.with_traceback(None), uploads if encoding or "ingest.binary" in causes else []))
+    else:
+        _reset()
+    st.rerun()
+
+
+def _refusal(error: TextvizError, undecoded: list[Upload], key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.text(f"{error}\n{say('corpus.unchanged')}", "problem")
+        encoding = undecoded and st.selectbox(
+            say("corpus.encoding"), ENCODINGS, None, format_func=ENCODINGS.__getitem__,
+            placeholder=say("app.choose"), key=f"{key}-encoding", width=200,
+        )  # fmt: skip
+        st.button(say("corpus.dismiss"), on_click=_reset, type="tertiary", icon=":material/close:")
+    if encoding:
+        _open(undecoded, encoding)
 
 
 def _uploads(files: Any) -> list[Upload]:
-    return [(file.name, file.getvalue()) for file in files]
+    """Browsers hand files over in no fixed order."""
+    return [(x.name, x.getvalue()) for x in sorted(files, key=lambda file: natural(file.name))]
 
 
 def _other_ways(key: str) -> list[Upload]:
@@ -68,11 +87,10 @@ def _other_ways(key: str) -> list[Upload]:
         st.form_submit_button(say("corpus.read_pasted"), type="primary")
     if pasted.strip():
         return [(say("corpus.pasted_name"), pasted.encode("utf-8-sig", "replace"))]
-    return sorted(_uploads(folder), key=lambda upload: upload[0])
+    return _uploads(folder)
 
 
 def draw() -> None:
-    # New keys empty the widgets once what they held has been read.
     key = f"intake-{st.session_state.setdefault('intake', 0)}"
     wording = "".join(f'--{x}: "{say(f"corpus.{x}")}";' for x in ("drop", "formats", "browse"))
     style = Path(__file__).with_name("intake.css").read_text(encoding="utf-8")
@@ -89,19 +107,9 @@ def draw() -> None:
                 origin = say(f"corpus.origin_{name}")
                 st.button(say(f"corpus.sample_{name}"), on_click=_open_sample, args=(name,), help=origin)
         with st.container(horizontal=True):
-            uploads = _other_ways(key)
-    with (
-        st.container(key="stage-intake") if not (uploads := _uploads(dropped) or uploads) else st.container()
-    ):
-        if not uploads:
-            return
-        try:
-            _open(uploads, key)
-        except TextvizError as error:
-            show.text(f"{error}\n{say('corpus.unchanged')}", "problem")
-            # The next drop is then read alone, not together with what failed.
-            if not (isinstance(error, FilesError) and f"{key}-encoding" in st.session_state):
-                st.session_state["intake"] += 1
-            return
-    st.session_state["intake"] += 1
-    st.rerun()
+            others = _other_ways(key)
+    with st.container(key="stage-intake"):
+        if uploads := _uploads(dropped) or others:
+            _open(uploads)
+        elif refused := st.session_state.get("refused"):
+            _refusal(refused[0], refused[1], key)

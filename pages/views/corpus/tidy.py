@@ -1,4 +1,4 @@
-"""Filters, label merges and drops, and splitting. All are part of the project's Refinement, and can be undone."""
+"""Filters, label merges and drops, and splitting. All are the project's Refinement, and can be undone."""
 
 from datetime import date
 

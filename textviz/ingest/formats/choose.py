@@ -52,7 +52,7 @@ def _read_text(file: File, suffix: str) -> Columns | Prose:
     if suffix in ("xml", "rss", "atom") or opening.startswith("<?xml"):
         return records.read_xml(file)
     if suffix in ("json", "jsonl", "ndjson") or re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:', opening):
-        return records.read_json(file, lines=suffix in ("jsonl", "ndjson"))
+        return records.read_json(file)
     if dialect := tagged.dialect_of(opening):
         return tagged.read_tagged(file, dialect)
     plain = suffix not in ("csv", "tsv", "tab", "xls")

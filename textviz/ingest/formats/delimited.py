@@ -37,12 +37,13 @@ def _likelihood(lines: list[str], separator: str) -> float:
     n_columns, count = widths.most_common(1)[0]
     share = count / len(rows)
     for place, row in enumerate(rows[:10]):
-        names = sum(is_column_name(cell.strip()) for cell in row)
-        if names and len(row) == 1 and len(row[0].split()) == 1 and place == 0:
-            return 0
+        names = [cell for cell in map(str.strip, row) if is_column_name(cell)]
+        first = place == 0 and share >= 0.5 and any(" " not in name for name in names)
         brief = all(len(cell) <= 40 and not re.search("[.!?。！？]$", cell) for cell in row)
-        if len(row) > 1 and (names >= 2 or (names and place == 0 and share >= 0.5)) and brief:
-            return 2 + share + names / 1000
+        if len(row) > 1 and (len(names) >= 2 or first) and brief:
+            return 2 + share + len(names) / 1000
+    if len(rows[0]) == 1 and is_column_name(rows[0][0].strip()) and " " not in rows[0][0].strip():
+        return 0
     even = [row for row in rows if len(row) == n_columns]
     if share < 0.7 or not any(cell.strip() for row in even for cell in row[:-1]):  # only indented
         return 0

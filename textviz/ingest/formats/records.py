@@ -97,6 +97,8 @@ def _records_in(value: Any) -> list[Any]:
         return value if isinstance(value, list) else [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # pandas' "split"
         return [value["columns"], *value["data"]]
+    if "schema" in value and "data" in value:  # pandas' "table"
+        return _records_in(value["data"])
     named = any(map(is_column_name, value))
     if found := _by_column(value) if named else _by_key(value):
         return found
@@ -118,8 +120,8 @@ def _is_json_lines(file: File) -> bool:
     return any(lines)
 
 
-def read_json(file: File, *, lines: bool) -> Columns:
-    lines = _is_json_lines(file) or (lines and file.opening(1000).lstrip()[:2] not in ("[\n", "[{", "{\n"))
+def read_json(file: File) -> Columns:
+    lines = _is_json_lines(file)
     file.facts["format"] = "JSON Lines" if lines else "JSON"
     if lines:
         numbered = enumerate(file.lines(), 1)
