@@ -39,9 +39,13 @@ def _column(terms: Terms, seed: str) -> int | None:
 
 
 def default_seeds(terms: Terms, side: str) -> list[str]:
-    """The English and Chinese defaults for "positive" or "negative" that this corpus has."""
-    seeds = (seed for lists in _seed_lists().values() for seed in lists[side])
-    return [seed for seed in seeds if _column(terms, seed) is not None]
+    """The defaults for "positive" or "negative" that this corpus has, unless it hardly uses their language."""
+    languages = list(_seed_lists().values())
+    columns = {x: _column(terms, x) for lists in languages for name in SIDES for x in lists[name]}
+    spread = {seed: terms.spread[column] for seed, column in columns.items() if column is not None}
+    use = [sum(spread.get(seed, 0) for name in SIDES for seed in lists[name]) for lists in languages]
+    kept = [lists for lists, n in zip(languages, use, strict=True) if n >= 0.1 * max(use)]
+    return [seed for lists in kept for seed in lists[side] if seed in spread]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

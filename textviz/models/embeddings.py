@@ -7,7 +7,7 @@ that results repeat.
 
 import copy
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -84,7 +84,10 @@ class Embedding:
         network = copy.copy(self.network)
         network.random = np.random.RandomState(self.seed)
         train = train_document_dm if self.method == "dm" else train_document_dbow
-        vector, tokens = np.zeros((1, network.vector_size), np.float32), words.tolist()
+        vector, tokens = (
+            np.zeros((1, network.vector_size), np.float32),
+            [self.terms.lexicon[i] for i in words],
+        )
         fixed = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, np.float32)}
         for rate in np.linspace(network.alpha, network.min_alpha, network.epochs):
             train(network, tokens, [0], rate, doctag_vectors=vector, **fixed)
@@ -112,7 +115,7 @@ def _corpus_paragraphs(terms: Terms) -> list[Paragraphs]:
     return docs
 
 
-def _train(network: Any, pieces: Paragraphs, sentence: Any, seed: int) -> None:
+def _train(network: Any, pieces: Paragraphs, sentence: Callable[[int], Any], seed: int) -> None:
     """In shuffled steps, between which the work can be cancelled; a corpus is often sorted by label."""
     n_steps = min(len(pieces), 1 + sum(map(len, pieces)) // _WORDS_A_STEP)
     passes, first, last = network.epochs, network.alpha, network.min_alpha
@@ -120,7 +123,7 @@ def _train(network: Any, pieces: Paragraphs, sentence: Any, seed: int) -> None:
     steps = (x for _ in range(passes) for x in np.array_split(random.permutation(len(pieces)), n_steps))
     for done, places in enumerate(steps):
         progress.report(done / len(rates))
-        batch = [sentence(pieces[place].tolist(), [place]) for place in places.tolist()]
+        batch = list(map(sentence, places.tolist()))
         start, end = rates[done : done + 2]
         network.train(batch, total_examples=len(batch), epochs=1, start_alpha=start, end_alpha=end)
     network.epochs, network.alpha, network.min_alpha = passes, first, last
@@ -149,13 +152,20 @@ def embed(terms: Terms, method: str = "dm", n_dims: int = 220, seed: int = 0) ->
     }
     is_doc2vec = method != "word2vec"
     network = (Doc2Vec if is_doc2vec else Word2Vec)(**options)
-    sentence = TaggedDocument if is_doc2vec else lambda words, _: words
-    network.build_vocab(sentence(words.tolist(), [place]) for place, words in enumerate(pieces))
+    # gensim takes numbers as words without complaint, but then draws negative samples by the wrong counts.
+    spelling = np.array(terms.vocabulary, object)
+
+    def sentence(place: int) -> Any:
+        words = spelling[pieces[place]].tolist()
+        return TaggedDocument(words, [place]) if is_doc2vec else words
+
+    network.build_vocab(map(sentence, range(len(pieces))))
     with progress.part(0.1, 1):
         _train(network, pieces, sentence, seed)
     words = np.zeros((terms.n_words, n_dims), np.float32)
+    columns = [terms.word_ids[word] for word in network.wv.index_to_key]
     # PV-DBOW trains only the vectors by which words are predicted; a paragraph lies near those of its words.
-    words[network.wv.index_to_key] = network.syn1neg if method == "dbow" else network.wv.vectors
+    words[columns] = network.syn1neg if method == "dbow" else network.wv.vectors
     if not is_doc2vec:
         return Embedding(terms, method, seed, words, _means(terms.counts, words))
     owners = np.repeat(np.arange(len(docs)), [len(doc) for doc in docs])

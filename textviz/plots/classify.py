@@ -11,7 +11,12 @@ from textviz.wording import say
 
 AGAINST = "#D55E00"
 MOST_LABELS = 24
-_SHADES = [(0, "rgba(213,94,0,0.8)"), (0.5, "rgba(154,163,173,0.08)"), (1, "rgba(59,143,208,0.7)")]
+_SHADES = [
+    (0, "rgba(230,110,0,0.6)"),
+    (0.49, "rgba(230,110,0,0.05)"),
+    (0.5, "rgba(154,163,173,0.08)"),
+    (1, "rgba(59,143,208,0.45)"),
+]
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 
 
@@ -34,7 +39,10 @@ def confusion_figure(confusion: pd.DataFrame, chosen: int | None = None) -> go.F
     cells = confusion[confusion["given"].isin(names) & confusion["predicted"].isin(names)]
     x, y = (cells[side].map(place).to_numpy(int) for side in ("predicted", "given"))
     shades = np.zeros((len(names), len(names)))
-    shades[y, x] = np.where(x == y, 1, -1) * np.sqrt(cells["documents"] / cells["given"].map(tested))
+    shares = cells["documents"] / cells["given"].map(tested)
+    shades[y, x] = np.where(
+        x == y, np.sqrt(shares), -np.cbrt(shares)
+    )  # mistakes are few, and must still show
     hover = [
         f"{plain(label_name(given), 80)} → {plain(label_name(predicted), 80)}: {n:,}"
         for given, predicted, n in cells.itertuples(index=False)

@@ -79,11 +79,9 @@ def _reasons(labeller: Labeller, picked: pd.Series) -> None:
     show.text(f"#{picked['id']} → {label_name(picked['predicted'])}", "heading")
     marks = []
     if not pd.isna(picked["margin"]):
-        label = controls.select(
-            "classify.about",
-            [None, *labeller.names],
-            names=lambda name: say("classify.about_best") if name is None else label_name(name),
-        )
+        names = [say("classify.about_best"), *map(label_name, labeller.names)]
+        place = controls.select("classify.about", range(len(names)), names=names.__getitem__)
+        label = [None, *labeller.names][place]
         effects = jobs.run(Labeller.explain, labeller, text, label)
         show.figure(effect_figure(effects), say("classify.about"))
         words = why.strongest(effects, 8)

@@ -5,10 +5,13 @@ from typing import Any, Protocol
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.special import entr
 
 from textviz import progress
 from textviz.analysis.classify.features import Points
+from textviz.models.weighting import Weighting
 
+COST = 0.5  # the SVM's C
 NEIGHBOURS = 15
 MOST_REFERENCES = 20_000  # kNN compares with a sample of this size, or its time would grow quadratically
 
@@ -22,9 +25,29 @@ class Scorer(Protocol):
 class Linear:
     weights: np.ndarray  # (features, labels)
     biases: np.ndarray
+    stress: np.ndarray | None  # (words,)
 
     def scores(self, points: Points) -> np.ndarray:
-        return points @ self.weights + self.biases
+        return _stressed(points, self.stress) @ self.weights + self.biases
+
+
+def _word_stress(points: sp.csr_matrix, member: np.ndarray) -> np.ndarray:
+    """High for a word that keeps to few labels: from the entropy of its spread, were all labels one size.
+
+    Each word is also given one document shared evenly by all, so that a rare word is no sure sign.
+    """
+    held = (sp.csr_matrix(member.T, dtype=np.float32) @ points.sign()).toarray()
+    n_labels = np.float32(len(held))
+    held *= held.sum() / n_labels / np.maximum(held.sum(1, keepdims=True), 1)
+    held += 1 / n_labels
+    held /= held.sum(0)
+    return np.cbrt(1.01 - entr(held).sum(0) / np.log(n_labels))
+
+
+def _stressed(points: Points, stress: np.ndarray | None) -> Points:
+    if stress is None:
+        return points
+    return Weighting("count", stress).apply(points, unit=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +85,8 @@ class Neighbours:
 def svm(points: Points, member: np.ndarray, seed: int) -> Scorer:
     from textviz.analysis.classify.svm import linear_svm
 
-    return Linear(*linear_svm(points, member, seed=seed))
+    stress = _word_stress(points, member) if sp.issparse(points) else None
+    return Linear(*linear_svm(_stressed(points, stress), member, COST, seed), stress)
 
 
 def bayes(points: Points, member: np.ndarray, seed: int) -> Scorer:

@@ -46,7 +46,8 @@ def prediction_table(
     table = pd.DataFrame(columns, index=rows)
     absent = {"labels": not any(columns["labels"]), "date": np.isnat(corpus.dates).all()}
     table = table.drop(columns=[name for name, unused in absent.items() if unused])
-    return table.join(corpus.metadata.iloc[rows].set_axis(rows), rsuffix=" (2)")
+    rest = corpus.metadata.iloc[rows].set_axis(rows)
+    return table.join(rest.rename(columns=lambda name: f"{name} (2)" if name in table else name))
 
 
 def _decide(scores: np.ndarray, threshold: float) -> np.ndarray:

@@ -1,0 +1,63 @@
+import pandas as pd
+import pytest
+
+import textviz as tv
+from textviz.cli import main
+from textviz.plots.classify import confusion_figure
+
+
+@pytest.fixture
+def file(terms, tmp_path):
+    """Every tenth document is unlabelled, and one label reads as a formula."""
+    labels = [
+        names[0].replace("sea", "=sea") if row % 10 else "" for row, names in enumerate(terms.corpus.labels)
+    ]
+    pd.DataFrame({"text": terms.corpus.texts, "label": labels}).to_csv(tmp_path / "in.csv", index=False)
+    return str(tmp_path / "in.csv")
+
+
+def test_scores_are_printed_and_the_unlabelled_are_labelled(file, tmp_path, capsys):
+    assert (
+        main(
+            ["classify", file, "--features", "tfidf", "--features", "lda", "-k", "3", "--out", str(tmp_path)]
+        )
+        == 0
+    )
+    assert "Random split (seed 0)" in capsys.readouterr().out
+    scores = pd.read_csv(tmp_path / "scores.csv")
+    assert set(scores["features"]) == {"tfidf", "lda"}
+    assert scores["micro_f1"][0] == 1
+    assert (
+        pd.read_csv(tmp_path / "labelled.csv")["predicted"].tolist()
+        == ["'=sea"] * 6 + ["farm"] * 6 + ["sky"] * 6
+    )
+
+
+def test_a_new_file_keeps_its_columns(file, tmp_path):
+    (tmp_path / "new.csv").write_text("body,pages\nthe cow is in the barn,007\na rocket to the moon,12\n")
+    new = ["--predict", str(tmp_path / "new.csv"), "--predict-text", "body"]
+    assert main(["classify", file, *new, "--out", str(tmp_path)]) == 0
+    table = pd.read_csv(tmp_path / "labelled.csv", dtype=str)
+    assert table[["predicted", "pages"]].to_numpy().tolist() == [["farm", "007"], ["sky", "12"]]
+
+
+def test_no_labels_is_one_message(tmp_path, capsys):
+    (tmp_path / "plain.txt").write_text("cows graze in fields")
+    assert main(["classify", str(tmp_path / "plain.txt")]) == 1
+    assert capsys.readouterr().err.startswith("textviz: No document has a label")
+
+
+def test_the_matrix_keeps_labels_as_text_and_each_cell_knows_its_row():
+    confusion = pd.DataFrame(
+        {"given": ["<b>", "007", "007"], "predicted": ["<b>", "007", "<b>"], "documents": [5, 3, 1]}
+    )
+    chart = confusion_figure(confusion, 2)
+    assert chart.layout.yaxis.ticktext == ("007", "&lt;b&gt;")
+    cells = chart.data[1]
+    assert (cells.x[2], cells.y[2], cells.customdata[2]) == (1, 0, [2])
+    assert "<b>" not in "".join(cells.hovertext)
+
+
+def test_the_default_matches_a_tfidf_svm_on_20_newsgroups(shared):
+    terms = tv.preprocess(tv.read(shared / "corpora" / "20ng.jsonl.gz"))
+    assert tv.classify(terms, test="split").micro_f1 >= 0.857
