@@ -40,7 +40,7 @@ def _type(box: Locator, text: object) -> Callable[[], None]:
 def _controls(page: Page, name: str, n_topics: int, query: str) -> Iterator[tuple[str, Callable[[], None]]]:
     if name == "Topics":
         for n in (n_topics + 1, n_topics + 2):
-            yield f"{n} topics", _type(page.get_by_role("spinbutton", name="Topics").first, n)
+            yield f"{n} topics", _type(page.get_by_role("spinbutton", name="Number of topics").first, n)
         yield "another topic", page.get_by_role("option").nth(2).click
         yield "read a document", button(page, "Read").click
         page.keyboard.press("Escape")
