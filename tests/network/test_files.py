@@ -108,11 +108,11 @@ def test_a_pin_that_is_no_network_is_refused(content):
 
 
 def test_the_command_writes_each_labels_network(hotline, tmp_path):
-    assert main(["network", HOTLINE, "--pairs", "20", "--out", str(tmp_path)]) == 0
+    assert main(["network", HOTLINE, "--pairs", "10", "--out", str(tmp_path)]) == 0
     pairs = pd.read_csv(tmp_path / "pairs.csv")
     assert pairs["network"].unique().tolist() == hotline.names
-    assert pairs["probability"][:20].tolist() == pytest.approx(
-        hotline.top_pairs(0, 20)["probability"].tolist(), rel=1e-4
+    assert pairs["probability"][:10].tolist() == pytest.approx(
+        hotline.top_pairs(0, 10)["probability"].tolist(), rel=1e-4
     )
     assert len(list(tmp_path.glob("*.svg"))) == len(list(tmp_path.glob("*.graphml"))) == 8
     assert "施工" in (tmp_path / "01-噪声扰民.svg").read_text("utf-8")

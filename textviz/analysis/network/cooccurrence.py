@@ -33,7 +33,7 @@ def cooccurrences(terms: Terms, words: np.ndarray, window: int) -> pd.DataFrame:
 
 
 def pmi_network(terms: Terms, top: pd.DataFrame) -> Network:
-    """The paper's baseline: a label's `top` words, joined where their PMI over the whole corpus is above 0."""
+    """The paper's baseline: a label's `top` words, joined where their PMI over the corpus is above 0."""
     words = np.array([terms.word_ids[word] for word in top["word"]], np.int64)
     edges = cooccurrences(terms, words, PMI_WINDOW)
     edges = edges[edges["pmi"] > 0].sort_values("pmi", ascending=False, kind="stable")
