@@ -15,8 +15,9 @@ def prose(seed, n=12):
 
 def mail(i):
     return (
-        f"From: user{i}@example.org (Mail Desk)\nSubject: Re: engine{i % 2}\nOrganization: Acme Office{i % 3}\n"
-        f"Ticket: {i}\n\nIn article <{i}@example.org>\nHelp Desk writes:\n{prose(i)}\nBack to top\n{DISCLAIMER}"
+        f"From: user{i}@example.org (Mail Desk)\nSubject: Re: engine{i % 2}\n"
+        f"Organization: Acme Office{i % 3}\nTicket: {i}\n\nIn article <{i}@example.org>\nHelp Desk writes:\n"
+        f"{prose(i)}\nBack to top\n{DISCLAIMER}"
     )
 
 

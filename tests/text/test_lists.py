@@ -26,6 +26,10 @@ def test_user_words_do_not_reach_another_corpus(words):
     assert words("区块链技术") == ["区块", "技术"]
 
 
+def test_a_user_word_is_not_lemmatised(words):
+    assert words("AIDS aid", user_words=["AIDS"]) == ["aids", "aid"]
+
+
 def test_the_longest_phrase_wins(words):
     phrases = ["new york", "new york times", "times square"]
     assert words("New York Times square, new york", user_words=phrases) == [

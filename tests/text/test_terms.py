@@ -4,6 +4,7 @@ import html
 import pickle
 import unicodedata
 from dataclasses import replace
+from itertools import pairwise
 from urllib.parse import unquote
 
 import numpy as np
@@ -15,14 +16,16 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 import textviz as tv
 from textviz import progress, threads
-from textviz.text import preprocess, segment, terms as terms_module
+from textviz.text import preprocess, segment
+from textviz.text import terms as terms_module
 from textviz.text.settings import UNITS
 
 PIECES = [
-    *"机器学习 機器學習 的 猫 𠮷 ＡＩ Models café cafe\u0301 ﬁre İ ß C++ COVID-19 5G网络 don't U.S. 😀 *ST康美".split(),
-    *"machine learning <b> </b> < > & &amp; &nbsp; &eacute; &#26446; %E6%9D%8E % http://a.b/c a@b.c From:".split(),
-    *[" ", " ", "\n", "\r\n", "，", "。", "-", ".", "'", "\x00", "\x1a", "\u200b", "\ud83d", "\ufdd0"],
-]
+    "机器学习", "機器學習", "的", "猫", "𠮷", "ＡＩ", "Models", "café", "cafe\u0301", "ﬁre", "İ", "ß", "C++",
+    "COVID-19", "5G网络", "don't", "U.S.", "😀", "*ST康美", "machine", "learning", "<b>", "</b>", "<", ">",
+    "&", "&amp;", "&nbsp;", "&eacute;", "&#26446;", "%E6%9D%8E", "%", "http://a.b/c", "a@b.c", "From:",
+    " ", " ", "\n", "\r\n", "，", "。", "-", ".", "'", "\x00", "\x1a", "\u200b", "\ud83d", "\ufdd0",
+]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map("".join)
 simplify = opencc.OpenCC("t2s").convert
 
@@ -42,7 +45,7 @@ def test_every_token_points_at_its_own_place(docs, unit):
         spans = terms.spans(row)
         ids = terms.token_ids[terms.offsets[row] : terms.offsets[row + 1]]
         assert [x.word for x in spans] == [terms.lexicon[i] for i in ids]
-        for before, after in zip(spans, spans[1:], strict=False):
+        for before, after in pairwise(spans):
             assert before.start < after.start and (unit == "bigrams" or before.end <= after.start)
         for word, start, end in spans:
             written = unquote(html.unescape(text[start:end])).removesuffix("'s")
@@ -117,6 +120,15 @@ def test_a_row_of_stop_words_keeps_its_place(prepare):
 def test_few_or_identical_documents_keep_their_words(prepare, n):
     assert prepare(*["red apple"] * n).vocabulary == ["apple", "red"]
     assert prepare(*[f"apple{i}" for i in range(n)]).n_words == n
+
+
+@pytest.mark.parametrize("docs", [["red apple"], ["red apple", "the"], ["red apple"] * 5])
+def test_tiny_corpora_reach_topics_and_search(prepare, docs):
+    terms = prepare(*docs)
+    model = tv.lda(terms, n_topics=10)
+    assert model.notes and np.isfinite(model.topic_term).all()
+    assert model.doc_topic.sum(1) == pytest.approx([float(text != "the") for text in docs])
+    assert len(tv.index(terms).search("zebra")) == 0
 
 
 def test_min_docs_is_capped_with_a_note(prepare):

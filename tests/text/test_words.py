@@ -27,6 +27,15 @@ import textviz as tv
         ("U.S. AT&T Wi-Fi boundary-layer 买T恤", "u.s at&t wi-fi boundary layer t恤"),
         ("的 没有 已经 the don't don’t It's fire system bill", "fire system bill"),
         ("737 1990s 3.14 第三条 两个 XXX 三星 5G", "三星 5g"),
+        # Cleaning keeps content.
+        ("%E6%9D%8E%E7%99%BD green%20tea", "李白 green tea"),
+        ("caf&eacute; &#26446;&#x767D; R&amp;D", "café 李白 r&d"),
+        ("price<limit and volume>zero", "price limit volume zero"),
+        ("write a <script> tag properly", "write tag properly"),
+        ("apple,banana,cherry,grape,lemon,mango,melon", "apple banana cherry grape lemon mango melon"),
+        ("inter\u00adnational inter-\nnational", "international international"),
+        ("我们正在研究自然语\r\n言处理", "研究 自然语言 处理"),
+        ("北京\n大学生在图书馆里安静地复习功课", "北京 大学生 图书馆 安静 复习功课"),
     ],
 )
 def test_words(words, text, expected):
@@ -48,28 +57,13 @@ def test_words(words, text, expected):
         "\x00\x1a\x07\ufeff\ud83d",
         base64.b64encode(random.Random(0).randbytes(300)).decode(),
         binascii.b2a_uu(random.Random(0).randbytes(45), backtick=True).decode(),
+        "\n" + "".join(binascii.b2a_uu(bytes([0, 0, i, 138, 40]) * 9).decode() for i in range(5)),
+        base64.encodebytes(random.Random(1).randbytes(57 * 200)).decode(),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_noise_is_no_word(prepare, noise):
     assert prepare(f"apple {noise} 苹果").lexicon == ["apple", "苹果"]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("%E6%9D%8E%E7%99%BD green%20tea", "李白 green tea"),
-        ("caf&eacute; &#26446;&#x767D; R&amp;D", "café 李白 r&d"),
-        ("price<limit and volume>zero", "price limit volume zero"),
-        ("write a <script> tag properly", "write tag properly"),
-        ("apple,banana,cherry,grape,lemon,mango,melon", "apple banana cherry grape lemon mango melon"),
-        ("inter\u00adnational inter-\nnational", "international international"),
-        ("我们正在研究自然语\r\n言处理", "研究 自然语言 处理"),
-        ("北京\n大学生在图书馆里安静地复习功课", "北京 大学生 图书馆 安静 复习功课"),
-    ],
-)
-def test_cleaning_keeps_content(words, text, expected):
-    assert words(text) == expected.split()
 
 
 def test_the_reader_keeps_the_original(prepare):

@@ -44,9 +44,7 @@ class Analyser:
         if not len(self.boilerplate):
             return [np.zeros(len(ids), bool) for ids in stream.batches]
         reader = Reader(stream, self.settings.unit)
-        return each(
-            lambda ids: reader.matches(ids, reader.stretches(ids), self.boilerplate)[0], stream.batches
-        )
+        return each(lambda ids: reader.mask(ids, reader.stretches(ids), self.boilerplate), stream.batches)
 
     def _place(self, text: str) -> Placed:
         stream = segment_one(text, self.settings.unit, self.settings.user_words)

@@ -1,7 +1,7 @@
 """Finds what repeats across documents without being their subject: headers, page furniture, disclaimers.
 
 A stretch of tokens is known by the sum of its forms' hashes, in which symbols and numbers count for
-nothing. Copies of one document count once, and no document loses most of its words.
+nothing. Copies of one document count once, and a document that has little else keeps its repeats.
 """
 
 from dataclasses import dataclass, field
@@ -19,8 +19,8 @@ KINDS = ("line", "sentence", "field", "header", "reply")
 _LINE, _SENTENCE, _FIELD, _HEADER, _REPLY = range(5)
 _WORD, _NUMBER, _SYMBOL, _ADDRESS, _COLON, _STOP, _NEWLINE, _END = range(8)
 _ROLES = {
-    chr(characters.ADDRESS): _ADDRESS, ":": _COLON, "\n": _NEWLINE, chr(characters.END): _END,
-    **dict.fromkeys("。.!?", _STOP),
+    chr(characters.ADDRESS): _ADDRESS, chr(characters.DATA): _ADDRESS, ":": _COLON,
+    **dict.fromkeys("。.!?", _STOP), "\n": _NEWLINE, chr(characters.END): _END,
 }  # fmt: skip
 _LISTS = ("header_fields", "subject_fields", "reply_verbs")
 _COUNT = (1 << 24) - 1  # a key's low bits count its words
@@ -103,15 +103,10 @@ class Reader:
         line_start, line_end, name = lines[line], lines[line + 1], sums[at] - sums[start]
         named = (name & _COUNT > 0) & (name & _COUNT <= _LONGEST_NAME)
         short = size(start, line_end) <= _SHORT_LINE
-        headers, subjects, verbs = (_keys_of(name, self.unit, self.has_han) for name in _LISTS)
+        headers, subjects, verbs = (_keys_of(x, self.unit, self.has_han) for x in _LISTS)
         header = (_among(name, headers) >= 0) & short
-        add(
-            _HEADER,
-            name,
-            start,
-            np.where(header, line_end, at),
-            colon & (header | (_among(name, subjects) >= 0)),
-        )
+        subject = _among(name, subjects) >= 0
+        add(_HEADER, name, start, np.where(header, line_end, at), colon & (header | subject))
         verb = sums[at] - sums[np.maximum(at - 1, 0)]
         closing = colon & (size(at, line_end) == 0) & (size(line_start, at) <= _SHORT_LINE)
         add(_REPLY, verb, line_start, line_end, closing & (_among(verb, verbs) >= 0))
@@ -129,14 +124,12 @@ class Reader:
         places = starts.astype(np.int32), ends.astype(np.int32)
         return Stretches(keys, kinds, *places, doc_of[starts], np.diff(sums[docs]))
 
-    def matches(
-        self, ids: np.ndarray, stretches: Stretches, known: Boilerplate
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Which tokens are boilerplate, and for each stretch that is, its place in `known` (else -1)."""
+    def mask(self, ids: np.ndarray, stretches: Stretches, known: Boilerplate) -> np.ndarray:
+        """Which tokens are boilerplate."""
         which, mask = _among(stretches.keys, known.keys), np.zeros(len(ids), bool)
         hits = np.flatnonzero(which >= 0)
         if not len(hits):
-            return mask, which
+            return mask
         roles = self.roles.take(ids)
         is_word, firsts = roles == _WORD, np.append(0, np.flatnonzero(roles == _END)[:-1] + 1)
         sizes = stretches.doc_keys & _COUNT
@@ -147,10 +140,9 @@ class Reader:
             tried = mask | _covered(stretches, some, len(ids))
             left = np.add.reduceat(is_word & ~tried, firsts, dtype=np.int32)
             spared = (left < least)[stretches.docs[some]]
-            which[some[spared]] = -1
             mask = mask | _covered(stretches, some[~spared], len(ids)) if spared.any() else tried
             sizes = np.where(left < least, sizes, left)
-        return mask, which
+        return mask
 
 
 def _covered(stretches: Stretches, chosen: np.ndarray, n_tokens: int) -> np.ndarray:
@@ -178,10 +170,9 @@ def _repeated(batches: list[Stretches]) -> Boilerplate:
     ordered = np.concatenate([batch.keys for batch in batches])
     ordered.sort()
     least = min(often, widely)
-    frequent = np.unique(
-        ordered[least - 1 :][ordered[least - 1 :] == ordered[: max(0, len(ordered) - least + 1)]]
-    )
-    del ordered
+    later = ordered[least - 1 :]
+    frequent = np.unique(later[later == ordered[: len(later)]])
+    del ordered, later
     documents, rows = np.zeros(len(frequent), np.int64), np.full(len(frequent), len(doc_keys))
     kinds, first_row = np.zeros(len(frequent), np.int8), 0
     for batch in batches:
@@ -193,7 +184,7 @@ def _repeated(batches: list[Stretches]) -> Boilerplate:
         np.maximum.at(kinds, which[hit], batch.kinds[hit])
         first_row += len(batch.doc_keys)
     needed = np.where((kinds >= _HEADER) | (frequent & _COUNT >= _LONG), often, widely)
-    certain = (kinds >= _FIELD) | (documents >= 0.4 * n)
+    certain = (kinds >= _FIELD) | (documents > 0.6 * n)
     kept = documents >= np.where(certain, np.minimum(needed, widely), needed)
     return Boilerplate(frequent[kept], kinds[kept], documents[kept], rows[kept], certain[kept])
 
@@ -205,4 +196,4 @@ def find(reader: Reader) -> tuple[Boilerplate, list[np.ndarray]]:
         stretches = each(reader.stretches, batches)
     known = _repeated(stretches)
     with progress.part(0.6, 1):
-        return known, each(lambda i: reader.matches(batches[i], stretches[i], known)[0], range(len(batches)))
+        return known, each(lambda i: reader.mask(batches[i], stretches[i], known), range(len(batches)))

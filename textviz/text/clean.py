@@ -33,6 +33,7 @@ _MARKUP = re.compile(
 _BBCODE = re.compile(
     r"\[/?(?:url|img|quote|color|size|font|align|code|[biu])(?:=[^\[\]\n]*)?\]", re.IGNORECASE
 )
+_UUENCODED = re.compile(r"\nM[ -`]{50,61}(?:\r?\nM[ -`]{50,61}){2,}")
 _HYPHENATION = re.compile(r"-(?<=[a-z]{2}-)\r?\n(?=[a-z]{2})")
 _BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN} \r]\n)[{HAN}]")
 _IS_HAN = re.compile(f"[{HAN}]").match
@@ -77,7 +78,7 @@ def _unwrapped(text: str) -> str:
 
 
 def clean(text: str, *, unwrap: bool = True) -> str:
-    """A text of the same length. Each test before a pattern is far quicker than the pattern."""
+    """A text of the same length. A test for one character is far quicker than a pattern."""
     if "＆" in text:
         text = text.replace("＆", "&")
     if "&" in text:
@@ -88,6 +89,7 @@ def clean(text: str, *, unwrap: bool = True) -> str:
         text = _MARKUP.sub(_blank, text)
     if "[" in text and "[/" in text:
         text = _BBCODE.sub(_blank, text)
+    text = _UUENCODED.sub(_blank, text)
     if unwrap and "\n" in text:
         if "-" in text:
             text = _HYPHENATION.sub(lambda found: SKIP * len(found[0]), text)

@@ -12,13 +12,13 @@ from textviz import memory, progress
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.text import boilerplate, lemmas
-from textviz.text.characters import END
+from textviz.text.characters import END, fold
 from textviz.text.rules import Applier, Rules, Words
 from textviz.text.segment import Stream, each, segment
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Removed, Terms
 from textviz.text.trimming import KEPT, Shapes, trim
-from textviz.wording import note
+from textviz.wording import Note, note
 
 BYTES_PER_CHARACTER = 14  # at the peak, for Chinese; English takes less
 CACHED_CORPORA, CACHED_TOKENS = 6, 100_000_000  # the latest is kept whatever its size
@@ -27,8 +27,8 @@ CACHED_CORPORA, CACHED_TOKENS = 6, 100_000_000  # the latest is kept whatever it
 class Segmented:
     """A corpus's stream, with all that follows from it alone."""
 
-    def __init__(self, stream: Stream, unit: str) -> None:
-        self.stream, self.unit = stream, unit
+    def __init__(self, stream: Stream, unit: str, user_words: tuple[str, ...]) -> None:
+        self.stream, self.unit, self.user_words = stream, unit, user_words
         self.n_tokens = sum(map(len, stream.batches))
         self._words: dict[bool, tuple[Words, Shapes, dict[str, str]]] = {}
 
@@ -41,6 +41,8 @@ class Segmented:
         if lemmatise not in self._words:
             bases = lemmas.latin_lemmas(self.stream, lemmatise)
             choices = lemmas.choose(self.stream, bases) if lemmatise else {}
+            own = (fold(line) for line in self.user_words if line.isascii() and line.isalpha())
+            choices |= {word: word for word in own}  # a user's AIDS is no plural
             words = Words.group(lemmas.words_of(self.stream, bases, choices))
             self._words[lemmatise] = words, Shapes.of(words.names, words.initials), choices
         return self._words[lemmatise]
@@ -56,7 +58,7 @@ def segmented(corpus: Corpus, settings: TextSettings) -> Segmented:
     found = _cache.get(key)
     if found is None:
         memory.require(BYTES_PER_CHARACTER * sum(map(len, corpus.texts)), "text.too_large")
-        found = Segmented(segment(*key), settings.unit)
+        found = Segmented(segment(*key), *key[1:])
     with _cache_lock:
         _cache.pop(key, None)
         while len(_cache) >= CACHED_CORPORA or (
@@ -96,10 +98,8 @@ def make_terms(corpus: Corpus, settings: TextSettings) -> Terms:
     present = np.zeros(len(names) + 1, bool)
     present[outcome[np.flatnonzero(seen)]] = True
     vocabulary = sorted(np.flatnonzero(trimmed.reasons == KEPT).tolist(), key=names.__getitem__)
-    used, n_words = (
-        np.append(vocabulary, np.flatnonzero(present[:-1] & (trimmed.reasons != KEPT))),
-        len(vocabulary),
-    )
+    used = np.append(vocabulary, np.flatnonzero(present[:-1] & (trimmed.reasons != KEPT)))
+    n_words = len(vocabulary)
     place = np.full(len(names) + 1, -1, np.int32)
     place[used] = np.arange(len(used))
     outcome = place[outcome]
@@ -120,7 +120,7 @@ def make_terms(corpus: Corpus, settings: TextSettings) -> Terms:
     return Terms(corpus, settings, lexicon, n_words, *body, notes, tuple(choices.items()), removed)
 
 
-def _empty_note(corpus: Corpus, token_ids: np.ndarray, offsets: np.ndarray, n_words: int) -> tuple[Any, ...]:
+def _empty_note(corpus: Corpus, token_ids: np.ndarray, offsets: np.ndarray, n_words: int) -> tuple[Note, ...]:
     has_word = np.diff(offsets) > 0
     has_word[has_word] = np.minimum.reduceat(token_ids, offsets[:-1][has_word]) < n_words
     empty = np.flatnonzero(~has_word)
@@ -140,6 +140,5 @@ def preprocess(corpus: Corpus, **options: Any) -> Terms:
     """`options` are the fields of `TextSettings`. Lists may be any iterable, and synonyms a dict."""
     lists = {field.name for field in fields(TextSettings) if field.default == ()}
     given = {name: [x] if name in lists and isinstance(x, str) else x for name, x in options.items()}
-    return make_terms(
-        corpus, TextSettings(**{name: _setting(x) for name, x in given.items() if x is not None})
-    )
+    settings = TextSettings(**{name: _setting(x) for name, x in given.items() if x is not None})
+    return make_terms(corpus, settings)

@@ -35,6 +35,7 @@ _ASCII = np.array(
     ],
     np.uint8,
 )
+_BEFORE_SHARP = (ord("c"), ord("f"))
 _LONGEST_NAME = 100
 _SHORTEST_DATA = 40
 
@@ -102,7 +103,7 @@ def _word_end(codes: Array, kinds: Array, start: int) -> int:
         mark = codes[i]
         if mark == _PLUS and codes[i + 1] == _PLUS and kinds[i - 1] == LETTER:
             return i + 2
-        if mark == _SHARP and i - start == 1 and kinds[start] == LETTER:
+        if mark == _SHARP and i - start == 1 and codes[start] | 32 in _BEFORE_SHARP:
             return i + 1
         if kinds[i] != SYMBOL or mark == END or not LETTER <= kinds[i + 1] <= DIGIT:
             return i
@@ -146,6 +147,7 @@ def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: 
     The first code of an address or of data is overwritten with ADDRESS or DATA.
     """
     n = i = unspaced = 0
+    past_data = -3
     while i < len(codes):
         kind, code, end, overlaps = kinds[i], codes[i], i + 1, False
         if kind == SPACE:
@@ -156,9 +158,10 @@ def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: 
             unspaced = i
             while 32 < codes[unspaced] < 127:
                 unspaced += 1
-            data = unspaced - i >= _SHORTEST_DATA and _is_data(codes, i, unspaced)
+            next_line = i <= past_data + 2 and codes[i - 1] == 10  # may look like words by chance
+            data = unspaced - i >= _SHORTEST_DATA and (next_line or _is_data(codes, i, unspaced))
         if data:
-            codes[i], end = DATA, unspaced
+            codes[i], end, past_data = DATA, unspaced, unspaced
         elif kind == SYMBOL:
             while code > 32 and codes[end] == code:
                 end += 1

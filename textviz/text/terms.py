@@ -59,7 +59,7 @@ def count_matrix(token_ids: np.ndarray, offsets: np.ndarray, n_columns: int) -> 
 
     cuts = [0, *(np.flatnonzero(np.diff(offsets[1:] // _BLOCK_TOKENS)) + 1), len(offsets) - 1]
     blocks = list(pairwise(cuts))
-    # Filled a few blocks at a time, as stacking them all would double the memory. Unused room is never touched.
+    # Stacking all the blocks would double the memory. Room that is left over is never touched.
     data, indices = np.empty(len(token_ids), np.int32), np.empty(len(token_ids), np.int32)
     ends, done = [offsets[:1] * 0], 0
     for some in threads.slices(len(blocks), 4 * threads.CORES):

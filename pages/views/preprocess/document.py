@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
-from textviz.analysis.passages import excerpt
+from textviz.analysis.passages import citation, excerpt
 from textviz.analysis.words.steps import token_table, weight_table
 from textviz.ingest.split import pieces
 from textviz.plots.words.tokens import chips
@@ -40,7 +40,7 @@ def draw() -> None:
     before, after = st.columns([2, 3], gap="medium")
     with before, st.container(horizontal=True, vertical_alignment="center"):
         row = controls.number("preprocess.row", 1, len(terms), 1, width=150, label_visibility="collapsed") - 1
-        show.text(reader.heading(terms.corpus, row), "caption")
+        show.text(citation(terms.corpus, row), "caption")
     text, tokens = terms.corpus.texts[row], jobs.run(token_table, terms, row, SHOWN_TOKENS)
     end = int(tokens["end"].max()) if len(tokens) == SHOWN_TOKENS else len(text)
     with before:

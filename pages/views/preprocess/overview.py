@@ -44,9 +44,12 @@ def draw() -> None:
         show.text(say("preprocess.click_word"), "caption")
         if labels := terms.corpus.label_rows:
             everything = say("preprocess.all_labels")
-            narrow = {"label_visibility": "collapsed", "width": 220}
             label = controls.select(
-                "preprocess.label", ["", *labels], names=lambda x: x or everything, **narrow
+                "preprocess.label",
+                ["", *labels],
+                names=lambda x: x or everything,
+                label_visibility="collapsed",
+                width=220,
             )
     table = jobs.run(frequency_table, terms, label or None)
     with st.container(horizontal=True):

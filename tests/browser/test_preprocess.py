@@ -1,0 +1,95 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import choose, press, serving, settle, visit
+from textviz.paths import DATA
+
+
+def cloud(page):
+    return page.locator(".textpoint text")
+
+
+def top_word(page):
+    return cloud(page).first.text_content()
+
+
+@pytest.fixture
+def english():
+    with serving() as server:
+        yield f"{server.url}/preprocess"
+
+
+@pytest.fixture
+def chinese():
+    with serving(DATA / "samples" / "hotline.csv") as server:
+        yield f"{server.url}/preprocess"
+
+
+def test_english_words_can_be_read_stopped_and_brought_back(page, english):
+    visit(page, english)
+    word, box = top_word(page), cloud(page).first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
+    expect(page.locator("mark").first).to_contain_text(word[:4], ignore_case=True, timeout=20_000)
+    press(page, "Back to the table")
+    expect(page.locator("mark")).to_have_count(0)
+
+    press(page, "Word lists")
+    page.locator("textarea").fill(word.upper())
+    press(page, "Apply")
+    press(page, "Words")
+    assert word not in cloud(page).all_text_contents()
+    press(page, "Undo")
+    expect(cloud(page).first).to_have_text(word)
+
+    press(page, "Word lists")
+    press(page, "User words")
+    press(page, "Add all 100")
+    assert "united states" in page.locator("textarea").input_value().splitlines()
+
+    choose(page, "Fewest documents", "100")
+    press(page, "Removed")
+    expect(page.get_by_text("at least 100 and at most 80%")).to_be_visible()
+    choose(page, "Fewest documents", "Automatic")
+    expect(page.get_by_text("at least 2 and at most 80%")).to_be_visible()
+
+
+def test_chinese_step_by_step_with_lists_and_downloads(page, chinese):
+    visit(page, chinese)
+    word = top_word(page)
+    press(page, "Step by step")
+    kept = page.locator(".tv-chip").all_inner_texts()
+    assert kept == [text.lower() for text in page.locator("mark").all_inner_texts()] != []
+    press(page, "Tags")
+    expect(page.locator(".tv-chip small").filter(has_text="noun").first).to_be_visible()
+    press(page, "Stop words")
+    expect(page.locator(".tv-chip:has(s)").filter(has_text="Stop word").first).to_be_visible()
+    press(page, "Sentences")
+    assert page.locator(".tv-pieces li").first.inner_text() in page.locator(".tv-passage").inner_text()
+
+    press(page, "Word lists")
+    press(page, "Synonyms")
+    page.locator("textarea").fill("<b>lonely")
+    press(page, "Apply")
+    expect(page.get_by_role("alert")).to_contain_text("<b>lonely")
+    listed = {
+        "name": "list.txt",
+        "mimeType": "text/plain",
+        "buffer": f"{word} -> 合并词\r\n".encode("utf-8-sig"),
+    }
+    page.locator("input[type=file]").set_input_files(listed)
+    expect(page.locator("textarea").first).to_have_value(f"{word} -> 合并词", timeout=20_000)
+    settle(page)
+
+    press(page, "Keywords")
+    press(page, "Document")
+    press(page, "TextRank")
+    expect(page.locator("mark").first).to_be_visible()
+    press(page, "Matrix")
+    with page.expect_download() as download:
+        press(page, "Tokens")
+    assert "合并词" in download.value.path().read_text("utf-8-sig").split()
+
+    press(page, "Undo")
+    page.get_by_role("spinbutton", name="Minimum word length").fill("20")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("minimum word length, 20", timeout=20_000)
