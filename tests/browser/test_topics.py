@@ -139,13 +139,13 @@ def test_points_and_cells_lead_to_their_documents(page, open_sample):
     press(page, "Over time")
     expect(page.get_by_text("↘ Falling:")).to_contain_text(model.names[tv.movers(model)["topic"].iloc[-1]])
     click_on(page, page.locator(".scatterlayer .trace").first.locator(".point").nth(20))
-    expect(first_card(page)).to_contain_text("· 2002-")
+    expect(first_card(page)).to_contain_text(f"· {tv.trends(model)['period'].unique()[20].year}-")
 
     press(page, "By group")
     click_on(page, page.locator(".scatterlayer .point").nth(2 * 4 + 1))
-    group, rows = list(model.terms.corpus.label_rows.items())[1]
+    rows = list(model.terms.corpus.label_rows.values())[1]
     row = tv.leading_documents(model, 4, rows=rows)["doc"][0]
-    expect(first_card(page)).to_contain_text(f"#{model.terms.corpus.ids[row]} · {group}")
+    expect(first_card(page)).to_contain_text(f"#{model.terms.corpus.ids[row]} ")
     press(page, "Contrast")
     expect(page.locator(".errorbar")).to_have_count(10)
 

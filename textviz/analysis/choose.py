@@ -54,7 +54,7 @@ def choose_topics(
     if not tried:
         raise TextvizError("topics.sweep_range", low=low, high=high)
     parts = [_part(terms, rows) for rows in samples]
-    seen = [part.frequencies[: terms.n_words] for part in parts]
+    seen = [part.frequencies for part in parts]
     given, scored = _halves(terms.counts[unseen], np.minimum(*seen) > 0, rng)
     if not scored.nnz:
         raise TextvizError("topics.sweep_needs_more", fewest=_FEWEST_DOCUMENTS)

@@ -69,12 +69,22 @@ def unmatched(model: TopicModel, edits: Iterable[TopicEdit]) -> list[TopicEdit]:
     return _apply_all(model, edits)[1]
 
 
+def edited_topics(model: TopicModel, edit: TopicEdit) -> list[int]:
+    """The topics of `model` to which `edit` applies; none if it is left out."""
+    return _match(model, edit, _profiles(model))
+
+
+def _match(model: TopicModel, edit: TopicEdit, profiles: tuple[np.ndarray, np.ndarray]) -> list[int]:
+    topics = [_find(anchor, model, *profiles) for anchor in edit.anchors]
+    hides_all = edit.action == "hide" and set(topics) >= set(model.shown)  # every view needs a topic
+    return [] if -1 in topics or len(set(topics)) < len(topics) or hides_all else topics
+
+
 def _apply_all(model: TopicModel, edits: Iterable[TopicEdit]) -> tuple[TopicModel, list[TopicEdit]]:
     missed, profiles = [], None
     for edit in edits:
         profiles = profiles or _profiles(model)
-        topics = [_find(anchor, model, *profiles) for anchor in edit.anchors]
-        if -1 in topics or len(set(topics)) < len(topics):
+        if not (topics := _match(model, edit, profiles)):
             missed.append(edit)
         elif edit.action == "merge":
             model, profiles = _merged(model, topics), None
@@ -84,10 +94,7 @@ def _apply_all(model: TopicModel, edits: Iterable[TopicEdit]) -> tuple[TopicMode
             model = replace(model, given_names=tuple(names))
         else:
             hidden = {*model.hidden, *topics} if edit.action == "hide" else {*model.hidden} - {*topics}
-            if len(hidden) < model.n_topics:
-                model = replace(model, hidden=tuple(sorted(hidden)))
-            else:  # every view needs a topic to show
-                missed.append(edit)
+            model = replace(model, hidden=tuple(sorted(hidden)))
     return model, missed
 
 

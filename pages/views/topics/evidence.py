@@ -23,8 +23,8 @@ def chosen_topic(model: TopicModel) -> int:
 
 
 def choose(topic: int) -> None:
-    state.set_option("topics.topic", int(topic))
-    state.set_option("topics.with_word", "")
+    for name, value in (("topic", int(topic)), ("branch", [int(topic)]), ("with_word", "")):
+        state.set_option(f"topics.{name}", value)
 
 
 def topic_select(model: TopicModel, **kwargs: Any) -> int:

@@ -18,6 +18,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     others = jobs.run(refits, model.terms, model.settings)
     table = jobs.run(topic_quality, model, state.project().edits, others)
     with bar:
+        st.space("stretch")
         counts = {verdict: int((table["verdict"] == verdict).sum()) for verdict in VERDICTS}
         show.text(say("topics.verdicts", **counts), "heading")
     config = {

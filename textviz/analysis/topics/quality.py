@@ -60,7 +60,7 @@ def topic_quality(
     for step, measure in enumerate(WINDOWS):
         with progress.part(0.7 + step / 10, 0.8 + step / 10):
             scores[measure] = Coherence(terms, measure).of(top)
-    usual = np.maximum(terms.frequencies[: terms.n_words], 1e-9)
+    usual = np.maximum(terms.frequencies, 1e-9)
     scores["divergence"] = np.array([rel_entr(row, usual / usual.sum()).sum() for row in model.topic_term])
     mixed = (scores["c_v"] < MIXED_BELOW_C_V) | (scores["exclusivity"] < MIXED_BELOW_EXCLUSIVITY)
     verdict = np.select([scores["stability"] < UNSTABLE_BELOW, mixed], ["unstable", "mixed"], "solid")

@@ -31,7 +31,7 @@ def word_table(model: TopicModel, topic: int, n: int = 15, *, relevance: float =
     """word, probability, in_topic (its expected uses in the topic) and count (its uses in the corpus)."""
     words = model.top_words(topic, n, relevance=relevance)
     columns = [model.terms.word_ids[word] for word in words]
-    count = np.asarray(model.terms.counts[:, columns].sum(0)).ravel()
+    count = model.terms.frequencies[columns]
     in_topic = count * _topic_given_word(model, columns)[topic]
     return pd.DataFrame(
         {"word": words, "probability": model.topic_term[topic, columns], "in_topic": in_topic, "count": count}

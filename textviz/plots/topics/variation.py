@@ -16,7 +16,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle
 
 def shades(dark: bool) -> list[str]:
     """A heat map's colours, from next to the page's own."""
-    return ["#1a222c", "#6DB8F2"] if dark else ["#F4F8FB", "#00589B"]
+    return ["#1a222c", "#1F74BD"] if dark else ["#F4F8FB", "#00589B"]
 
 
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
