@@ -17,7 +17,7 @@ def test_a_phrase_is_named_as_written_and_only_where_its_words_touch():
 
 def test_a_name_does_not_repeat_a_word_within_another():
     docs = [["学校", "学校教育", "老师", "作业"], ["nation", "national", "flag", "anthem"]] * 3
-    for name in tv.lda(tv.Terms.from_tokens(docs), 2).names:
+    for name in tv.plsa(tv.Terms.from_tokens(docs), 2).names:
         assert name.count("学校") + name.count("nation") == 1
 
 

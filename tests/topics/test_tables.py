@@ -53,7 +53,7 @@ def test_the_map_and_the_tree_put_like_topics_together(model):
     topic_term[2] = 0.8 * topic_term[0] + 0.2 * topic_term[2]
     three = replace(model, topic_term=topic_term, doc_topic=model.doc_topic[:, :3])
     places = topic_map(three)[["x", "y"]].to_numpy()
-    assert np.linalg.norm(places[:, None] - places, axis=2) == pytest.approx(topic_distances(three))
+    assert np.linalg.norm(places[:, None] - places, axis=2) == pytest.approx(topic_distances(three), abs=1e-5)
     assert [branch.topics for branch in topic_tree(three)[3:]] == [(0, 2), (0, 1, 2)]
     assert list(tree_figure(three).data[1].customdata[3]) == [0, 2]
 
@@ -79,9 +79,11 @@ def test_compare_takes_the_matching_end_of_an_lsi_dimension(model, truth):
     assert (table["similarity"] > 0.5).sum() >= 4
 
 
-def test_each_cell_of_the_heat_map_carries_its_topic_and_group(model):
+@pytest.mark.parametrize("suffix", ["", " with a long name, which turns the map"])
+def test_each_cell_of_the_heat_map_carries_its_topic_and_group(model, suffix):
     hidden = replace(model, hidden=(0,))
     table = tv.group_shares(hidden)
+    table["group"] += suffix
     heat, points = group_heat(hidden, table).data
     groups, shares = table["group"].unique(), table.set_index(["topic", "group"])["share"]
     assert len(points.x) == 30
@@ -124,6 +126,7 @@ def test_the_sweep_stars_its_choice_and_a_lesson_shows_no_later_step(model):
 def test_tiny_corpora_give_finite_results(docs):
     model = tv.lda(tv.Terms.from_tokens(docs))
     assert np.isfinite(tv.topic_quality(model).select_dtypes("number")).all(axis=None)
+    assert set(tv.topic_quality(model)["verdict"]) == {"untested"}
     assert np.isfinite(map_figure(model).data[0].x).all()
     assert len(tree_figure(model).data[1].x) == 2 * model.n_topics - 1
     assert set(tv.compare(model, tv.lsi(model.terms))["first"]) >= set(model.shown)

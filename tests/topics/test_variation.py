@@ -7,6 +7,7 @@ import pytest
 import textviz as tv
 from textviz.analysis.topics.groups import group_rows
 from textviz.analysis.topics.trends import period_rows, period_starts, usual_period
+from textviz.plots.topics.variation import trend_lines
 
 
 def two_topics(weights, labels=None, **fields):
@@ -57,6 +58,15 @@ def test_a_rise_is_named_but_not_from_three_sources():
     assert found["change"].tolist() == pytest.approx([0.4, -0.4])
     few = two_topics(weights, dates=dates[np.arange(300) // 100 * 100], sources=np.arange(300) // 100)
     assert set(tv.movers(few)["direction"]) == {"steady"}
+
+
+def test_a_stray_date_stretches_neither_the_change_nor_the_figure():
+    dates = np.append(np.datetime64("2020-01-01") + np.arange(300), days("1920-01-01"))
+    model = two_topics([*np.linspace(0.2, 0.6, 300), 0.4], dates=dates)
+    assert tv.movers(model)["change"][0] == pytest.approx(0.4, abs=0.02)
+    chart = trend_lines(model, tv.trends(model, "month"))
+    assert (chart.data[0].x[0], len(chart.data[0].x)) == ("2020-01-01", 10)
+    assert chart.layout.title.text.endswith(": 1")
 
 
 def test_groups_by_label_and_by_column():

@@ -1,8 +1,7 @@
 """Chooses the number of topics by fitting each number twice, on different samples of the documents.
 
-More topics nearly always predict unseen text better, and fewer are nearly always found again (Greene,
-O'Callaghan and Cunningham 2014). The recommendation has the best product of the two. Perplexity is by
-document completion (Wallach et al. 2009).
+More topics nearly always predict unseen text better, and fewer are nearly always found again. The
+recommendation has the best product of the two. Perplexity is by document completion.
 """
 
 from collections.abc import Iterable
@@ -14,7 +13,7 @@ import scipy.sparse as sp
 
 from textviz import progress
 from textviz.analysis.topics.coherence import Coherence, top_columns
-from textviz.analysis.topics.quality import exclusivity, found_again
+from textviz.analysis.topics.quality import FEWEST_DOCUMENTS, exclusivity, found_again
 from textviz.errors import TextvizError
 from textviz.models.fit import fit_many
 from textviz.models.settings import TopicSettings
@@ -24,7 +23,7 @@ from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
 SWEEPABLE = ("lda", "plsa", "nmf")
-_FEWEST_DOCUMENTS, _HELD_OUT, _MOST_HELD_OUT = 10, 0.15, 2000
+_HELD_OUT, _MOST_HELD_OUT = 0.15, 2000
 # Each sample has half of the other documents; up to 80% where that is few tokens, and less where it is many.
 _FEW_TOKENS, _MANY_TOKENS = 150_000, 1_500_000
 
@@ -57,7 +56,7 @@ def choose_topics(
     seen = [part.frequencies for part in parts]
     given, scored = _halves(terms.counts[unseen], np.minimum(*seen) > 0, rng)
     if not scored.nnz:
-        raise TextvizError("topics.sweep_needs_more", fewest=_FEWEST_DOCUMENTS)
+        raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)
     coherence = Coherence(_part(terms, np.union1d(*samples)))
     fits = [fit_many(part, replace(settings, seed=settings.seed ^ i), tried) for i, part in enumerate(parts)]
     rows = []
@@ -86,8 +85,8 @@ def _split(terms: Terms, rng: np.random.Generator) -> tuple[np.ndarray, list[np.
     """The held-out documents, and two samples of the others that overlap as little as they can."""
     lengths = np.asarray(terms.counts.sum(1)).ravel()
     rows = rng.permutation(np.flatnonzero(lengths))
-    if len(rows) < _FEWEST_DOCUMENTS:
-        raise TextvizError("topics.sweep_needs_more", fewest=_FEWEST_DOCUMENTS)
+    if len(rows) < FEWEST_DOCUMENTS:
+        raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)
     unseen, pool = np.split(rows, [min(round(_HELD_OUT * len(rows)), _MOST_HELD_OUT)])
     tokens = lengths[pool].sum()
     share = min(np.clip(_FEW_TOKENS / tokens, 0.5, 0.8), max(_MANY_TOKENS / tokens, 5000 / len(pool)))

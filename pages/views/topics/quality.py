@@ -10,7 +10,7 @@ from textviz.models.topic_model import TopicModel
 from textviz.plots.topics.fitting import convergence
 from textviz.wording import say
 
-VERDICTS = {"solid": "✓", "mixed": "≈", "unstable": "✕"}
+VERDICTS = {"solid": "✓", "mixed": "≈", "unstable": "✕", "untested": "?"}
 MEASURES = ("stability", "exclusivity", "npmi", "c_v", "umass", "divergence")
 
 
@@ -18,7 +18,6 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     others = jobs.run(refits, model.terms, model.settings)
     table = jobs.run(topic_quality, model, state.project().edits, others)
     with bar:
-        st.space("stretch")
         counts = {verdict: int((table["verdict"] == verdict).sum()) for verdict in VERDICTS}
         show.text(say("topics.verdicts", **counts), "heading")
     config = {

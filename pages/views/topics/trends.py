@@ -47,7 +47,8 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             topic = evidence.topic_select(model, default=lines[0])
             line = table[table["topic"] == topic]
             days = line["period"].to_numpy().astype("datetime64[D]").astype(str).tolist()
-            start = controls.select("topics.start", days, days[line["share"].argmax()], names=str, width=150)
+            peak = (line["share"] * line["documents"] / (line["documents"] + 5)).argmax()
+            start = controls.select("topics.start", days, days[peak], names=str, width=150)
         evidence.documents(model, topic, period_rows(model, start, period, every))
 
 

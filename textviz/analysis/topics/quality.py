@@ -17,6 +17,7 @@ from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 
 UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
+FEWEST_DOCUMENTS = 10  # of which to take samples
 _REFITS, _SAMPLE = 3, 0.8
 
 
@@ -63,6 +64,8 @@ def topic_quality(
     usual = np.maximum(terms.frequencies, 1e-9)
     scores["divergence"] = np.array([rel_entr(row, usual / usual.sum()).sum() for row in model.topic_term])
     mixed = (scores["c_v"] < MIXED_BELOW_C_V) | (scores["exclusivity"] < MIXED_BELOW_EXCLUSIVITY)
-    verdict = np.select([scores["stability"] < UNSTABLE_BELOW, mixed], ["unstable", "mixed"], "solid")
+    too_few = np.full(len(top), np.count_nonzero(model.leading >= 0) < FEWEST_DOCUMENTS)
+    unstable = scores["stability"] < UNSTABLE_BELOW
+    verdict = np.select([too_few, unstable, mixed], ["untested", "unstable", "mixed"], "solid")
     about = {"number": np.arange(model.n_topics) + 1, "name": model.names, "verdict": verdict}
     return pd.DataFrame(about | scores).loc[model.shown]

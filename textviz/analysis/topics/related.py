@@ -21,8 +21,8 @@ class Branch:
 
 def topic_distances(model: TopicModel) -> np.ndarray:
     """(shown, shown): 0 for the same words in the same amounts, 1 for no word in common."""
-    roots = np.sqrt(model.topic_term[model.shown], dtype=float)
-    distances = np.sqrt(np.clip(1 - roots @ roots.T, 0, 1))
+    roots = np.sqrt(model.topic_term[model.shown], dtype=np.float32)
+    distances = np.sqrt(np.clip(1 - roots @ roots.T, 0, 1), dtype=float)
     np.fill_diagonal(distances, 0)
     return distances
 

@@ -1,6 +1,6 @@
 """Topics over time: each period's mean weights, and a straight line through the documents' weights.
 
-The line's standard error is clustered by source document (Liang and Zeger 1986).
+The line's standard error is the cluster-robust (sandwich) one, with source documents as the clusters.
 """
 
 import numpy as np
@@ -50,6 +50,12 @@ def usual_period(dates: np.ndarray) -> str:
     return [period for period in PERIODS if sizes[period] == size][-1]
 
 
+def usual_span(times: np.ndarray) -> tuple[float, float]:
+    """The first and last time, unless the outer 1% on each side, often mistyped, would stretch it by half."""
+    first, last = np.quantile(times, [0.01, 0.99], method="nearest")
+    return (first, last) if 0 < 1.5 * (last - first) < np.ptp(times) else (times.min(), times.max())
+
+
 def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     return sp.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups))))) @ values
 
@@ -78,13 +84,15 @@ def period_rows(model: TopicModel, start: str, period: str, every: int = 1) -> n
 
 
 def movers(model: TopicModel) -> pd.DataFrame:
-    """topic, change (of its share along the line, first date to last) and direction, the steepest rise first.
+    """topic, change (of its share along the line, over the `usual_span`) and direction; rises first.
 
     The direction is "rising", "falling" or "steady", at the 5% level for all topics together (Bonferroni).
     """
     rows, shown, corpus = dated_rows(model), model.shown, model.terms.corpus
     time = corpus.dates[rows].astype(float)
-    time = (time - time.mean()) / np.ptp(time)
+    first, last = usual_span(time)
+    time = (time.clip(first, last) - first) / (last - first)
+    time -= time.mean()
     weights = model.doc_topic[rows][:, shown]
     weights = weights - weights.mean(0)
     change = time @ weights / (time @ time)

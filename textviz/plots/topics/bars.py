@@ -14,11 +14,13 @@ FAINT = "rgba(140,150,162,0.28)"
 UNDIMMED = {"marker": {"opacity": 1}}  # plotly fades all but the clicked point
 
 
-def row_axis(labels: Sequence[str], width: int = 34) -> dict[str, object]:
+def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:
     """Rows 0, 1, ... from the top. By position, so that equal or numeric labels stay apart."""
+    # Long labels often begin alike, so they lose their middle.
+    cut = [x if len(x) <= width else f"{x[: width // 2]}…{x[1 - width // 2 :]}" for x in labels]
     return {
         "tickvals": list(range(len(labels))),
-        "ticktext": [plain(label, width) + " " for label in labels],
+        "ticktext": [plain(label) + " " for label in cut],
         "range": [len(labels) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,
@@ -57,7 +59,7 @@ def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:
             "itemclick": False,
         },
         xaxis={"fixedrange": True, "nticks": 4, "zeroline": False},
-        yaxis=row_axis(words["word"].tolist(), 18) | {"tickfont": {"size": 14}},
+        yaxis=row_axis(words["word"].tolist(), 22) | {"tickfont": {"size": 14}},
     )
 
 

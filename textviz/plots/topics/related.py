@@ -2,6 +2,7 @@
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy.spatial import KDTree
 
 from textviz.analysis.topics.related import topic_map, topic_tree
 from textviz.models.naming import SEPARATOR, text_width
@@ -17,15 +18,15 @@ _MOST_NAMED = 25
 def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """Nudges boxes that overlap away from each other."""
     places = places + np.random.default_rng(0).normal(0, 0.1, places.shape)
-    room = (boxes[:, None] + boxes) / 2
     for _ in range(150):
-        gaps = places[:, None] - places
-        overlap = (room - np.abs(gaps)).min(2).clip(0)
-        np.fill_diagonal(overlap, 0)
-        if overlap.max() < 0.5:
+        a, b = KDTree(places).query_pairs(boxes.max(), p=np.inf, output_type="ndarray").T
+        gaps = places[a] - places[b]
+        overlap = ((boxes[a] + boxes[b]) / 2 - np.abs(gaps)).min(1, keepdims=True).clip(0)
+        if overlap.max(initial=0) < 0.5:
             break
-        away = gaps / np.maximum(np.linalg.norm(gaps, axis=2, keepdims=True), 1e-9)
-        places += 0.4 * (away * overlap[..., None]).sum(1)
+        push = 0.4 * overlap * gaps / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), 1e-9)
+        np.add.at(places, a, push)
+        np.add.at(places, b, -push)
     return places
 
 

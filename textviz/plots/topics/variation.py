@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from textviz.analysis.topics.trends import usual_span
+from textviz.models.naming import text_width
 from textviz.models.topic_model import TopicModel
 from textviz.plots.theme import MUTED, colour, figure, plain
 from textviz.plots.topics.bars import UNDIMMED, row_axis
@@ -22,8 +24,13 @@ def shades(dark: bool) -> list[str]:
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
     """`table` is from `trends`. Points carry [topic, the period's first day]."""
     lines, titles = [], model.titles
+    times, sizes = table["period"].to_numpy().astype("datetime64[D]").astype(float), table["documents"]
+    one = (table["topic"] == table["topic"].iloc[0]).to_numpy()
+    first, last = usual_span(np.repeat(times[one], sizes[one]))
+    drawn = (first <= times) & (times <= last)
+    strays = sizes[one & ~drawn].sum()
     for place, topic in enumerate(model.shown if topics is None else topics):
-        rows = table[table["topic"] == topic]
+        rows = table[drawn & (table["topic"] == topic)]
         days = rows["period"].to_numpy().astype("datetime64[D]").astype(str).tolist()
         lines.append(
             go.Scatter(
@@ -44,7 +51,8 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
         height=400,
         showlegend=True,
         legend={"orientation": "h", "y": -0.1},
-        margin={"t": 8},
+        margin={"t": 24 if strays else 8},
+        title={"text": say("topics.strays", n=strays) if strays else "", "font": {"size": 12, "weight": 400}},
         xaxis={"type": "date", "showgrid": False},
         yaxis={"tickformat": ".0%", "rangemode": "tozero", "title": say("topics.mean_weight")},
     )
@@ -55,8 +63,11 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
     topics, titles = model.shown, model.titles
     groups = table["group"].tolist()[:: len(topics)]
     shares = table["share"].to_numpy().reshape(len(groups), -1).T
-    rows, columns = (x.ravel().tolist() for x in np.indices(shares.shape))
-    cells = list(zip(rows, columns, strict=True))
+    cells = list(np.ndindex(shares.shape))
+    rows, columns = np.indices(shares.shape).reshape(2, -1).tolist()
+    across, down, grid = groups, [titles[topic] for topic in topics], shares
+    if len(topics) <= 30 and sum(map(text_width, groups)) > 100:  # long or many names read better as rows
+        rows, columns, across, down, grid = columns, rows, down, across, shares.T
     # A heat map sends no clicks, so a point that cannot be seen lies on each cell.
     points = go.Scatter(
         x=columns,
@@ -69,9 +80,9 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
         ],
         hoverinfo="text",
     )
-    percents = [[f"{100 * x:.0f}" if x >= 0.005 else "" for x in row] for row in shares]
+    percents = [[f"{100 * x:.0f}" if x >= 0.005 else "" for x in row] for row in grid]
     heat = go.Heatmap(
-        z=shares.tolist(),
+        z=grid.tolist(),
         zmin=0,
         colorscale=shades(dark),
         showscale=False,
@@ -79,16 +90,16 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
         ygap=2,
         text=percents,
         texttemplate="%{text}",
-        textfont={"size": 12 if len(groups) <= 20 else 9},
+        textfont={"size": 12 if len(across) <= 20 else 9},
         hoverinfo="skip",
     )
     return figure(
         heat,
         points,
-        height=max(300, 130 + (32 if len(topics) <= 12 else 22) * len(topics)),
+        height=max(300, 130 + (32 if len(down) <= 12 else 22) * len(down)),
         hoverdistance=200,
-        xaxis=row_axis(groups, 24) | {"range": [-0.5, len(groups) - 0.5], "side": "top"},
-        yaxis=row_axis([titles[topic] for topic in topics]),
+        xaxis=row_axis(across, 28) | {"range": [-0.5, len(across) - 0.5], "side": "top"},
+        yaxis=row_axis(down, 48),
     )
 
 
