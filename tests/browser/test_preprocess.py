@@ -6,7 +6,7 @@ from textviz.paths import DATA
 
 
 def cloud(page):
-    return page.locator(".textpoint text")
+    return page.locator(".annotation-text")
 
 
 def top_word(page):
@@ -28,7 +28,7 @@ def chinese():
 def test_english_words_can_be_read_stopped_and_brought_back(page, english):
     visit(page, english)
     word, box = top_word(page), cloud(page).first.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
+    page.mouse.click(box["x"] + 5, box["y"] + box["height"] / 2, delay=100)
     expect(page.locator("mark").first).to_contain_text(word[:4], ignore_case=True, timeout=20_000)
     press(page, "Back to the table")
     expect(page.locator("mark")).to_have_count(0)

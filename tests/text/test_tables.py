@@ -120,7 +120,7 @@ def test_tiny_corpora(prepare, docs):
     )
     assert set(tv.suggest_phrases(terms)["word"]) <= {"red apple"}
     assert len(tv.keywords(terms, "textrank")) == len(docs)
-    assert len(word_cloud(tv.frequency_table(terms)).data[0].text) == terms.n_words
+    assert len(word_cloud(tv.frequency_table(terms)).layout.annotations) == terms.n_words
 
 
 def test_cloud_words_do_not_overlap():
@@ -136,7 +136,7 @@ def test_cloud_words_do_not_overlap():
 
 def test_users_text_stays_text():
     terms = tv.Terms.from_tokens([["=1+1", "<img onerror=x>"]], labels=["=cmd"])
-    assert "<img" not in "".join(word_cloud(tv.frequency_table(terms)).data[0].text)
+    assert "<img" not in str(word_cloud(tv.frequency_table(terms)).to_dict())
     assert "<img" not in chips(["<img onerror=x>"], ["<img>"], [True])
     assert tokens_csv(terms).decode("utf-8-sig").splitlines()[1] == "1,'=cmd,'=1+1 <img_onerror=x>"
 

@@ -46,26 +46,24 @@ def word_cloud(frequencies: pd.DataFrame, n: int = 110) -> go.Figure:
     top = frequencies.head(n)
     words, counts = list(top["word"]), top["count"].to_numpy()
     places = layout(words, counts)
-    numbers = places["number"].tolist()
-    trace = go.Scatter(
-        x=places["x"],
-        y=places["y"],
-        mode="markers+text",
-        text=[plain(words[i], _LETTERS) for i in numbers],
-        textfont={"size": places["size"], "color": [colour(_COLOURS[i % len(_COLOURS)]) for i in numbers]},
-        # Text alone cannot be clicked.
-        marker={"size": places["size"] * 1.4, "color": "rgba(0,0,0,0)", "line": {"width": 0}},
-        customdata=numbers,
-        hovertext=[f"{plain(words[i])}: {counts[i]:,}" for i in numbers],
-        hoverinfo="text",
-    )
+    labels, points = [], []
+    for i, x, y, size, half_width, _ in places.itertuples(index=False):
+        font = {"size": size, "color": colour(_COLOURS[i % len(_COLOURS)])}
+        labels.append({"x": x, "y": y, "text": plain(words[i], _LETTERS), "font": font, "showarrow": False})
+        # A click goes to the nearest point, so unseen points cover the word from end to end.
+        along = np.linspace(x - half_width + 6, x + half_width - 6, int(half_width / 7) + 1).round()
+        for rise in (-size / 3, size / 3) if size > 24 else (0,):
+            points += [(at, round(y + rise), i, f"{plain(words[i])}: {counts[i]:,}") for at in along]
+    table = pd.DataFrame(points, columns=["x", "y", "customdata", "hovertext"])
+    unseen = {"color": "rgba(0,0,0,0)", "line": {"width": 0}}
+    trace = go.Scatter(table.to_dict("list"), mode="markers", marker=unseen, hoverinfo="text")
     hidden = {"visible": False, "fixedrange": True, "automargin": False}
     return figure(
         trace,
         height=HEIGHT,
         width=WIDTH,
         margin=dict.fromkeys("lrtb", 0),
-        hoverdistance=50,
+        annotations=labels,
         xaxis={**hidden, "range": [-WIDTH / 2, WIDTH / 2]},
         yaxis={**hidden, "range": [-HEIGHT / 2, HEIGHT / 2]},
     )
