@@ -5,7 +5,6 @@ results in order. numba's own `parallel=True` can abort the process when two thr
 """
 
 import os
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -16,14 +15,13 @@ from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_blas_lock = threading.Lock()
 _blas_limits: list[Any] = []
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
+def _pool(process: int, name: str, size: int) -> ThreadPoolExecutor:
     """One for each process, as a forked child inherits no threads."""
-    return ThreadPoolExecutor(CORES, "textviz")
+    return ThreadPoolExecutor(size, name)
 
 
 def each(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
@@ -36,7 +34,8 @@ def each(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
             results[i] = work(parts[i])
 
     # The caller works too, so a small job never queues behind another thread's large one.
-    helpers = [_pool(os.getpid()).submit(drain) for _ in range(min(CORES, len(parts)) - 1)]
+    pool = _pool(os.getpid(), "textviz", CORES)
+    helpers = [pool.submit(drain) for _ in range(min(CORES, len(parts)) - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():
@@ -57,11 +56,15 @@ def _blas() -> ThreadpoolController:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """BLAS rounds differently on several threads. The limit is global, so the last to leave lifts it."""
-    with _blas_lock:
-        _blas_limits.append(_blas().limit(limits=1))
+    """BLAS rounds differently on several threads.
+
+    OpenBLAS has one limit for the process, and threadpoolctl lets only the thread that set it change it.
+    So one keeper thread holds the limits of all users, and the last to leave lifts it.
+    """
+    keeper = _pool(os.getpid(), "textviz-blas", 1)
+    keeper.submit(lambda: _blas_limits.append(_blas().limit(limits=1).__enter__())).result()
     try:
-        yield
+        with _blas().limit(limits=1):  # for a BLAS whose limit is each thread's own
+            yield
     finally:
-        with _blas_lock:
-            _blas_limits.pop().restore_original_limits()
+        keeper.submit(lambda: _blas_limits.pop().__exit__(None, None, None)).result()

@@ -76,7 +76,7 @@ class Fitter:
 
     def priors(self, k: int) -> Priors:
         seeds = seed_prior(self.seeds, self.docs.flipped.sums, k)
-        return Priors(seeds, self.settings.alpha, self.settings.beta)
+        return Priors(seeds, self.docs.sums.sum(), self.settings.alpha, self.settings.beta)
 
     def fit(self, n_topics: int) -> TopicModel:
         k, notes = self.size(n_topics)

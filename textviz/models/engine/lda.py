@@ -7,8 +7,10 @@ from textviz.models.engine.cells import Cells, Rule, lanes, padded
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.state import State
 
-FEWEST_PASSES, MOST_PASSES = 12, 100
-_CHEAP = 3_000_000  # cells; a small corpus gets as many passes as read this many
+TOLERANCE = 3e-4  # a smaller gain in log-likelihood per token ends the fit
+# A larger corpus gets a better start, and fewer passes: as many as read this many cells, within the limits.
+BUDGET, PASS_LIMITS = 10_000_000, (20, 150)
+_SETTLED = 10  # passes before which a small gain only means that the priors are still moving
 
 
 def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
@@ -20,7 +22,8 @@ def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
     word += beta
     doc[:] = lanes(1, k)
     totals, sizes, history = np.einsum("d,dk->k", docs.sums, start), np.full(len(doc), k), []
-    passes = int(np.clip(_CHEAP // len(docs.values), FEWEST_PASSES, MOST_PASSES))
+    passes = int(np.clip(BUDGET // len(docs.values), *PASS_LIMITS))
+    leave_out = not priors.scarce  # with little text, a token is most of the evidence for its own topic
     for step in range(passes):
         progress.report(step / passes)
         word[seeds.row, seeds.col] += seeds.data
@@ -29,9 +32,15 @@ def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
             samples = (priors.sample(doc) - alpha)[:, :k], (priors.sample(word) - beta)[:, :k]
             priors.learn(*samples, totals, expected=True)
         new_alpha, new_beta = lanes(priors.alpha, k), lanes(priors.beta, k)
-        score = docs.share_out(doc, word, Rule(scale, alpha, beta, step > 0, new_alpha), doc, score=True)[1]
-        totals = docs.flipped.share_out(word, doc, Rule(scale, beta, new_alpha, True, new_beta), word)[0][:k]
+        score = docs.share_out(
+            doc, word, Rule(scale, alpha, beta, leave_out and step > 0, new_alpha), doc, score=True
+        )[1]
+        totals = docs.flipped.share_out(word, doc, Rule(scale, beta, new_alpha, leave_out, new_beta), word)[
+            0
+        ][:k]
         history.append(docs.per_token(score, sizes))
         alpha, beta, sizes = new_alpha, new_beta, docs.sums + priors.alpha.sum()
+        if step >= _SETTLED and abs(history[-1] - history[-3]) < 2 * TOLERANCE:
+            break
     word[seeds.row, seeds.col] += seeds.data
     return State(word[:, :k], doc[:, :k], priors.alpha, history)

@@ -16,12 +16,13 @@ from textviz.models.weighting import weigh
 
 NMF_ROUNDS = 20  # of ten iterations
 GENSIM_PASSES = 10
-HDP_CHUNK, HDP_UPDATES = 256, 40  # whole passes are made until there have been so many updates
+HDP_CHUNK, HDP_UPDATES = 256, 60  # documents in one update, and updates
 HDP_MOST_TOPICS = 50
+HDP_SAME = 0.75  # topics with this Bhattacharyya coefficient are copies of one
 HDP_LEAST_SHARE = 0.01
 
 
-def _state(docs: Cells, topic_term: np.ndarray, alpha: np.ndarray | float, history: list[float]) -> State:
+def _state(docs: Cells, topic_term: np.ndarray, alpha: np.ndarray | float) -> State:
     k = len(topic_term)
     topic_term = topic_term / np.maximum(topic_term.sum(1, keepdims=True), 1e-30)
     topic_term += 1e-4 / docs.shape[1]  # NMF gives many words no weight in any topic
@@ -29,7 +30,7 @@ def _state(docs: Cells, topic_term: np.ndarray, alpha: np.ndarray | float, histo
     alpha = np.full(k, alpha, float)
     doc_topic = fold_in(docs.matrix, topic_term, alpha)
     last = docs.likelihood(padded(doc_topic), padded(topic_term.T), Rule.plain(lanes(1, k)))
-    return State(topic_term.T, doc_topic, alpha, [*history, last])
+    return State(topic_term.T, doc_topic, alpha, [last])
 
 
 def nmf(docs: Cells, start: np.ndarray) -> State:
@@ -50,14 +51,14 @@ def nmf(docs: Cells, start: np.ndarray) -> State:
         )
         if np.abs(topic_term - before).sum() < 0.01 * before.sum():
             break
-    with progress.listening(None):
-        return _state(docs, topic_term, 0, [])
+    with progress.part(0.99, 1):
+        return _state(docs, topic_term, 0)
 
 
 class _Bags:
     """The documents as gensim reads them, telling how far it has read."""
 
-    def __init__(self, counts: sp.csr_matrix, passes: int) -> None:
+    def __init__(self, counts: sp.csr_matrix, passes: float) -> None:
         self._counts, self._passes, self._read = counts, passes, 0
 
     def __len__(self) -> int:
@@ -78,32 +79,39 @@ def gensim_lda(docs: Cells, k: int, alpha: float | None, beta: float | None, see
     from gensim.utils import FakeDict
 
     logging.getLogger("gensim").setLevel(logging.ERROR)
+    learned = "auto" if k > 1 else "symmetric"  # gensim divides by zero where there is nothing to learn
     model = LdaModel(
-        _Bags(docs.matrix, GENSIM_PASSES), k, FakeDict(docs.shape[1]), passes=GENSIM_PASSES, alpha=alpha or "auto",
-        eta=beta or "auto", eval_every=None, random_state=seed,
+        _Bags(docs.matrix, GENSIM_PASSES), k, FakeDict(docs.shape[1]), passes=GENSIM_PASSES, alpha=alpha or learned,
+        eta=beta or learned, eval_every=None, random_state=seed,
     )  # fmt: skip
-    with progress.listening(None):
-        return _state(docs, model.get_topics(), model.alpha, [])
+    with progress.part(0.99, 1):
+        return _state(docs, model.get_topics(), model.alpha)
 
 
 def hdp(docs: Cells, seed: int) -> State:
-    """Online HDP (Wang, Paisley and Blei 2011). The topics that hold a hundredth of the tokens are kept."""
+    """Online HDP (Wang, Paisley and Blei 2011), without its copies of topics and its tiny ones."""
     from gensim.models import HdpModel
     from gensim.utils import FakeDict
 
+    logging.getLogger("gensim").setLevel(logging.ERROR)
     # An online method is misled by documents that come sorted by subject.
-    shuffled = docs.matrix[np.random.default_rng(seed).permutation(docs.shape[0])]
-    per_pass = -(-docs.shape[0] // HDP_CHUNK)
-    passes = -(-HDP_UPDATES // per_pass)
+    rows = np.random.default_rng(seed).permutation(docs.shape[0])[: HDP_CHUNK * HDP_UPDATES]
+    bags = _Bags(docs.matrix[rows], HDP_UPDATES / -(-len(rows) // HDP_CHUNK))
+    # With gensim's own step sizes, most of the random start is still there after thousands of documents.
     model = HdpModel(
-        _Bags(shuffled, passes), FakeDict(docs.shape[1]), max_chunks=passes * per_pass, chunksize=HDP_CHUNK,
-        T=HDP_MOST_TOPICS, random_state=seed,
+        bags, FakeDict(docs.shape[1]), max_chunks=HDP_UPDATES, chunksize=HDP_CHUNK, kappa=0.6, tau=1, K=10,
+        T=HDP_MOST_TOPICS, eta=0.1, var_converge=1e-3, random_state=seed,
     )  # fmt: skip
-    model.update_expectations()
-    topic_term = model.m_lambda + model.m_eta
-    with progress.listening(None):
-        tokens = _state(docs, topic_term, ALPHA / 10, []).doc_topic.sum(0)
-        kept = np.argsort(-tokens, kind="stable")[
-            : min(*docs.shape, (tokens >= HDP_LEAST_SHARE * tokens.sum()).sum())
-        ]
-        return _state(docs, topic_term[kept], ALPHA, [])
+    counts = np.maximum(model.m_lambda, 0) + 1e-12
+    roots = np.sqrt(counts / counts.sum(1, keepdims=True))
+    first_copy = (roots @ roots.T >= HDP_SAME).argmax(1)
+    for topic in range(len(counts) - 1, -1, -1):
+        if first_copy[topic] < topic:
+            counts[first_copy[topic]] += counts[topic]
+            counts[topic] = 0
+    sizes = counts.sum(1)
+    kept = np.argsort(-sizes, kind="stable")[
+        : min(*docs.shape, (sizes >= HDP_LEAST_SHARE * sizes.sum()).sum())
+    ]
+    with progress.part(0.99, 1):
+        return _state(docs, counts[kept] + 0.01, ALPHA)

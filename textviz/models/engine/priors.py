@@ -7,19 +7,24 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.special import digamma
 
-ALPHA, BETA = 0.1, 0.03  # where learning begins
-_LEARNED = (0.001, 1.0)  # on a handful of documents, the estimates would run off to zero or infinity
+ALPHA, BETA = 0.1, 0.03  # where learning begins; alpha is less with more than 20 topics
+_LEARNED = (0.001, 5.0)  # the bounds of an estimate
 _SAMPLE = 10_000  # the counts that one estimate reads
+_TOKENS_A_TOPIC, _TOKENS_A_WORD = 200, 3
 
 
 class Priors:
-    def __init__(self, seeds: sp.coo_matrix, alpha: float | None = None, beta: float | None = None) -> None:
+    def __init__(
+        self, seeds: sp.coo_matrix, n_tokens: float, alpha: float | None, beta: float | None
+    ) -> None:
         """`seeds` is (words, topics): what seed words add to beta. A prior that is None is learned."""
         self.seeds = seeds
         self.n_words, self.n_topics = seeds.shape
-        self.alpha = np.full(self.n_topics, alpha or ALPHA, float)
-        self.beta = beta or BETA
-        self._learn_alpha, self._learn_beta = alpha is None, beta is None
+        # So few tokens are best predicted by no topics at all: learning would make every topic the same.
+        self.scarce = n_tokens < max(_TOKENS_A_TOPIC * self.n_topics, _TOKENS_A_WORD * self.n_words)
+        self.alpha = np.full(self.n_topics, alpha or ALPHA * min(1, 20 / self.n_topics), float)
+        self.beta = beta or (BETA / 3 if self.scarce else BETA)
+        self._learn_alpha, self._learn_beta = (x is None and not self.scarce for x in (alpha, beta))
 
     @property
     def word_totals(self) -> np.ndarray:

@@ -11,6 +11,9 @@ from textviz.models.engine.cells import Cells, padded, table
 from textviz.threads import each, slices
 
 PASSES = 5
+# A dimension weighs as this power of its singular value. Above LSI's 1, seeds agree more, as the last
+# dimensions are the ones that the projection leaves to chance.
+EMPHASIS = 1.5
 
 
 def reduce(docs: Cells, n_dims: int, rng: np.random.Generator) -> np.ndarray:
@@ -23,12 +26,13 @@ def reduce(docs: Cells, n_dims: int, rng: np.random.Generator) -> np.ndarray:
     for done in range(PASSES):
         progress.report(done / PASSES)
         short.times(long.times(basis, across), image)
-        least = _orthonormalise(image, basis, shift)
+        eigenvalues = _orthonormalise(image, basis, shift) + shift
         # Centring the unwanted eigenvalues on zero makes them fade about twice as fast.
-        shift = (least + shift) / 2 if done and least > shift else shift
+        shift = eigenvalues[0] / 2 if done else 0.0
     if short is by_doc:
-        _orthonormalise(by_word.times(basis, across), across, 0)
+        eigenvalues = _orthonormalise(by_word.times(basis, across), across, 0) ** 2
         basis, across = across, basis
+    basis *= (eigenvalues ** ((EMPHASIS - 1) / 2)).astype(np.float32)
     points = by_doc.times(basis, across)
     points /= np.maximum(np.sqrt(np.einsum("ij,ij->i", points, points)), 1e-20)[:, None]
     return points
@@ -52,8 +56,8 @@ def _weighted(docs: Cells) -> tuple[Cells, Cells]:
     return first, second
 
 
-def _orthonormalise(image: np.ndarray, basis: np.ndarray, shift: float) -> float:
-    """Writes to `basis` one for `image - shift * basis`, and returns that matrix's least singular value."""
+def _orthonormalise(image: np.ndarray, basis: np.ndarray, shift: float) -> np.ndarray:
+    """Writes to `basis` one for `image - shift * basis`, and returns its singular values, least first."""
     parts = slices(len(image), 1024)
 
     def products(rows: slice) -> np.ndarray:
@@ -64,4 +68,4 @@ def _orthonormalise(image: np.ndarray, basis: np.ndarray, shift: float) -> float
     squares, axes = np.linalg.eigh(np.sum(each(products, parts), 0, dtype=float))
     turn = (axes / np.sqrt(np.maximum(squares, 1e-6 * squares[-1]))).astype(np.float32)
     each(lambda rows: np.matmul(image[rows], turn, out=basis[rows]), parts)
-    return float(np.sqrt(max(squares[0], 0)))
+    return np.sqrt(np.maximum(squares, 0))

@@ -95,9 +95,8 @@ class _Space:
 
     def centres(self, k: int) -> np.ndarray:
         """At most `k`: there are no more than there are different points."""
-        distinct = np.unique(
-            np.einsum("ij,j->i", self.points[:, :8], np.arange(1, 9, dtype=np.float32)), return_index=True
-        )[1]
+        shadows = np.einsum("ij,j->i", self.points, np.linspace(1, 2, self.points.shape[1], dtype=np.float32))
+        distinct = np.unique(shadows, return_index=True)[1]
         n_fine = min(FINE * k, k + 1500)
         centres = self.refine(self.points[self.rng.permutation(distinct)[:n_fine]], 4)[0]
         while len(centres) > k:

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+import textviz as tv
+from tests.models.planted import matched, planted
+from textviz.models.seeds import seed_columns
+
+
+@pytest.fixture(scope="module")
+def terms():
+    texts = ["The engines failed", "An engine fire", "机器学习的模型", "学习模型", "A lone zebra"]
+    return tv.preprocess(tv.Corpus.from_texts(texts * 2 + ["giraffe"]), min_docs=2)
+
+
+def test_seed_words_are_preprocessed_like_the_corpus(terms):
+    groups = seed_columns(terms, (("Engines",), ("學習", "模型")))
+    assert [{terms.vocabulary[i] for i in group} for group in groups] == [{"engine"}, {"学习", "模型"}]
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"), [("walrus", "does not occur"), ("the", "stop word"), ("giraffe", "trimmed")]
+)
+def test_a_missing_seed_word_is_named_with_its_cause(terms, word, cause):
+    with pytest.raises(tv.TextvizError, match=f"“{word}”.*{cause}"):
+        tv.lda(terms, 2, seed_words=[["engine", word]])
+
+
+@pytest.mark.parametrize("inference", ["fast", "gibbs"])
+def test_a_small_theme_gets_a_topic_of_its_own_when_seeded(inference):
+    terms, topics, _ = planted(n_topics=5, alpha=[0.1, 0.1, 0.1, 0.1, 0.03])
+    lift = topics[4] - 5 * topics[:4].max(0)
+    words = [terms.vocabulary[i] for i in np.argsort(-lift)[:4]]
+    plain, seeded = (tv.lda(terms, 3, seed_words=x, inference=inference) for x in ([], [words]))
+    columns = [terms.word_ids[word] for word in words]
+    best = [model.topic_term[:, columns].sum(1) for model in (plain, seeded)]
+    assert best[1].max() > 1.5 * best[0].max() and best[1].max() > 0.95 * best[1].sum()
+    if inference == "fast":
+        assert matched(topics[4:], seeded.topic_term)[1] < matched(topics[4:], plain.topic_term)[1]
+
+
+def test_groups_are_kept_apart():
+    terms, topics, _ = planted()
+    first, second = (terms.vocabulary[i] for i in np.argsort(-topics[0])[:2])
+    model = tv.lda(terms, 6, seed_words=[first, second])
+    assert len({model.topic_term[:, terms.word_ids[word]].argmax() for word in (first, second)}) == 2
