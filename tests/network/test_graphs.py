@@ -68,7 +68,7 @@ def test_a_neighbourhood_reaches_below_the_top_pairs(hotline):
     every = hotline.top_pairs(label, 10**6)
     own = every[(every["word_a"] == word) | (every["word_b"] == word)].head(5)
     network = neighbourhood(hotline, label, word, n_neighbours=5)
-    assert len(own) and pairs_in(network.edges.head(len(own))) == pairs_in(own)
+    assert len(own) and pairs_in(network.edges) == pairs_in(own)
     assert set(network.words) == {*own["word_a"], *own["word_b"]}
     assert neighbourhood(hotline, label, "unheard").words == ["unheard"]
 

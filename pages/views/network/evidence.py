@@ -9,7 +9,7 @@ from textviz.analysis.network.sentences import occurrences, sentence
 from textviz.fingerprint import fingerprint
 from textviz.wording import say
 
-_FORMATS = dict.fromkeys(("probability", "in_first", "in_second"), "%.5f") | {
+_FORMATS = dict.fromkeys(("probability", "in_first", "in_second"), "%.6f") | {
     "pmi": "%.2f",
     "association": "%.0f",
 }

@@ -72,10 +72,14 @@ def pick(pairs: PairModel, names: dict[int, str], key: str = "", default: int = 
 
 
 def caveats(pairs: PairModel, label: int) -> None:
-    show.notes(pairs.notes)
-    if pairs.from_topics and not pairs.terms.corpus.label_rows:
-        show.text(say("network.no_labels"), "caption")
+    """What the reader must know before trusting this network."""
     if not pairs.from_topics and len(pairs.names) == 1:
         show.text(say("network.one_label"), "note")
     if len(pairs.documents(label)) == 1:
         show.text(say("network.one_document"), "note")
+
+
+def footnotes(pairs: PairModel) -> None:
+    show.notes(pairs.notes)
+    if not pairs.terms.corpus.label_rows:
+        show.text(say("network.no_labels"), "caption")

@@ -57,7 +57,8 @@ def draw(chosen: settings.Settings) -> None:
             by_facet=by_facet,
         )
     with right:
+        settings.caveats(pairs, label)
         evidence.sentences(
             picked or evidence.strongest(network.edges), pairs.window, pairs.documents(label), 335
         )
-    settings.caveats(pairs, label)
+    settings.footnotes(pairs)

@@ -1,5 +1,6 @@
 """The documents and sentences behind a node or an edge."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,6 +9,8 @@ import pandas as pd
 
 from textviz.analysis.passages import Passage, around, best_passage
 from textviz.text.terms import Terms
+
+_CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def _places(terms: Terms, word: str) -> np.ndarray:
@@ -41,8 +44,10 @@ def occurrences(
     return table[["doc", "count"]].reset_index(drop=True)
 
 
-def sentence(terms: Terms, row: int, words: Sequence[str], *, window: int = 5, width: int = 160) -> Passage:
+def sentence(terms: Terms, row: int, words: Sequence[str], *, window: int = 5) -> Passage:
     """The stretch of a document in which `words` stand closest, with them marked."""
+    text = terms.corpus.texts[row]
+    width = 80 if _CHINESE.search(text, 0, 200) else 160  # characters, for about as many lines
     found = [(place, span) for place, span in enumerate(terms.spans(row)) if span.word in words]
     meetings = [
         (b.start - a.end, a.start, b.end)
@@ -52,4 +57,4 @@ def sentence(terms: Terms, row: int, words: Sequence[str], *, window: int = 5, w
     if not meetings:
         return best_passage(terms, row, words, width=width)
     _, start, end = min(meetings)
-    return around(terms.corpus.texts[row], [(x.start, x.end, -1) for _, x in found], start, end, width)
+    return around(text, [(x.start, x.end, -1) for _, x in found], start, end, width)

@@ -6,7 +6,7 @@ import pandas as pd
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.word_order import in_reading_order
 from textviz.models.pairs import PairModel
-from textviz.models.topic_model import TopicModel
+from textviz.models.topic_model import TopicModel, largest
 
 SIDES = ("first", "both", "second")
 LIMITS = {"window": (1, 10), "n_words": (5, 50), "n_pairs": (10, 300)}  # of the page and the command line
@@ -38,21 +38,13 @@ def topic_network(pairs: PairModel, label: int, *, n_words: int = 20, n_pairs: i
 
 
 def neighbourhood(
-    pairs: PairModel, label: int, word: str, *, n_words: int = 20, n_neighbours: int = 24
+    pairs: PairModel, label: int, word: str, *, n_words: int = 20, n_neighbours: int = 30
 ) -> Network:
-    """A word's likeliest partners in a label, however far down its pairs, then the best pairs among them."""
-    row, centre = pairs.label_pair[label], pairs.terms.word_ids.get(word, -1)
-    ends = pairs.pairs[row.indices]
-
-    def likeliest(wanted: np.ndarray, n: int) -> np.ndarray:
-        places = np.flatnonzero(wanted & (row.data > 0))
-        return places[np.lexsort((row.indices[places], -row.data[places]))[:n]]
-
-    spokes = likeliest((ends[:, 0] == centre) | (ends[:, 1] == centre), n_neighbours)
-    near = np.zeros(pairs.terms.n_words, bool)
-    near[ends[spokes][ends[spokes] != centre]] = True
-    kept = np.concatenate([spokes, likeliest(near[ends[:, 0]] & near[ends[:, 1]], n_neighbours // 2)])
-    a, b = ([pairs.terms.lexicon[i] for i in side] for side in ends[kept].T)
+    """A word and its likeliest partners in a label, however far down the label's pairs they come."""
+    row = pairs.label_pair[label]
+    own = np.flatnonzero((pairs.pairs[row.indices] == pairs.terms.word_ids.get(word, -1)).any(1))
+    kept = own[largest(row.data[own], n_neighbours)]
+    a, b = ([pairs.terms.lexicon[i] for i in side] for side in pairs.pairs[row.indices[kept]].T)
     edges = pd.DataFrame({"word_a": a, "word_b": b, "probability": row.data[kept].astype(float)})
     top = pairs.top_words(label, n_words)
     top = top[top["word"].isin([word, *a, *b])]
