@@ -1,14 +1,13 @@
 """Search: rankings, the concordance, similar documents, and evaluation."""
 
-from pages.parts import controls, jobs, show
+from pages.parts import jobs, show
+from pages.views.map.space import view_and_space
 from pages.views.search import concordance, evaluation, results, similar
 from textviz.analysis.search import index
-from textviz.models.lsi import lsi
 
 VIEWS = {"results": results, "concordance": concordance, "similar": similar, "evaluation": evaluation}
 
-view = controls.view("search.view", VIEWS)
+view, space = view_and_space("search.view", VIEWS)
 with show.problems():
-    terms = jobs.terms()
-    VIEWS[view].draw(jobs.run(index, terms, jobs.run(lsi, terms)))
+    VIEWS[view].draw(jobs.run(index, space.terms, space))
 show.how(f"search.how_{view}")

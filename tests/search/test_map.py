@@ -68,7 +68,7 @@ def test_clusters_and_near_synonyms(planted, nine):
 
 def test_labels_stay_apart_at_any_zoom():
     random = np.random.default_rng(0)
-    sheet, placed = Sheet(np.zeros(2), np.array([600, 400]), (600, 400)), []
+    sheet, placed = Sheet(np.zeros(2), np.array([600, 400]), (600, 400), np.zeros((1, 2))), []
     for point, width in zip(
         random.normal((300, 200), 60, (300, 2)), random.integers(20, 120, 300), strict=True
     ):

@@ -4,12 +4,15 @@ SciPy's solvers multiply by one vector at a time. Sixteen at a time take less th
 steps the work can report progress and be cancelled. It runs to convergence, so it is no approximation.
 """
 
+from functools import partial
+
 import numpy as np
 import scipy.sparse as sp
 
-from textviz import memory, progress
+from textviz import memory, progress, threads
 
 BLOCK = 16
+SLABS = 4  # shared among the cores; a fixed number, so that the result does not depend on them
 TOLERANCE = 1e-3  # of a vector's residual; a singular value's relative error is about its square
 NEGLIGIBLE = 1e-5  # a singular value this far below the largest is rounding error
 
@@ -47,6 +50,7 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
     size, random = tall.shape[1], np.random.default_rng(0)
     most = min(12 * n_dims + 40 * BLOCK, size)
     floor = 1000 * np.finfo(tall.dtype).eps
+    slabs = [tall[part] for part in threads.slices(tall.shape[0], -(-tall.shape[0] // SLABS))]
     basis = np.empty((most, size), tall.dtype)
     projected = np.zeros((most, most))
     block, next_check = np.zeros((width, size), tall.dtype), 2 * n_dims
@@ -54,7 +58,8 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
         progress.report(min(0.95, start / (5 * n_dims + 5 * width)))
         end = min(start + width, most)
         basis[start:end] = _new_directions(block[: end - start], basis[:start], random)
-        block = np.ascontiguousarray((tall.T @ (tall @ basis[start:end].T)).T)
+        gram_times = partial(_gram_times, np.ascontiguousarray(basis[start:end].T))
+        block = np.ascontiguousarray(np.sum(threads.each(gram_times, slabs), axis=0).T)
         projected[start:end, :end] = overlap = block @ basis[:end].T
         block -= overlap @ basis[:end]
         if end >= next_check or end == most:
@@ -65,6 +70,10 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
             if (residuals <= TOLERANCE * np.maximum(squares, floor * squares[0])).all():
                 break
     return squares, basis[:end].T @ mixes
+
+
+def _gram_times(vectors: np.ndarray, slab: sp.csr_matrix) -> np.ndarray:
+    return slab.T @ (slab @ vectors)
 
 
 def _new_directions(block: np.ndarray, basis: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -25,7 +25,7 @@ def draw(space: LsiSpace) -> None:
             if words.empty:
                 show.text(say("map.no_end"), "caption")
                 continue
-            show.text(" · ".join(f"{x.word} {x.weight:.2f}" for x in words.itertuples()))
+            show.text(" · ".join(f"{x.word}\u00a0{x.weight:.2f}" for x in words.itertuples()))
             captions = [f"{weight:.3f}" for weight in docs.weight]
             key = f"end-{dim}-{name}"
             reader.documents(

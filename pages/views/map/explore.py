@@ -28,7 +28,7 @@ def draw(space: LsiSpace) -> None:
             most, skip = max(2, space.n_dims), space.n_dims > 2
             x, y = (controls.number(f"map.{a}", 1, most, k + skip, width=85) for a, k in (("x", 1), ("y", 2)))
         shown = controls.select("map.show", ("both", "documents", "words"), width=140)
-        colour = controls.select("map.colour", colours, width=130)
+        colour = controls.select("map.colour", colours, "none" if len(corpus) < 20 else None, width=130)
         wanted = controls.text("map.find", placeholder=say("map.find_example"), icon=":material/search:")
         tool = controls.segmented("map.tool", ("click", "lasso"))
     layout = jobs.run(plane, space, (x - 1, y - 1)) if flat else _neighbourhoods(space)

@@ -50,7 +50,7 @@ def focus(space: LsiSpace, found: Focus) -> None:
         show.text(
             say(
                 "map.nearest_words",
-                words=" · ".join(f"{x.word} {x.similarity:.2f}" for x in words.itertuples()),
+                words=" · ".join(f"{x.word}\u00a0{x.similarity:.2f}" for x in words.itertuples()),
             )
         )
         reader.documents(

@@ -64,7 +64,7 @@ def map_figure(
     low, high = points.min(0), points.max(0)
     room = np.where(high - low > 1e-5, 0.07 * (high - low), 1)
     pixels = (WIDTH - _MARGIN["l"] - _MARGIN["r"], HEIGHT - _MARGIN["t"] - _MARGIN["b"])
-    sheet = Sheet(low - room, high + room, pixels)
+    sheet = Sheet(low - room, high + room, pixels, points if len(points) < 300 else points[:0])
     sampled = documents and len(layout.drawn) < len(layout.placed)
     title = say("map.drawn_sample", drawn=len(layout.drawn), total=len(layout.placed)) if sampled else ""
     return figure(

@@ -41,6 +41,7 @@ class Sheet:
     low: np.ndarray  # x and y of one corner, in the units of the data
     high: np.ndarray
     pixels: tuple[int, int]
+    points: np.ndarray  # (points, 2) that labels should not hide
     taken: list[np.ndarray] = field(default_factory=list)  # each label's anchor, and its box
 
     def place(self, point: np.ndarray, width: float, height: float, *, gap: int) -> tuple[int, int] | None:
@@ -50,9 +51,18 @@ class Sheet:
             np.array([width, height]) / 2,
         )
         x, y = half + gap + 1
-        shifts = [(0, y), (0, -y), (x, 0), (-x, 0)]
+        shifts = [
+            (0, y),
+            (0, -y),
+            (x, 0),
+            (-x, 0),
+            *((a * (x - 3), b * (y - 3)) for a in (1, -1) for b in (1, -1)),
+        ]
         if not gap:
             shifts = [(a * x, b * y) for b in (0, 1, -1, 2, -2, 3, -3) for a in (0, 0.6, -0.6, 1, -1)]
+        elif len(self.points):  # the places that hide the fewest points come first
+            near = (self.points - point) / (self.high - self.low) * self.pixels
+            shifts.sort(key=lambda shift: (np.abs(near - shift) < half + 4).all(1).sum())
         taken = np.array(self.taken).reshape(-1, 3, 2)
         for shift in np.round(shifts):
             low, high = anchor + shift - half, anchor + shift + half
