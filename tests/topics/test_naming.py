@@ -16,9 +16,9 @@ def test_a_phrase_is_named_as_written_and_only_where_its_words_touch():
 
 
 def test_a_name_does_not_repeat_a_word_within_another():
-    docs = [["学校", "学校教育", "老师", "作业"], ["nation", "national", "flag", "anthem"]] * 3
-    for name in tv.plsa(tv.Terms.from_tokens(docs), 2).names:
-        assert name.count("学校") + name.count("nation") == 1
+    words = ["学校", "学校教育", "national", "nation", "art", "party"]
+    terms = tv.Terms.from_tokens([[word] * (6 - place) for place, word in enumerate(words)])
+    assert tv.lda(terms, 1).names == ["学校 · national · art"]
 
 
 def test_many_names_are_short_and_distinct():

@@ -17,8 +17,8 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle
 
 
 def shades(dark: bool) -> list[str]:
-    """A heat map's colours, from next to the page's own."""
-    return ["#1a222c", "#1F74BD"] if dark else ["#F4F8FB", "#00589B"]
+    """A heat map's colours, which all take the same colour of text."""
+    return ["#1a222c", "#1F74BD"] if dark else ["#F4F8FB", "#6FB6EE"]
 
 
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
