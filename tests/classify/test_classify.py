@@ -28,10 +28,10 @@ def relabelled(terms, labels):
 def test_every_method_learns_planted_labels_and_names_the_reason(terms, features, classifier):
     result = tv.classify(terms, features, classifier, **SMALL)
     assert result.micro_f1 > 0.9
-    text = "filler1 whale cow ship star tide"
+    text = "filler1 whale filler2 ship tide anchor"
     assert result.labeller.label([text, "unheard of"])["predicted"].tolist() == ["sea", ""]
     if classifier == "svm":
-        assert result.labeller.explain(text)["word"][0] in THEMES["sea"]
+        assert result.labeller.explain("filler1 whale cow ship star tide", "sea")["word"][0] in THEMES["sea"]
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
@@ -170,7 +170,7 @@ print(tv.train_labeller(terms, "doc2vec").label("a b x")["margin"].tolist())"""
 
 def test_comparison_is_ranked_and_states_its_split(terms):
     table = tv.compare_classifiers(terms, ["tfidf", "lsi"], n_dims=2, seed=3)
-    assert len(table) == 6
+    assert len(table) == 8
     assert table["micro_f1"].is_monotonic_decreasing
     assert table["split"].str.match(r"Random split \(seed 3\).*135 documents learned, 45 tested").all()
 

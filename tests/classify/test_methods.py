@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
 import textviz as tv
 from tests.classify.conftest import THEMES
 from textviz import progress
-from textviz.analysis.classify import classifiers, svm
+from textviz.analysis.classify import classifiers, rbf, svm
 from textviz.analysis.classify.distances import topic_distances
 from textviz.analysis.orientation import default_seeds
 from textviz.models.embeddings import LONGEST, METHODS, embed, paragraphs
@@ -30,6 +31,21 @@ def test_svm_solves_liblinears_problem(cloud, monkeypatch):
     weights, biases = svm.linear_svm(points, member, 0.5)
     assert weights == pytest.approx(peer.coef_.T, abs=1e-4)
     assert biases == pytest.approx(peer.intercept_, abs=1e-4)
+
+
+def test_rbf_solves_the_least_squares_svm_and_landmarks_come_close(cloud, monkeypatch):
+    points, _, member = cloud
+    kernel, n = rbf_kernel(points.astype(float), gamma=1), len(points)
+    # The least-squares SVM's own linear system, in which the bias is free.
+    system = np.block([[np.zeros((1, 1)), np.ones((1, n))], [np.ones((n, 1)), kernel + 0.1 * np.eye(n)]])
+    solved = np.linalg.solve(system, np.vstack([np.zeros(3), 2.0 * member - 1]))
+    expected = kernel @ solved[1:] + solved[0]
+    monkeypatch.setattr(rbf, "_BLOCK", 70)
+    with monkeypatch.context() as exactly:
+        exactly.setattr(rbf, "_JITTER", 0)
+        assert rbf.rbf(points.astype(float), member, 0).scores(points) == pytest.approx(expected, abs=2e-3)
+    monkeypatch.setattr(rbf, "MOST_LANDMARKS", 100)
+    assert np.abs(rbf.rbf(points, member, 0).scores(points) - expected).mean() < 0.15
 
 
 def test_knn_votes_as_scikit_learns(cloud):
@@ -90,7 +106,7 @@ def test_distances_follow_the_definition_and_the_topic_weights(terms, method):
     model, embedding = tv.lda(terms, 3), embed(terms, method, 16)
     table = topic_distances(model, embedding, 7)
     for topic, chances in enumerate(model.topic_term):
-        top = np.argsort(-chances, kind="stable")[:20]
+        top = np.argsort(-chances, kind="stable")[:300]
         vector = chances[top] / chances[top].sum() @ embedding.word_vectors[top]
         assert table["distance"][topic] == pytest.approx(cosine(vector, embedding.doc_vectors[7]), abs=1e-5)
     assert table["distance"].idxmin() == table["weight"].idxmax()

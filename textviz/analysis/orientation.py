@@ -39,7 +39,7 @@ def _column(terms: Terms, seed: str) -> int | None:
 
 
 def default_seeds(terms: Terms, side: str) -> list[str]:
-    """The defaults for "positive" or "negative" that this corpus has, unless it hardly uses their language."""
+    """The defaults for "positive" or "negative" in this corpus, unless it hardly uses their language."""
     languages = list(_seed_lists().values())
     columns = {x: _column(terms, x) for lists in languages for name in SIDES for x in lists[name]}
     spread = {seed: terms.spread[column] for seed, column in columns.items() if column is not None}

@@ -25,7 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     kinds = ["tfidf", "lsi", "plsa", "lda", "doc2vec", "lda_word2vec", "lda_doc2vec"]
     several = "repeat it to compare several; the best is then used"
     add("--features", choices=kinds, action="append", help=f"default: tfidf; {several}")
-    add("--classifier", choices=["svm", "bayes", "knn"], action="append", help=f"default: svm; {several}")
+    add(
+        "--classifier",
+        choices=["svm", "rbf", "bayes", "knn"],
+        action="append",
+        help=f"default: svm; {several}",
+    )
     add(
         "--test",
         default="random",

@@ -17,7 +17,7 @@ import scipy.sparse as sp
 
 from textviz import memory, progress
 from textviz.errors import TextvizError
-from textviz.models.topic_model import TopicModel
+from textviz.models.topic_model import TopicModel, largest
 from textviz.models.weighting import unit_rows
 from textviz.text.terms import Span, Terms
 
@@ -29,6 +29,7 @@ METHODS: dict[str, dict[str, Any]] = {
     "word2vec": {"window": 30, "alpha": 0.1},
 }
 SHORTEST, LONGEST = 100, 5_000  # words in a paragraph; gensim ignores those past 10,000
+TOP_WORDS = 300  # that make a topic's vector
 _BREAK = re.compile(r"\n\s*\n|[.!?。！？”][ \t\r]*\n")
 _WORDS_A_STEP = 200_000
 
@@ -93,12 +94,12 @@ class Embedding:
             train(network, tokens, [0], rate, doctag_vectors=vector, **fixed)
         return vector[0]
 
-    def topic_distances(self, model: TopicModel, vectors: np.ndarray, n_top: int = 20) -> np.ndarray:
+    def topic_distances(self, model: TopicModel, vectors: np.ndarray) -> np.ndarray:
         """(texts, topics): LDA + Doc2Vec's cosine distances, after Ning, Mo, Wang and Tong.
 
         A topic's vector is the sum of its top words' vectors, weighted by their probabilities.
         """
-        top = np.argsort(-model.topic_term, axis=1, kind="stable")[:, :n_top]
+        top = np.array([largest(chances, TOP_WORDS) for chances in model.topic_term])
         weights = np.take_along_axis(model.topic_term, top, axis=1)
         topics = np.einsum("kw,kwd->kd", weights, self.word_vectors[top]).astype(np.float32)
         return 1 - unit_rows(vectors) @ unit_rows(topics).T

@@ -34,7 +34,7 @@ def draw(terms: Terms) -> None:
     with choices.row():
         kinds = controls.several("classify.kinds", KINDS, QUICK, names=choices.kind_name)
         names = controls.several(
-            "classify.classifiers", CLASSIFIERS, CLASSIFIERS, names=choices.classifier_name, width=360
+            "classify.classifiers", CLASSIFIERS, ("svm", "bayes", "knn"), names=choices.classifier_name
         )
         chosen = choices.the_rest(terms.corpus)
     if not kinds or not names:

@@ -74,8 +74,9 @@ def _confusion(result: Classification) -> None:
 
 def _documents(result: Classification, given: str, predicted: str) -> None:
     labeller, rows = result.labeller, result.cells[given, predicted]
-    terms, about = labeller.features.terms, predicted or given
-    about = about if about in labeller.names else None
+    terms = labeller.features.terms
+    # A missed label is explained where nothing was predicted in its place, unless it was never learned.
+    about = next((x for x in (predicted, given) if x in labeller.names), None)
 
     def effects(place: int) -> pd.DataFrame:
         return jobs.run(Labeller.explain, labeller, terms.corpus.texts[rows[place]], about)
@@ -87,6 +88,6 @@ def _documents(result: Classification, given: str, predicted: str) -> None:
         rows,
         key=f"cell-{fingerprint((given, predicted, rows[:50], len(rows)))}",
         passage_of=passage,
-        extra=lambda place: why.line(effects(place), about),
+        extra=lambda place: why.line(effects(place), about or ""),
         per_page=3,
     )

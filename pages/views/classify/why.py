@@ -13,9 +13,9 @@ def strongest(effects: pd.DataFrame, n: int = 5, side: int = 1) -> list[str]:
     return effects["word"][pull[pull > 0.1 * pull.abs().max()].nlargest(n).index].tolist()
 
 
-def line(effects: pd.DataFrame, label: str | None) -> None:
+def line(effects: pd.DataFrame, label: str) -> None:
     parts = [
-        say(key, label=label_name(label or ""), words=" · ".join(words))
+        say(key, label=label_name(label), words=" · ".join(words))
         for key, words in (
             ("classify.for", strongest(effects)),
             ("classify.against", strongest(effects, 3, -1)),

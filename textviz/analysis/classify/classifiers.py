@@ -1,5 +1,6 @@
 """The classifiers. Each learns from points and a mask of their labels, and scores each label for others."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -9,6 +10,7 @@ from scipy.special import entr
 
 from textviz import progress
 from textviz.analysis.classify.features import Points
+from textviz.analysis.classify.rbf import rbf
 from textviz.models.weighting import Weighting
 
 COST = 0.5  # the SVM's C
@@ -117,4 +119,9 @@ def score_all(scorer: Scorer, points: Points) -> np.ndarray:
     return np.vstack(blocks)
 
 
-CLASSIFIERS = {"svm": svm, "bayes": bayes, "knn": knn}
+CLASSIFIERS: dict[str, Callable[[Points, np.ndarray, int], Scorer]] = {
+    "svm": svm,
+    "rbf": rbf,
+    "bayes": bayes,
+    "knn": knn,
+}

@@ -53,7 +53,7 @@ class Classification(Summarised):
     @cached_property
     def by_label(self) -> pd.DataFrame:
         """Precision, recall and F1 for each label, the largest first; blank where nothing was tested."""
-        given, predicted = ([entry[side] for entry in self._scored] for side in (1, 2))
+        given, predicted = [x for _, x, _ in self._scored], [x for _, _, x in self._scored]
         learned = dict(zip(self.labeller.names, self.labeller.sizes.tolist(), strict=True))
         names = sorted({*learned, *(name for labels in given for name in labels)} - {NONE})
         true, said = membership(given, names), membership(predicted, names)
@@ -162,7 +162,7 @@ def classify(
     """Learns the labels of the documents outside `test`, and predicts those inside.
 
     features    tfidf, lsi, plsa, lda, doc2vec, lda_word2vec or lda_doc2vec
-    classifier  svm, bayes or knn
+    classifier  svm (linear), rbf (an SVM with a Gaussian kernel), bayes or knn
     test        "random" or "date" to draw `share` of the documents, a column that marks rows as "test",
                 a mask, or row numbers
     learn_none  unlabelled documents are examples of having no label, not documents yet to be labelled

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
@@ -20,7 +20,7 @@ from textviz.models.settings import TopicSettings
 from textviz.models.weighting import Weighting, unit_rows
 from textviz.text.terms import Terms
 
-Points = sp.csr_matrix | np.ndarray
+Points: TypeAlias = sp.csr_matrix | np.ndarray
 Run = Callable[..., Any]  # run(work, *args) gives work(*args); the dashboard's keeps the result
 
 # For each kind: what is made of the word counts, and which vectors are trained.
@@ -119,7 +119,7 @@ class Features:
         """The points of new texts, and which of them hold a word that counts."""
         if self.embedding:
             vectors = self.embedding.transform(texts)
-            return self._scaled(self._of_vectors(vectors)), vectors.any(1)
+            return self._scaled(self._of_vectors(vectors)), np.abs(vectors).sum(1) > 0
         counts = self.terms.count(texts)
         return self._of_counts(counts), self.knows(counts)
 
@@ -157,8 +157,10 @@ class Features:
         assert self.embedding
         raw = self._of_vectors(self.embedding.doc_vectors)
         centre = raw.mean(0)
+        if not self.space:
+            return centre, np.eye(len(centre), dtype=np.float32)
         variances, axes = np.linalg.eigh(((raw - centre).T @ (raw - centre)).astype(float) / len(raw))
-        return centre, (axes / np.sqrt(np.abs(variances) + variances.mean() + 1e-12)).astype(np.float32)
+        return centre, (axes / np.sqrt(np.abs(variances) + 0.1 * variances.mean() + 1e-12)).astype(np.float32)
 
 
 def assemble(terms: Terms, kind: str, space: Timed | None, vectors: Timed | None) -> Features:

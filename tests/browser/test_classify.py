@@ -1,0 +1,118 @@
+"""The Classify page, as a visitor uses it. Each test starts from a new project."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import textviz as tv
+from benchmarks.browser import button, choose, press, serving, settle, visit
+from textviz.store.shelf import Shelf
+
+HOSTILE = "<img src=//x.invalid/a> ![](//x.invalid/b) $x$"
+TEXTS = ["a good ship sails the sea", "the bad cow eats hay", "ships anchor at sea", "cows like hay", "the"]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    home = tmp_path_factory.mktemp("classify")
+    with serving(home=home) as running:
+        yield running.url, Shelf(home / "projects")
+
+
+@pytest.fixture
+def open_corpus(server, page):
+    def open_(corpus, language="en"):
+        url, shelf = server
+        project, project_id = tv.Project(corpus), f"{len(shelf.recent()):012x}"
+        claim = shelf.claim(project_id)
+        shelf.save(project_id, project)
+        claim.release()
+        visit(page, f"{url}/classify?project={project_id}&lang={language}")
+        return project.terms
+
+    return open_
+
+
+def shows(page, text):
+    expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return pd.read_csv(Path(download.value.path()), dtype=str, keep_default_na=False)
+
+
+def test_a_cell_of_the_matrix_opens_its_documents_with_their_words(open_corpus, page):
+    terms = open_corpus(tv.sample("sotu"))
+    result = tv.classify(terms)
+    shows(page, f"Micro-F1 {result.micro_f1:.3f}")
+    shows(page, result.statement)
+    given, predicted, _ = result.confusion.iloc[0]  # on the diagonal; the page opens on a mistake
+    box = page.locator(".scatterlayer .point").first.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    page.wait_for_timeout(200)
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+    card = page.locator("[class*=st-key-card]").first
+    expect(card).to_contain_text(f"#{terms.corpus.ids[result.cells[given, predicted][0]]} ")
+    expect(card).to_contain_text(f"For {predicted}:")
+    expect(card.locator("mark").first).to_be_visible()
+    press(page, "Topic distances")
+    expect(button(page, "Train Doc2Vec")).to_be_visible()
+
+
+def test_every_view_in_chinese(open_corpus, page):
+    open_corpus(tv.sample("hotline"), "zh")
+    choose(page, "特征", "LDA + Doc2Vec")
+    shows(page, "微平均 F1 0.")
+    press(page, "方法比较")
+    table = downloaded(page, "CSV")
+    assert len(table) == 12
+    assert table["划分方式"].str.startswith("随机划分").all()
+    press(page, "主题数与维数")
+    expect(page.locator(".scatterlayer .point")).to_have_count(12)
+    press(page, "标注新文本")
+    choose(page, "特征", "TF-IDF")
+    page.get_by_label("待标注文本", exact=True).fill("家里的暖气不热，供热公司一直没人来修")
+    press(page, "标注")
+    shows(page, "#1 → 供暖")
+    press(page, "词语倾向")
+    for label, seeds in (("正向种子词", "暖气，供热"), ("负向种子词", "工资 拖欠")):
+        page.get_by_label(label, exact=True).fill(seeds)
+        page.keyboard.press("Enter")
+        settle(page)
+    press(page, "文档")
+    expect(page.locator("[class*=st-key-card]").first).to_contain_text("供暖")
+    expect(page.locator("[class*=st-key-card]").last).to_contain_text("拖欠工资")
+    press(page, "主题距离")
+    shows(page, "LDA 权重")
+    expect(page.locator(".scatterlayer .point")).to_have_count(10)
+
+
+def test_unlabelled_documents_and_a_file_are_labelled_and_labels_stay_text(open_corpus, page):
+    open_corpus(tv.Corpus.from_texts([*TEXTS, "hay for the cow"], [HOSTILE, "=farm"] * 2 + [None] * 2))
+    shows(page, "Documents tested: 2")
+    press(page, "Label new text")
+    assert downloaded(page, "CSV")["Predicted"].tolist() == ["", "'=farm"]
+    press(page, "A file")
+    file = {"name": "new.csv", "mimeType": "text/csv", "buffer": b"text\na ship at sea\nmore hay please\n"}
+    page.locator("input[type=file]").set_input_files(file)
+    settle(page)
+    expect(page.locator(".tv-heading")).to_contain_text(HOSTILE, timeout=60_000)
+    assert not page.locator("img[src*=invalid], .katex:visible").count()
+
+
+def test_without_enough_labels_the_page_says_so_and_offers_the_rest(open_corpus, page):
+    open_corpus(tv.Corpus.from_texts(TEXTS))
+    shows(page, "No document has a label")
+    expect(page.locator(".barlayer .point").first).to_be_visible()
+    open_corpus(tv.Corpus.from_texts(TEXTS, ["sea", None, "sea", None, None]))
+    shows(page, "“sea” is the only label")
+    page.get_by_text("Learn unlabelled documents as having no label").click()
+    settle(page)
+    press(page, "Results")
+    shows(page, "Micro-F1")
