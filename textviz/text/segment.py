@@ -52,7 +52,7 @@ def each(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
     if len(parts) == 1:
         return [work(parts[0])]
     results: list[T] = []
-    for some in threads.slices(len(parts), 8 * threads.CORES):
+    for some in threads.slices(len(parts), 4 * threads.CORES):
         progress.report(some.start / len(parts))
         results += threads.each(work, parts[some])
     return results
@@ -110,9 +110,11 @@ def segment_one(text: str, unit: str, user_words: tuple[str, ...]) -> Stream:
 
 def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Stream:
     """`texts` is not empty."""
-    batch_of = np.cumsum([len(text) + 1 for text in texts]) // BATCH_CHARACTERS
+    ends = np.cumsum([len(text) + 1 for text in texts])
+    # Small batches share the cores evenly; large ones repeat fewer forms.
+    batch_of = ends // np.clip(ends[-1] // 100, BATCH_CHARACTERS, 5 * BATCH_CHARACTERS)
     bounds = [0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(texts)]
-    cuts = each(lambda rows: _cut(texts[rows[0] : rows[1]], unit, user_words, False), list(pairwise(bounds)))
+    cuts = each(lambda rows: _cut(texts[slice(*rows)], unit, user_words, False), list(pairwise(bounds)))
     numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]))
     small, capitals = (np.bincount(numbers, x) for x in np.concatenate([cut.counts for cut in cuts]).T)
     forms: list[str] = []

@@ -134,7 +134,7 @@ class Terms(Summarised):
     @cached_property
     def frequencies(self) -> np.ndarray:
         """(vocabulary,): each word's count."""
-        return np.asarray(self.counts.sum(0)).ravel()
+        return (self.counts.T @ np.ones(len(self), np.int32)).astype(int)  # sum() would copy the matrix
 
     @cached_property
     def spread(self) -> np.ndarray:
