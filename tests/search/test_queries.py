@@ -83,7 +83,19 @@ def test_filters(mixed, filters, rows):
 
 @pytest.mark.parametrize(
     "where",
-    ["(jury", "jury)", "jury AND", "OR jury", "NOT", "()", '"not guilty', '""', "jury or data", "(" * 999],
+    [
+        "(jury",
+        "jury)",
+        "jury AND",
+        "OR jury",
+        "NOT",
+        "()",
+        '"not guilty',
+        '""',
+        "\u200b",
+        "jury or data",
+        "(" * 999,
+    ],
 )
 def test_a_broken_filter_says_so(mixed, where):
     with pytest.raises(tv.TextvizError, match=r"filter|capitals"):
@@ -139,3 +151,9 @@ def test_expansion_crosses_languages(space):
     assert set(index.near_words("cat", space)) == {"milk", "小猫", "牛奶"}
     assert 4 not in set(index.search("cat", "bm25").doc)
     assert 4 in set(index.search("cat", "bm25", expand=space).doc)
+
+
+def test_the_suggested_query_is_a_phrase_of_the_corpus(planted):
+    assert any(planted.suggestion() in text for text in planted.terms.corpus.texts)
+    assert len(planted.suggestion().split()) == 2
+    assert tv.index(tv.Terms.from_tokens([["x"]])).suggestion() == "x"

@@ -89,7 +89,7 @@ def test_evaluation_from_one_table_or_two(mixed):
     verdicts = b"query_id\tdoc_id\trelevance\nq1\t9\t1\nq2\t7\t2\nq2\t1\t1\nq2\t77\t1\n"
     for files in ([("a.csv", one)], [("q.jsonl", queries), ("j.tsv", verdicts)]):
         judged = read_judgements(mixed.terms.corpus, files)
-        assert "1 judgements are left out" in str(judged.notes[0])
+        assert "not found: 1." in str(judged.notes[0])
         row = evaluate(mixed, judged, ["bm25"]).iloc[0]
         assert list(row[1:]) == pytest.approx([0.75, (1 + 2 / (2 + 1 / log2(3))) / 2, 0.1])
 

@@ -50,6 +50,8 @@ def draw(space: LsiSpace) -> None:
         dark=show.is_dark(),
     )
     chart.update_layout(dragmode="lasso" if tool == "lasso" else "pan")
+    if tool == "click":
+        chart.update_traces(selected_marker_size=15, unselected_marker_opacity=0.55)
     with left, st.container(key="map-canvas"):
         key = fingerprint((layout, shown, colour, wanted, tool))
         modes = ("lasso", "box") if tool == "lasso" else ("points",)

@@ -42,7 +42,7 @@ def draw(index: Index) -> None:
 def _lines(uses: Concordance, partner: list[str]) -> None:
     terms = uses.terms
     with st.container(horizontal=True, vertical_alignment="center"):
-        counted = say("search.uses", n=len(uses), documents=len(set(uses.rows)))
+        counted = uses.heading()
         show.text(say("search.uses_beside", uses=counted, word=partner[0]) if partner else counted, "caption")
         label = say("search.download", n=min(len(uses), DOWNLOADED))
         show.download(label, "concordance.csv", lambda: csv_bytes(worded(uses.lines(DOWNLOADED))))

@@ -13,11 +13,9 @@ LISTED = 5000
 
 
 def draw(index: Index) -> None:
-    left, right = st.columns(2, gap="large")
-    with left, show.problems():
-        _heat_map(index)
-    with right:
-        _duplicates(index)
+    for column, half in zip(st.columns(2, gap="large"), (_heat_map, _duplicates), strict=True):
+        with column, show.problems():
+            half(index)
 
 
 def _heat_map(index: Index) -> None:

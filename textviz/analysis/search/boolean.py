@@ -11,7 +11,6 @@ import numpy as np
 from textviz.analysis.search.phrases import written
 from textviz.analysis.search.postings import HAN, Postings
 from textviz.errors import TextvizError
-from textviz.text.characters import fold
 
 MOST_PIECES = 200
 _PIECES = re.compile(r'"[^"]*"?|[()]|[^\s()"]+')
@@ -62,8 +61,6 @@ def _operand(postings: Postings, piece: str) -> np.ndarray:
     if piece.startswith('"'):
         if len(piece) < 2 or not piece.endswith('"'):
             raise TextvizError("search.filter_quotes")
-        if not fold(piece[1:-1]):
-            raise TextvizError("search.filter_missing_word")
         return written(texts, piece[1:-1])
     if piece in ("and", "or", "not"):
         raise TextvizError("search.filter_capitals", word=piece, capitals=piece.upper())

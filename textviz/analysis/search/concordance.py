@@ -1,6 +1,6 @@
 """A word in context: its concordance, its collocates by logDice (Rychlý 2008), and its use over time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,22 +11,36 @@ from textviz.analysis.passages import Passage, excerpt
 from textviz.analysis.search.engine import Index
 from textviz.analysis.topics.trends import period_starts, usual_period
 from textviz.errors import TextvizError
+from textviz.summary import Summarised
 from textviz.text.terms import Terms
+from textviz.wording import say
 
 ORDERS = ("document", "left", "right")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Concordance:
+class Concordance(Summarised):
     """Neighbours and distances are counted among the words that are not stop words."""
 
     terms: Terms
     places: np.ndarray  # where in terms.token_ids each use begins, in the order of the lines
-    length: int  # words in the phrase
+    words: tuple[str, ...]  # what was looked for
     order: str = "document"
 
     def __len__(self) -> int:
         return len(self.places)
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        return self.heading(), self.lines(5)
+
+    def heading(self) -> str:
+        return say(
+            "search.uses", words=" ".join(self.words), n=len(self), documents=len(np.unique(self.rows))
+        )
+
+    @property
+    def length(self) -> int:
+        return len(self.words)
 
     @property
     def rows(self) -> np.ndarray:
@@ -42,7 +56,7 @@ class Concordance:
         """The uses that have `word` within `window` words."""
         steps = (step for step in range(-window, window + 1) if step)
         near = np.any([self.neighbours(step) == self.terms.word_ids.get(word, -2) for step in steps], axis=0)
-        return Concordance(self.terms, self.places[near], self.length, self.order)
+        return replace(self, places=self.places[near])
 
     def contexts(
         self, start: int = 0, stop: int | None = None, width: int = 60
@@ -124,11 +138,11 @@ def concordance(index: Index, phrase: str, order: str = "document") -> Concordan
     wanted[forms[0]] = True
     places = np.flatnonzero(wanted[terms.token_ids])
     for step, columns in enumerate(forms[1:], 1):
-        places = places[np.isin(Concordance(terms, places, 1).neighbours(step), columns)]
+        places = places[np.isin(Concordance(terms, places, query.typed[:1]).neighbours(step), columns)]
     if order != "document":
-        found, keys = Concordance(terms, places, len(forms)), []
+        found, keys = Concordance(terms, places, query.typed), []
         for step in (3, 2, 1):
             words = found.neighbours(-step if order == "left" else step) + 1
             keys += [words, np.where(words > 0, -np.bincount(words)[words], 0)]
         places = places[np.lexsort(keys)]
-    return Concordance(terms, places, len(forms), order)
+    return Concordance(terms, places, query.typed, order)

@@ -1,6 +1,6 @@
 """The search index, and the rankings that it gives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -61,9 +61,12 @@ class Index(Summarised):
         return line, pd.DataFrame({"method": METHODS, "name": [say(f"search.method_{x}") for x in METHODS]})
 
     def suggestion(self) -> str:
-        """A query that shows something of this corpus: the two leading words of its first contrast."""
-        axis = self.space.word_vectors[:, min(1, self.space.n_dims - 1)]
-        return " ".join(self.terms.lexicon[i] for i in largest(axis, 2) if axis[i] > 0)
+        """A query to start from: the leading word of the corpus's first contrast, and its usual follower."""
+        terms, ids = self.terms, self.terms.token_ids[:2_000_000]
+        first = int(self.space.word_vectors[:, min(1, self.space.n_dims - 1)].argmax())
+        after = ids[1:][ids[:-1] == first]
+        after = after[(after < terms.n_words) & (after != first)]
+        return " ".join(terms.lexicon[i] for i in [first, *largest(np.bincount(after), 1)])
 
     def near_words(self, query: str | int | Query, space: str = "lsi", n: int = 6) -> list[str]:
         """Words with which to expand `query`, from "lsi" or "plsa" space."""
@@ -92,7 +95,7 @@ class Index(Summarised):
         relevant: Sequence[int] = (),
         not_relevant: Sequence[int] = (),
         expand: str | None = None,
-        topics: Iterable[int] = (),
+        topics: int | Sequence[int] = (),
         model: TopicModel | None = None,
         among: np.ndarray | None = None,
         **filters: Any,
@@ -101,7 +104,7 @@ class Index(Summarised):
 
         `topics` and the other filters are those of `filters.allowed`. `model` defaults to `lda(terms)`.
         """
-        method, topics = "cosine" if method == "tfidf" else method or METHODS[0], list(topics)
+        method, topics = "cosine" if method == "tfidf" else method or METHODS[0], np.ravel(topics).tolist()
         if method not in METHODS:
             raise TextvizError("search.unknown_method", name=str(method), known=", ".join(METHODS))
         if topics or method == "topics":

@@ -11,6 +11,7 @@ import numpy as np
 
 from textviz import progress
 from textviz.analysis.search.postings import HAN
+from textviz.errors import TextvizError
 from textviz.text.characters import characters, fold, simplified, traditional
 
 _LETTER = rf"(?!{HAN.pattern})[^\W_]"
@@ -34,6 +35,8 @@ def _spellings() -> dict[str, str]:
 def written(texts: list[str], phrase: str) -> np.ndarray:
     """A mask of the texts that hold `phrase`, and not as part of a longer word unless it is Chinese."""
     pattern, units = [], re.findall(rf"(?:{_LETTER})+|\S", fold(phrase))
+    if not units:
+        raise TextvizError("search.filter_missing_word")
     for unit in units:
         spelt = "".join(f"[{re.escape(x + _spellings().get(x, ''))}]" for x in unit)
         # The look-behind follows the word, as a pattern that opens with characters is found much faster.

@@ -15,17 +15,21 @@ from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.lsi import LsiSpace
 from textviz.models.topic_model import largest
-from textviz.wording import Note
+from textviz.summary import Summarised
+from textviz.wording import Note, say
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ranking:
+class Ranking(Summarised):
     space: LsiSpace
     postings: Postings
     query: Query
     scores: Scores | None  # None where the query has no known word
     hits: np.ndarray  # rows, in no order
     notes: tuple[Note, ...]
+
+    def summary(self) -> tuple[str, pd.DataFrame]:
+        return " ".join([say("search.n_hits", n=len(self.hits)), *map(str, self.notes)]), self.described(5)
 
     def best(self, top: int) -> np.ndarray:
         """The rows of the best hits, in order."""
@@ -41,21 +45,20 @@ class Ranking:
         return table
 
     @cached_property
-    def _columns(self) -> np.ndarray:
-        """The forms in the corpus of the words that are looked for."""
-        members = self.query.members(self.postings, 1.0)
-        return np.unique(members[:, [weight > 0 for weight in self.query.weights.values()]].indices)
+    def _wanted(self) -> np.ndarray:
+        """(lexicon,): each word's weight in the query, as itself or as a related form."""
+        return self.query.members(self.postings, 1.0) @ np.maximum(list(self.query.weights.values()), 0)
 
     @cached_property
     def holds_a_word(self) -> np.ndarray:
         """(documents,): whether each shares a word with the query."""
-        return self.postings.rows(self._columns.tolist())
+        return self.postings.rows(np.flatnonzero(self._wanted).tolist())
 
     def marked(self, row: int, n: int = 8) -> list[str]:
         """The query's weightiest words in a document; where it has none, its words nearest to the query."""
         terms = self.postings.terms
         own = self.postings.tfidf.apply(terms.all_counts[row])
-        merit = own.data * np.isin(own.indices, self._columns)
+        merit = own.data * self._wanted[own.indices]
         if not merit.any() and self.scores and self.scores.direction is not None:
             modelled = own.indices < terms.n_words
             pulls = self.space.word_vectors[own.indices[modelled]] @ self.scores.direction

@@ -50,7 +50,7 @@ def map_figure(
                 Label(point, cut(named.names[k], 26), ink, colour(k) if colouring is named else MUTED)
             )
     if len(columns := _words(layout, focus, (250 if not documents else 30 if named else 60) * words)):
-        traces.append(word_trace(layout, columns, documents))
+        traces.append(word_trace(layout, columns))
         points = np.column_stack([traces[-1].x, traces[-1].y])
         labels += [Label(x, cut(terms.lexicon[i], 24), red) for x, i in zip(points, columns, strict=True)]
     if focus:

@@ -1,4 +1,7 @@
-"""The points of a map. Each group also has a shape and is named on hover, so colour is not all."""
+"""The points of a map. Each group also has a shape and is named on hover, so colour is not all.
+
+They are SVG, not WebGL: a sample of this size draws twice as fast without a graphics card, and prints sharp.
+"""
 
 from typing import Any
 
@@ -16,11 +19,6 @@ _TIME = ["#6A4FC8", "#2A9D9F", "#E9A820"]  # seen on a light and on a dark page
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x")
 
 
-def _kind(layout: Layout, documents: bool = True) -> Any:
-    """WebGL for many points. All traces are of one kind, as WebGL would cover the others."""
-    return go.Scattergl if documents and len(layout.drawn) >= 1500 else go.Scatter
-
-
 def _documents(layout: Layout, rows: np.ndarray, quotes: bool, **style: Any) -> Any:
     corpus, texts = layout.space.terms.corpus, []
     for row in rows:
@@ -29,7 +27,7 @@ def _documents(layout: Layout, rows: np.ndarray, quotes: bool, **style: Any) -> 
         texts.append(f"{heading}<br>{opening}" if quotes else heading)
     x, y = layout.docs[rows].T
     style = {"mode": "markers", "hoverinfo": "text", "unselected": {"marker": {"opacity": 0.35}}, **style}
-    return _kind(layout)(x=x, y=y, customdata=rows.tolist(), hovertext=np.array(texts, object), **style)
+    return go.Scatter(x=x, y=y, customdata=rows.tolist(), hovertext=np.array(texts, object), **style)
 
 
 def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool) -> list[Any]:
@@ -68,9 +66,9 @@ def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool
     return [other.update(legendrank=2000), *traces] if len(rest) else traces
 
 
-def word_trace(layout: Layout, columns: np.ndarray, documents: bool) -> Any:
+def word_trace(layout: Layout, columns: np.ndarray) -> Any:
     x, y = layout.words(columns).T
-    return _kind(layout, documents)(
+    return go.Scatter(
         x=x,
         y=y,
         customdata=(-1 - columns).tolist(),
@@ -91,9 +89,9 @@ def focus_traces(layout: Layout, focus: Focus, documents: bool, quotes: bool) ->
         at = layout.words(np.array([focus.column]))
     else:
         at = layout.place(focus.point[None])
-    kind, edge = _kind(layout, documents), {"color": "#1C2530", "width": 1.5}
+    edge = {"color": "#1C2530", "width": 1.5}
     marker = {"size": 10, "color": "#FFD633", "line": edge}
-    star = kind(x=at[:, 0], y=at[:, 1], mode="markers", hoverinfo="skip", showlegend=False)
+    star = go.Scatter(x=at[:, 0], y=at[:, 1], mode="markers", hoverinfo="skip", showlegend=False)
     star.marker = {**marker, "size": 20, "symbol": "star"}
     if not documents:
         return [star]
