@@ -12,30 +12,23 @@ from sklearn.metrics import roc_auc_score
 
 import textviz as tv
 from textviz.analysis.classify.comparison import comparison_table, each_result
-from textviz.analysis.classify.features import KINDS, FeatureSettings, remembering
+from textviz.analysis.classify.features import FeatureSettings, remembering
 from textviz.analysis.classify.splits import make_split, split_columns
 
 
 def features(terms, args):
     """Vectors and topics are trained once, and serve every split and classifier."""
     run, splits = remembering(), {x: make_split(terms, x) for x in [*split_columns(terms.corpus), "random"]}
-    for method in args.doc2vec:
-        for n_topics in args.topics:
-            settings = FeatureSettings(n_topics=n_topics, doc2vec=method)
-            tables = {
-                name: comparison_table(
-                    each_result(terms, args.features, args.classifiers, split, settings, False, run)
-                )
-                for name, split in splits.items()
-            }
-            print(
-                f"\n{n_topics} topics, Doc2Vec {method}", *(x["split"][0] for x in tables.values()), sep="\n"
+    for n_topics in args.topics:
+        print(f"\n{n_topics} topics")
+        settings, scores = FeatureSettings(n_topics=n_topics), {}
+        for name, split in splits.items():
+            table = comparison_table(
+                each_result(terms, args.features, args.classifiers, split, settings, False, run)
             )
-            scores = {
-                name: x.set_index(["features", "classifier"]).drop(columns="split")
-                for name, x in tables.items()
-            }
-            print(pd.concat(scores, axis=1).round(3).to_string(), flush=True)
+            print(table["split"][0])
+            scores[name] = table.set_index(["features", "classifier"]).drop(columns="split")
+        print(pd.concat(scores, axis=1).round(3).to_string(), flush=True)
 
 
 def orientation(terms, args):
@@ -59,11 +52,13 @@ if __name__ == "__main__":
     )
     parser.add_argument("check", choices=checks)
     parser.add_argument("corpus")
-    parser.add_argument("--features", nargs="+", default=list(KINDS))
-    parser.add_argument("--classifiers", nargs="+", default=["svm"])
-    parser.add_argument("--topics", nargs="+", type=int, default=[100])
-    parser.add_argument("--doc2vec", nargs="+", default=["dm"])
+    parser.add_argument(
+        "--features", nargs="+", default=["tfidf", "lda", "doc2vec", "lda_word2vec", "lda_doc2vec"]
+    )
+    parser.add_argument("--classifiers", nargs="+", default=["svm", "rbf"])
+    parser.add_argument("--topics", nargs="+", type=int, default=[100, 300])
     parser.add_argument("--column", default="sentiment")
     parser.add_argument("--positive", default="pos", help="the column's value for positive documents")
+    parser.add_argument("--keep-boilerplate", action="store_true", help="such as headers and signatures")
     args = parser.parse_args()
-    checks[args.check](tv.preprocess(tv.read(args.corpus)), args)
+    checks[args.check](tv.preprocess(tv.read(args.corpus), drop_boilerplate=not args.keep_boilerplate), args)

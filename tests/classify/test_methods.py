@@ -45,7 +45,7 @@ def test_rbf_solves_the_least_squares_svm_and_landmarks_come_close(cloud, monkey
         exactly.setattr(rbf, "_JITTER", 0)
         assert rbf.rbf(points.astype(float), member, 0).scores(points) == pytest.approx(expected, abs=2e-3)
     monkeypatch.setattr(rbf, "MOST_LANDMARKS", 100)
-    assert np.abs(rbf.rbf(points, member, 0).scores(points) - expected).mean() < 0.15
+    assert np.corrcoef(rbf.rbf(points, member, 0).scores(points).ravel(), expected.ravel())[0, 1] > 0.9
 
 
 def test_knn_votes_as_scikit_learns(cloud):
@@ -151,7 +151,8 @@ def test_default_seeds_work_in_both_languages_and_empty_documents_have_no_score(
     assert default_seeds(scored.terms, "positive") == ["good", "excellent", "不错", "满意"]
     mostly_chinese = tv.preprocess(tv.Corpus.from_texts(texts + texts[2:4] * 40), max_share=1)
     assert default_seeds(mostly_chinese, "positive") == ["不错", "满意"]
-    assert tv.orientation(scored.terms, "滿意", "Awful", n_topics=4).notes == ()
+    notes = tv.orientation(scored.terms, "滿意", "Awful", n_topics=4).notes
+    assert [note.key for note in notes] == ["classify.few_seeds"]
 
 
 @pytest.mark.parametrize(

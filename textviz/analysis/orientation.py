@@ -20,6 +20,7 @@ from textviz.models.weighting import unit_rows
 from textviz.paths import DATA
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
+from textviz.threads import one_blas_thread
 from textviz.wording import Note, note, say
 
 SIDES = ("positive", "negative")
@@ -108,11 +109,14 @@ def seed_columns(
     return sides, [seed for columns in found for seed, column in columns.items() if column is None]
 
 
+@one_blas_thread()
 def orient(space: TopicModel, positive: Iterable[str], negative: Iterable[str]) -> Orientation:
     (good, bad), missing = seed_columns(space.terms, positive, negative)
     directions = unit_rows(space.topic_term.T * space.shares)
     scores = directions @ (directions[good].mean(0) - directions[bad].mean(0))
-    notes = (note("classify.seeds_missing", words=", ".join(missing)),) if missing else ()
+    notes: tuple[Note, ...] = (note("classify.seeds_missing", words=", ".join(missing)),) if missing else ()
+    if min(len(good), len(bad)) < 3:
+        notes += (note("classify.few_seeds"),)
     return Orientation(space.terms, scores, notes)
 
 

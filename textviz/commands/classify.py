@@ -39,7 +39,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--share", type=float, default=0.25, metavar="X", help="the share to test on (default: 0.25)")
     add("--dims", dest="n_dims", type=int, metavar="N", help="of LSI and the vectors (default: 220)")
-    add("--doc2vec", choices=["dm", "dbow"], help="default: dm")
     add("--learn-none", action="store_true", help="unlabelled documents are examples of having no label")
     add("--predict", type=Path, action="append", metavar="FILE", help="label this file's documents")
     add("--predict-text", metavar="COL", help="its text column (default: guessed)")
@@ -49,11 +48,7 @@ def _tables(terms: "Terms", new: Any, args: Namespace) -> dict[str, "pd.DataFram
     from textviz.analysis.classify import comparison, features, labeller, splits
     from textviz.errors import TextvizError
 
-    given = {
-        name: x
-        for name in ("n_topics", "n_dims", "doc2vec", "seed")
-        if (x := getattr(args, name)) is not None
-    }
+    given = {name: x for name in ("n_topics", "n_dims", "seed") if (x := getattr(args, name)) is not None}
     settings, run, tables = features.FeatureSettings(**given), features.remembering(), {}
     kinds, classifiers = args.features or ["tfidf"], args.classifier or ["svm"]
     kind, classifier = kinds[0], classifiers[0]

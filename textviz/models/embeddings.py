@@ -24,8 +24,7 @@ from textviz.text.terms import Span, Terms
 # gensim's options. The stop words are gone, so that a word's nearest neighbours already tell much about it;
 # with more of them, PV-DM leaves too little for the paragraph's vector to learn.
 METHODS: dict[str, dict[str, Any]] = {
-    "dm": {"dm": 1, "dm_mean": 1, "window": 1, "alpha": 0.1},
-    "dbow": {"dm": 0, "alpha": 0.05},
+    "doc2vec": {"dm": 1, "dm_mean": 1, "window": 1, "alpha": 0.05},
     "word2vec": {"window": 30, "alpha": 0.1},
 }
 SHORTEST, LONGEST = 100, 5_000  # words in a paragraph; gensim ignores those past 10,000
@@ -80,18 +79,17 @@ class Embedding:
 
     def _infer(self, words: np.ndarray) -> np.ndarray:
         """As gensim's infer_vector, whose start and random numbers differ from call to call."""
-        from gensim.models.doc2vec_inner import train_document_dbow, train_document_dm
+        from gensim.models.doc2vec_inner import train_document_dm
 
         network = copy.copy(self.network)
         network.random = np.random.RandomState(self.seed)
-        train = train_document_dm if self.method == "dm" else train_document_dbow
         vector, tokens = (
             np.zeros((1, network.vector_size), np.float32),
             [self.terms.lexicon[i] for i in words],
         )
         fixed = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, np.float32)}
         for rate in np.linspace(network.alpha, network.min_alpha, network.epochs):
-            train(network, tokens, [0], rate, doctag_vectors=vector, **fixed)
+            train_document_dm(network, tokens, [0], rate, doctag_vectors=vector, **fixed)
         return vector[0]
 
     def topic_distances(self, model: TopicModel, vectors: np.ndarray) -> np.ndarray:
@@ -130,8 +128,8 @@ def _train(network: Any, pieces: Paragraphs, sentence: Callable[[int], Any], see
     network.epochs, network.alpha, network.min_alpha = passes, first, last
 
 
-def embed(terms: Terms, method: str = "dm", n_dims: int = 220, seed: int = 0) -> Embedding:
-    """`method` is Doc2Vec's "dm" or "dbow", or "word2vec"."""
+def embed(terms: Terms, method: str = "doc2vec", n_dims: int = 220, seed: int = 0) -> Embedding:
+    """`method` is "doc2vec" (PV-DM) or "word2vec" (CBOW)."""
     from gensim.models.doc2vec import Doc2Vec, TaggedDocument
     from gensim.models.word2vec import Word2Vec
 
@@ -147,11 +145,11 @@ def embed(terms: Terms, method: str = "dm", n_dims: int = 220, seed: int = 0) ->
         "seed": seed,
         "workers": 1,
         "min_count": 1,
-        "epochs": int(np.clip(30_000_000 // n_tokens, 10, 30)),
-        "sample": max(1e-4, 20 / n_tokens),  # frequent words are thinned, but not those of a small corpus
+        "epochs": int(np.clip(20_000_000 // n_tokens, 10, 60)),
+        "sample": max(3e-5, 20 / n_tokens),  # frequent words are thinned, but not those of a small corpus
         **METHODS[method],
     }
-    is_doc2vec = method != "word2vec"
+    is_doc2vec = method == "doc2vec"
     network = (Doc2Vec if is_doc2vec else Word2Vec)(**options)
     # gensim takes numbers as words without complaint, but then draws negative samples by the wrong counts.
     spelling = np.array(terms.vocabulary, object)
@@ -165,8 +163,7 @@ def embed(terms: Terms, method: str = "dm", n_dims: int = 220, seed: int = 0) ->
         _train(network, pieces, sentence, seed)
     words = np.zeros((terms.n_words, n_dims), np.float32)
     columns = [terms.word_ids[word] for word in network.wv.index_to_key]
-    # PV-DBOW trains only the vectors by which words are predicted; a paragraph lies near those of its words.
-    words[columns] = network.syn1neg if method == "dbow" else network.wv.vectors
+    words[columns] = network.wv.vectors
     if not is_doc2vec:
         return Embedding(terms, method, seed, words, _means(terms.counts, words))
     owners = np.repeat(np.arange(len(docs)), [len(doc) for doc in docs])

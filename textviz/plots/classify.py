@@ -24,9 +24,16 @@ def label_name(name: str) -> str:
     return name or say("classify.none")
 
 
+def shortened(name: str, width: int) -> str:
+    """Cut in the middle, since the labels of a hierarchy differ at the end. Chinese is twice as wide."""
+    width = width if name.isascii() else width // 2 + 2
+    head = width // 3
+    return name if len(name) <= width else f"{name[:head]}…{name[head + 1 - width :]}"
+
+
 def _names(names: Sequence[str], width: int) -> dict[str, object]:
     """An axis of places 0, 1, 2…, or names that look like numbers, or alike when cut, would merge."""
-    ticks = [plain(name, width if name.isascii() else width // 2 + 1) for name in names]
+    ticks = [plain(shortened(name, width)) for name in names]
     return {"tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False, "zeroline": False}
 
 
@@ -70,8 +77,8 @@ def confusion_figure(confusion: pd.DataFrame, chosen: int | None = None) -> go.F
         height=int(np.clip(200 + 22 * len(names), 300, 470)),
         showlegend=False,
         margin={"t": 4},
-        xaxis={**_names(shown, 16), "title": say("columns.predicted"), "range": [-0.5, len(names) - 0.5]},
-        yaxis={**_names(shown, 28), "title": say("columns.given"), "range": [len(names) - 0.5, -0.5]},
+        xaxis={**_names(shown, 18), "title": say("columns.predicted"), "range": [-0.5, len(names) - 0.5]},
+        yaxis={**_names(shown, 32), "title": say("columns.given"), "range": [len(names) - 0.5, -0.5]},
     )
     axes = {"fixedrange": True, "tickfont": {"size": size + 1}}
     chart.update_layout(xaxis={**axes, "tickangle": -35}, yaxis=axes, modebar={"orientation": "v"})
@@ -99,7 +106,7 @@ def signed_bars(
         bars,
         height=90 + (22 if len(names) < 16 else 17) * len(names),
         xaxis={"title": title, "zeroline": True, "zerolinecolor": MUTED},
-        yaxis={**_names(names, 40), "autorange": "reversed"},
+        yaxis={**_names(names, 48), "autorange": "reversed"},
     )
 
 
@@ -148,5 +155,5 @@ def distance_figure(table: pd.DataFrame, method: str) -> go.Figure:
             "anchor": "y",
             "automargin": True,
         },
-        yaxis={**_names(table["topic"].tolist(), 36), "autorange": "reversed", "showgrid": True},
+        yaxis={**_names(table["topic"].tolist(), 44), "autorange": "reversed", "showgrid": True},
     )

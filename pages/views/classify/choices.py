@@ -1,6 +1,5 @@
 """The controls that the views share."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,16 +58,11 @@ def classifier() -> str:
     return controls.select("classify.classifier", CLASSIFIERS, width=WIDTH)
 
 
-def vector_settings(*, topics: bool = False, without: Collection[str] = ()) -> FeatureSettings:
+def sizes(*offered: str) -> FeatureSettings:
+    """Controls for the `offered` of "n_topics" and "n_dims", and for the seed."""
     usual = FeatureSettings()
-    offered = {"n_dims", *["n_topics"] * topics} - set(without)
-    sizes = {
-        name: controls.number(f"classify.{name}", 2, MOST, getattr(usual, name), step=10)
-        for name in ("n_topics", "n_dims")
-        if name in offered
-    }
-    method = controls.segmented("classify.doc2vec", ("dm", "dbow"))
-    return FeatureSettings(**sizes, doc2vec=method, seed=controls.number("classify.seed", 0, 999_999, 0))
+    chosen = {x: controls.number(f"classify.{x}", 2, MOST, getattr(usual, x), step=10) for x in offered}
+    return FeatureSettings(**chosen, seed=controls.number("classify.seed", 0, 999_999, 0))
 
 
 @dataclass(frozen=True)
@@ -83,7 +77,7 @@ class Choices:
         return jobs.run(make_split, terms, self.test, **options)  # type: ignore[arg-type]
 
 
-def the_rest(corpus: Corpus, *, tests: bool = True, without: Collection[str] = ()) -> Choices:
+def the_rest(corpus: Corpus, *, tests: bool = True, without: str = "") -> Choices:
     """The split, and the folded settings. Call it inside a `row`."""
     test, percent = "random", 25
     if tests:
@@ -96,7 +90,7 @@ def the_rest(corpus: Corpus, *, tests: bool = True, without: Collection[str] = (
     with st.popover(say("classify.more"), icon=":material/tune:"):
         if tests and test in ("random", "date"):
             percent = controls.slider("classify.share", 5, 90, percent, step=5, format="%d%%")
-        settings = vector_settings(topics=True, without=without)
+        settings = sizes(*(name for name in ("n_topics", "n_dims") if name != without))
         if _partly_labelled(corpus):
             controls.toggle("classify.learn_none")
     return Choices(settings, learn_none(corpus), test, percent / 100)

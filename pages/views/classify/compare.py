@@ -60,7 +60,7 @@ def sweep(terms: Terms) -> None:
         offered = VARIED[varied]
         quick = [kind for kind in offered if kind in QUICK]
         kinds = controls.several(f"classify.kinds_{varied}", offered, quick, names=choices.kind_name)
-        classifier, chosen = choices.classifier(), choices.the_rest(terms.corpus, without=[varied])
+        classifier, chosen = choices.classifier(), choices.the_rest(terms.corpus, without=varied)
     if not kinds:
         show.text(say("classify.choose_some"), "note")
         return

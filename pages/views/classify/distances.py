@@ -20,7 +20,7 @@ def draw(terms: Terms) -> None:
     with choices.row():
         row = controls.number("classify.row", 1, len(terms), 1, width=choices.WIDTH) - 1
         with st.popover(say("classify.more"), icon=":material/tune:"):
-            settings = choices.vector_settings()
+            settings = choices.sizes("n_dims")
     asked = st.session_state.setdefault("vectors_asked", set())
     if len(terms.token_ids) > UNASKED_TOKENS and fingerprint(terms) not in asked:
         show.text(say("classify.train_first"), "note")

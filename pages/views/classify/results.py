@@ -9,7 +9,7 @@ from pages.parts import controls, jobs, reader, show, state
 from pages.views.classify import choices, why
 from textviz.analysis.classify.evaluation import Classification, train_and_test
 from textviz.analysis.classify.features import make_features
-from textviz.analysis.classify.labeller import Labeller
+from textviz.analysis.classify.labeller import NONE, Labeller
 from textviz.analysis.passages import Passage, best_passage
 from textviz.fingerprint import fingerprint
 from textviz.plots.classify import MOST_LABELS, confusion_figure, label_name
@@ -17,7 +17,7 @@ from textviz.store.sheets import csv_bytes, worded
 from textviz.text.terms import Terms
 from textviz.wording import say
 
-LISTED_CELLS = 600  # more than the figure can hold
+LISTED_CELLS = 600  # the fullest; the figure reaches the others
 
 
 def draw(terms: Terms) -> None:
@@ -37,19 +37,20 @@ def draw(terms: Terms) -> None:
     show.text(say("classify.by_label"), "heading")
     bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue")
     show.table(result.by_label, say("classify.by_label"), column_config={"f1": bar})
-    for key, table in (("tested", result.predictions), ("cells", lambda: result.confusion)):
-        name = say(f"classify.download_{key}")
-        show.download(name, f"{name}.csv", lambda table=table: csv_bytes(worded(table())))  # type: ignore[misc]
+    with show.actions():
+        for key, table in (("tested", result.predictions), ("cells", lambda: result.confusion)):
+            name = say(f"classify.download_{key}")
+            show.download(name, f"{name}.csv", lambda table=table: csv_bytes(worded(table())))  # type: ignore[misc]
 
 
 def _confusion(result: Classification) -> None:
     confusion = result.confusion
     keys = [json.dumps(pair) for pair in zip(confusion["given"], confusion["predicted"], strict=True)]
-    wrong = confusion["given"] != confusion["predicted"]
-    listed = confusion.loc[wrong.sort_values(ascending=False, kind="stable").index]
-    listed = listed[
-        (listed.index < LISTED_CELLS) | (pd.Series(keys) == state.option("classify.cell"))[listed.index]
-    ]
+    sides = confusion[["given", "predicted"]]
+    wrong = sides["given"] != sides["predicted"]
+    interest = wrong * (1 + (sides != NONE).all(axis=1))  # one label taken for another comes first
+    offered = (confusion.index < LISTED_CELLS) | (pd.Series(keys) == state.option("classify.cell"))
+    listed = confusion.loc[interest[offered].sort_values(ascending=False, kind="stable").index]
     names = {
         keys[place]: say("classify.cell_name", given=label_name(given), predicted=label_name(predicted), n=n)
         for place, given, predicted, n in listed.itertuples()

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pages.parts import show
-from textviz.plots.classify import label_name
+from textviz.plots.classify import label_name, shortened
 from textviz.wording import say
 
 
@@ -14,12 +14,11 @@ def strongest(effects: pd.DataFrame, n: int = 5, side: int = 1) -> list[str]:
 
 
 def line(effects: pd.DataFrame, label: str) -> None:
-    parts = [
-        say(key, label=label_name(label), words=" · ".join(words))
-        for key, words in (
-            ("classify.for", strongest(effects)),
-            ("classify.against", strongest(effects, 3, -1)),
-        )
-        if words
-    ]
-    show.text("  ".join(parts) or say("classify.no_deciding_word"), "caption")
+    supporting, opposing = strongest(effects), strongest(effects, side=-1)
+    if supporting:
+        name = shortened(label_name(label), 28)
+        show.text(say("classify.for", label=name, words=" · ".join(supporting)), "caption")
+    if opposing:
+        show.text(say("classify.against", words=" · ".join(opposing)), "caption")
+    if not supporting and not opposing:
+        show.text(say("classify.no_deciding_word"), "caption")

@@ -12,6 +12,7 @@ from textviz import progress
 from textviz.analysis.classify.features import Points
 from textviz.analysis.classify.rbf import rbf
 from textviz.models.weighting import Weighting
+from textviz.threads import one_blas_thread
 
 COST = 0.5  # the SVM's C
 NEIGHBOURS = 15
@@ -110,6 +111,7 @@ def knn(points: Points, member: np.ndarray, seed: int) -> Scorer:
     return Neighbours(references.tocsr() if sp.issparse(references) else references, member[kept])
 
 
+@one_blas_thread()
 def score_all(scorer: Scorer, points: Points) -> np.ndarray:
     """A few texts at a time, which bounds kNN's memory and lets the work be cancelled."""
     blocks = []

@@ -166,7 +166,7 @@ def classify(
     test        "random" or "date" to draw `share` of the documents, a column that marks rows as "test",
                 a mask, or row numbers
     learn_none  unlabelled documents are examples of having no label, not documents yet to be labelled
-    options     n_topics, n_dims, doc2vec ("dm" or "dbow") and seed
+    options     n_topics, n_dims and seed
     """
     require_known("classifier", classifier, CLASSIFIERS)
     require_labels(terms.corpus, learn_none)

@@ -19,6 +19,7 @@ from textviz.models.lsi import lsi
 from textviz.models.settings import TopicSettings
 from textviz.models.weighting import Weighting, unit_rows
 from textviz.text.terms import Terms
+from textviz.threads import one_blas_thread
 
 Points: TypeAlias = sp.csr_matrix | np.ndarray
 Run = Callable[..., Any]  # run(work, *args) gives work(*args); the dashboard's keeps the result
@@ -41,14 +42,12 @@ MOST = 1000  # topics or dimensions
 class FeatureSettings:
     n_topics: int = 100
     n_dims: int = 220
-    doc2vec: str = "dm"  # or "dbow"
     seed: int = 0
 
     def __post_init__(self) -> None:
         for name, size in (("n_topics", self.n_topics), ("n_dims", self.n_dims)):
             if not 2 <= size <= MOST:
                 raise TextvizError("classify.bad_size", name=name, size=size, most=MOST)
-        require_known("doc2vec", self.doc2vec, ("dm", "dbow"))
         if not 0 <= self.seed < 2**32:
             raise TextvizError("classify.bad_seed", seed=self.seed)
 
@@ -139,10 +138,12 @@ class Features:
             return self.space.apply(counts)
         return self._scaled(self.space.fold_in(counts[:, : self.terms.n_words]))
 
+    @one_blas_thread()
     def _of_vectors(self, vectors: np.ndarray) -> np.ndarray:
         assert self.embedding
         return self.embedding.topic_distances(self.space, vectors) if self.space else unit_rows(vectors)
 
+    @one_blas_thread()
     def _scaled(self, raw: np.ndarray) -> np.ndarray:
         if self.embedding:
             centre, axes = self._whitening
@@ -169,7 +170,7 @@ def assemble(terms: Terms, kind: str, space: Timed | None, vectors: Timed | None
 
 
 def make_vectors(terms: Terms, kind: str, settings: FeatureSettings, run: Run = call) -> Timed | None:
-    method = settings.doc2vec if KINDS[kind][1] == "doc2vec" else KINDS[kind][1]
+    method = KINDS[kind][1]
     return run(train_vectors, terms, method, settings.n_dims, settings.seed) if method else None
 
 

@@ -16,6 +16,7 @@ from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
+from textviz.threads import one_blas_thread
 from textviz.wording import say
 
 NONE = ""  # stands for "no label" where that is learned as a label of its own
@@ -109,7 +110,7 @@ class Labeller(Summarised):
     def explain(self, text: str, label: str | None = None) -> pd.DataFrame:
         """word, count and effect: how much `label` (by default the best) loses when the word is left out.
 
-        What is lost is its lead over the best label that the text did not get.
+        What is lost is its lead: over the best other label or, with several a text, over the threshold.
         """
         features, terms = self.features, self.features.terms
         counts = terms.count([text])[:, : features.n_words]
@@ -120,15 +121,15 @@ class Labeller(Summarised):
         if label is not None:
             require_known("label", label, self.names)
         own = int(scores[0].argmax()) if label is None else self.names.index(label)
-        rivals = np.argsort(
-            np.where(_decide(scores[:1], self.threshold)[0], np.inf, -scores[0]), kind="stable"
-        )
-        lead = scores[:, own] - scores[:, rivals[rivals != own][0]]
+        lead = scores[:, own]
+        if self.threshold == np.inf:
+            lead = lead - scores[:, next(x for x in np.argsort(-scores[0], kind="stable") if x != own)]
         words = [terms.lexicon[i] for i in counts.indices[tried]]
         table = pd.DataFrame({"word": words, "count": counts.data[tried], "effect": lead[0] - lead[1:]})
         return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
 
+@one_blas_thread()  # or its sums would round differently on other numbers of cores
 def learn(
     features: Features, classifier: str, seed: int, learn_none: bool, allowed: np.ndarray | None = None
 ) -> Labeller:
