@@ -33,4 +33,6 @@ if __name__ == "__main__":
     ]
     table = pd.DataFrame(rows, columns=["id", "date", "year", "president", "party", "text"])
     packing = {"method": "gzip", "mtime": 0}
-    table.to_csv(Path(__file__).with_name("sotu.csv.gz"), index=False, lineterminator="\n", compression=packing)
+    table.to_csv(
+        Path(__file__).with_name("sotu.csv.gz"), index=False, lineterminator="\n", compression=packing
+    )

@@ -61,6 +61,8 @@ def test_an_upload_name_is_never_a_path(tmp_path):
     assert one(str(tmp_path / "private.txt"), "sent words").texts == ["sent words"]
 
 
+FAR = workbook(a=[["text"], ["some words"]])
+FAR.active["XFD1048576"] = "stray"
 BAD = {
     "scan.pdf": (pdf([[]]), "scanned"),
     "locked.pdf": (pdf([["文字"]], locked=True), "locked"),
@@ -76,6 +78,7 @@ BAD = {
     "photo.png": (b"\x89PNG", "unsupported"),
     "deep.json": (b"[" * 100_000, "too_deep"),
     "deep.html": (b"<div>" * 100_000, "too_deep"),
+    "far.xlsx": (saved(FAR), "too_many_cells"),
     "deep.xml": (b"<a>" * 5000 + b"<p>words</p>" + b"</a>" * 5000, "too_deep"),
 }
 

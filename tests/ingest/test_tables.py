@@ -15,7 +15,7 @@ EUROPEAN = ["The café’s crème brûlée was “naïve” – and cost €9.",
 
 
 def test_several_encodings_in_one_upload():
-    cases = [(x, CHINESE) for x in ("utf-8", "utf-8-sig", "utf-16", "gbk")]
+    cases = [(x, CHINESE) for x in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "gbk")]
     cases += [("gb18030", [*CHINESE, "𠮷野家的牛肉饭。"]), ("big5hkscs", HONG_KONG), ("cp1252", EUROPEAN)]
     corpus = read_uploads([(f"{x}.csv", "\n".join(["text", *texts]).encode(x)) for x, texts in cases])
     assert corpus.texts == [text for _, texts in cases for text in texts]
@@ -72,6 +72,16 @@ def test_the_header_is_found_below_other_rows(above):
         corpus = one(name, content)
         assert (corpus.texts, corpus.ids) == (ENGLISH, list("1234"))
         assert corpus.origin.report[0].header == len(above) + 1
+
+
+def test_a_footer_is_no_document():
+    corpus = one("t.csv", csv_text([*ROWS, [], ["Total: 4 rows"]]))
+    assert (corpus.texts, keys(corpus.notes)) == (ENGLISH, ["below_table"])
+    assert one("t.csv", "text,label\nfirst,a\nsecond,\n\nthird,\n").texts == ["first", "second", "third"]
+
+
+def test_nul_padding_does_not_make_text_binary():
+    assert one("t.txt", CHINESE[0].encode("gbk") + bytes(40)).texts[0].startswith(CHINESE[0])
 
 
 def test_two_header_rows_and_repeated_names():

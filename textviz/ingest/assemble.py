@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from statistics import fmean
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from textviz.ingest.origin import Layout, ReadOptions
 from textviz.ingest.split import LENGTH, split
 from textviz.wording import Note, note
 
-FEW_FILES, LONG_FILE = 50, 3_000  # so few files, of so many characters on average, are cut into pieces
+FEW_FILES, LONG_FILE = 50, 3_000  # so few files, typically of so many characters, are cut into pieces
 _LITERATURE = {dialect.name for dialect in DIALECTS}
 
 
@@ -48,7 +48,7 @@ def _units(tables: list[Table], options: ReadOptions) -> list[str]:
     if options.split or options.length:
         return [options.split or "length"] * len(tables)
     texts = [table.columns["text"][0] for table in tables if table.unit]
-    cut = len(tables) == 1 or (0 < len(texts) < FEW_FILES and fmean(map(len, texts)) > LONG_FILE)
+    cut = len(tables) == 1 or (0 < len(texts) < FEW_FILES and median(map(len, texts)) > LONG_FILE)
 
     def unit(table: Table) -> str:
         text = table.columns["text"][0]

@@ -12,14 +12,18 @@ ENCODINGS = {
     "utf-16-be": "UTF-16 BE",
     "utf-32": "UTF-32",
 }
+# NUL padding, backspace, DOS's end-of-file mark and a terminal's escape would make a short text look binary.
+_STRAYS = (bytes(4), b"\x08", b"\x1a", b"\x1b")
 
 
 def encoding_of(data: bytes) -> str | None:
     """None for what is not text."""
     import chardet
 
+    for stray in _STRAYS:
+        data = data.replace(stray, b" " * len(stray))
     return chardet.detect(
-        data.replace(b"\x1a", b" "),  # DOS's end-of-file mark would make a short text look binary
+        data,
         max_bytes=len(data) or 1,
         include_encodings=ENCODINGS,
         compat_names=False,

@@ -40,7 +40,8 @@ def _evidence(row: Row, below: Sequence[Row]) -> int:
             total -= 1
         else:  # far shorter than its cells, or none of its few categories
             widths = sorted(map(width, cells))
-            shorter = len(cells) >= 3 and width(cell) <= min(24, widths[len(widths) // 20] / 2)
+            times = 2 if len(cells) >= 3 else 4
+            shorter = bool(cells) and width(cell) <= min(24, widths[len(widths) // 20] / times)
             total += shorter or (len(cells) >= 6 and 3 * len(distinct) <= len(cells))
     return total
 
@@ -80,6 +81,18 @@ def find_header(rows: Sequence[Row]) -> int:
     lone = all(len(_filled(row)) == 1 for row in top)
     place = _lone_header([_filled(row)[0] for row in top]) if lone else _header(top)
     return 0 if place is None else numbers[place]
+
+
+def end_of_table(rows: Sequence[Row], header: int) -> int:
+    """The count of rows without a footer: lone first cells, set off by a blank row from a fuller table."""
+    end = len(rows)
+    while end > max(header, len(rows) - 20) and not "".join(rows[end - 1][1:]).strip():
+        end -= 1
+    filled = [bool("".join(row).strip()) for row in rows[end:]]
+    if not any(filled) or filled[0]:
+        return len(rows)
+    counts = {len(_filled(row)) for row in rows[header:end][-LOOK:]} - {0}
+    return end + filled.index(True) if counts and min(counts) > 1 else len(rows)
 
 
 def _heads(upper: Row, lower: Row, below: Sequence[Row]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _LONG_BLOCK = 600  # columns; a longer run of lines with no blank one between is
 _HEADING = 60  # columns
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|(?<=[。！？”])[ ]*\u3000{2,}")
+_LINE = re.compile(r"\S.*")
 _INDENT = re.compile(r"(?:\s|&nbsp;)*")
 _CLOSERS = "”’\"'」』）)"
 _SENTENCE_END = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]*(?=\s)|[!?](?=[{wrapping.CJK}])|\n")
@@ -92,6 +94,8 @@ def pieces(text: str, unit: str, length: int = LENGTH) -> list[str]:
     """`text` by "line", "paragraph", "sentence" or "length"; at least one piece, which may be empty."""
     text = text.replace("\r\n", "\n")
     if unit == "line":
+        if len(text) > limits.DOCUMENTS:  # counted before any is held
+            limits.check_documents(sum(1 for _ in islice(_LINE.finditer(text), limits.DOCUMENTS + 1)))
         found = _trimmed(text.split("\n"))
     elif unit == "paragraph":
         found = _with_headings(_paragraphs(text))

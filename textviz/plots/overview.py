@@ -45,6 +45,8 @@ def label_chart(labels: pd.DataFrame) -> go.Figure:
         y=list(range(len(top))),
         orientation="h",
         texttemplate="%{x:,}",
+        textfont={"size": 11},
+        constraintext="none",
         hovertext=[plain(name, 120) for name in top["label"]],
         hoverinfo="text+x",
     )

@@ -22,6 +22,7 @@ def _facts(corpus: Corpus, seen: Overview) -> None:
         facts["labels"] = f"{len(seen.labels):,}"
     if len(seen.dates):
         facts["dates"] = " – ".join(dict.fromkeys(seen.dates["period"].iloc[[0, -1]]))
+    facts = {name.removesuffix("s") if value == "1" else name: value for name, value in facts.items()}
     parts = (say(f"corpus.fact_{name}", value=f"<b>{escape(value)}</b>") for name, value in facts.items())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<div class="tv-facts"><span>{"</span><span>".join(parts)}</span></div>')

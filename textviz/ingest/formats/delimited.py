@@ -47,13 +47,20 @@ def _likelihood(lines: list[str], separator: str) -> float:
     even = [row for row in rows if len(row) == n_columns]
     if share < 0.7 or not any(cell.strip() for row in even for cell in row[:-1]):  # only indented
         return 0
-    if separator == "\t":
-        return 1.5 + share
+    body = list(zip(*even[len(even) > 1 :], strict=True))
+    structured = any(_is_structured(list(cells)) for cells in body)
+    if separator == "\t":  # in prose, tabs indent; a table has several rows, and a column of short cells
+        tabular = len(even) > 1 and (
+            structured or any(0 < min(map(len, x)) <= max(map(len, x)) <= 80 for x in body)
+        )
+        return (1.5 if tabular else 0.5) + share
     quoted = any(f'{separator}"' in raw or f'"{separator}' in raw for _, raw in parsed)
-    if not quoted and all(cell.startswith(" ") for row in even for cell in row[1:]):  # as in a sentence
+    following = [cell for row in even for cell in row[1:]]
+    if not quoted and all(cell.startswith(" ") for cell in following):  # as in a sentence
         return 0
-    structured = any(_is_structured(list(cells)) for cells in zip(*even[len(even) > 1 :], strict=True))
-    return share + n_columns / 1000 if quoted or structured or header.find_header(even) else 0
+    # Only in Chinese does a sentence go on after a comma with no space.
+    tight = share == 1 and all(x[:1].isalpha() and x[0].isascii() for x in following)
+    return share + n_columns / 1000 if quoted or structured or tight or header.find_header(even) else 0
 
 
 def guess_separator(file: File, *, plain: bool) -> str:
@@ -107,7 +114,7 @@ def _tell_lines(file: File, key: str, lines: list[int]) -> None:
 
 def _fit(file: File, rows: list[Row], starts: list[int], header_row: int, separator: str) -> None:
     """Extra cells are safe only at the end of the last column, when that is the text."""
-    places = [n for n in range(header_row, len(rows)) if rows[n]]
+    places = [n for n in range(header_row, header.end_of_table(rows, header_row)) if rows[n]]
     if not places:
         return
     usual = Counter(len(rows[n]) for n in places).most_common(1)[0][0]

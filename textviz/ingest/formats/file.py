@@ -87,8 +87,12 @@ class File:
         """The cells below the header. Blank rows, repeats of the header and blank, nameless columns go."""
         if above := [row for row in rows[: max(header_row - 1, 0)] if "".join(row).strip()]:
             self.tell("ingest.above_header", count=len(above), row=header_row)
+        if (end := header.end_of_table(rows, header_row)) < len(rows):
+            self.tell(
+                "ingest.below_table", row=end + 1, example=" ".join(map("".join, rows[end:]))[:60].strip()
+            )
         names_row = rows[header_row - 1] if header_row and len(rows[header_row - 1]) > 1 else None
-        body = [row for row in rows[header_row:] if row != names_row and any(map(str.strip, row))]
+        body = [row for row in rows[header_row:end] if row != names_row and any(map(str.strip, row))]
         limits.check_documents(len(body))
         n_columns = max(map(len, [*body, names_row or ()]))
         if n_columns > limits.COLUMNS:

@@ -16,6 +16,7 @@ _CONTAINERS = {"div", "section", "article", "main", "form", "center", "table", "
 _DATE = (
     "meta[property='article:published_time'], meta[name=date i], meta[name=pubdate i], [property='dc:date']"
 )
+_NESTING = ("div", "section", "ul", "ol", "dl", "table", "blockquote", "center")
 _ARTICLE_SHARE = 0.85
 _BREAK, _PARAGRAPH = "\ufdd0", "\ufdd1"  # not characters, so in no text
 _WRAPPED_CHINESE = re.compile(rf"(?<=[{CJK}])[ \t]*\n\s*(?=[{CJK}])")
@@ -25,7 +26,7 @@ def _parse(html: str) -> Any:
     from selectolax.lexbor import LexborHTMLParser
 
     # The parser's time grows with the square of the depth.
-    if html.count("<div") - html.count("</div") > limits.HTML_DEPTH:
+    if sum(html.count(f"<{tag}") - html.count(f"</{tag}") for tag in _NESTING) > limits.HTML_DEPTH:
         raise TextvizError("ingest.too_deep")
     page = LexborHTMLParser(html)
     _remove(page, _UNSEEN)

@@ -33,6 +33,15 @@ def _columns(file: File, sheet: Any, merged: list[Any]) -> Columns:
     return file.columns(rows, header_row)
 
 
+def _sheet(book: Any, name: str, has_merges: bool) -> Any:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=has_merges)
+    except Exception as error:
+        if "Cell limit" in str(error):  # calamine has no class for this one
+            raise TextvizError("ingest.too_many_cells", name=name) from error
+        raise
+
+
 def read_workbook(file: File) -> Columns:
     """The visible sheet with the most text, and all others that have the same columns."""
     import python_calamine as calamine
@@ -52,7 +61,7 @@ def read_workbook(file: File) -> Columns:
         tables, parts = {}, {}
         for place, name in enumerate(names):
             progress.report(place / len(names))
-            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+            sheet = _sheet(book, name, has_merges)
             parts[name] = File(file.name, b"", file.options)
             if sheet.end and sheet.end[0] >= (file.option("header") or 0) - 1:
                 tables[name] = _columns(parts[name], sheet, sheet.merged_cell_ranges if has_merges else [])

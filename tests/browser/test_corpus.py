@@ -1,0 +1,87 @@
+"""The Corpus page, as a visitor uses it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import choose, press, serving, settle, visit
+from tests.ingest.making import CHINESE, ENGLISH, csv_text, zipped
+
+HOSTILE = "<img src=x onerror=alert(1)> ![](http://example.invalid/a.png)"
+TABLE = [["text", "label", "date", "city"]] + [
+    [text, label, "03/04/2021", HOSTILE]
+    for text, label in zip(
+        [*ENGLISH, ENGLISH[0]], ["Conflict; Critical", "Smoke", "Fumes", HOSTILE, ""], strict=True
+    )
+]
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving() as running:
+        yield running
+
+
+def drop(page, name, content, then):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator(".st-key-drop input[type=file]").set_input_files(file)
+    shows(page, then)
+
+
+def shows(page, words):
+    expect(page.get_by_test_id("stMain")).to_contain_text(words, timeout=60_000)
+    settle(page)
+
+
+def pick(page, label, *options):
+    box = page.get_by_test_id("stMultiSelect").filter(has=page.get_by_text(label, exact=True))
+    for option in options:
+        box.locator("input").fill(option)
+        page.get_by_role("option", name=option).first.click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def test_samples_state_their_origin(page, server):
+    visit(page, server.url)
+    shows(page, "American Presidency Project")
+    shows(page, "Mr. Speaker")
+    press(page, "City hotline (中文)")
+    shows(page, "model-written")
+    page.get_by_placeholder("Find in the documents").fill("电梯")
+    page.keyboard.press("Enter")
+    shows(page, "Documents that hold “电梯”")
+    expect(page.locator(".tv-whole")).to_contain_text("电梯")
+
+
+def test_a_table_is_read_corrected_and_tidied(page, server):
+    visit(page, server.url)
+    drop(page, "t.csv", csv_text(TABLE).encode(), "5 documents")
+    shows(page, "They were read month first")
+    press(page, "Remove duplicates")
+    shows(page, "4 documents")
+    press(page, "Columns and load report")
+    choose(page, "Order in dates", "Day first")
+    press(page, "Filter and tidy")
+    pick(page, "Merge or rename labels", "Smoke", "Fumes")
+    page.get_by_test_id("stMain").get_by_role("button", name="Merge", exact=True).click()
+    shows(page, "Fumes → Smoke")
+    pick(page, "Keep only documents with these labels", "Smoke")
+    shows(page, "in use on every page: 2.")
+    press(page, "Documents")
+    shows(page, "2021-04-03")
+    press(page, "Undo")
+    shows(page, "4 documents")
+    assert page.get_by_test_id("stMain").locator("img").count() == 0
+
+
+def test_a_failed_upload_keeps_the_corpus(page, server):
+    visit(page, server.url)
+    files = {"供暖/a.txt": CHINESE[0].encode("gbk"), "交通/b.txt": CHINESE[1], "交通/c.txt": ""}
+    drop(page, "语料.zip", zipped(files, "gbk"), "Files that could not be read: 1")
+    drop(page, "noise.txt", bytes(range(256)), "noise.txt: It is not text")
+    shows(page, "2 documents")
+    press(page, "Paste text")
+    page.locator("textarea:visible").fill("\n".join(ENGLISH))
+    press(page, "Read it")
+    shows(page, "4 documents")
+    expect(page.locator(".tv-problem")).to_have_count(0)
