@@ -109,7 +109,8 @@ def test_names_merges_and_hiding_outlast_a_refit_and_can_be_undone(page, open_sa
     enter(page, "Number of topics", "2")
     assert HOSTILE not in names(page)
     expect(page.locator(".tv-note")).to_contain_text(HOSTILE)
-    enter(page, "Number of topics", "11")
+    choose(page, "Model", "PLSA")
+    enter(page, "Number of topics", "10")
     expect(listed(page).filter(has_text=HOSTILE)).to_contain_text("deficit")
 
 

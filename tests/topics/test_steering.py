@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textviz as tv
-from textviz.models.steering import TopicEdit, steer, unmatched
+from textviz.models.steering import TopicEdit, edited_topics, steer, unmatched
 
 
 def named_after_truth(model, truth):
@@ -73,6 +73,15 @@ def test_a_fused_or_split_topic_gets_no_name_and_the_edit_is_reported(model):
         assert steered.names == fit.names
         assert edit.name in str(steered.notes[-1])
         assert unmatched(fit, [edit]) == [edit]
+
+
+def test_a_name_does_not_follow_a_topic_that_has_lost_a_leading_word_to_another(model):
+    word = model.terms.word_ids[model.top_words(0, 2, relevance=0.6)[1]]
+    topic_term = model.topic_term.copy()
+    topic_term[[0, 1], word] = topic_term[[1, 0], word]
+    moved = replace(model, topic_term=topic_term / topic_term.sum(1, keepdims=True))
+    edits = [TopicEdit.of(model, "rename", k, "Mine") for k in (0, 2)]
+    assert [edited_topics(moved, edit) for edit in edits] == [[], [2]]
 
 
 def test_no_name_lands_in_another_vocabulary(model, truth):

@@ -14,7 +14,7 @@ from textviz.models.topic_model import TopicModel, largest
 from textviz.wording import note
 
 ACTIONS = ("rename", "merge", "hide", "show")
-_WORDS = 100
+_WORDS, _LEADING, _STILL_WITHIN = 100, 3, 20
 # Half of a topic, or a topic fused with an equal, has a cosine of 0.71 with it; neither is a clear match.
 _CLEAR, _MARGIN, _SAME = 0.8, 0.2, 1 - 1e-6
 
@@ -126,7 +126,10 @@ def _find(anchor: Anchor, model: TopicModel, columns: np.ndarray, weights: np.nd
         return anchor.place
     best, second = np.sort(np.append(cosines, 0))[:-3:-1]
     clear = (best >= _CLEAR and best - second >= _MARGIN) or best >= _SAME > second
-    return int(cosines.argmax()) if clear else -1
+    # "tax, budget, deficit" may split into a large "budget, deficit" and a small "tax"; a name may be either.
+    leading = largest(wanted, min(_LEADING, np.count_nonzero(wanted)))
+    topic = int(cosines.argmax())
+    return topic if clear and np.isin(leading, columns[topic, :_STILL_WITHIN]).all() else -1
 
 
 def _merged(model: TopicModel, topics: list[int]) -> TopicModel:
