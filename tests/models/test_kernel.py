@@ -83,7 +83,7 @@ def test_labeled_lda_matches_the_reference_in_blocks_of_any_size(monkeypatch, bl
         )
         return counts[..., None] * shares
 
-    for _ in range(labelled.PASSES):
+    for _ in range(max(labelled.PASS_LIMITS)):
         scale = 1 / (doc.sum(0) + 40 * beta)
         word = expected(scale).sum(0)
         doc = expected(scale).sum(1)

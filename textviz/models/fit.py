@@ -54,5 +54,6 @@ def hdp(terms: Terms, **options: Any) -> TopicModel:
 
 
 def warm() -> None:
-    """Compiles the default model's kernels, or loads them from the cache. Safe beside a running fit."""
-    lda(Terms.from_tokens([["a", "b"], ["b", "c"], ["c", "d"]]), 2)
+    """Compiles the kernels for up to 64 topics, or loads them from the cache. Safe beside a running fit."""
+    terms = Terms.from_tokens([str(i), str(i + 1)] for i in range(50))
+    list(fit_many(terms, TopicSettings(), [2, 17, 33, 49]))  # one of each width

@@ -15,7 +15,7 @@ from textviz.models.engine.state import State
 from textviz.threads import slices
 
 ALPHA, BETA = 0.1, 0.01
-PASSES = 30
+BUDGET, PASS_LIMITS = 300_000_000, (8, 30)  # as many passes as read this many floats, within the limits
 BLOCK_FLOATS = 1 << 24
 
 
@@ -78,12 +78,13 @@ def share_among_labels(
     found, spare = (doc[places] * lengths[places[0]]).astype(np.float32), table(*doc.shape)
     fixed, history = np.asarray(known.sum(0), float).ravel() + beta * counts.shape[1], []
     sizes = np.log(lengths + alpha * n_labels[unsure])
-    for step in range(PASSES):
+    passes = int(np.clip(BUDGET // (max(mixed.nnz, 1) * len(a)), *PASS_LIMITS))
+    for step in range(passes):
         doc[places] = found + alpha
         scale = lanes(1 / (fixed + np.bincount(places[1], found, k)), k)
         found, score = np.zeros_like(found), 0.0
         for done, block in enumerate(blocks):
-            progress.report((step + done / len(blocks)) / PASSES)
+            progress.report((step + done / len(blocks)) / passes)
             if step == 0 or len(blocks) > 1:
                 block.lay_out(word, b)
             block.docs.flipped.share_out(word, doc, Rule(scale, b, a, True, b), word)

@@ -8,7 +8,8 @@ import scipy.sparse as sp
 from scipy.special import digamma
 
 ALPHA, BETA = 0.1, 0.03  # where learning begins; alpha is less with more than 20 topics
-_LEARNED = (0.001, 5.0)  # the bounds of an estimate
+_LEAST = 0.001
+_MOST_WEIGHT = 0.15  # of a learned prior beside the counts; left free, it can flatten a small corpus's topics
 _SAMPLE = 10_000  # the counts that one estimate reads
 _TOKENS_A_TOPIC, _TOKENS_A_WORD = 200, 3
 
@@ -46,11 +47,13 @@ class Priors:
         if self._learn_alpha:
             strength = self.alpha.sum()
             draws = _draws(doc, self.alpha, expected).sum(0)
-            self.alpha = np.clip(draws / (digamma(lengths + strength) - digamma(strength)).sum(), *_LEARNED)
+            self.alpha = np.maximum(draws / (digamma(lengths + strength) - digamma(strength)).sum(), _LEAST)
+            self.alpha *= min(1, max(1, _MOST_WEIGHT * lengths.mean()) / self.alpha.sum())
         if self._learn_beta:
             strength = self.n_words * self.beta
             draws = _draws(word, self.beta, expected).sum() / len(word)
-            self.beta = np.clip(draws / (digamma(totals + strength) - digamma(strength)).sum(), *_LEARNED)
+            most = max(BETA / 3, _MOST_WEIGHT * totals.mean() / self.n_words)
+            self.beta = np.clip(draws / (digamma(totals + strength) - digamma(strength)).sum(), _LEAST, most)
 
 
 def _draws(counts: np.ndarray, prior: np.ndarray | float, expected: bool) -> np.ndarray:

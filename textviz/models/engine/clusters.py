@@ -1,0 +1,96 @@
+"""Spherical k-means (Dhillon and Modha 2001), made steady.
+
+One run clusters finely, then merges the closest clusters in stages. Several runs are pooled and their
+clusters merged again, which keeps what they agree on.
+"""
+
+import numpy as np
+
+from textviz import progress
+from textviz.models.engine.vectors import Array, Width, compiled, load, spread, store, width_of
+from textviz.models.weighting import unit_rows
+from textviz.threads import each, slices
+
+FINE = 6  # first clusters for each one that is wanted
+SHRINK = 0.67  # the part of the clusters that a stage of merging leaves
+
+
+class Space:
+    """Weighted points of length 1. A cluster's centre is the weighted sum of its points."""
+
+    def __init__(self, points: np.ndarray, weights: np.ndarray, rng: np.random.Generator) -> None:
+        self.points, self.weights, self.rng = points, weights.astype(np.float32), rng
+
+    def pooled(self, k: int, n_runs: int) -> np.ndarray:
+        """The centres that several runs agree on."""
+        spaces = [Space(self.points, self.weights, rng) for rng in self.rng.spawn(n_runs)]
+
+        def run(i: int) -> np.ndarray:
+            with progress.part(i / n_runs, (i + 1) / n_runs):
+                return spaces[i].centres(k)
+
+        return self.refine(merge(np.vstack(each(run, range(n_runs))), k)[0], 3)[0]
+
+    def centres(self, k: int) -> np.ndarray:
+        """At most `k`: there are no more than there are different points."""
+        shadows = np.einsum("ij,j->i", self.points, np.linspace(1, 2, self.points.shape[1], dtype=np.float32))
+        distinct = np.unique(shadows, return_index=True)[1]
+        n_fine = min(FINE * k, k + 1500)
+        centres = self.refine(self.points[self.rng.permutation(distinct)[:n_fine]], 4)[0]
+        while len(centres) > k:
+            progress.report(1 - len(centres) / n_fine)
+            centres = self.refine(merge(centres, max(k, int(SHRINK * len(centres))))[0], 2)[0]
+        return centres
+
+    def refine(self, centres: np.ndarray, passes: int) -> tuple[np.ndarray, np.ndarray]:
+        """Passes of k-means. Returns the centres, and each point's cluster."""
+
+        groups = np.empty(len(self.points), np.int32)
+
+        def work(rows: slice) -> np.ndarray:
+            points, sums = self.points[rows], np.zeros(centres.shape, np.float32)
+            _assign(directions @ points.T, points, self.weights[rows], groups[rows], sums, width_of(points))
+            return sums
+
+        for _ in range(passes):
+            directions = unit_rows(centres).astype(np.float32)
+            centres = np.sum(each(work, slices(len(groups), 2048)), 0)
+        return centres, groups
+
+
+@compiled
+def _assign(cosines: Array, points: Array, weights: Array, groups: Array, sums: Array, width: Width) -> None:
+    """`cosines` is (centres, points), so that the search for the nearest runs on many points at once."""
+    best = cosines[0]
+    for i in range(len(groups)):
+        groups[i] = 0
+    for centre in range(1, len(cosines)):
+        row = cosines[centre]
+        for i in range(len(groups)):
+            if row[i] > best[i]:
+                best[i] = row[i]
+                groups[i] = centre
+    for i in range(len(groups)):
+        store(
+            sums, groups[i], load(sums, groups[i], width) + spread(weights[i], width) * load(points, i, width)
+        )
+
+
+def merge(centres: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Joins the pairs that lose the least length, until `k` are left. Also returns where each went."""
+    centres, went = centres.astype(float), np.arange(len(centres))
+    while (n := len(centres)) > k:
+        products = centres @ centres.T
+        squares = products.diagonal()
+        joined = np.sqrt(np.maximum(np.add.outer(squares, squares) + 2 * products, 0))
+        losses = np.add.outer(np.sqrt(squares), np.sqrt(squares)) - joined
+        np.fill_diagonal(losses, np.inf)
+        nearest, into, taken = losses.argmin(1), np.arange(n), set()
+        for a in np.argsort(losses[np.arange(n), nearest], kind="stable")[: n - k].tolist():
+            if taken.isdisjoint(pair := (a, int(nearest[a]))):
+                taken.update(pair)
+                into[a] = pair[1]
+                centres[pair[1]] += centres[a]
+        kept = into == np.arange(n)
+        centres, went = centres[kept], (np.cumsum(kept) - 1)[into[went]]
+    return centres, went
