@@ -120,7 +120,7 @@ def test_json_values():
         "<doc id='{id}'><label>{label}</label><text>{text}</text></doc>",
         "<review id='{id}' category='{label}'>{text}</review>",
         "<doc><id>{id}</id><tags><tag>{label}</tag></tags><body><p>{text}</p></body></doc>",
-        "<item id='{id}'><category>{label}</category><description><![CDATA[<b>{text}</b>]]></description></item>",
+        "<item id='{id}'><category>{label}</category><summary><![CDATA[<b>{text}</b>]]></summary></item>",
     ],
 )
 @pytest.mark.parametrize(

@@ -85,7 +85,8 @@ def test_pieces_keep_what_is_known_of_their_source(corpus):
     [
         ({"with_labels": ["Smoke", "Critical"]}, "ab"),
         ({"since": "2021"}, "bc"),
-        ({"until": "2021"}, "abc"),
+        ({"until": 2021}, "abc"),
+        ({"filters": tv.Filter("stars", [1, 5])}, "ab"),
         ({"until": "2021-03"}, "ab"),
         ({"until": "2021/3/3"}, "a"),
         ({"since": "2021-03-04", "until": "2021-03-04"}, "b"),

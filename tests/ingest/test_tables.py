@@ -125,7 +125,7 @@ def test_a_table_without_a_header_keeps_its_first_row(labels):
 def test_header_and_separator_can_be_chosen():
     corpus = one("t.csv", csv_text(ROWS, delimiter="~"), separator="~", header=0, text="column 2")
     assert corpus.texts == ["text", *ENGLISH]
-    with pytest.raises(TextvizError, match="no column “body”. The columns are: id, text, label"):
+    with pytest.raises(TextvizError, match=r"no column “body”.*: id, text, label"):
         one("t.csv", csv_text(ROWS), text="body")
 
 

@@ -17,14 +17,16 @@ from textviz.ingest.split import LENGTH, split
 def _tuples(value: Any) -> Any:
     if isinstance(value, dict):
         value = value.items()
-    return value if isinstance(value, str | Filter) else tuple(map(_tuples, value))
+    if isinstance(value, Filter):
+        return value
+    return tuple(map(_tuples, value)) if pd.api.types.is_list_like(value) else str(value)
 
 
 def _freeze(record: Any, *names: str) -> None:
     """People pass lists, dicts and single strings; settings must compare and hash by value."""
     for name in names:
         value = getattr(record, name)
-        object.__setattr__(record, name, _tuples([value] if isinstance(value, str | Filter) else value))
+        object.__setattr__(record, name, _tuples(value if pd.api.types.is_list_like(value) else [value]))
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class Refinement:
 
     def __post_init__(self) -> None:
         check_split(self.split, self.length)
+        for name in ("since", "until"):  # a year may come as a number, and a day as a date
+            object.__setattr__(self, name, str(getattr(self, name) or ""))
         _freeze(self, "added_labels", "merged_labels", "with_labels", "dropped_labels", "filters", "only_ids")
 
     def merging(self, labels: Sequence[str], into: str) -> "Refinement":
