@@ -1,7 +1,8 @@
 """Chooses the number of topics by fitting each number twice, on different samples of the documents.
 
 More topics nearly always predict unseen text better, and fewer are nearly always found again. The
-recommendation has the best product of the two. Perplexity is by document completion.
+recommendation has the best product of the two with exclusivity and coherence, which fall when a topic is cut
+in two. Perplexity is by document completion.
 """
 
 from collections.abc import Iterable
@@ -139,7 +140,7 @@ def _recommend(table: pd.DataFrame, no_topics: float) -> Sweep:
         best, reason = int(stability.argmax()), "topics.reason_no_gain"
     else:
         gain = gain / gain.max()
-        best = int((gain * stability).argmax())
+        best = int((gain * stability * table["exclusivity"] * (1 + table["coherence"])).argmax())
         reason = "topics.reason_edge" if best == len(table) - 1 else "topics.reason"
     k = int(table["n_topics"].iloc[best])
     return Sweep(table, k, note(reason, best=k, gain=float(gain[best]), stability=float(stability[best])))
