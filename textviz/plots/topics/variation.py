@@ -98,7 +98,7 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
         points,
         height=max(300, 130 + (32 if len(down) <= 12 else 22) * len(down)),
         hoverdistance=200,
-        xaxis=row_axis(across, 28) | {"range": [-0.5, len(across) - 0.5], "side": "top"},
+        xaxis=row_axis(across) | {"range": [-0.5, len(across) - 0.5], "side": "top"},
         yaxis=row_axis(down, 48),
     )
 
