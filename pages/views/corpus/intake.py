@@ -59,7 +59,7 @@ def _refusal(error: TextvizError, undecoded: list[Upload], key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(f"{error}\n{say('corpus.unchanged')}", "problem")
         encoding = undecoded and st.selectbox(
-            say("corpus.encoding"), ENCODINGS, None, format_func=ENCODINGS.__getitem__,
+            say("corpus.try_encoding"), ENCODINGS, None, format_func=ENCODINGS.__getitem__,
             placeholder=say("app.choose"), key=f"{key}-encoding", width=200,
         )  # fmt: skip
         st.button(say("corpus.dismiss"), on_click=_reset, type="tertiary", icon=":material/close:")
