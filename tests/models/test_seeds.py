@@ -43,3 +43,7 @@ def test_groups_are_kept_apart():
     first, second = (terms.vocabulary[i] for i in np.argsort(-topics[0])[:2])
     model = tv.lda(terms, 6, seed_words=[first, second])
     assert len({model.topic_term[:, terms.word_ids[word]].argmax() for word in (first, second)}) == 2
+
+
+def test_blank_seed_words_are_skipped():
+    assert tv.TopicSettings(seed_words=[["a ", ""], [" "], "b"]).in_effect().seed_words == (("a",), ("b",))

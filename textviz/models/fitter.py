@@ -45,12 +45,8 @@ class Fitter:
             self.labels = members.T.tocsr()
         if self.settings.method == "labeled_lda":
             known = np.diff(self.labels.indptr) > 0
-            self.names, self.notes, self.rows, self.labels = (
-                names,
-                notes,
-                self.rows[known],
-                self.labels[known],
-            )
+            self.rows, self.labels = self.rows[known], self.labels[known]
+            self.names, self.notes = names, notes
 
     @cached_property
     def docs(self) -> Cells:
@@ -123,11 +119,10 @@ class Fitter:
         if chosen.inference == "gibbs":
             return gibbs.gibbs(docs, priors, np.random.default_rng(chosen.seed))
         with progress.part(0, _START):
-            start = (
-                self.start.by_label(k, self.labels)
-                if chosen.label_start
-                else self.start.weights(k, priors.seeds)
-            )
+            if chosen.label_start:
+                start = self.start.by_label(k, self.labels)
+            else:
+                start = self.start.weights(k, priors.seeds)
         with progress.part(_START, 0.99):
             if chosen.method == "nmf":
                 return libraries.nmf(docs, start)

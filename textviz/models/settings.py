@@ -49,7 +49,8 @@ class TopicSettings:
         for name, prior in (("alpha", used.alpha), ("beta", used.beta)):
             if prior is not None:
                 _require_within(name, prior, 0.000001, 1000)
-        return replace(used, seed_words=tuple(group for group in used.seed_words if group))
+        groups = (tuple(filter(None, map(str.strip, group))) for group in used.seed_words)
+        return replace(used, seed_words=tuple(filter(None, groups)))
 
 
 def _require_among(name: str, value: str, choices: tuple[str, ...]) -> None:

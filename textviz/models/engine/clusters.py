@@ -85,7 +85,8 @@ def merge(centres: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         joined = np.sqrt(np.maximum(np.add.outer(squares, squares) + 2 * products, 0))
         losses = np.add.outer(np.sqrt(squares), np.sqrt(squares)) - joined
         np.fill_diagonal(losses, np.inf)
-        nearest, into, taken = losses.argmin(1), np.arange(n), set()
+        nearest, into = losses.argmin(1), np.arange(n)
+        taken: set[int] = set()
         for a in np.argsort(losses[np.arange(n), nearest], kind="stable")[: n - k].tolist():
             if taken.isdisjoint(pair := (a, int(nearest[a]))):
                 taken.update(pair)

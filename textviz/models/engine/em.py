@@ -66,7 +66,7 @@ def normalised_plsa(docs: Cells, start: np.ndarray, tempering: float = 1) -> Sta
 
 
 def fold_in(counts: sp.csr_matrix, topic_term: np.ndarray, alpha: np.ndarray) -> np.ndarray:
-    """(documents, topics): EM with the topics fixed. Rows are in any scale, and zero for an empty document."""
+    """(documents, topics): EM with the topics fixed. Rows are in any scale; empty documents get zeros."""
     k = len(alpha)
     if counts.nnz < counts.shape[1]:
         present = np.unique(counts.indices)

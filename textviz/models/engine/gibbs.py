@@ -66,12 +66,13 @@ def gibbs_steps(
             samples = priors.sample(doc[:, :k]), priors.sample(word[:, :k])
             priors.learn(*samples, np.bincount(topics, minlength=k), expected=False)
         totals = np.bincount(topics, minlength=k) + priors.word_totals
-        rows = [lanes(x, k) for x in (priors.alpha, priors.beta, 1 / totals, 0)]
+        alpha, beta, scale, weights = (lanes(x, k) for x in (priors.alpha, priors.beta, 1 / totals, 0))
         for part in slices(len(words), 2_000_000):
             draws = rng.random(part.stop - part.start, np.float32)
             _sample(
-                docs[part], words[part], topics[part], draws, doc, word, boost, totals, *rows, width_of(doc)
-            )
+                docs[part], words[part], topics[part], draws, doc, word, boost, totals, alpha, beta, scale,
+                weights, width_of(doc),
+            )  # fmt: skip
             progress.report(min(sweep / SWEEPS, 1))
 
 

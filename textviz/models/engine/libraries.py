@@ -1,6 +1,5 @@
 """The models that come from scikit-learn and gensim. Their documents are folded in like new text."""
 
-import logging
 import warnings
 from collections.abc import Iterator
 
@@ -78,11 +77,11 @@ def gensim_lda(docs: Cells, k: int, alpha: float | None, beta: float | None, see
     from gensim.models import LdaModel
     from gensim.utils import FakeDict
 
-    logging.getLogger("gensim").setLevel(logging.ERROR)
-    learned = "auto" if k > 1 else "symmetric"  # gensim divides by zero where there is nothing to learn
+    # gensim divides by zero where there is nothing to learn.
+    learned = "auto" if k > 1 else "symmetric"
     model = LdaModel(
-        _Bags(docs.matrix, GENSIM_PASSES), k, FakeDict(docs.shape[1]), passes=GENSIM_PASSES, alpha=alpha or learned,
-        eta=beta or learned, eval_every=None, random_state=seed,
+        _Bags(docs.matrix, GENSIM_PASSES), k, FakeDict(docs.shape[1]), passes=GENSIM_PASSES,
+        alpha=alpha or learned, eta=beta or learned, eval_every=None, random_state=seed,
     )  # fmt: skip
     with progress.part(0.99, 1):
         return _state(docs, model.get_topics(), model.alpha)
@@ -93,7 +92,6 @@ def hdp(docs: Cells, seed: int) -> State:
     from gensim.models import HdpModel
     from gensim.utils import FakeDict
 
-    logging.getLogger("gensim").setLevel(logging.ERROR)
     # An online method is misled by documents that come sorted by subject.
     rows = np.random.default_rng(seed).permutation(docs.shape[0])[: HDP_CHUNK * HDP_UPDATES]
     bags = _Bags(docs.matrix[rows], HDP_UPDATES / -(-len(rows) // HDP_CHUNK))

@@ -1,8 +1,8 @@
 """A whole row of a table as one numba value.
 
-A row is some of LLVM's portable 16-float vectors, which it maps to whatever registers the processor has. Plain loops over so few
-topics are several times slower, as they spend their time on set-up and remainders. A row's width is
-part of its type, so a kernel is compiled once for each width that it meets.
+A row is some of LLVM's portable 16-float vectors, which it maps to whatever registers the
+processor has. Plain loops over so few topics are several times slower, as they spend their time on set-up
+and remainders. A row's width is part of its type, so a kernel is compiled once for each width it meets.
 
 numba's cache does not notice changes to this file: after one, delete the `__pycache__` beside it.
 """
@@ -13,14 +13,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16  # floats in a cache line; every width is a multiple
 Array = np.ndarray
 Width = tuple[int, ...]
-compiled = njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)
+compiled = njit(nogil=True, cache=True, error_model="numpy")
+intrinsic: Any = extending.intrinsic  # its stubs count the typing context as an argument of every call
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
