@@ -127,7 +127,7 @@ def _find(anchor: Anchor, model: TopicModel, columns: np.ndarray, weights: np.nd
     best, second = np.sort(np.append(cosines, 0))[:-3:-1]
     clear = (best >= _CLEAR and best - second >= _MARGIN) or best >= _SAME > second
     # "tax, budget, deficit" may split into a large "budget, deficit" and a small "tax"; a name may be either.
-    leading = largest(wanted, min(_LEADING, np.count_nonzero(wanted)))
+    leading = largest(wanted, min(_LEADING, int(np.count_nonzero(wanted))))
     topic = int(cosines.argmax())
     return topic if clear and np.isin(leading, columns[topic, :_STILL_WITHIN]).all() else -1
 
