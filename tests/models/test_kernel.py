@@ -87,6 +87,8 @@ def test_labeled_lda_matches_the_reference_in_blocks_of_any_size(monkeypatch, bl
         scale = 1 / (doc.sum(0) + 40 * beta)
         word = expected(scale).sum(0)
         doc = expected(scale).sum(1)
-    found = labelled.share_among_labels(sp.csr_matrix(counts), sp.csr_matrix(allowed, dtype="f"), alpha, beta)
+    found = labelled.share_among_labels(
+        sp.csr_matrix(counts.T, dtype="f"), sp.csr_matrix(allowed, dtype="f"), alpha, beta
+    )
     np.testing.assert_allclose(found.word_label.toarray(), word, atol=5e-3)
     np.testing.assert_allclose(found.doc_label.toarray(), doc, atol=5e-3)

@@ -110,7 +110,7 @@ class Fitter:
     def _infer(self, k: int) -> State:
         docs, chosen = self.docs, self.settings
         if chosen.method == "labeled_lda":
-            return labelled.labeled_lda(docs.matrix, self.labels, chosen.alpha, chosen.beta)
+            return labelled.labeled_lda(docs.flipped.matrix, self.labels, chosen.alpha, chosen.beta)
         if chosen.method == "hdp":
             return libraries.hdp(docs, chosen.seed)
         if chosen.inference == "gensim":

@@ -57,7 +57,7 @@ def _parts(
     terms: Terms, window: int, least: np.ndarray, among: ArrayLike | None = None
 ) -> Iterator[PairCounts]:
     require_whole("window", window, 1, LONGEST_WINDOW)
-    memory.require((40 + 8 * window) * len(terms.token_ids), "models.too_many_pairs")
+    memory.require((40 + 8 * window * (among is None)) * len(terms.token_ids), "models.too_many_pairs")
     n_docs, n_words = len(terms), terms.n_words
     owners = np.repeat(np.arange(n_docs, dtype=np.int32), np.diff(terms.offsets))
     pairable = np.zeros(len(terms.lexicon), bool)

@@ -76,7 +76,7 @@ def pl_lda(
     With `model`, each document's leading topics act as its labels. A corpus without labels takes them
     from the default topic model. Labels of fewer than `min_label_size` documents are left out.
     """
-    from textviz.models.engine.labelled import share_among_labels  # loads numba
+    from textviz.models.engine.labelled import doc_lengths, share_among_labels  # loads numba
     from textviz.models.fit import lda
 
     require_whole("window", window, 1, LONGEST_WINDOW)
@@ -88,16 +88,17 @@ def pl_lda(
             model = lda(terms)
     names, members, notes = _labels(terms, model, min_label_size)
     labels = members.T.tocsr()
-    memory.require(12 * (len(names) + 16) * (np.diff(labels.indptr) > 1).sum(), "models.too_many_pairs")
+    tables = 8 * (len(names) + 16) * (np.diff(labels.indptr) > 1).sum()
+    memory.require(tables + (20 + 24 * window) * len(terms.token_ids), "models.too_many_pairs")
     lengths = np.asarray(terms.counts.sum(1)).ravel()
     least = np.where(labels @ (members @ lengths < SMALL_LABEL), 1, RARE) * (np.diff(labels.indptr) > 0)
     with progress.part(0.1, 0.3):
         found = pairs_by_document(terms, window, least.astype(np.int32))
 
     def chances(counts: sp.csr_matrix, lengths: np.ndarray) -> sp.csr_matrix:
-        """`lengths` are the documents' tokens, of which `counts` may lack some."""
+        """`counts` is (words or pairs, documents), and may lack some of the tokens in `lengths`."""
         word_label, doc_label, _ = share_among_labels(counts, labels)
-        kept = np.asarray(counts.sum(1), float).ravel()
+        kept = doc_lengths(counts)
         totals = doc_label.T @ (lengths / np.maximum(kept, 1))
         totals += members @ (lengths * (kept == 0) / np.maximum(np.diff(labels.indptr), 1))
         label_word = word_label.T.tocsr()
@@ -107,9 +108,9 @@ def pl_lda(
         return label_word
 
     with progress.part(0.3, 0.45):
-        label_word = chances(terms.counts, lengths)
+        label_word = chances(terms.counts.T.tocsr().astype(np.float32), lengths)
     with progress.part(0.45, 1):
-        label_pair = chances(found.counts.T.tocsr(), found.lengths)
+        label_pair = chances(found.counts, found.lengths)
     sizes = found.n_kinds, int(found.lengths.sum())
     return PairModel(
         terms,

@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import Cells, Rule, lanes, padded, table
+from textviz.models.engine.cells import Cells, Rule, lanes, table
 from textviz.models.engine.state import State
 from textviz.threads import slices
 
@@ -30,11 +30,11 @@ class Counts(NamedTuple):
 class _Block:
     """Some of the words: their cells in documents with several labels, and their counts by label."""
 
-    def __init__(self, counts: sp.csr_matrix, guess: sp.csr_matrix, known: sp.csr_matrix, width: int) -> None:
-        self.docs = Cells(counts)
-        self.shared = self.docs.flipped.matrix @ guess
-        self._places, self._known_places = _places(self.shared, width), _places(known, width)
-        self._known = known.data
+    def __init__(self, counts: sp.csr_matrix, even: sp.csr_matrix, unsure: np.ndarray, width: int) -> None:
+        self.words = Cells(counts[:, unsure])
+        self.shared = self.words.matrix @ even[unsure]
+        self.known = counts @ (sp.diags(~unsure, dtype=np.float32) @ even)
+        self._places, self._known_places = _places(self.shared, width), _places(self.known, width)
 
     def lay_out(self, word: np.ndarray, beta: np.ndarray) -> None:
         word[:] = beta
@@ -47,7 +47,7 @@ class _Block:
         self._add_known(word)
 
     def _add_known(self, word: np.ndarray) -> None:
-        word.ravel()[self._known_places] += self._known
+        word.ravel()[self._known_places] += self.known.data
 
 
 def _places(matrix: sp.csr_matrix, width: int) -> np.ndarray:
@@ -59,46 +59,51 @@ def _places(matrix: sp.csr_matrix, width: int) -> np.ndarray:
 def share_among_labels(
     counts: sp.csr_matrix, labels: sp.csr_matrix, alpha: float = ALPHA, beta: float = BETA
 ) -> Counts:
-    """`counts` is (documents, words), and `labels` (documents, labels) holds ones."""
-    k, n_labels = labels.shape[1], np.diff(labels.indptr)
-    lengths = np.asarray(counts.sum(1), float).ravel()
-    known = (labels[n_labels == 1].T.tocsr() @ counts[n_labels == 1]).T.tocsr().astype(np.float32)
+    """`counts` is (words, documents) in float32, and `labels` (documents, labels) holds ones."""
+    k, n_labels, lengths = labels.shape[1], np.diff(labels.indptr), doc_lengths(counts)
     even = (sp.diags(1 / np.maximum(n_labels, 1)) @ labels).astype(np.float32)
     unsure = (n_labels > 1) & (lengths > 0)
     doc_label = sp.diags(lengths * ~unsure) @ even
     if not unsure.any():
-        return Counts(known, doc_label, [])
+        return Counts(counts @ even, doc_label, [])
     a, b = lanes(alpha, k), lanes(beta, k)
-    parts = slices(counts.shape[1], BLOCK_FLOATS // len(a))
-    mixed, guess, lengths = counts[unsure], even[unsure], lengths[unsure]
-    blocks = [_Block(mixed[:, part], guess, known[part], len(a)) for part in parts]
-    own = labels[unsure].astype(np.float32)
-    places = own.nonzero()
-    doc, word = padded(guess.toarray()), table(parts[0].stop, k)
-    found, spare = (doc[places] * lengths[places[0]]).astype(np.float32), table(*doc.shape)
-    fixed, history = np.asarray(known.sum(0), float).ravel() + beta * counts.shape[1], []
-    sizes = np.log(lengths + alpha * n_labels[unsure])
-    passes = int(np.clip(BUDGET // (max(mixed.nnz, 1) * len(a)), *PASS_LIMITS))
+    parts, blocks = slices(counts.shape[0], BLOCK_FLOATS // len(a)), []
+    for part in parts:
+        progress.report(0.2 * len(blocks) / len(parts))
+        blocks.append(_Block(counts[part], even, unsure, len(a)))
+    places, lengths, n_labels = labels[unsure].nonzero(), lengths[unsure], n_labels[unsure]
+    doc, spare, word = table(len(lengths), k), table(len(lengths), k), table(parts[0].stop, k)
+    found, history = (lengths / n_labels)[places[0]], []
+    fixed = np.asarray(doc_label.sum(0)).ravel() + beta * counts.shape[0]
+    n_cells = sum(len(block.words.values) for block in blocks)
+    passes = int(np.clip(BUDGET // (n_cells * len(a)), *PASS_LIMITS))
     for step in range(passes):
         doc[places] = found + alpha
         scale = lanes(1 / (fixed + np.bincount(places[1], found, k)), k)
         found, score = np.zeros_like(found), 0.0
         for done, block in enumerate(blocks):
-            progress.report((step + done / len(blocks)) / passes)
+            progress.report(0.2 + 0.8 * (step + done / len(blocks)) / passes)
             if step == 0 or len(blocks) > 1:
                 block.lay_out(word, b)
-            block.docs.flipped.share_out(word, doc, Rule(scale, b, a, True, b), word)
+            block.words.share_out(word, doc, Rule(scale, b, a, True, b), word)
             block.keep(word, b)
-            score += block.docs.share_out(doc, word, Rule(scale, a, b, True, 0 * a), spare, score=True)[1]
+            rule = Rule(scale, a, b, True, np.zeros_like(a))
+            score += block.words.flipped.share_out(doc, word, rule, spare, score=True)[1]
             found += spare[places]
-        history.append((score - (lengths * sizes).sum()) / lengths.sum())
+        history.append((score - (lengths * np.log(lengths + alpha * n_labels)).sum()) / lengths.sum())
     doc_label += sp.csr_matrix((found, (np.flatnonzero(unsure)[places[0]], places[1])), labels.shape)
-    return Counts(sp.vstack([block.shared for block in blocks]) + known, doc_label, history)
+    return Counts(sp.vstack([block.shared + block.known for block in blocks]), doc_label, history)
+
+
+def doc_lengths(counts: sp.csr_matrix) -> np.ndarray:
+    """The column sums, without the copy in double precision that SciPy's `sum` would make."""
+    return (counts.T @ np.ones(counts.shape[0], np.float32)).astype(float)
 
 
 def labeled_lda(
     counts: sp.csr_matrix, labels: sp.csr_matrix, alpha: float | None, beta: float | None
 ) -> State:
+    """`counts` is (words, documents)."""
     alpha, beta = alpha or ALPHA, beta or BETA
     found = share_among_labels(counts, labels, alpha, beta)
     word_topic = found.word_label.toarray() + np.float32(beta)

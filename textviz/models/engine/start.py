@@ -15,6 +15,7 @@ from textviz.models.engine.reduction import reduce
 from textviz.models.weighting import unit_rows
 
 SMOOTHING = 0.1  # a document's weight outside its cluster, as EM cannot leave a zero
+SEEDED_PART = 0.3  # of its documents must hold a seed word, for a cluster to start the seeded topic
 _MOST_DOCUMENTS, _MOST_CELLS = 50_000, 4_000_000  # a larger corpus is sampled
 
 
@@ -44,18 +45,10 @@ class Start:
         space = self._space(k)
         with progress.part(0.5, 1):
             centres = space.pooled(k, self._runs if k <= 64 else 1)
-        if not seeds.nnz:
-            return self._spread(space.refine(centres, 1)[1], k)
-        from scipy.optimize import linear_sum_assignment
-
-        hits = (self._docs.matrix @ seeds.sign()).tocsc()[:, : seeds.col.max() + 1]
-        anchors = unit_rows(hits.T @ space.points)
-        replaced = linear_sum_assignment(anchors @ unit_rows(centres).T, maximize=True)[1]
-        free = np.delete(centres, replaced, 0)
-        for _ in range(3):
-            centres, groups = space.refine(np.vstack([anchors, free]), 1)
-            free = centres[len(anchors) :]
-        return self._spread(groups, k)
+        if seeds.nnz:
+            hits = (self._docs.matrix @ seeds.sign())[:, : seeds.col.max() + 1].toarray()
+            return self._spread(_around_seeds(space, centres, hits), k)
+        return self._spread(space.refine(centres, 1)[1], k)
 
     def by_label(self, k: int, labels: sp.csr_matrix) -> np.ndarray:
         """Each document begins on its labels' topics; `labels` is (documents, labels), largest first.
@@ -84,3 +77,21 @@ class Start:
         weights = np.full((self._n_docs, k), SMOOTHING / k, np.float32)
         weights[self._rows, groups] += self._n_docs / len(self._rows)
         return weights
+
+
+def _around_seeds(space: Space, centres: np.ndarray, hits: np.ndarray) -> np.ndarray:
+    """Each point's cluster, the seeded ones first. `hits` is (points, seeded topics): its seed words."""
+    from scipy.optimize import linear_sum_assignment
+
+    anchors = unit_rows(hits.T @ space.points)
+    free = np.delete(centres, linear_sum_assignment(anchors @ unit_rows(centres).T, maximize=True)[1], 0)
+    for _ in range(3):
+        centres, groups = space.refine(np.vstack([anchors, free]), 1)
+        free = centres[len(anchors) :]
+    for topic, holds in enumerate(hits.T > 0):
+        near = groups == topic
+        # A small theme would be swamped by its neighbours, so it starts from its own documents alone.
+        if len(free) and holds[near].sum() < SEEDED_PART * near.sum():
+            groups[near] = len(anchors) + (space.points[near] @ unit_rows(free).T).argmax(1)
+            groups[holds] = topic
+    return groups
