@@ -4,6 +4,9 @@ from .analysis.classify import Labeller as Labeller
 from .analysis.classify import classify as classify
 from .analysis.classify import compare_classifiers as compare_classifiers
 from .analysis.classify import train_labeller as train_labeller
+from .analysis.network.cooccurrence import corpus_network as corpus_network
+from .analysis.network.topic import topic_network as topic_network
+from .analysis.network.windows import window_study as window_study
 from .analysis.orientation import Orientation as Orientation
 from .analysis.orientation import orientation as orientation
 from .analysis.search import Index as Index
@@ -49,6 +52,7 @@ from .models.steering import TopicEdit as TopicEdit
 from .models.steering import steer as steer
 from .models.topic_model import TopicModel as TopicModel
 from .store.gensim_export import gensim_bytes as gensim_bytes
+from .store.network_files import write_networks as write_networks
 from .store.project import Project as Project
 from .store.project_file import open_project as open_project
 from .store.project_file import save_project as save_project

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import chain
 from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+_BATCH = 2000
 _known: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
@@ -41,6 +43,19 @@ def _fields(record: Any) -> Iterator[bytes | memoryview]:
             yield from _pieces(getattr(record, field.name))
 
 
+def _batch(items: Any) -> Iterator[bytes | memoryview]:
+    """Texts and lists of labels go by the thousand, which is many times quicker."""
+    kinds = set(map(type, items))
+    if kinds == {str}:
+        yield repr(list(map(len, items))).encode()
+        yield "".join(items).encode("utf-8", "surrogatepass")
+    elif kinds == {list}:
+        yield from _pieces((np.array(list(map(len, items))), list(chain.from_iterable(items))))
+    else:
+        for item in items:
+            yield from _pieces(item)
+
+
 def _pieces(value: Any) -> Iterator[bytes | memoryview]:
     if is_large_record(value):
         yield fingerprint(value).encode()
@@ -66,8 +81,8 @@ def _pieces(value: Any) -> Iterator[bytes | memoryview]:
         yield from _pieces(sorted(value))
     elif isinstance(value, list | tuple | np.ndarray):
         yield b"[%d" % len(value)
-        for item in value:
-            yield from _pieces(item)
+        for start in range(0, len(value), _BATCH):
+            yield from _batch(value[start : start + _BATCH])
     elif isinstance(value, partial):
         yield from _pieces((value.func, value.args, value.keywords))
     elif isinstance(value, FunctionType) and "<" not in value.__qualname__:
