@@ -37,6 +37,8 @@ def test_a_word_is_removed_only_inside_boilerplate_and_stays_findable(prepare):
     assert terms.spans(0, ["confidential"]) == []
     assert len(terms.spans(0, ["confidential"], boilerplate=True)) == 1
     assert terms.count([mail(99)])[0, column] == 0
+    assert (terms.count(terms.corpus.texts, boilerplate=True) != terms.all_counts).nnz == 0
+    assert terms.analyse(mail(0), boilerplate=False) == terms.spans(0)
     assert "confidential" in [x.word for x in terms.analyse(DISCLAIMER)]
 
 

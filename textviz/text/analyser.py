@@ -58,8 +58,10 @@ class Analyser:
             applier.names, tokens, applier.outcome()[tokens], applier.stopped[tokens], aside, starts, ends
         )
 
-    def number(self, texts: Sequence[str], word_ids: Mapping[str, int]) -> tuple[np.ndarray, np.ndarray]:
-        """The texts' known words outside boilerplate, as the `token_ids` and `offsets` of Terms."""
+    def number(
+        self, texts: Sequence[str], word_ids: Mapping[str, int], boilerplate: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The texts' known words, as the `token_ids` and `offsets` of Terms."""
         from textviz.text.tally import gathered, joined  # numba is slow to import
 
         stream = segment(texts, self.settings.unit, self.settings.user_words)
@@ -67,4 +69,6 @@ class Analyser:
         place = np.array([*(word_ids.get(name, -1) for name in applier.names), -1], np.int32)
         outcome, end = place[applier.outcome()], applier.words.ids[chr(END)]
         batches = zip(stream.batches, self._aside(stream), strict=True)
-        return joined([gathered(applier.tokens(ids), ~aside, outcome, end) for ids, aside in batches])
+        return joined(
+            [gathered(applier.tokens(ids), ~aside | boilerplate, outcome, end) for ids, aside in batches]
+        )

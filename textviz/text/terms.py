@@ -170,17 +170,17 @@ class Terms(Summarised):
         found = (Span(word, end - len(word) - 1, end - 1) for word, end in zip(given, ends, strict=True))
         return [span for span in found if words is None or span.word in words]
 
-    def analyse(self, text: str) -> list[Span]:
+    def analyse(self, text: str, *, boilerplate: bool = True) -> list[Span]:
         """Every word of a query or new text that is no stop word, whether or not the corpus has it."""
         if self.removed:
-            return _spans(self.analyser.place(text), None, True)
+            return _spans(self.analyser.place(text), None, boilerplate)
         return [Span(found[0], *found.span()) for found in re.finditer(r"\S+", text)]
 
-    def count(self, texts: Iterable[str]) -> sp.csr_matrix:
-        """(texts, lexicon): new texts, counted as the documents were. Unknown words are left out."""
+    def count(self, texts: Iterable[str], *, boilerplate: bool = False) -> sp.csr_matrix:
+        """(texts, lexicon): new texts' known words; with `boilerplate`, as `all_counts` has them."""
         texts = list(texts)
         if self.removed and texts:
-            return count_matrix(*self.analyser.number(texts, self.word_ids), len(self.lexicon))
+            return count_matrix(*self.analyser.number(texts, self.word_ids, boilerplate), len(self.lexicon))
         docs = [[self.word_ids[word] for word in text.split() if word in self.word_ids] for text in texts]
         offsets = np.cumsum([0, *map(len, docs)])
         return count_matrix(np.fromiter(chain.from_iterable(docs), np.int32), offsets, len(self.lexicon))
