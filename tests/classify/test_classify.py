@@ -31,7 +31,8 @@ def test_every_method_learns_planted_labels_and_names_the_reason(terms, features
     text = "filler1 whale filler2 ship tide anchor"
     assert result.labeller.label([text, "unheard of"])["predicted"].tolist() == ["sea", ""]
     if classifier == "svm":
-        assert result.labeller.explain("filler1 whale cow ship star tide", "sea")["word"][0] in THEMES["sea"]
+        effects = result.labeller.explain("whale cow ship hay", "sea")
+        assert set(effects["word"][:2]) == {"whale", "ship"}
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
@@ -93,6 +94,18 @@ def test_unlabelled_documents_are_labelled_and_not_scored(terms):
     asked = tv.classify(partly, test=table.index)
     assert asked.predicted == truth[::3]
     assert np.isnan(asked.micro_f1)
+
+
+def test_a_document_given_again_as_new_text_scores_the_same(terms):
+    footer = "This message is confidential and intended solely for the named recipient."
+    mailed = tv.preprocess(
+        tv.Corpus.from_texts([f"{x}.\n{footer}" for x in terms.corpus.texts], terms.corpus.labels)
+    )
+    assert len(mailed.removed.token_ids)
+    for features in ("tfidf", "lsi"):
+        result = tv.classify(mailed, features, n_dims=8)
+        again = result.labeller.label(mailed.corpus.take(result.rows))
+        assert again["margin"].to_numpy() == pytest.approx(result.margins, abs=1e-4)
 
 
 def test_one_label_is_learned_against_the_unlabelled_on_request(terms):
@@ -160,12 +173,16 @@ def test_fits_on_several_threads_repeat(several):
         assert all(map(np.array_equal, pool.map(margins, kinds), map(margins, kinds)))
 
 
-def test_new_text_gets_the_same_result_in_another_process():
+def test_new_text_gets_the_same_result_in_another_process(capsys):
     script = """import textviz as tv
 terms = tv.Terms.from_tokens([list("abcab"), list("bcd"), list("xyzx"), list("yzw")], list("ppqq"))
 print(tv.train_labeller(terms, "doc2vec").label("a b x")["margin"].tolist())"""
-    first, second = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(2))
-    assert first == second != b"[nan]\n"
+    exec(script, {})
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], text=True)
+        == capsys.readouterr().out
+        != "[nan]\n"
+    )
 
 
 def test_comparison_is_ranked_and_states_its_split(terms):

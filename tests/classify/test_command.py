@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -39,6 +41,18 @@ def test_a_new_file_keeps_its_columns(file, tmp_path):
     assert main(["classify", file, *new, "--out", str(tmp_path)]) == 0
     table = pd.read_csv(tmp_path / "labelled.csv", dtype=str)
     assert table[["predicted", "pages"]].to_numpy().tolist() == [["farm", "007"], ["sky", "12"]]
+
+
+def test_a_saved_projects_choices_hold_unless_overridden(file, tmp_path, capsys):
+    options = {
+        "classify.features": "lsi",
+        "classify.classifier": "knn",
+        "classify.seed": 7,
+        "classify.share": 50,
+    }
+    tv.save_project(tv.Project(tv.read(file), options=options), tmp_path / "p.textviz")
+    assert main(["classify", str(tmp_path / "p.textviz"), "--classifier", "bayes"]) == 0
+    assert re.search(r"\(seed 7\).* 81 tested.*lsi +bayes", capsys.readouterr().out, re.DOTALL)
 
 
 def test_no_labels_is_one_message(tmp_path, capsys):

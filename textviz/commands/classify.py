@@ -33,15 +33,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--test",
-        default="random",
         metavar="HOW",
         help='random (default), date, or a column that reads "test"',
     )
-    add("--share", type=float, default=0.25, metavar="X", help="the share to test on (default: 0.25)")
+    add("--share", type=float, metavar="X", help="the share to test on (default: 0.25)")
     add("--dims", dest="n_dims", type=int, metavar="N", help="of LSI and the vectors (default: 220)")
-    add("--learn-none", action="store_true", help="unlabelled documents are examples of having no label")
+    add(
+        "--learn-none",
+        action="store_true",
+        default=None,
+        help="unlabelled documents are examples of having no label",
+    )
     add("--predict", type=Path, action="append", metavar="FILE", help="label this file's documents")
     add("--predict-text", metavar="COL", help="its text column (default: guessed)")
+
+
+def _fill_in(args: Namespace, options: dict[str, Any]) -> None:
+    """What is not given comes from a saved project's Classify page, or else from the defaults."""
+    saved = {key.removeprefix("classify."): x for key, x in options.items() if key.startswith("classify.")}
+    usual = {name: saved.get(name) for name in ("n_topics", "n_dims", "seed")} | {
+        "features": [saved.get("features", "tfidf")],
+        "classifier": [saved.get("classifier", "svm")],
+        "test": saved.get("test", "random"),
+        "share": saved.get("share", 25) / 100,
+        "learn_none": saved.get("learn_none", False),
+    }
+    vars(args).update({name: x for name, x in usual.items() if getattr(args, name) is None})
 
 
 def _tables(terms: "Terms", new: Any, args: Namespace) -> dict[str, "pd.DataFrame"]:
@@ -50,7 +67,7 @@ def _tables(terms: "Terms", new: Any, args: Namespace) -> dict[str, "pd.DataFram
 
     given = {name: x for name in ("n_topics", "n_dims", "seed") if (x := getattr(args, name)) is not None}
     settings, run, tables = features.FeatureSettings(**given), features.remembering(), {}
-    kinds, classifiers = args.features or ["tfidf"], args.classifier or ["svm"]
+    kinds, classifiers = args.features, args.classifier
     kind, classifier = kinds[0], classifiers[0]
     labelling = args.out and (new is not None or not (args.learn_none or all(terms.corpus.labels)))
     labeller.require_labels(terms.corpus, args.learn_none)
@@ -91,7 +108,9 @@ def run(args: Namespace) -> None:
         raise tv.TextvizError("classify.predict_needs_out")
     if args.method:
         raise tv.TextvizError("classify.model_unused")
-    project = open_project(args)
+    # -k and --seed are the features' here, so the project's own topic model stays as it is.
+    project = open_project(Namespace(**{**vars(args), "n_topics": None, "seed": None}))
+    _fill_in(args, project.options)
     new = tv.read(args.predict, text=args.predict_text) if args.predict else None
     tables = _tables(project.terms, new, args)
     if args.out:

@@ -37,7 +37,7 @@ Paragraphs = list[np.ndarray]  # of one text, as columns of the vocabulary
 
 def paragraphs(terms: Terms, text: str, spans: Sequence[Span] | None = None) -> Paragraphs:
     """A short paragraph is joined to the next, and a very long one is cut."""
-    spans = terms.analyse(text) if spans is None else spans
+    spans = terms.analyse(text, boilerplate=False) if spans is None else spans
     columns = np.array([terms.word_ids.get(span.word, terms.n_words) for span in spans], np.int32)
     known = columns < terms.n_words
     starts, columns = np.array([span.start for span in spans], int)[known], columns[known]

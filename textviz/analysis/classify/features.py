@@ -111,6 +111,10 @@ class Features:
         """(lexicon,): the number of documents that hold each word."""
         return self.terms.all_counts.getnnz(axis=0)
 
+    def count(self, texts: Sequence[str]) -> sp.csr_matrix:
+        """New text, counted as the documents were: under TF-IDF, with its headers and signatures."""
+        return self.terms.count(texts, boilerplate=self.kind == "tfidf")
+
     def knows(self, counts: sp.csr_matrix) -> np.ndarray:
         return np.diff(counts[:, : self.n_words].indptr) > 0
 
@@ -119,7 +123,7 @@ class Features:
         if self.embedding:
             vectors = self.embedding.transform(texts)
             return self._scaled(self._of_vectors(vectors)), np.abs(vectors).sum(1) > 0
-        counts = self.terms.count(texts)
+        counts = self.count(texts)
         return self._of_counts(counts), self.knows(counts)
 
     def leaving_out(self, text: str, columns: np.ndarray) -> Points:
@@ -128,7 +132,7 @@ class Features:
             whole = paragraphs(self.terms, text)
             vectors = self.embedding.encode([words[words != x] for words in whole] for x in columns)
             return self._scaled(self._of_vectors(vectors))
-        counts = self.terms.count([text])[np.zeros(len(columns), int)]
+        counts = self.count([text])[np.zeros(len(columns), int)]
         counts.data[counts.indices == np.repeat(columns, np.diff(counts.indptr))] = 0
         counts.eliminate_zeros()
         return self._of_counts(counts)

@@ -99,7 +99,8 @@ class Labeller(Summarised):
         """As `label`, for the corpus's own documents that have no label; the index holds their rows."""
         features = self.features
         rows = np.flatnonzero([not labels for labels in features.terms.corpus.labels])
-        known = features.knows(features.terms.all_counts[rows])
+        counts = features.terms.all_counts if features.kind == "tfidf" else features.terms.counts
+        known = features.knows(counts[rows])
         return self._table(features.terms.corpus, rows, features.points[rows], known)
 
     def _table(self, corpus: Corpus, rows: np.ndarray, points: Points, known: np.ndarray) -> pd.DataFrame:
@@ -113,7 +114,7 @@ class Labeller(Summarised):
         What is lost is its lead: over the best other label or, with several a text, over the threshold.
         """
         features, terms = self.features, self.features.terms
-        counts = terms.count([text])[:, : features.n_words]
+        counts = features.count([text])[:, : features.n_words]
         spread = features.spread[counts.indices]
         telling = (1 + np.log(counts.data)) * np.log(1 + len(terms) / np.maximum(spread, 1))
         tried = np.argsort(-telling, kind="stable")[: _EXPLAINED[bool(features.embedding)]]
