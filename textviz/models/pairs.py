@@ -89,7 +89,7 @@ def pl_lda(
     names, members, notes = _labels(terms, model, min_label_size)
     labels = members.T.tocsr()
     tables = 8 * (len(names) + 16) * (np.diff(labels.indptr) > 1).sum()
-    memory.require(tables + (20 + 24 * window) * len(terms.token_ids), "models.too_many_pairs")
+    memory.require(tables + (30 + 32 * window) * len(terms.token_ids), "models.too_many_pairs")
     lengths = np.asarray(terms.counts.sum(1)).ravel()
     least = np.where(labels @ (members @ lengths < SMALL_LABEL), 1, RARE) * (np.diff(labels.indptr) > 0)
     with progress.part(0.1, 0.3):

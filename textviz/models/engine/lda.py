@@ -35,6 +35,7 @@ def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
         score = docs.share_out(
             doc, word, Rule(scale, alpha, beta, leave_out and step > 0, new_alpha), doc, score=True
         )[1]
+        progress.report((step + 0.5) / passes)
         totals = docs.flipped.share_out(word, doc, Rule(scale, beta, new_alpha, leave_out, new_beta), word)[
             0
         ][:k]
