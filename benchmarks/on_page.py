@@ -41,7 +41,7 @@ def _controls(page: Page, name: str, n_topics: int, query: str) -> Iterator[tupl
     if name == "Topics":
         for n in (n_topics + 1, n_topics + 2):
             yield f"{n} topics", _type(page.get_by_role("spinbutton", name="Number of topics").first, n)
-        yield "another topic", page.get_by_role("option").nth(2).click
+        yield "another topic", page.locator(".rows button").nth(2).click
         yield "read a document", button(page, "Read").click
         page.keyboard.press("Escape")
     elif name == "Search":

@@ -57,7 +57,8 @@ class Note:
     values: tuple[tuple[str, str | int | float], ...] = ()
 
     def __str__(self) -> str:
-        return say(self.key, **dict(self.values))
+        # A stored note may be from a release with another catalogue.
+        return say(self.key, **dict(self.values)) if self.key in catalogue() else self.key
 
 
 def note(key: str, /, **values: str | int | float) -> Note:

@@ -7,32 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import button, choose, press, serving, settle, visit
-from textviz.store.shelf import Shelf
+from benchmarks.browser import button, choose, press, settle
 
 HOSTILE = "<img src=//x.invalid/a> ![](//x.invalid/b) $x$"
 TEXTS = ["a good ship sails the sea", "the bad cow eats hay", "ships anchor at sea", "cows like hay", "the"]
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    home = tmp_path_factory.mktemp("classify")
-    with serving(home=home) as running:
-        yield running.url, Shelf(home / "projects")
-
-
 @pytest.fixture
-def open_corpus(server, page):
-    def open_(corpus, language="en"):
-        url, shelf = server
-        project, project_id = tv.Project(corpus), f"{len(shelf.recent()):012x}"
-        claim = shelf.claim(project_id)
-        shelf.save(project_id, project)
-        claim.release()
-        visit(page, f"{url}/classify?project={project_id}&lang={language}")
-        return project.terms
-
-    return open_
+def open_corpus(open_project):
+    return lambda corpus, language="en": open_project(corpus, "classify", language).terms
 
 
 def shows(page, text):

@@ -6,32 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import choose, press, serving, settle, visit
-from textviz.store.shelf import Shelf
+from benchmarks.browser import choose, press, settle
 
 HOSTILE = "<img src=//x.invalid/a> ![](//x.invalid/b) $x$"
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    home = tmp_path_factory.mktemp("topics")
-    with serving(home=home) as running:
-        yield running.url, Shelf(home / "projects")
-
-
 @pytest.fixture
-def open_sample(server, page):
-    def open_(name, language="en"):
-        page.set_default_timeout(30_000)
-        url, shelf = server
-        project, project_id = tv.Project(tv.sample(name)), f"{len(shelf.recent()):012x}"
-        claim = shelf.claim(project_id)
-        shelf.save(project_id, project)
-        claim.release()
-        visit(page, f"{url}/topics?project={project_id}&lang={language}")
-        return project.model
-
-    return open_
+def open_sample(open_project):
+    return lambda name, language="en": open_project(tv.sample(name), "topics", language).model
 
 
 def listed(page):

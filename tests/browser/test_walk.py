@@ -24,6 +24,10 @@ def go(page, name):
     expect(page.locator(".tv-title")).to_contain_text(name)
 
 
+def topic_list(page):
+    return page.locator(".rows button")
+
+
 def views(page):
     return page.locator("[class*=st-key-views]")
 
@@ -66,8 +70,8 @@ def test_every_page_shows_a_result_on_arrival(server, page, sample, size, word):
     go(page, "Map")
     expect(page.locator(".js-plotly-plot .annotation-text").first).to_be_visible()
     go(page, "Topics")
-    expect(page.get_by_role("option")).to_have_count(10)
-    page.get_by_role("option").filter(has_text=word).first.click()
+    expect(topic_list(page)).to_have_count(10)
+    topic_list(page).filter(has_text=word).first.click()
     settle(page)
     button(page, "Read").click()
     expect(page.get_by_role("dialog").locator("mark").first).to_be_visible()
@@ -159,14 +163,14 @@ def test_work_outlasts_a_killed_server_and_a_second_tab(page, tmp_path):
         press(other, "Stop or merge a word")
         other.get_by_role("textbox", name="Word", exact=True).fill("Americans")
         press(other, "Make it a stop word")
-        expect(other.get_by_role("option")).to_have_count(4)
-        topics = other.get_by_role("option").all_inner_texts()
+        expect(topic_list(other)).to_have_count(4)
+        topics = topic_list(other).all_inner_texts()
         other.wait_for_timeout(1000)
         other.close()
     assert "american," not in "".join(topics)
     with serving(home=tmp_path) as second:
         visit(page, f"{second.url}/topics")
-        assert page.get_by_role("option").all_inner_texts() == topics
+        assert topic_list(page).all_inner_texts() == topics
 
 
 def test_a_class_needs_the_key_and_each_visitor_works_alone(browser, page, tmp_path):
@@ -185,5 +189,5 @@ def test_a_class_needs_the_key_and_each_visitor_works_alone(browser, page, tmp_p
         press(other, "Recent projects")
         expect(other.locator("body")).not_to_contain_text("diary")
         go(other, "Topics")
-        expect(other.get_by_role("option")).to_have_count(3)
+        expect(topic_list(other)).to_have_count(3)
         other.context.close()

@@ -86,13 +86,13 @@ def _check(record: Corpus | Terms | TopicModel) -> None:
         sound = all(len(column) == len(record) for column in columns) and record.dates.dtype.kind == "M"
     elif isinstance(record, Terms):
         _check(record.corpus)
-        ids, offsets = record.token_ids, record.offsets
-        sound = (
+        n_lexicon, removed = len(record.lexicon), record.removed
+        sound = 0 <= record.n_words <= n_lexicon and all(
             ids.dtype.kind == offsets.dtype.kind == "i"
             and (offsets.shape, offsets[0], (offsets[-1],)) == ((len(record) + 1,), 0, ids.shape)
             and bool((np.diff(offsets) >= 0).all())
-            and 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(record.lexicon)
-            and 0 <= record.n_words <= len(record.lexicon)
+            and 0 <= ids.min(initial=0) <= ids.max(initial=0) < n_lexicon
+            for ids, offsets in ((x.token_ids, x.offsets) for x in (record, removed or record))
         )
     else:
         _check(record.terms)

@@ -76,9 +76,7 @@ class Terms(Summarised):
     settings: TextSettings
     lexicon: list[str]  # every word that is no stop word: the vocabulary, then the trimmed words
     n_words: int  # the size of the vocabulary
-    token_ids: (
-        np.ndarray
-    )  # int32 places in the lexicon, in reading order; trimmed words too, but no boilerplate
+    token_ids: np.ndarray  # int32 places in the lexicon, in reading order; all but boilerplate
     offsets: np.ndarray  # int64; document i is token_ids[offsets[i]:offsets[i + 1]]
     notes: tuple[Note, ...] = ()
     lemma_choices: tuple[tuple[str, str], ...] = ()  # where this corpus overrules the dictionary
