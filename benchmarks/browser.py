@@ -57,7 +57,7 @@ def chromium() -> Iterator[Browser]:
 
 
 def new_page(browser: Browser, **options: Any) -> Page:
-    """A visitor at a projector's size. Options such as locale="zh-CN" and color_scheme="dark" go to Playwright."""
+    """A visitor at a projector's size. Options, such as locale or color_scheme, go to Playwright."""
     page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}).new_page()
     page.set_default_timeout(120_000)
     return page

@@ -64,14 +64,11 @@ def main() -> None:
         students = [pool.submit(student, server.url, number, end) for number in range(args.visitors)]
         for half in range(2 * args.minutes):
             time.sleep(30)
-            print(
-                f"{(half + 1) / 2:.1f} min: {psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB"
-            )
+            memory = psutil.Process(server.process.pid).memory_info().rss
+            print(f"{(half + 1) / 2:.1f} min: {memory / 1e6:.0f} MB")
         seconds = np.concatenate([x.result() for x in students])
     middle, most = np.percentile(seconds, [50, 95])
-    print(
-        f"{len(seconds)} answers, no error: median {middle:.2f} s, 95% {most:.2f} s, slowest {seconds.max():.2f} s"
-    )
+    print(f"{len(seconds)} answers: median {middle:.2f} s, 95% {most:.2f} s, slowest {seconds.max():.2f} s")
 
 
 if __name__ == "__main__":

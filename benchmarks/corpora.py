@@ -28,9 +28,9 @@ def _coined(rank: int, letters: list[str], length: int) -> str:
 def recombined(
     source: tv.Corpus, n_docs: int, length: int, n_labels: int = 0
 ) -> Iterator[tuple[str, str, str]]:
-    """(text, label, date). A document is random sentences of one label, and a coined word every 150 characters.
+    """(text, label, date). A text is random sentences of one label, and a coined word per 150 characters.
 
-    Coined words follow Zipf's law without end, so the vocabulary keeps growing as a real one does (Heaps' law).
+    Coined words follow Zipf's law without end, so the vocabulary keeps growing as a real one does.
     """
     rng = np.random.default_rng(0)
     groups = source.label_rows or {"": np.arange(len(source))}

@@ -16,12 +16,14 @@ _STOPWATCH = f"""() => {{
   for (const kind of ["pointerup", "keydown", "change"])
     addEventListener(kind, () => {{ if (!ran) start = performance.now(); }}, true);
   const app = document.querySelector("[data-testid=stApp]");
-  new MutationObserver(() => {{ ran = true; }}).observe(app, {{ attributeFilter: ["data-test-script-state"] }});
-  const drawn = () => [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(x => x.querySelector("svg"));
+  const observer = new MutationObserver(() => {{ ran = true; }});
+  observer.observe(app, {{ attributeFilter: ["data-test-script-state"] }});
+  const drawn = () => !document.querySelector("[data-testid=stPlotlyChart]:not(:has(svg))");
   window.timed = new Promise(done => {{
     const look = () => {{
       if (document.querySelector("[data-testid=stProgress]")) progress ??= performance.now() - start;
-      if (ran && ({IDLE})() && drawn()) requestAnimationFrame(() => done([performance.now() - start, progress]));
+      if (ran && ({IDLE})() && drawn())
+        requestAnimationFrame(() => done([performance.now() - start, progress]));
       else setTimeout(look, 15);
     }};
     look();

@@ -7,9 +7,9 @@ from textviz.fingerprint import fingerprint
 
 def test_different_values_have_different_names():
     values = [
-        ["ab", "c"], ["a", "bc"], ["abc"], "abc", b"abc", [["a"], ["b"]], [["a", "b"], []], [], None, "None", 1, "1",
-        1.0, True, np.zeros((2, 3)), np.zeros((3, 2)), np.zeros((2, 3), int), {"a": 1}, {"a": 2},
-        tv.TopicSettings(), tv.TopicSettings(seed=1), tv.lda, tv.plsa,
+        ["ab", "c"], ["a", "bc"], ["abc"], "abc", b"abc", [["a"], ["b"]], [["a", "b"], []], [], None,
+        "None", 1, "1", 1.0, True, np.zeros((2, 3)), np.zeros((3, 2)), np.zeros((2, 3), int),
+        {"a": 1}, {"a": 2}, tv.TopicSettings(), tv.TopicSettings(seed=1), tv.lda, tv.plsa,
     ]  # fmt: skip
     assert len({fingerprint(value) for value in values}) == len(values)
 

@@ -23,7 +23,7 @@ usual_language: Callable[[], str] = lambda: "en"  # noqa: E731
 
 @cache
 def catalogue() -> dict[str, dict[str, str]]:
-    entries = {}
+    entries: dict[str, dict[str, str]] = {}
     for path in sorted((DATA / "wording").glob("*.toml")):
         for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items():
             area, group = (name, entry) if isinstance(entry, dict) else (path.stem, {name: entry})

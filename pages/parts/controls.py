@@ -29,7 +29,7 @@ def _stored(key: str, field: str | None, default: Any) -> Any:
 def _draw(
     widget: Callable[..., Any], key: str, field: str | None, value: Any, shape: object, **kwargs: Any
 ) -> Any:
-    # A widget whose choices, range or project changed is a new widget; the browser must not keep its old value.
+    # A widget whose choices, range or project changed is new: the browser must not keep its old value.
     name = f"{key}-{fingerprint((shape, state.workspace().id))[:8]}"
 
     def store() -> None:

@@ -41,7 +41,7 @@ def _page(key: str, n_pages: int) -> int:
 
 
 def document(row: int, marked: Collection[str] = (), *, key: str = "reader") -> None:
-    """A whole document as written, with the words in `marked` highlighted or each word in its topic's colour."""
+    """A whole document as written, with `marked` highlighted or each word in its topic's colour."""
     corpus = jobs.corpus()
     text, title = corpus.texts[row], citation(corpus, row)
     with st.container(horizontal=True, vertical_alignment="center"):

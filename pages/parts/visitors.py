@@ -54,7 +54,7 @@ class Visitors:
             return self._open[shelf][-1]
 
     def arrive(self, shelf: Shelf) -> Workspace:
-        """What a visitor sees who names no project: the one in use, the launcher's, their last, or a sample."""
+        """For a visitor who names no project: the one in use, the launcher's, their last, or a sample."""
         with self._locks[shelf]:
             if self._open[shelf]:
                 return max(self._open[shelf], key=lambda workspace: workspace.used)

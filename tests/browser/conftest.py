@@ -35,7 +35,7 @@ def shelved(tmp_path_factory):
 
 @pytest.fixture
 def open_project(shelved, page):
-    """Shows a page of a new project on a corpus, and returns the same project for the test to compare with."""
+    """Shows a page of a new project on a corpus, and returns the same project to compare with."""
 
     def open_(corpus, address, language="en"):
         url, shelf = shelved

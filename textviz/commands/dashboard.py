@@ -45,7 +45,7 @@ def _free_port(address: str, ports: range) -> int:
             ):
                 return port
         except (OSError, OverflowError) as error:
-            cause = os.strerror(error.errno) if isinstance(error, OSError) else str(error)
+            cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else str(error)
     raise TextvizError("app.cannot_listen", host=address, port=ports[0], cause=cause)
 
 

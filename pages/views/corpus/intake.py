@@ -58,7 +58,7 @@ def _open(uploads: list[Upload], encoding: str | None = None) -> None:
 def _refusal(error: TextvizError, undecoded: list[Upload], key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(f"{error}\n{say('corpus.unchanged')}", "problem")
-        encoding = undecoded and st.selectbox(
+        encoding = None if not undecoded else st.selectbox(
             say("corpus.try_encoding"), ENCODINGS, None, format_func=ENCODINGS.__getitem__,
             placeholder=say("app.choose"), key=f"{key}-encoding", width=200,
         )  # fmt: skip

@@ -1,6 +1,7 @@
 """Filters, label merges and drops, and splitting. All are the project's Refinement, and can be undone."""
 
 from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -99,14 +100,14 @@ def _column_filter(loaded: Corpus) -> None:
                 say("corpus.filter_values"), counts, placeholder=say("app.choose"), key=f"{key}-values",
                 format_func=lambda x: f"{x or say('corpus.blank')} ({counts[x]:,})",
             )  # fmt: skip
-            rule = {"values": values}
+            rule: dict[str, Any] = {"values": values}
         elif numeric:
             rule = {
                 x: st.number_input(say(f"corpus.filter_{x}"), value=None, key=f"{key}-{x}")
                 for x in ("low", "high")
-            }  # type: ignore[misc]
+            }
         else:
-            rule = {"contains": st.text_input(say("corpus.filter_contains"), key=f"{key}-words")}  # type: ignore[dict-item]
+            rule = {"contains": st.text_input(say("corpus.filter_contains"), key=f"{key}-words")}
         keep, leave = (st.form_submit_button(say(f"corpus.filter_{x}")) for x in ("keep", "leave_out"))
     if (keep or leave) and (new := Filter(column, **rule, exclude=leave)) != Filter(column, exclude=leave):  # type: ignore[arg-type]
         state.adjust("refinement", filters=(*now.filters, new))

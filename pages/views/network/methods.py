@@ -36,8 +36,10 @@ def draw(chosen: settings.Settings) -> None:
                 pick.table(network.nodes if method == "words" else network.edges, title, 316, origin=method)
             else:
                 on_pick = partial(pick.set, origin=method)
-                options = {"key": f"network-{method}", "frame": (WIDTHS[method], 430.0), "index": label}
-                canvas.draw(network, title, picked=pick.words, on_pick=on_pick, **options)
+                key, frame = f"network-{method}", (WIDTHS[method], 430.0)
+                canvas.draw(
+                    network, title, picked=pick.words, on_pick=on_pick, key=key, frame=frame, index=label
+                )
             show.text(say(f"network.method_{method}_about"), "caption")
     # PMI knows no labels, and has a window of its own.
     window, rows = (PMI_WINDOW, None) if pick.origin == "pmi" else (pairs.window, pairs.documents(label))
