@@ -31,8 +31,8 @@ def test_every_method_learns_planted_labels_and_names_the_reason(terms, features
     text = "filler1 whale filler2 ship tide anchor"
     assert result.labeller.label([text, "unheard of"])["predicted"].tolist() == ["sea", ""]
     if classifier == "svm":
-        effects = result.labeller.explain("whale cow ship hay", "sea")
-        assert set(effects["word"][:2]) == {"whale", "ship"}
+        effects = result.labeller.explain("whale ship tide cow hay barn", "sea")
+        assert set(effects["word"][:3]) == {"whale", "ship", "tide"}
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)

@@ -7,7 +7,7 @@ that results repeat.
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -58,24 +58,16 @@ class Embedding:
     doc_vectors: np.ndarray  # (documents, dimensions); zero for an empty document
     network: Any = field(default=None, compare=False)  # gensim's Doc2Vec
 
-    def encode(self, docs: Iterable[Paragraphs]) -> np.ndarray:
+    def transform(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, dimensions). A text's vector does not depend on the texts that come with it."""
-        docs, seen = list(docs), {}
-        vectors = np.zeros((len(docs), self.word_vectors.shape[1]), np.float32)
-        for row, pieces in enumerate(docs):
-            progress.report(row / len(docs))
-            pieces = [words for words in pieces if len(words)]
-            if pieces and self.network is None:
-                vectors[row] = self.word_vectors[np.concatenate(pieces)].mean(0)
-            elif pieces:
-                for words in pieces:
-                    if words.tobytes() not in seen:
-                        seen[words.tobytes()] = self._infer(words)
-                    vectors[row] += seen[words.tobytes()] / len(pieces)
+        if self.network is None:
+            return _means(self.terms.count(texts)[:, : self.terms.n_words], self.word_vectors)
+        vectors = np.zeros((len(texts), self.word_vectors.shape[1]), np.float32)
+        for row, text in enumerate(texts):
+            progress.report(row / len(texts))
+            if pieces := paragraphs(self.terms, text):
+                vectors[row] = np.mean([self._infer(words) for words in pieces], axis=0)
         return vectors
-
-    def transform(self, texts: Iterable[str]) -> np.ndarray:
-        return self.encode(paragraphs(self.terms, text) for text in texts)
 
     def _infer(self, words: np.ndarray) -> np.ndarray:
         """As gensim's infer_vector, whose start and random numbers differ from call to call."""

@@ -78,7 +78,8 @@ class Neighbours:
     member: np.ndarray
 
     def scores(self, points: Points) -> np.ndarray:
-        cosines, k = points @ self.references, min(NEIGHBOURS, len(self.member))
+        k = min(NEIGHBOURS, len(self.member))
+        cosines: Any = points @ self.references
         cosines = cosines.toarray() if sp.issparse(cosines) else cosines
         nearest = np.argpartition(-cosines, k - 1, axis=1)[:, :k]
         weights = np.maximum(np.take_along_axis(cosines, nearest, axis=1), 1e-3) ** 2
@@ -107,7 +108,7 @@ def bayes(points: Points, member: np.ndarray, seed: int) -> Scorer:
 
 def knn(points: Points, member: np.ndarray, seed: int) -> Scorer:
     kept = np.sort(np.random.default_rng(seed).permutation(len(member))[:MOST_REFERENCES])
-    references = points[kept].T
+    references: Any = points[kept].T
     return Neighbours(references.tocsr() if sp.issparse(references) else references, member[kept])
 
 

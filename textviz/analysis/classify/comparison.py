@@ -103,7 +103,7 @@ def sweep_sizes(
     steps, run, rows = [(size, kind) for size in sizes for kind in kinds], remembering(), []
     for done, (size, kind) in enumerate(steps):
         with progress.part(done / len(steps), (done + 0.8) / len(steps)):
-            sized = replace(settings, **{varied: size})  # type: ignore[arg-type]
+            sized = replace(settings, **{varied: size})
             features = make_features(terms, kind, sized, run, (vectors or {}).get(kind))
         with progress.part((done + 0.8) / len(steps), (done + 1) / len(steps)):
             rows.append(

@@ -13,7 +13,7 @@ import scipy.sparse as sp
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
-from textviz.models.embeddings import Embedding, embed, paragraphs
+from textviz.models.embeddings import Embedding, embed
 from textviz.models.fit import fit
 from textviz.models.lsi import lsi
 from textviz.models.settings import TopicSettings
@@ -128,14 +128,18 @@ class Features:
 
     def leaving_out(self, text: str, columns: np.ndarray) -> Points:
         """The text's point without each of the words in `columns`, in turn."""
-        if self.embedding:
-            whole = paragraphs(self.terms, text)
-            vectors = self.embedding.encode([words[words != x] for words in whole] for x in columns)
-            return self._scaled(self._of_vectors(vectors))
         counts = self.count([text])[np.zeros(len(columns), int)]
         counts.data[counts.indices == np.repeat(columns, np.diff(counts.indptr))] = 0
         counts.eliminate_zeros()
-        return self._of_counts(counts)
+        if not self.embedding:
+            return self._of_counts(counts)
+        # Inferring Doc2Vec's vector anew would mostly show how the word's neighbours changed. So the
+        # text's direction is moved as the mean of its words' vectors moves, which for Word2Vec is exact.
+        words = self.embedding.word_vectors
+        rest, whole = (
+            unit_rows(x[:, : len(words)].astype(np.float32) @ words) for x in (counts, self.count([text]))
+        )
+        return self._scaled(self._of_vectors(unit_rows(self.embedding.transform([text])) + rest - whole))
 
     def _of_counts(self, counts: sp.csr_matrix) -> Points:
         if self.kind == "tfidf":

@@ -21,7 +21,7 @@ from textviz.wording import say
 
 NONE = ""  # stands for "no label" where that is learned as a label of its own
 MOST_LABELS = 2000
-_EXPLAINED = 300, 40  # a text's words that are tried: for features from counts, and from vectors
+_EXPLAINED = 300  # a text's most telling words, which are tried
 
 
 def membership(labels: Sequence[Sequence[str]], names: Sequence[str]) -> sp.csr_matrix:
@@ -117,7 +117,7 @@ class Labeller(Summarised):
         counts = features.count([text])[:, : features.n_words]
         spread = features.spread[counts.indices]
         telling = (1 + np.log(counts.data)) * np.log(1 + len(terms) / np.maximum(spread, 1))
-        tried = np.argsort(-telling, kind="stable")[: _EXPLAINED[bool(features.embedding)]]
+        tried = np.argsort(-telling, kind="stable")[:_EXPLAINED]
         scores = score_all(self.scorer, features.leaving_out(text, np.append(-1, counts.indices[tried])))
         if label is not None:
             require_known("label", label, self.names)

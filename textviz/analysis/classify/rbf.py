@@ -5,6 +5,7 @@ each document is described by its closeness to a sample of the others (Nyström)
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.linalg
@@ -19,7 +20,7 @@ _BLOCK, _JITTER = 1000, 1e-4
 
 
 def _kernel(points: Points, landmarks: Points) -> np.ndarray:
-    cosines = points @ landmarks.T
+    cosines: Any = points @ landmarks.T
     return np.exp(2 * GAMMA * ((cosines.toarray() if sp.issparse(cosines) else cosines) - 1))
 
 
