@@ -67,7 +67,8 @@ def share_among_labels(
     if not unsure.any():
         return Counts(counts @ even, doc_label, [])
     a, b = lanes(alpha, k), lanes(beta, k)
-    parts, blocks = slices(counts.shape[0], BLOCK_FLOATS // len(a)), []
+    parts = slices(counts.shape[0], BLOCK_FLOATS // len(a))
+    blocks: list[_Block] = []
     for part in parts:
         progress.report(0.2 * len(blocks) / len(parts))
         blocks.append(_Block(counts[part], even, unsure, len(a)))
