@@ -109,7 +109,7 @@ def _column_filter(loaded: Corpus) -> None:
         else:
             rule = {"contains": st.text_input(say("corpus.filter_contains"), key=f"{key}-words")}
         keep, leave = (st.form_submit_button(say(f"corpus.filter_{x}")) for x in ("keep", "leave_out"))
-    if (keep or leave) and (new := Filter(column, **rule, exclude=leave)) != Filter(column, exclude=leave):  # type: ignore[arg-type]
+    if (keep or leave) and (new := Filter(column, **rule, exclude=leave)) != Filter(column, exclude=leave):
         state.adjust("refinement", filters=(*now.filters, new))
         st.rerun()
 

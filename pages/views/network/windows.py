@@ -26,7 +26,9 @@ def draw(chosen: settings.Settings) -> None:
     def preview(so_far: pd.DataFrame) -> None:
         st.plotly_chart(chart(so_far), config={"staticPlot": True}, key=state.unique("study"))
 
-    study = jobs.watch(preview, window_study, pairs.terms, **(chosen.fit_options() | sizes))
+    options = chosen.fit_options()
+    options.update(sizes)
+    study = jobs.watch(preview, window_study, pairs.terms, **options)
     show.figure(chart(study), title)
     show.text(say("network.study_reading"), "caption")
     formats = {"pair_overlap": "percent", "word_coverage": "percent", "pair_kinds": "localized"}
