@@ -1,11 +1,15 @@
-"""What stands around every page: its heading, the word editor, Undo and the language switch."""
+"""What stands around every page: its style and heading, the word editor, Undo and the language switch."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
+from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import show, state, words
+from textviz.paths import DATA
 from textviz.wording import LANGUAGES, say
 
 
@@ -21,12 +25,32 @@ def _switch_language(code: str) -> None:
     st.session_state["language"] = code
 
 
+def _undo() -> None:
+    workspace = state.workspace()
+    if workspace.history:
+        show.announce(f"undone.{next(iter(workspace.history[-1]))}")
+        workspace.undo()
+
+
 def _save_again() -> None:
     state.workspace().save_soon()
     state.workspace().wait(5)
 
 
-def header(title: str) -> None:
+def _title(title: str) -> str:
+    project = state.project()
+    about, used = project.loaded.name, len(project.results.get("corpus", project.loaded))
+    if used != len(project.loaded):
+        about = say("app.in_use", name=about, used=used, loaded=len(project.loaded))
+    return f'<h1 class="tv-title">{escape(title)}<small>{escape(about)}</small></h1>'
+
+
+@contextmanager
+def around(title: str) -> Iterator[None]:
+    # Streamlit's uploader has no wording of its own to set, so the style sheet puts ours in its place.
+    wording = "".join(f'--{x}: "{say(f"corpus.{x}")}";' for x in ("drop", "formats", "browse"))
+    sheets = (DATA / "text.css", Path(__file__).with_name("style.css"))
+    st.html(f"<style>:root {{ {wording} }}{''.join(x.read_text(encoding='utf-8') for x in sheets)}</style>")
     workspace = state.workspace()
     if "lang" in st.query_params:
         st.session_state.setdefault("language", visitor_language())
@@ -34,13 +58,12 @@ def header(title: str) -> None:
         if value and st.query_params.get(name) != value:
             st.query_params[name] = value
     with st.container(horizontal=True, vertical_alignment="center", key="header", gap="medium"):
-        st.html(
-            f'<h1 class="tv-title">{escape(title)}<small>{escape(workspace.project.loaded.name)}</small></h1>'
-        )
+        heading = st.html(_title(title))
+        st.session_state["how"] = st.container(width="content")
         words.editor()
         st.button(
             say("app.undo"),
-            on_click=workspace.undo,
+            on_click=_undo,
             disabled=not workspace.history,
             type="tertiary",
             icon=":material/undo:",
@@ -54,6 +77,11 @@ def header(title: str) -> None:
             icon=":material/translate:",
         )
     with st.container(key="stage-saving"):
+        if announcement := st.session_state.pop("announcement", None):
+            st.toast(say(announcement))
         if workspace.problem:
             show.text(workspace.problem, "problem")
             st.button(say("app.save_again"), on_click=_save_again)
+    with show.problems():
+        yield
+    heading.html(_title(title))  # the page may have made the filtered corpus meanwhile

@@ -43,10 +43,15 @@ def problems() -> Iterator[None]:
         text(error, "problem")
 
 
-def how(key: str) -> None:
-    """The folded "How this works": Markdown with $formulas$ from the catalogue (braces doubled there)."""
-    with st.expander(say("app.how"), icon=":material/school:"):
-        st.markdown(say(key))
+def how(*keys: str) -> None:
+    """Fills the header's "How this works": Markdown with $formulas$, their braces doubled."""
+    with st.session_state["how"].popover(say("app.how"), icon=":material/school:", type="tertiary"):
+        st.markdown("\n\n".join(map(say, keys)), width=620)
+
+
+def announce(key: str) -> None:
+    """A passing message at the start of the page's next run."""
+    st.session_state["announcement"] = key
 
 
 def is_dark() -> bool:

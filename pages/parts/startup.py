@@ -19,7 +19,8 @@ def _keep_house() -> None:
     # A tiny corpus in both languages loads the dictionaries and compiles the kernels before they are wanted.
     tv.lda(tv.preprocess(tv.sample("hotline")), n_topics=3)
     tv.lda(tv.preprocess(tv.sample("nine_titles")), n_topics=2)
-    import_module("textviz.plots.network.picture").warm()
+    for module in ("textviz.models.fit", "textviz.plots.network.picture"):
+        import_module(module).warm()
     visitors = import_module("pages.parts.visitors").visitors
     while True:
         time.sleep(60)

@@ -42,9 +42,13 @@ def begin(new: Project) -> None:
     opened.save_soon()
 
 
-def start(corpus: Corpus, **fields: Any) -> None:
+def start(corpus: Corpus) -> None:
     """Opens a new project on `corpus`; the one before stays among the recent projects."""
-    begin(Project(corpus, **fields))
+    begin(Project(corpus))
+
+
+def open_sample(name: str) -> None:
+    st.session_state["project"] = visitors.sample(shelf(), name).id
 
 
 def open_file(content: bytes) -> None:

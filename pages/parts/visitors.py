@@ -4,15 +4,20 @@ import hashlib
 import threading
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from pages.parts.workspace import Workspace, new_id
 from textviz.commands.launch import launch
 from textviz.errors import TextvizError
-from textviz.ingest.samples import sample
+from textviz.fingerprint import fingerprint
+from textviz.ingest.samples import SAMPLES, sample
+from textviz.models.settings import TopicSettings
 from textviz.store.project import Project
 from textviz.store.shelf import Shelf, data_folder
+from textviz.text.settings import TextSettings
+from textviz.wording import spoken
 
 VISITOR_BYTES, CLASS_BYTES = 10**9, 20 * 10**9
 IDLE_SECONDS = 30 * 60
@@ -20,8 +25,11 @@ OPEN_EACH = 3  # a visitor's older projects leave memory after a minute
 
 
 @cache
-def _first_sample() -> Project:
-    return Project(sample("sotu"))
+def _sample_project(name: str) -> Project:
+    chosen = SAMPLES[name]
+    return Project(
+        sample(name), text=TextSettings(**chosen.text), topics=TopicSettings(n_topics=chosen.n_topics)
+    )
 
 
 class Visitors:
@@ -53,6 +61,14 @@ class Visitors:
             self._open[shelf].append(Workspace(shelf, own, project_id or new_id()))
             return self._open[shelf][-1]
 
+    def sample(self, shelf: Shelf, name: str) -> Workspace:
+        """A visitor has one project for each sample, and finds it as they left it."""
+        project_id = fingerprint(name)[:12]
+        with self._locks[shelf]:
+            with suppress(TextvizError):  # if that one is damaged, it stays and a new one begins
+                return self.find(shelf, project_id) or self.add(shelf, _sample_project(name), project_id)
+            return self.add(shelf, _sample_project(name))
+
     def arrive(self, shelf: Shelf) -> Workspace:
         """For a visitor who names no project: the one in use, the launcher's, their last, or a sample."""
         with self._locks[shelf]:
@@ -68,7 +84,7 @@ class Visitors:
                         return found
                 except TextvizError:  # it stays in the list of projects, and says why when opened there
                     continue
-            return self.add(shelf, _first_sample())
+            return self.sample(shelf, "hotline" if spoken() == "zh" else "sotu")
 
     def delete(self, shelf: Shelf, project_id: str) -> None:
         with self._locks[shelf]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from pages.parts import state
+from pages.parts import show, state
 from textviz.wording import say
 
 
@@ -18,26 +18,31 @@ def merge(words: Iterable[str], into: str) -> None:
     state.adjust("text", synonyms=tuple(rules.items()))
 
 
+def _is_absent(word: str) -> bool:
+    terms = state.project().results.get("terms")
+    forms = [word, *(span.word for span in terms.analyse(word))] if terms else []
+    return bool(terms) and not any(form in terms.word_ids for form in forms)
+
+
+def _form(word: str) -> None:
+    with st.form("words", border=False):
+        word = st.text_input(say("words.word"), word).strip()
+        into = st.text_input(say("words.into"), placeholder=say("words.into_blank")).strip()
+        if not (st.form_submit_button(say("words.apply"), type="primary") and word):
+            return
+    if _is_absent(word):
+        show.text(say("words.absent", word=word), "problem")
+        return
+    if into:
+        merge([word], into)
+    else:
+        stop([word])
+    show.announce("words.merged" if into else "words.stopped")
+    st.rerun()
+
+
 def editor(word: str = "") -> None:
-    """A small form for `word`, or for any word that the user types."""
-    key = state.unique("words")
-
-    def apply(merging: bool) -> None:
-        chosen, into = (
-            word or st.session_state[f"{key}-word"].strip(),
-            st.session_state[f"{key}-into"].strip(),
-        )
-        if chosen and merging and into:
-            merge([chosen], into)
-        elif chosen and not merging:
-            stop([chosen])
-
-    with (
-        st.popover(say("words.edit_this" if word else "words.edit"), icon=":material/edit:", type="tertiary"),
-        st.form(key, border=False, clear_on_submit=True, enter_to_submit=False),
-    ):
-        if not word:
-            st.text_input(say("words.word"), key=f"{key}-word")
-        st.form_submit_button(say("words.stop"), on_click=apply, args=(False,), icon=":material/block:")
-        st.text_input(say("words.into"), key=f"{key}-into")
-        st.form_submit_button(say("words.merge"), on_click=apply, args=(True,), icon=":material/merge:")
+    """A button that opens a form for `word`, or for any word that the user types."""
+    label = say("words.edit_this" if word else "words.edit")
+    if st.button(label, icon=":material/edit:", type="tertiary", key=state.unique("words")):
+        st.dialog(say("words.edit"))(_form)(word)

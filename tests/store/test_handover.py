@@ -58,7 +58,8 @@ def test_the_report_quotes_only_what_it_says(project):
         return sum(text[-6:] in bare or text[:6] in bare for text in project.corpus.texts if len(text) > 20)
 
     whole, without = tv.report(project), tv.report(project, quotes=False)
-    assert whole.count("<blockquote") == quoted(project)["passages"] == 4 * 3 + 1
+    assert whole.count("<blockquote") == 4 * 3 + 1
+    assert "13 passages" in quoted(project)
     assert documents_in(whole) > 3
     assert documents_in(without) == 0
     assert "a private remark" in whole
@@ -74,7 +75,8 @@ def test_the_workbook_matches_the_screen(project):
     rows = list(book["1 主题"].values)[1:]
     assert [(row[1], row[4]) for row in rows] == list(zip(shown["name"], shown["words"], strict=True))
     assert book["4 文档"].max_row == len(project.corpus) + 1
-    assert list(book.worksheets[-1].values) == [("n",), (41,)]
+    assert list(book.worksheets[-2].values) == [("n",), (41,)]
+    assert list(book.worksheets[-1].values)[1] == ("Counts", "worth a look")
 
 
 @pytest.mark.parametrize("texts", [["cats purr"], ["猫咪 睡觉", "the"], ["cats purr"] * 5])

@@ -29,7 +29,7 @@ def citation(corpus: Corpus, row: int) -> str:
 
 def excerpt(text: str, marks: Iterable[Mark], start: int, end: int) -> Passage:
     """text[start:end] with its marks, and an ellipsis where it was cut."""
-    before, after = "…" * (start > 0), "…" * (end < len(text))
+    before, after = "…" * (start > 0), "…" * bool(text[end : end + 200].strip())
     shift = len(before) - start
     inside = tuple((a + shift, b + shift, topic) for a, b, topic in marks if start <= a and b <= end)
     return Passage(before + text[start:end] + after, inside)
@@ -43,8 +43,11 @@ def around(text: str, marks: Collection[Mark], start: int, end: int, width: int 
     filling = [place for place in breaks if place + width <= len(text)][-1:] or breaks[:1]
     first = filling[0] if filling else max(earliest, text.find(" ", earliest, min(start, earliest + 20)) + 1)
     last = max(end, first + width)
-    space = text.find(" ", last, last + 20)
-    return excerpt(text, marks, first, max(last, space))
+    ends = [
+        found.end() for found in _SENTENCE_END.finditer(text, max(end, last - width // 5), last + width // 10)
+    ]
+    last = ends[-1] if ends and last < len(text) else max(last, text.find(" ", last, last + 20))
+    return excerpt(text, marks, first, last)
 
 
 def word_marks(terms: Terms, row: int, words: Collection[str], topic: int = -1) -> list[Mark]:

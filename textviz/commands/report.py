@@ -25,6 +25,5 @@ def run(args: Namespace) -> None:
         args.out.write_text(tv.report(project, quotes=not args.no_quotes), encoding="utf-8")
         if args.workbook:
             args.workbook.write_bytes(tv.workbook(project))
-        amount = {} if args.no_quotes else quoted(project)
-        print(f"{args.out}:", wording.say("project.quoted" if amount else "project.unquoted", **amount))
+        print(f"{args.out}: {quoted(project, not args.no_quotes)}")
     finish(project, args)

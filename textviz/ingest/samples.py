@@ -18,6 +18,7 @@ class Sample:
     title: str
     reading: dict[str, Any] = field(default_factory=dict)  # keywords of `read`
     text: dict[str, Any] = field(default_factory=dict)  # keywords of `preprocess`
+    n_topics: int = 10
 
 
 SAMPLES = {
@@ -28,12 +29,13 @@ SAMPLES = {
         "nine_titles.csv",
         "Nine book titles",
         text={"lemmas": False, "min_docs": 2, "stop_words": ("little", "edition")},
+        n_topics=3,
     ),
 }
 
 
 def sample(name: str = "sotu", **options: Any) -> Corpus:
-    """ "sotu", "hotline" or "nine_titles". `options` are those of `read`."""
+    """One of "sotu", "hotline" or "nine_titles". `options` are those of `read`."""
     if name not in SAMPLES:
         raise TextvizError("ingest.no_sample", name=str(name), samples=", ".join(SAMPLES))
     chosen = SAMPLES[name]

@@ -1,13 +1,15 @@
 """A paragraph, fit for a paper, on how a project's results were made."""
 
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from typing import Any
+
+import pandas as pd
 
 from textviz.store.project import Project
 from textviz.store.versions import versions
 from textviz.wording import say
 
-_LONG = 12  # a longer list is given by its length
+_LONG = 100  # a longer list is given by its length
 
 
 def changed(settings: Any) -> dict[str, Any]:
@@ -15,29 +17,35 @@ def changed(settings: Any) -> dict[str, Any]:
     return {x.name: value for x in fields(settings) if (value := getattr(settings, x.name)) != x.default}
 
 
-def _listed(settings: Any) -> str:
-    def short(value: Any) -> str:
-        if not isinstance(value, tuple):
-            return str(value)
-        return (
-            f"[{say('report.entries', n=len(value)) if len(value) > _LONG else ', '.join(map(short, value))}]"
-        )
+def _written(value: Any, depth: int = 0) -> str:
+    if is_dataclass(value):
+        return ", ".join(f"{name}: {_written(x, 1)}" for name, x in changed(value).items())
+    if not isinstance(value, tuple):
+        return str(value)
+    if len(value) > _LONG:
+        return say("report.entries", n=len(value))
+    return (", " if depth else "; ").join(_written(item, depth + 1) for item in value)
 
-    given = [f"{name} = {short(value)}" for name, value in changed(settings).items()]
-    return say("report.settings", settings="; ".join(given)) if given else ""
+
+def settings_table(project: Project) -> pd.DataFrame:
+    """The settings that differ from their defaults, by their names in Python."""
+    groups = (project.refinement, project.terms.settings, project.model.settings)
+    rows = [(name, _written(value)) for group in groups for name, value in changed(group).items()]
+    return pd.DataFrame(rows, columns=["setting", "chosen"])
 
 
 def methods(project: Project) -> str:
     terms, model, fitted = project.terms, project.model, project.result("fitted")
     text, topics = terms.settings, fitted.settings
+    chinese = any("\u4e00" <= word[0] <= "\u9fff" for word in terms.vocabulary)
     spread = terms.counts.getnnz(0)
     priors = topics.method in ("lda", "labeled_lda")
     way = f"lda_{topics.inference}" if topics.method == "lda" else topics.method
     steps = [name for name in ("lemmas", "default_stop_words", "drop_boilerplate") if getattr(text, name)]
     sentences = [
         say("report.m_corpus", documents=len(terms), loaded=len(project.loaded)),
-        _listed(project.refinement),
-        say(f"report.m_unit_{text.unit}"),
+        say("report.m_cleaned"),
+        say(f"report.m_unit_{text.unit}") if chinese else "",
         *(say(f"report.m_{step}") for step in steps),
         say(
             "report.m_vocabulary",
@@ -47,10 +55,8 @@ def methods(project: Project) -> str:
             most=spread.max() / len(terms),
             empty=int((model.leading < 0).sum()),
         ),
-        _listed(text),
         say("report.m_fit", method=say(f"report.m_{way}"), topics=fitted.n_topics, seed=topics.seed),
         say("report.m_alpha", low=fitted.alpha.min(), high=fitted.alpha.max()) if priors else "",
-        _listed(topics),
         say("report.m_edits", topics=len(model.shown)) if project.edits else "",
         say(
             "report.m_software", versions=", ".join(map(" ".join, (project.made_with or versions()).items()))

@@ -25,12 +25,13 @@ from textviz.plots.network.svg import to_svg
 from textviz.plots.theme import FONT, PLOTLY_CONFIG, colour
 from textviz.plots.topics.variation import group_heat, trend_lines
 from textviz.store import views
-from textviz.store.methods import methods
+from textviz.store.methods import methods, settings_table
 from textviz.store.pins import opened
 from textviz.store.project import Project
+from textviz.store.sheets import worded
 from textviz.wording import say, spoken
 
-PASSAGES, NETWORKS, GROUPS, PINNED_ROWS = 3, 12, 20, 50
+PASSAGES, NETWORKS, GROUPS, PINNED_ROWS = 3, 12, 20, 25
 
 
 def _examples(project: Project) -> dict[int, list[tuple[str, Passage]]]:
@@ -44,16 +45,16 @@ def _examples(project: Project) -> dict[int, list[tuple[str, Passage]]]:
     return {topic: list(passages(topic)) for topic in model.shown}
 
 
-def quoted(project: Project) -> dict[str, int]:
-    """How much source text a report holds: its passages, their characters, and its other pins that quote."""
+def quoted(project: Project, quotes: bool = True) -> str:
+    """Says how much source text the report will hold."""
+    if not quotes:
+        return say("project.unquoted")
     pinned = [opened(pin) for pin in project.pins if pin.quotes]
     passages = [passage for found in _examples(project).values() for _, passage in found]
     passages += [x for x in pinned if isinstance(x, Passage)]
-    return {
-        "passages": len(passages),
-        "characters": sum(len(passage.text) for passage in passages),
-        "pins": sum(not isinstance(x, Passage) for x in pinned),
-    }
+    amount = say("project.quoted", passages=len(passages), characters=sum(len(x.text) for x in passages))
+    others = sum(not isinstance(x, Passage) for x in pinned)
+    return f"{amount} {say('project.quoting_pins', pins=others)}" if others else amount
 
 
 def _markup(content: Passage | go.Figure | pd.DataFrame | str) -> Markup:
@@ -119,6 +120,7 @@ def report(project: Project, *, quotes: bool = True) -> str:
         examples=_examples(project) if quotes else {},
         pins=[(pin, opened(pin)) for pin in project.pins if quotes or not pin.quotes],
         methods=methods(project),
+        settings=worded(settings_table(project)),
         relevance=views.relevance(project),
         **_pictures(project),
     )

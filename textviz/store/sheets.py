@@ -43,7 +43,8 @@ def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]]) -> bytes:
             raise TextvizError("store.too_many_rows", title=title, limit=EXCEL_ROWS)
     file, done, total = io.BytesIO(), 0, sum(table.size for _, table in tables)
     with xlsxwriter.Workbook(file, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
-        bold = book.add_format({"bold": True})
+        styles = ({"bold": True}, {"num_format": "0.0000"}, {"text_wrap": True})
+        bold, decimals, wrapped = map(book.add_format, styles)
         for number, (title, table) in enumerate(tables, 1):
             sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", f"{number} {title}")[:31])
             sheet.add_write_handler(str, _write_text)
@@ -51,7 +52,12 @@ def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]]) -> bytes:
             sheet.freeze_panes(1, 0)
             sheet.write_row(0, 0, list(map(str, table.columns)), bold)
             for place, (_, column) in enumerate(table.items()):
-                sheet.set_column(place, place, 32 if pd.api.types.is_string_dtype(column) else 13)
+                if column.dtype.kind == "f":
+                    sheet.set_column(place, place, 13, decimals)
+                elif table.shape == (1, 1):  # a paragraph
+                    sheet.set_column(place, place, 100, wrapped)
+                else:
+                    sheet.set_column(place, place, 32 if pd.api.types.is_string_dtype(column) else 13)
             for start in range(0, len(table), 2000):
                 part = table.iloc[start : start + 2000].astype(object)
                 for row, cells in enumerate(part.where(part.notna(), None).to_numpy().tolist(), start + 1):

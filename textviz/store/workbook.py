@@ -12,7 +12,7 @@ from textviz.analysis.topics.trends import movers
 from textviz.analysis.words.frequency import frequency_table, removed_words
 from textviz.errors import TextvizError
 from textviz.store import views
-from textviz.store.methods import methods
+from textviz.store.methods import methods, settings_table
 from textviz.store.pins import opened
 from textviz.store.project import Project
 from textviz.store.sheets import worded, workbook_bytes
@@ -48,6 +48,7 @@ def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
         "vocabulary": frequency_table(terms),
         "removed": removed_words(terms),
         "methods": pd.DataFrame({say("report.methods"): [methods(project)]}),
+        "choices": settings_table(project),
     }
 
 
@@ -69,5 +70,9 @@ def workbook(project: Project) -> bytes:
         tables = {name: x for name, x in _tables(project).items() if x is not None and len(x)}
     sheets = [(say(f"report.{name}"), _as_shown(x, project.model.titles)) for name, x in tables.items()]
     sheets += [(pin.title, opened(pin)) for pin in project.pins if pin.kind == "table"]
+    if notes := [(pin.title, pin.note) for pin in project.pins if pin.note]:
+        sheets += [
+            (say("report.pins"), pd.DataFrame(notes, columns=[say("project.title"), say("project.note")]))
+        ]
     with progress.part(0.5, 1):
         return workbook_bytes(sheets)

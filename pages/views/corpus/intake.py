@@ -14,8 +14,7 @@ from textviz.ingest.decode import ENCODINGS
 from textviz.ingest.files import natural
 from textviz.ingest.origin import ReadOptions
 from textviz.ingest.read import FilesError, load
-from textviz.ingest.samples import SAMPLES, sample
-from textviz.text.settings import TextSettings
+from textviz.ingest.samples import SAMPLES
 from textviz.wording import say
 
 Upload = tuple[str, bytes]
@@ -35,7 +34,7 @@ def _reset(refused: tuple[TextvizError, list[Upload]] | None = None) -> None:
 
 def _open_sample(name: str) -> None:
     _reset()
-    state.start(sample(name), text=TextSettings(**SAMPLES[name].text))
+    state.open_sample(name)
 
 
 def _open(uploads: list[Upload], encoding: str | None = None) -> None:
@@ -92,9 +91,7 @@ def _other_ways(key: str) -> list[Upload]:
 
 def draw() -> None:
     key = f"intake-{st.session_state.setdefault('intake', 0)}"
-    wording = "".join(f'--{x}: "{say(f"corpus.{x}")}";' for x in ("drop", "formats", "browse"))
-    style = Path(__file__).with_name("intake.css").read_text(encoding="utf-8")
-    st.html(f"<style>.st-key-drop {{ {wording} }}{style}</style>")
+    st.html(Path(__file__).with_name("intake.css"))
     left, right = st.columns([6, 5], gap="medium")
     with left.container(key="drop"):
         dropped = st.file_uploader(

@@ -66,7 +66,7 @@ def draw() -> None:
         return
     with _card(first[0], "report"):
         quotes = controls.toggle("project.quotes", True)
-        show.text(say("project.quoted", **quoted(state.project())) if quotes else say("project.unquoted"))
+        show.text(quoted(state.project(), quotes))
         _offer("report", ".html", partial(report, quotes=quotes))
     with _card(second[0], "workbook"):
         _offer("workbook", ".xlsx", workbook)

@@ -14,9 +14,16 @@ from textviz.store.project import Pin
 from textviz.wording import say
 
 
-def _annotate(pin: Pin, key: str) -> None:
-    noted = replace(pin, note=st.session_state[key])
-    state.change(pins=tuple(noted if x.content == pin.content else x for x in state.project().pins))
+def _retype(pin: Pin, field: str, key: str) -> None:
+    typed = {field: st.session_state[key]}
+    state.change(
+        pins=tuple(replace(x, **typed) if x.content == pin.content else x for x in state.project().pins)
+    )
+
+
+def _move_up(place: int) -> None:
+    pins = state.project().pins
+    state.change(pins=(*pins[: place - 1], *pins[place - 1 : place + 1][::-1], *pins[place + 1 :]))
 
 
 def _remove(pin: Pin) -> None:
@@ -39,14 +46,21 @@ def draw() -> None:
     pins = state.project().pins
     if not pins:
         show.text(say("project.no_pins"), "note")
-    for pin in pins:
+    for place, pin in enumerate(pins):
         key = state.unique(fingerprint(pin))
         with st.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                show.text(pin.title, "heading")
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                for field in ("title", "note"):
+                    box = f"{field}-{key}"
+                    label, typed = say(f"project.{field}"), getattr(pin, field)
+                    st.text_input(label, typed, key=box, on_change=_retype, args=(pin, field, box))
+                st.button(
+                    say("project.move_up"),
+                    on_click=_move_up,
+                    args=(place,),
+                    disabled=not place,
+                    key=f"up-{key}",
+                )
                 st.button(say("project.unpin"), on_click=_remove, args=(pin,), key=f"unpin-{key}")
-            st.text_area(
-                say("project.note"), pin.note, height=68, key=key, on_change=_annotate, args=(pin, key)
-            )
             with show.problems():
                 _content(pin, key)
