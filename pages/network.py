@@ -13,4 +13,4 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
     chosen = settings.choose(by_label=view != "corpus")
 with show.problems():
     VIEWS[view].draw(chosen)
-show.how("network.how")
+show.how(f"network.how_{view}", *([] if view == "corpus" else ["network.how_pairs"]))

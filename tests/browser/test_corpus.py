@@ -77,7 +77,7 @@ def test_a_table_is_read_corrected_and_tidied(page, server):
 def test_a_failed_upload_keeps_the_corpus(page, server):
     visit(page, server.url)
     files = {"供暖/a.txt": CHINESE[0].encode("gbk"), "交通/b.txt": CHINESE[1], "交通/c.txt": ""}
-    drop(page, "语料.zip", zipped(files, "gbk"), "Files that could not be read: 1")
+    drop(page, "语料.zip", zipped(files, "gbk"), "could not be read. The load report")
     drop(page, "noise.txt", bytes(range(256)), "noise.txt: It is not text")
     shows(page, "2 documents")
     press(page, "Paste text")

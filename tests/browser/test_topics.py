@@ -80,6 +80,7 @@ def test_names_merges_and_hiding_outlast_a_refit_and_can_be_undone(page, open_sa
     page.get_by_test_id("stPopoverBody").locator(".tv-heading").click()
     press(page, "Merge topics")
     assert len(names(page)) == 9
+    expect(listed(page).filter(has_text="2 merged")).to_contain_text(HOSTILE)
     expect(page.locator(".tv-topic h2")).to_have_text(HOSTILE)
     press(page, "Rename, merge, hide")
     press(page, "Hide this topic")
@@ -162,3 +163,14 @@ def test_checking_comparing_and_teaching(page, open_sample):
     press(page, "Pause")
     assert float(likelihood.inner_text().split()[-1]) > before
     assert int(page.get_by_label("Step", exact=True).input_value()) < 25
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    press(page, "LDA by Gibbs")
+    expect(page.get_by_label("Step", exact=True)).to_have_value("0")
+
+
+def test_a_mixed_corpus_offers_each_language(page, open_project):
+    chinese = tv.sample("hotline").texts
+    open_project(tv.Corpus.from_texts(chinese + tv.sample("sotu").texts[:60]), "topics", "en")
+    press(page, "Study the English")
+    assert all(name.replace("·", "").isascii() for name in names(page))
+    expect(page.get_by_text("mixes Chinese and English")).to_have_count(0)

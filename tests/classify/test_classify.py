@@ -201,3 +201,10 @@ def test_sweep_reports_each_point_and_agrees_with_single_runs(several):
     assert table["n_topics"].tolist() == [5, 5, 10, 10, 20, 20, 50, 50]
     assert sizes == list(range(1, 9))
     assert table["micro_f1"].iloc[-1] == tv.classify(several, "plsa", "knn", n_topics=50).micro_f1
+
+
+@pytest.mark.parametrize(("n_docs", "n_topics"), [(20, 5), (320, 20), (2000, 100)])
+def test_the_usual_number_of_topics_follows_the_corpus(n_docs, n_topics):
+    docs = [[f"w{(row * step) % 150}" for step in range(1, 9)] for row in range(n_docs)]
+    result = tv.classify(tv.Terms.from_tokens(docs, ["ab"[row % 2] for row in range(n_docs)]), "plsa")
+    assert result.labeller.features.n_topics == n_topics

@@ -10,7 +10,7 @@ import pptx
 import pytest
 
 import textviz as tv
-from tests.ingest.making import CHINESE, ENGLISH, keys, one, pdf, saved
+from tests.ingest.making import CHINESE, ENGLISH, keys, one, pdf, saved, zipped
 from textviz.ingest.read import read_uploads
 
 PARAGRAPHS = [
@@ -195,3 +195,21 @@ def test_powerpoint_with_notes():
         slide.shapes.title.text, slide.placeholders[1].text = "标题", text
     slide.notes_slide.notes_text_frame.text = CHINESE[2]
     assert one("t.pptx", saved(deck)).texts == [f"标题\n{CHINESE[0]}", f"标题\n{CHINESE[1]}\n{CHINESE[2]}"]
+
+
+def test_an_opendocument_spreadsheet():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    rows = [("text", "label"), *((x["text"], x["label"]) for x in RECORDS)]
+    table = "".join(f"<table:table-row>{cell(a)}{cell(b)}</table:table-row>" for a, b in rows)
+    spaces = (
+        f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"' for x in ("office", "table", "text")
+    )
+    files = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {' '.join(spaces)}><office:body><office:spreadsheet>"
+        f'<table:table table:name="Sheet1">{table}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>",
+    }
+    corpus = one("t.ods", zipped(files))
+    assert (corpus.texts, corpus.labels) == (CHINESE, [["a"], ["b"], ["a"]])

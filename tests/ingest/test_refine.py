@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import textviz as tv
-from tests.ingest.making import csv_text, one
+from tests.ingest.making import CHINESE, ENGLISH, csv_text, one
 from textviz.analysis.overview import duplicates, overview
+from textviz.ingest.language import is_mixed
 from textviz.ingest.samples import SAMPLES
 from textviz.ingest.split import pieces
 
@@ -169,3 +170,24 @@ def test_the_nine_titles_give_the_textbook_counts():
         "investing": list(range(1, 10)), "market": [1, 3], "real": [7, 9], "rich": [6, 6, 9],
         "stock": [1, 3, 8], "value": [4, 5],
     }  # fmt: skip
+
+
+def test_either_language_can_be_studied():
+    chinese, english = [*CHINESE, "新买的 iPhone 很好用"], [*ENGLISH, "We flew to 北京 in the morning."]
+    mixed = tv.Corpus.from_texts([*chinese, *english, "2021"])
+    assert [tv.refine(mixed, tv.Refinement(language=x)).texts for x in ("zh", "en")] == [chinese, english]
+    assert is_mixed(mixed.texts)
+    assert not is_mixed(chinese * 10 + ["OK"])
+    with pytest.raises(tv.TextvizError, match="zh, en"):
+        tv.Refinement(language="fr")
+
+
+@pytest.mark.parametrize("unit", ["line", "paragraph", "sentence"])
+def test_a_ruled_line_is_no_document(unit):
+    assert pieces("It rained.\n\n_____\n\n* * *\n\nWe left.\n\n👍", unit) == ["It rained.", "We left.", "👍"]
+
+
+def test_a_stray_date_is_left_out_of_the_chart_and_counted():
+    dates = [*(np.datetime64("2020-01-01") + np.arange(300)).astype(str), "1920-01-01"]
+    seen = overview(tv.Corpus.from_texts(["text"] * 301, dates=dates))
+    assert (seen.dates["period"][0], seen.dates["documents"].sum(), seen.n_stray_dates) == ("2020-01", 300, 1)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textviz as tv
-from textviz.models.steering import TopicEdit, edited_topics, steer, unmatched
+from textviz.models.steering import TopicEdit, edited_topics, merged_counts, steer, unmatched
 
 
 def named_after_truth(model, truth):
@@ -120,3 +120,10 @@ def test_edits_are_saved_with_the_project(tmp_path):
     opened = tv.open_project(tmp_path / "p.textviz")
     assert opened.edits == project.edits
     assert steer(opened.result("fitted"), opened.edits).names[3] == "噪音"
+
+
+def test_merged_topics_are_counted_through_renumbering(model):
+    edits = [tv.TopicEdit.of(model, "merge", [4, 5])]
+    assert merged_counts(model, edits) == [2, 1, 1, 1, 1]
+    edits.append(tv.TopicEdit.of(tv.steer(model, edits), "merge", [0, 3]))
+    assert merged_counts(model, edits) == [3, 1, 1, 1]

@@ -31,7 +31,23 @@ def test_leading_documents_are_the_planted_topics(model, truth):
     for topic, planted in enumerate(truth(model)):
         rows = tv.leading_documents(model, topic)["doc"]
         assert {model.terms.corpus.labels[row][0] for row in rows} == {f"label {planted}"}
-    assert set(tv.leading_documents(model, [0, 1], rows=[5, 9])["doc"]) == {5, 9}
+    assert set(tv.leading_documents(model, range(6), rows=[5, 9])["doc"]) == {5, 9}
+
+
+def test_leading_documents_stop_at_a_floor_and_give_duplicates_once():
+    texts = ["river boat", "river boat", "river loan", "loan bank", "bank boat"]
+    model = tv.lda(tv.preprocess(tv.Corpus.from_texts(texts)), 3)
+    weights = [[0.9, 0.1, 0], [0.9, 0.1, 0], [0.5, 0.4, 0.1], [0.15, 0.79, 0.06], [0.01, 0.98, 0.01]]
+    model = replace(model, doc_topic=np.array(weights))
+    assert tv.leading_documents(model, 0, None)["doc"].tolist() == [0, 2]
+    assert tv.leading_documents(model, 0, rows=[1, 3])["doc"].tolist() == [1]
+    assert tv.leading_documents(model, 2, None)["doc"].tolist() == [2, 3]  # it fills no document
+
+
+def test_documents_have_their_dates_where_there_are_any(model):
+    corpus = tv.Corpus.from_texts(["river boat"] * 2, dates=["2021-03-04", None])
+    assert tv.document_table(tv.lda(tv.preprocess(corpus), 1))["date"].tolist() == ["2021-03-04", ""]
+    assert "date" not in tv.document_table(model)
 
 
 def test_a_words_topics(model, truth):

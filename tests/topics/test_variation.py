@@ -66,7 +66,13 @@ def test_a_stray_date_stretches_neither_the_change_nor_the_figure():
     assert tv.movers(model)["change"][0] == pytest.approx(0.4, abs=0.02)
     chart = trend_lines(model, tv.trends(model, "month"))
     assert (chart.data[0].x[0], len(chart.data[0].x)) == ("2020-01-01", 10)
-    assert chart.layout.title.text.endswith(": 1")
+    assert chart.layout.xaxis.title.text.startswith("Not drawn: 1 ")
+
+
+def test_a_thin_last_period_is_not_drawn():
+    dates = np.append(np.datetime64("2020-01-01") + np.arange(300), days("2020-11-01"))
+    model = two_topics([0.5] * 300 + [0], dates=dates)
+    assert trend_lines(model, tv.trends(model, "month")).data[0].x[-1] == "2020-10-01"
 
 
 def test_groups_by_label_and_by_column():

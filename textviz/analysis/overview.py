@@ -19,6 +19,7 @@ class Overview:
     lengths: pd.DataFrame  # low, high (characters, inclusive), documents
     labels: pd.DataFrame  # label, documents
     dates: pd.DataFrame  # period, documents; by day, month or year
+    n_stray_dates: int  # outside the `usual_span`, and so not in `dates`
     median_length: int
     n_duplicates: int
 
@@ -32,8 +33,19 @@ def _lengths(lengths: np.ndarray) -> pd.DataFrame:
     )
 
 
-def _dates(dates: np.ndarray) -> pd.DataFrame:
-    known = dates[~np.isnat(dates)]
+def usual_span(times: np.ndarray) -> tuple[float, float]:
+    """The first and last time, without strays, which are often mistyped: those that lie beyond the middle
+    98% by more than half its length."""
+    first, last = np.quantile(times, [0.01, 0.99], method="nearest")
+    near = times[np.abs(times - (first + last) / 2) <= last - first] if first < last else times
+    return near.min(), near.max()
+
+
+def _dates(dates: np.ndarray) -> tuple[pd.DataFrame, int]:
+    dated = known = dates[~np.isnat(dates)]
+    if len(dated):
+        days = dated.astype(float)
+        known = dated[days == days.clip(*usual_span(days))]
     for unit in "DMY":
         periods, counts = np.unique(known.astype(f"datetime64[{unit}]"), return_counts=True)
         # Dates that were written as years or months all fall on first days, and are shown as written.
@@ -42,7 +54,7 @@ def _dates(dates: np.ndarray) -> pd.DataFrame:
         )
         if not coarser and np.ptp(periods.astype(int)) < _MOST_PERIODS if len(known) else True:
             break
-    return pd.DataFrame({"period": periods.astype(str), "documents": counts})
+    return pd.DataFrame({"period": periods.astype(str), "documents": counts}), len(dated) - len(known)
 
 
 def label_counts(corpus: Corpus) -> pd.DataFrame:
@@ -54,7 +66,7 @@ def overview(corpus: Corpus) -> Overview:
     return Overview(
         _lengths(corpus.lengths),
         label_counts(corpus),
-        _dates(corpus.dates),
+        *_dates(corpus.dates),
         int(np.median(corpus.lengths)) if len(corpus) else 0,
         int(corpus.is_duplicate.sum()),
     )

@@ -58,7 +58,7 @@ def damage() -> Iterator[None]:
     except (TextvizError, MemoryError):
         raise
     except Exception as error:
-        raise TextvizError("ingest.damaged", cause=without_surrogates(str(error))[:200]) from error
+        raise TextvizError("ingest.damaged") from error
 
 
 def natural(name: str) -> tuple[str, str]:

@@ -85,7 +85,8 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
     names = tuple(map(name_of, sources))
     notes = list(corpus.notes)
     if failed := [x for x in report if x.skipped and x.skipped.key != "ingest.clutter"]:
-        notes.append(note("ingest.some_skipped", count=len(failed), name=failed[0].name))
+        key = "ingest.some_skipped" if len(failed) > 1 else "ingest.one_skipped"
+        notes.append(note(key, count=len(failed), name=failed[0].name))
     if len(report) == 1:
         notes += [x for x in report[0].notes if x.key not in _ROUTINE]
     elif mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]:

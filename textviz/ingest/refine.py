@@ -10,6 +10,7 @@ import pandas as pd
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.dates import parse_dates
+from textviz.ingest.language import LANGUAGES, language
 from textviz.ingest.origin import check_split
 from textviz.ingest.split import LENGTH, split
 
@@ -71,11 +72,14 @@ class Refinement:
     since: str = ""  # the first day, month or year to keep
     until: str = ""  # the last
     filters: tuple[Filter, ...] = ()
+    language: str = ""  # keeps the documents that are mostly "zh" or mostly "en"
     only_ids: tuple[str, ...] = ()  # a sub-corpus, by document id; empty keeps all
     drop_duplicates: bool = False  # keeps the first of each text
 
     def __post_init__(self) -> None:
         check_split(self.split, self.length)
+        if self.language not in ("", *LANGUAGES):
+            raise TextvizError("ingest.unknown_language", name=str(self.language), known=", ".join(LANGUAGES))
         for name in ("since", "until"):  # a year may come as a number, and a day as a date
             object.__setattr__(self, name, str(getattr(self, name) or ""))
         _freeze(self, "added_labels", "merged_labels", "with_labels", "dropped_labels", "filters", "only_ids")
@@ -167,6 +171,8 @@ def refine(corpus: Corpus, refinement: Refinement) -> Corpus:
         kept &= corpus.dates < _period(refinement.until) + 1
     for rule in refinement.filters:
         kept &= rule.keeps(corpus)
+    if refinement.language:
+        kept &= np.array([language(text) == refinement.language for text in corpus.texts], bool)
     if refinement.only_ids:
         kept &= named(refinement.only_ids)
     if labels is not corpus.labels:

@@ -18,6 +18,7 @@ _HEADING = 60  # columns
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|(?<=[。！？”])[ ]*\u3000{2,}")
 _LINE = re.compile(r"\S.*")
 _INDENT = re.compile(r"(?:\s|&nbsp;)*")
+_RULE = re.compile(r"(?:[-_=*~#—─━＿＝＊]\s*){3,}")  # a line drawn across the page
 _CLOSERS = "”’\"'」』）)"
 _SENTENCE_END = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]*(?=\s)|[!?](?=[{wrapping.CJK}])|\n")
 _ABBREVIATION = re.compile(
@@ -27,7 +28,8 @@ _LOWER_CASE = re.compile(r" +[a-z]")
 
 
 def _trimmed(parts: Sequence[str] | Iterator[str]) -> list[str]:
-    return [x for part in parts if (x := part[_INDENT.match(part).end() :].rstrip())]  # type: ignore[union-attr]
+    bare = (part[_INDENT.match(part).end() :].rstrip() for part in parts)  # type: ignore[union-attr]
+    return [part for part in bare if part and not _RULE.fullmatch(part)]
 
 
 def _paragraphs(text: str) -> list[str]:

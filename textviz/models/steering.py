@@ -57,7 +57,7 @@ class TopicEdit:
 
 def steer(model: TopicModel, edits: Iterable[TopicEdit]) -> TopicModel:
     """`model` with each edit applied in turn. Edits whose topics it lacks are named in its notes."""
-    steered, missed = _apply_all(model, edits)
+    steered, missed, _ = _apply_all(model, edits)
     if not missed:
         return steered
     report = note("topics.unmatched", edits="; ".join(dict.fromkeys(edit.summary for edit in missed)))
@@ -67,6 +67,11 @@ def steer(model: TopicModel, edits: Iterable[TopicEdit]) -> TopicModel:
 def unmatched(model: TopicModel, edits: Iterable[TopicEdit]) -> list[TopicEdit]:
     """The edits that `steer` leaves out."""
     return _apply_all(model, edits)[1]
+
+
+def merged_counts(model: TopicModel, edits: Iterable[TopicEdit]) -> list[int]:
+    """For each topic that `steer` gives, how many of the model's it is made of."""
+    return _apply_all(model, edits)[2]
 
 
 def edited_topics(model: TopicModel, edit: TopicEdit) -> list[int]:
@@ -80,14 +85,19 @@ def _match(model: TopicModel, edit: TopicEdit, profiles: tuple[np.ndarray, np.nd
     return [] if -1 in topics or len(set(topics)) < len(topics) or hides_all else topics
 
 
-def _apply_all(model: TopicModel, edits: Iterable[TopicEdit]) -> tuple[TopicModel, list[TopicEdit]]:
-    missed, profiles = [], None
+def _apply_all(
+    model: TopicModel, edits: Iterable[TopicEdit]
+) -> tuple[TopicModel, list[TopicEdit], list[int]]:
+    missed, profiles, parts = [], None, [1] * model.n_topics
     for edit in edits:
         profiles = profiles or _profiles(model)
         if not (topics := _match(model, edit, profiles)):
             missed.append(edit)
         elif edit.action == "merge":
-            model, profiles = _merged(model, topics), None
+            groups = [sorted(topics), *([k] for k in range(model.n_topics) if k not in topics)]
+            groups.sort(key=lambda group: -model.shares[group].sum())
+            parts = [sum(parts[k] for k in group) for group in groups]
+            model, profiles = _merged(model, groups), None
         elif edit.action == "rename":
             names = list(model.given_names or ("",) * model.n_topics)
             names[topics[0]] = edit.name
@@ -95,7 +105,7 @@ def _apply_all(model: TopicModel, edits: Iterable[TopicEdit]) -> tuple[TopicMode
         else:
             hidden = {*model.hidden, *topics} if edit.action == "hide" else {*model.hidden} - {*topics}
             model = replace(model, hidden=tuple(sorted(hidden)))
-    return model, missed
+    return model, missed, parts
 
 
 def _profiles(model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
@@ -132,9 +142,7 @@ def _find(anchor: Anchor, model: TopicModel, columns: np.ndarray, weights: np.nd
     return topic if clear and np.isin(leading, columns[topic, :_STILL_WITHIN]).all() else -1
 
 
-def _merged(model: TopicModel, topics: list[int]) -> TopicModel:
-    groups = [sorted(topics), *([k] for k in range(model.n_topics) if k not in topics)]
-    groups.sort(key=lambda group: -model.shares[group].sum())
+def _merged(model: TopicModel, groups: list[list[int]]) -> TopicModel:
     names = model.given_names or ("",) * model.n_topics
     sizes = model.shares + 1e-12
     topic_term = [np.average(model.topic_term[group], 0, sizes[group]) for group in groups]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from textviz.plots.labels import headings, shortened
 from textviz.plots.theme import ACCENT, MUTED, colour, figure, plain
 from textviz.wording import say
 
@@ -24,16 +25,9 @@ def label_name(name: str) -> str:
     return name or say("classify.none")
 
 
-def shortened(name: str, width: int) -> str:
-    """Cut in the middle, since the labels of a hierarchy differ at the end. Chinese is twice as wide."""
-    width = width if name.isascii() else width // 2 + 2
-    head = width // 3
-    return name if len(name) <= width else f"{name[:head]}…{name[head + 1 - width :]}"
-
-
 def _names(names: Sequence[str], width: int) -> dict[str, object]:
     """An axis of places 0, 1, 2…, or names that look like numbers, or alike when cut, would merge."""
-    ticks = [plain(shortened(name, width)) for name in names]
+    ticks = [plain(name) for name in shortened(names, width)]
     return {"tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False, "zeroline": False}
 
 
@@ -77,11 +71,11 @@ def confusion_figure(confusion: pd.DataFrame, chosen: int | None = None) -> go.F
         height=int(np.clip(200 + 22 * len(names), 300, 470)),
         showlegend=False,
         margin={"t": 4},
-        xaxis={**_names(shown, 18), "title": say("columns.predicted"), "range": [-0.5, len(names) - 0.5]},
+        xaxis={**_names(shown, 20), **headings(shown), "title": say("columns.predicted")},
         yaxis={**_names(shown, 32), "title": say("columns.given"), "range": [len(names) - 0.5, -0.5]},
     )
     axes = {"fixedrange": True, "tickfont": {"size": size + 1}}
-    chart.update_layout(xaxis={**axes, "tickangle": -35}, yaxis=axes, modebar={"orientation": "v"})
+    chart.update_layout(xaxis=axes, yaxis=axes, modebar={"orientation": "v"})
     if chosen in cells.index:
         a, b = (place[cells[side][chosen]] for side in ("predicted", "given"))
         chart.add_shape(x0=a - 0.5, x1=a + 0.5, y0=b - 0.5, y1=b + 0.5, line={"color": AGAINST, "width": 2.5})

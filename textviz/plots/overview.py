@@ -3,6 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from textviz.plots.labels import footnote, shortened
 from textviz.plots.theme import DOCUMENTS, figure, plain
 from textviz.wording import say
 
@@ -27,12 +28,6 @@ def length_chart(lengths: pd.DataFrame) -> go.Figure:
     return chart.update_xaxes(type="category", nticks=7, tickangle=0)
 
 
-def _shortened(label: str) -> str:
-    """Long labels often differ only at their end."""
-    keep = 16 if label.isascii() else 8
-    return label if len(label) <= 2 * keep + 1 else f"{label[:keep]}…{label[-keep:]}"
-
-
 def label_chart(labels: pd.DataFrame) -> go.Figure:
     top = labels.head(SHOWN_LABELS)
     chart = _bars(
@@ -50,14 +45,14 @@ def label_chart(labels: pd.DataFrame) -> go.Figure:
         hovertext=[plain(name, 120) for name in top["label"]],
         hoverinfo="text+x",
     )
-    names = [plain(_shortened(name)) + " " for name in top["label"]]
+    names = [plain(name) + " " for name in shortened(top["label"].tolist(), 36)]
     span = [max(len(top), 4) - 0.5, -0.5]
     return chart.update_xaxes(visible=False).update_yaxes(
         tickvals=list(range(len(top))), ticktext=names, range=span, showgrid=False, zeroline=False
     )
 
 
-def date_chart(dates: pd.DataFrame) -> go.Figure:
+def date_chart(dates: pd.DataFrame, n_strays: int = 0) -> go.Figure:
     first = dates["period"].iloc[0]
     unit, step = {4: ("%Y", "M12"), 7: ("%Y-%m", "M1")}.get(len(first), ("%Y-%m-%d", 86_400_000))
     chart = _bars(
@@ -66,6 +61,8 @@ def date_chart(dates: pd.DataFrame) -> go.Figure:
         y=dates["documents"],
         hovertemplate=f"%{{x|{unit}}}: %{{y:,}}<extra></extra>",
     )
+    if n_strays:
+        chart.update_xaxes(title=footnote(say("topics.strays", n=n_strays)))
     if len(dates) <= 4:
         return chart.update_xaxes(type="category").update_traces(width=0.2 * len(dates), hovertemplate=None)
     return chart.update_traces(xperiod=step, xperiodalignment="start").update_xaxes(

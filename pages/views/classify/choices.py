@@ -7,7 +7,8 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.features import KINDS, MOST, FeatureSettings
+from textviz.analysis.classify.evaluation import Classification
+from textviz.analysis.classify.features import KINDS, MOST, FeatureSettings, usual_topics
 from textviz.analysis.classify.labeller import require_labels
 from textviz.analysis.classify.splits import Split, make_split, split_columns
 from textviz.errors import TextvizError
@@ -50,6 +51,12 @@ def classifier_name(name: str) -> str:
     return say(f"classify.classifier_{name}")
 
 
+def statement(*results: Classification) -> str:
+    """How they were tested, and on how many topics."""
+    n_topics = max(result.labeller.features.n_topics for result in results)
+    return f"{results[0].statement} {say('classify.topics_used', n=n_topics) if n_topics else ''}".strip()
+
+
 def kind() -> str:
     return controls.select("classify.features", KINDS, width=WIDTH)
 
@@ -60,7 +67,7 @@ def classifier() -> str:
 
 def sizes(*offered: str) -> FeatureSettings:
     """Controls for the `offered` of "n_topics" and "n_dims", and for the seed."""
-    usual = FeatureSettings()
+    usual = FeatureSettings(usual_topics(jobs.terms()))
     chosen = {x: controls.number(f"classify.{x}", 2, MOST, getattr(usual, x), step=10) for x in offered}
     return FeatureSettings(**chosen, seed=controls.number("classify.seed", 0, 999_999, 0))
 

@@ -49,7 +49,7 @@ def draw(terms: Terms) -> None:
                 table = _named(comparison_table(results)).drop(columns="split").round(3)
                 so_far.dataframe(worded(table), hide_index=True)
     with so_far.container():
-        show.text(results[0].statement, "caption")
+        show.text(choices.statement(*results), "caption")
         show.notes(results[0].notes)
         _show(comparison_table(results), say("classify.view_compare"))
 

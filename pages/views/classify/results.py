@@ -31,7 +31,7 @@ def draw(terms: Terms) -> None:
         return
     with st.container(gap=None):
         show.text(say("classify.scores", micro=result.micro_f1, macro=result.macro_f1), "heading")
-        show.text(f"{result.statement} {say('classify.baseline', f1=result.baseline)}", "caption")
+        show.text(f"{choices.statement(result)} {say('classify.baseline', f1=result.baseline)}", "caption")
     show.notes(result.notes)
     _confusion(result)
     show.text(say("classify.by_label"), "heading")

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from pages.parts import show
-from textviz.plots.classify import label_name, shortened
+from textviz.plots.classify import label_name
+from textviz.plots.labels import shortened
 from textviz.wording import say
 
 
@@ -16,7 +17,7 @@ def strongest(effects: pd.DataFrame, n: int = 5, side: int = 1) -> list[str]:
 def line(effects: pd.DataFrame, label: str) -> None:
     supporting, opposing = strongest(effects), strongest(effects, side=-1)
     if supporting:
-        name = shortened(label_name(label), 28)
+        name = shortened([label_name(label)], 28)[0]
         show.text(say("classify.for", label=name, words=" · ".join(supporting)), "caption")
     if opposing:
         show.text(say("classify.against", words=" · ".join(opposing)), "caption")

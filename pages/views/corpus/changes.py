@@ -31,6 +31,7 @@ def _changes(now: Refinement) -> Iterator[tuple[str, str, Any]]:
         "dropped_labels": say("corpus.change_dropped", labels=_listed(now.dropped_labels)),
         "since": say("corpus.change_since", date=now.since),
         "until": say("corpus.change_until", date=now.until),
+        "language": say("corpus.change_only", what=say(f"corpus.language_{now.language}")),
         "only_ids": say("corpus.change_selection", count=len(now.only_ids)),
         "drop_duplicates": say("corpus.change_duplicates"),
     }

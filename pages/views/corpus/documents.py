@@ -17,7 +17,14 @@ PAGE_ROWS = 500
 
 
 def _facts(corpus: Corpus, seen: Overview) -> None:
-    facts = {"documents": f"{len(corpus):,}", "length": f"{seen.median_length:,}"}
+    facts = {"documents": f"{len(corpus):,}"}
+    read = [file for file in corpus.origin.report if not file.skipped and not corpus.origin.sample]
+    if len(corpus) >= sum(file.documents for file in read):  # a filter may have left files out
+        if any(file.split != "none" for file in read):
+            facts["cut_files"] = f"{len(read):,}"
+        elif len(read) > 1:
+            facts["files"] = f"{len(read):,}"
+    facts["length"] = f"{seen.median_length:,}"
     if len(seen.labels):
         facts["labels"] = f"{len(seen.labels):,}"
     if len(seen.dates):
@@ -70,7 +77,7 @@ def _charts(seen: Overview) -> None:
     if len(seen.labels):
         charts[say("corpus.labels_chart")] = label_chart(seen.labels)
     if len(seen.dates) > 1:
-        charts[say("corpus.dates_chart")] = date_chart(seen.dates)
+        charts[say("corpus.dates_chart")] = date_chart(seen.dates, seen.n_stray_dates)
     for column, (title, chart) in zip(
         st.columns(max(len(charts), 2), gap="medium"), charts.items(), strict=False
     ):

@@ -133,8 +133,9 @@ def draw() -> None:
         show.text(say("corpus.files_gone"), "note")
     form = st.container()
     files = files_in_order(origin)
-    n_read = sum(not file.skipped for file in files)
-    show.text(say("corpus.files_read", read=n_read, skipped=len(files) - n_read), "heading")
+    if len(files) > 1:
+        n_read = sum(not file.skipped for file in files)
+        show.text(say("corpus.files_read", read=n_read, total=len(files)), "heading")
     clicked = show.table(
         report_table(origin, files[:SHOWN_FILES]),
         say("corpus.view_report"),

@@ -1,5 +1,6 @@
 """Filters, label merges and drops, and splitting. All are the project's Refinement, and can be undone."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -11,6 +12,7 @@ from pages.parts import controls, jobs, show, state
 from textviz.analysis.overview import label_counts
 from textviz.fingerprint import fingerprint
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.language import LANGUAGES
 from textviz.ingest.origin import UNITS
 from textviz.ingest.refine import Filter, Refinement, refine
 from textviz.wording import say
@@ -31,12 +33,13 @@ def all_labels(loaded: Corpus, refinement: Refinement) -> pd.DataFrame:
 
 def _labels() -> None:
     project, now = state.project(), state.project().refinement
-    unfiltered = Refinement(now.split, now.length, now.added_labels, now.merged_labels)
-    counts = jobs.run(all_labels, project.loaded, unfiltered)
+    counts = jobs.run(all_labels, project.loaded, replace(now, with_labels=(), dropped_labels=()))
     show.text(say("columns.labels"), "heading")
     if counts.empty:
         return show.text(say("corpus.no_labels"), "caption")
     sizes = dict(counts.head(MOST_CHOICES).itertuples(index=False))
+    # A chosen label stays on offer when other filters leave it no documents.
+    sizes |= dict.fromkeys((x for x in (*now.with_labels, *now.dropped_labels) if x not in sizes), 0)
 
     def counted(name: str) -> str:
         return f"{name} ({sizes[name]:,})"
@@ -51,7 +54,8 @@ def _labels() -> None:
         )  # fmt: skip
         st.text_input(say("corpus.merge_into"), key=f"{key}-into", width=170)
         st.form_submit_button(say("words.merge"), on_click=_merge, args=(key,))
-    show.table(counts, say("columns.labels"), height=min(280, 38 + 35 * len(counts)))
+    in_use = label_counts(jobs.corpus())
+    show.table(in_use, say("columns.labels"), height=min(280, 38 + 35 * len(in_use)))
 
 
 def _dates(loaded: Corpus) -> None:
@@ -114,10 +118,14 @@ def _column_filter(loaded: Corpus) -> None:
         st.rerun()
 
 
+def _unit_name(unit: str) -> str:
+    return say("corpus.as_loaded" if unit == "none" else f"corpus.split_{unit}")
+
+
 def _splitting() -> None:
     unit_column, length_column = st.columns(2)
     with unit_column:
-        unit = controls.select("corpus.split", UNITS, field="refinement.split")
+        unit = controls.select("corpus.further", UNITS, names=_unit_name, field="refinement.split")
     if unit == "length":
         with length_column:
             controls.number("corpus.length", 20, 100_000, field="refinement.length", step=100)
@@ -131,6 +139,7 @@ def draw() -> None:
         show.text(say("corpus.view_documents"), "heading")
         _dates(loaded)
         _column_filter(loaded)
+        controls.segmented("corpus.language", ("", *LANGUAGES), field="refinement.language")
         _splitting()
         controls.toggle("corpus.drop_duplicates", field="refinement.drop_duplicates")
     with left, show.problems():

@@ -37,6 +37,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     config = {
         "opening": st.column_config.TextColumn(width=260),
         "labels": st.column_config.TextColumn(width=100),
+        "date": st.column_config.TextColumn(width=90),
     }
     height = min(300, 35 * len(rows) + 38)
     place = show.table(

@@ -8,12 +8,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts import controls, reader, show, state
-from textviz.analysis.topics.tables import leading_documents, marked_words
+from textviz.analysis.topics.tables import leading_documents, least_weight, marked_words
 from textviz.fingerprint import fingerprint
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
-
-MOST_LISTED = 500
 
 
 def chosen_topic(model: TopicModel) -> int:
@@ -27,8 +25,8 @@ def choose(topic: int) -> None:
         state.set_option(f"topics.{name}", value)
 
 
-def topic_select(model: TopicModel, **kwargs: Any) -> int:
-    return controls.select("topics.topic", model.shown, names=model.titles.__getitem__, **kwargs)
+def topic_select(model: TopicModel, among: Sequence[int] = (), **kwargs: Any) -> int:
+    return controls.select("topics.topic", among or model.shown, names=model.titles.__getitem__, **kwargs)
 
 
 def figure(chart: go.Figure, title: str, on_click: Callable[..., None]) -> None:
@@ -55,8 +53,12 @@ def documents(
     per_page: int = 3,
 ) -> None:
     """The leading documents of one or several topics, among `rows`."""
-    found = leading_documents(model, topics, MOST_LISTED, rows=rows)
+    found = leading_documents(model, topics, None, rows=rows)
     docs, weights = found["doc"].to_numpy(), found["weight"].to_numpy()
+    counted = "topics.listed_once" if model.terms.corpus.is_duplicate.any() else "topics.listed"
+    show.text(say(counted, n=len(docs), least=least_weight(model, topics)), "caption")
+    if not len(docs):
+        return
     # Only the current model's topics have colours.
     coloured = np.size(topics) == 1 and model is state.project().results.get("model")
     reader.documents(

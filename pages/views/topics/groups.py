@@ -36,8 +36,9 @@ def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
     left, right = st.columns([62, 38], gap="medium")
     with left:
         evidence.figure(group_heat(model, table, dark=show.is_dark()), say("topics.view_groups"), choose)
-        drawn = min(len(groups), MOST_DRAWN)
-        show.text(say("topics.heat_hint", drawn=drawn, groups=len(groups)), "caption")
+        show.text(say("topics.heat_hint"), "caption")
+        if len(groups) > MOST_DRAWN:
+            show.text(say("topics.groups_drawn", drawn=MOST_DRAWN, groups=len(groups)), "caption")
         with st.expander(say("topics.numbers"), key="group-numbers", on_change="rerun") as numbers:
             if numbers.open:
                 whole, titles = jobs.run(group_shares, model, column, MOST_OFFERED), model.titles

@@ -1,10 +1,8 @@
 """PLSA's EM and LDA's Gibbs sampler, a step at a time on a tiny corpus."""
 
-import time
 from itertools import islice
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, reader, show, state
 from textviz.analysis.passages import Passage
@@ -19,44 +17,42 @@ N_STEPS, MOST_DOCUMENTS, MOST_TOKENS, MOST_WORDS = 25, 30, 600, 50
 PAUSE_SECONDS = 0.5
 
 
-def draw(bar: DeltaGenerator) -> None:
-    if playing := st.session_state.pop("topics.playing", False):
-        state.set_option("topics.lesson_step", state.option("topics.lesson_step", 0) + 1)
-    with bar:
+def draw() -> None:
+    """Play starts a timer that redraws only the lesson. Any other run of the whole page stops it."""
+    playing = st.session_state.pop("topics.play", False)
+    st.fragment(_lesson, run_every=PAUSE_SECONDS if playing else None)(playing)
+
+
+def _lesson(playing: bool) -> None:
+    if playing:
+        now = state.option("topics.lesson_step", 0)
+        if now >= N_STEPS or st.session_state.get("lesson-pause"):
+            st.rerun()
+        state.set_option("topics.lesson_step", now + 1)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="lesson-bar"):
         method = controls.segmented("topics.lesson", ("plsa", "lda"))
+        if st.session_state.setdefault("topics.lesson_shown", method) != method:
+            st.session_state["topics.lesson_shown"] = method
+            state.set_option("topics.lesson_step", 0)
+            st.rerun()
         k = controls.number("topics.lesson_topics", 2, 5, 2, width=130)
         seed = controls.number("topics.lesson_seed", 0, 9999, 0, width=130)
         now = controls.number("topics.lesson_step", 0, N_STEPS, 0, width=140)
-        playing = playing and now < N_STEPS
         if playing:
-            st.button(say("topics.pause"), icon=":material/pause:", on_click=_pause)
-        else:
-            st.button(
-                say("topics.play"), icon=":material/play_arrow:", type="primary", on_click=_play, args=(now,)
-            )
+            st.button(say("topics.pause"), "lesson-pause", icon=":material/pause:")
+        elif st.button(say("topics.play"), icon=":material/play_arrow:", type="primary"):
+            state.set_option("topics.lesson_step", now if now < N_STEPS else -1)
+            st.session_state["topics.play"] = True
+            st.rerun()
         with st.popover(say("topics.lesson_edit"), icon=":material/edit_note:"):
             text = controls.text(
                 "topics.lesson_text", say("topics.lesson_corpus"), area=True, height=220, width=380
             )
-    terms = _tiny_corpus(text.strip() or say("topics.lesson_corpus"))
-    found = jobs.run(steps, terms, TopicSettings(method, k, seed, alpha=0.3, beta=0.1), N_STEPS)
-    show.text(say(f"topics.{method}_{'step' if now else 'start'}", n=now), "note")
-    _panels(terms, found, now)
-    if playing:
-        time.sleep(PAUSE_SECONDS)
-        st.empty()  # lets a click that came meanwhile stop the run
-        st.session_state["topics.playing"] = True
-        st.rerun()
-
-
-def _pause() -> None:
-    st.session_state["topics.playing"] = False
-
-
-def _play(now: int) -> None:
-    st.session_state["topics.playing"] = True
-    if now >= N_STEPS:
-        state.set_option("topics.lesson_step", -1)
+    with show.problems():
+        terms = _tiny_corpus(text.strip() or say("topics.lesson_corpus"))
+        found = jobs.run(steps, terms, TopicSettings(method, k, seed, alpha=0.3, beta=0.1), N_STEPS)
+        show.text(say(f"topics.{method}_{'step' if now else 'start'}", n=now), "note")
+        _panels(terms, found, now)
 
 
 def _tiny_corpus(text: str) -> Terms:
@@ -79,17 +75,18 @@ def _panels(terms: Terms, found: list[Step], now: int) -> None:
             step.topic_term.T[order], [terms.vocabulary[i] for i in order], top, dark=show.is_dark()
         )
         show.text(say("topics.word_matrix"), "heading")
-        show.figure(chart, say("topics.word_matrix"))
+        show.figure(chart, say("topics.word_matrix"), key="lesson-words")
     with docs:
         names = [say("topics.document_number", n=row + 1) for row in range(len(terms))]
         show.text(say("topics.document_matrix"), "heading")
-        show.figure(matrix_figure(step.doc_topic, names, dark=show.is_dark()), say("topics.document_matrix"))
+        chart = matrix_figure(step.doc_topic, names, dark=show.is_dark())
+        show.figure(chart, say("topics.document_matrix"), key="lesson-documents")
     with rest:
         show.text(say("topics.lesson_likelihood", value=step.likelihood), "heading")
         chart = convergence([x.likelihood for x in found], first=0, now=now).update_layout(
             height=200, yaxis_title=None
         )
-        show.figure(chart, say("topics.convergence"))
+        show.figure(chart, say("topics.convergence"), key="lesson-likelihood")
         reader.passage(_assignments(terms, step), whole=True, numbered=True)
 
 

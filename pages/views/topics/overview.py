@@ -5,10 +5,12 @@ from html import escape
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, show, state, words
+from pages.parts import controls, jobs, show, state, words
 from pages.views.topics import edit, evidence, rows
 from textviz.analysis.topics.tables import marked_words, topic_table, word_table
+from textviz.ingest.language import LANGUAGES, is_mixed
 from textviz.models.naming import RELEVANCE
+from textviz.models.steering import merged_counts
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics.bars import word_bars
 from textviz.store.sheets import csv_bytes, worded
@@ -28,6 +30,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         word = controls.select(
             "topics.with_word", ["", *top], names=lambda x: x or say("topics.any_word"), width=170
         )
+    _languages(model)
     left, right = st.columns([35, 65], gap="medium")
     with left:
         _topics(model, topic, relevance)
@@ -50,6 +53,17 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
                 evidence.documents(model, topic, marked=marked_words(model, topic, relevance))
 
 
+def _languages(model: TopicModel) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="stage-languages"):
+        if is_mixed(model.terms.corpus.texts):
+            show.text(say("topics.mixed_languages"), "note")
+            for code in LANGUAGES:
+                only = {"language": code}
+                st.button(
+                    say(f"topics.only_{code}"), on_click=state.adjust, args=("refinement",), kwargs=only
+                )
+
+
 def _heading(model: TopicModel, topic: int) -> None:
     facts = say("topics.facts", share=model.shares[topic], n=int((model.leading == topic).sum()))
     st.html(
@@ -60,11 +74,13 @@ def _heading(model: TopicModel, topic: int) -> None:
 
 def _topics(model: TopicModel, chosen: int, relevance: float) -> None:
     shown, title = model.shown, say("app.topics")
+    parts = jobs.run(merged_counts, state.project().result("fitted"), state.project().edits)
     listed = [
         (
             topic,
             rows.badge(topic + 1, topic)
             + rows.about(model.names[topic], model.top_words(topic, 10, relevance=relevance))
+            + (rows.tag(say("topics.merged_from", n=parts[topic])) if parts[topic] > 1 else "")
             + rows.amount(f"{model.shares[topic]:.1%}", model.shares[topic] / model.shares.max()),
         )
         for topic in shown

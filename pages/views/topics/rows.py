@@ -27,6 +27,10 @@ def about(name: str, words: Iterable[str], bold: Collection[str] = ()) -> str:
     return f'<span class="about"><b>{escape(name)}</b><small>{shown}</small></span>'
 
 
+def tag(text: str) -> str:
+    return f'<small class="tag">{escape(text)}</small>'
+
+
 def amount(text: str, part: float) -> str:
     return f'<span class="amount">{escape(text)}<i style="--part:{part:.0%}"></i></span>'
 

@@ -6,7 +6,6 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from textviz.errors import TextvizError
-from textviz.models.fit import fit
 from textviz.models.settings import INFERENCES, METHODS, MOST_TOPICS, TopicSettings
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
@@ -89,12 +88,12 @@ def model() -> TopicModel:
 
 
 def _take_back() -> bool:
-    """Undoes the last change if it was to the model's settings, and the settings before it can be fitted."""
+    """Undoes the last change to the model's settings or words, if a model could be fitted before it."""
     workspace = state.workspace()
-    if not workspace.history or set(workspace.history[-1]) != {"topics"}:
+    if not workspace.history or not set(workspace.history[-1]) <= {"topics", "text"}:
         return False
     try:
-        jobs.run(fit, jobs.terms(), workspace.history[-1]["topics"])
+        workspace.project.change(**workspace.history[-1]).result("fitted", jobs.run)
     except TextvizError:
         return False
     workspace.undo()

@@ -19,7 +19,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     usual = usual_period(model.terms.corpus.dates[dated_rows(model)])
     with bar:
         period = controls.select("topics.period", PERIODS, usual, width=130)
-        every = controls.number("topics.every", 1, 100, 1, width=130)
+        every = controls.number("topics.every", 1, 100, 1, width=150)
         lines = controls.several(
             "topics.lines", model.shown, names=titles.__getitem__, placeholder=say("topics.changing")
         )
@@ -44,7 +44,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
                 show.table(table.assign(topic=[titles[k] for k in table["topic"]]), say("topics.view_trends"))
     with right:
         with st.container(horizontal=True, wrap=False):
-            topic = evidence.topic_select(model, default=lines[0])
+            topic = evidence.topic_select(model, lines)
             line = table[table["topic"] == topic]
             days = line["period"].to_numpy().astype("datetime64[D]").astype(str).tolist()
             peak = (line["share"] * line["documents"] / (line["documents"] + 5)).argmax()

@@ -40,16 +40,21 @@ MOST = 1000  # topics or dimensions
 
 @dataclass(frozen=True)
 class FeatureSettings:
-    n_topics: int = 100
+    n_topics: int | None = None  # None: `usual_topics`
     n_dims: int = 220
     seed: int = 0
 
     def __post_init__(self) -> None:
         for name, size in (("n_topics", self.n_topics), ("n_dims", self.n_dims)):
-            if not 2 <= size <= MOST:
+            if size is not None and not 2 <= size <= MOST:
                 raise TextvizError("classify.bad_size", name=name, size=size, most=MOST)
         if not 0 <= self.seed < 2**32:
             raise TextvizError("classify.bad_seed", seed=self.seed)
+
+
+def usual_topics(terms: Terms) -> int:
+    """More topics than this would each rest on a handful of documents."""
+    return min(100, max(5, len(terms) // 16))
 
 
 def require_known(name: str, value: str, known: Any) -> None:
@@ -105,6 +110,11 @@ class Features:
     def n_words(self) -> int:
         """How many of the lexicon's words count."""
         return len(self.terms.lexicon) if self.kind == "tfidf" else self.terms.n_words
+
+    @property
+    def n_topics(self) -> int:
+        """Of its topic model, or 0."""
+        return self.space.n_topics if KINDS[self.kind][0] in ("lda", "plsa") else 0
 
     @cached_property
     def spread(self) -> np.ndarray:
@@ -190,7 +200,7 @@ def make_features(
     counted, trained = KINDS[kind]
     space, middle = None, 0.1 if trained else 1
     if counted:
-        size = {"tfidf": 0, "lsi": settings.n_dims}.get(counted, settings.n_topics)
+        size = {"tfidf": 0, "lsi": settings.n_dims}.get(counted, settings.n_topics or usual_topics(terms))
         with progress.part(0, middle):
             space = run(count_space, terms, counted, size, settings.seed)
     with progress.part(middle, 1):

@@ -10,6 +10,7 @@ from textviz.models.naming import RELEVANCE
 from textviz.models.topic_model import TopicModel
 
 OPENING = 80  # characters
+LEAST_WEIGHT = 0.2
 
 
 def topic_table(model: TopicModel, n_words: int = 10, *, relevance: float = RELEVANCE) -> pd.DataFrame:
@@ -63,20 +64,30 @@ def word_topics(model: TopicModel, word: str) -> pd.DataFrame:
 
 
 def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = None) -> pd.DataFrame:
-    """id, labels, opening, leading_topic (its number; missing for an empty document) and a column of weights
-    under each topic's title; indexed by row. Hidden topics are kept, so that a row's weights sum to 1."""
+    """id, labels, date (if the corpus has any), opening, leading_topic (its number; missing for an empty
+    document) and a column of weights under each topic's title; indexed by row.
+
+    Hidden topics are kept, so that a row's weights sum to 1.
+    """
     corpus = model.terms.corpus
     kept = np.arange(len(corpus)) if rows is None else np.asarray(rows, int)
+    days = np.where(np.isnat(corpus.dates[kept]), "", corpus.dates[kept].astype(str))
     about = pd.DataFrame(
         {
             "id": [corpus.ids[row] for row in kept],
             "labels": ["; ".join(corpus.labels[row]) for row in kept],
+            **({} if np.isnat(corpus.dates).all() else {"date": days}),
             "opening": [" ".join(corpus.texts[row][: 4 * OPENING].split())[:OPENING] for row in kept],
             "leading_topic": pd.arrays.IntegerArray(model.leading[kept] + 1, model.leading[kept] < 0),
         },
         index=kept,
     )
     return pd.concat([about, pd.DataFrame(model.doc_topic[kept], kept, model.titles)], axis=1)
+
+
+def least_weight(model: TopicModel, topics: int | Sequence[int]) -> float:
+    """The weight from which a document shows these topics: less for those that fill no document."""
+    return min(LEAST_WEIGHT, float(model.doc_topic[:, np.atleast_1d(topics)].sum(1).max()) / 2)
 
 
 def leading_documents(
@@ -89,13 +100,15 @@ def leading_documents(
     """doc (row number) and weight of the documents, among `rows`, that show one or several topics best.
 
     A document of three words can be all one topic by chance, so the order is by weight shrunk towards zero
-    for short documents.
+    for short documents. Those under the `least_weight` are left out, and exact duplicates are given once.
     """
     lengths = np.diff(model.terms.counts.indptr)
     kept = np.arange(len(lengths)) if rows is None else np.asarray(rows, int)
     weight = model.doc_topic[np.ix_(kept, np.atleast_1d(topics))].sum(1)
     score = weight * lengths[kept] / (lengths[kept] + 5)
-    order = np.argsort(-score, kind="stable")[: np.count_nonzero(score)][:n]
+    order = np.flatnonzero((score > 0) & (weight >= least_weight(model, topics)))
+    order = order[np.argsort(-score[order], kind="stable")]
+    order = order[~pd.Index(model.terms.corpus.first_copies[kept[order]]).duplicated()][:n]
     return pd.DataFrame({"doc": kept[order], "weight": weight[order]})
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.special import stdtrit
 
+from textviz.analysis.overview import usual_span
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel
 
@@ -48,12 +49,6 @@ def usual_period(dates: np.ndarray) -> str:
     fitting = [size for size in sizes.values() if 1 < size <= min(_MOST_PERIODS, max(6, len(dates) // 20))]
     size = max(fitting, default=min((size for size in sizes.values() if size > 1), default=1))
     return [period for period in PERIODS if sizes[period] == size][-1]
-
-
-def usual_span(times: np.ndarray) -> tuple[float, float]:
-    """The first and last time, unless the outer 1% on each side, often mistyped, would stretch it by half."""
-    first, last = np.quantile(times, [0.01, 0.99], method="nearest")
-    return (first, last) if 0 < 1.5 * (last - first) < np.ptp(times) else (times.min(), times.max())
 
 
 def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:

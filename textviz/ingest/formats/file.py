@@ -85,8 +85,8 @@ class File:
 
     def columns(self, rows: Sequence[header.Row], header_row: int) -> Columns:
         """The cells below the header. Blank rows, repeats of the header and blank, nameless columns go."""
-        if above := [row for row in rows[: max(header_row - 1, 0)] if "".join(row).strip()]:
-            self.tell("ingest.above_header", count=len(above), row=header_row)
+        if any("".join(row).strip() for row in rows[: max(header_row - 1, 0)]):
+            self.tell("ingest.above_header", row=header_row)
         if (end := header.end_of_table(rows, header_row)) < len(rows):
             self.tell(
                 "ingest.below_table", row=end + 1, example=" ".join(map("".join, rows[end:]))[:60].strip()

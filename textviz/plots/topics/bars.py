@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.models.topic_model import TopicModel
+from textviz.plots.labels import shortened
 from textviz.plots.theme import colour, figure, plain
 from textviz.wording import say
 
@@ -16,11 +17,9 @@ UNDIMMED = {"marker": {"opacity": 1}}  # plotly fades all but the clicked point
 
 def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:
     """Rows 0, 1, ... from the top. By position, so that equal or numeric labels stay apart."""
-    # Long labels often begin alike, so they lose their middle.
-    cut = [x if len(x) <= width else f"{x[: width // 2]}…{x[1 - width // 2 :]}" for x in labels]
     return {
         "tickvals": list(range(len(labels))),
-        "ticktext": [plain(label) + " " for label in cut],
+        "ticktext": [plain(label) + " " for label in shortened(labels, width)],
         "range": [len(labels) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from textviz.plots.labels import headings
 from textviz.plots.theme import ACCENT, DOCUMENTS, colour, figure
 from textviz.plots.topics.bars import UNDIMMED, row_axis
 from textviz.plots.topics.variation import shades
@@ -97,6 +98,6 @@ def matrix_figure(
     return figure(
         heat,
         height=max(340, 40 + 24 * len(rows)),
-        xaxis=row_axis(topics) | {"range": [-0.5, len(topics) - 0.5], "side": "top"},
+        xaxis=row_axis(topics) | headings(topics),
         yaxis=row_axis(rows, 26),
     )

@@ -6,14 +6,20 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.analysis.topics.trends import usual_span
+from textviz.analysis.overview import usual_span
 from textviz.models.naming import text_width
 from textviz.models.topic_model import TopicModel
+from textviz.plots.labels import footnote, headings, shortened
 from textviz.plots.theme import MUTED, colour, figure, plain
 from textviz.plots.topics.bars import UNDIMMED, row_axis
 from textviz.wording import say
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
+# Plotly would name the months, and in English.
+_NUMERIC_DATES = [
+    {"dtickrange": [step, None], "value": form}
+    for step, form in (("M12", "%Y"), ("M1", "%Y-%m"), (None, "%Y-%m-%d"))
+]
 
 
 def shades(dark: bool) -> list[str]:
@@ -23,11 +29,13 @@ def shades(dark: bool) -> list[str]:
 
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
     """`table` is from `trends`. Points carry [topic, the period's first day]."""
-    lines, titles = [], model.titles
+    lines, titles = [], shortened(model.titles, 44)
     times, sizes = table["period"].to_numpy().astype("datetime64[D]").astype(float), table["documents"]
     one = (table["topic"] == table["topic"].iloc[0]).to_numpy()
     first, last = usual_span(np.repeat(times[one], sizes[one]))
-    drawn = (first <= times) & (times <= last)
+    # At either end, a period of a few documents would look like a steep rise or fall.
+    full = times[(first <= times) & (times <= last) & (sizes >= sizes.median() / 10).to_numpy()]
+    drawn = (full.min() <= times) & (times <= full.max())
     strays = sizes[one & ~drawn].sum()
     for place, topic in enumerate(model.shown if topics is None else topics):
         rows = table[drawn & (table["topic"] == topic)]
@@ -36,7 +44,7 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
             go.Scatter(
                 x=days,
                 y=rows["share"].tolist(),
-                name=plain(titles[topic], 40),
+                name=plain(titles[topic]),
                 mode="lines+markers",
                 line={"color": colour(topic), "width": 2},
                 marker={"size": 7 if len(rows) < 80 else 4, "symbol": _SYMBOLS[place % len(_SYMBOLS)]},
@@ -50,10 +58,14 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
         *lines,
         height=400,
         showlegend=True,
-        legend={"orientation": "h", "y": -0.1},
-        margin={"t": 24 if strays else 8},
-        title={"text": say("topics.strays", n=strays) if strays else "", "font": {"size": 12, "weight": 400}},
-        xaxis={"type": "date", "showgrid": False},
+        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
+        margin={"t": 8},
+        xaxis={
+            "type": "date",
+            "showgrid": False,
+            "tickformatstops": _NUMERIC_DATES,
+            "title": footnote(say("topics.strays", n=strays) if strays else ""),
+        },
         yaxis={"tickformat": ".0%", "rangemode": "tozero", "title": say("topics.mean_weight")},
     )
 
@@ -98,7 +110,7 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
         points,
         height=max(300, 130 + (32 if len(down) <= 12 else 22) * len(down)),
         hoverdistance=200,
-        xaxis=row_axis(across) | {"range": [-0.5, len(across) - 0.5], "side": "top"},
+        xaxis=row_axis(across) | headings(across),
         yaxis=row_axis(down, 48),
     )
 
@@ -130,7 +142,8 @@ def contrast_figure(model: TopicModel, table: pd.DataFrame, first: str, second: 
         hoverinfo="text",
         unselected=UNDIMMED,
     )
-    title = say("topics.contrast_axis", first=plain(first, 24), second=plain(second, 24))
+    right, left = map(plain, shortened([first, second], 28))
+    title = say("topics.contrast_axis", first=right, second=left)
     return figure(
         points,
         height=max(300, 90 + (32 if len(topics) <= 12 else 22) * len(topics)),

@@ -1,0 +1,30 @@
+import pytest
+
+from textviz.ingest.wrapping import width
+from textviz.plots.labels import shortened
+
+LABELS = [
+    "Inflight Event / Encounter Weather / Turbulence",
+    "Inflight Event / Encounter Wake Vortex Encounter",
+    "Inflight Event / Encounter Loss Of Aircraft Control",
+    "Ground Event / Encounter Loss Of Aircraft Control",
+    "Ground Event / Encounter Ground Strike - Aircraft",
+    "中华人民共和国最高人民法院民事判决书（二审）",
+    "中华人民共和国最高人民法院刑事判决书（二审）",
+    "Smoke",
+]
+
+
+@pytest.mark.parametrize("room", [20, 24, 36])
+@pytest.mark.parametrize("labels", [LABELS, [f"{n}. {x}" for n, x in enumerate(LABELS, 1)]])
+def test_labels_fit_and_stay_apart(labels, room):
+    cut = shortened(labels, room)
+    assert max(map(width, cut)) <= room + 2  # `width` counts an ellipsis twice
+    assert len(set(cut)) == len(labels)
+    assert cut[-1] == labels[-1]
+    assert all(word in label for word, label in zip(["Weather", "Wake", "Loss"], cut, strict=False))
+
+
+def test_a_shared_beginning_goes_first_and_else_the_middle():
+    assert shortened(LABELS, 30)[0] == "Inflight…Weather / Turbulence"
+    assert shortened(["abcdefghijklmnop"], 9) == ["abcd…mnop"]

@@ -1,0 +1,21 @@
+"""Tells Chinese documents from English ones by their script."""
+
+import re
+
+LANGUAGES = ("zh", "en")
+_SAMPLED = 200  # characters, spread evenly over a text
+_NOT_HAN, _NOT_LATIN = re.compile("[^\u3400-\u9fff]+"), re.compile("[^A-Za-z]+")
+
+
+def language(text: str) -> str:
+    """One of LANGUAGES, or "" for neither. A Chinese character says as much as four letters."""
+    sample = text[:: len(text) // _SAMPLED + 1]
+    han = 0 if sample.isascii() else len(_NOT_HAN.sub("", sample))
+    latin = len(_NOT_LATIN.sub("", sample))
+    return "zh" if 4 * han > latin else "en" if latin else ""
+
+
+def is_mixed(texts: list[str]) -> bool:
+    """Whether each language has a twentieth of the documents, judged by 2,000 of them at most."""
+    found = [language(text) for text in texts[:: len(texts) // 2000 + 1]]
+    return min(map(found.count, LANGUAGES)) > len(found) / 20
