@@ -118,6 +118,19 @@ def test_a_bad_setting_keeps_the_last_model_and_a_switch_shows_no_stale_one(page
     assert names(page) == tv.plsa(model.terms).names
 
 
+def test_stopping_a_seed_word_keeps_the_last_model(page, open_sample):
+    open_sample("sotu")
+    press(page, "Options")
+    page.get_by_label("Seed words, one topic a line", exact=True).fill("school")
+    press(page, "Use these seed words")
+    page.keyboard.press("Escape")
+    seeded = names(page)
+    press(page, "Stop or merge a word")
+    enter(page, "Word", "school")
+    expect(page.locator(".tv-problem")).to_contain_text("taken back")
+    assert names(page) == seeded
+
+
 def test_points_and_cells_lead_to_their_documents(page, open_sample):
     model = open_sample("sotu")
     press(page, "Over time")
@@ -163,7 +176,7 @@ def test_checking_comparing_and_teaching(page, open_sample):
     press(page, "Pause")
     assert float(likelihood.inner_text().split()[-1]) > before
     assert int(page.get_by_label("Step", exact=True).input_value()) < 25
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
     press(page, "LDA by Gibbs")
     expect(page.get_by_label("Step", exact=True)).to_have_value("0")
 

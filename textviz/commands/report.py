@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="report.html", help="the file to write")
     parser.add_argument("--no-quotes", action="store_true", help="leave out all passages of the documents")
     parser.add_argument("--workbook", type=Path, metavar="FILE.xlsx", help="also write all tables for Excel")
-    parser.add_argument("--language", choices=wording.LANGUAGES, default="en")
+    parser.add_argument("--language", dest="wording", choices=wording.LANGUAGES, default="en")
 
 
 def run(args: Namespace) -> None:
@@ -21,7 +21,7 @@ def run(args: Namespace) -> None:
 
     project = open_project(args)
     args.out.parent.mkdir(parents=True, exist_ok=True)
-    with wording.speaking(args.language):
+    with wording.speaking(args.wording):
         args.out.write_text(tv.report(project, quotes=not args.no_quotes), encoding="utf-8")
         if args.workbook:
             args.workbook.write_bytes(tv.workbook(project))

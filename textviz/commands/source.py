@@ -50,6 +50,9 @@ _SELECTING = {
     "--since": _option("DATE", "the first year, month or day to keep"),
     "--until": _option("DATE", "the last"),
     "--keep": _option("COL=VALUE", "keep rows with this value; repeatable", action="append", type=_pair),
+    "--in-language": _option(
+        None, "keep Chinese or English documents", choices=["zh", "en"], dest="language"
+    ),
     "--drop-duplicates": _option(None, "keep the first of each text", action="store_true"),
 }
 _TOPICS = {

@@ -31,7 +31,7 @@ def settings_table(project: Project) -> pd.DataFrame:
     """The settings that differ from their defaults, by their names in Python."""
     groups = (project.refinement, project.terms.settings, project.model.settings)
     rows = [(name, _written(value)) for group in groups for name, value in changed(group).items()]
-    return pd.DataFrame(rows, columns=["setting", "chosen"])
+    return pd.DataFrame(rows, columns=["setting", "set_to"])
 
 
 def methods(project: Project) -> str:
@@ -46,6 +46,7 @@ def methods(project: Project) -> str:
         say("report.m_corpus", documents=len(terms), loaded=len(project.loaded)),
         say("report.m_cleaned"),
         say(f"report.m_unit_{text.unit}") if chinese else "",
+        say("report.m_negation") if chinese and text.negation and text.unit == "words" else "",
         *(say(f"report.m_{step}") for step in steps),
         say(
             "report.m_vocabulary",

@@ -48,7 +48,6 @@ def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]]) -> bytes:
         for number, (title, table) in enumerate(tables, 1):
             sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", f"{number} {title}")[:31])
             sheet.add_write_handler(str, _write_text)
-            sheet.add_write_handler(float, _write_number)
             sheet.freeze_panes(1, 0)
             sheet.write_row(0, 0, list(map(str, table.columns)), bold)
             for place, (_, column) in enumerate(table.items()):
@@ -58,10 +57,15 @@ def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]]) -> bytes:
                     sheet.set_column(place, place, 100, wrapped)
                 else:
                     sheet.set_column(place, place, 32 if pd.api.types.is_string_dtype(column) else 13)
+            writers = [sheet.write_number if x.kind in "fiu" else sheet.write for x in table.dtypes]
             for start in range(0, len(table), 2000):
-                part = table.iloc[start : start + 2000].astype(object)
-                for row, cells in enumerate(part.where(part.notna(), None).to_numpy().tolist(), start + 1):
-                    sheet.write_row(row, 0, [str(x) if isinstance(x, list | dict) else x for x in cells])
+                part = table.iloc[start : start + 2000]
+                for row, cells in enumerate(
+                    zip(*(_cells(x) for _, x in part.items()), strict=True), start + 1
+                ):
+                    for place, cell in enumerate(cells):
+                        if cell is not None:
+                            writers[place](row, place, cell)
                 done += part.size
                 progress.report(done / total)
     return file.getvalue()
@@ -74,5 +78,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> in
     return sheet.write_string(row, column, text[:_CELL], *style)
 
 
-def _write_number(sheet: Any, row: int, column: int, number: float, *style: Any) -> int:
-    return sheet.write_number(row, column, number, *style) if math.isfinite(number) else 0
+def _cells(column: pd.Series) -> list[Any]:
+    """None where a cell stays blank."""
+    if column.dtype.kind == "f":  # more digits would only be noise, and make the file twice as large
+        return [x if math.isfinite(x) else None for x in column.astype(float).round(8).tolist()]
+    cells = column.astype(object).where(column.notna(), None).tolist()
+    return [str(x) if isinstance(x, list | dict) else x for x in cells]
