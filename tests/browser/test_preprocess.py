@@ -57,10 +57,13 @@ def test_chinese_step_by_step_with_lists_and_downloads(page, chinese):
     visit(page, chinese)
     word = top_word(page)
     press(page, "Step by step")
+    expect(page.locator(".tv-chip").get_by_text("，").first).to_be_visible()
+    press(page, "Result")
     kept = page.locator(".tv-chip").all_inner_texts()
     assert kept == [text.lower() for text in page.locator("mark").all_inner_texts()] != []
     press(page, "Tags")
     expect(page.locator(".tv-chip small").filter(has_text="noun").first).to_be_visible()
+    expect(page.locator(".tv-chip small").filter(has_text="particle").first).to_be_visible()
     press(page, "Stop words")
     expect(page.locator(".tv-chip:has(s)").filter(has_text="Stop word").first).to_be_visible()
     press(page, "Sentences")

@@ -17,6 +17,9 @@ import textviz as tv
         ("乾隆 乾燥", "乾隆 干燥"),
         ("ＡＩ ai AI", "ai ai ai"),
         ("Models model studies running children's", "model model study run child"),
+        ("fixed fixes growing developed crosses guarded singing", "fix fix grow develop cross guard sing"),
+        ("cancelled preferred determining wives feet weed", "cancel prefer determine wife foot weed"),
+        ("hoping pasted suites spelled united changing", "hope paste suite spell unite change"),
         ("propeller evening wells founded neighborhoods", "propeller evening wells founded neighborhood"),
         ("café naïve C++ C# COVID-19 5G网络", "café naïve c++ c# covid-19 5g网络"),
         (

@@ -16,6 +16,7 @@ _LISTS = {
 _SWITCHES = {
     "default_stop_words": "use the built-in stop words (default: yes)",
     "lemmas": "join English word forms (default: yes)",
+    "negation": "count 不 and the Chinese word after it as one word (default: yes)",
     "drop_boilerplate": "keep repeated headers, lines and sentences out of the models (default: yes)",
     "numbers": "keep numbers (default: no)",
 }

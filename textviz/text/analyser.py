@@ -38,7 +38,7 @@ class Analyser:
         return Rules.of(self.settings, self.choices)
 
     def _applier(self, stream: Stream) -> Applier:
-        return Applier(Words.group(words_of(stream, self.settings, self.choices)), self.rules)
+        return Applier(Words.group(words_of(stream, self.settings, self.choices)), self.rules, stream.batches)
 
     def _aside(self, stream: Stream) -> list[np.ndarray]:
         if not len(self.boilerplate):

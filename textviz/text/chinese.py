@@ -12,11 +12,18 @@ import numpy as np
 
 from textviz.text.characters import HAN, code_points, fold
 from textviz.text.clean import HAN as HAN_RANGES
+from textviz.text.negation import NOT
+from textviz.text.settings import WORD_CLASSES
 from textviz.text.wordlists import dictionary_entry, packaged
 
 has_han = re.compile(f"[{HAN_RANGES}]").search
 _PIECE = re.compile("[\u4e00-\u9fd5a-z0-9]{2,}")
-_CLASSES = {"n": "noun", "s": "noun", "v": "verb", "d": "adverb"} | dict.fromkeys("abz", "adjective")
+_LETTERS = {
+    "noun": "ns", "verb": "v", "adjective": "abz", "adverb": "d", "pronoun": "r", "preposition": "p",
+    "conjunction": "c", "numeral": "m", "measure": "q", "particle": "uy", "time": "t", "position": "f",
+    "idiom": "il", "interjection": "eo",
+}  # fmt: skip
+_PARTS = {letter: part for part, letters in _LETTERS.items() for letter in letters}  # by a tag's first letter
 _IMPOSSIBLE = -3.14e100  # jieba's stand-in for log 0
 _UNKNOWN = -float(np.log(60_101_967))  # log 1/N, for the N tokens that jieba's dictionary counts
 _PREFIXES = 500_000  # in jieba's dictionary
@@ -87,13 +94,20 @@ def tags(words: Iterable[str], user_words: tuple[str, ...] = ()) -> list[str]:
 
     def tag(word: str) -> str:
         found = rjieba.tag(word)
+        if len(found) > 1 and word.startswith(NOT):
+            found = rjieba.tag(word[1:])
         return found[0][1] if len(found) == 1 else "x"
 
     return [given.get(word) or tag(word) if has_han(word) else "" for word in words]
 
 
-def word_class(tag: str) -> str:
-    """One of `WORD_CLASSES`. Abbreviations (j) and unknown words (x) are mostly names."""
+def part_of_speech(tag: str) -> str:
+    """Abbreviations (j) and unknown words (x) are mostly names."""
     if tag in ("j", "x") or tag.startswith(("nr", "ns", "nt", "nz")):
         return "name"
-    return _CLASSES.get(tag[:1], "other")
+    return _PARTS.get(tag[:1], "other")
+
+
+def word_class(tag: str) -> str:
+    """The part of speech, as one of the `WORD_CLASSES` that can be kept or dropped."""
+    return part if (part := part_of_speech(tag)) in WORD_CLASSES else "other"

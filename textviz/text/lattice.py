@@ -1,5 +1,6 @@
 """jieba's way of cutting Chinese, compiled: the most probable path through the dictionary's words, then a
-hidden Markov model over the runs of single characters that are left, which finds unknown words.
+hidden Markov model over the runs of single characters that are left, which finds unknown words. Unlike
+jieba, it gives the model each repeat in 差评差评差评 alone, or one slip would make all the rest 评差.
 
 It works on code points, since a Python string for each token would cost more than the cutting.
 The dictionary is a trie in a hash table: the row of a prefix holds its key and its log-probability.
@@ -14,6 +15,7 @@ _B, _E, _M, _S = range(4)  # a word's beginning, end or middle, or a single char
 _BEFORE = np.array([[_E, _S], [_B, _M], [_B, _M], [_E, _S]])
 _NO_WORD = 0.0  # the log-probability of a prefix that is no word
 _USER_FREQUENCY = 300  # a user's word without a frequency counts as fairly common
+_LONGEST_REPEAT = 6
 
 
 @kernel
@@ -98,6 +100,34 @@ def _viterbi(
 
 
 @kernel
+def _repeats(codes: Array, start: int, end: int) -> tuple[int, int]:
+    """The length of what repeats from `start`, and how often; (1, 0) if nothing does, as in 玲玲."""
+    for length in range(1, min(_LONGEST_REPEAT, (end - start) // 2) + 1):
+        i = start + length
+        while i < end and codes[i] == codes[i - length]:
+            i += 1
+        if i - start >= max(3, 2 * length):
+            return length, (i - start) // length
+    return 1, 0
+
+
+@kernel
+def _unknown_words(
+    model: Array, emit: Array, codes: Array, start: int, end: int, back: Array, sizes: Array
+) -> None:
+    i = start
+    while i < end:
+        length, times = _repeats(codes, i, end)
+        if times:
+            _viterbi(model, emit, codes, start, i, back, sizes)
+            start = i + length * times
+            for first in range(i, start, length):
+                _viterbi(model, emit, codes, first, first + length, back, sizes)
+        i = max(i + 1, start)
+    _viterbi(model, emit, codes, start, end, back, sizes)
+
+
+@kernel
 def cut(
     trie: Array,
     unknown: float,
@@ -131,7 +161,7 @@ def cut(
                         if trie[row, 0] == 0:
                             break
                     if trie[row, 1] == _NO_WORD:  # a known word that lost to its characters stays apart
-                        _viterbi(model, emit, codes, first, i, back, sizes)
+                        _unknown_words(model, emit, codes, first, i, back, sizes)
                 elif i == first:
                     i += sizes[i]
         end += 1

@@ -1,5 +1,6 @@
 """Forms to words. English forms are grouped by simplemma's dictionary, corrected by what the corpus shows."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 
@@ -9,6 +10,9 @@ from textviz.text.segment import Stream
 from textviz.text.wordlists import packaged
 
 _EVIDENCE = 20  # the occurrences that it takes to overrule the dictionary
+_NO_SILENT_E = re.compile(r"([wxy]|[^aeiouy][dkmnp])(ed|es|ing)$|inging$")
+_TAKES_ES = re.compile(r"([sxz]|[cs]h)$")
+_DOUBLED = re.compile(r"[aeiou][^aeiou]+([eo]ll|err)$")  # in a later syllable, unlike spell and err
 
 
 @cache
@@ -32,6 +36,28 @@ def _irregular() -> frozenset[str]:
     return frozenset(packaged("irregular"))
 
 
+def _is_base(word: str) -> bool:
+    """Whether it is a word that takes endings."""
+    return len(word) > 2 and _look_up()(word if _TAKES_ES.search(word) else f"{word}s") == word
+
+
+def _modern(form: str, found: str) -> str:
+    """The dictionary often prefers an old spelling: fixe for fixed, cancell for cancelled, wive for wives."""
+    look_up, stem = _look_up(), found[:-1]
+    if form.endswith("ves") and form in _irregular():
+        return form[:-3] + ("fe" if form.endswith("ives") else "f")
+    if form.endswith("eed") and look_up(f"{form}s") == form:  # reed and weed are no past tenses
+        return form
+    if (verb := re.fullmatch("(.*[^aeiou]in)(ed|ing)", form)) and look_up(f"{verb[1]}e"):  # determine
+        return f"{verb[1]}e"
+    if not _is_base(stem) or (form == f"{found}s" and not _TAKES_ES.search(stem)):
+        return found
+    if found[-1] == "e" and form in (f"{stem}ed", f"{stem}es", f"{stem}ing"):
+        old = _NO_SILENT_E.search(form) or stem in (look_up(f"{stem}ed"), look_up(f"{stem}ing"))
+        return stem if old else found
+    return stem if _DOUBLED.search(found) else found
+
+
 def lemma(form: str) -> str:
     """Only inflections are taken from the dictionary, which would also make propeller propel.
 
@@ -44,6 +70,7 @@ def lemma(form: str) -> str:
     found = (_look_up()(form) or form).lower()
     if found == form and form[-1] == "s":  # Muslims and Turks are listed only with their capitals
         found = (_look_up()(form.capitalize()) or form).lower()
+    found = _modern(form, found) if found != form else found
     if found == form or len(found) < 3 or found in default_stop_words():
         return form
     if not (irregular or form.startswith(found[:-2] if found[-1] == "s" else found[:-1])):
@@ -67,7 +94,8 @@ def choose(stream: Stream, lemmas: dict[int, str]) -> dict[str, str]:
     """The forms and lemmas for which this corpus wants another word than the dictionary's.
 
     A form that is capitalised while its lemma is not is a name (Windows, AIDS). A plural that the dictionary
-    lacks joins its singular. A group is shown by a noun that is commoner than its lemma (landing, bacteria).
+    lacks joins its singular. A group is shown by a noun that is commoner than its lemma (landing, bacteria),
+    or by its commonest form if the lemma never occurs (unarmed).
     """
     counts = stream.counts
     place, capitalised = {stream.forms[i]: i for i in lemmas}, stream.capitals / counts
@@ -82,7 +110,7 @@ def choose(stream: Stream, lemmas: dict[int, str]) -> dict[str, str]:
         elif counts[i] >= _EVIDENCE and "'" not in form:
             if capitalised[i] > max(0.6, 0.35 + (capitalised[place[base]] if base in place else 0)):
                 choices[form] = form
-            elif form.endswith(("ing", "a")):
+            elif form.endswith(("ing", "a")) or base not in place:
                 nouns.append((-counts[i], form, base))
     for negated, form, base in sorted(nouns):
         if -negated > sum(counts[place[x]] for x in (base, f"{base}s") if x in place and x not in choices):

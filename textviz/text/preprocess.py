@@ -84,7 +84,7 @@ def make_terms(corpus: Corpus, settings: TextSettings) -> Terms:
             repeated, aside = boilerplate.Boilerplate(), [np.zeros(len(batch), bool) for batch in batches]
     words, shapes, choices = cut.words(settings.lemmas)
     rules = Rules.of(settings, choices)
-    applier = Applier(words, rules)
+    applier = Applier(words, rules, batches)
     names, outcome, end = applier.names, applier.outcome(), words.ids[chr(END)]
 
     seen, counts, spread = np.zeros((3, len(names)), np.int64)

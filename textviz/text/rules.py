@@ -1,4 +1,4 @@
-"""Applies the user's phrases, synonyms and stop words to a stream, word by word, not token by token."""
+"""Applies phrases, negation, synonyms and stop words to a stream, word by word, not token by token."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,6 +8,7 @@ import numpy as np
 
 from textviz.text import lemmas
 from textviz.text.characters import END, LEADING_DOT, LETTER, characters, fold
+from textviz.text.negation import Negations, negated
 from textviz.text.segment import Stream, segment
 from textviz.text.settings import TextSettings
 from textviz.text.wordlists import dictionary_entry
@@ -48,10 +49,13 @@ class Rules:
     named: set[str] = field(default_factory=set)  # user words and merged words: never too short or too common
     default_stopped: frozenset[str] = frozenset()
     typed: dict[str, str] = field(default_factory=dict)  # each entry's word
+    least_negated: int | None = None  # the length of the shortest word that is joined to 不; None for none
 
     @classmethod
     def of(cls, settings: TextSettings, choices: Mapping[str, str]) -> "Rules":
         rules = cls()
+        if settings.negation and settings.unit == "words":
+            rules.least_negated = settings.min_length
         user = [dictionary_entry(line)[0] for line in settings.user_words]
         pairs = [word for pair in settings.synonyms for word in reversed(pair)]
         rules._read([*user, *pairs, *settings.keep_words, *settings.stop_words], settings, choices)
@@ -96,7 +100,7 @@ def _last(word: str, steps: dict[str, str]) -> str:
 class Applier:
     """The rules as arrays for one stream. Its `names` are the stream's words, then those that rules add."""
 
-    def __init__(self, words: Words, rules: Rules) -> None:
+    def __init__(self, words: Words, rules: Rules, batches: list[np.ndarray]) -> None:
         self.words, self.names, self._added = words, list(words.names), {}  # type: ignore[var-annotated]
         self._steps: dict[int, int] = {}  # a trie of the phrases: node * len(words) + word -> node
         phrase_at = {}
@@ -108,6 +112,8 @@ class Applier:
         self._phrase = np.full(len(self._steps) + 1, NO_WORD, np.int32)
         self._phrase[list(phrase_at)] = [phrase_ids[phrase] for phrase in phrase_at.values()]
         self._edges = np.array(sorted(self._steps.items()), np.int64).reshape(-1, 2).T
+        self._negations: Negations | None = None
+        self._add_negated(rules, batches)
 
         sources = sorted(self._present(rules.synonyms.keys()))
         targets = [self._id(rules.synonyms[self.names[i]]) for i in sources]
@@ -132,6 +138,24 @@ class Applier:
             )
         return node
 
+    def _add_negated(self, rules: Rules, batches: list[np.ndarray]) -> None:
+        """Names the negation of each word that has one in `batches`, unless it is too short or stopped."""
+        if rules.least_negated is None:
+            return
+        added = np.array(list(self._added), "U1").view(np.uint32)
+        negations = Negations(self.words.ids, np.append(self.words.initials, added))
+        if not negations.roles.any():
+            return
+        self._negations, self._negated = negations, np.full(len(self.names), NO_WORD, np.int32)
+        heads = [ids[negations.find(ids)[1]] for ids in map(self._with_phrases, batches)]
+        stopped = rules.stopped | (lemmas.default_stop_words() - rules.kept)
+        for head in np.unique(np.concatenate(heads)).tolist():
+            word = rules.synonyms.get(self.names[head], self.names[head])
+            if len(word) >= rules.least_negated and not (
+                word in stopped or self.names[head] in rules.stopped
+            ):
+                self._negated[head] = self._id(negated(word))
+
     def _present(self, wanted: Iterable[str]) -> list[int]:
         return [ids[word] for ids in (self.words.ids, self._added) for word in ids.keys() & wanted]
 
@@ -142,6 +166,15 @@ class Applier:
 
     def tokens(self, form_ids: np.ndarray) -> np.ndarray:
         """Each token's place in `names`, before synonyms and stop words; CONTINUED inside a phrase."""
+        ids = self._with_phrases(form_ids)
+        if self._negations:
+            starts, heads = self._negations.find(ids)
+            words = self._negated[ids[heads]]
+            starts, heads, words = (x[words >= 0] for x in (starts, heads, words))
+            ids[starts], ids[starts + 1], ids[heads] = words, CONTINUED, CONTINUED
+        return ids
+
+    def _with_phrases(self, form_ids: np.ndarray) -> np.ndarray:
         ids = self.words.of_form.take(form_ids)
         if not self._steps:
             return ids

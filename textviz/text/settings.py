@@ -26,6 +26,7 @@ class TextSettings:
     lemmas: bool = True
     numbers: bool = False
     drop_boilerplate: bool = True
+    negation: bool = True  # 不 and the word after it are one word, where Chinese is cut into words
 
     def __post_init__(self) -> None:
         for name, given, allowed in (

@@ -10,7 +10,7 @@ from textviz.analysis.passages import citation, excerpt
 from textviz.analysis.words.steps import token_table, weight_table
 from textviz.ingest.split import pieces
 from textviz.plots.words.tokens import chips
-from textviz.text.chinese import word_class
+from textviz.text.chinese import part_of_speech
 from textviz.wording import say
 
 STEPS = ("paragraph", "sentence", "words", "tags", "stops", "result", "weights")
@@ -24,7 +24,7 @@ def _chips(step: str, tokens: pd.DataFrame) -> None:
     captions, struck = [""] * len(tokens), [False] * len(tokens)
     if step == "tags":
         captions = [
-            tag and f"{tag} {say(f'preprocess.class_{word_class(tag)}')}" for tag in tokens["pos_tag"]
+            tag and f"{tag} {say(f'preprocess.class_{part_of_speech(tag)}')}" for tag in tokens["pos_tag"]
         ]
     elif step == "stops":
         struck = list(tokens["reason"] != "kept")
@@ -39,6 +39,7 @@ def draw() -> None:
     terms = jobs.terms()
     before, after = st.columns([2, 3], gap="medium")
     with before, st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(say("preprocess.row"), width="content")
         row = controls.number("preprocess.row", 1, len(terms), 1, width=150, label_visibility="collapsed") - 1
         show.text(citation(terms.corpus, row), "caption")
     text, tokens = terms.corpus.texts[row], jobs.run(token_table, terms, row, SHOWN_TOKENS)
@@ -51,7 +52,7 @@ def draw() -> None:
             show.text(say("preprocess.opening_only", tokens=SHOWN_TOKENS), "caption")
     with after:
         steps = [step for step in STEPS if step != "tags" or any(tokens["pos_tag"])]
-        step = controls.segmented("preprocess.step", steps, "result", label_visibility="collapsed")
+        step = controls.segmented("preprocess.step", steps, "words", label_visibility="collapsed")
         if step in ("paragraph", "sentence"):
             items = "".join(f"<li>{escape(piece)}</li>" for piece in pieces(text[:end], step))
             st.html(f'<ol class="tv-pieces" tabindex="0">{items}</ol>')

@@ -1,5 +1,6 @@
 """The document-word matrix under each weighting, and the downloads."""
 
+import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, show
@@ -8,6 +9,30 @@ from textviz.store.word_exports import matrix_zip, tokens_csv
 from textviz.wording import say
 
 WEIGHTINGS = ("count", "binary", "tfidf", "log-entropy")  # in the order in which a class meets them
+ROW_HEIGHT, ROWS = 28, 13  # what a projector has room for
+
+
+def grid(table: pd.DataFrame, title: str) -> None:
+    """A matrix as textbooks print it, narrow and with blanks for zeros. The first column names the rows."""
+    names, cells = table.columns[0], table.columns[1:]
+    config = {names: st.column_config.TextColumn(pinned=True)}
+    for name in cells:
+        digits = "%.2f" if table[name].dtype.kind == "f" else "%d"
+        config[name] = st.column_config.NumberColumn(
+            format=digits, width=min(max(54, 20 + 8 * len(name)), 120)
+        )
+    shown = table.copy()
+    shown[cells] = table[cells].mask(table[cells] == 0).round(2) + 0.0  # which turns -0.00 into 0.00
+    show.table(
+        shown,
+        title,
+        whole=lambda: table,
+        column_config=config,
+        placeholder="",
+        row_height=ROW_HEIGHT,
+        height=38 + ROW_HEIGHT * min(len(table), ROWS),
+        width="content",
+    )
 
 
 def draw() -> None:
@@ -25,5 +50,4 @@ def draw() -> None:
         show.text(
             say("preprocess.matrix_corner", **sizes, all_documents=len(terms), filled=filled), "caption"
         )
-    pinned = {"word": st.column_config.TextColumn(pinned=True)}
-    show.table(table, say("preprocess.view_matrix"), column_config=pinned, row_height=28)
+    grid(table, say("preprocess.view_matrix"))

@@ -53,5 +53,5 @@ def draw() -> None:
             with st.popover(say("preprocess.word_classes"), icon=":material/sell:"):
                 _word_classes()
         with st.popover(say("preprocess.more"), icon=":material/tune:"):
-            for name in ("default_stop_words", "lemmas", "drop_boilerplate", "numbers"):
+            for name in ("default_stop_words", "lemmas", "negation", "drop_boilerplate", "numbers"):
                 controls.toggle(f"preprocess.{name}", field=f"text.{name}")

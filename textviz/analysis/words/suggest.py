@@ -26,12 +26,14 @@ def _sample(terms: Terms) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The forms, and each token's form and word; its word is -1 if it can be no part of a new phrase."""
     cut = segmented(terms.corpus, terms.settings)
     words, shapes, _ = cut.words(terms.settings.lemmas)
-    applier = Applier(words, terms.analyser.rules)
-    usable = np.append((applier.outcome()[: len(words.names)] >= 0) & ~shapes.is_number, False)
     chosen = slice(None, None, cut.n_tokens // _SAMPLE_TOKENS + 1)
     forms = np.concatenate(cut.stream.batches[chosen])
+    applier = Applier(words, terms.analyser.rules, [forms])
+    usable = np.append((applier.outcome()[: len(words.names)] >= 0) & ~shapes.is_number, False)
     tokens = applier.tokens(forms)
     free = tokens == words.of_form[forms]
+    for step in (1, 2, 3):  # 太差太差太差 is emphasis, and no phrase
+        free[step:] &= tokens[step:] != tokens[:-step]
     if terms.settings.drop_boilerplate:
         free &= ~np.concatenate(cut.repeated[1][chosen])
     return cut.stream.forms, forms, np.where(free & usable[words.of_form[forms]], tokens, -1)
@@ -72,7 +74,6 @@ def suggest_phrases(terms: Terms, n: int = 100) -> pd.DataFrame:
         cohesion(triples, singles[words[place]], pairs[tail]),
     )
     pair_fit = cohesion(pairs, singles[words[pair_place]], singles[words[pair_place + 1]])
-    pair_fit[words[pair_place] == words[pair_place + 1]] = 0
     # A triple must account for most of one of its pairs, and such a pair is then only a fragment.
     whole = (triples >= least) & (triple_fit >= _LEAST_COHESION)
     for part in (head, tail):
