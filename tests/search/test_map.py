@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import textviz as tv
+from textviz import progress
 from textviz.analysis.maps import layout as layouts
 from textviz.analysis.maps.clusters import cluster_table, clusters, synonym_groups
 from textviz.analysis.maps.groups import by_label, regions
@@ -110,3 +111,23 @@ def test_tiny_corpora(docs):
         assert np.isfinite([*chart.layout.xaxis.range, *chart.layout.yaxis.range]).all()
     assert (clusters(index.space) >= 0).tolist() == [bool(doc) for doc in docs]
     assert all(len(group) > 1 for group in synonym_groups(index.space))
+
+
+def test_t_sne_reports_each_step_and_stops_when_cancelled():
+    heard = []
+
+    def cancel_at_a_tenth(fraction, _):
+        heard.append(fraction)
+        if fraction >= 0.1:
+            raise progress.Cancelled
+
+    with progress.listening(cancel_at_a_tenth), pytest.raises(progress.Cancelled):
+        layouts.tsne(np.random.default_rng(0).normal(size=(50, 5)))
+    assert len(heard) == 50
+
+
+@pytest.mark.parametrize("weighting", ["tfidf", "count"])
+def test_every_point_of_a_small_map_has_its_label(weighting):
+    space = tv.lsi(tv.preprocess(tv.sample("nine_titles")), weighting=weighting)
+    labels = {label.text for label in map_figure(plane(space)).layout.annotations}
+    assert labels == {*space.terms.vocabulary, *(f"#{x}" for x in space.terms.corpus.ids)}

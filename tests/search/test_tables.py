@@ -101,3 +101,28 @@ def test_evaluation_from_one_table_or_two(mixed):
 def test_unusable_judgements_are_refused(mixed, table):
     with pytest.raises(tv.TextvizError):
         judgements(mixed.terms.corpus, pd.DataFrame(table))
+
+
+@pytest.mark.parametrize("negation", [True, False])
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("not good", ["Not  good"]),
+        ("state of the union", ["State of the Union"]),
+        ("state union", ["state union"]),
+        ('"hotels"', ["hotels"]),
+        ("不太新鲜", ["不太新鲜"]),
+        ("不干净", []),
+    ],
+)
+def test_a_phrase_is_found_as_typed(typed, found, negation):
+    texts = [
+        "Not  good food, good hotels. The State of the Union.",
+        "A good hotel; a state union; a state in a union.",
+        "苹果不太新鲜，香蕉新鲜，也干净",
+        "梨很新鲜",
+    ]
+    index = tv.index(tv.preprocess(tv.Corpus.from_texts(texts), negation=negation))
+    uses = concordance(index, typed, "right")
+    assert [keyword for _, _, keyword, _ in uses.contexts()] == found
+    assert list(index.search('"{}"'.format(typed.strip('"'))).doc) == list(uses.rows)

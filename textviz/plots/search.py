@@ -4,10 +4,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.plots.theme import ACCENT, figure, plain
+from textviz.plots.topics.variation import shades
 from textviz.wording import say
 
+# By the widest step between ticks. Plotly would name the months in English.
+_DATE_FORMATS = {20 * 86_400_000: "%Y-%m-%d", "M11": "%Y-%m", None: "%Y"}
 
-def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
+
+def similarity_figure(cosines: pd.DataFrame, *, dark: bool = False) -> go.Figure:
     names = [plain(f"#{name}") for name in cosines.index]
     cells = go.Heatmap(
         z=cosines.to_numpy(),
@@ -15,7 +19,7 @@ def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
         y=names,
         zmin=0,
         zmax=1,
-        colorscale="Blues",
+        colorscale=shades(dark),
         texttemplate="%{z:.2f}" if len(names) <= 15 else "",
         hovertemplate="%{y} · %{x}: %{z:.3f}<extra></extra>",
         colorbar={"thickness": 12, "outlinewidth": 0},
@@ -34,6 +38,8 @@ def use_figure(uses: pd.DataFrame) -> go.Figure:
         y=uses.rate,
         customdata=uses["count"],
         marker_color=ACCENT,
-        hovertemplate=f"%{{x}}: %{{y:.1f}}<br>{say('columns.count')}: %{{customdata}}<extra></extra>",
+        hovertemplate=f"%{{x|%Y-%m-%d}}: %{{y:.1f}}<br>{say('columns.count')}: %{{customdata}}<extra></extra>",
     )
-    return figure(bars, height=190, yaxis={"title": {"text": say("search.rate"), "font": {"size": 12}}})
+    dates = [{"dtickrange": [None, most], "value": x} for most, x in _DATE_FORMATS.items()]
+    rate = {"title": {"text": say("search.rate"), "font": {"size": 12}}}
+    return figure(bars, height=190, xaxis={"tickformatstops": dates}, yaxis=rate)

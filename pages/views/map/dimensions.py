@@ -1,9 +1,9 @@
-"""The scree plot, each dimension's two ends, and the matrices of a small corpus."""
+"""The scree plot, and each dimension's two ends."""
 
 import streamlit as st
 
 from pages.parts import controls, reader, show
-from textviz.analysis.maps.dimensions import end, is_small, matrices
+from textviz.analysis.maps.dimensions import end
 from textviz.models.lsi import LsiSpace
 from textviz.plots.maps.scree import scree_figure
 from textviz.wording import say
@@ -31,22 +31,3 @@ def draw(space: LsiSpace) -> None:
             reader.documents(
                 docs.doc.to_numpy(), list(words.word), key=key, caption_of=captions.__getitem__, per_page=2
             )
-    if is_small(space):
-        _matrices(space)
-    else:
-        show.text(say("map.matrices_elsewhere"), "caption")
-
-
-def _matrices(space: LsiSpace) -> None:
-    rank = controls.slider("map.rank", 1, space.n_dims, 3, width=360)
-    tables = matrices(space, rank)
-    for names in (("U", "S", "V"), ("X", "rebuilt")):
-        for name, column in zip(names, st.columns(len(names)), strict=True):
-            title, table = say(f"map.matrix_{name}", k=rank), tables[name].round(2) + 0.0
-            if name in ("X", "rebuilt"):
-                table = table.add_prefix("#")
-            digits = {x: st.column_config.NumberColumn(format="%.2f") for x in table}
-            heading = {"S": "dimension", "V": "id"}.get(name, "word")
-            with column:
-                show.text(title, "heading")
-                show.table(table.reset_index(names=heading), title, column_config=digits)

@@ -8,18 +8,17 @@ import re
 
 import numpy as np
 
-from textviz.analysis.search.phrases import written
+from textviz.analysis.search.phrases import MARKS, written
 from textviz.analysis.search.postings import HAN, Postings
 from textviz.errors import TextvizError
 
 MOST_PIECES = 200
 _PIECES = re.compile(r'"[^"]*"?|[()]|[^\s()"]+')
-_MARKS = str.maketrans("“”「」＂（）", '"""""()')
 
 
 def matching(postings: Postings, expression: str) -> np.ndarray:
     """A mask of the documents that satisfy `expression`."""
-    pieces = _PIECES.findall(expression.translate(_MARKS))[::-1]
+    pieces = _PIECES.findall(expression.translate(MARKS))[::-1]
     if len(pieces) > MOST_PIECES:
         raise TextvizError("search.filter_too_long", limit=MOST_PIECES)
 

@@ -1,5 +1,6 @@
 """A word in context: its concordance, its collocates by logDice (Rychlý 2008), and its use over time."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -9,13 +10,17 @@ import pandas as pd
 from textviz import progress
 from textviz.analysis.passages import Passage, excerpt
 from textviz.analysis.search.engine import Index
+from textviz.analysis.search.phrases import MARKS, wording
 from textviz.analysis.topics.trends import period_starts, usual_period
 from textviz.errors import TextvizError
 from textviz.summary import Summarised
-from textviz.text.terms import Terms
+from textviz.text.characters import fold
+from textviz.text.negation import NOT
+from textviz.text.terms import Span, Terms
 from textviz.wording import say
 
 ORDERS = ("document", "left", "right")
+_REACH = 200  # characters of stop words and spaces that a phrase may have at either end
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +31,7 @@ class Concordance(Summarised):
     places: np.ndarray  # where in terms.token_ids each use begins, in the order of the lines
     words: tuple[str, ...]  # what was looked for
     order: str = "document"
+    phrase: str = ""  # the wording that each use has; empty for one word in any of its forms
 
     def __len__(self) -> int:
         return len(self.places)
@@ -34,9 +40,8 @@ class Concordance(Summarised):
         return self.heading(), self.lines(5)
 
     def heading(self) -> str:
-        return say(
-            "search.uses", words=" ".join(self.words), n=len(self), documents=len(np.unique(self.rows))
-        )
+        words = self.phrase or self.words[0]
+        return say("search.uses", words=words, n=len(self), documents=len(np.unique(self.rows)))
 
     @property
     def length(self) -> int:
@@ -58,11 +63,26 @@ class Concordance(Summarised):
         near = np.any([self.neighbours(step) == self.terms.word_ids.get(word, -2) for step in steps], axis=0)
         return replace(self, places=self.places[near])
 
+    def worded(self, phrase: str) -> "Concordance":
+        """The uses that read `phrase` in the text as written, stop words and all."""
+        pattern, kept, rows = wording(phrase), np.zeros(len(self), bool), self.rows
+        spans_of = lru_cache(1)(self.terms.spans)
+        search = lru_cache(1)(lambda row: pattern.search(self.terms.corpus.texts[row]))
+        for use, (row, at) in enumerate(
+            zip(rows.tolist(), self.places - self.terms.offsets[rows], strict=True)
+        ):
+            if search(row):
+                progress.report(use / len(self))
+                words = spans_of(row)[at : at + self.length]
+                kept[use] = bool(_extent(pattern, self.terms.corpus.texts[row], words))
+        return replace(self, places=self.places[kept], phrase=phrase)
+
     def contexts(
         self, start: int = 0, stop: int | None = None, width: int = 60
     ) -> list[tuple[int, Passage, str, Passage]]:
         """Each line's row, left side, keyword and right side, as written; the sorting word is marked."""
         spans_of, lines = lru_cache(1)(self.terms.spans), {}
+        pattern = wording(self.phrase) if self.phrase else None
         places, rows = self.places[start:stop], self.rows[start:stop]
         for done, line in enumerate(np.argsort(places)):  # document by document, to cut each only once
             progress.report(done / len(places))
@@ -72,7 +92,8 @@ class Concordance(Summarised):
                 spans_of(row),
                 places[line] - self.terms.offsets[row],
             )
-            a, b = spans[at].start, spans[at + self.length - 1].end
+            words = spans[at : at + self.length]
+            a, b = (pattern and _extent(pattern, text, words)) or (words[0].start, words[-1].end)
             sorter = {"left": at - 1, "right": at + self.length}.get(self.order, -1)
             marks = [(spans[sorter].start, spans[sorter].end, -1)] if 0 <= sorter < len(spans) else []
             left, right = excerpt(text[:a], marks, max(0, a - width), a), text[b : b + width + 1]
@@ -124,8 +145,27 @@ class Concordance(Summarised):
         return pd.DataFrame({"period": periods, "count": counts, "rate": rates})
 
 
+def _extent(pattern: re.Pattern[str], text: str, words: list[Span]) -> tuple[int, int] | None:
+    """Where the match that runs through `words` begins and ends, if there is one."""
+    at = max(0, words[0].start - _REACH)
+    while (found := pattern.search(text, at, words[-1].end + _REACH)) and found.start() < words[0].end:
+        if found.end() > words[-1].start:
+            return min(found.start(), words[0].start), max(found.end(), words[-1].end)
+        at = found.start() + 1
+    return None
+
+
+def _is_one_word(terms: Terms, typed: str, known: tuple[str, ...]) -> bool:
+    """Whether it is the corpus's one word `known` and no more. 不太新鲜 says more than its word, 不新鲜."""
+    whole = terms.analyse(typed) == [(word, 0, len(typed)) for word in known]
+    return whole and (not known[0].startswith(NOT) or fold(typed) == known[0])
+
+
 def concordance(index: Index, phrase: str, order: str = "document") -> Concordance:
-    """Every use of a word or phrase. Sorted by "left" or "right", the commonest neighbour is first."""
+    """Every use of a word in any of its forms, or of a phrase or a quoted word as it is typed.
+
+    Sorted by "left" or "right", the commonest neighbour is first.
+    """
     if order not in ORDERS:
         raise TextvizError("search.unknown_method", name=str(order), known=", ".join(ORDERS))
     query, terms = index.query(phrase), index.terms
@@ -139,10 +179,14 @@ def concordance(index: Index, phrase: str, order: str = "document") -> Concordan
     places = np.flatnonzero(wanted[terms.token_ids])
     for step, columns in enumerate(forms[1:], 1):
         places = places[np.isin(Concordance(terms, places, query.typed[:1]).neighbours(step), columns)]
+    found, typed = Concordance(terms, places, query.typed, order), phrase.strip()
+    if not _is_one_word(terms, typed, query.typed):
+        quoted = re.fullmatch('"([^"]+)"', typed.translate(MARKS))
+        found = found.worded(typed[1:-1] if quoted else typed)
     if order != "document":
-        found, keys = Concordance(terms, places, query.typed), []
+        keys = []
         for step in (3, 2, 1):
             words = found.neighbours(-step if order == "left" else step) + 1
             keys += [words, np.where(words > 0, -np.bincount(words)[words], 0)]
-        places = places[np.lexsort(keys)]
-    return Concordance(terms, places, query.typed, order)
+        found = replace(found, places=found.places[np.lexsort(keys)])
+    return found

@@ -13,6 +13,7 @@ from textviz.analysis.search.blend import blend
 from textviz.analysis.search.expansion import SPACES, near_words, plsa_directions
 from textviz.analysis.search.filters import allowed
 from textviz.analysis.search.latent import in_lsi_space, in_topic_space
+from textviz.analysis.search.phrases import written
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query, parse, with_feedback
 from textviz.analysis.search.ranking import Ranking
@@ -120,7 +121,13 @@ class Index(Summarised):
         kept &= scores.found if among is None else scores.found & among
         kept[[*asked.not_relevant, *([] if asked.source is None else [asked.source])]] = False
         notes = asked.notes
-        if not kept.any():
+        if kept.any():
+            for phrase in asked.phrases:
+                kept[kept] = written([self.terms.corpus.texts[row] for row in np.flatnonzero(kept)], phrase)
+                if not kept.any():
+                    notes += (note("search.no_phrase", phrase=phrase),)
+                    break
+        else:
             filtered = scores.found.sum() > (asked.source is not None)
             too_rare = not scores.words and method in ("lsi", "topics")
             cause = "filtered_out" if filtered else "too_rare" if too_rare else "no_match"

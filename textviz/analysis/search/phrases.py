@@ -14,6 +14,7 @@ from textviz.analysis.search.postings import HAN
 from textviz.errors import TextvizError
 from textviz.text.characters import characters, fold, simplified, traditional
 
+MARKS = str.maketrans("“”「」＂（）", '"""""()')
 _LETTER = rf"(?!{HAN.pattern})[^\W_]"
 
 
@@ -32,17 +33,26 @@ def _spellings() -> dict[str, str]:
     return dict(found)
 
 
-def written(texts: list[str], phrase: str) -> np.ndarray:
-    """A mask of the texts that hold `phrase`, and not as part of a longer word unless it is Chinese."""
-    pattern, units = [], re.findall(rf"(?:{_LETTER})+|\S", fold(phrase))
-    if not units:
+def _units(phrase: str) -> list[str]:
+    if not (units := re.findall(rf"(?:{_LETTER})+|\S", fold(phrase))):
         raise TextvizError("search.filter_missing_word")
-    for unit in units:
+    return units
+
+
+def wording(phrase: str) -> re.Pattern[str]:
+    """Matches `phrase`, and not as part of a longer word unless it is Chinese."""
+    pattern = []
+    for unit in _units(phrase):
         spelt = "".join(f"[{re.escape(x + _spellings().get(x, ''))}]" for x in unit)
         # The look-behind follows the word, as a pattern that opens with characters is found much faster.
         edges = rf"(?<!{_LETTER}.{{{len(unit)}}})(?!{_LETTER})" if re.match(_LETTER, unit) else ""
         pattern.append(spelt + edges)
-    search, found = re.compile(r"\s*".join(pattern)).search, np.zeros(len(texts), bool)
+    return re.compile(r"\s*".join(pattern))
+
+
+def written(texts: list[str], phrase: str) -> np.ndarray:
+    """A mask of the texts that hold the `wording` of `phrase`."""
+    search, units, found = wording(phrase).search, _units(phrase), np.zeros(len(texts), bool)
     longest = max(units, key=len)
     needed = [x + _spellings().get(x, "") for x in "".join(units)[:6]]
 

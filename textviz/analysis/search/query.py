@@ -1,5 +1,6 @@
 """A query as weighted words, and how feedback changes it (Rocchio 1971)."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import scipy.sparse as sp
 
+from textviz.analysis.search.phrases import MARKS
 from textviz.analysis.search.postings import HAN, Postings
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
@@ -14,6 +16,8 @@ from textviz.wording import Note, note
 
 SHORT = 60  # a query with more words says enough without their related forms and their order
 FEEDBACK_WORDS = 20
+# Quotation marks within a sentence or a longer text are its own punctuation, and ask for nothing.
+_KEYWORDS, _QUOTED = 8, re.compile(r'(?<!\S)"\s*(\w[^"]*)"(?!\S)')
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Query:
     relevant: tuple[int, ...] = ()
     not_relevant: tuple[int, ...] = ()
     notes: tuple[Note, ...] = ()
+    phrases: tuple[str, ...] = ()  # in quotation marks: every hit must hold them as typed
 
     @property
     def wanted(self) -> list[str]:
@@ -89,6 +94,7 @@ def parse(postings: Postings, asked: str | int) -> Query:
         weights={x: n / 2 if HAN.fullmatch(x) and len(known) > 1 else n for x, n in Counter(known).items()},
         typed=tuple(known[: 4 * SHORT]) if short else (),
         notes=tuple(notes) if missing and (short or not known) else (),
+        phrases=tuple(_QUOTED.findall(asked.translate(MARKS))) if len(words) <= _KEYWORDS else (),
     )
 
 

@@ -60,11 +60,12 @@ def map_figure(
         )
     if documents and len(layout.drawn) <= _FEW:
         labels += [Label(layout.docs[x], cut(f"#{terms.corpus.ids[x]}", 14), DOCUMENTS) for x in layout.drawn]
+    few = len(labels) <= _FEW
     points = np.vstack([np.column_stack([trace.x, trace.y]) for trace in traces])
     low, high = points.min(0), points.max(0)
     room = np.where(high - low > 1e-5, 0.07 * (high - low), 1)
     pixels = (WIDTH - _MARGIN["l"] - _MARGIN["r"], HEIGHT - _MARGIN["t"] - _MARGIN["b"])
-    sheet = Sheet(low - room, high + room, pixels, points if len(points) < 300 else points[:0])
+    sheet = Sheet(low - room, high + room, pixels, points if len(points) < 300 else points[:0], few)
     sampled = documents and len(layout.drawn) < len(layout.placed)
     title = say("map.drawn_sample", drawn=len(layout.drawn), total=len(layout.placed)) if sampled else ""
     return figure(
@@ -72,7 +73,7 @@ def map_figure(
         height=HEIGHT,
         margin={**_MARGIN, "autoexpand": False},
         title={"text": title, "font": {"size": 12, "weight": 400}, "x": 0.01, "xanchor": "left"},
-        annotations=sheet.annotations(labels, "18,23,30" if dark else "255,255,255"),
+        annotations=sheet.annotations(labels, "18,23,30" if dark else "255,255,255", 15 if few else 12),
         legend={"font": {"size": 11}, "itemsizing": "constant", "x": 1.005},
         showlegend=True,
         hoverlabel={"namelength": -1},

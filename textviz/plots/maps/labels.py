@@ -9,8 +9,6 @@ import numpy as np
 
 from textviz.plots.theme import plain
 
-SIZE = 12
-
 
 class Label(NamedTuple):
     point: np.ndarray
@@ -42,6 +40,7 @@ class Sheet:
     high: np.ndarray
     pixels: tuple[int, int]
     points: np.ndarray  # (points, 2) that labels should not hide
+    roomy: bool = False  # few labels, each of which is needed
     taken: list[np.ndarray] = field(default_factory=list)  # each label's anchor, and its box
 
     def place(self, point: np.ndarray, width: float, height: float, *, gap: int) -> tuple[int, int] | None:
@@ -63,6 +62,8 @@ class Sheet:
         elif len(self.points):  # the places that hide the fewest points come first
             near = (self.points - point) / (self.high - self.low) * self.pixels
             shifts.sort(key=lambda shift: (np.abs(near - shift) < half + 4).all(1).sum())
+        if gap:  # a little further off is better than no label
+            shifts += [(1.7 * a, 1.7 * b) for a, b in shifts] * self.roomy
         taken = np.array(self.taken).reshape(-1, 3, 2)
         for shift in np.round(shifts):
             low, high = anchor + shift - half, anchor + shift + half
@@ -74,15 +75,15 @@ class Sheet:
                 return int(shift[0]), int(shift[1])
         return None
 
-    def annotations(self, labels: list[Label], paper: str) -> list[dict[str, Any]]:
+    def annotations(self, labels: list[Label], paper: str, size: int) -> list[dict[str, Any]]:
         """Plotly's annotations for those that find room, on the background colour "r,g,b"."""
         placed = []
         for point, text, colour, border, gap in labels:
             frame = 6 if border else 2
-            width, height = SIZE * sum(map(_width, text)) + frame, 1.42 * SIZE + frame
+            width, height = size * sum(map(_width, text)) + frame, 1.42 * size + frame
             if shift := self.place(point, width, height, gap=gap if border else 4):
                 at = {"x": float(point[0]), "y": float(point[1]), "xshift": shift[0], "yshift": shift[1]}
                 box = {"bordercolor": border, "borderwidth": 1.5 if border else 0, "borderpad": 0.5}
-                ink = {"font": {"color": colour, "size": SIZE}, "bgcolor": f"rgba({paper},0.85)"}
+                ink = {"font": {"color": colour, "size": size}, "bgcolor": f"rgba({paper},0.85)"}
                 placed.append({**at, **box, **ink, "text": plain(text), "showarrow": False})
         return placed
