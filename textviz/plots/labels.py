@@ -50,7 +50,6 @@ def headings(labels: Sequence[str]) -> dict[str, object]:
         "side": "top",
         "tickangle": 0 if level else -45,
         "ticklabeloverflow": "allow",
-        "domain": [0, 1 if level else 0.86],  # room for the last to lean into
         "range": [-0.5, len(labels) - 0.5],
     }
 

@@ -18,6 +18,8 @@ from textviz.models.topic_model import TopicModel
 from textviz.store.sheets import csv_bytes, worded
 from textviz.wording import say
 
+FARTHEST = 30  # documents listed for an end of an LSI dimension, which has no natural edge
+
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     now = state.project().topics
@@ -88,5 +90,6 @@ def _documents(side: TopicModel | LsiSpace, topic: int, sign: int) -> None:
     if topic >= 0 and isinstance(side, TopicModel):
         evidence.documents(side, topic, per_page=2)
     elif topic >= 0 and isinstance(side, LsiSpace):
-        found = end_rows(side, topic, sign)[: evidence.MOST_LISTED]
+        found = end_rows(side, topic, sign)[:FARTHEST]
+        show.text(say("topics.farthest", n=len(found)), "caption")
         reader.documents(found, side_words(side, topic, sign, 30), key=f"end-{topic}-{sign}", per_page=2)

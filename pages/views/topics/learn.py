@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, reader, show, state
@@ -9,7 +11,8 @@ from textviz.analysis.passages import Passage
 from textviz.errors import TextvizError
 from textviz.models.settings import TopicSettings
 from textviz.models.teaching import Step, steps
-from textviz.plots.topics.fitting import convergence, matrix_figure
+from textviz.plots.theme import colour
+from textviz.plots.topics.fitting import convergence
 from textviz.text.terms import Terms
 from textviz.wording import say
 
@@ -65,28 +68,38 @@ def _tiny_corpus(text: str) -> Terms:
     return Terms.from_tokens(docs)
 
 
+def _matrix(key: str, names: dict[str, list[str]], values: np.ndarray, top: float = 1.0) -> None:
+    """A table changes in place, where a chart would blink at each step."""
+    table = pd.DataFrame(names)
+    bars = {}
+    for topic, column in enumerate(values.T):
+        title = say("topics.topic_number", n=topic + 1)
+        table[title] = column
+        bars[title] = st.column_config.ProgressColumn(
+            format="%.2f", min_value=0, max_value=top, color=colour(topic), width=110
+        )
+    show.text(say(key), "heading")
+    show.table(table, say(key), column_config=bars, height="content")
+
+
 def _panels(terms: Terms, found: list[Step], now: int) -> None:
     step = found[now]
-    words, docs, rest = st.columns([27, 27, 46], gap="medium")
+    side = 13 + 7 * len(step.topic_term)
+    words, docs, rest = st.columns([side, side, 42], gap="medium")
     with words:
         order = list(dict.fromkeys(terms.token_ids.tolist()))
-        top = max(float(x.topic_term.max()) for x in found)
-        chart = matrix_figure(
-            step.topic_term.T[order], [terms.vocabulary[i] for i in order], top, dark=show.is_dark()
-        )
-        show.text(say("topics.word_matrix"), "heading")
-        show.figure(chart, say("topics.word_matrix"), key="lesson-words")
+        names, top = [terms.vocabulary[i] for i in order], max(float(x.topic_term.max()) for x in found)
+        _matrix("topics.word_matrix", {"word": names}, step.topic_term.T[order], top)
     with docs:
-        names = [say("topics.document_number", n=row + 1) for row in range(len(terms))]
-        show.text(say("topics.document_matrix"), "heading")
-        chart = matrix_figure(step.doc_topic, names, dark=show.is_dark())
-        show.figure(chart, say("topics.document_matrix"), key="lesson-documents")
+        _matrix(
+            "topics.document_matrix", {"doc": [str(row + 1) for row in range(len(terms))]}, step.doc_topic
+        )
     with rest:
         show.text(say("topics.lesson_likelihood", value=step.likelihood), "heading")
         chart = convergence([x.likelihood for x in found], first=0, now=now).update_layout(
             height=200, yaxis_title=None
         )
-        show.figure(chart, say("topics.convergence"), key="lesson-likelihood")
+        show.figure(chart, say("topics.convergence"))
         reader.passage(_assignments(terms, step), whole=True, numbered=True)
 
 

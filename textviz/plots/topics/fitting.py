@@ -6,10 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.plots.labels import headings
 from textviz.plots.theme import ACCENT, DOCUMENTS, colour, figure
-from textviz.plots.topics.bars import UNDIMMED, row_axis
-from textviz.plots.topics.variation import shades
+from textviz.plots.topics.bars import UNDIMMED
 from textviz.wording import say
 
 MEASURES = ("perplexity", "coherence", "exclusivity", "stability")
@@ -75,29 +73,4 @@ def convergence(
             "zeroline": False,
         },
         yaxis={"title": say("topics.likelihood"), "range": [values.min() - spare, values.max() + spare]},
-    )
-
-
-def matrix_figure(
-    values: np.ndarray, rows: Sequence[str], top: float = 1.0, *, dark: bool = False
-) -> go.Figure:
-    """`values` is (rows, topics), shaded from 0 to `top`."""
-    topics = [say("topics.topic_number", n=topic + 1) for topic in range(values.shape[1])]
-    heat = go.Heatmap(
-        z=values.tolist(),
-        zmin=0,
-        zmax=top,
-        colorscale=shades(dark),
-        showscale=False,
-        xgap=2,
-        ygap=2,
-        texttemplate="%{z:.2f}",
-        textfont={"size": 12},
-        hoverinfo="skip",
-    )
-    return figure(
-        heat,
-        height=max(340, 40 + 24 * len(rows)),
-        xaxis=row_axis(topics) | headings(topics),
-        yaxis=row_axis(rows, 26),
     )
