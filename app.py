@@ -5,6 +5,8 @@ from starlette.middleware import Middleware
 
 from pages.parts import startup
 from pages.parts.gate import Gate
+from pages.parts.language import visitor_language
+from textviz import wording
 
 PAGES = {
     "corpus": "library_books",
@@ -19,10 +21,7 @@ PAGES = {
 
 
 def main() -> None:
-    from pages.parts import frame
-    from textviz import wording
-
-    wording.usual_language = frame.visitor_language
+    wording.usual_language = visitor_language
     st.session_state["key_counts"] = {}
     st.set_page_config(page_title="textviz", page_icon="🔎", layout="wide")
     pages = [
@@ -30,6 +29,8 @@ def main() -> None:
         for name, icon in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
+    from pages.parts import frame  # loads pandas, so the navigation is drawn first
+
     with frame.around(page.title):
         page.run()
     startup.first_page_drawn.set()

@@ -6,19 +6,10 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import show, state, words
 from textviz.paths import DATA
-from textviz.wording import LANGUAGES, say
-
-
-def visitor_language() -> str:
-    if get_script_run_ctx(suppress_warning=True) is None:
-        return "en"
-    from_browser = "zh" if (st.context.locale or "").startswith("zh") else "en"
-    chosen = st.session_state.get("language") or st.query_params.get("lang")
-    return chosen if chosen in LANGUAGES else from_browser
+from textviz.wording import LANGUAGES, say, spoken
 
 
 def _switch_language(code: str) -> None:
@@ -53,7 +44,7 @@ def around(title: str) -> Iterator[None]:
     st.html(f"<style>:root {{ {wording} }}{''.join(x.read_text(encoding='utf-8') for x in sheets)}</style>")
     workspace = state.workspace()
     if "lang" in st.query_params:
-        st.session_state.setdefault("language", visitor_language())
+        st.session_state.setdefault("language", spoken())
     for name, value in (("project", workspace.id), ("lang", st.session_state.get("language"))):
         if value and st.query_params.get(name) != value:
             st.query_params[name] = value
@@ -68,7 +59,7 @@ def around(title: str) -> Iterator[None]:
             type="tertiary",
             icon=":material/undo:",
         )
-        other = next(code for code in LANGUAGES if code != visitor_language())
+        other = next(code for code in LANGUAGES if code != spoken())
         st.button(
             LANGUAGES[other],
             on_click=_switch_language,
