@@ -46,7 +46,7 @@ def test_search_in_english(page, english):
     first = page.locator(".tv-passage").first.inner_text()
     press(page, "Not relevant")
     press(page, "Rank again: 0 relevant, 1 not")
-    assert first not in page.locator(".tv-passage").all_inner_texts()
+    expect(page.locator(".tv-passage").filter(has_text=first)).to_have_count(0)
     choose(page, "Compare with", "LSI")
     expect(page.locator(".tv-passage")).to_have_count(10)
     choose(page, "Add near words", "From LSI")
@@ -93,6 +93,19 @@ def test_the_map_in_english(page, english):
     press(page, "Near-synonyms")
     press(page, "Merge")
     expect(page.get_by_text("words now count as one")).to_be_visible()
+
+
+def test_small_matrices_share_the_screen_with_their_slider(page):
+    with serving(DATA / "samples" / "nine_titles.csv") as server:
+        visit(page, f"{server.url}/map")
+        press(page, "Matrices")
+        for view, n_tables in (("U, S and V", 3), ("X and its reconstruction", 2)):
+            press(page, view)
+            expect(page.get_by_test_id("stDataFrame")).to_have_count(n_tables)
+            for part in (page.get_by_test_id("stSlider"), *page.get_by_test_id("stDataFrame").all()):
+                expect(part).to_be_in_viewport(ratio=0.99)
+        first_row = page.get_by_test_id("stDataFrame").first.locator("tbody tr").first.locator("td")
+        expect(first_row).to_have_text(["book", "", "", "0.52", "0.58", "", "", "", "", ""])
 
 
 def lasso(page):

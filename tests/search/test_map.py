@@ -128,6 +128,7 @@ def test_t_sne_reports_each_step_and_stops_when_cancelled():
 
 @pytest.mark.parametrize("weighting", ["tfidf", "count"])
 def test_every_point_of_a_small_map_has_its_label(weighting):
-    space = tv.lsi(tv.preprocess(tv.sample("nine_titles")), weighting=weighting)
+    terms = tv.preprocess(tv.sample("nine_titles"), lemmas=False, stop_words=["little", "edition"])
+    space = tv.lsi(terms, weighting=weighting)
     labels = {label.text for label in map_figure(plane(space)).layout.annotations}
     assert labels == {*space.terms.vocabulary, *(f"#{x}" for x in space.terms.corpus.ids)}

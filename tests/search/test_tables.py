@@ -12,6 +12,7 @@ import textviz as tv
 from textviz.analysis.search.concordance import concordance
 from textviz.analysis.search.evaluation import evaluate, judgements, measures, read_judgements
 from textviz.analysis.search.similarity import near_duplicates, similarities
+from textviz.plots.search import similarity_figure, use_figure
 
 
 def test_the_concordance_shows_the_text_as_written(mixed):
@@ -126,3 +127,14 @@ def test_a_phrase_is_found_as_typed(typed, found, negation):
     uses = concordance(index, typed, "right")
     assert [keyword for _, _, keyword, _ in uses.contexts()] == found
     assert list(index.search('"{}"'.format(typed.strip('"'))).doc) == list(uses.rows)
+
+
+def test_figures_suit_a_dark_page_and_any_language():
+    scale = similarity_figure(pd.DataFrame([[1.0]], ["a"]), dark=True).data[0].colorscale
+    assert max(bytes.fromhex(scale[0][1][1:])) < 64
+    uses = concordance(tv.index(tv.preprocess(tv.sample("hotline"))), "电梯").over_time()
+    assert {stop.value for stop in use_figure(uses).layout.xaxis.tickformatstops} == {
+        "%Y",
+        "%Y-%m",
+        "%Y-%m-%d",
+    }

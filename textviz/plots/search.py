@@ -38,7 +38,8 @@ def use_figure(uses: pd.DataFrame) -> go.Figure:
         y=uses.rate,
         customdata=uses["count"],
         marker_color=ACCENT,
-        hovertemplate=f"%{{x|%Y-%m-%d}}: %{{y:.1f}}<br>{say('columns.count')}: %{{customdata}}<extra></extra>",
+        xhoverformat="%Y-%m-%d",
+        hovertemplate=f"%{{x}}: %{{y:.1f}}<br>{say('columns.count')}: %{{customdata}}<extra></extra>",
     )
     dates = [{"dtickrange": [None, most], "value": x} for most, x in _DATE_FORMATS.items()]
     rate = {"title": {"text": say("search.rate"), "font": {"size": 12}}}

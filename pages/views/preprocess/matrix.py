@@ -22,7 +22,7 @@ def grid(table: pd.DataFrame, title: str) -> None:
             format=digits, width=min(max(54, 20 + 8 * len(name)), 120)
         )
     shown = table.copy()
-    shown[cells] = table[cells].mask(table[cells] == 0).round(2) + 0.0  # which turns -0.00 into 0.00
+    shown[cells] = table[cells].astype(float).mask(table[cells] == 0).round(2) + 0.0  # or -0.00 would show
     show.table(
         shown,
         title,

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from textviz.analysis.maps.groups import Groups, main_groups
 from textviz.analysis.maps.layout import Layout
 from textviz.analysis.maps.neighbours import Focus, nearest_documents
-from textviz.plots.maps.labels import cut
+from textviz.plots.labels import shortened
 from textviz.plots.theme import DOCUMENTS, WORDS, colour, plain
 from textviz.wording import say
 
@@ -49,11 +49,11 @@ def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool
         traces = [
             trace(
                 rows[of == k],
-                plain(cut(colouring.names[k], 22)),
+                plain(name),
                 color=colour(k),
                 symbol=SHAPES[k % len(SHAPES)],
             )
-            for k in shown
+            for k, name in zip(shown, shortened([colouring.names[k] for k in shown], 22), strict=True)
         ]
     else:
         undated = np.isnat(corpus.dates[rows])
