@@ -25,7 +25,7 @@ def student(url: str, number: int, end: float) -> list[float]:
             visitor.ask(page, *widgets)
             visitor.hear()
             seconds.append(time.perf_counter() - start)
-            return str(visitor.elements)
+            return b"".join(x.SerializeToString() for x in visitor.elements).decode("latin-1")
 
         n_topics = 10
         while time.monotonic() < end:
@@ -34,7 +34,7 @@ def student(url: str, number: int, end: float) -> list[float]:
             assert set(re.findall(r"student(\d+)", shown)) <= {str(number)}
             if page == "topics":
                 box = next(x.number_input for x in visitor.elements if "n_topics" in x.number_input.id)
-                assert not box.set_value or box.value == n_topics
+                assert box.default == n_topics
                 n_topics = chance.randint(3, 20)
                 turn(page, WidgetState(id=box.id, double_value=n_topics))
             elif page == "search":
@@ -44,7 +44,9 @@ def student(url: str, number: int, end: float) -> list[float]:
             elif page == "preprocess":
                 turn(
                     page,
-                    WidgetState(id=visitor.widget("preprocess.min_docs"), double_value=chance.randint(2, 9)),
+                    WidgetState(
+                        id=visitor.widget("preprocess.min_length"), double_value=chance.randint(2, 4)
+                    ),
                 )
             else:
                 window = {"data": [chance.randint(2, 8)]}
