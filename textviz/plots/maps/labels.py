@@ -57,13 +57,16 @@ class Sheet:
             (-x, 0),
             *((a * (x - 3), b * (y - 3)) for a in (1, -1) for b in (1, -1)),
         ]
+        if (
+            gap and self.roomy
+        ):  # further off, at the end of a line, is better than missing or on another point
+            turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+            shifts += [((x + far) * np.cos(a), (y + far) * np.sin(a)) for far in (14, 28, 42) for a in turns]
         if not gap:
             shifts = [(a * x, b * y) for b in (0, 1, -1, 2, -2, 3, -3) for a in (0, 0.6, -0.6, 1, -1)]
         elif len(self.points):  # the places that hide the fewest points come first
             near = (self.points - point) / (self.high - self.low) * self.pixels
             shifts.sort(key=lambda shift: (np.abs(near - shift) < half + 4).all(1).sum())
-        if gap:  # a little further off is better than no label
-            shifts += [(1.7 * a, 1.7 * b) for a, b in shifts] * self.roomy
         taken = np.array(self.taken).reshape(-1, 3, 2)
         for shift in np.round(shifts):
             low, high = anchor + shift - half, anchor + shift + half
@@ -85,5 +88,9 @@ class Sheet:
                 at = {"x": float(point[0]), "y": float(point[1]), "xshift": shift[0], "yshift": shift[1]}
                 box = {"bordercolor": border, "borderwidth": 1.5 if border else 0, "borderpad": 0.5}
                 ink = {"font": {"color": colour, "size": size}, "bgcolor": f"rgba({paper},0.85)"}
-                placed.append({**at, **box, **ink, "text": plain(text), "showarrow": False})
+                line: dict[str, Any] = {"showarrow": False}
+                if not border and (np.abs(shift) > np.array([width, height]) / 2 + 7).any():
+                    line = {"ax": at.pop("xshift"), "ay": -at.pop("yshift"), "standoff": 5}
+                    line |= {"showarrow": True, "arrowhead": 0, "arrowwidth": 1, "arrowcolor": colour}
+                placed.append({**at, **box, **ink, **line, "text": plain(text)})
         return placed
