@@ -4,11 +4,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.plots.theme import ACCENT, figure, plain
-from textviz.plots.topics.variation import shades
+from textviz.plots.topics.variation import NUMERIC_DATES, shades
 from textviz.wording import say
-
-# By the widest step between ticks. Plotly would name the months in English.
-_DATE_FORMATS = {20 * 86_400_000: "%Y-%m-%d", "M11": "%Y-%m", None: "%Y"}
 
 
 def similarity_figure(cosines: pd.DataFrame, *, dark: bool = False) -> go.Figure:
@@ -41,6 +38,5 @@ def use_figure(uses: pd.DataFrame) -> go.Figure:
         xhoverformat="%Y-%m-%d",
         hovertemplate=f"%{{x}}: %{{y:.1f}}<br>{say('columns.count')}: %{{customdata}}<extra></extra>",
     )
-    dates = [{"dtickrange": [None, most], "value": x} for most, x in _DATE_FORMATS.items()]
     rate = {"title": {"text": say("search.rate"), "font": {"size": 12}}}
-    return figure(bars, height=190, xaxis={"tickformatstops": dates}, yaxis=rate)
+    return figure(bars, height=190, xaxis={"tickformatstops": NUMERIC_DATES}, yaxis=rate)
