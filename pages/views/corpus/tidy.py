@@ -55,6 +55,7 @@ def _labels() -> None:
         st.text_input(say("corpus.merge_into"), key=f"{key}-into", width=170)
         st.form_submit_button(say("words.merge"), on_click=_merge, args=(key,))
     in_use = label_counts(jobs.corpus())
+    show.text(say("corpus.labels_in_use"), "heading")
     show.table(in_use, say("columns.labels"), height=min(280, 38 + 35 * len(in_use)))
 
 

@@ -16,7 +16,7 @@ from textviz.wording import say
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
 # Plotly would name the months, and in English.
-_NUMERIC_DATES = [
+NUMERIC_DATES = [
     {"dtickrange": [step, None], "value": form}
     for step, form in (("M12", "%Y"), ("M1", "%Y-%m"), (None, "%Y-%m-%d"))
 ]
@@ -63,7 +63,7 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
         xaxis={
             "type": "date",
             "showgrid": False,
-            "tickformatstops": _NUMERIC_DATES,
+            "tickformatstops": NUMERIC_DATES,
             "title": footnote(say("topics.strays", n=strays) if strays else ""),
         },
         yaxis={"tickformat": ".0%", "rangemode": "tozero", "title": say("topics.mean_weight")},
