@@ -31,7 +31,7 @@ def student(url: str, number: int, end: float) -> list[float]:
         while time.monotonic() < end:
             page = chance.choice(["topics", "topics", "topics", "search", "preprocess", "network"])
             shown = turn(page)
-            assert set(re.findall(r"student(\d+)", shown)) <= {str(number)}
+            assert set(re.findall(r"student(\d+)x", shown)) <= {str(number)}
             if page == "topics":
                 box = next(x.number_input for x in visitor.elements if "n_topics" in x.number_input.id)
                 assert box.default == n_topics
@@ -39,7 +39,7 @@ def student(url: str, number: int, end: float) -> list[float]:
                 turn(page, WidgetState(id=box.id, double_value=n_topics))
             elif page == "search":
                 assert query in shown
-                query = f"{chance.choice(['jobs', 'tax', 'war', 'school'])} student{number}"
+                query = f"{chance.choice(['jobs', 'tax', 'war', 'school'])} student{number}x"
                 turn(page, WidgetState(id=visitor.widget("search.query"), string_value=query))
             elif page == "preprocess":
                 turn(

@@ -20,8 +20,9 @@ def merge(words: Iterable[str], into: str) -> None:
 
 def _is_absent(word: str) -> bool:
     terms = state.project().results.get("terms")
-    forms = [word, *(span.word for span in terms.analyse(word))] if terms else []
-    return bool(terms) and not any(form in terms.word_ids for form in forms)
+    if terms is None:
+        return False
+    return not any(form in terms.word_ids for form in (word, *(span.word for span in terms.analyse(word))))
 
 
 def _form(word: str) -> None:
