@@ -1,4 +1,4 @@
-"""Every release opens this project, saved in format 1 from the hotline sample. Never save it again."""
+"""Every release opens this project, saved in format 1 from the hotline sample. Never replace it."""
 
 from pathlib import Path
 
