@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.responses import HTMLResponse
@@ -21,7 +22,8 @@ def ask(client="127.0.0.1", kind="http", query="", **headers):
 
     pairs = [(name.encode(), value.encode()) for name, value in {"host": "h:1", **headers}.items()]
     scope = {"type": kind, "client": (client, 1), "headers": pairs, "query_string": query.encode()}
-    asyncio.run(gate.Gate(app)(scope, None, send))
+    with ThreadPoolExecutor() as pool:  # the browser tests hold this thread's event loop
+        pool.submit(asyncio.run, gate.Gate(app)(scope, None, send)).result()
     return sent[0]
 
 
