@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page
@@ -49,6 +50,13 @@ def _controls(page: Page, name: str, n_topics: int, query: str) -> Iterator[tupl
     elif name == "Search":
         yield "a query", _type(page.get_by_role("textbox").first, query)
     elif name == "Map":
+        for place in (40, 80):
+            box = page.locator(".scatterlayer .point").nth(place).bounding_box()
+            assert box
+            spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            page.mouse.move(*spot)
+            page.wait_for_timeout(300)  # plotly selects the point that is hovered
+            yield "click a point", partial(page.mouse.click, *spot, delay=50)
         yield "find a word", _type(page.get_by_role("textbox").first, query.split()[0])
     elif name == "Network":
         for place in (1, 2):

@@ -41,7 +41,7 @@ def main() -> None:
     source = tv.sample(args.corpus) if args.corpus in SAMPLES else tv.read(args.corpus)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        small = corpora.write(source, "small", folder)
+        small = corpora.write(source, "300x400", folder)  # to warm up on, so that no timed input is cached
         query = " ".join(tv.lda(tv.preprocess(tv.read(small)), n_topics=3).top_words(0, 3))
         for shape in args.shapes:
             path, title = corpora.write(source, shape, folder), f"## {source.name}, {shape}"

@@ -91,6 +91,8 @@ class Shelf:
                     self._check_quotas()
             with replacing(folder / MANIFEST) as file:
                 file.write(manifest)
+                if len(manifest) > 10**6:  # pins can make it large
+                    self._check_quotas()
             kept = {*members, MANIFEST, _LOCK}
         finally:  # after a failure, this frees the room that the attempt took
             for path in folder.iterdir():
