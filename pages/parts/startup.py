@@ -6,21 +6,28 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 
+import textviz as tv
 from textviz.commands.launch import launch
 
 first_page_drawn = threading.Event()
 
 
+def _warm() -> None:
+    """Small corpora in both languages load the dictionaries and compile the kernels ahead of need."""
+    try:
+        for name in ("hotline", "nine_titles"):
+            tv.lda(tv.preprocess(tv.sample(name)), n_topics=3)
+        for module in ("textviz.models.fit", "textviz.plots.network.picture"):
+            import_module(module).warm()
+    except RuntimeError:
+        if threading.main_thread().is_alive():  # after Ctrl-C, thread pools take no more work
+            raise
+
+
 def _keep_house() -> None:
     import_module("pages.parts.frame")  # while the browser is still loading its scripts
     first_page_drawn.wait(5)
-    import textviz as tv
-
-    # A tiny corpus in both languages loads the dictionaries and compiles the kernels before they are wanted.
-    tv.lda(tv.preprocess(tv.sample("hotline")), n_topics=3)
-    tv.lda(tv.preprocess(tv.sample("nine_titles")), n_topics=2)
-    for module in ("textviz.models.fit", "textviz.plots.network.picture"):
-        import_module(module).warm()
+    _warm()
     visitors = import_module("pages.parts.visitors").visitors
     while True:
         time.sleep(60)

@@ -16,6 +16,7 @@ import re
 import secrets
 import socket
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from textviz.commands.launch import launch
 from textviz.commands.source import add_source, is_project, open_project
@@ -91,6 +92,8 @@ def run(args: Namespace) -> None:
         options |= {"server.maxUploadSize": CLASS_UPLOAD_MB, "client.showErrorDetails": "none"}
     flags = [f"--{name}={value}" for name, value in options.items()]
     flags += [f"--server.allowedHosts={name}" for name in ("localhost", address)]
+    from click import Abort
     from streamlit.web import cli
 
-    cli.main(["run", str(HOME / "app.py"), *flags], standalone_mode=False)
+    with suppress(Abort):  # Ctrl-C is the usual way to stop
+        cli.main(["run", str(HOME / "app.py"), *flags], standalone_mode=False)
