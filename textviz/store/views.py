@@ -3,7 +3,7 @@
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
-from textviz.analysis.network.topic import LIMITS, titles, topic_network
+from textviz.analysis.network.topic import DEFAULTS, LIMITS, titles, topic_network, usual_source
 from textviz.analysis.topics.groups import group_shares
 from textviz.analysis.topics.trends import PERIODS, trends
 from textviz.errors import TextvizError
@@ -42,8 +42,8 @@ def group_table(project: Project, most: int | None = None) -> pd.DataFrame | Non
 
 def pair_model(project: Project) -> PairModel:
     sizes = [len(rows) for rows in project.corpus.label_rows.values()]
-    source = project.options.get("network.source", "labels" if len(sizes) > 1 else "topics")
-    window = _number(project, "network.window", 5, *LIMITS["window"])
+    source = project.options.get("network.source", usual_source(len(sizes)))
+    window = _number(project, "network.window", DEFAULTS["window"], *LIMITS["window"])
     if source == "labels" and sizes:
         least = _number(project, "network.min_label_size", 1, 1, sizes[0])
         return pl_lda(project.terms, window, min_label_size=least)
@@ -52,7 +52,7 @@ def pair_model(project: Project) -> PairModel:
 
 def networks(project: Project, pairs: PairModel, most: int | None = None) -> dict[int, tuple[str, Network]]:
     """Each label's or topic's title and network, by its place in `pairs`."""
-    n_words = _number(project, "network.n_words", 20, *LIMITS["n_words"])
-    n_pairs = _number(project, "network.n_pairs", 100, *LIMITS["n_pairs"])
+    n_words = _number(project, "network.n_words", DEFAULTS["n_words"], *LIMITS["n_words"])
+    n_pairs = _number(project, "network.n_pairs", DEFAULTS["n_pairs"], *LIMITS["n_pairs"])
     names = list(titles(pairs, project.model if pairs.from_topics else None).items())[:most]
     return {k: (name, topic_network(pairs, k, n_words=n_words, n_pairs=n_pairs)) for k, name in names}

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import controls, jobs, show
-from textviz.analysis.network.topic import LIMITS, titles
+from textviz.analysis.network.topic import DEFAULTS, LIMITS, titles, usual_source
 from textviz.errors import TextvizError
 from textviz.models.pairs import PairModel, pl_lda
 from textviz.models.topic_model import TopicModel
@@ -42,16 +42,16 @@ def _unnamed(model: TopicModel) -> TopicModel:
 
 def choose(*, by_label: bool) -> Settings:
     sizes = [len(rows) for rows in jobs.corpus().label_rows.values()]
-    source, least = "labels" if len(sizes) > 1 else "topics", 1
+    source, least = usual_source(len(sizes)), 1
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         if sizes and by_label:
             source = controls.segmented(
                 "network.source", ("labels", "topics"), source, label_visibility="collapsed"
             )
         with st.popover(say("network.settings"), icon=":material/tune:"), st.container(width=300):
-            window = controls.slider("network.window", *LIMITS["window"], 5)
-            n_words = controls.slider("network.n_words", *LIMITS["n_words"], 20)
-            n_pairs = controls.slider("network.n_pairs", *LIMITS["n_pairs"], 100, step=5)
+            window = controls.slider("network.window", *LIMITS["window"], DEFAULTS["window"])
+            n_words = controls.slider("network.n_words", *LIMITS["n_words"], DEFAULTS["n_words"])
+            n_pairs = controls.slider("network.n_pairs", *LIMITS["n_pairs"], DEFAULTS["n_pairs"], step=5)
             if source == "labels" and by_label:
                 least = controls.number("network.min_label_size", 1, max(sizes), 1)
     return Settings(source, window, n_words, n_pairs, least)

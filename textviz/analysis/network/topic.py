@@ -10,6 +10,7 @@ from textviz.models.topic_model import TopicModel, largest
 
 SIDES = ("first", "both", "second")
 LIMITS = {"window": (1, 10), "n_words": (5, 50), "n_pairs": (10, 300)}  # of the page and the command line
+DEFAULTS = {"window": 5, "n_words": 20, "n_pairs": 100}  # the paper's
 _FEWEST_PAIRS = 10
 
 
@@ -74,3 +75,8 @@ def node_sides(network: Network) -> np.ndarray:
     for side, name in enumerate(("in_first", "in_second")):
         held[side, network.ends[network.edges[name].notna().to_numpy()]] = 1
     return 1 + held[1] - held[0]
+
+
+def usual_source(n_labels: int) -> str:
+    """What a network is drawn for, unless the user chooses."""
+    return "labels" if n_labels > 1 else "topics"
