@@ -11,6 +11,9 @@ from pages.parts import show, state, words
 from textviz.paths import DATA
 from textviz.wording import LANGUAGES, say, spoken
 
+_SHEETS = (DATA / "text.css", Path(__file__).with_name("style.css"))
+_STYLE = "".join(sheet.read_text(encoding="utf-8") for sheet in _SHEETS)
+
 
 def _switch_language(code: str) -> None:
     st.session_state["language"] = code
@@ -40,8 +43,7 @@ def _title(title: str) -> str:
 def around(title: str) -> Iterator[None]:
     # Streamlit's uploader has no wording of its own to set, so the style sheet puts ours in its place.
     wording = "".join(f'--{x}: "{say(f"corpus.{x}")}";' for x in ("drop", "formats", "browse"))
-    sheets = (DATA / "text.css", Path(__file__).with_name("style.css"))
-    st.html(f"<style>:root {{ {wording} }}{''.join(x.read_text(encoding='utf-8') for x in sheets)}</style>")
+    st.html(f"<style>:root {{ {wording} }}{_STYLE}</style>")
     workspace = state.workspace()
     if "lang" in st.query_params:
         st.session_state.setdefault("language", spoken())
