@@ -1,6 +1,6 @@
 import pytest
 
-from textviz.ingest.wrapping import width
+from textviz.han import width
 from textviz.plots.labels import shortened
 
 LABELS = [

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from textviz import progress
+
 T = TypeVar("T")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _blas_limits: list[Any] = []
@@ -41,6 +43,14 @@ def each(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
         if not helper.cancel():
             helper.result()
     return results
+
+
+def in_turns(work: Callable[[Any], T], parts: Sequence[Any]) -> Iterator[T]:
+    """As `each`, a few parts at a time, so that it reports progress and holds few results at once."""
+    for some in slices(len(parts), 4 * CORES):
+        if len(parts) > 1:
+            progress.report(some.start / len(parts))
+        yield from each(work, parts[some])
 
 
 def slices(n: int, size: int) -> list[slice]:

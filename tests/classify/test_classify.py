@@ -138,9 +138,9 @@ def test_a_label_with_one_document_is_learned_and_reported():
         (list("aabb"), {"test": "fold"}, "no way to split"),
         (list("aabb"), {"test": "date"}, "two dates"),
         (list("aabb"), {"share": 25}, "between 0 and 1"),
-        (list("aabb"), {"features": "bert"}, "Choose from tfidf"),
-        (list("aabb"), {"classifier": "forest"}, "Choose from svm"),
-        (list("aabb"), {"n_topics": 0}, "from 2 to"),
+        (list("aabb"), {"features": "bert"}, "one of: tfidf"),
+        (list("aabb"), {"classifier": "forest"}, "one of: svm"),
+        (list("aabb"), {"n_topics": 0}, "at least 2"),
     ],
 )
 def test_refusals_say_what_is_needed(labels, options, message):

@@ -109,7 +109,7 @@ def test_a_broken_filter_says_so(mixed, where):
         {"top": 0},
         {"labels": ["nope"]},
         {"since": "March"},
-        {"since": "20210304"},
+        {"since": "03/04/2021"},
         {"since": "2022", "until": "2021"},
         {"topics": [99]},
         {"relevant": [99]},

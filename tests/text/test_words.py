@@ -109,5 +109,5 @@ def test_parts_of_speech(words):
 
 @pytest.mark.parametrize("options", [{"unit": "letters"}, {"word_classes": ["n"]}, {"max_share": 50}])
 def test_bad_settings_are_explained(prepare, options):
-    with pytest.raises(tv.TextvizError, match="must be"):
+    with pytest.raises(tv.TextvizError, match=r"(must|cannot) be"):
         prepare("apple", **options)

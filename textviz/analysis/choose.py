@@ -53,12 +53,12 @@ def choose_topics(
     tried = sorted({int(k) for k in n_topics if low <= k <= high})
     if not tried:
         raise TextvizError("topics.sweep_range", low=low, high=high)
-    parts = [_part(terms, rows) for rows in samples]
+    parts = [terms.take(rows) for rows in samples]
     seen = [part.frequencies for part in parts]
     given, scored = _halves(terms.counts[unseen], np.minimum(*seen) > 0, rng)
     if not scored.nnz:
         raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)
-    coherence = Coherence(_part(terms, np.union1d(*samples)))
+    coherence = Coherence(terms.take(np.union1d(*samples)))
     fits = [fit_many(part, replace(settings, seed=settings.seed ^ i), tried) for i, part in enumerate(parts)]
     rows = []
     for done, k in enumerate(tried):
@@ -74,17 +74,9 @@ def choose_topics(
     return _recommend(pd.DataFrame(rows), no_topics)
 
 
-def _part(terms: Terms, rows: np.ndarray) -> Terms:
-    """The documents in `rows`, which is sorted, over the same vocabulary."""
-    lengths = np.diff(terms.offsets)
-    kept = np.repeat(np.isin(np.arange(len(terms)), rows), lengths)
-    offsets = np.append(0, np.cumsum(lengths[rows]))
-    return replace(terms, corpus=terms.corpus.take(rows), token_ids=terms.token_ids[kept], offsets=offsets)
-
-
 def _split(terms: Terms, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
     """The held-out documents, and two samples of the others that overlap as little as they can."""
-    lengths = np.asarray(terms.counts.sum(1)).ravel()
+    lengths = terms.lengths
     rows = rng.permutation(np.flatnonzero(lengths))
     if len(rows) < FEWEST_DOCUMENTS:
         raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)

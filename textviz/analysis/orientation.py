@@ -16,7 +16,6 @@ from textviz.errors import TextvizError
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
 from textviz.models.topic_model import TopicModel
-from textviz.models.weighting import unit_rows
 from textviz.paths import DATA
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -32,17 +31,10 @@ def _seed_lists() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((DATA / "words" / "orientation_seeds.toml").read_text(encoding="utf-8"))
 
 
-def _column(terms: Terms, seed: str) -> int | None:
-    """A seed is preprocessed as the corpus was. Part of it is not enough: "not good" is not "good"."""
-    whole = [span.word for span in terms.analyse(seed) if span.end - span.start == len(seed)]
-    columns = (terms.word_ids.get(word, terms.n_words) for word in (*whole, seed))
-    return next((column for column in columns if column < terms.n_words), None)
-
-
 def default_seeds(terms: Terms, side: str) -> list[str]:
     """The defaults for "positive" or "negative" in this corpus, unless it hardly uses their language."""
     languages = list(_seed_lists().values())
-    columns = {x: _column(terms, x) for lists in languages for name in SIDES for x in lists[name]}
+    columns = {x: terms.column(x) for lists in languages for name in SIDES for x in lists[name]}
     spread = {seed: terms.spread[column] for seed, column in columns.items() if column is not None}
     use = [sum(spread.get(seed, 0) for name in SIDES for seed in lists[name]) for lists in languages]
     kept = [lists for lists, n in zip(languages, use, strict=True) if n >= 0.1 * max(use)]
@@ -62,9 +54,7 @@ class Orientation(Summarised):
     @cached_property
     def doc_scores(self) -> np.ndarray:
         """(documents,); NaN for an empty document."""
-        counts = self.terms.counts
-        lengths = np.asarray(counts.sum(1), float).ravel()
-        return counts @ self.word_scores / np.where(lengths > 0, lengths, np.nan)
+        return self.terms.counts @ self.word_scores / np.where(self.terms.filled, self.terms.lengths, np.nan)
 
     def words(self, min_docs: int = 1) -> pd.DataFrame:
         """word, score and documents, the most positive first."""
@@ -99,7 +89,7 @@ def seed_columns(
     terms: Terms, positive: Iterable[str], negative: Iterable[str]
 ) -> tuple[list[list[int]], list[str]]:
     """Each side's columns in the vocabulary, and the seeds that it lacks."""
-    found = [{seed: _column(terms, seed) for seed in seeds} for seeds in (positive, negative)]
+    found = [{seed: terms.column(seed) for seed in seeds} for seeds in (positive, negative)]
     sides = [sorted({x for x in columns.values() if x is not None}) for columns in found]
     for side, columns in zip(SIDES, sides, strict=True):
         if not columns:
@@ -112,7 +102,7 @@ def seed_columns(
 @one_blas_thread()
 def orient(space: TopicModel, positive: Iterable[str], negative: Iterable[str]) -> Orientation:
     (good, bad), missing = seed_columns(space.terms, positive, negative)
-    directions = unit_rows(space.topic_term.T * space.shares)
+    directions = space.word_directions
     scores = directions @ (directions[good].mean(0) - directions[bad].mean(0))
     notes: tuple[Note, ...] = (note("classify.seeds_missing", words=", ".join(missing)),) if missing else ()
     if min(len(good), len(bad)) < 3:

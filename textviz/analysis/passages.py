@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textviz import han
 from textviz.ingest.corpus import Corpus
-from textviz.models.naming import text_width
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 
@@ -69,9 +69,7 @@ def best_passage(
     """The stretch of a document that holds the most different `words`; its opening if it has none."""
     text = terms.corpus.texts[row]
     sample = text[:1000]
-    width = round(
-        width * (len(sample) + 1) / (text_width(sample) + 1)
-    )  # Chinese characters are twice as wide
+    width = round(width * (len(sample) + 1) / (han.width(sample) + 1))
     marks = word_marks(terms, row, words, topic)
     if not marks:
         return around(text, (), 0, 0, width)

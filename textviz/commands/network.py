@@ -8,6 +8,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from textviz.checks import require_within
 from textviz.commands.source import add_source, finish, open_project
 from textviz.errors import TextvizError
 from textviz.wording import say
@@ -51,8 +52,8 @@ def run(args: Namespace) -> None:
     if not largest and (args.by == "labels" or args.min_label_size is not None):
         raise TextvizError("models.no_labels")
     for name, (low, high) in {**LIMITS, "min_label_size": (1, largest)}.items():
-        if getattr(args, name) is not None and not low <= getattr(args, name) <= high:
-            raise TextvizError("network.out_of_range", option=_NUMBERS[name][0], low=low, high=high)
+        if getattr(args, name) is not None:
+            require_within(_NUMBERS[name][0], getattr(args, name), low, high)
     project = project.change(options=project.options | _page_options(args))
     pairs = views.pair_model(project)
     networks = views.networks(project, pairs)

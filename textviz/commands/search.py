@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import textviz as tv
+from textviz.checks import require_whole
 from textviz.commands.source import add_source, finish, open_project
 
 if TYPE_CHECKING:
@@ -65,8 +66,8 @@ def run(args: Namespace) -> None:
     shaping = (args.where, args.label, args.topic, args.expand)
     if not is_ranking and any((*shaping, args.relevant, args.not_relevant)):
         raise tv.TextvizError("search.only_for_rankings")
-    if args.top is not None and args.top < 1:
-        raise tv.TextvizError("search.bad_top", top=args.top)
+    if args.top is not None:
+        require_whole("--top", args.top, 1)
     if args.out and any(args.out.resolve() == x.resolve() for x in (*args.files, *(args.evaluate or ()))):
         raise tv.TextvizError("search.would_overwrite")
     project = open_project(args)

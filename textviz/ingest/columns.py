@@ -7,10 +7,10 @@ from statistics import fmean
 import numpy as np
 
 from textviz.errors import TextvizError
+from textviz.han import width
 from textviz.ingest.dates import parse_dates
 from textviz.ingest.labels import guess_separator, labels_in
 from textviz.ingest.names import hint
-from textviz.ingest.wrapping import width
 
 Columns = dict[str, list[str]]
 LETTER = re.compile(r"[^\W\d_]")

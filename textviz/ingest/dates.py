@@ -8,6 +8,8 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from textviz.errors import TextvizError
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?"
 _TIME = r"(?:$|[t\s,_]+\D{0,3}\d|\s*[(星周上下])"
@@ -89,3 +91,23 @@ def parse_dates(cells: Sequence[str], day_first: bool | None = None) -> Dates:
     days = days[[places[cell] for cell in cells]]
     unread = [cells[row] for row in np.flatnonzero(np.isnat(days)) if plain[cells[row]]]
     return Dates(days, unread, day_first if unsure else None, doubtful)
+
+
+def _period(given: object) -> np.datetime64:
+    """A year or a month stays one, so that "until 2021" takes in all of that year."""
+    text = str(given).strip()
+    found = parse_dates([text])
+    if found.unread or found.doubtful:
+        raise TextvizError("ingest.not_a_date", example=text)
+    digits, marks = sum(map(str.isdigit, text)), sum(not x.isdigit() for x in text.rstrip("年月"))
+    whole = "Y" if digits == 4 and not marks else "M" if digits <= 6 and marks <= 1 else "D"
+    return found.days[0].astype(f"datetime64[{whole}]")
+
+
+def between(days: np.ndarray, since: object, until: object) -> np.ndarray:
+    """A mask of the `days` from one day, month or year to the end of another. Either may be left empty."""
+    first = _period(since) if since else np.datetime64(date.min)
+    after = (_period(until) if until else np.datetime64(date.max)) + 1
+    if first >= after:
+        raise TextvizError("ingest.dates_reversed")
+    return (first <= days) & (days < after)

@@ -2,9 +2,11 @@
 
 import re
 
+from textviz.han import HAN_RANGES
+
 LANGUAGES = ("zh", "en")
 _SAMPLED = 200  # characters, spread evenly over a text
-_NOT_HAN, _NOT_LATIN = re.compile("[^\u3400-\u9fff]+"), re.compile("[^A-Za-z]+")
+_NOT_HAN, _NOT_LATIN = re.compile(f"[^{HAN_RANGES}]+"), re.compile("[^A-Za-z]+")
 
 
 def language(text: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from textviz.checks import require_among
 from textviz.errors import TextvizError
 from textviz.wording import Note
 
@@ -103,7 +104,7 @@ class Origin:
 
 
 def check_split(unit: str | None, length: int | None) -> None:
-    if unit not in (None, *UNITS):
-        raise TextvizError("ingest.unknown_split", unit=str(unit), units=", ".join(UNITS))
+    if unit is not None:
+        require_among("split", unit, UNITS)
     if length is not None and length < 1:
         raise TextvizError("ingest.bad_length")

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from textviz.checks import require_among
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.dates import parse_dates
+from textviz.ingest.dates import between
 from textviz.ingest.language import LANGUAGES, language
 from textviz.ingest.origin import check_split
 from textviz.ingest.split import LENGTH, split
@@ -78,8 +79,8 @@ class Refinement:
 
     def __post_init__(self) -> None:
         check_split(self.split, self.length)
-        if self.language not in ("", *LANGUAGES):
-            raise TextvizError("ingest.unknown_language", name=str(self.language), known=", ".join(LANGUAGES))
+        if self.language != "":
+            require_among("language", self.language, LANGUAGES)
         for name in ("since", "until"):  # a year may come as a number, and a day as a date
             object.__setattr__(self, name, str(getattr(self, name) or ""))
         _freeze(self, "added_labels", "merged_labels", "with_labels", "dropped_labels", "filters", "only_ids")
@@ -123,20 +124,6 @@ class Refinement:
         return replace(kept, since="", until="") if np.isnat(new.dates).all() else kept
 
 
-def _period(text: str) -> np.datetime64:
-    """A year or a month stays one, so that "until 2021" takes in all of that year."""
-    found = parse_dates([text])
-    if found.unread or found.doubtful:
-        raise TextvizError("ingest.not_a_date", example=text)
-    digits = sum(map(str.isdigit, text))
-    whole = "Y" if digits == 4 == len(text.rstrip("年")) else "M" if digits <= 6 and _is_month(text) else "D"
-    return found.days[0].astype(f"datetime64[{whole}]")
-
-
-def _is_month(text: str) -> bool:
-    return sum(not x.isdigit() for x in text.rstrip("月")) <= 1
-
-
 def _relabelled(labels: list[list[str]], becomes: dict[str, str | None]) -> list[list[str]]:
     def changed(names: list[str]) -> list[str]:
         return list(dict.fromkeys(filter(None, (becomes.get(name, name) for name in names))))
@@ -165,10 +152,8 @@ def refine(corpus: Corpus, refinement: Refinement) -> Corpus:
         kept &= np.array([not wanted.isdisjoint(names) for names in labels], bool)
     if refinement.dropped_labels:
         labels = _relabelled(labels, dict.fromkeys(refinement.dropped_labels))
-    if refinement.since:
-        kept &= corpus.dates >= _period(refinement.since)
-    if refinement.until:
-        kept &= corpus.dates < _period(refinement.until) + 1
+    if refinement.since or refinement.until:
+        kept &= between(corpus.dates, refinement.since, refinement.until)
     for rule in refinement.filters:
         kept &= rule.keeps(corpus)
     if refinement.language:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from textviz.errors import TextvizError
+from textviz.checks import require_among
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.origin import ReadOptions
 from textviz.ingest.read import read
@@ -36,8 +36,7 @@ SAMPLES = {
 
 def sample(name: str = "sotu", **options: Any) -> Corpus:
     """One of "sotu", "hotline" or "nine_titles". `options` are those of `read`."""
-    if name not in SAMPLES:
-        raise TextvizError("ingest.no_sample", name=str(name), samples=", ".join(SAMPLES))
+    require_among("sample", name, SAMPLES)
     chosen = SAMPLES[name]
     corpus = read(DATA / "samples" / chosen.file, **{**chosen.reading, **options})
     if name == "sotu":  # there is one address a year

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from textviz import progress
+from textviz.han import UNSPACED_RANGES, width
 from textviz.ingest import limits, wrapping
 from textviz.ingest.corpus import Corpus
 
@@ -20,7 +21,7 @@ _LINE = re.compile(r"\S.*")
 _INDENT = re.compile(r"(?:\s|&nbsp;)*")
 _RULE = re.compile(r"(?:[-_=*~#—─━＿＝＊]\s*){3,}")  # a line drawn across the page
 _CLOSERS = "”’\"'」』）)"
-_SENTENCE_END = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]*(?=\s)|[!?](?=[{wrapping.CJK}])|\n")
+_SENTENCE_END = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]*(?=\s)|[!?](?=[{UNSPACED_RANGES}])|\n")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Jr|Sr|Mt|Inc|Co|No|Fig|vs|al|e\.g|i\.e|[A-Z])|^\s*\d+)\.$"
 )
@@ -42,7 +43,7 @@ def _paragraphs(text: str) -> list[str]:
         if len(lines) > 1 and wrapping.is_wrapped(lines):
             found += wrapping.paragraphs(lines)
         else:
-            found += lines if len(blocks) == 1 or wrapping.width(block) > _LONG_BLOCK else [block]
+            found += lines if len(blocks) == 1 or width(block) > _LONG_BLOCK else [block]
     return _trimmed(found)
 
 
@@ -51,7 +52,7 @@ def _with_headings(paragraphs: list[str]) -> list[str]:
     found: list[str] = []
     headings: list[str] = []
     for paragraph in paragraphs:
-        long, complete = wrapping.width(paragraph) > _HEADING, wrapping.ends_sentence(paragraph)
+        long, complete = width(paragraph) > _HEADING, wrapping.ends_sentence(paragraph)
         if not long and not complete:
             headings.append(paragraph)
             continue

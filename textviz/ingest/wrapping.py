@@ -3,15 +3,11 @@
 import re
 from itertools import pairwise
 
-CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-_WIDE = re.compile(f"[{CJK}“”]")
+from textviz.han import UNSPACED_RANGES, width
+
+_WIDE = re.compile(f"[{UNSPACED_RANGES}“”]")
 _SENTENCE_END = re.compile(r"[。！？.!?…][”’\"'」』）)]*$")
 _INDENT = ("\u3000", "\t", "  ")
-
-
-def width(text: str) -> int:
-    """Columns on a screen, where a Chinese character takes two; close enough for other scripts."""
-    return (len(text) + len(text.encode())) // 2
 
 
 def ends_sentence(line: str) -> bool:

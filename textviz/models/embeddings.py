@@ -99,7 +99,7 @@ def _corpus_paragraphs(terms: Terms) -> list[Paragraphs]:
     docs = []
     for row, text in enumerate(terms.corpus.texts):
         progress.report(row / len(terms))
-        ids = terms.token_ids[terms.offsets[row] : terms.offsets[row + 1]]
+        ids = terms.ids(row)
         words = ids[ids < terms.n_words]
         short = len(words) < 2 * SHORTEST  # too short to cut, so there is no need to place its words
         docs.append([words][: len(words)] if short else paragraphs(terms, text, terms.spans(row)))
@@ -125,7 +125,7 @@ def embed(terms: Terms, method: str = "doc2vec", n_dims: int = 220, seed: int = 
     from gensim.models.doc2vec import Doc2Vec, TaggedDocument
     from gensim.models.word2vec import Word2Vec
 
-    n_tokens = int(terms.counts.sum())
+    n_tokens = int(terms.lengths.sum())
     if not n_tokens:
         raise TextvizError("classify.no_words")
     memory.require(4 * n_dims * (3 * len(terms) + 4 * terms.n_words + n_tokens / SHORTEST), "classify.memory")

@@ -35,7 +35,7 @@ class Fitter:
         chosen = np.arange(len(terms))
         if rows is not None:
             chosen = chosen[np.asarray(rows)] if np.size(rows) else chosen[:0]
-        self.rows = chosen[np.diff(terms.counts.indptr)[chosen] > 0]
+        self.rows = chosen[terms.filled[chosen]]
         if not len(self.rows):
             raise TextvizError("models.no_words")
         self.names: list[str] = []
@@ -100,7 +100,7 @@ class Fitter:
         """The weights of the documents that were fitted, and of the others, which are folded in."""
         doc_topic = np.zeros((len(self.terms), len(topic_term)), np.float32)
         doc_topic[self.rows] = mixtures(state.doc_topic)
-        rest = np.diff(self.terms.counts.indptr) > 0
+        rest = self.terms.filled.copy()
         rest[self.rows] = False
         if rest.any():
             with progress.part(0.99, 1):

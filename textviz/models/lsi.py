@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from textviz.checks import require_whole
 from textviz.errors import TextvizError
 from textviz.models.svd import truncated_svd
 from textviz.models.weighting import Weighting, unit_rows
@@ -75,8 +76,7 @@ def lsi(
     terms: Terms, n_dims: int = USUAL_DIMS, weighting: str = "tfidf", *, rows: np.ndarray | None = None
 ) -> LsiSpace:
     """With `rows` (numbers or a mask), only those documents shape the space; the others are folded in."""
-    if n_dims < 1:
-        raise TextvizError("map.too_few_dimensions", asked=n_dims)
+    require_whole("n_dims", n_dims, 1)
     counts = terms.counts if rows is None else terms.counts[rows]
     if not counts.nnz:
         raise TextvizError("map.no_words")

@@ -7,9 +7,10 @@ side for a good part of their uses (the Dice coefficient) in the topic's leading
 import re
 from collections import Counter
 from typing import TYPE_CHECKING
-from unicodedata import east_asian_width
 
 import numpy as np
+
+from textviz import han
 
 if TYPE_CHECKING:
     from textviz.models.topic_model import TopicModel
@@ -28,18 +29,13 @@ def name_topics(model: "TopicModel") -> list[str]:
     for topic in [topic for topic, name in enumerate(names) if not name]:
         parts = _parts(model, topic)
         size = min(_PARTS, len(parts))
-        while size > 1 and text_width(SEPARATOR.join(parts[:size])) > _WIDTH:
+        while size > 1 and han.width(SEPARATOR.join(parts[:size])) > _WIDTH:
             size -= 1
         choices = [[*parts[: size - 1], last] for last in parts[size - 1 :]]
         chosen = next((x for x in choices if frozenset(x) not in taken), [*parts[:size], str(topic + 1)])
         taken.add(frozenset(chosen))
         names[topic] = SEPARATOR.join(chosen)
     return names
-
-
-def text_width(text: str) -> int:
-    """In Latin letters; a Chinese character is two."""
-    return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 
 def _parts(model: "TopicModel", topic: int) -> list[str]:
@@ -72,7 +68,7 @@ def _phrases(model: "TopicModel", topic: int, words: list[str]) -> dict[tuple[st
     other = len(words)
     place = np.full(len(terms.lexicon), other)
     place[[terms.word_ids[word] for word in words]] = range(other)
-    openings = [terms.token_ids[terms.offsets[row] : terms.offsets[row + 1]][:_TOKENS] for row in rows]
+    openings = [terms.ids(row)[:_TOKENS] for row in rows.tolist()]
     tokens = np.concatenate([np.append(place[opening], other) for opening in openings])
     together = np.zeros((other + 1, other + 1))
     np.add.at(together, (tokens[:-1], tokens[1:]), 1)

@@ -13,10 +13,10 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from textviz import memory, progress
-from textviz.models.settings import require_whole
+from textviz import memory
+from textviz.checks import require_whole
 from textviz.text.terms import Terms
-from textviz.threads import CORES, each, slices
+from textviz.threads import in_turns
 
 LONGEST_WINDOW = 50
 _NEIGHBOURS = 500_000  # looked at in one part
@@ -95,6 +95,4 @@ def _parts(
 
     cuts = np.searchsorted(by_word.indptr, np.arange(0, by_word.nnz, _NEIGHBOURS // len(gaps)))
     spans = list(pairwise(np.unique([0, *cuts, by_word.shape[1]])))
-    for batch in slices(len(spans), 2 * CORES):
-        progress.report(batch.start / len(spans))
-        yield from each(find, spans[batch])
+    yield from in_turns(find, spans)

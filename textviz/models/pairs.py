@@ -10,10 +10,10 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz import memory, progress
+from textviz.checks import require_whole
 from textviz.errors import TextvizError
 from textviz.models.labels import label_matrix, membership
 from textviz.models.pair_counts import LONGEST_WINDOW, pairs_by_document
-from textviz.models.settings import require_whole
 from textviz.models.topic_model import TopicModel, largest
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -80,7 +80,7 @@ def pl_lda(
     from textviz.models.fit import lda
 
     require_whole("window", window, 1, LONGEST_WINDOW)
-    require_whole("min_label_size", min_label_size, 0, float("inf"))
+    require_whole("min_label_size", min_label_size, 0)
     if not terms.counts.nnz:
         raise TextvizError("models.no_words")
     if model is None and not terms.corpus.label_rows:
@@ -90,7 +90,7 @@ def pl_lda(
     labels = members.T.tocsr()
     tables = 8 * (len(names) + 16) * (np.diff(labels.indptr) > 1).sum()
     memory.require(tables + (30 + 32 * window) * len(terms.token_ids), "models.too_many_pairs")
-    lengths = np.asarray(terms.counts.sum(1)).ravel()
+    lengths = terms.lengths
     least = np.where(labels @ (members @ lengths < SMALL_LABEL), 1, RARE) * (np.diff(labels.indptr) > 0)
     with progress.part(0.1, 0.3):
         found = pairs_by_document(terms, window, least.astype(np.int32))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from textviz.checks import require_among
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel, largest
 from textviz.wording import note
@@ -38,8 +39,7 @@ class TopicEdit:
     def of(cls, model: TopicModel, action: str, topics: int | Iterable[int], name: str = "") -> "TopicEdit":
         """An edit of `topics`, numbered as in `model`, which has all earlier edits applied."""
         chosen = sorted({int(x) for x in (topics if isinstance(topics, Iterable) else [topics])})
-        if action not in ACTIONS:
-            raise TextvizError("topics.unknown_action", action=action, known=", ".join(ACTIONS))
+        require_among("action", action, ACTIONS)
         if not chosen or chosen[0] < 0 or chosen[-1] >= model.n_topics:
             raise TextvizError("topics.no_such_topic", last=model.n_topics - 1)
         if (action == "merge" and len(chosen) < 2) or (action == "rename" and len(chosen) > 1):

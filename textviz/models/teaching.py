@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 
 from textviz import memory
-from textviz.errors import TextvizError
-from textviz.models.settings import TopicSettings, require_whole
+from textviz.checks import require_among, require_whole
+from textviz.models.settings import TopicSettings
 from textviz.models.topic_model import mixtures
 from textviz.text.terms import Terms
 
@@ -26,8 +26,7 @@ def steps(terms: Terms, settings: TopicSettings, n_steps: int) -> list[Step]:
     from textviz.models.engine.state import State
     from textviz.models.fitter import Fitter
 
-    if settings.method not in ("plsa", "lda"):
-        raise TextvizError("models.not_among", name="method", value=settings.method, choices="plsa, lda")
+    require_among("method", settings.method, ("plsa", "lda"))
     require_whole("n_steps", n_steps, 0, 10_000)
     fitter, rng = Fitter(terms, settings), np.random.default_rng(settings.seed)
     docs, k = fitter.docs, fitter.size(settings.n_topics)[0]

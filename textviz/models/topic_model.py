@@ -11,6 +11,7 @@ import scipy.sparse as sp
 from textviz.errors import TextvizError
 from textviz.models.naming import name_topics
 from textviz.models.settings import TopicSettings
+from textviz.models.weighting import unit_rows
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, say
@@ -48,6 +49,11 @@ class TopicModel(Summarised):
     def leading(self) -> np.ndarray:
         """(documents,): each document's largest topic, or -1 where it is empty."""
         return np.where(self.doc_topic.any(1), self.doc_topic.argmax(1), -1)
+
+    @property
+    def word_directions(self) -> np.ndarray:
+        """(vocabulary, topics): p(topic | word) at unit length."""
+        return unit_rows(self.topic_term.T * self.shares)
 
     def top_words(self, topic: int, n: int = 10, *, relevance: float = 1.0) -> list[str]:
         """Ranked by relevance (Sievert and Shirley 2014): 1 is by probability, 0 by lift."""
@@ -97,7 +103,7 @@ class TopicModel(Summarised):
 
 def topic_sizes(terms: Terms, doc_topic: np.ndarray) -> np.ndarray:
     """Each topic's tokens. einsum, unlike BLAS, adds in the same order on any number of cores."""
-    return np.einsum("d,dk->k", np.asarray(terms.counts.sum(1), float).ravel(), doc_topic)
+    return np.einsum("d,dk->k", terms.lengths.astype(float), doc_topic)
 
 
 def largest(values: np.ndarray, n: int) -> np.ndarray:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from textviz.errors import TextvizError
+from textviz.checks import require_among
 
 WEIGHTINGS = ("tfidf", "log-entropy", "count", "binary")
 
@@ -39,8 +39,7 @@ class Weighting:
     @classmethod
     def fit(cls, counts: sp.csr_matrix, name: str = "tfidf") -> "Weighting":
         """Learns the global weights from `counts`, which is (documents, words)."""
-        if name not in WEIGHTINGS:
-            raise TextvizError("map.unknown_weighting", name=str(name), known=", ".join(WEIGHTINGS))
+        require_among("weighting", name, WEIGHTINGS)
         n_docs, n_words = counts.shape
         weights = np.ones(n_words)
         if name == "tfidf":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from os.path import commonprefix
 
-from textviz.ingest.wrapping import width as columns
+from textviz.han import width as columns
 from textviz.plots.theme import MUTED
 
 _NUMBER = re.compile(r"^\d+\. ")  # of a topic, which would hide that two names begin alike

@@ -41,7 +41,7 @@ for_pyldavis = {
 def gensim_bytes(model: TopicModel) -> bytes:
     """A ZIP of corpus.mm, dictionary.txt, model.npz and load.py, which reads them."""
     counts, file = model.terms.counts, io.BytesIO()
-    lengths, spread = np.asarray(counts.sum(1)).ravel(), counts.getnnz(0)
+    lengths, spread = model.terms.lengths, model.terms.spread
     entries = (f"{i}\t{word}\t{spread[i]}\n" for i, word in enumerate(model.terms.vocabulary))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("load.py", LOADER)
@@ -56,6 +56,6 @@ def gensim_bytes(model: TopicModel) -> bytes:
                 alpha=np.maximum(model.alpha, 1e-6),
                 topic_tokens=model.shares * lengths.sum(),
                 doc_lengths=lengths,
-                term_frequency=np.asarray(counts.sum(0)).ravel(),
+                term_frequency=model.terms.frequencies,
             )
     return file.getvalue()

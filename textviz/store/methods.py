@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from textviz.han import HAN
 from textviz.store.project import Project
 from textviz.store.versions import versions
 from textviz.wording import say
@@ -37,8 +38,7 @@ def settings_table(project: Project) -> pd.DataFrame:
 def methods(project: Project) -> str:
     terms, model, fitted = project.terms, project.model, project.result("fitted")
     text, topics = terms.settings, fitted.settings
-    chinese = any("\u4e00" <= word[0] <= "\u9fff" for word in terms.vocabulary)
-    spread = terms.counts.getnnz(0)
+    chinese = any(map(HAN.match, terms.vocabulary))
     priors = topics.method in ("lda", "labeled_lda")
     way = f"lda_{topics.inference}" if topics.method == "lda" else topics.method
     steps = [name for name in ("lemmas", "default_stop_words", "drop_boilerplate") if getattr(text, name)]
@@ -51,9 +51,9 @@ def methods(project: Project) -> str:
         say(
             "report.m_vocabulary",
             words=terms.n_words,
-            tokens=int(terms.counts.sum()),
-            fewest=spread.min(),
-            most=spread.max() / len(terms),
+            tokens=int(terms.lengths.sum()),
+            fewest=terms.spread.min(),
+            most=terms.spread.max() / len(terms),
             empty=int((model.leading < 0).sum()),
         ),
         say("report.m_fit", method=say(f"report.m_{way}"), topics=fitted.n_topics, seed=topics.seed),

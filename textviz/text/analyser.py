@@ -9,8 +9,9 @@ import numpy as np
 from textviz.text.boilerplate import Boilerplate, Reader
 from textviz.text.characters import END
 from textviz.text.rules import CONTINUED, Applier, Rules, Words, words_of
-from textviz.text.segment import Stream, each, segment, segment_one
+from textviz.text.segment import Stream, segment, segment_one
 from textviz.text.settings import TextSettings
+from textviz.threads import in_turns
 
 
 class Placed(NamedTuple):
@@ -44,7 +45,9 @@ class Analyser:
         if not len(self.boilerplate):
             return [np.zeros(len(ids), bool) for ids in stream.batches]
         reader = Reader(stream, self.settings.unit)
-        return each(lambda ids: reader.mask(ids, reader.stretches(ids), self.boilerplate), stream.batches)
+        return list(
+            in_turns(lambda ids: reader.mask(ids, reader.stretches(ids), self.boilerplate), stream.batches)
+        )
 
     def _place(self, text: str) -> Placed:
         stream = segment_one(text, self.settings.unit, self.settings.user_words)

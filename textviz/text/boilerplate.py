@@ -12,8 +12,9 @@ import numpy as np
 
 from textviz import progress
 from textviz.text import characters
-from textviz.text.segment import Stream, each, segment
+from textviz.text.segment import Stream, segment
 from textviz.text.wordlists import packaged
+from textviz.threads import in_turns
 
 KINDS = ("line", "sentence", "field", "header", "reply")
 _LINE, _SENTENCE, _FIELD, _HEADER, _REPLY = range(5)
@@ -193,7 +194,9 @@ def find(reader: Reader) -> tuple[Boilerplate, list[np.ndarray]]:
     """A corpus's boilerplate, and for each batch which tokens belong to it."""
     batches = reader.stream.batches
     with progress.part(0, 0.5):
-        stretches = each(reader.stretches, batches)
+        stretches = list(in_turns(reader.stretches, batches))
     known = _repeated(stretches)
     with progress.part(0.6, 1):
-        return known, each(lambda i: reader.mask(batches[i], stretches[i], known), range(len(batches)))
+        return known, list(
+            in_turns(lambda i: reader.mask(batches[i], stretches[i], known), range(len(batches)))
+        )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import opencc
 
+from textviz.han import HAN_BLOCKS
 from textviz.text.clean import TAIL
 
 SPACE, SKIPPED, SYMBOL, LETTER, DIGIT, HAN = range(6)
@@ -14,7 +15,6 @@ SPACE, SKIPPED, SYMBOL, LETTER, DIGIT, HAN = range(6)
 ADDRESS, DATA, END, LEADING_DOT = 1, 2, 3, 4
 PAST_UNICODE = 0x110000  # marks the end of a document before folding, as no text can hold it
 
-_HAN = ((0x3007, 0x3008), (0x3400, 0x4DC0), (0x4E00, 0xA000), (0xF900, 0xFB00), (0x20000, 0x323B0))
 _CASED_OR_COMPATIBLE = (
     (0x80, 0x3200), (0xA640, 0xABC0), (0xF900, 0x10000), (0x1D400, 0x1D800), (0x2F800, 0x2FA1E),
 )  # fmt: skip
@@ -45,8 +45,8 @@ def characters() -> Characters:
     kind[:0x20000][np.strings.isdecimal(written)] = DIGIT
     kind[:0x20000][np.strings.isspace(written)] = SPACE
     kind[:32] = kind[0x7F:0xA0] = kind[0xD800:0xE000] = kind[0xFFFD] = SPACE
-    for start, end in _HAN:
-        kind[start:end] = HAN
+    for first, last in HAN_BLOCKS:
+        kind[first : last + 1] = HAN
     for code in (code for start, end in _CASED_OR_COMPATIBLE for code in range(start, end)):
         category = unicodedata.category(chr(code))
         if category == "Cf" or 0xFE00 <= code <= 0xFE0F:
@@ -80,7 +80,7 @@ def simplified(text: str) -> str:
 @cache
 def traditional() -> np.ndarray:
     """By code point: whether a character has a simplified form."""
-    codes = np.concatenate([np.arange(*block, dtype=np.uint32) for block in _HAN[1:3]])
+    codes = np.concatenate([np.arange(a, b + 1, dtype=np.uint32) for a, b in HAN_BLOCKS[1:3]])
     apart = np.column_stack([codes, np.full_like(codes, ord(" "))]).ravel()
     changed = np.zeros(PAST_UNICODE, bool)
     changed[codes] = code_points(simplified(string(apart)))[::2] != codes

@@ -10,13 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from textviz import han
 from textviz.text.characters import HAN, code_points, fold
-from textviz.text.clean import HAN as HAN_RANGES
 from textviz.text.negation import NOT
 from textviz.text.settings import WORD_CLASSES
 from textviz.text.wordlists import dictionary_entry, packaged
 
-has_han = re.compile(f"[{HAN_RANGES}]").search
 _PIECE = re.compile("[\u4e00-\u9fd5a-z0-9]{2,}")
 _LETTERS = {
     "noun": "ns", "verb": "v", "adjective": "abz", "adverb": "d", "pronoun": "r", "preposition": "p",
@@ -62,7 +61,7 @@ def dictionary(user_words: tuple[str, ...]) -> np.ndarray:
 
     entries = map(dictionary_entry, (*packaged("mixed"), *user_words))
     pieces = ((piece, count) for word, count, _ in entries for piece in _PIECE.findall(fold(word)))
-    added = code_points("".join(f"{piece} {count}\n" for piece, count in pieces if has_han(piece)))
+    added = code_points("".join(f"{piece} {count}\n" for piece, count in pieces if han.HAN.search(piece)))
     trie = np.zeros((1 << int(1.5 * (_PREFIXES + len(added))).bit_length(), 2))
     room = np.empty(len(added)), np.empty(len(added), np.int32)
     insert(trie, _UNKNOWN, code_points(_jieba_file("dict.txt").read_text("utf-8")).copy(), False, *room)
@@ -98,7 +97,7 @@ def tags(words: Iterable[str], user_words: tuple[str, ...] = ()) -> list[str]:
             found = rjieba.tag(word[1:])
         return found[0][1] if len(found) == 1 else "x"
 
-    return [given.get(word) or tag(word) if has_han(word) else "" for word in words]
+    return [given.get(word) or tag(word) if han.HAN.search(word) else "" for word in words]
 
 
 def part_of_speech(tag: str) -> str:

@@ -10,9 +10,10 @@ from functools import lru_cache
 from html.entities import html5
 from urllib.parse import unquote_to_bytes
 
+from textviz.han import HAN, HAN_RANGES
+
 SKIP = "\u200b"  # stands for nothing
 TAIL = "\ufdd0"  # the rest of the escape that spelled the character before it; Unicode never assigns it
-HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};?|#[xX][0-9a-fA-F]{1,6};?|nbsp;?|[A-Za-z]\w{1,30};?)")
 _PERCENT = re.compile(
@@ -35,8 +36,7 @@ _BBCODE = re.compile(
 )
 _UUENCODED = re.compile(r"\nM[ -`]{50,61}(?:\r?\nM[ -`]{50,61}){2,}")
 _HYPHENATION = re.compile(r"-(?<=[a-z]{2}-)\r?\n(?=[a-z]{2})")
-_BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN} \r]\n)[{HAN}]")
-_IS_HAN = re.compile(f"[{HAN}]").match
+_BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN_RANGES} \r]\n)[{HAN_RANGES}]")
 
 
 def _in_place_of(escape: str, decoded: str) -> str:
@@ -70,7 +70,7 @@ def _unwrapped(text: str) -> str:
     pieces = []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         body = line.rstrip()
-        if len(body) >= full and _IS_HAN(body[-1]) and _IS_HAN(following):
+        if len(body) >= full and HAN.match(body[-1]) and HAN.match(following):
             pieces.append(body.ljust(len(line) + 1, SKIP))
         else:
             pieces.append(line + "\n")

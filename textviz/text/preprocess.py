@@ -14,10 +14,11 @@ from textviz.ingest.corpus import Corpus
 from textviz.text import boilerplate, lemmas
 from textviz.text.characters import END, fold
 from textviz.text.rules import Applier, Rules, Words
-from textviz.text.segment import Stream, each, segment
+from textviz.text.segment import Stream, segment
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Removed, Terms
 from textviz.text.trimming import KEPT, Shapes, trim
+from textviz.threads import in_turns
 from textviz.wording import Note, note
 
 BYTES_PER_CHARACTER = 14  # at the peak, for Chinese; English takes less
@@ -109,7 +110,7 @@ def make_terms(corpus: Corpus, settings: TextSettings) -> Terms:
         return gathered(tokens, ~mask, outcome, end), gathered(tokens, mask, outcome, end)
 
     with progress.part(0.92, 1):
-        body, repeats = map(joined, zip(*each(gather, range(len(batches))), strict=True))
+        body, repeats = map(joined, zip(*in_turns(gather, range(len(batches))), strict=True))
     stopped = np.flatnonzero(applier.stopped & applier.is_word & (seen > 0))
     removed = Removed(
         trimmed.reasons[used], [names[i] for i in stopped], seen[stopped], repeated, *repeats,

@@ -4,21 +4,20 @@ A form is a token as spelled after folding: `Models` has the form `models`, and 
 """
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from textviz import progress, threads
 from textviz.text import characters, chinese
 from textviz.text.characters import END, HAN, LETTER, PAST_UNICODE, code_points, string
 from textviz.text.clean import TAIL, clean
+from textviz.threads import in_turns
 
-T = TypeVar("T")
 BATCH_CHARACTERS = 300_000
 
 
@@ -45,17 +44,6 @@ class Stream:
     def initials(self) -> np.ndarray:
         """(forms,): each form's first code point."""
         return np.array(self.forms, "U1").view(np.uint32)
-
-
-def each(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
-    """`work` on each part, on all cores, with progress."""
-    if len(parts) == 1:
-        return [work(parts[0])]
-    results: list[T] = []
-    for some in threads.slices(len(parts), 4 * threads.CORES):
-        progress.report(some.start / len(parts))
-        results += threads.each(work, parts[some])
-    return results
 
 
 def _simplify(codes: np.ndarray) -> None:
@@ -114,7 +102,9 @@ def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Str
     # Small batches share the cores evenly; large ones repeat fewer forms.
     batch_of = ends // np.clip(ends[-1] // 100, BATCH_CHARACTERS, 5 * BATCH_CHARACTERS)
     bounds = [0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(texts)]
-    cuts = each(lambda rows: _cut(texts[slice(*rows)], unit, user_words, False), list(pairwise(bounds)))
+    cuts = list(
+        in_turns(lambda rows: _cut(texts[slice(*rows)], unit, user_words, False), list(pairwise(bounds)))
+    )
     numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]))
     small, capitals = (np.bincount(numbers, x) for x in np.concatenate([cut.counts for cut in cuts]).T)
     forms: list[str] = []

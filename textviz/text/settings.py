@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from textviz.checks import require_among
 from textviz.errors import TextvizError
 
 UNITS = ("words", "characters", "bigrams", "segmented")
@@ -29,11 +30,8 @@ class TextSettings:
     negation: bool = True  # 不 and the word after it are one word, where Chinese is cut into words
 
     def __post_init__(self) -> None:
-        for name, given, allowed in (
-            ("unit", [self.unit], UNITS),
-            ("word_classes", self.word_classes, WORD_CLASSES),
-        ):
-            if not set(given) <= set(allowed):
-                raise TextvizError("text.bad_choice", name=name, allowed=", ".join(allowed))
+        require_among("unit", self.unit, UNITS)
+        for name in self.word_classes:
+            require_among("word class", name, WORD_CLASSES)
         if self.max_share is not None and not 0 < self.max_share <= 1:
             raise TextvizError("text.bad_share")

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from textviz import threads
+from textviz import progress, threads
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus, Labels
 from textviz.summary import Summarised
@@ -58,12 +58,11 @@ def count_matrix(token_ids: np.ndarray, offsets: np.ndarray, n_columns: int) -> 
         return by_word.tocsr()
 
     cuts = [0, *(np.flatnonzero(np.diff(offsets[1:] // _BLOCK_TOKENS)) + 1), len(offsets) - 1]
-    blocks = list(pairwise(cuts))
     # Stacking all the blocks would double the memory. Room that is left over is never touched.
     data, indices = np.empty(len(token_ids), np.int32), np.empty(len(token_ids), np.int32)
     ends, done = [offsets[:1] * 0], 0
-    for some in threads.slices(len(blocks), 4 * threads.CORES):
-        for part in threads.each(block, blocks[some]):
+    with progress.listening(None):  # it is made on first use, in the middle of any other work
+        for part in threads.in_turns(block, list(pairwise(cuts))):
             data[done : done + part.nnz], indices[done : done + part.nnz] = part.data, part.indices
             ends.append(part.indptr[1:].astype(np.int64) + done)
             done += part.nnz
@@ -141,11 +140,39 @@ class Terms(Summarised):
         np.add.at(spread, self.counts.indices, 1)
         return spread
 
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """(documents,): each one's tokens in the vocabulary."""
+        return (self.counts @ np.ones(self.n_words, np.int32)).astype(int)
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        """(documents,): a mask of those that have any word of the vocabulary."""
+        return np.diff(self.counts.indptr) > 0
+
+    def column(self, typed: str) -> int | None:
+        """A typed word's place in the vocabulary. Part of it is not enough: "not good" is not "good"."""
+        whole = [span.word for span in self.analyse(typed) if span.end - span.start == len(typed)]
+        columns = (self.word_ids.get(word, self.n_words) for word in (*whole, typed))
+        return next((column for column in columns if column < self.n_words), None)
+
+    def take(self, rows: np.ndarray) -> "Terms":
+        """The documents in `rows`, which is sorted, over the same vocabulary."""
+
+        def part(tokens: "Terms | Removed") -> dict[str, Any]:
+            sizes = np.diff(tokens.offsets)
+            kept = np.repeat(np.isin(np.arange(len(self)), rows), sizes)
+            return {"token_ids": tokens.token_ids[kept], "offsets": np.append(0, np.cumsum(sizes[rows]))}
+
+        removed = self.removed and replace(self.removed, **part(self.removed))
+        return replace(self, corpus=self.corpus.take(rows), removed=removed, **part(self))
+
     def tokens(self, row: int) -> list[str]:
         """One document's vocabulary words, in order."""
-        return [self.lexicon[i] for i in self._ids(row).tolist() if i < self.n_words]
+        return [self.lexicon[i] for i in self.ids(row).tolist() if i < self.n_words]
 
-    def _ids(self, row: int) -> np.ndarray:
+    def ids(self, row: int) -> np.ndarray:
+        """One document's `token_ids`."""
         row = range(len(self))[row]
         return self.token_ids[self.offsets[row] : self.offsets[row + 1]]
 
@@ -163,7 +190,7 @@ class Terms(Summarised):
         """
         if self.removed:
             return _spans(self.analyser.place(self.corpus.texts[row]), words, boilerplate)
-        given = [self.lexicon[i] for i in self._ids(row).tolist()]
+        given = [self.lexicon[i] for i in self.ids(row).tolist()]
         ends = np.cumsum([len(word) + 1 for word in given]).tolist()
         found = (Span(word, end - len(word) - 1, end - 1) for word, end in zip(given, ends, strict=True))
         return [span for span in found if words is None or span.word in words]

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import controls, jobs, state
-from textviz.text.chinese import has_han
+from textviz.han import HAN
 from textviz.text.settings import NOUNS_AND_VERBS, UNITS, WORD_CLASSES
 from textviz.wording import say
 
@@ -13,7 +13,7 @@ MAX_SHARES = (1.0, 0.9, 0.8, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05)
 
 def is_chinese() -> bool:
     texts = jobs.corpus().texts
-    return any(has_han(text, 0, 2000) for text in texts[:: len(texts) // 300 + 1])
+    return any(HAN.search(text, 0, 2000) for text in texts[:: len(texts) // 300 + 1])
 
 
 def _threshold(name: str, choices: tuple[float, ...], style: str) -> None:

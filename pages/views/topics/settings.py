@@ -6,12 +6,11 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from textviz.errors import TextvizError
-from textviz.models.settings import INFERENCES, METHODS, MOST_TOPICS, TopicSettings
+from textviz.models.settings import INFERENCES, LAST_SEED, METHODS, MOST_TOPICS, TopicSettings
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
 COUNT_THEMSELVES = ("labeled_lda", "hdp")
-LAST_SEED = 2**32 - 1
 _FIRST_PRIORS = {"alpha": 0.1, "beta": 0.01}
 
 

@@ -10,17 +10,10 @@ from numpy.typing import ArrayLike
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.evaluation import Classification, train_and_test
-from textviz.analysis.classify.features import (
-    QUICK,
-    FeatureSettings,
-    Run,
-    Timed,
-    make_features,
-    remembering,
-    require_known,
-)
+from textviz.analysis.classify.features import QUICK, FeatureSettings, Run, Timed, make_features, remembering
 from textviz.analysis.classify.labeller import require_labels
 from textviz.analysis.classify.splits import Split, make_split
+from textviz.checks import require_among
 from textviz.text.terms import Terms
 
 # The sizes to try, and the features that depend on each.
@@ -97,7 +90,7 @@ def sweep_sizes(
 
     `vectors` are trained ones by kind, for a sweep over topics, which leaves them as they are.
     """
-    require_known("size", varied, SIZES)
+    require_among("size", varied, SIZES)
     most = min(len(terms), terms.n_words)
     sizes = [size for size in SIZES[varied] if size < most] or [max(2, most)]
     steps, run, rows = [(size, kind) for size in sizes for kind in kinds], remembering(), []

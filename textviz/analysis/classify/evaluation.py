@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.features import Features, FeatureSettings, make_features, require_known
+from textviz.analysis.classify.features import Features, FeatureSettings, make_features
 from textviz.analysis.classify.labeller import (
     NONE,
     Labeller,
@@ -22,6 +22,7 @@ from textviz.analysis.classify.labeller import (
     require_labels,
 )
 from textviz.analysis.classify.splits import Split, make_split
+from textviz.checks import require_among
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, note, say
@@ -168,7 +169,7 @@ def classify(
     learn_none  unlabelled documents are examples of having no label, not documents yet to be labelled
     options     n_topics, n_dims and seed
     """
-    require_known("classifier", classifier, CLASSIFIERS)
+    require_among("classifier", classifier, CLASSIFIERS)
     require_labels(terms.corpus, learn_none)
     settings = FeatureSettings(**options)
     split = make_split(terms, test, share=share, seed=settings.seed, learn_none=learn_none)

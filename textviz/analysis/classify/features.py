@@ -11,12 +11,12 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.errors import TextvizError
+from textviz.checks import require_among, require_whole
 from textviz.fingerprint import fingerprint
 from textviz.models.embeddings import Embedding, embed
 from textviz.models.fit import fit
 from textviz.models.lsi import lsi
-from textviz.models.settings import TopicSettings
+from textviz.models.settings import LAST_SEED, TopicSettings
 from textviz.models.weighting import Weighting, unit_rows
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
@@ -45,21 +45,15 @@ class FeatureSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name, size in (("n_topics", self.n_topics), ("n_dims", self.n_dims)):
-            if size is not None and not 2 <= size <= MOST:
-                raise TextvizError("classify.bad_size", name=name, size=size, most=MOST)
-        if not 0 <= self.seed < 2**32:
-            raise TextvizError("classify.bad_seed", seed=self.seed)
+        if self.n_topics is not None:
+            require_whole("n_topics", self.n_topics, 2, MOST)
+        require_whole("n_dims", self.n_dims, 2, MOST)
+        require_whole("seed", self.seed, 0, LAST_SEED)
 
 
 def usual_topics(terms: Terms) -> int:
     """More topics than this would each rest on a handful of documents."""
     return min(100, max(5, len(terms) // 16))
-
-
-def require_known(name: str, value: str, known: Any) -> None:
-    if value not in known:
-        raise TextvizError("classify.unknown", name=name, value=str(value), known=", ".join(known))
 
 
 def call(work: Callable[..., Any], *args: Any) -> Any:
@@ -196,7 +190,7 @@ def make_features(
     terms: Terms, kind: str, settings: FeatureSettings, run: Run = call, vectors: Timed | None = None
 ) -> Features:
     """Each costly part is made through `run`, so that kinds can share it, unless `vectors` are at hand."""
-    require_known("features", kind, KINDS)
+    require_among("features", kind, KINDS)
     counted, trained = KINDS[kind]
     space, middle = None, 0.1 if trained else 1
     if counted:

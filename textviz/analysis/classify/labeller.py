@@ -10,8 +10,9 @@ import scipy.sparse as sp
 
 from textviz import memory, progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS, Scorer, score_all
-from textviz.analysis.classify.features import Features, FeatureSettings, Points, make_features, require_known
+from textviz.analysis.classify.features import Features, FeatureSettings, Points, make_features
 from textviz.analysis.classify.splits import draw, kin_groups
+from textviz.checks import require_among
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.summary import Summarised
@@ -120,7 +121,7 @@ class Labeller(Summarised):
         tried = np.argsort(-telling, kind="stable")[:_EXPLAINED]
         scores = score_all(self.scorer, features.leaving_out(text, np.append(-1, counts.indices[tried])))
         if label is not None:
-            require_known("label", label, self.names)
+            require_among("label", label, self.names)
         own = int(scores[0].argmax()) if label is None else self.names.index(label)
         lead = scores[:, own]
         if self.threshold == np.inf:
@@ -135,7 +136,7 @@ def learn(
     features: Features, classifier: str, seed: int, learn_none: bool, allowed: np.ndarray | None = None
 ) -> Labeller:
     """Reads no label outside the mask `allowed`: not for the list of labels, nor for the threshold."""
-    require_known("classifier", classifier, CLASSIFIERS)
+    require_among("classifier", classifier, CLASSIFIERS)
     corpus = features.terms.corpus
     rows = np.arange(len(corpus)) if allowed is None else np.flatnonzero(allowed)
     rows = rows[[learn_none or bool(corpus.labels[row]) for row in rows]] if len(rows) else rows

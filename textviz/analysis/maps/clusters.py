@@ -20,7 +20,7 @@ def clusters(space: LsiSpace, n_clusters: int = 10, seed: int = 0) -> np.ndarray
     """(documents,): each one's cluster, the largest first, or -1 where it has no words."""
     from sklearn.cluster import KMeans
 
-    rows = np.flatnonzero(np.diff(space.terms.counts.indptr))
+    rows = np.flatnonzero(space.terms.filled)
     points = space.doc_directions[sample(rows, FITTED_DOCUMENTS)]
     n_clusters = max(1, min(n_clusters, len(np.unique(points[:, :3].round(4), axis=0))))
     progress.report(0.2)

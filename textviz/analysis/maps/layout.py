@@ -11,7 +11,7 @@ from textviz import progress
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
 from textviz.models.weighting import unit_rows
-from textviz.threads import each, one_blas_thread, slices
+from textviz.threads import in_turns, one_blas_thread, slices
 from textviz.wording import Note, note
 
 DRAWN = 5000  # documents that a browser draws without delay, and that t-SNE arranges within seconds
@@ -68,7 +68,7 @@ def _on_plane(points: np.ndarray, dims: tuple[int, int]) -> np.ndarray:
 
 
 def _empty(space: LsiSpace) -> tuple[np.ndarray, list[Note]]:
-    empty = np.diff(space.terms.counts.indptr) == 0
+    empty = ~space.terms.filled
     return empty, [note("map.empty_left_out", n=int(empty.sum()))] if empty.any() else []
 
 
@@ -162,9 +162,5 @@ def _among(directions: np.ndarray, known: np.ndarray, places: np.ndarray, k: int
         chosen = company[lines, company.sum(2).argmax(1)]
         return (chosen[:, :, None] * at).sum(1) / chosen.sum(1, keepdims=True)
 
-    parts, found = slices(len(directions), 500), [np.zeros((0, 2))]
     with one_blas_thread():
-        for batch in slices(len(parts), 32):
-            progress.report(batch.start / len(parts))
-            found += each(put, parts[batch])
-    return np.vstack(found)
+        return np.vstack([np.zeros((0, 2)), *in_turns(put, slices(len(directions), 500))])

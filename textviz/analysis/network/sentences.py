@@ -1,6 +1,5 @@
 """The documents and sentences behind a node or an edge."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.passages import Passage, around, best_passage
+from textviz.han import HAN
 from textviz.text.terms import Terms
-
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def _places(terms: Terms, word: str) -> np.ndarray:
@@ -47,7 +45,7 @@ def occurrences(
 def sentence(terms: Terms, row: int, words: Sequence[str], *, window: int = 5) -> Passage:
     """The stretch of a document in which `words` stand closest, with them marked."""
     text = terms.corpus.texts[row]
-    width = 80 if _CHINESE.search(text, 0, 200) else 160  # characters, for about as many lines
+    width = 80 if HAN.search(text, 0, 200) else 160  # characters, for about as many lines
     found = [(place, span) for place, span in enumerate(terms.spans(row)) if span.word in words]
     meetings = [
         (b.start - a.end, a.start, b.end)

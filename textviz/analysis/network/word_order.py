@@ -21,7 +21,7 @@ def in_reading_order(edges: pd.DataFrame, terms: Terms, rows: np.ndarray) -> pd.
     n, parting = len(ids) + 1, np.full(_REACH, -1)
     places = np.full(len(terms.lexicon) + 1, n - 1)
     places[ids] = np.arange(n - 1)
-    docs = (terms.token_ids[terms.offsets[row] : terms.offsets[row + 1]][:_SAMPLE] for row in rows)
+    docs = (terms.ids(row)[:_SAMPLE] for row in rows)
     tokens = places[np.concatenate([part for doc in docs for part in (doc, parting)])]
     follows = np.zeros(n * n)
     for gap in range(1, _REACH + 1):

@@ -71,7 +71,7 @@ def _pairs(postings: Postings, query: Query, rows: np.ndarray) -> np.ndarray:
     for number, (a, b) in enumerate(pairwise(typed)):
         if a != b and min(a, b) >= 0:
             pair_of[place[a], place[b]] = pair_of[place[b], place[a]] = number
-    tokens = place[np.concatenate([terms.token_ids[terms.offsets[x] : terms.offsets[x + 1]] for x in rows])]
+    tokens = place[np.concatenate([terms.ids(x) for x in rows])]
     at = np.flatnonzero(tokens >= 0)
     tokens, docs = tokens[at], np.repeat(rows, terms.offsets[rows + 1] - terms.offsets[rows])[at]
     found = []

@@ -9,8 +9,9 @@ import re
 import numpy as np
 
 from textviz.analysis.search.phrases import MARKS, written
-from textviz.analysis.search.postings import HAN, Postings
+from textviz.analysis.search.postings import Postings
 from textviz.errors import TextvizError
+from textviz.han import HAN
 
 MOST_PIECES = 200
 _PIECES = re.compile(r'"[^"]*"?|[()]|[^\s()"]+')

@@ -12,6 +12,7 @@ from textviz.analysis.passages import Passage, excerpt
 from textviz.analysis.search.engine import Index
 from textviz.analysis.search.phrases import MARKS, wording
 from textviz.analysis.topics.trends import period_starts, usual_period
+from textviz.checks import require_among
 from textviz.errors import TextvizError
 from textviz.summary import Summarised
 from textviz.text.characters import fold
@@ -166,8 +167,7 @@ def concordance(index: Index, phrase: str, order: str = "document") -> Concordan
 
     Sorted by "left" or "right", the commonest neighbour is first.
     """
-    if order not in ORDERS:
-        raise TextvizError("search.unknown_method", name=str(order), known=", ".join(ORDERS))
+    require_among("order", order, ORDERS)
     query, terms = index.query(phrase), index.terms
     if query.notes:
         raise query.problem()

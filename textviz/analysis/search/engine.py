@@ -19,7 +19,7 @@ from textviz.analysis.search.query import Query, parse, with_feedback
 from textviz.analysis.search.ranking import Ranking
 from textviz.analysis.search.scores import Scores
 from textviz.analysis.search.vector_space import MEASURES, vector_space
-from textviz.errors import TextvizError
+from textviz.checks import require_among
 from textviz.models.lsi import LsiSpace, lsi
 from textviz.models.topic_model import TopicModel, largest
 from textviz.summary import Summarised
@@ -71,8 +71,7 @@ class Index(Summarised):
 
     def near_words(self, query: str | int | Query, space: str = "lsi", n: int = 6) -> list[str]:
         """Words with which to expand `query`, from "lsi" or "plsa" space."""
-        if space not in SPACES:
-            raise TextvizError("search.unknown_method", name=str(space), known=", ".join(SPACES))
+        require_among("space", space, SPACES)
         directions = self.space.word_directions if space == "lsi" else self._plsa_directions
         return near_words(self.postings, self.query(query), directions, n)
 
@@ -106,8 +105,7 @@ class Index(Summarised):
         `topics` and the other filters are those of `filters.allowed`. `model` defaults to `lda(terms)`.
         """
         method, topics = "cosine" if method == "tfidf" else method or METHODS[0], np.ravel(topics).tolist()
-        if method not in METHODS:
-            raise TextvizError("search.unknown_method", name=str(method), known=", ".join(METHODS))
+        require_among("method", method, METHODS)
         if topics or method == "topics":
             model = model or self._usual_model
         kept = allowed(self.postings, topics=topics, model=model, **filters)

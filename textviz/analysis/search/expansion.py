@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from textviz.analysis.search.postings import HAN, Postings
+from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
+from textviz.han import HAN
 from textviz.models.topic_model import largest
 from textviz.models.weighting import unit_rows
 from textviz.text.terms import Terms
@@ -18,7 +19,7 @@ def plsa_directions(terms: Terms) -> np.ndarray:
     from textviz.models.fit import plsa
 
     model = plsa(terms, n_topics=max(2, min(PLSA_TOPICS, len(terms) // 4)))
-    return unit_rows(model.topic_term.T * model.shares).astype(np.float32)
+    return model.word_directions.astype(np.float32)
 
 
 def near_words(postings: Postings, query: Query, directions: np.ndarray, n: int = 6) -> list[str]:

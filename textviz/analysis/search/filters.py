@@ -8,6 +8,7 @@ import numpy as np
 from textviz.analysis.search.boolean import matching
 from textviz.analysis.search.postings import Postings
 from textviz.errors import TextvizError
+from textviz.ingest.dates import between
 from textviz.models.topic_model import TopicModel
 
 Day = str | int | date | np.datetime64 | None
@@ -34,23 +35,10 @@ def allowed(
     if since or until:
         if np.isnat(corpus.dates).all():
             raise TextvizError("search.no_dates")
-        first, after = _day(since or "0001", 0), _day(until or "9999", 1)
-        if first >= after:
-            raise TextvizError("search.dates_reversed")
-        kept &= (first <= corpus.dates) & (corpus.dates < after)
+        kept &= between(corpus.dates, since, until)
     if topics := list(topics):
         assert model
         if not set(topics) <= set(range(model.n_topics)):
             raise TextvizError("search.no_such_topic", n=model.n_topics)
         kept &= np.isin(model.leading, topics)
     return kept
-
-
-def _day(given: Day, later: int) -> np.datetime64:
-    """The first day of the day, month or year that is given, or of a later one."""
-    text = str(given).strip()[:10]
-    try:
-        date.fromisoformat((text + "-01-01")[:10])
-        return (np.datetime64(text) + later).astype("datetime64[D]")
-    except ValueError:
-        raise TextvizError("search.bad_date", date=str(given)) from None

@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 
 from textviz import progress
-from textviz.analysis.search.postings import HAN
 from textviz.errors import TextvizError
+from textviz.han import HAN
 from textviz.text.characters import characters, fold, simplified, traditional
 
 MARKS = str.maketrans("“”「」＂（）", '"""""()')

@@ -1,6 +1,5 @@
 """The inverted index: each word's documents, and each word's related forms."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -9,10 +8,9 @@ import pandas as pd
 import scipy.sparse as sp
 from Stemmer import Stemmer
 
+from textviz.han import HAN
 from textviz.models.weighting import Weighting, row_sums
 from textviz.text.terms import Terms
-
-HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,8 +9,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz.analysis.search.phrases import MARKS
-from textviz.analysis.search.postings import HAN, Postings
+from textviz.analysis.search.postings import Postings
 from textviz.errors import TextvizError
+from textviz.han import HAN
 from textviz.ingest.corpus import Corpus
 from textviz.wording import Note, note
 

@@ -11,7 +11,7 @@ from textviz.analysis.passages import Passage, best_passage
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
 from textviz.analysis.search.scores import Scores
-from textviz.errors import TextvizError
+from textviz.checks import require_whole
 from textviz.ingest.corpus import Corpus
 from textviz.models.lsi import LsiSpace
 from textviz.models.topic_model import largest
@@ -33,8 +33,7 @@ class Ranking(Summarised):
 
     def best(self, top: int) -> np.ndarray:
         """The rows of the best hits, in order."""
-        if top < 1:
-            raise TextvizError("search.bad_top", top=top)
+        require_whole("top", top, 1)
         return self.hits[largest(self.scores.total[self.hits], top)] if self.scores else self.hits
 
     def table(self, top: int = 10) -> pd.DataFrame:

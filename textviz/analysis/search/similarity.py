@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from textviz import progress
 from textviz.analysis.search.engine import Index
+from textviz.checks import require_among, require_within
 from textviz.errors import TextvizError
 from textviz.text.terms import Terms
 
@@ -23,14 +24,13 @@ def similarities(index: Index, rows: Sequence[int], by: str = "words") -> pd.Dat
     """The cosines among some documents, by "words" (TF-IDF) or by "meaning" (LSI), labelled by their ids."""
     if len(rows) > MOST_COMPARED:
         raise TextvizError("search.too_many_compared", limit=MOST_COMPARED)
+    require_among("by", by, ("words", "meaning"))
     if by == "words":
         vectors = index.postings.tfidf.apply(index.terms.all_counts[list(rows)])
         cosines = (vectors @ vectors.T).toarray()
-    elif by == "meaning":
+    else:
         directions = index.space.doc_directions[list(rows)]
         cosines = directions @ directions.T
-    else:
-        raise TextvizError("search.unknown_method", name=str(by), known="words, meaning")
     ids = [index.terms.corpus.ids[row] for row in rows]
     return pd.DataFrame(cosines.clip(-1, 1), ids, ids)
 
@@ -40,8 +40,7 @@ def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
 
     A document is listed once, with the closest that was found, so that a thousand copies make 999 rows.
     """
-    if not LEAST_OVERLAP <= overlap <= 1:
-        raise TextvizError("search.bad_overlap", least=LEAST_OVERLAP)
+    require_within("overlap", overlap, LEAST_OVERLAP, 1)
     rows = np.flatnonzero(np.diff(terms.all_counts.indptr))
     words = terms.all_counts[rows].astype(bool)
     later, earlier = np.divmod(_candidates(words), len(rows))

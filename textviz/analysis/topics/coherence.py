@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from textviz import progress
-from textviz.errors import TextvizError
+from textviz.checks import require_among
 from textviz.models.topic_model import largest
 from textviz.text.terms import Terms
 
@@ -24,11 +24,10 @@ class Coherence:
     """One measure on one corpus. It remembers where it has found each word, for the next topics."""
 
     def __init__(self, terms: Terms, measure: str = "npmi") -> None:
-        if measure not in WINDOWS:
-            raise TextvizError("topics.unknown_measure", measure=measure, known=", ".join(WINDOWS))
+        require_among("measure", measure, WINDOWS)
         self._measure, self._n_words = measure, terms.n_words
         self._tokens = terms.token_ids[terms.token_ids < terms.n_words]
-        lengths = np.asarray(terms.counts.sum(1), np.int64).ravel()
+        lengths = terms.lengths
         self._starts = np.append(0, np.cumsum(lengths))
         self._first_window = np.append(0, np.cumsum(np.maximum(lengths - WINDOWS[measure] + 1, 1)))
         self._edges: dict[int, np.ndarray] = {}

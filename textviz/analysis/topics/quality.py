@@ -36,7 +36,7 @@ def found_again(top: np.ndarray, other: np.ndarray) -> np.ndarray:
 
 def refits(terms: Terms, settings: TopicSettings) -> list[TopicModel]:
     """The same model from other seeds, each on another sample of the documents."""
-    rng, filled = np.random.default_rng(settings.seed), np.flatnonzero(np.diff(terms.counts.indptr))
+    rng, filled = np.random.default_rng(settings.seed), np.flatnonzero(terms.filled)
     models = []
     for turn in range(_REFITS):
         rows = np.sort(rng.permutation(filled)[: int(np.ceil(_SAMPLE * len(filled)))])

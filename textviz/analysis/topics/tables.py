@@ -47,9 +47,7 @@ def _topic_given_word(model: TopicModel, columns: list[int]) -> np.ndarray:
 def word_topics(model: TopicModel, word: str) -> pd.DataFrame:
     """word (as the model spells it), topic, share (of the word's uses) and probability, largest first."""
     terms = model.terms
-    forms = [word, *(span.word for span in terms.analyse(word) if span.end - span.start == len(word))]
-    column = min((terms.word_ids.get(form, terms.n_words) for form in forms), default=terms.n_words)
-    if column >= terms.n_words:
+    if (column := terms.column(word)) is None:
         raise TextvizError("topics.unknown_word", word=word)
     shown = model.shown
     table = pd.DataFrame(

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from scipy.special import stdtrit
 
 from textviz.analysis.overview import usual_span
+from textviz.checks import require_among, require_whole
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel
 
@@ -35,8 +36,8 @@ def dated_rows(model: TopicModel) -> np.ndarray:
 
 def period_starts(dates: np.ndarray, period: str, every: int = 1) -> np.ndarray:
     """The first day of the period, `every` times as long as `period`, in which each date falls."""
-    if period not in PERIODS or every < 1:
-        raise TextvizError("topics.unknown_period", known=", ".join(PERIODS))
+    require_among("period", period, PERIODS)
+    require_whole("every", every, 1)
     unit, length, origin = PERIODS[period]
     ticks = dates.astype(f"datetime64[{unit}]").astype(np.int64)
     return (ticks - (ticks - origin) % (length * every)).astype(f"datetime64[{unit}]").astype("datetime64[D]")

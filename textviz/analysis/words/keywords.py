@@ -11,7 +11,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.errors import TextvizError
+from textviz.checks import require_among
 from textviz.models.topic_model import largest
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
@@ -26,7 +26,7 @@ _BLOCK = 500
 def textrank(terms: Terms, groups: Sequence[np.ndarray]) -> sp.csr_matrix:
     """(groups, vocabulary): each word's rank in the graph of each group of documents. The mean rank is 1."""
     rows = np.concatenate(groups)
-    pieces = [terms.token_ids[terms.offsets[row] : terms.offsets[row + 1]] for row in rows]
+    pieces = [terms.ids(row) for row in rows]
     words, doc = np.concatenate(pieces), np.repeat(np.arange(len(rows)), list(map(len, pieces)))
     words, doc = words[words < terms.n_words], doc[words < terms.n_words]
     group = np.repeat(np.arange(len(groups)), list(map(len, groups)))[doc]
@@ -49,16 +49,11 @@ def _best(terms: Terms, scores: sp.csr_matrix, n: int) -> list[list[str]]:
     return [[terms.lexicon[i] for i in scores.indices[row][largest(scores.data[row], n)]] for row in rows]
 
 
-def _check(method: str) -> None:
-    if method not in METHODS:
-        raise TextvizError("text.bad_choice", name="method", allowed=", ".join(METHODS))
-
-
 def keywords(
     terms: Terms, method: str = "tfidf", n: int = 8, rows: Sequence[int] | None = None
 ) -> pd.DataFrame:
     """For each document, or each of `rows`: its row as `doc`, and its `keywords`, best first."""
-    _check(method)
+    require_among("method", method, METHODS)
     chosen = np.arange(len(terms)) if rows is None else np.asarray(rows, int)
     weighting, found = Weighting.fit(terms.counts), []
     for start in range(0, len(chosen), _BLOCK):
@@ -73,7 +68,7 @@ def keywords(
 
 def label_keywords(terms: Terms, method: str = "tfidf", n: int = 10) -> pd.DataFrame:
     """For each label, its `documents` and `keywords`. TF-IDF is summed over the label's documents."""
-    _check(method)
+    require_among("method", method, METHODS)
     labels, weighting, found = terms.corpus.label_rows, Weighting.fit(terms.counts), []
     for number, rows in enumerate(labels.values()):
         progress.report(number / len(labels))

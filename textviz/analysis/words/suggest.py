@@ -11,8 +11,8 @@ import scipy.sparse as sp
 from scipy.special import rel_entr
 
 from textviz import progress
+from textviz.han import HAN
 from textviz.models.topic_model import largest
-from textviz.text.chinese import has_han
 from textviz.text.preprocess import segmented
 from textviz.text.rules import Applier
 from textviz.text.terms import Terms
@@ -40,7 +40,7 @@ def _sample(terms: Terms) -> tuple[list[str], np.ndarray, np.ndarray]:
 
 
 def _spelled(pieces: list[str]) -> str:
-    return "".join(pieces) if any(map(has_han, pieces)) else " ".join(pieces)
+    return "".join(pieces) if any(map(HAN.search, pieces)) else " ".join(pieces)
 
 
 def suggest_phrases(terms: Terms, n: int = 100) -> pd.DataFrame:

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from textviz.errors import TextvizError
+from textviz.han import UNSPACED_RANGES
 from textviz.ingest import limits
 from textviz.ingest.columns import Columns
 from textviz.ingest.formats.file import File, Prose
-from textviz.ingest.wrapping import CJK
 
 _UNSEEN = "script, style, noscript, template, svg, iframe, select, button, rt, rp, [hidden]"
 _FURNITURE = "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo]"
@@ -19,7 +19,7 @@ _DATE = (
 _NESTING = ("div", "section", "ul", "ol", "dl", "table", "blockquote", "center")
 _ARTICLE_SHARE = 0.85
 _BREAK, _PARAGRAPH = "\ufdd0", "\ufdd1"  # not characters, so in no text
-_WRAPPED_CHINESE = re.compile(rf"(?<=[{CJK}])[ \t]*\n\s*(?=[{CJK}])")
+_WRAPPED_CHINESE = re.compile(rf"(?<=[{UNSPACED_RANGES}])[ \t]*\n\s*(?=[{UNSPACED_RANGES}])")
 
 
 def _parse(html: str) -> Any:

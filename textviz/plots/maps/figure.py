@@ -10,7 +10,8 @@ from textviz.analysis.maps.layout import Layout, neighbourhoods
 from textviz.analysis.maps.neighbours import Focus, nearest_words
 from textviz.models.lsi import lsi
 from textviz.models.topic_model import TopicModel, largest
-from textviz.plots.maps.labels import Label, Sheet, cut
+from textviz.plots.lettering import cut
+from textviz.plots.maps.labels import Label, Sheet
 from textviz.plots.maps.points import document_traces, focus_traces, word_trace
 from textviz.plots.theme import DOCUMENTS, MUTED, WORDS, colour, figure
 from textviz.wording import say
@@ -47,19 +48,21 @@ def map_figure(
     if named and documents:
         for k, point in regions(layout, named):
             labels.append(
-                Label(point, cut(named.names[k], 26), ink, colour(k) if colouring is named else MUTED)
+                Label(point, cut(named.names[k], 16), ink, colour(k) if colouring is named else MUTED)
             )
     if len(columns := _words(layout, focus, (250 if not documents else 30 if named else 60) * words)):
         traces.append(word_trace(layout, columns))
         points = np.column_stack([traces[-1].x, traces[-1].y])
-        labels += [Label(x, cut(terms.lexicon[i], 24), red) for x, i in zip(points, columns, strict=True)]
+        labels += [Label(x, cut(terms.lexicon[i], 15), red) for x, i in zip(points, columns, strict=True)]
     if focus:
         traces += focus_traces(layout, focus, documents, quotes)
         labels.insert(
-            0, Label(np.array([*traces[-1].x, *traces[-1].y]), cut(focus.name, 24), ink, ink, gap=11)
+            0, Label(np.array([*traces[-1].x, *traces[-1].y]), cut(focus.name, 15), ink, ink, gap=11)
         )
     if documents and len(layout.drawn) <= _FEW:
-        labels += [Label(layout.docs[x], cut(f"#{terms.corpus.ids[x]}", 14), DOCUMENTS) for x in layout.drawn]
+        labels += [
+            Label(layout.docs[x], cut(f"#{terms.corpus.ids[x]}", 8.5), DOCUMENTS) for x in layout.drawn
+        ]
     few = len(labels) <= _FEW
     points = np.vstack([np.column_stack([trace.x, trace.y]) for trace in traces])
     low, high = points.min(0), points.max(0)

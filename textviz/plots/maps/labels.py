@@ -1,12 +1,11 @@
 """Labels that never overlap: each in turn takes the first free place beside its point, or is left out."""
 
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import Any, NamedTuple
-from unicodedata import east_asian_width
 
 import numpy as np
 
+from textviz.plots.lettering import ANY_FONT, ems
 from textviz.plots.theme import plain
 
 
@@ -16,20 +15,6 @@ class Label(NamedTuple):
     colour: str
     border: str | None = None  # a region's name has one, and stands on its point if there is no gap
     gap: int = 0
-
-
-def _width(character: str) -> float:
-    """In ems, on the generous side for any usual font."""
-    if character in " ·.,ijl":
-        return 0.4
-    wide = east_asian_width(character) in "WFA" or character in "mwMW@%"
-    return 1.03 if wide else 0.8 if character.isupper() or character == "#" else 0.65
-
-
-def cut(text: str, letters: int) -> str:
-    """As much of `text` as fits in the width of so many Latin letters."""
-    fitting = sum(width <= 0.6 * letters for width in accumulate(map(_width, text[: 2 * letters])))
-    return text if fitting == len(text) else text[: fitting - 1].rstrip(" ·") + "…"
 
 
 @dataclass
@@ -83,7 +68,7 @@ class Sheet:
         placed = []
         for point, text, colour, border, gap in labels:
             frame = 6 if border else 2
-            width, height = size * sum(map(_width, text)) + frame, 1.42 * size + frame
+            width, height = size * ems(text, ANY_FONT) + frame, 1.42 * size + frame
             if shift := self.place(point, width, height, gap=gap if border else 4):
                 at = {"x": float(point[0]), "y": float(point[1]), "xshift": shift[0], "yshift": shift[1]}
                 box = {"bordercolor": border, "borderwidth": 1.5 if border else 0, "borderpad": 0.5}

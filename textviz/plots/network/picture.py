@@ -2,7 +2,6 @@
 
 import json
 import math
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
@@ -13,6 +12,7 @@ import pandas as pd
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.layout import Layout, lay_out
 from textviz.analysis.network.topic import node_sides
+from textviz.plots.lettering import BOLD, ems
 from textviz.plots.network.colours import Key, facets_scheme, paint, papers_scheme, sides_scheme
 from textviz.plots.theme import colour
 from textviz.wording import say
@@ -20,10 +20,6 @@ from textviz.wording import say
 FRAME = (850.0, 430.0)  # what the page has room for on a 1366x768 screen
 FONT = "Arial, Helvetica, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 LONGEST_LABEL = 28
-# Arial's widths in ems, to the nearest class. Text is fitted to the width reckoned here, whatever the font.
-_CLASSES = {"ijl'": 0.23, "ftI .,:;/!": 0.28, "r-()": 0.33, "cksvxyzJ": 0.5, "ABEFKPSTVXYZ": 0.66}
-_CLASSES |= {"wCDGHNOQRU": 0.74, "mM": 0.83, "W…@%": 0.96}
-_WIDTHS = {letter: width for letters, width in _CLASSES.items() for letter in letters}
 
 
 @dataclass(frozen=True)
@@ -75,12 +71,6 @@ class Picture:
         return json.dumps(asdict(self), ensure_ascii=False)
 
 
-def text_width(text: str, size: float, bold: bool = False) -> float:
-    wide = [unicodedata.east_asian_width(letter) in "WF" for letter in text]
-    ems = (1 if w else _WIDTHS.get(x, 0.56) + 0.045 * bold for x, w in zip(text, wide, strict=True))
-    return size * sum(ems)
-
-
 def _scaled(values: np.ndarray) -> np.ndarray:
     """From 0 to 1, by square roots so that the leaders do not dwarf the rest."""
     roots = np.sqrt(values)
@@ -94,8 +84,9 @@ def _labels(network: Network) -> tuple[list[str], np.ndarray, np.ndarray, np.nda
     top = ~np.isnan(chances)
     sizes = np.full(len(labels), 13.0 if top.any() else 14.0)
     sizes[top] = 14 + 9 * _scaled(chances[top])
-    widths = [text_width(*x) + 0.9 * x[1] for x in zip(labels, sizes, top, strict=True)]
-    return labels, top, sizes, np.stack([np.array(widths), 1.5 * sizes], 1)
+    # Text is fitted to the width reckoned here, whatever the font.
+    widths = sizes * [0.9 + ems(x, BOLD if bold else 1) for x, bold in zip(labels, top, strict=True)]
+    return labels, top, sizes, np.stack([widths, 1.5 * sizes], 1)
 
 
 def place(network: Network, frame: tuple[float, float] = FRAME) -> Layout:

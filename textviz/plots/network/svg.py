@@ -8,8 +8,9 @@ from typing import Any
 
 from textviz.analysis.network.bends import control_point
 from textviz.errors import TextvizError
+from textviz.plots.lettering import cut, ems
 from textviz.plots.network.colours import Key, paint
-from textviz.plots.network.picture import FONT, Box, Line, Picture, text_width
+from textviz.plots.network.picture import FONT, Box, Line, Picture
 
 _MARGIN, _INK = 16, "#1c2530"
 _MOST_PARTS, _LONGEST_PIN = 5_000, 2_000_000
@@ -49,19 +50,12 @@ def _box(box: Box) -> str:
     return f"<g>{''.join(parts)}</g>"
 
 
-def _cut(text: str, size: float, room: float) -> str:
-    kept = text[:300]
-    while kept and text_width(kept, size, True) > room - size:
-        kept = kept[:-1]
-    return text if kept == text else kept + "…"
-
-
 def _legend(keys: tuple[Key, ...], left: float, top: float, width: float) -> tuple[list[str], float]:
     """Its parts, and where it ends."""
     parts, x, y = [], left, top
     for key in keys:
-        text = _cut(key.text, 12, width - 26)
-        length = 24 + text_width(text, 12)
+        text = cut(key.text, (width - 26) / 12)
+        length = 24 + 12 * ems(text)
         if x > left and x + length > left + width:
             x, y = left, y + 20
         if key.shape in ("box", "pale"):
@@ -88,7 +82,7 @@ def to_svg(picture: Picture) -> str:
     width, height = right - x + _MARGIN, foot - y + _MARGIN
     parts = [_tag("title", picture.title), _tag("rect", x=x, y=y, width=width, height=height, fill="#ffffff")]
     if picture.title:
-        title = _cut(picture.title, 17, right - left - 20)
+        title = cut(picture.title, (right - left - 20) / 17)
         parts.append(_tag("circle", cx=left + 6, cy=top + 10, r=6, fill=picture.colour))
         parts.append(
             _tag("text", title, x=left + 20, y=top + 16, font_size=17, font_weight="bold", fill=_INK)

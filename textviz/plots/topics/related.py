@@ -4,8 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy.spatial import KDTree
 
+from textviz import han
 from textviz.analysis.topics.related import topic_map, topic_tree
-from textviz.models.naming import SEPARATOR, text_width
+from textviz.models.naming import SEPARATOR
 from textviz.models.topic_model import TopicModel
 from textviz.plots.theme import MUTED, colour, figure, plain
 from textviz.plots.topics.bars import UNDIMMED, row_axis
@@ -39,7 +40,7 @@ def map_figure(model: TopicModel) -> go.Figure:
         SEPARATOR.join(model.names[topic].split(SEPARATOR)[: 1 + (len(topics) <= 12)])[:24] if few else ""
         for topic in topics
     ]
-    boxes = np.column_stack([np.maximum(sizes, [7 * text_width(x) for x in names]), sizes + 30 * few]) + 4
+    boxes = np.column_stack([np.maximum(sizes, [7 * han.width(x) for x in names]), sizes + 30 * few]) + 4
     places = table[["x", "y"]].to_numpy()
     places = _apart(places * (_PLANE / np.maximum(np.ptp(places, axis=0), 1e-9)).min(), boxes)
     low, high = (places - boxes / 2).min(0), (places + boxes / 2).max(0)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from textviz import han
 from textviz.analysis.overview import usual_span
-from textviz.models.naming import text_width
 from textviz.models.topic_model import TopicModel
 from textviz.plots.labels import footnote, headings, shortened
 from textviz.plots.theme import MUTED, colour, figure, plain
@@ -78,7 +78,7 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
     cells = list(np.ndindex(shares.shape))
     rows, columns = np.indices(shares.shape).reshape(2, -1).tolist()
     across, down, grid = groups, [titles[topic] for topic in topics], shares
-    if len(topics) <= 30 and sum(map(text_width, groups)) > 100:  # long or many names read better as rows
+    if len(topics) <= 30 and sum(map(han.width, groups)) > 100:  # long or many names read better as rows
         rows, columns, across, down, grid = columns, rows, down, across, shares.T
     # A heat map sends no clicks, so a point that cannot be seen lies on each cell.
     points = go.Scatter(

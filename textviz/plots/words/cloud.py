@@ -1,22 +1,15 @@
 """A word cloud. Only the places are worked out here; the browser draws the words, so no font is needed."""
 
-import unicodedata
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from textviz.plots.lettering import ANY_FONT, ems
 from textviz.plots.theme import colour, figure, plain
 
 WIDTH, HEIGHT = 680, 420  # pixels; fixed, since the letters do not scale with the axes
 _SMALLEST, _LARGEST, _LETTERS = 12, 58, 24
 _COLOURS = (0, 5, 2, 6, 9)  # those of the palette that read well as text on a light and a dark page
-
-
-def _ems(word: str) -> float:
-    """On the wide side, as the reader's font is unknown."""
-    widths = {**dict.fromkeys("iljtfr.'- ", 0.42), **dict.fromkeys("mw…@", 1.0)}
-    return sum(1.0 if unicodedata.east_asian_width(x) in "WF" else widths.get(x, 0.64) for x in word)
 
 
 def layout(words: list[str], weights: np.ndarray) -> pd.DataFrame:
@@ -30,9 +23,9 @@ def layout(words: list[str], weights: np.ndarray) -> pd.DataFrame:
     roots = np.sqrt(np.asarray(weights, float))
     for number, word in enumerate(words):
         scale = (roots[number] - roots.min()) / np.ptp(roots) if np.ptp(roots) else 0.3
-        ems = _ems(word[:_LETTERS])
-        size = min(_SMALLEST + (_LARGEST - _SMALLEST) * scale, 0.9 * WIDTH / max(ems, 1))
-        half_w, half_h = size * ems / 2 + 3, size * 0.58
+        length = ems(word[:_LETTERS], ANY_FONT)
+        size = min(_SMALLEST + (_LARGEST - _SMALLEST) * scale, 0.9 * WIDTH / max(length, 1))
+        half_w, half_h = size * length / 2 + 3, size * 0.58
         free = np.flatnonzero((abs(x) + half_w < WIDTH / 2) & (abs(y) + half_h < HEIGHT / 2))
         for _, at_x, at_y, _, w, h in placed:
             free = free[(abs(x[free] - at_x) >= half_w + w) | (abs(y[free] - at_y) >= half_h + h)]
