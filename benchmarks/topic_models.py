@@ -11,9 +11,9 @@ import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 import textviz as tv
-from textviz.analysis.choose import _halves, _surprise
 from textviz.analysis.topics.coherence import Coherence, top_columns
 from textviz.analysis.topics.quality import found_again
+from textviz.analysis.topics.sweep import _halves, _surprise
 
 MODELS = {
     "lda": {},

@@ -1,4 +1,3 @@
-from .analysis.choose import choose_topics as choose_topics
 from .analysis.classify import Classification as Classification
 from .analysis.classify import Labeller as Labeller
 from .analysis.classify import classify as classify
@@ -12,11 +11,12 @@ from .analysis.orientation import orientation as orientation
 from .analysis.search import Index as Index
 from .analysis.search import index as index
 from .analysis.search.concordance import concordance as concordance
-from .analysis.search.similarity import near_duplicates as near_duplicates
+from .analysis.search.duplicates import near_duplicates as near_duplicates
 from .analysis.topics.compare import compare as compare
 from .analysis.topics.groups import contrast as contrast
 from .analysis.topics.groups import group_shares as group_shares
 from .analysis.topics.quality import topic_quality as topic_quality
+from .analysis.topics.sweep import choose_topics as choose_topics
 from .analysis.topics.tables import document_table as document_table
 from .analysis.topics.tables import leading_documents as leading_documents
 from .analysis.topics.tables import topic_table as topic_table

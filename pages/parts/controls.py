@@ -124,6 +124,15 @@ def number(key: str, low: N, high: N, default: N | None = None, **kwargs: Any) -
     return _ranged(st.number_input, key, low, high, default, **kwargs)
 
 
+def page_of(n_items: int, per_page: int, key: str, *, buttons: int = 5) -> range:
+    """The items on the chosen page. Unlike other controls it is not kept, and a new `key` starts it again."""
+    n_pages = -(-n_items // per_page)
+    page = (
+        st.pagination(n_pages, key=f"{key}-page-{n_pages}", max_visible_pages=buttons) if n_pages > 1 else 1
+    )
+    return range(n_items)[(page - 1) * per_page : page * per_page]
+
+
 def toggle(key: str, default: bool = False, *, field: str | None = None, **kwargs: Any) -> bool:
     return _draw(st.toggle, key, field, bool(_stored(key, field, default)), None, **kwargs)
 

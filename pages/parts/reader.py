@@ -8,7 +8,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from pages.parts import jobs, show, state, words
+from pages.parts import controls, jobs, show, state, words
 from textviz.analysis.passages import Passage, best_passage, citation, excerpt, topic_marks, word_marks
 from textviz.models.topic_model import TopicModel
 from textviz.plots.highlight import highlighted
@@ -36,10 +36,6 @@ def mixture(model: TopicModel, weights: np.ndarray) -> None:
     st.html(f'<div class="tv-mixture">{bar}</div><div class="tv-legend">{legend}</div>')
 
 
-def _page(key: str, n_pages: int) -> int:
-    return st.pagination(n_pages, key=f"{key}-page-{n_pages}", max_visible_pages=5) - 1 if n_pages > 1 else 0
-
-
 def document(row: int, marked: Collection[str] = (), *, key: str = "reader") -> None:
     """A whole document as written, with `marked` highlighted or each word in its topic's colour."""
     corpus = jobs.corpus()
@@ -53,10 +49,10 @@ def document(row: int, marked: Collection[str] = (), *, key: str = "reader") -> 
         marks = topic_marks(model, model.terms.spans(row), model.doc_topic[row])
     else:
         marks = word_marks(jobs.terms(), row, marked) if marked else []
-    if (terms := state.project().results.get("terms")) and not terms.tokens(row):
+    if (terms := state.project().results.get("terms")) and not terms.filled[row]:
         show.text(say("reader.empty"), "note")
-    start = _page(f"{key}-{row}", -(-len(text) // PAGE_CHARACTERS)) * PAGE_CHARACTERS
-    shown = excerpt(text, marks, start, start + PAGE_CHARACTERS)
+    page = controls.page_of(len(text), PAGE_CHARACTERS, f"{key}-{row}")
+    shown = excerpt(text, marks, page.start, page.stop)
     passage(shown, whole=True, numbered=by_topic)
     if details := [f"{name}: {x}" for name, x in corpus.metadata.iloc[row].items() if x]:
         with st.expander(say("reader.details")):
@@ -91,8 +87,7 @@ def documents(
     if not len(rows):
         show.text(say("reader.none"), "caption")
     cards = st.container(gap="xsmall")
-    first = _page(key, -(-len(rows) // per_page)) * per_page
-    for place in range(first, min(first + per_page, len(rows))):
+    for place in controls.page_of(len(rows), per_page, key):
         row = int(rows[place])
         found = passage_of(place) if passage_of else best_passage(terms, row, marked, topic)
         title = citation(terms.corpus, row)

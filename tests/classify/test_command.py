@@ -66,7 +66,7 @@ def test_the_matrix_keeps_labels_as_text_and_each_cell_knows_its_row():
         {"given": ["<b>", "007", "007"], "predicted": ["<b>", "007", "<b>"], "documents": [5, 3, 1]}
     )
     chart = confusion_figure(confusion, 2)
-    assert chart.layout.yaxis.ticktext == ("007", "&lt;b&gt;")
+    assert chart.layout.yaxis.ticktext == ("007 ", "&lt;b&gt; ")
     cells = chart.data[1]
     assert (cells.x[2], cells.y[2], cells.customdata[2]) == (1, 0, [2])
     assert "<b>" not in "".join(cells.hovertext)

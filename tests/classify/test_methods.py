@@ -11,8 +11,8 @@ from textviz import progress
 from textviz.analysis.classify import classifiers, rbf, svm
 from textviz.analysis.classify.distances import topic_distances
 from textviz.analysis.orientation import default_seeds
+from textviz.arrays import unit_rows
 from textviz.models.embeddings import LONGEST, METHODS, embed, paragraphs
-from textviz.models.weighting import unit_rows
 
 
 @pytest.fixture

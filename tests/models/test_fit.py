@@ -143,8 +143,8 @@ def test_copies_of_one_document_do_not_crowd_out_the_rest():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "lsa"}, "not a possible method"),
-        ({"inference": "vb"}, "not a possible inference"),
+        ({"method": "lsa"}, "method cannot be"),
+        ({"inference": "vb"}, "inference cannot be"),
         ({"n_topics": 0}, "at least 1"),
         ({"n_topics": 2.5}, "whole number"),
         ({"seed": -1}, "at least 0"),

@@ -6,10 +6,11 @@ import pytest
 import textviz as tv
 from textviz import progress
 from textviz.analysis.maps import layout as layouts
-from textviz.analysis.maps.clusters import cluster_table, clusters, synonym_groups
+from textviz.analysis.maps.clusters import cluster_table, clusters
 from textviz.analysis.maps.groups import by_label, regions
 from textviz.analysis.maps.layout import neighbourhoods, plane
 from textviz.analysis.maps.neighbours import find, nearest_documents, nearest_words
+from textviz.analysis.maps.synonyms import synonym_groups
 from textviz.plots.maps.figure import map_figure, topic_map
 from textviz.plots.maps.labels import Sheet
 

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 import textviz as tv
 from benchmarks.retrieval import mean_average_precisions
 from textviz.analysis.search import METHODS
-from textviz.models.weighting import unit_rows
+from textviz.arrays import unit_rows
 
 
 def indexed(*docs):

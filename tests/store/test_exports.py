@@ -8,7 +8,8 @@ import pandas as pd
 
 import textviz as tv
 from textviz.store.gensim_export import gensim_bytes
-from textviz.store.sheets import csv_bytes, workbook_bytes
+from textviz.store.sheets import csv_bytes
+from textviz.store.xlsx import workbook_bytes
 
 HOSTILE = [
     "=1+1",

@@ -109,7 +109,7 @@ def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFra
 
 
 def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFrame":
-    from textviz.analysis.search import concordance, evaluation, query, similarity
+    from textviz.analysis.search import concordance, duplicates, evaluation, query, similarity
 
     if args.evaluate:
         judged = evaluation.read_judgements(project.corpus, [(x.name, x.read_bytes()) for x in args.evaluate])
@@ -121,7 +121,7 @@ def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFr
         rows = list(dict.fromkeys(query.row_of(project.corpus, x) for x in args.compare))
         return similarity.similarities(index, rows, args.by).add_prefix("#").reset_index(names="id")
     if args.duplicates is not None:
-        return similarity.copies_table(index.terms, similarity.near_duplicates(index.terms, args.duplicates))
+        return duplicates.copies_table(index.terms, duplicates.near_duplicates(index.terms, args.duplicates))
     word = next(x for x in (args.concordance, args.collocates, args.over_time) if x is not None)
     uses = concordance.concordance(index, word, args.sort)
     if args.concordance:

@@ -1,13 +1,9 @@
-"""Walks folders and unpacks ZIP and gzip files, in a stable order and within the limits."""
+"""Lists the files of folders and uploads, in a stable order."""
 
-import gzip
-import io
 import os
 import re
-import zipfile
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -19,19 +15,7 @@ from textviz.ingest.limits import LimitError
 
 Source = Path | tuple[str, bytes]  # a file or folder, or the name and content of an upload
 
-_CLUTTER = re.compile(r"(^|/)(\.[^/]|__MACOSX(/|$)|~\$|(thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
-_OFFICE_PARTS = {
-    "word/document.xml": "DOCX",
-    "ppt/presentation.xml": "PPTX",
-    "xl/workbook.xml": "XLSX",
-    "xl/workbook.bin": "XLSB",
-}
-_UNREAD = re.compile(
-    r"\.(png|jpe?g|gif|bmp|tiff?|webp|heic|svg|ico|mp[34]|m4a|wav|mov|avi|mkv|exe|dll|lnk|db|sqlite|css|js"
-    r"|woff2?|ttf|rtf|caj|odt|odp|epub|pages|numbers|rar|7z|tar|tgz|bz2|xz|parquet|pkl|npy|sav|dta|textviz)$",
-    re.IGNORECASE,
-)
-_CHUNK = 1 << 22
+CLUTTER = re.compile(r"(^|/)(\.[^/]|__MACOSX(/|$)|~\$|(thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,35 +26,16 @@ class Entry:
     depth: int = 0  # the archives around it
 
 
-@dataclass(frozen=True)
-class Found:
-    name: str
-    data: bytes = b""
-    office: str = ""  # the format of a ZIP that is an office document
-    problem: TextvizError | None = None
-
-
-@contextmanager
-def damage() -> Iterator[None]:
-    """Around a library's parser, each of which has errors of its own for a broken file."""
-    try:
-        yield
-    except (TextvizError, MemoryError):
-        raise
-    except Exception as error:
-        raise TextvizError("ingest.damaged") from error
-
-
 def natural(name: str) -> tuple[str, str]:
     """A sort key by which chapter 2 comes before chapter 10, on any system."""
     return re.sub(r"\d+", lambda x: x[0].zfill(20), name.casefold()), name
 
 
-def _ordered(entries: Iterable[Entry]) -> list[Entry]:
+def ordered(entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: natural(entry.name))
 
 
-def _decoded(names: list[bytes]) -> list[str]:
+def decoded_names(names: list[bytes]) -> list[str]:
     """Names from a Chinese Windows are in GBK or Big5. One is too short to tell which, so all are taken."""
     encoding = encoding_of(b"\n".join(names)) or "cp437"
     return [name.decode(encoding, "replace") for name in names]
@@ -78,7 +43,7 @@ def _decoded(names: list[bytes]) -> list[str]:
 
 def _readable(names: list[str]) -> list[str]:
     odd = [name for name in names if name != without_surrogates(name)]
-    mended = dict(zip(odd, _decoded([os.fsencode(name) for name in odd]), strict=True)) if odd else {}
+    mended = dict(zip(odd, decoded_names([os.fsencode(name) for name in odd]), strict=True)) if odd else {}
     return [mended.get(name, name) for name in names]
 
 
@@ -95,7 +60,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names)
         for name in sorted(folders):
             place = Path(parent, name)
-            if _CLUTTER.search(name) or place.resolve() in seen:  # a link may lead in a circle
+            if CLUTTER.search(name) or place.resolve() in seen:  # a link may lead in a circle
                 folders.remove(name)
             seen.add(place.resolve())
 
@@ -111,7 +76,7 @@ def _content(path: Path) -> bytes:
         raise TextvizError("ingest.cannot_open", cause=str(error.strerror)) from error
 
 
-def _entries(source: Source) -> list[Entry]:
+def entries_of(source: Source) -> list[Entry]:
     name = name_of(source)
     if not isinstance(source, Path):
         return [Entry(name, len(source[1]), lambda: source[1])]
@@ -122,122 +87,16 @@ def _entries(source: Source) -> list[Entry]:
     paths = []
     for path in _walk(source):
         paths.append(path)
-        _check_files(len(paths))
+        check_files(len(paths))
     start = len(source.parts)
     names = _readable(["/".join((name, *path.parts[start:])) for path in paths])
-    return _ordered(
+    return ordered(
         # A pipe or a dangling link has no content, and reading a pipe would never end.
         Entry(x, path.stat().st_size, partial(_content, path)) if path.is_file() else Entry(x, 0, bytes)
         for x, path in zip(names, paths, strict=True)
     )
 
 
-def _check_files(count: int) -> None:
+def check_files(count: int) -> None:
     if count > limits.FILES:
         raise LimitError("ingest.too_many_files", limit=limits.FILES)
-
-
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    if member.flag_bits & 1:
-        raise TextvizError("ingest.locked")
-    with damage(), archive.open(member) as content:
-        return content.read(member.file_size)  # never more than was counted, whatever it really holds
-
-
-class Unpacker:
-    """Counts what one reading has unpacked. Nothing is written to disk."""
-
-    def __init__(self, unpacked_bytes: int) -> None:
-        self._limit, self._bytes, self._files = unpacked_bytes, 0, 0
-
-    def files(self, sources: Iterable[Source]) -> Generator[Found, None, None]:
-        """While a file is handed out, progress counts toward that file's share. Close this when done."""
-        yield from self._each([entry for source in sources for entry in _entries(source)])
-
-    def _each(self, entries: list[Entry]) -> Iterator[Found]:
-        self._files += len(entries)
-        _check_files(self._files)
-        total, done = sum(entry.size + 1 for entry in entries), 0
-        for entry in entries:
-            with progress.part(done / total, (done := done + entry.size + 1) / total):
-                try:
-                    yield from self._open(entry)
-                except LimitError:
-                    raise
-                except TextvizError as error:
-                    yield Found(entry.name, problem=error)
-
-    def _open(self, entry: Entry) -> Iterator[Found]:
-        if _CLUTTER.search(entry.name.partition("/")[2] or entry.name):
-            raise TextvizError("ingest.clutter")
-        if _UNREAD.search(entry.name):
-            raise TextvizError("ingest.unsupported")
-        if entry.size > limits.FILE_BYTES:
-            raise LimitError("ingest.too_large", name=entry.name, limit=limits.FILE_BYTES // 10**6)
-        data = entry.load()
-        if not data:
-            raise TextvizError("ingest.empty")
-        if data.startswith(b"\x1f\x8b"):
-            self._check_depth(entry)
-            data = self._gunzip(entry.name, data)
-            name = re.sub(r"(?i)\.gz$", "", entry.name)
-            for found in self._open(Entry(name, len(data), lambda: data, entry.depth + 1)):
-                yield replace(found, name=entry.name + found.name[len(name) :])
-        elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            yield from self._unzip(entry, data)
-        else:
-            yield Found(entry.name, data)
-
-    def _check_depth(self, entry: Entry) -> None:
-        if entry.depth >= limits.NESTING:
-            raise LimitError("ingest.too_nested", name=entry.name, limit=limits.NESTING)
-
-    def _spend(self, name: str, size: int) -> None:
-        self._bytes += size
-        if self._bytes > self._limit:
-            raise LimitError("ingest.unpacks_too_large", name=name, limit=self._limit // 10**6)
-
-    def _gunzip(self, name: str, data: bytes) -> bytes:
-        """Measured first, so that a bomb is refused before it takes any memory."""
-        size, most = 0, max(limits.GZIP_ALWAYS, limits.GZIP_RATIO * len(data))
-        with damage(), gzip.GzipFile(fileobj=io.BytesIO(data)) as content:
-            first = chunk = content.read(_CHUNK)
-            while chunk:
-                size += len(chunk)
-                self._spend(name, len(chunk))
-                if size > most:
-                    raise LimitError(
-                        "ingest.packed_too_tightly",
-                        name=name,
-                        ratio=limits.GZIP_RATIO,
-                        limit=limits.GZIP_ALWAYS // 10**6,
-                    )
-                progress.report(0)
-                chunk = content.read(_CHUNK)
-            content.seek(0)
-            return first if size == len(first) else content.read(size)
-
-    def _unzip(self, entry: Entry, data: bytes) -> Iterator[Found]:
-        with damage():
-            archive = zipfile.ZipFile(io.BytesIO(data))
-        members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-        office = next((kind for part, kind in _OFFICE_PARTS.items() if part in archive.NameToInfo), "")
-        if office or entry.name.lower().endswith(".ods"):
-            self._spend(entry.name, sum(member.file_size for member in members))
-            yield Found(entry.name, data, office or "ODS")
-            return
-        self._check_depth(entry)
-        self._spend(entry.name, sum(x.file_size for x in members if not _UNREAD.search(x.filename)))
-        if not members:
-            raise TextvizError("ingest.empty")
-        # Bit 11 marks a name in UTF-8; zipfile takes any other for cp437.
-        legacy = [x for x in members if not (x.flag_bits & 0x800 or x.orig_filename.isascii())]
-        mended = dict(zip(legacy, _decoded([x.orig_filename.encode("cp437") for x in legacy]), strict=True))
-        names = [mended.get(x, x.filename).replace("\\", "/").split("/") for x in members]
-        paths = ["/".join(x for x in (entry.name, *parts) if x not in ("", ".", "..")) for parts in names]
-        yield from self._each(
-            _ordered(
-                Entry(path, member.file_size, partial(_member, archive, member), entry.depth + 1)
-                for path, member in zip(paths, members, strict=True)
-            )
-        )

@@ -15,11 +15,12 @@ from textviz.ingest import limits
 from textviz.ingest.assemble import Table, assemble
 from textviz.ingest.columns import LETTER
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.files import Found, Source, Unpacker, name_of
+from textviz.ingest.files import Source, name_of
 from textviz.ingest.formats.choose import read_file
 from textviz.ingest.formats.file import File, Prose
 from textviz.ingest.origin import FileReport, Origin, ReadOptions, check_split
 from textviz.ingest.split import pieces
+from textviz.ingest.unpack import Found, Unpacker
 from textviz.wording import note
 
 Place = str | PathLike[str]

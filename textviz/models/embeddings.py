@@ -16,9 +16,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import memory, progress
+from textviz.arrays import largest, unit_rows
 from textviz.errors import TextvizError
-from textviz.models.topic_model import TopicModel, largest
-from textviz.models.weighting import unit_rows
+from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Span, Terms
 
 # gensim's options. The stop words are gone, so that a word's nearest neighbours already tell much about it;

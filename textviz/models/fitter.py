@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textviz import memory, progress
+from textviz.arrays import mixtures
 from textviz.errors import TextvizError
 from textviz.models.engine import em, gibbs, labelled, lda, libraries
 from textviz.models.engine.cells import Cells
@@ -16,7 +17,7 @@ from textviz.models.engine.state import State
 from textviz.models.labels import label_matrix
 from textviz.models.seeds import seed_columns, seed_prior
 from textviz.models.settings import MOST_TOPICS, TopicSettings
-from textviz.models.topic_model import TopicModel, mixtures, topic_sizes
+from textviz.models.topic_model import TopicModel, topic_sizes
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 from textviz.wording import Note, note

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from textviz.arrays import unit_rows
 from textviz.checks import require_whole
 from textviz.errors import TextvizError
 from textviz.models.svd import truncated_svd
-from textviz.models.weighting import Weighting, unit_rows
+from textviz.models.weighting import Weighting
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread

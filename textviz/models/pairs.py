@@ -10,11 +10,12 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz import memory, progress
+from textviz.arrays import largest
 from textviz.checks import require_whole
 from textviz.errors import TextvizError
 from textviz.models.labels import label_matrix, membership
 from textviz.models.pair_counts import LONGEST_WINDOW, pairs_by_document
-from textviz.models.topic_model import TopicModel, largest
+from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, note, say

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from textviz.arrays import largest
 from textviz.checks import require_among
 from textviz.errors import TextvizError
-from textviz.models.topic_model import TopicModel, largest
+from textviz.models.topic_model import TopicModel
 from textviz.wording import note
 
 ACTIONS = ("rename", "merge", "hide", "show")

@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from textviz import memory
+from textviz.arrays import mixtures
 from textviz.checks import require_among, require_whole
 from textviz.models.settings import TopicSettings
-from textviz.models.topic_model import mixtures
 from textviz.text.terms import Terms
 
 

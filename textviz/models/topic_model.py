@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from textviz.arrays import largest, mixtures, unit_rows
 from textviz.errors import TextvizError
 from textviz.models.naming import name_topics
 from textviz.models.settings import TopicSettings
-from textviz.models.weighting import unit_rows
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, say
@@ -104,15 +104,3 @@ class TopicModel(Summarised):
 def topic_sizes(terms: Terms, doc_topic: np.ndarray) -> np.ndarray:
     """Each topic's tokens. einsum, unlike BLAS, adds in the same order on any number of cores."""
     return np.einsum("d,dk->k", terms.lengths.astype(float), doc_topic)
-
-
-def largest(values: np.ndarray, n: int) -> np.ndarray:
-    """The places of the `n` largest values, largest first; of equals, the earlier."""
-    near = np.flatnonzero(values >= (np.partition(values, -n)[-n] if 0 < n < len(values) else -np.inf))
-    return near[np.argsort(-values[near], kind="stable")[:n]]
-
-
-def mixtures(weights: np.ndarray) -> np.ndarray:
-    """Rows scaled to sum to 1, in single precision; a row of zeros stays."""
-    sums = np.maximum(weights.sum(1, keepdims=True, dtype=float), 1e-300)
-    return np.divide(weights, sums, out=np.empty(weights.shape, np.float32))

@@ -13,22 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
+from textviz.arrays import row_sums
 from textviz.checks import require_among
 
 WEIGHTINGS = ("tfidf", "log-entropy", "count", "binary")
-
-
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    """Each row at length 1; a row of zeros stays as it is."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
-
-
-def row_sums(matrix: sp.csr_matrix, cells: np.ndarray) -> np.ndarray:
-    """Adds up `cells`, which holds a value for each stored cell of `matrix`, row by row."""
-    return sp.csr_matrix((cells, matrix.indices, matrix.indptr), matrix.shape) @ np.ones(
-        matrix.shape[1], cells.dtype
-    )
 
 
 @dataclass(frozen=True, eq=False)

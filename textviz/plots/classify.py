@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.plots.labels import headings, shortened
-from textviz.plots.theme import ACCENT, MUTED, colour, figure, plain
+from textviz.plots.labels import headings, row_axis
+from textviz.plots.theme import ACCENT, MUTED, SYMBOLS, colour, figure, plain
 from textviz.wording import say
 
 AGAINST = "#D55E00"
@@ -18,17 +18,10 @@ _SHADES = [
     (0.5, "rgba(154,163,173,0.08)"),
     (1, "rgba(59,143,208,0.45)"),
 ]
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 
 
 def label_name(name: str) -> str:
     return name or say("classify.none")
-
-
-def _names(names: Sequence[str], width: int) -> dict[str, object]:
-    """An axis of places 0, 1, 2…, or names that look like numbers, or alike when cut, would merge."""
-    ticks = [plain(name) for name in shortened(names, width)]
-    return {"tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False, "zeroline": False}
 
 
 def confusion_figure(confusion: pd.DataFrame, chosen: int | None = None) -> go.Figure:
@@ -71,10 +64,10 @@ def confusion_figure(confusion: pd.DataFrame, chosen: int | None = None) -> go.F
         height=int(np.clip(200 + 22 * len(names), 300, 470)),
         showlegend=False,
         margin={"t": 4},
-        xaxis={**_names(shown, 20), **headings(shown), "title": say("columns.predicted")},
-        yaxis={**_names(shown, 32), "title": say("columns.given"), "range": [len(names) - 0.5, -0.5]},
+        xaxis={**row_axis(shown, 20), **headings(shown), "title": say("columns.predicted")},
+        yaxis={**row_axis(shown, 32), "title": say("columns.given")},
     )
-    axes = {"fixedrange": True, "tickfont": {"size": size + 1}}
+    axes = {"tickfont": {"size": size + 1}}
     chart.update_layout(xaxis=axes, yaxis=axes, modebar={"orientation": "v"})
     if chosen in cells.index:
         a, b = (place[cells[side][chosen]] for side in ("predicted", "given"))
@@ -100,7 +93,7 @@ def signed_bars(
         bars,
         height=90 + (22 if len(names) < 16 else 17) * len(names),
         xaxis={"title": title, "zeroline": True, "zerolinecolor": MUTED},
-        yaxis={**_names(names, 48), "autorange": "reversed"},
+        yaxis=row_axis(names, 48),
     )
 
 
@@ -119,7 +112,7 @@ def sweep_figure(table: pd.DataFrame) -> go.Figure:
             y=rows["micro_f1"],
             name=say(f"classify.features_{kind}"),
             mode="lines+markers",
-            marker={"symbol": _SYMBOLS[i % len(_SYMBOLS)], "size": 9, "color": colour(i)},
+            marker={"symbol": SYMBOLS[i % len(SYMBOLS)], "size": 9, "color": colour(i)},
         )
         for i, (kind, rows) in enumerate(table.groupby("features", sort=False))
     ]
@@ -149,5 +142,5 @@ def distance_figure(table: pd.DataFrame, method: str) -> go.Figure:
             "anchor": "y",
             "automargin": True,
         },
-        yaxis={**_names(table["topic"].tolist(), 44), "autorange": "reversed", "showgrid": True},
+        yaxis={**row_axis(table["topic"].tolist(), 44), "showgrid": True},
     )

@@ -6,7 +6,7 @@ from itertools import pairwise
 from os.path import commonprefix
 
 from textviz.han import width as columns
-from textviz.plots.theme import MUTED
+from textviz.plots.theme import MUTED, plain
 
 _NUMBER = re.compile(r"^\d+\. ")  # of a topic, which would hide that two names begin alike
 _BEGUN_WORD = re.compile(r"[A-Za-z0-9]{0,8}\Z")
@@ -57,3 +57,15 @@ def headings(labels: Sequence[str]) -> dict[str, object]:
 def footnote(text: str) -> dict[str, object]:
     """As the title of an x axis, so that it stays with a pinned or downloaded figure."""
     return {"text": text, "font": {"size": 12, "color": MUTED}, "standoff": 6}
+
+
+def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:
+    """Rows 0, 1, ... from the top. By position, so that equal or numeric labels stay apart."""
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [plain(label) + " " for label in shortened(labels, width)],
+        "range": [len(labels) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }

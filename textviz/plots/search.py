@@ -3,8 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.plots.theme import ACCENT, figure, plain
-from textviz.plots.topics.variation import NUMERIC_DATES, shades
+from textviz.plots.theme import ACCENT, NUMERIC_DATES, figure, plain, shades
 from textviz.wording import say
 
 

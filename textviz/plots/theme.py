@@ -16,6 +16,13 @@ FONT = (
     "'Source Sans', system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 )
 PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
+UNDIMMED = {"marker": {"opacity": 1}}  # plotly fades all but the clicked point
+# Plotly would name the months, and in English.
+NUMERIC_DATES = [
+    {"dtickrange": [step, None], "value": form}
+    for step, form in (("M12", "%Y"), ("M1", "%Y-%m"), (None, "%Y-%m-%d"))
+]
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x")
 
 
 def colour(index: int) -> str:
@@ -37,3 +44,8 @@ def figure(*traces: object, height: int = 380, **layout: object) -> go.Figure:
     return go.Figure(list(traces), {**shared, **axes, "height": height, "colorway": PALETTE}).update_layout(
         layout
     )
+
+
+def shades(dark: bool) -> list[str]:
+    """A heat map's colours, which all take the same colour of text."""
+    return ["#1a222c", "#1F74BD"] if dark else ["#F4F8FB", "#6FB6EE"]

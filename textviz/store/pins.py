@@ -23,7 +23,7 @@ def figure_json(figure: go.Figure) -> str:
 def opened(pin: Pin) -> Passage | go.Figure | pd.DataFrame | str:
     """A network comes as SVG."""
     if pin.kind == "network":
-        from textviz.plots.network.svg import pinned_svg
+        from textviz.store.network_pins import pinned_svg
 
         return pinned_svg(pin.content)
     with refusing_damage():

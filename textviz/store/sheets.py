@@ -1,18 +1,11 @@
-"""Tables as CSV and Excel files, in which users' text never becomes a formula."""
+"""Tables under worded headings, and as CSV files in which users' text never becomes a formula."""
 
-import io
-import math
 import re
-from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
-from textviz import progress
-from textviz.errors import TextvizError
 from textviz.wording import catalogue, say
 
-EXCEL_ROWS, _CELL = 1_048_575, 32_767
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
@@ -32,55 +25,3 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     safe = table.apply(lambda x: x if pd.api.types.is_numeric_dtype(x) else x.map(_defused))
     text = safe.rename(columns=_defused).to_csv(index=False, float_format="%.6g", lineterminator="\r\n")
     return text.encode("utf-8-sig")
-
-
-def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]]) -> bytes:
-    """One sheet for each (title, table)."""
-    import xlsxwriter
-
-    for title, table in tables:
-        if len(table) > EXCEL_ROWS:
-            raise TextvizError("store.too_many_rows", title=title, limit=EXCEL_ROWS)
-    file, done, total = io.BytesIO(), 0, sum(table.size for _, table in tables)
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
-        styles = ({"bold": True}, {"num_format": "0.0000"}, {"text_wrap": True})
-        bold, decimals, wrapped = map(book.add_format, styles)
-        for number, (title, table) in enumerate(tables, 1):
-            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", f"{number} {title}")[:31])
-            sheet.add_write_handler(str, _write_text)
-            sheet.freeze_panes(1, 0)
-            sheet.write_row(0, 0, list(map(str, table.columns)), bold)
-            for place, (_, column) in enumerate(table.items()):
-                if column.dtype.kind == "f":
-                    sheet.set_column(place, place, 13, decimals)
-                elif table.shape == (1, 1):  # a paragraph
-                    sheet.set_column(place, place, 100, wrapped)
-                else:
-                    sheet.set_column(place, place, 32 if pd.api.types.is_string_dtype(column) else 13)
-            writers = [sheet.write_number if x.kind in "fiu" else sheet.write for x in table.dtypes]
-            for start in range(0, len(table), 2000):
-                part = table.iloc[start : start + 2000]
-                for row, cells in enumerate(
-                    zip(*(_cells(x) for _, x in part.items()), strict=True), start + 1
-                ):
-                    for place, cell in enumerate(cells):
-                        if cell is not None:
-                            writers[place](row, place, cell)
-                done += part.size
-                progress.report(done / total)
-    return file.getvalue()
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
-    """XlsxWriter would take "=1" for a formula and "http:" for a link, and copies "<r>...</r>" as raw XML."""
-    if text.startswith("<r>") and text.endswith("</r>"):
-        return sheet.write_rich_string(row, column, text[0], text[1], text[2:_CELL])
-    return sheet.write_string(row, column, text[:_CELL], *style)
-
-
-def _cells(column: pd.Series) -> list[Any]:
-    """None where a cell stays blank."""
-    if column.dtype.kind == "f":  # more digits would only be noise, and make the file twice as large
-        return [x if math.isfinite(x) else None for x in column.astype(float).round(8).tolist()]
-    cells = column.astype(object).where(column.notna(), None).tolist()
-    return [str(x) if isinstance(x, list | dict) else x for x in cells]

@@ -15,7 +15,8 @@ from textviz.store import views
 from textviz.store.methods import methods, settings_table
 from textviz.store.pins import opened
 from textviz.store.project import Project
-from textviz.store.sheets import worded, workbook_bytes
+from textviz.store.sheets import worded
+from textviz.store.xlsx import workbook_bytes
 from textviz.wording import catalogue, say
 
 # Columns that hold codes, and the catalogue keys under which the pages word them.

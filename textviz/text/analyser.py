@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textviz.text.applier import CONTINUED, Applier, Words
 from textviz.text.boilerplate import Boilerplate, Reader
 from textviz.text.characters import END
-from textviz.text.rules import CONTINUED, Applier, Rules, Words, words_of
+from textviz.text.rules import Rules, words_of
 from textviz.text.segment import Stream, segment, segment_one
 from textviz.text.settings import TextSettings
 from textviz.threads import in_turns

@@ -8,7 +8,7 @@ The dictionary is a trie in a hash table: the row of a prefix holds its key and 
 
 import numpy as np
 
-from textviz.text.scan import Array, kernel
+from textviz.jit import Array, compiled
 
 FIRST_HAN, PAST_HAN = 0x4E00, 0x9FD6  # the characters that jieba knows
 _B, _E, _M, _S = range(4)  # a word's beginning, end or middle, or a single character
@@ -18,12 +18,12 @@ _USER_FREQUENCY = 300  # a user's word without a frequency counts as fairly comm
 _LONGEST_REPEAT = 6
 
 
-@kernel
+@compiled
 def _key(parent: int, code: int) -> int:
     return (parent + 1) << 21 | (code - 32 if 97 <= code <= 122 else code)
 
 
-@kernel
+@compiled
 def _row(trie: Array, key: int) -> int:
     """The row that holds `key`, or else the empty one where it belongs."""
     mask = len(trie) - 1
@@ -33,7 +33,7 @@ def _row(trie: Array, key: int) -> int:
     return int(row)
 
 
-@kernel
+@compiled
 def _route(
     trie: Array, unknown: float, codes: Array, start: int, end: int, scores: Array, sizes: Array
 ) -> None:
@@ -50,7 +50,7 @@ def _route(
         scores[i], sizes[i] = best, max(size, 1)
 
 
-@kernel
+@compiled
 def insert(trie: Array, unknown: float, lines: Array, users: bool, scores: Array, sizes: Array) -> None:
     """Adds lines of "word frequency tag". A user's word is made likelier than any cut of it."""
     i = 0
@@ -74,7 +74,7 @@ def insert(trie: Array, unknown: float, lines: Array, users: bool, scores: Array
         i += 1
 
 
-@kernel
+@compiled
 def _viterbi(
     model: Array, emit: Array, codes: Array, start: int, end: int, back: Array, sizes: Array
 ) -> None:
@@ -99,7 +99,7 @@ def _viterbi(
         state = _BEFORE[state, back[i] >> state & 1]
 
 
-@kernel
+@compiled
 def _repeats(codes: Array, start: int, end: int) -> tuple[int, int]:
     """The length of what repeats from `start`, and how often; (1, 0) if nothing does, as in 玲玲."""
     for length in range(1, min(_LONGEST_REPEAT, (end - start) // 2) + 1):
@@ -111,7 +111,7 @@ def _repeats(codes: Array, start: int, end: int) -> tuple[int, int]:
     return 1, 0
 
 
-@kernel
+@compiled
 def _unknown_words(
     model: Array, emit: Array, codes: Array, start: int, end: int, back: Array, sizes: Array
 ) -> None:
@@ -127,7 +127,7 @@ def _unknown_words(
     _viterbi(model, emit, codes, start, end, back, sizes)
 
 
-@kernel
+@compiled
 def cut(
     trie: Array,
     unknown: float,

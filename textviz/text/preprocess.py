@@ -12,8 +12,9 @@ from textviz import memory, progress
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.text import boilerplate, lemmas
+from textviz.text.applier import Applier, Words
 from textviz.text.characters import END, fold
-from textviz.text.rules import Applier, Rules, Words
+from textviz.text.rules import Rules
 from textviz.text.segment import Stream, segment
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Removed, Terms

@@ -5,8 +5,8 @@ Every array ends in END, so the kernels look ahead without checking bounds.
 """
 
 import numpy as np
-from numba import njit
 
+from textviz.jit import Array, compiled
 from textviz.text.characters import (
     ADDRESS,
     DATA,
@@ -20,8 +20,6 @@ from textviz.text.characters import (
     SYMBOL,
 )
 
-Array = np.ndarray
-kernel = njit(cache=True, nogil=True)
 _DOT, _COMMA, _HYPHEN, _APOSTROPHE, _UNDERSCORE, _AMPERSAND, _PLUS, _SHARP, _AT, _COLON, _SLASH, _W = map(
     ord, ".,-'_&+#@:/w"
 )
@@ -40,7 +38,7 @@ _LONGEST_NAME = 100
 _SHORTEST_DATA = 40
 
 
-@kernel
+@compiled
 def fold(raw: Array, folded: Array, kind: Array, codes: Array, kinds: Array, places: Array) -> int:
     """Fills the last three with the characters that are not skipped, and returns their number."""
     n = 0
@@ -51,12 +49,12 @@ def fold(raw: Array, folded: Array, kind: Array, codes: Array, kinds: Array, pla
     return n
 
 
-@kernel
+@compiled
 def _is(code: int, flag: int) -> bool:
     return _ASCII[min(code, 128)] & flag != 0
 
 
-@kernel
+@compiled
 def _address_end(codes: Array, start: int) -> int:
     """Where the mail or web address that begins at `start` ends; 0 if it is none."""
     i, dots, last_dot = start, 0, start
@@ -79,7 +77,7 @@ def _address_end(codes: Array, start: int) -> int:
     return 0
 
 
-@kernel
+@compiled
 def _is_data(codes: Array, start: int, end: int) -> bool:
     """Base64, uuencode and hashes: under 40% of the characters lie in runs of three letters of one case."""
     wordlike, run, case, plain = 0, 0, 0, 0
@@ -93,7 +91,7 @@ def _is_data(codes: Array, start: int, end: int) -> bool:
     return wordlike * 5 < (end - start) * 2 and plain * 5 < end - start
 
 
-@kernel
+@compiled
 def _word_end(codes: Array, kinds: Array, start: int) -> int:
     """Runs of letters and digits, joined as in don't, U.S, 3.14, AT&T, max_size, Wi-Fi and COVID-19."""
     i = part = start
@@ -128,7 +126,7 @@ def _word_end(codes: Array, kinds: Array, start: int) -> int:
         part, i = i + 1, j
 
 
-@kernel
+@compiled
 def _chunk_end(codes: Array, kinds: Array, end: int) -> int:
     """In segmented text a word runs on to a space or a clause's end, less any symbols at its own end."""
     i = end
@@ -139,7 +137,7 @@ def _chunk_end(codes: Array, kinds: Array, end: int) -> int:
     return end
 
 
-@kernel
+@compiled
 def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: Array, ends: Array) -> int:
     """Fills `starts` and `ends`, and returns the number of tokens.
 
@@ -185,7 +183,7 @@ def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: 
     return n
 
 
-@kernel
+@compiled
 def number(
     codes: Array, kinds: Array, starts: Array, ends: Array, slots: Array, ids: Array, hashes: Array,
     counts: Array, spelling: Array,

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from textviz.text.scan import Array, kernel
+from textviz.jit import Array, compiled
 
 
-@kernel
+@compiled
 def tally(
     tokens: Array, aside: Array, outcome: Array, end: int, doc: int, seen: Array, counts: Array,
     spread: Array, last_doc: Array,
@@ -29,7 +29,7 @@ def tally(
     return doc
 
 
-@kernel
+@compiled
 def gather(
     tokens: Array, chosen: Array, outcome: Array, end: int, words: Array, doc_ends: Array
 ) -> tuple[int, int]:

@@ -7,8 +7,9 @@ import numpy as np
 
 from textviz.errors import TextvizError
 from textviz.text import chinese
+from textviz.text.applier import Applier
 from textviz.text.characters import DIGIT, HAN, characters, code_points
-from textviz.text.rules import Applier, Rules
+from textviz.text.rules import Rules
 from textviz.text.settings import TextSettings
 from textviz.wording import Note, note
 

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show
 from pages.views.classify import choices
 from textviz.analysis.classify.distances import topic_distances
-from textviz.analysis.classify.features import make_vectors
+from textviz.analysis.classify.making import make_vectors
 from textviz.fingerprint import fingerprint
 from textviz.plots.classify import distance_figure
 from textviz.text.terms import Terms
@@ -13,7 +13,6 @@ from textviz.wording import say
 
 UNASKED_TOKENS = 50_000  # vectors for this many train in a second or two
 SHOWN_TOPICS = 15
-METHODS = {"lda": "LDA", "plsa": "PLSA", "labeled_lda": "Labeled LDA"}
 
 
 def draw(terms: Terms) -> None:
@@ -33,7 +32,7 @@ def draw(terms: Terms) -> None:
     with left:
         telling = table.index[: SHOWN_TOPICS - 5].union(table["distance"].nsmallest(SHOWN_TOPICS).index[:5])
         shown = table if len(table) <= SHOWN_TOPICS else table[table.index.isin(telling)]
-        method = METHODS.get(model.settings.method, model.settings.method.upper())
+        method = say(f"topics.method_{model.settings.method}")
         show.figure(distance_figure(shown, method), say("classify.view_distances"))
         show.table(table, say("classify.view_distances"))
     with right:

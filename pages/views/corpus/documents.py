@@ -100,13 +100,12 @@ def _table(corpus: Corpus) -> int | None:
         ).strip()
         rows = jobs.run(rows_holding, corpus, words) if words else np.arange(len(corpus))
         key = f"documents-{fingerprint((corpus, words))}"
-        n_pages = -(-len(rows) // PAGE_ROWS)
-        page = st.pagination(n_pages, key=key, max_visible_pages=3) - 1 if n_pages > 1 else 0
+        page = controls.page_of(len(rows), PAGE_ROWS, key, buttons=3)
     if words:
         show.text(say("corpus.found", count=len(rows), words=words), "caption")
     if not len(rows):
         return None
-    listed = rows[page * PAGE_ROWS : (page + 1) * PAGE_ROWS]
+    listed = rows[page]
     table = corpus.take(listed).table(200)
     clicked = show.table(
         table,
@@ -114,7 +113,7 @@ def _table(corpus: Corpus) -> int | None:
         select=True,
         quotes=True,
         whole=lambda: corpus.take(rows).table(),
-        key=f"{key}-{page}",
+        key=f"{key}-{page.start}",
         height=min(390, 38 + 35 * len(table)),
         column_config={
             "id": st.column_config.TextColumn(width=80),

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import controls, jobs, show, words
-from textviz.analysis.maps.clusters import synonym_groups, synonym_table
+from textviz.analysis.maps.synonyms import synonym_groups, synonym_table
 from textviz.fingerprint import fingerprint
 from textviz.models.lsi import LsiSpace
 from textviz.store.sheets import csv_bytes, worded
@@ -25,9 +25,9 @@ def draw(space: LsiSpace) -> None:
         )
         show.text(say("map.synonym_hint", n=len(groups)) if groups else say("map.no_synonyms"), "caption")
         show.download("CSV", "near-synonyms.csv", lambda: csv_bytes(worded(synonym_table(groups))))
-    columns, pages = st.columns(2, gap="large"), -(-len(groups) // PER_PAGE)
-    first = (st.pagination(pages, key=f"synonyms-{pages}") - 1) * PER_PAGE if pages > 1 else 0
-    for place, group in enumerate(groups[first : first + PER_PAGE]):
+    columns = st.columns(2, gap="large")
+    for place in controls.page_of(len(groups), PER_PAGE, "synonyms"):
+        group = groups[place]
         key = f"synonyms-{fingerprint(group)}"
         with columns[place % 2].container(horizontal=True, vertical_alignment="center"):
             kept = st.multiselect(

@@ -38,12 +38,9 @@ def draw() -> None:
         return
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        above, n_pages = st.container(), -(-len(terms) // PER_PAGE)
-        page = st.pagination(n_pages, key=f"keywords-{n_pages}", max_visible_pages=5) if n_pages > 1 else 1
+        above, page = st.container(), controls.page_of(len(terms), PER_PAGE, "keywords")
         with above:
-            table = jobs.run(
-                keywords, terms, method, n, range(len(terms))[(page - 1) * PER_PAGE : page * PER_PAGE]
-            )
+            table = jobs.run(keywords, terms, method, n, page)
             row = (
                 show.table(
                     _by_id(terms.corpus, table),

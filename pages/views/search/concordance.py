@@ -47,9 +47,9 @@ def _lines(uses: Concordance, partner: list[str]) -> None:
         label = say("search.download", n=min(len(uses), DOWNLOADED))
         show.download(label, "concordance.csv", lambda: csv_bytes(worded(uses.lines(DOWNLOADED))))
     st.html(_TIGHT)
-    lines, pages = st.container(gap=None, key="lines"), -(-len(uses) // LINES)
-    page = st.pagination(pages, key=f"lines-{fingerprint(uses)}", max_visible_pages=5) - 1 if pages > 1 else 0
-    shown = jobs.run(Concordance.contexts, uses, page * LINES, (page + 1) * LINES)
+    lines = st.container(gap=None, key="lines")
+    page = controls.page_of(len(uses), LINES, f"lines-{fingerprint(uses)}")
+    shown = jobs.run(Concordance.contexts, uses, page.start, page.stop)
     for line, (row, before, keyword, after) in enumerate(shown):
         with lines.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.html(
@@ -59,6 +59,6 @@ def _lines(uses: Concordance, partner: list[str]) -> None:
                 f'<div style="{_CELL}"><span>{highlighted(after)}</span></div></div>'
             )
             if st.button(say("reader.open"), type="tertiary", key=f"line-{line}"):
-                at = uses.places[page * LINES + line]
+                at = uses.places[page[line]]
                 words = [terms.lexicon[i] for i in terms.token_ids[at : at + uses.length]]
                 reader.open_document(row, words + partner)

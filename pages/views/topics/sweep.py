@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import evidence
-from textviz.analysis.choose import SWEEPABLE, choose_topics
+from textviz.analysis.topics.sweep import SWEEPABLE, choose_topics
 from textviz.models.settings import MOST_TOPICS, TopicSettings
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics.fitting import sweep_figure

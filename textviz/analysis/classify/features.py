@@ -1,8 +1,7 @@
 """What a classifier sees of a document. Features are learned from the text of all documents, never from
 their labels, and so serve for any split."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -10,19 +9,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import scipy.sparse as sp
 
-from textviz import progress
-from textviz.checks import require_among, require_whole
-from textviz.fingerprint import fingerprint
-from textviz.models.embeddings import Embedding, embed
-from textviz.models.fit import fit
-from textviz.models.lsi import lsi
-from textviz.models.settings import LAST_SEED, TopicSettings
-from textviz.models.weighting import Weighting, unit_rows
+from textviz.arrays import unit_rows
+from textviz.checks import require_whole
+from textviz.models.embeddings import Embedding
+from textviz.models.settings import LAST_SEED
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 
 Points: TypeAlias = sp.csr_matrix | np.ndarray
-Run = Callable[..., Any]  # run(work, *args) gives work(*args); the dashboard's keeps the result
 
 # For each kind: what is made of the word counts, and which vectors are trained.
 KINDS: dict[str, tuple[str | None, str | None]] = {
@@ -54,33 +48,6 @@ class FeatureSettings:
 def usual_topics(terms: Terms) -> int:
     """More topics than this would each rest on a handful of documents."""
     return min(100, max(5, len(terms) // 16))
-
-
-def call(work: Callable[..., Any], *args: Any) -> Any:
-    return work(*args)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Timed:
-    made: Any
-    seconds: float = field(compare=False)
-
-
-def count_space(terms: Terms, name: str, size: int, seed: int) -> Timed:
-    start = time.perf_counter()
-    space: object
-    if name == "tfidf":  # over the words that topic models leave out too: a rare name can settle a label
-        space = Weighting.fit(terms.all_counts)
-    elif name == "lsi":
-        space = lsi(terms, size)
-    else:
-        space = fit(terms, TopicSettings(name, size, seed))
-    return Timed(space, time.perf_counter() - start)
-
-
-def train_vectors(terms: Terms, method: str, n_dims: int, seed: int) -> Timed:
-    start = time.perf_counter()
-    return Timed(embed(terms, method, n_dims, seed), time.perf_counter() - start)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -174,42 +141,3 @@ class Features:
             return centre, np.eye(len(centre), dtype=np.float32)
         variances, axes = np.linalg.eigh(((raw - centre).T @ (raw - centre)).astype(float) / len(raw))
         return centre, (axes / np.sqrt(np.abs(variances) + 0.1 * variances.mean() + 1e-12)).astype(np.float32)
-
-
-def assemble(terms: Terms, kind: str, space: Timed | None, vectors: Timed | None) -> Features:
-    seconds = sum(part.seconds for part in (space, vectors) if part)
-    return Features(terms, kind, space.made if space else None, vectors.made if vectors else None, seconds)
-
-
-def make_vectors(terms: Terms, kind: str, settings: FeatureSettings, run: Run = call) -> Timed | None:
-    method = KINDS[kind][1]
-    return run(train_vectors, terms, method, settings.n_dims, settings.seed) if method else None
-
-
-def make_features(
-    terms: Terms, kind: str, settings: FeatureSettings, run: Run = call, vectors: Timed | None = None
-) -> Features:
-    """Each costly part is made through `run`, so that kinds can share it, unless `vectors` are at hand."""
-    require_among("features", kind, KINDS)
-    counted, trained = KINDS[kind]
-    space, middle = None, 0.1 if trained else 1
-    if counted:
-        size = {"tfidf": 0, "lsi": settings.n_dims}.get(counted, settings.n_topics or usual_topics(terms))
-        with progress.part(0, middle):
-            space = run(count_space, terms, counted, size, settings.seed)
-    with progress.part(middle, 1):
-        vectors = vectors or make_vectors(terms, kind, settings, run)
-    return run(assemble, terms, kind, space, vectors)
-
-
-def remembering() -> Run:
-    """A `run` that does equal work once."""
-    kept: dict[str, Any] = {}
-
-    def run(work: Callable[..., Any], *args: Any) -> Any:
-        key = fingerprint((work, args))
-        if key not in kept:
-            kept[key] = work(*args)
-        return kept[key]
-
-    return run

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from textviz.arrays import largest
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
-from textviz.models.topic_model import largest
 
 MOST_DOCUMENTS, MOST_WORDS = 60, 1000  # for matrices that someone can read
 

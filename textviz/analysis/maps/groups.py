@@ -7,8 +7,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from textviz.analysis.maps.layout import Layout
+from textviz.arrays import largest
 from textviz.ingest.corpus import Corpus
-from textviz.models.topic_model import TopicModel, largest
+from textviz.models.topic_model import TopicModel
 
 MOST_GROUPS = 20  # the colours that can be told apart
 

@@ -8,9 +8,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from textviz import progress
+from textviz.arrays import sample, unit_rows
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
-from textviz.models.weighting import unit_rows
 from textviz.threads import in_turns, one_blas_thread, slices
 from textviz.wording import Note, note
 
@@ -56,10 +56,6 @@ class Layout:
                 level = slice(*np.searchsorted(y, sorted((y0, y1))))
                 within[level] ^= x[level] < x0 + (y[level] - y0) * (x1 - x0) / (y1 - y0)
         return np.sort(rows[within])
-
-
-def sample(rows: np.ndarray, most: int) -> np.ndarray:
-    return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
 def _on_plane(points: np.ndarray, dims: tuple[int, int]) -> np.ndarray:

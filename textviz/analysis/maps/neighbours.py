@@ -8,10 +8,9 @@ import pandas as pd
 from textviz.analysis.search.engine import Index
 from textviz.analysis.search.latent import UNRELATED
 from textviz.analysis.search.query import row_of
+from textviz.arrays import largest, unit_rows
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
-from textviz.models.topic_model import largest
-from textviz.models.weighting import unit_rows
 
 
 @dataclass(frozen=True, eq=False)

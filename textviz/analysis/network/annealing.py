@@ -5,7 +5,7 @@ A box pays for long edges, edges too short to see, crossings, edges under a box,
 
 import numpy as np
 
-from textviz.models.engine.kernel import compiled
+from textviz.jit import compiled
 
 _CROSSING, _UNDER, _LENGTH, _CROWDING, _CLASH, _SHORTEST = 0.7, 0.7, 1.2, 1.8, 30.0, 18.0
 _HEAT = 5.0

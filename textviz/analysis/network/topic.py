@@ -5,8 +5,9 @@ import pandas as pd
 
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.word_order import in_reading_order
+from textviz.arrays import largest
 from textviz.models.pairs import PairModel
-from textviz.models.topic_model import TopicModel, largest
+from textviz.models.topic_model import TopicModel
 
 SIDES = ("first", "both", "second")
 LIMITS = {"window": (1, 10), "n_words": (5, 50), "n_pairs": (10, 300)}  # of the page and the command line

@@ -14,9 +14,8 @@ from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.probabilistic import bm25, bm25_cells
 from textviz.analysis.search.query import Query
 from textviz.analysis.search.scores import Scores
+from textviz.arrays import largest, unit_rows
 from textviz.models.lsi import LsiSpace
-from textviz.models.topic_model import largest
-from textviz.models.weighting import unit_rows
 
 RELATIVES, PAIRS, WINDOW, CANDIDATES = 0.5, 0.2, 4, 200
 MATCH, MEANING, LIKE_THE_BEST = 0.5, 0.125, 0.375

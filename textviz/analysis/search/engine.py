@@ -19,9 +19,10 @@ from textviz.analysis.search.query import Query, parse, with_feedback
 from textviz.analysis.search.ranking import Ranking
 from textviz.analysis.search.scores import Scores
 from textviz.analysis.search.vector_space import MEASURES, vector_space
+from textviz.arrays import largest
 from textviz.checks import require_among
 from textviz.models.lsi import LsiSpace, lsi
-from textviz.models.topic_model import TopicModel, largest
+from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import note, say

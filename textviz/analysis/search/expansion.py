@@ -4,9 +4,8 @@ import numpy as np
 
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
+from textviz.arrays import largest, unit_rows
 from textviz.han import HAN
-from textviz.models.topic_model import largest
-from textviz.models.weighting import unit_rows
 from textviz.text.terms import Terms
 
 SPACES = ("lsi", "plsa")

@@ -5,9 +5,9 @@ import numpy as np
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
 from textviz.analysis.search.scores import Scores
+from textviz.arrays import unit_rows
 from textviz.models.lsi import LsiSpace
 from textviz.models.topic_model import TopicModel
-from textviz.models.weighting import unit_rows
 
 UNRELATED = 1e-3  # a smaller cosine is rounding error
 

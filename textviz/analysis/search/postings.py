@@ -8,8 +8,9 @@ import pandas as pd
 import scipy.sparse as sp
 from Stemmer import Stemmer
 
+from textviz.arrays import row_sums
 from textviz.han import HAN
-from textviz.models.weighting import Weighting, row_sums
+from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
 
 

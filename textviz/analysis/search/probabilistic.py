@@ -11,7 +11,7 @@ from scipy.special import xlogy
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
 from textviz.analysis.search.scores import Scores, by_cell, holding, refilled
-from textviz.models.topic_model import largest
+from textviz.arrays import largest
 
 K1, B = 1.2, 0.75
 TREE_WORDS = 40

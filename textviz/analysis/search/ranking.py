@@ -11,10 +11,10 @@ from textviz.analysis.passages import Passage, best_passage
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
 from textviz.analysis.search.scores import Scores
+from textviz.arrays import largest
 from textviz.checks import require_whole
 from textviz.ingest.corpus import Corpus
 from textviz.models.lsi import LsiSpace
-from textviz.models.topic_model import largest
 from textviz.summary import Summarised
 from textviz.wording import Note, say
 

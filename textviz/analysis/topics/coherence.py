@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from textviz import progress
+from textviz.arrays import largest
 from textviz.checks import require_among
-from textviz.models.topic_model import largest
 from textviz.text.terms import Terms
 
 WINDOWS = {"npmi": 10, "c_v": 110, "umass": 2**40}  # in tokens; UMass counts whole documents

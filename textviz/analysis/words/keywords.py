@@ -11,8 +11,8 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz import progress
+from textviz.arrays import largest
 from textviz.checks import require_among
-from textviz.models.topic_model import largest
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
 

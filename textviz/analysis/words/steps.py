@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from textviz.arrays import largest
 from textviz.errors import TextvizError
-from textviz.models.topic_model import largest
 from textviz.models.weighting import WEIGHTINGS, Weighting
 from textviz.text import chinese
 from textviz.text.characters import ADDRESS, DATA

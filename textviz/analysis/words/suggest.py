@@ -11,10 +11,10 @@ import scipy.sparse as sp
 from scipy.special import rel_entr
 
 from textviz import progress
+from textviz.arrays import largest
 from textviz.han import HAN
-from textviz.models.topic_model import largest
+from textviz.text.applier import Applier
 from textviz.text.preprocess import segmented
-from textviz.text.rules import Applier
 from textviz.text.terms import Terms
 
 _SAMPLE_TOKENS = 3_000_000  # a larger corpus is judged on evenly spaced parts

@@ -5,7 +5,7 @@ import re
 from textviz.errors import TextvizError
 from textviz.ingest import wrapping
 from textviz.ingest.columns import Columns
-from textviz.ingest.formats import delimited, documents, markup, records, tagged
+from textviz.ingest.formats import delimited, documents, json_records, markup, tagged, xml_records
 from textviz.ingest.formats.file import File, Prose
 from textviz.ingest.formats.workbook import read_workbook
 
@@ -50,9 +50,9 @@ def _read_text(file: File, suffix: str) -> Columns | Prose:
     if suffix in ("md", "markdown"):
         return markup.read_markdown(file)
     if suffix in ("xml", "rss", "atom") or opening.startswith("<?xml"):
-        return records.read_xml(file)
+        return xml_records.read_xml(file)
     if suffix in ("json", "jsonl", "ndjson") or re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:', opening):
-        return records.read_json(file)
+        return json_records.read_json(file)
     if dialect := tagged.dialect_of(opening):
         return tagged.read_tagged(file, dialect)
     plain = suffix not in ("csv", "tsv", "tab", "xls")

@@ -11,8 +11,8 @@ from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import wrapping
 from textviz.ingest.decode import without_surrogates
-from textviz.ingest.files import damage
 from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.unpack import damage
 
 _PDFIUM = threading.Lock()  # it may be used by one thread at a time
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page|第)? ?#( ?(of|/|页 ?[，,/]? ?共) ?#)? ?页?[\W_]*")

@@ -1,7 +1,7 @@
 """One file while it is read: its bytes, the user's options for it, and what the report will say of it."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -103,3 +103,18 @@ class File:
             if name != header.unnamed(place + 1) or any(map(str.strip, cells)):
                 found[name] = cells
         return found
+
+
+def tabulate(records: Iterable[dict[str, str]]) -> Columns:
+    columns: Columns = {}
+    count = 0
+    for count, record in enumerate(records, 1):
+        limits.check_documents(count)
+        if record.keys() != columns.keys():
+            columns |= {name: [""] * (count - 1) for name in record if name not in columns}
+            if len(columns) > limits.COLUMNS:
+                raise TextvizError("ingest.too_many_columns", limit=limits.COLUMNS)
+            record = dict.fromkeys(columns, "") | record
+        for name, cell in record.items():
+            columns[name].append(cell)
+    return columns

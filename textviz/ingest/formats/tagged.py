@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from textviz.ingest.columns import Columns
-from textviz.ingest.formats.file import File
-from textviz.ingest.formats.records import tabulate
+from textviz.ingest.formats.file import File, tabulate
 from textviz.ingest.wrapping import glue
 
 _FIELDS = ("title", "abstract", "year", "keywords", "authors", "source", "doi")

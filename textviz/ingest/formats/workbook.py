@@ -8,8 +8,8 @@ from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
 from textviz.ingest.columns import Columns, sampled, unique, wordiness
-from textviz.ingest.files import damage
 from textviz.ingest.formats.file import File
+from textviz.ingest.unpack import damage
 
 
 def _written(cell: Any) -> str:

@@ -7,8 +7,9 @@ clusters merged again, which keeps what they agree on.
 import numpy as np
 
 from textviz import progress
-from textviz.models.engine.vectors import Array, Width, compiled, load, spread, store, width_of
-from textviz.models.weighting import unit_rows
+from textviz.arrays import unit_rows
+from textviz.jit import Array, compiled
+from textviz.models.engine.vectors import Width, load, spread, store, width_of
 from textviz.threads import each, slices
 
 FINE = 6  # first clusters for each one that is wanted

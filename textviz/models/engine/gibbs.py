@@ -9,10 +9,11 @@ from itertools import count, islice
 import numpy as np
 
 from textviz import progress
+from textviz.jit import Array, compiled
 from textviz.models.engine.cells import Cells, Rule, lanes, padded, table
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.state import State
-from textviz.models.engine.vectors import Array, Width, compiled, load, store, total, width_of
+from textviz.models.engine.vectors import Width, load, store, total, width_of
 from textviz.threads import slices
 
 SWEEPS = 500

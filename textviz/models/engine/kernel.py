@@ -11,18 +11,8 @@ by the plain EM share, so nothing is stored.
 
 import numpy as np
 
-from textviz.models.engine.vectors import (
-    Array,
-    Width,
-    compiled,
-    larger,
-    load,
-    prefetch,
-    smaller,
-    spread,
-    store,
-    total,
-)
+from textviz.jit import Array, compiled
+from textviz.models.engine.vectors import Width, larger, load, prefetch, smaller, spread, store, total
 
 _AHEAD = np.uint64(16)  # cells; unsigned places spare numba's test for negative ones
 

@@ -9,10 +9,10 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
+from textviz.arrays import unit_rows
 from textviz.models.engine.cells import Cells
 from textviz.models.engine.clusters import Space, merge
 from textviz.models.engine.reduction import reduce
-from textviz.models.weighting import unit_rows
 
 SMOOTHING = 0.1  # a document's weight outside its cluster, as EM cannot leave a zero
 SEEDED_PART = 0.3  # of its documents must hold a seed word, for a cluster to start the seeded topic

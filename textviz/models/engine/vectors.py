@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from textviz.jit import Array
+
 LANES = 16  # floats in a cache line; every width is a multiple
-Array = np.ndarray
 Width = tuple[int, ...]
-compiled = njit(nogil=True, cache=True, error_model="numpy")
 intrinsic: Any = extending.intrinsic  # its stubs count the typing context as an argument of every call
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)

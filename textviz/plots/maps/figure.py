@@ -8,8 +8,9 @@ import plotly.graph_objects as go
 from textviz.analysis.maps.groups import Groups, by_topic, regions
 from textviz.analysis.maps.layout import Layout, neighbourhoods
 from textviz.analysis.maps.neighbours import Focus, nearest_words
+from textviz.arrays import largest
 from textviz.models.lsi import lsi
-from textviz.models.topic_model import TopicModel, largest
+from textviz.models.topic_model import TopicModel
 from textviz.plots.lettering import cut
 from textviz.plots.maps.labels import Label, Sheet
 from textviz.plots.maps.points import document_traces, focus_traces, word_trace

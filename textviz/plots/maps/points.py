@@ -12,11 +12,10 @@ from textviz.analysis.maps.groups import Groups, main_groups
 from textviz.analysis.maps.layout import Layout
 from textviz.analysis.maps.neighbours import Focus, nearest_documents
 from textviz.plots.labels import shortened
-from textviz.plots.theme import DOCUMENTS, WORDS, colour, plain
+from textviz.plots.theme import DOCUMENTS, SYMBOLS, WORDS, colour, plain
 from textviz.wording import say
 
 _TIME = ["#6A4FC8", "#2A9D9F", "#E9A820"]  # seen on a light and on a dark page
-SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x")
 
 
 def _documents(layout: Layout, rows: np.ndarray, quotes: bool, **style: Any) -> Any:
@@ -51,7 +50,7 @@ def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool
                 rows[of == k],
                 plain(name),
                 color=colour(k),
-                symbol=SHAPES[k % len(SHAPES)],
+                symbol=SYMBOLS[k % len(SYMBOLS)],
             )
             for k, name in zip(shown, shortened([colouring.names[k] for k in shown], 22), strict=True)
         ]

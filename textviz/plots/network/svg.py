@@ -1,20 +1,14 @@
 """A network as a self-contained SVG picture, for print and for the report."""
 
-import json
 import re
-from dataclasses import fields
 from html import escape
-from typing import Any
 
 from textviz.analysis.network.bends import control_point
-from textviz.errors import TextvizError
 from textviz.plots.lettering import cut, ems
 from textviz.plots.network.colours import Key, paint
 from textviz.plots.network.picture import FONT, Box, Line, Picture
 
 _MARGIN, _INK = 16, "#1c2530"
-_MOST_PARTS, _LONGEST_PIN = 5_000, 2_000_000
-_COLOURS = {"colour", "hue", "fill", "ink", "stroke"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -95,38 +89,3 @@ def to_svg(picture: Picture) -> str:
         + "\n".join(parts)
         + "\n</svg>\n"
     )
-
-
-def _checked(record: Any, given: Any) -> Any:
-    """A record from JSON, in which each field is of its declared type, and each colour is only a colour."""
-    values = {}
-    for field in fields(record):
-        value = given[field.name]
-        if part := {"boxes": Box, "lines": Line, "legend": Key}.get(field.name):
-            valid = isinstance(value, list) and len(value) <= _MOST_PARTS
-            value = valid and tuple(_checked(part, x) for x in value)
-        elif field.name in _COLOURS:
-            valid = bool(re.fullmatch("#[0-9a-fA-F]{6}", value))
-        elif field.type is float:
-            valid = (
-                type(value) in (int, float)
-                and (-1e6 if field.name in ("x", "y", "bend") else 0) <= value <= 1e6
-            )
-        else:
-            valid = type(value) is field.type
-        if not valid:
-            raise ValueError(field.name)
-        values[field.name] = value
-    return record(**values)
-
-
-def pinned_svg(content: str) -> str:
-    """Draws the JSON of a pinned network, which may come from a stranger's project file."""
-    try:
-        picture = _checked(Picture, json.loads(content[:_LONGEST_PIN]))
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        raise TextvizError("network.bad_pin") from error
-    rows = range(len(picture.boxes))
-    if len(picture.legend) > 20 or not all(line.a in rows and line.b in rows for line in picture.lines):
-        raise TextvizError("network.bad_pin")
-    return to_svg(picture)

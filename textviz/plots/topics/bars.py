@@ -7,24 +7,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.models.topic_model import TopicModel
-from textviz.plots.labels import shortened
-from textviz.plots.theme import colour, figure, plain
+from textviz.plots.labels import row_axis
+from textviz.plots.theme import UNDIMMED, colour, figure, plain
 from textviz.wording import say
 
 FAINT = "rgba(140,150,162,0.28)"
-UNDIMMED = {"marker": {"opacity": 1}}  # plotly fades all but the clicked point
-
-
-def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:
-    """Rows 0, 1, ... from the top. By position, so that equal or numeric labels stay apart."""
-    return {
-        "tickvals": list(range(len(labels))),
-        "ticktext": [plain(label) + " " for label in shortened(labels, width)],
-        "range": [len(labels) - 0.5, -0.5],
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-    }
 
 
 def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.plots.theme import ACCENT, DOCUMENTS, colour, figure
-from textviz.plots.topics.bars import UNDIMMED
+from textviz.plots.theme import ACCENT, DOCUMENTS, UNDIMMED, colour, figure
 from textviz.wording import say
 
 MEASURES = ("perplexity", "coherence", "exclusivity", "stability")

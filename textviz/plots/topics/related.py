@@ -8,8 +8,8 @@ from textviz import han
 from textviz.analysis.topics.related import topic_map, topic_tree
 from textviz.models.naming import SEPARATOR
 from textviz.models.topic_model import TopicModel
-from textviz.plots.theme import MUTED, colour, figure, plain
-from textviz.plots.topics.bars import UNDIMMED, row_axis
+from textviz.plots.labels import row_axis
+from textviz.plots.theme import MUTED, UNDIMMED, colour, figure, plain
 from textviz.wording import say
 
 _PLANE = np.array([520.0, 360.0])  # about its size on the page, in pixels

@@ -9,22 +9,9 @@ import plotly.graph_objects as go
 from textviz import han
 from textviz.analysis.overview import usual_span
 from textviz.models.topic_model import TopicModel
-from textviz.plots.labels import footnote, headings, shortened
-from textviz.plots.theme import MUTED, colour, figure, plain
-from textviz.plots.topics.bars import UNDIMMED, row_axis
+from textviz.plots.labels import footnote, headings, row_axis, shortened
+from textviz.plots.theme import MUTED, NUMERIC_DATES, SYMBOLS, UNDIMMED, colour, figure, plain, shades
 from textviz.wording import say
-
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
-# Plotly would name the months, and in English.
-NUMERIC_DATES = [
-    {"dtickrange": [step, None], "value": form}
-    for step, form in (("M12", "%Y"), ("M1", "%Y-%m"), (None, "%Y-%m-%d"))
-]
-
-
-def shades(dark: bool) -> list[str]:
-    """A heat map's colours, which all take the same colour of text."""
-    return ["#1a222c", "#1F74BD"] if dark else ["#F4F8FB", "#6FB6EE"]
 
 
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
@@ -47,7 +34,7 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
                 name=plain(titles[topic]),
                 mode="lines+markers",
                 line={"color": colour(topic), "width": 2},
-                marker={"size": 7 if len(rows) < 80 else 4, "symbol": _SYMBOLS[place % len(_SYMBOLS)]},
+                marker={"size": 7 if len(rows) < 80 else 4, "symbol": SYMBOLS[place % len(SYMBOLS)]},
                 customdata=[[int(topic), day] for day in days],
                 text=[say("topics.n_documents", n=n) for n in rows["documents"]],
                 hovertemplate="%{fullData.name}<br>%{customdata[1]}: %{y:.1%}<br>%{text}<extra></extra>",

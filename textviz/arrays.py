@@ -1,0 +1,34 @@
+"""Ranks, scales and samples arrays."""
+
+import numpy as np
+import scipy.sparse as sp
+
+
+def largest(values: np.ndarray, n: int) -> np.ndarray:
+    """The places of the `n` largest values, largest first; of equals, the earlier."""
+    near = np.flatnonzero(values >= (np.partition(values, -n)[-n] if 0 < n < len(values) else -np.inf))
+    return near[np.argsort(-values[near], kind="stable")[:n]]
+
+
+def mixtures(weights: np.ndarray) -> np.ndarray:
+    """Rows scaled to sum to 1, in single precision; a row of zeros stays."""
+    sums = np.maximum(weights.sum(1, keepdims=True, dtype=float), 1e-300)
+    return np.divide(weights, sums, out=np.empty(weights.shape, np.float32))
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """Each row at length 1; a row of zeros stays as it is."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def row_sums(matrix: sp.csr_matrix, cells: np.ndarray) -> np.ndarray:
+    """Adds up `cells`, which holds a value for each stored cell of `matrix`, row by row."""
+    return sp.csr_matrix((cells, matrix.indices, matrix.indptr), matrix.shape) @ np.ones(
+        matrix.shape[1], cells.dtype
+    )
+
+
+def sample(rows: np.ndarray, most: int) -> np.ndarray:
+    """At most so many of `rows`, in their order and always the same ones."""
+    return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))

@@ -1,0 +1,156 @@
+"""Unpacks ZIP and gzip files in memory, within the limits."""
+
+import gzip
+import io
+import re
+import zipfile
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+
+from textviz import progress
+from textviz.errors import TextvizError
+from textviz.ingest import limits
+from textviz.ingest.files import CLUTTER, Entry, Source, check_files, decoded_names, entries_of, ordered
+from textviz.ingest.limits import LimitError
+
+_OFFICE_PARTS = {
+    "word/document.xml": "DOCX",
+    "ppt/presentation.xml": "PPTX",
+    "xl/workbook.xml": "XLSX",
+    "xl/workbook.bin": "XLSB",
+}
+_UNREAD = re.compile(
+    r"\.(png|jpe?g|gif|bmp|tiff?|webp|heic|svg|ico|mp[34]|m4a|wav|mov|avi|mkv|exe|dll|lnk|db|sqlite|css|js"
+    r"|woff2?|ttf|rtf|caj|odt|odp|epub|pages|numbers|rar|7z|tar|tgz|bz2|xz|parquet|pkl|npy|sav|dta|textviz)$",
+    re.IGNORECASE,
+)
+_CHUNK = 1 << 22
+
+
+@dataclass(frozen=True)
+class Found:
+    name: str
+    data: bytes = b""
+    office: str = ""  # the format of a ZIP that is an office document
+    problem: TextvizError | None = None
+
+
+@contextmanager
+def damage() -> Iterator[None]:
+    """Around a library's parser, each of which has errors of its own for a broken file."""
+    try:
+        yield
+    except (TextvizError, MemoryError):
+        raise
+    except Exception as error:
+        raise TextvizError("ingest.damaged") from error
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & 1:
+        raise TextvizError("ingest.locked")
+    with damage(), archive.open(member) as content:
+        return content.read(member.file_size)  # never more than was counted, whatever it really holds
+
+
+class Unpacker:
+    """Counts what one reading has unpacked. Nothing is written to disk."""
+
+    def __init__(self, unpacked_bytes: int) -> None:
+        self._limit, self._bytes, self._files = unpacked_bytes, 0, 0
+
+    def files(self, sources: Iterable[Source]) -> Generator[Found, None, None]:
+        """While a file is handed out, progress counts toward that file's share. Close this when done."""
+        yield from self._each([entry for source in sources for entry in entries_of(source)])
+
+    def _each(self, entries: list[Entry]) -> Iterator[Found]:
+        self._files += len(entries)
+        check_files(self._files)
+        total, done = sum(entry.size + 1 for entry in entries), 0
+        for entry in entries:
+            with progress.part(done / total, (done := done + entry.size + 1) / total):
+                try:
+                    yield from self._open(entry)
+                except LimitError:
+                    raise
+                except TextvizError as error:
+                    yield Found(entry.name, problem=error)
+
+    def _open(self, entry: Entry) -> Iterator[Found]:
+        if CLUTTER.search(entry.name.partition("/")[2] or entry.name):
+            raise TextvizError("ingest.clutter")
+        if _UNREAD.search(entry.name):
+            raise TextvizError("ingest.unsupported")
+        if entry.size > limits.FILE_BYTES:
+            raise LimitError("ingest.too_large", name=entry.name, limit=limits.FILE_BYTES // 10**6)
+        data = entry.load()
+        if not data:
+            raise TextvizError("ingest.empty")
+        if data.startswith(b"\x1f\x8b"):
+            self._check_depth(entry)
+            data = self._gunzip(entry.name, data)
+            name = re.sub(r"(?i)\.gz$", "", entry.name)
+            for found in self._open(Entry(name, len(data), lambda: data, entry.depth + 1)):
+                yield replace(found, name=entry.name + found.name[len(name) :])
+        elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            yield from self._unzip(entry, data)
+        else:
+            yield Found(entry.name, data)
+
+    def _check_depth(self, entry: Entry) -> None:
+        if entry.depth >= limits.NESTING:
+            raise LimitError("ingest.too_nested", name=entry.name, limit=limits.NESTING)
+
+    def _spend(self, name: str, size: int) -> None:
+        self._bytes += size
+        if self._bytes > self._limit:
+            raise LimitError("ingest.unpacks_too_large", name=name, limit=self._limit // 10**6)
+
+    def _gunzip(self, name: str, data: bytes) -> bytes:
+        """Measured first, so that a bomb is refused before it takes any memory."""
+        size, most = 0, max(limits.GZIP_ALWAYS, limits.GZIP_RATIO * len(data))
+        with damage(), gzip.GzipFile(fileobj=io.BytesIO(data)) as content:
+            first = chunk = content.read(_CHUNK)
+            while chunk:
+                size += len(chunk)
+                self._spend(name, len(chunk))
+                if size > most:
+                    raise LimitError(
+                        "ingest.packed_too_tightly",
+                        name=name,
+                        ratio=limits.GZIP_RATIO,
+                        limit=limits.GZIP_ALWAYS // 10**6,
+                    )
+                progress.report(0)
+                chunk = content.read(_CHUNK)
+            content.seek(0)
+            return first if size == len(first) else content.read(size)
+
+    def _unzip(self, entry: Entry, data: bytes) -> Iterator[Found]:
+        with damage():
+            archive = zipfile.ZipFile(io.BytesIO(data))
+        members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+        office = next((kind for part, kind in _OFFICE_PARTS.items() if part in archive.NameToInfo), "")
+        if office or entry.name.lower().endswith(".ods"):
+            self._spend(entry.name, sum(member.file_size for member in members))
+            yield Found(entry.name, data, office or "ODS")
+            return
+        self._check_depth(entry)
+        self._spend(entry.name, sum(x.file_size for x in members if not _UNREAD.search(x.filename)))
+        if not members:
+            raise TextvizError("ingest.empty")
+        # Bit 11 marks a name in UTF-8; zipfile takes any other for cp437.
+        legacy = [x for x in members if not (x.flag_bits & 0x800 or x.orig_filename.isascii())]
+        mended = dict(
+            zip(legacy, decoded_names([x.orig_filename.encode("cp437") for x in legacy]), strict=True)
+        )
+        names = [mended.get(x, x.filename).replace("\\", "/").split("/") for x in members]
+        paths = ["/".join(x for x in (entry.name, *parts) if x not in ("", ".", "..")) for parts in names]
+        yield from self._each(
+            ordered(
+                Entry(path, member.file_size, partial(_member, archive, member), entry.depth + 1)
+                for path, member in zip(paths, members, strict=True)
+            )
+        )

@@ -1,0 +1,7 @@
+"""How numba compiles our kernels: once for all runs, and free of the GIL. Importing this loads numba."""
+
+import numpy as np
+from numba import njit
+
+Array = np.ndarray
+compiled = njit(nogil=True, cache=True, error_model="numpy")
