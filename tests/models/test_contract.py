@@ -8,7 +8,7 @@ import pytest
 import textviz as tv
 from tests.models.planted import matched, planted
 from textviz import progress
-from textviz.models.engine import libraries
+from textviz.models.engine import online
 
 KINDS = {
     "lda": {},
@@ -29,7 +29,7 @@ EMPTY = 7
 @pytest.fixture(scope="module", autouse=True)
 def short_hdp():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(libraries, "HDP_UPDATES", 12)
+        patch.setattr(online, "HDP_UPDATES", 12)
         yield
 
 

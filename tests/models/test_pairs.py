@@ -28,10 +28,15 @@ def test_pairs_match_a_slow_count(docs, window):
     for words, least in [(None, 1), (range(0, terms.n_words, 2), 1), (None, 3)]:
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(pair_counts, "_NEIGHBOURS", 60)
-            ids, counts = pair_counts.count_pairs(terms, window, words, min_count=least)
+            groups = np.arange(len(docs)) % 2
+            ids, cells, *_ = pair_counts.pairs_by_group(terms, window, groups, np.full(2, least), words)
+        counts = cells.toarray().sum(1)
         found = {(terms.lexicon[a], terms.lexicon[b]): n for (a, b), n in zip(ids, counts, strict=True)}
         slow = slow_pairs(docs, window, None if words is None else {terms.lexicon[i] for i in words})
         assert found == {pair: n for pair, n in slow.items() if n >= least}
+        assert list(found) == sorted(found)
+        odd = slow_pairs(docs[1::2], window)
+        assert cells.toarray()[:, 1].tolist() == [odd[pair] for pair in found]
 
 
 def test_pairs_never_cross_documents():

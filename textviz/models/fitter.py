@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from textviz import memory, progress
 from textviz.arrays import mixtures
 from textviz.errors import TextvizError
-from textviz.models.engine import em, gibbs, labelled, lda, libraries
+from textviz.models.engine import em, gibbs, labelled, lda, nmf, online
 from textviz.models.engine.cells import Cells
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.start import Start
@@ -63,7 +63,7 @@ class Fitter:
         asked = replace(self.settings, n_topics=n_topics).in_effect().n_topics
         k, notes = int(min(asked, len(self.rows), self.terms.n_words, MOST_TOPICS)), []
         if self.settings.method in ("labeled_lda", "hdp"):
-            k = len(self.names) or libraries.HDP_MOST_TOPICS
+            k = len(self.names) or online.HDP_MOST_TOPICS
         elif k < asked:
             values = {"documents": len(self.rows), "words": self.terms.n_words, "most": MOST_TOPICS}
             notes = [note("models.capped", asked=int(asked), topics=k, **values)]
@@ -113,9 +113,9 @@ class Fitter:
         if chosen.method == "labeled_lda":
             return labelled.labeled_lda(docs.flipped.matrix, self.labels, chosen.alpha, chosen.beta)
         if chosen.method == "hdp":
-            return libraries.hdp(docs, chosen.seed)
+            return online.hdp(docs, chosen.seed)
         if chosen.inference == "gensim":
-            return libraries.gensim_lda(docs, k, chosen.alpha, chosen.beta, chosen.seed)
+            return online.gensim_lda(docs, k, chosen.alpha, chosen.beta, chosen.seed)
         priors = self.priors(k)
         if chosen.inference == "gibbs":
             return gibbs.gibbs(docs, priors, np.random.default_rng(chosen.seed))
@@ -126,7 +126,7 @@ class Fitter:
                 start = self.start.weights(k, priors.seeds)
         with progress.part(_START, 0.99):
             if chosen.method == "nmf":
-                return libraries.nmf(docs, start)
+                return nmf.nmf(docs, start)
             if chosen.method == "plsa":
                 return (em.normalised_plsa if chosen.normalise else em.plsa)(docs, start, chosen.tempering)
             return lda.lda(docs, start, priors)

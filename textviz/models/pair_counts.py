@@ -19,34 +19,31 @@ from textviz.text.terms import Terms
 from textviz.threads import in_turns
 
 LONGEST_WINDOW = 50
-_NEIGHBOURS = 500_000  # looked at in one part
+_NEIGHBOURS = 1_000_000  # looked at in one part
 
 
 class PairCounts(NamedTuple):
     pairs: np.ndarray  # (pairs, 2): places in the vocabulary, the smaller first; sorted
-    counts: sp.csr_matrix  # (pairs, documents)
+    counts: sp.csr_matrix  # (pairs, groups)
     n_kinds: int  # with the pairs too rare to be kept
-    lengths: np.ndarray  # (documents,): pair tokens, with those of such pairs
+    lengths: np.ndarray  # (groups,): pair tokens, with those of such pairs
 
 
-def count_pairs(
-    terms: Terms, window: int, words: ArrayLike | None = None, *, min_count: int = 1
-) -> tuple[np.ndarray, np.ndarray]:
+def count_pairs(terms: Terms, window: int, words: ArrayLike | None = None) -> tuple[np.ndarray, np.ndarray]:
     """The pairs, (pairs, 2), and how often each occurs. `words` limits both sides to these columns."""
-    parts = [
-        (part.pairs, np.asarray(part.counts.sum(1, dtype=np.int64)).ravel())
-        for part in _parts(terms, window, np.full(len(terms), max(min_count, 1)), words)
-    ]
-    return np.concatenate([pairs for pairs, _ in parts]), np.concatenate([counts for _, counts in parts])
+    found = pairs_by_group(terms, window, np.zeros(len(terms), int), np.ones(1, int), words)
+    return found.pairs, found.counts.data
 
 
-def pairs_by_document(terms: Terms, window: int, least: np.ndarray) -> PairCounts:
-    """A pair is kept if it occurs `least[d]` times in all, for some document d that holds it.
+def pairs_by_group(
+    terms: Terms, window: int, groups: np.ndarray, least: np.ndarray, words: ArrayLike | None = None
+) -> PairCounts:
+    """`groups` has each document's group, or -1 to leave it out.
 
-    Documents whose `least` is 0 are left out.
+    A pair is kept if it occurs `least[g]` times in all, for some group g that holds it.
     """
-    pairs, counts, n_kinds, lengths = [], [], 0, np.zeros(len(terms))
-    for part in _parts(terms, window, least):
+    pairs, counts, n_kinds, lengths = [], [], 0, np.zeros(len(least))
+    for part in _parts(terms, window, groups.astype(np.int32), least.astype(np.int32), words):
         pairs.append(part.pairs)
         counts.append(part.counts)
         n_kinds, lengths = n_kinds + part.n_kinds, lengths + part.lengths
@@ -54,45 +51,32 @@ def pairs_by_document(terms: Terms, window: int, least: np.ndarray) -> PairCount
 
 
 def _parts(
-    terms: Terms, window: int, least: np.ndarray, among: ArrayLike | None = None
+    terms: Terms, window: int, groups: np.ndarray, least: np.ndarray, words: ArrayLike | None
 ) -> Iterator[PairCounts]:
+    from textviz.models.engine import pairing  # loads numba
+
     require_whole("window", window, 1, LONGEST_WINDOW)
-    memory.require((40 + 8 * window * (among is None)) * len(terms.token_ids), "models.too_many_pairs")
-    n_docs, n_words = len(terms), terms.n_words
-    owners = np.repeat(np.arange(n_docs, dtype=np.int32), np.diff(terms.offsets))
+    memory.require((8 + 8 * window * (words is None)) * len(terms.token_ids), "models.too_many_pairs")
     pairable = np.zeros(len(terms.lexicon), bool)
-    pairable[slice(n_words) if among is None else np.asarray(among, int)] = True
-    live = np.flatnonzero(pairable[terms.token_ids] & (least > 0)[owners])
-    words, owners = terms.token_ids[live], owners[live]
-    # A window's length of blanks around each document, so that no pair crosses into the next.
-    places = live + (owners + 1) * np.int64(window)
-    text = np.full(len(terms.token_ids) + (n_docs + 1) * window, -1, np.int32)
-    text[places] = words
-    by_word = sp.csr_matrix((places, words, np.arange(len(words) + 1)), (len(words), max(n_words, 1))).tocsc()
-    del live, words, places
-    gaps = np.r_[-window:0, 1 : window + 1]
-    doc_bits, word_bits = n_docs.bit_length(), n_words.bit_length()
+    pairable[slice(terms.n_words) if words is None else np.asarray(words, int)] = True
+    starts = np.append(0, np.cumsum(terms.frequencies * pairable[: terms.n_words]))
+    uses = np.empty((starts[-1], 2), np.int32 if len(terms.token_ids) < 2**31 else np.int64)
+    docs, ends = np.argsort(groups, kind="stable")[np.count_nonzero(groups < 0) :], starts[:-1].copy()
+    pairing.sort_by_word(terms.token_ids, terms.offsets, docs, pairable, ends, uses)
 
     def find(span: tuple[int, int]) -> PairCounts:
-        starts = by_word.indptr[span[0] : span[1] + 1]
-        tokens = slice(starts[0], starts[-1])
-        first = np.repeat(np.arange(*span), np.diff(starts))
-        second = text[by_word.data[tokens, None] + gaps]
-        wanted = second > first[:, None]
-        stem = (first - span[0]) << (word_bits + doc_bits) | owners[by_word.indices[tokens]]
-        keys = np.repeat(stem, wanted.sum(1)) | second[wanted].astype(np.int64) << doc_bits
-        keys.sort()
-        docs, kinds = (keys & (1 << doc_bits) - 1).astype(np.int32), keys >> doc_bits
-        edges = np.flatnonzero(np.diff(kinds, prepend=-1, append=-1))
-        kept = np.diff(edges) >= np.minimum.reduceat(least[docs], edges[:-1])
-        counts = sp.csr_matrix(
-            (np.ones(len(docs), np.float32), docs, edges if len(docs) else [0]), (len(kept), n_docs)
-        )[kept]
-        counts.sum_duplicates()
-        kinds = kinds[edges[:-1][kept]]
-        pairs = np.stack([(kinds >> word_bits) + span[0], kinds & (1 << word_bits) - 1], 1).astype(np.int32)
-        return PairCounts(pairs, counts, len(kept), np.bincount(docs, minlength=n_docs))
+        (a, b), lengths = span, np.zeros(len(least), np.int64)
+        most = 2 * window * (starts[b] - starts[a]) + 1  # room that is left over is never touched
+        met, cells, pairs = (np.zeros((most, n), np.int32) for n in (2, 2, 3))
+        room = met, np.zeros((terms.n_words, 4), np.int32), np.empty(terms.n_words + 1, np.uint32)
+        n_pairs, n_cells, n_kinds = pairing.count(
+            a, starts[a:b], ends[a:b], uses, terms.token_ids, terms.offsets, pairable, groups, least, window,
+            *room, pairs, cells, lengths,
+        )  # fmt: skip
+        (owners, times), pairs = cells[:n_cells].T.copy(), pairs[:n_pairs]
+        counts = sp.csr_matrix((times, owners, np.append(0, pairs[:, 2])), (n_pairs, len(least)))
+        order = np.argsort(pairs[:, 0].astype(np.int64) * terms.n_words + pairs[:, 1])
+        return PairCounts(pairs[order, :2], counts[order], n_kinds, lengths)
 
-    cuts = np.searchsorted(by_word.indptr, np.arange(0, by_word.nnz, _NEIGHBOURS // len(gaps)))
-    spans = list(pairwise(np.unique([0, *cuts, by_word.shape[1]])))
-    yield from in_turns(find, spans)
+    cuts = np.searchsorted(starts, np.arange(0, starts[-1], max(1, _NEIGHBOURS // (2 * window))))
+    yield from in_turns(find, list(pairwise([0, *np.unique(cuts)[1:], terms.n_words])))

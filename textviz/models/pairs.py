@@ -14,7 +14,7 @@ from textviz.arrays import largest
 from textviz.checks import require_whole
 from textviz.errors import TextvizError
 from textviz.models.labels import label_matrix, membership
-from textviz.models.pair_counts import LONGEST_WINDOW, pairs_by_document
+from textviz.models.pair_counts import LONGEST_WINDOW, pairs_by_group
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -88,29 +88,35 @@ def pl_lda(
         with progress.part(0, 0.1):
             model = lda(terms)
     names, members, notes = _labels(terms, model, min_label_size)
-    labels = members.T.tocsr()
-    tables = 8 * (len(names) + 16) * (np.diff(labels.indptr) > 1).sum()
-    memory.require(tables + (30 + 32 * window) * len(terms.token_ids), "models.too_many_pairs")
-    lengths = terms.lengths
-    least = np.where(labels @ (members @ lengths < SMALL_LABEL), 1, RARE) * (np.diff(labels.indptr) > 0)
-    with progress.part(0.1, 0.3):
-        found = pairs_by_document(terms, window, least.astype(np.int32))
+    groups, labels = _groups(members)
+    n_labels = np.diff(labels.indptr)
+    mixed = n_labels[groups] * (groups >= 0) > 1
+    pair_bytes = window * (8 * len(terms.token_ids) + 24 * terms.lengths[mixed].sum())
+    memory.require(8 * (len(names) + 16) * mixed.sum() + pair_bytes, "models.too_many_pairs")
+    least = np.where(labels @ (members @ terms.lengths < SMALL_LABEL), 1, RARE)
+    with progress.part(0.1, 0.4):
+        found = pairs_by_group(terms, window, groups, least)
 
     def chances(counts: sp.csr_matrix, lengths: np.ndarray) -> sp.csr_matrix:
-        """`counts` is (words or pairs, documents), and may lack some of the tokens in `lengths`."""
+        """`counts` is (words or pairs, groups), and may lack some of the tokens in `lengths`."""
+        counts.data = counts.data.astype(np.float32)
         word_label, doc_label, _ = share_among_labels(counts, labels)
         kept = doc_lengths(counts)
         totals = doc_label.T @ (lengths / np.maximum(kept, 1))
-        totals += members @ (lengths * (kept == 0) / np.maximum(np.diff(labels.indptr), 1))
+        totals += labels.T @ (lengths * (kept == 0) / n_labels)
         label_word = word_label.T.tocsr()
         label_word.data[label_word.data < 1e-3] = 0
         label_word.data /= np.repeat(np.maximum(totals, 1e-3), np.diff(label_word.indptr))
         label_word.eliminate_zeros()
         return label_word
 
-    with progress.part(0.3, 0.45):
-        label_word = chances(terms.counts.T.tocsr().astype(np.float32), lengths)
-    with progress.part(0.45, 1):
+    with progress.part(0.4, 0.5):
+        rows = np.flatnonzero(groups >= 0)
+        pooling = sp.csr_matrix(
+            (np.ones(len(rows), np.int32), (groups[rows], rows)), (len(least), len(terms))
+        )
+        label_word = chances((pooling @ terms.counts).T.tocsr(), pooling @ terms.lengths)
+    with progress.part(0.5, 1):
         label_pair = chances(found.counts, found.lengths)
     sizes = found.n_kinds, int(found.lengths.sum())
     return PairModel(
@@ -125,6 +131,18 @@ def pl_lda(
         *sizes,
         tuple(notes),
     )
+
+
+def _groups(members: sp.csr_matrix) -> tuple[np.ndarray, sp.csr_matrix]:
+    """Each document's group, or -1 if it has no label, and (groups, labels).
+
+    The documents that have one and the same label are only counted, so they are counted as one.
+    """
+    labels, k = members.T.tocsr(), members.shape[0]
+    sizes, groups = np.diff(labels.indptr), np.full(labels.shape[0], -1)
+    groups[sizes == 1] = labels[sizes == 1].indices
+    groups[sizes > 1] = k + np.arange(np.count_nonzero(sizes > 1))
+    return groups, sp.vstack([sp.identity(k, np.float32, "csr"), labels[sizes > 1]], "csr")
 
 
 def _labels(

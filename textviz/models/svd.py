@@ -4,15 +4,16 @@ SciPy's solvers multiply by one vector at a time. Sixteen at a time take less th
 steps the work can report progress and be cancelled. It runs to convergence, so it is no approximation.
 """
 
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 import scipy.sparse as sp
 
 from textviz import memory, progress, threads
+from textviz.arrays import unit_rows
 
 BLOCK = 16
-SLABS = 4  # shared among the cores; a fixed number, so that the result does not depend on them
+SLAB = 4096  # columns in a part of the dense work
 TOLERANCE = 1e-3  # of a vector's residual; a singular value's relative error is about its square
 NEGLIGIBLE = 1e-5  # a singular value this far below the largest is rounding error
 
@@ -50,7 +51,7 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
     size, random = tall.shape[1], np.random.default_rng(0)
     most = min(12 * n_dims + 40 * BLOCK, size)
     floor = 1000 * np.finfo(tall.dtype).eps
-    slabs = [tall[part] for part in threads.slices(tall.shape[0], -(-tall.shape[0] // SLABS))]
+    gram_times = _gram(tall, width)
     basis = np.empty((most, size), tall.dtype)
     projected = np.zeros((most, most))
     block, next_check = np.zeros((width, size), tall.dtype), 2 * n_dims
@@ -58,35 +59,49 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
         progress.report(min(0.95, start / (5 * n_dims + 5 * width)))
         end = min(start + width, most)
         basis[start:end] = _new_directions(block[: end - start], basis[:start], random)
-        gram_times = partial(_gram_times, np.ascontiguousarray(basis[start:end].T))
-        block = np.ascontiguousarray(np.sum(threads.each(gram_times, slabs), axis=0).T)
-        projected[start:end, :end] = overlap = block @ basis[:end].T
-        block -= overlap @ basis[:end]
+        block = gram_times(basis[start:end])
+        recent = max(0, start - width)  # but for rounding, the product lies at right angles to the rest
+        projected[start:end, recent:end] = _take_out(block, basis[recent:end])
         if end >= next_check or end == most:
             next_check = end + max(2 * width, end // 8)
             squares, mixes = np.linalg.eigh(projected[:end, :end])
             squares, mixes = squares[::-1][:n_dims], mixes[:, ::-1][:, :n_dims].astype(tall.dtype)
-            residuals = np.linalg.norm(mixes[start:].T @ block, axis=1)
+            residuals = np.sqrt(np.abs((mixes[start:] * (block @ block.T @ mixes[start:])).sum(0)))
             if (residuals <= TOLERANCE * np.maximum(squares, floor * squares[0])).all():
                 break
     return squares, basis[:end].T @ mixes
 
 
-def _gram_times(vectors: np.ndarray, slab: sp.csr_matrix) -> np.ndarray:
-    return slab.T @ (slab @ vectors)
+def _gram(tall: sp.csr_matrix, width: int) -> Callable[[np.ndarray], np.ndarray]:
+    """The function that multiplies rows by tallᵀ tall; by the topic kernel, unless the case is a rare one."""
+    from textviz.models.engine.cells import Cells, padded  # loads numba
+
+    if tall.dtype != np.float32 or width != BLOCK:
+        return lambda rows: np.ascontiguousarray((tall.T @ (tall @ rows.T)).T)
+    cells = Cells(tall)
+    return lambda rows: np.ascontiguousarray(cells.flipped.times(cells.times(padded(rows.T))).T[: len(rows)])
+
+
+def _take_out(block: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """Takes from the rows of `block` what lies along those of `basis`, and returns how much that was."""
+    slabs = threads.slices(block.shape[1], SLAB)
+    overlap = np.sum(threads.each(lambda x: basis[:, x] @ block[:, x].T, slabs), 0).T
+    threads.each(lambda x: np.subtract(block[:, x], overlap @ basis[:, x], out=block[:, x]), slabs)
+    return overlap
 
 
 def _new_directions(block: np.ndarray, basis: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Orthonormal rows, at right angles to `basis`, that span `block`. What it lacks is drawn at random."""
     projections = 0
     while True:
-        precise = block.astype(float)
-        squares, axes = np.linalg.eigh(precise @ precise.T)
-        precise = axes.T @ precise
-        lost = squares <= 1e-10 * (1 if projections else squares[-1])
-        precise[lost] = random.standard_normal((lost.sum(), block.shape[1]))
-        block = (precise / np.linalg.norm(precise, axis=1, keepdims=True)).astype(basis.dtype)
+        # After a projection the rows are nearly orthonormal, and single precision will do.
+        rows = block if projections else block.astype(float)
+        squares, axes = np.linalg.eigh((rows @ rows.T).astype(float))
+        lost = squares <= (1e-5 if projections else 1e-10 * squares[-1])
+        turn = axes / np.sqrt(np.where(lost, 1, squares))
+        block = (turn.T.astype(rows.dtype) @ rows).astype(basis.dtype, copy=False)
+        block[lost] = unit_rows(random.standard_normal((lost.sum(), block.shape[1])))
         if projections and squares[0] > 0.5:  # the last projection took little away, so it was accurate
             return block
-        block -= block @ basis.T @ basis
+        _take_out(block, basis)
         projections += 1

@@ -8,11 +8,10 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.special import entr
 
-from textviz import progress
 from textviz.analysis.classify.features import Points
 from textviz.analysis.classify.rbf import rbf
 from textviz.models.weighting import Weighting
-from textviz.threads import one_blas_thread
+from textviz.threads import in_turns, one_blas_thread, slices
 
 COST = 0.5  # the SVM's C
 NEIGHBOURS = 15
@@ -115,11 +114,8 @@ def knn(points: Points, member: np.ndarray, seed: int) -> Scorer:
 @one_blas_thread()
 def score_all(scorer: Scorer, points: Points) -> np.ndarray:
     """A few texts at a time, which bounds kNN's memory and lets the work be cancelled."""
-    blocks = []
-    for start in range(0, points.shape[0], 400):
-        progress.report(start / points.shape[0])
-        blocks.append(scorer.scores(points[start : start + 400]).astype(np.float32))
-    return np.vstack(blocks)
+    parts = slices(points.shape[0], 400)
+    return np.vstack(list(in_turns(lambda rows: scorer.scores(points[rows]).astype(np.float32), parts)))
 
 
 CLASSIFIERS: dict[str, Callable[[Points, np.ndarray, int], Scorer]] = {

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.features import Features, FeatureSettings
-from textviz.analysis.classify.labeller import NONE, Labeller, membership, prediction_table
+from textviz.analysis.classify.labeller import NONE, Labeller, prediction_table
 from textviz.analysis.classify.learning import learn, require_labels
 from textviz.analysis.classify.making import make_features
 from textviz.analysis.classify.splits import Split, make_split
@@ -49,11 +49,12 @@ class Classification(Summarised):
     @cached_property
     def by_label(self) -> pd.DataFrame:
         """Precision, recall and F1 for each label, the largest first; blank where nothing was tested."""
-        given, predicted = [x for _, x, _ in self._scored], [x for _, _, x in self._scored]
+        given = Counter(name for _, labels, _ in self._scored for name in labels)
+        said = Counter(name for _, _, labels in self._scored for name in labels)
+        right = Counter(name for _, labels, predicted in self._scored for name in labels if name in predicted)
         learned = dict(zip(self.labeller.names, self.labeller.sizes.tolist(), strict=True))
-        names = sorted({*learned, *(name for labels in given for name in labels)} - {NONE})
-        true, said = membership(given, names), membership(predicted, names)
-        hits, tested, chosen = (x.getnnz(axis=0) for x in (true.multiply(said), true, said))
+        names = sorted({*learned, *given} - {NONE})
+        hits, tested, chosen = (np.array([x[name] for name in names]) for x in (right, given, said))
         table = pd.DataFrame(
             {
                 "label": names,

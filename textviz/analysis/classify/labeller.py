@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from textviz import progress
 from textviz.analysis.classify.classifiers import Scorer, score_all
@@ -17,14 +16,6 @@ from textviz.wording import say
 
 NONE = ""  # stands for "no label" where that is learned as a label of its own
 _EXPLAINED = 300  # a text's most telling words, which are tried
-
-
-def membership(labels: Sequence[Sequence[str]], names: Sequence[str]) -> sp.csr_matrix:
-    """(documents, names), true where the document has that label."""
-    column = {name: i for i, name in enumerate(names)}
-    rows = [sorted({column[name] for name in given}) for given in labels]
-    columns, ends = [i for row in rows for i in row], np.cumsum([0, *map(len, rows)])
-    return sp.csr_matrix((np.ones(len(columns), bool), columns, ends), (len(rows), len(names)))
 
 
 def prediction_table(
@@ -78,7 +69,9 @@ class Labeller(Summarised):
         margins = np.where(
             ranked[:, 1] > self.threshold, margins, np.minimum(margins, -np.diff(ranked)[:, 0])
         )
-        labels = [[self.names[i] for i in row[:n]] for row, n in zip(order, chosen.sum(1), strict=True)]
+        sizes = chosen.sum(1)
+        best = zip(order[:, : sizes.max()].tolist(), sizes.tolist(), strict=True)
+        labels = [[self.names[i] for i in row[:n]] for row, n in best]
         return [[x for x in row if x != NONE] if row[0] != NONE else [] for row in labels], margins
 
     def label(self, texts: Corpus | Sequence[str] | str) -> pd.DataFrame:

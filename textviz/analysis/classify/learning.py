@@ -1,5 +1,6 @@
 """Trains a labeller on the documents' labels and, where they have several, finds its threshold."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from textviz import memory, progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS, score_all
 from textviz.analysis.classify.features import Features, FeatureSettings
-from textviz.analysis.classify.labeller import NONE, Labeller, chosen_labels, membership
+from textviz.analysis.classify.labeller import NONE, Labeller, chosen_labels
 from textviz.analysis.classify.making import make_features
 from textviz.analysis.classify.splits import draw, kin_groups
 from textviz.checks import require_among
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
+from textviz.models.labels import membership
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 
@@ -26,17 +28,19 @@ def learn(
     """Reads no label outside the mask `allowed`: not for the list of labels, nor for the threshold."""
     require_among("classifier", classifier, CLASSIFIERS)
     corpus = features.terms.corpus
-    rows = np.arange(len(corpus)) if allowed is None else np.flatnonzero(allowed)
-    rows = rows[[learn_none or bool(corpus.labels[row]) for row in rows]] if len(rows) else rows
-    labels = [corpus.labels[row] or [NONE] for row in rows]
-    names = sorted({name for given in labels for name in given})
+    labelled = np.fromiter(map(bool, corpus.labels), bool, len(corpus))
+    rows = np.flatnonzero((labelled | learn_none) & (True if allowed is None else allowed))
+    groups = dict(sorted({**corpus.label_rows, NONE: np.flatnonzero(~labelled)}.items()))
+    members = membership(groups.values(), len(corpus))[:, rows]
+    present = members.getnnz(1) > 0
+    names = list(compress(groups, present))
     if len(names) < 2:
         raise TextvizError("classify.one_label_left" if names else "classify.no_label_left")
     if len(names) > MOST_LABELS:
         raise TextvizError("classify.many_labels", n=len(names), most=MOST_LABELS)
     points, train = features.points[rows], CLASSIFIERS[classifier]
     memory.require(len(names) * (24 * points.shape[1] + 20 * len(corpus)), "classify.memory")
-    member, threshold = membership(labels, names).toarray(), np.inf
+    member, threshold = members[present].T.astype(bool).toarray(order="C"), np.inf
     several = member.sum() > len(member)
     if several:
         held = draw(kin_groups(features.terms)[rows], np.zeros(len(rows), int), 0.2, seed)

@@ -5,17 +5,17 @@ passes over the documents once for each label, and draws from one random generat
 so that two fits at once do not repeat.
 """
 
-import numba
 import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
+from textviz.jit import compiled_loosely
 
 TOLERANCE, MOST_PASSES = 0.05, 60
 _CELLS_A_STEP = 100_000_000  # stored cells x labels between two reports of progress
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled_loosely
 def _visit(
     rows: np.ndarray,
     indptr: np.ndarray,

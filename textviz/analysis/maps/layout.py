@@ -1,13 +1,10 @@
-"""Where words and documents lie: on two LSI dimensions, or by t-SNE (van der Maaten and Hinton 2008)."""
+"""Where words and documents lie: on two LSI dimensions, or by t-SNE."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from textviz import progress
 from textviz.arrays import sample, unit_rows
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
@@ -15,7 +12,6 @@ from textviz.threads import in_turns, one_blas_thread, slices
 from textviz.wording import Note, note
 
 DRAWN = 5000  # documents that a browser draws without delay, and that t-SNE arranges within seconds
-_STEPS = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,33 +92,16 @@ def tsne_rows(space: LsiSpace) -> np.ndarray:
     return rows[np.argsort(space.doc_directions[rows, 0], kind="stable")[sample(np.arange(len(rows)), DRAWN)]]
 
 
-class _ReportingRate(float):
-    """A learning rate that reports progress, and so hears of Cancel.
-
-    scikit-learn's t-SNE takes no callback, but it multiplies the gradient by this once a step.
-    """
-
-    steps = 0
-
-    def __mul__(self, gradient: Any) -> Any:
-        self.steps += 1
-        progress.report(self.steps / _STEPS)
-        return float(self) * gradient
-
-
 def tsne(directions: np.ndarray) -> np.ndarray:
     """(points, 2), starting from the usual LSI plane."""
-    from sklearn.manifold import TSNE
+    from textviz.analysis.maps.tsne import arrange  # loads numba
 
     n, n_dims = directions.shape
     start = _on_plane(directions, _usual_dims(n_dims))
     if n < 4 or n_dims < 2:
         return start
     start = 1e-4 * (start / max(start.std(), 1e-9) + np.random.default_rng(0).normal(0, 0.01, start.shape))
-    steps = {"learning_rate": _ReportingRate(np.clip(n / 24, 2, 200)), "max_iter": _STEPS, "angle": 0.7}
-    # On one thread it repeats exactly, and leaves a core to answer clicks.
-    with one_blas_thread(), threadpool_limits(1, "openmp"):
-        return TSNE(perplexity=min(30, (n - 1) / 3), init=start, **steps).fit_transform(directions)
+    return arrange(directions, start)
 
 
 def neighbourhoods(space: LsiSpace, places: np.ndarray | None = None) -> Layout:

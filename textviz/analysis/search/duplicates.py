@@ -1,18 +1,13 @@
-"""Near duplicates, by MinHash (Broder 1997)."""
+"""Near duplicates: documents that share most of their words with an earlier one."""
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from textviz import progress
 from textviz.checks import require_within
 from textviz.text.terms import Terms
 
 LEAST_OVERLAP = 0.6
-BANDS, HASHES = (
-    24,
-    4,
-)  # a pair that overlaps by 0.6 meets in some band with chance 0.96; by 0.8, all but surely
 
 
 def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
@@ -20,10 +15,13 @@ def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
 
     A document is listed once, with the closest that was found, so that a thousand copies make 999 rows.
     """
+    from textviz.analysis.search.minhash import candidates  # loads numba
+
     require_within("overlap", overlap, LEAST_OVERLAP, 1)
     rows = np.flatnonzero(np.diff(terms.all_counts.indptr))
     words = terms.all_counts[rows].astype(bool)
-    later, earlier = np.divmod(_candidates(words), len(rows))
+    with progress.part(0, 0.8):
+        later, earlier = candidates(words)
     sizes = np.diff(words.indptr)
     possible = np.minimum(sizes[later], sizes[earlier]) >= overlap * np.maximum(sizes[later], sizes[earlier])
     later, earlier, shared = later[possible], earlier[possible], np.zeros(possible.sum())
@@ -38,24 +36,6 @@ def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
         ["overlap", "original", "doc"], ascending=[False, True, True]
     )
     return pairs.drop_duplicates("doc").reset_index(drop=True)
-
-
-def _candidates(words: sp.csr_matrix) -> np.ndarray:
-    """Pairs, as later x documents + earlier: each with the first and the one before it in its bucket."""
-    random, n_docs, pairs = np.random.default_rng(0), words.shape[0], []
-    for band in range(BANDS):
-        progress.report(0.8 * band / BANDS)
-        keys = np.zeros(n_docs, np.uint64)
-        for _ in range(HASHES):
-            shuffled = random.permutation(words.shape[1]).astype(np.uint32)
-            least = np.minimum.reduceat(shuffled.take(words.indices), words.indptr[:-1])
-            keys = keys * np.uint64(0x9E3779B97F4A7C15) + least
-        order = np.argsort(keys, kind="stable")
-        repeats = np.r_[False, np.diff(keys[order]) == 0]
-        firsts = np.maximum.accumulate(np.where(repeats, 0, np.arange(n_docs)))
-        at = np.flatnonzero(repeats)
-        pairs += [order[at] * n_docs + order[at - 1], order[at] * n_docs + order[firsts[at]]]
-    return np.unique(np.concatenate(pairs))
 
 
 def copies_table(terms: Terms, pairs: pd.DataFrame) -> pd.DataFrame:

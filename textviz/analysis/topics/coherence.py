@@ -5,6 +5,7 @@ The figures are those of gensim's CoherenceModel with its default windows, down 
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from textviz import progress
 from textviz.arrays import largest
@@ -47,9 +48,10 @@ class Coherence:
         wanted = np.zeros(self._n_words, bool)
         wanted[words] = True
         places = np.flatnonzero(wanted[self._tokens])
-        places = places[np.argsort(self._tokens[places], kind="stable")]
-        by_word = np.split(places, np.searchsorted(self._tokens[places], words, "right"))
-        self._edges |= {word: self._runs(uses) for word, uses in zip(words, by_word, strict=False)}
+        cells = places, self._tokens[places], [0, len(places)]
+        uses = sp.csr_matrix(cells, (1, self._n_words)).tocsc()  # a counting sort
+        by_word = np.split(uses.data, uses.indptr[1:][words])
+        self._edges |= {word: self._runs(x) for word, x in zip(words, by_word, strict=False)}
 
     def _runs(self, uses: np.ndarray) -> np.ndarray:
         """The windows at which a word comes in and goes out, by turns, from the places of its uses."""

@@ -18,7 +18,7 @@ from textviz.text.terms import Terms
 
 UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
 FEWEST_DOCUMENTS = 10  # of which to take samples
-_REFITS, _SAMPLE = 3, 0.8
+_REFITS, _SAMPLE, _MOST_SAMPLED = 3, 0.8, 40_000
 
 
 def exclusivity(topic_term: np.ndarray, top: np.ndarray) -> np.ndarray:
@@ -39,9 +39,9 @@ def refits(terms: Terms, settings: TopicSettings) -> list[TopicModel]:
     rng, filled = np.random.default_rng(settings.seed), np.flatnonzero(terms.filled)
     models = []
     for turn in range(_REFITS):
-        rows = np.sort(rng.permutation(filled)[: int(np.ceil(_SAMPLE * len(filled)))])
+        rows = np.sort(rng.permutation(filled)[: min(int(np.ceil(_SAMPLE * len(filled))), _MOST_SAMPLED)])
         with progress.part(turn / _REFITS, (turn + 1) / _REFITS):
-            models.append(fit(terms, replace(settings, seed=int(rng.integers(2**30))), rows))
+            models.append(fit(terms.take(rows), replace(settings, seed=int(rng.integers(2**30)))))
     return models
 
 

@@ -84,3 +84,15 @@ def fold_in(counts: sp.csr_matrix, topic_term: np.ndarray, alpha: np.ndarray) ->
         if len(doc) > rows.stop:
             progress.report(rows.stop / len(doc))
     return doc[:, :k]
+
+
+def folded_in(docs: Cells, topic_term: np.ndarray, alpha: np.ndarray | float) -> State:
+    """The state for topics, in any scale, that were found some other way."""
+    k = len(topic_term)
+    topic_term = topic_term / np.maximum(topic_term.sum(1, keepdims=True), 1e-30)
+    topic_term += 1e-4 / docs.shape[1]  # NMF gives many words no weight in any topic
+    topic_term /= topic_term.sum(1, keepdims=True)
+    alpha = np.full(k, alpha, float)
+    doc_topic = fold_in(docs.matrix, topic_term, alpha)
+    last = docs.likelihood(padded(doc_topic), padded(topic_term.T), Rule.plain(lanes(1, k)))
+    return State(topic_term.T, doc_topic, alpha, [last])

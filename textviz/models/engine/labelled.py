@@ -98,7 +98,10 @@ def share_among_labels(
 
 def doc_lengths(counts: sp.csr_matrix) -> np.ndarray:
     """The column sums, without the copy in double precision that SciPy's `sum` would make."""
-    return (counts.T @ np.ones(counts.shape[0], np.float32)).astype(float)
+    parts = (
+        np.bincount(counts.indices[x], counts.data[x], counts.shape[1]) for x in slices(counts.nnz, 1 << 21)
+    )
+    return sum(parts, np.zeros(counts.shape[1]))
 
 
 def labeled_lda(

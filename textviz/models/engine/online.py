@@ -1,57 +1,21 @@
-"""The models that come from scikit-learn and gensim. Their documents are folded in like new text."""
+"""The online models, which come from gensim. Their documents are folded in like new text."""
 
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import Cells, Rule, lanes, padded
-from textviz.models.engine.em import fold_in
+from textviz.models.engine.cells import Cells
+from textviz.models.engine.em import folded_in
 from textviz.models.engine.priors import ALPHA
 from textviz.models.engine.state import State
-from textviz.models.weighting import weigh
 
-NMF_ROUNDS = 20  # of ten iterations
 GENSIM_PASSES = 10
 HDP_CHUNK, HDP_UPDATES = 256, 60  # documents in one update, and updates
 HDP_MOST_TOPICS = 50
 HDP_SAME = 0.75  # topics with this Bhattacharyya coefficient are copies of one
 HDP_LEAST_SHARE = 0.01
-
-
-def _state(docs: Cells, topic_term: np.ndarray, alpha: np.ndarray | float) -> State:
-    k = len(topic_term)
-    topic_term = topic_term / np.maximum(topic_term.sum(1, keepdims=True), 1e-30)
-    topic_term += 1e-4 / docs.shape[1]  # NMF gives many words no weight in any topic
-    topic_term /= topic_term.sum(1, keepdims=True)
-    alpha = np.full(k, alpha, float)
-    doc_topic = fold_in(docs.matrix, topic_term, alpha)
-    last = docs.likelihood(padded(doc_topic), padded(topic_term.T), Rule.plain(lanes(1, k)))
-    return State(topic_term.T, doc_topic, alpha, [last])
-
-
-def nmf(docs: Cells, start: np.ndarray) -> State:
-    """Least-squares NMF of the TF-IDF weights (Lee and Seung 1999), by coordinate descent."""
-    from sklearn.decomposition import non_negative_factorization
-    from sklearn.exceptions import ConvergenceWarning
-
-    # It runs in short rounds so that it can be cancelled, and would warn after each.
-    warnings.filterwarnings("ignore", "Maximum number of iterations 10 reached", ConvergenceWarning)
-    weights = weigh(docs.matrix)
-    doc_topic = start.astype(np.float32)
-    topic_term = np.ascontiguousarray((weights.T @ doc_topic / doc_topic.sum(0)).T)
-    for done in range(NMF_ROUNDS):
-        progress.report(done / NMF_ROUNDS)
-        before = topic_term.copy()
-        doc_topic, topic_term, _ = non_negative_factorization(
-            weights, doc_topic, topic_term, len(before), init="custom", max_iter=10
-        )
-        if np.abs(topic_term - before).sum() < 0.01 * before.sum():
-            break
-    with progress.part(0.99, 1):
-        return _state(docs, topic_term, 0)
 
 
 class _Bags:
@@ -84,7 +48,7 @@ def gensim_lda(docs: Cells, k: int, alpha: float | None, beta: float | None, see
         alpha=alpha or learned, eta=beta or learned, eval_every=None, random_state=seed,
     )  # fmt: skip
     with progress.part(0.99, 1):
-        return _state(docs, model.get_topics(), model.alpha)
+        return folded_in(docs, model.get_topics(), model.alpha)
 
 
 def hdp(docs: Cells, seed: int) -> State:
@@ -112,4 +76,4 @@ def hdp(docs: Cells, seed: int) -> State:
         : min(*docs.shape, (sizes >= HDP_LEAST_SHARE * sizes.sum()).sum())
     ]
     with progress.part(0.99, 1):
-        return _state(docs, counts[kept] + 0.01, ALPHA)
+        return folded_in(docs, counts[kept] + 0.01, ALPHA)
