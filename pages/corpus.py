@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls, show
+from pages.parts import controls, jobs, show
 from pages.views.corpus import changes, documents, intake, report, tidy
 from textviz.wording import say
 
@@ -18,4 +18,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
 changes.draw()
 with show.problems():
     VIEWS[view]()
+    if view == "documents":
+        jobs.work_ahead()
 show.how("corpus.how")

@@ -16,15 +16,15 @@ LABELS = [
 
 
 @pytest.mark.parametrize("room", [20, 24, 36])
-@pytest.mark.parametrize("labels", [LABELS, [f"{n}. {x}" for n, x in enumerate(LABELS, 1)]])
-def test_labels_fit_and_stay_apart(labels, room):
-    cut = shortened(labels, room)
+def test_labels_fit_and_stay_apart(room):
+    cut = shortened(LABELS, room)
     assert max(map(width, cut)) <= room + 2  # `width` counts an ellipsis twice
-    assert len(set(cut)) == len(labels)
-    assert cut[-1] == labels[-1]
+    assert len(set(cut)) == len(LABELS)
+    assert cut[-1] == LABELS[-1]
     assert all(word in label for word, label in zip(["Weather", "Wake", "Loss"], cut, strict=False))
 
 
-def test_a_shared_beginning_goes_first_and_else_the_middle():
+def test_a_shared_beginning_goes_first_and_else_the_end():
     assert shortened(LABELS, 30)[0] == "Inflight…Weather / Turbulence"
-    assert shortened(["abcdefghijklmnop"], 9) == ["abcd…mnop"]
+    assert shortened(["abcdefghijklmnop"], 9) == ["abcdefgh…"]
+    assert shortened(["1. approach · visual", "2. approach · tower"], 14) == ["1. approach…", "2. approach…"]

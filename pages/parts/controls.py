@@ -85,6 +85,11 @@ def view(key: str, choices: Iterable[str]) -> str:
         return segmented(key, choices, label_visibility="collapsed")
 
 
+def multiselect(*args: Any, **kwargs: Any) -> list[Any]:
+    """Streamlit's, without its own English words. It keeps nothing in the project."""
+    return st.multiselect(*args, **{"placeholder": say("app.choose"), "select_all": False, **kwargs})
+
+
 def several(
     key: str,
     choices: Iterable[T],
@@ -96,8 +101,8 @@ def several(
 ) -> list[T]:
     shown = {choice: names(choice) for choice in choices}
     value = [x for x in _stored(key, field, default) if x in shown]
-    kwargs = {"options": list(shown), "format_func": shown.get, "placeholder": say("app.choose"), **kwargs}
-    return _draw(st.multiselect, key, field, value, list(shown.values()), **kwargs)
+    kwargs = {"options": list(shown), "format_func": shown.get, **kwargs}
+    return _draw(multiselect, key, field, value, list(shown.values()), **kwargs)
 
 
 def _ranged(
@@ -124,12 +129,10 @@ def number(key: str, low: N, high: N, default: N | None = None, **kwargs: Any) -
     return _ranged(st.number_input, key, low, high, default, **kwargs)
 
 
-def page_of(n_items: int, per_page: int, key: str, *, buttons: int = 5) -> range:
+def page_of(n_items: int, per_page: int, key: str) -> range:
     """The items on the chosen page. Unlike other controls it is not kept, and a new `key` starts it again."""
     n_pages = -(-n_items // per_page)
-    page = (
-        st.pagination(n_pages, key=f"{key}-page-{n_pages}", max_visible_pages=buttons) if n_pages > 1 else 1
-    )
+    page = st.pagination(n_pages, key=f"{key}-page-{n_pages}", max_visible_pages=5) if n_pages > 1 else 1
     return range(n_items)[(page - 1) * per_page : page * per_page]
 
 

@@ -1,13 +1,18 @@
 """Runs work in the background, and shows progress and Cancel while the page waits for it."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 
 from pages.parts import state
 from pages.parts.queue import Job, Queue, job_key
+from pages.parts.workspace import UNDOABLE
+from textviz.fingerprint import fingerprint
 from textviz.ingest.corpus import Corpus
+from textviz.models.lsi import lsi
 from textviz.models.topic_model import TopicModel
 from textviz.progress import Cancelled
 from textviz.text.terms import Terms
@@ -16,6 +21,7 @@ from textviz.wording import catalogue, say
 P = ParamSpec("P")
 T = TypeVar("T")
 QUIET_SECONDS = 0.4  # quicker work shows no progress bar
+AHEAD_CHARACTERS = 50_000_000  # the work on a larger corpus is worth a progress bar and Cancel
 _queue = Queue()
 
 
@@ -79,6 +85,30 @@ def _result(stage: str) -> Any:
     if fresh:
         state.workspace().results_changed()
     return result
+
+
+def work_ahead() -> None:
+    """Begins what the other pages will ask for, while the visitor looks at their documents."""
+    workspace = state.workspace()
+    project = workspace.project
+
+    def finished(work: Callable[..., Any], *args: Any) -> Any:
+        if any(getattr(workspace.project, x) != getattr(project, x) for x in ("loaded", *UNDOABLE)):
+            raise Cancelled
+        job = _queue.submit(workspace.owner, work, *args)
+        job.done.wait()
+        if job.error:
+            raise Cancelled  # the page that asks for it will say why
+        return job.result
+
+    def prepare() -> None:
+        with suppress(Cancelled):
+            finished(lsi, copy.result("model", finished).terms)
+
+    key, copy = fingerprint((project.loaded, project.refinement)), project.change()
+    if st.session_state.get("ahead") != key and corpus().lengths.sum() <= AHEAD_CHARACTERS:
+        st.session_state["ahead"] = key
+        threading.Thread(target=prepare, daemon=True).start()
 
 
 def corpus() -> Corpus:

@@ -58,6 +58,14 @@ def is_dark() -> bool:
     return st.context.theme.type == "dark"
 
 
+def focus(key: str) -> None:
+    """Hands the keyboard to a button that has taken the place of the one that had it."""
+    button = f"document.querySelector('.st-key-{key} button')"
+    script = f"setTimeout(() => document.activeElement === document.body && {button}?.focus(), 100)"
+    with st.container(key=state.unique("stage")):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
 def download(label: str, file_name: str, content: Callable[[], bytes | str], **kwargs: Any) -> None:
     """`content` runs on the click and on another thread, so it may use nothing of Streamlit's."""
     kwargs = {"type": "tertiary", "icon": ":material/download:", "key": state.unique("download"), **kwargs}
@@ -96,10 +104,14 @@ def table(
     floats = {x: st.column_config.NumberColumn(format="%.3f") for x in rows.select_dtypes("floating")}
     headings = dict(zip(rows.columns, shown.columns, strict=True))
     config = {headings[name]: x for name, x in {**floats, **config}.items() if name in headings}
+    # Streamlit cuts the digits of a percentage off, where it should round them.
+    percents = [name for name, x in config.items() if x and x["type_config"].get("format") == "percent"]
     if select:  # keyed by content, since a selected row would outlive its data
         key = f"table-{fingerprint((kwargs.get('key'), title, rows.shape, rows.head(200).astype(str)))}"
         kwargs |= {"key": key, "on_select": "rerun", "selection_mode": "single-cell"}
-    event = st.dataframe(shown, hide_index=True, column_config=config, **kwargs)
+    event = st.dataframe(
+        shown.round(dict.fromkeys(percents, 3)), hide_index=True, column_config=config, **kwargs
+    )
     with actions():
         download("CSV", f"{title}.csv", lambda: csv_bytes(worded(whole()) if whole else shown))
         head = partial(shown.head(PINNED_ROWS).to_json, orient="split", index=False, date_format="iso")

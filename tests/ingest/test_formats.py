@@ -73,6 +73,8 @@ def test_hard_wrapped_chinese_pdf_with_running_heads():
     lines = [line for x in PARAGRAPHS * 3 for line in wrapped(x, 15)]
     pages = [["语料研究", *lines[n : n + 6], f"－{n // 6 + 1}－"] for n in range(0, len(lines), 6)]
     assert one("t.pdf", pdf(pages)).texts == PARAGRAPHS * 3
+    two = [["语料研究", *half] for half in (lines[:7], lines[7:])]
+    assert one("t.pdf", pdf(two)).texts == PARAGRAPHS * 3
 
 
 def test_markup_and_control_characters_make_no_words():

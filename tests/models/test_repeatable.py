@@ -18,15 +18,16 @@ SCRIPT = """
 import hashlib, sys
 import textviz as tv
 from textviz import threads
+from textviz.analysis.maps.layout import neighbourhoods
 from tests.models.planted import planted
 
 threads.CORES = int(sys.argv[1])
 terms = planted(n_topics=12, n_docs=3000, length=120, n_words=3000)[0]
-models = [tv.lda(terms, 30), tv.plsa(terms, 12, label_start=True)]
+models = [tv.lda(terms, 30), tv.plsa(terms, 12, label_start=True), tv.nmf(terms, 12)]
 assert "sklearn" not in sys.modules and "gensim" not in sys.modules
-models.append(tv.nmf(terms, 12))
 arrays = [x for model in models for x in (model.topic_term, model.doc_topic, model.history, model.shares)]
 arrays.append(tv.pl_lda(terms, 2, model=models[0]).label_pair.data)
+arrays.append(neighbourhoods(tv.lsi(terms, 20)).docs)
 print([hashlib.sha256(x.tobytes()).hexdigest()[:12] for x in arrays])
 """
 

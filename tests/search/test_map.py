@@ -2,6 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from sklearn.manifold import TSNE, trustworthiness
 
 import textviz as tv
 from textviz import progress
@@ -11,6 +12,7 @@ from textviz.analysis.maps.groups import by_label, regions
 from textviz.analysis.maps.layout import neighbourhoods, plane
 from textviz.analysis.maps.neighbours import find, nearest_documents, nearest_words
 from textviz.analysis.maps.synonyms import synonym_groups
+from textviz.arrays import unit_rows
 from textviz.plots.maps.figure import map_figure, topic_map
 from textviz.plots.maps.labels import Sheet
 
@@ -124,7 +126,20 @@ def test_t_sne_reports_each_step_and_stops_when_cancelled():
 
     with progress.listening(cancel_at_a_tenth), pytest.raises(progress.Cancelled):
         layouts.tsne(np.random.default_rng(0).normal(size=(50, 5)))
-    assert len(heard) == 50
+    assert len(heard) == 51
+
+
+def test_t_sne_is_as_faithful_as_scikit_learns():
+    rng = np.random.default_rng(0)
+    points = unit_rows(rng.normal(size=(6, 12))[np.arange(700) % 6] + rng.normal(size=(700, 12)))
+    peer = TSNE(max_iter=500, random_state=0).fit_transform(points)
+    assert trustworthiness(points, layouts.tsne(points)) > trustworthiness(points, peer) - 0.005
+
+
+def test_a_cluster_says_how_many_of_its_documents_its_words_cover():
+    docs = [["a", "b", "c"], ["a", "b", "c"], ["d"], ["e"], ["x", "y"], ["x", "y"]]
+    table = cluster_table(tv.lsi(tv.Terms.from_tokens(docs)), np.array([0, 0, 0, 0, 1, 1]))
+    assert table["covered"].tolist() == [0.5, 1]
 
 
 @pytest.mark.parametrize("weighting", ["tfidf", "count"])

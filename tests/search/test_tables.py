@@ -131,8 +131,8 @@ def test_a_phrase_is_found_as_typed(typed, found, negation):
 
 
 def test_figures_suit_a_dark_page_and_any_language():
-    scale = similarity_figure(pd.DataFrame([[1.0]], ["a"]), dark=True).data[0].colorscale
-    assert max(bytes.fromhex(scale[0][1][1:])) < 64
+    scale = similarity_figure(pd.DataFrame([[1.0]], ["a"])).data[0].colorscale
+    assert all(shade.startswith("rgba") for _, shade in scale)
     uses = concordance(tv.index(tv.preprocess(tv.sample("hotline"))), "电梯").over_time()
     assert {stop.value for stop in use_figure(uses).layout.xaxis.tickformatstops} == {
         "%Y",

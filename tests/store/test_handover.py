@@ -11,8 +11,8 @@ import textviz as tv
 from textviz import wording
 from textviz.cli import main
 from textviz.paths import DATA
+from textviz.store.examples import quoted
 from textviz.store.project import Pin
-from textviz.store.report import quoted
 
 
 @pytest.fixture(scope="module")
@@ -58,8 +58,11 @@ def test_the_report_quotes_only_what_it_says(project):
         return sum(text[-6:] in bare or text[:6] in bare for text in project.corpus.texts if len(text) > 20)
 
     whole, without = tv.report(project), tv.report(project, quotes=False)
-    assert whole.count("<blockquote") == 4 * 3 + 1
-    assert "13 passages" in quoted(project)
+    assert whole.count("<blockquote") == 4 * 3 + 2 * 2 + 1  # the topics, a riser and a faller, and the pin
+    assert "17 passages" in quoted(project)
+    opening = without[: without.index("<nav>")]
+    assert "From 2024-03; Without: Text holds “工资”" in opening
+    assert "Boilerplate" not in without  # none was found
     assert documents_in(whole) > 3
     assert documents_in(without) == 0
     assert "a private remark" in whole

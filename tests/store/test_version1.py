@@ -48,6 +48,12 @@ def test_its_results_are_the_stored_ones(project):
     assert project.model.shares == pytest.approx([0.32017, 0.272931, 0.214476, 0.192423], abs=1e-6)
 
 
+def test_its_words_are_found_again_in_the_text(project):
+    terms = project.terms
+    for row in range(len(terms)):
+        assert [span.word for span in terms.spans(row)] == [terms.lexicon[i] for i in terms.ids(row)]
+
+
 def test_it_can_be_reported_and_changed(project):
     assert "a note" in tv.report(project)
     assert project.change(edits=()).model.n_topics == 5

@@ -24,6 +24,8 @@ def test_a_negation_is_one_word_in_its_place(prepare, written):
         ("苹果不可以，不知道", "苹果"),
         ("苹果不", "苹果"),
         ("不 happy", "happy"),
+        ("苹果烂了，房间脏，猫", "苹果 烂 房间 脏"),
+        ("苹果不够甜，没有烂", "苹果 不甜 不烂"),
     ],
 )
 def test_what_is_joined(words, text, expected):

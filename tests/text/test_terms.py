@@ -149,3 +149,17 @@ def test_too_much_text_is_refused(prepare, monkeypatch):
     monkeypatch.setattr(preprocess, "BYTES_PER_CHARACTER", 10**15)
     with pytest.raises(tv.TextvizError, match="GB of memory"):
         prepare("a text that no other test has")
+
+
+def test_some_documents_keep_their_words_and_the_vocabulary():
+    texts = [
+        f"From: desk\nEngine {word} failed on the long climb out" for word in ["oil", "gear", "flap"] * 9
+    ]
+    terms, rows = (
+        tv.preprocess(tv.Corpus.from_texts(f"{x} {'x' * n}z" for n, x in enumerate(texts))),
+        np.array([1, 5]),
+    )
+    some = terms.take(rows)
+    assert len(terms.removed.token_ids)
+    assert (some.all_counts != terms.all_counts[rows]).nnz == (some.counts != terms.counts[rows]).nnz == 0
+    assert some.spans(1) == terms.spans(5)

@@ -111,3 +111,9 @@ def test_parts_of_speech(words):
 def test_bad_settings_are_explained(prepare, options):
     with pytest.raises(tv.TextvizError, match=r"(must|cannot) be"):
         prepare("apple", **options)
+
+
+def test_the_subject_of_one_long_document_is_not_rare(prepare):
+    texts = ["fire law " * 12 + "hydrant", *["water law budget"] * 9]
+    assert prepare(*texts).vocabulary == ["budget", "fire", "law", "water"]
+    assert "fire" not in prepare(*texts, min_docs=2).vocabulary

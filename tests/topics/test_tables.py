@@ -147,3 +147,8 @@ def test_tiny_corpora_give_finite_results(docs):
     assert len(tree_figure(model).data[1].x) == 2 * model.n_topics - 1
     assert set(tv.compare(model, tv.lsi(model.terms))["first"]) >= set(model.shown)
     assert tv.steer(model, [tv.TopicEdit.of(model, "rename", 0, "Mine")]).names[0] == "Mine"
+
+
+def test_a_topic_lists_no_word_that_it_never_uses():
+    model = tv.lda(tv.Terms.from_tokens([["gear", "flap"] * 3, ["tax", "loan"] * 3] * 5), n_topics=2)
+    assert sorted(sorted(model.top_words(k)) for k in range(2)) == [["flap", "gear"], ["loan", "tax"]]

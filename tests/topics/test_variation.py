@@ -66,7 +66,7 @@ def test_a_stray_date_stretches_neither_the_change_nor_the_figure():
     assert tv.movers(model)["change"][0] == pytest.approx(0.4, abs=0.02)
     chart = trend_lines(model, tv.trends(model, "month"))
     assert (chart.data[0].x[0], len(chart.data[0].x)) == ("2020-01-01", 10)
-    assert chart.layout.xaxis.title.text.startswith("Not drawn: 1 ")
+    assert chart.layout.xaxis.title.text.endswith("only 1 of the documents.")
 
 
 def test_a_thin_last_period_is_not_drawn():

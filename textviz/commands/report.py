@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from textviz.store.report import quoted
+    from textviz.store.examples import quoted
 
     project = open_project(args)
     args.out.parent.mkdir(parents=True, exist_ok=True)

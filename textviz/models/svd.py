@@ -54,13 +54,15 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
     gram_times = _gram(tall, width)
     basis = np.empty((most, size), tall.dtype)
     projected = np.zeros((most, most))
-    block, next_check = np.zeros((width, size), tall.dtype), 2 * n_dims
+    block, next_check, unbroken = np.zeros((width, size), tall.dtype), 2 * n_dims, True
     for start in range(0, most, width):
         progress.report(min(0.95, start / (5 * n_dims + 5 * width)))
         end = min(start + width, most)
-        basis[start:end] = _new_directions(block[: end - start], basis[:start], random)
+        basis[start:end], replaced = _new_directions(block[: end - start], basis[:start], random)
+        unbroken &= not (start and replaced)
         block = gram_times(basis[start:end])
-        recent = max(0, start - width)  # but for rounding, the product lies at right angles to the rest
+        # While each block spans the last product, the next product lies at right angles to older blocks.
+        recent = max(0, start - width) * unbroken
         projected[start:end, recent:end] = _take_out(block, basis[recent:end])
         if end >= next_check or end == most:
             next_check = end + max(2 * width, end // 8)
@@ -90,9 +92,12 @@ def _take_out(block: np.ndarray, basis: np.ndarray) -> np.ndarray:
     return overlap
 
 
-def _new_directions(block: np.ndarray, basis: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Orthonormal rows, at right angles to `basis`, that span `block`. What it lacks is drawn at random."""
-    projections = 0
+def _new_directions(
+    block: np.ndarray, basis: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, bool]:
+    """Orthonormal rows, at right angles to `basis`, that span `block`; and whether some are random,
+    because it lacked them."""
+    projections, replaced = 0, False
     while True:
         # After a projection the rows are nearly orthonormal, and single precision will do.
         rows = block if projections else block.astype(float)
@@ -102,6 +107,6 @@ def _new_directions(block: np.ndarray, basis: np.ndarray, random: np.random.Gene
         block = (turn.T.astype(rows.dtype) @ rows).astype(basis.dtype, copy=False)
         block[lost] = unit_rows(random.standard_normal((lost.sum(), block.shape[1])))
         if projections and squares[0] > 0.5:  # the last projection took little away, so it was accurate
-            return block
+            return block, replaced
         _take_out(block, basis)
-        projections += 1
+        projections, replaced = projections + 1, replaced or bool(lost.any())

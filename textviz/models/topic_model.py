@@ -16,6 +16,8 @@ from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, say
 
+_LEAST_USES = 0.2  # a word that a topic is expected to use less is there only by the prior
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TopicModel(Summarised):
@@ -56,10 +58,12 @@ class TopicModel(Summarised):
         return unit_rows(self.topic_term.T * self.shares)
 
     def top_words(self, topic: int, n: int = 10, *, relevance: float = 1.0) -> list[str]:
-        """Ranked by relevance (Sievert and Shirley 2014): 1 is by probability, 0 by lift."""
+        """Ranked by relevance (Sievert and Shirley 2014): 1 is by probability, 0 by lift. At most `n`."""
         chance = np.maximum(self.topic_term[topic], 1e-30)
         score = np.log(chance) - (1 - relevance) * self._log_word_shares
-        return [self.terms.vocabulary[i] for i in largest(score, n)]
+        best = largest(score, n)
+        used = chance[best] * self.shares[topic] * self.terms.lengths.sum() >= _LEAST_USES
+        return [self.terms.vocabulary[i] for i in (best[used] if used.any() else best)]
 
     @cached_property
     def _log_word_shares(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Fits a set of labels into a figure, so that they can still be told apart."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from os.path import commonprefix
@@ -8,8 +9,7 @@ from os.path import commonprefix
 from textviz.han import width as columns
 from textviz.plots.theme import MUTED, plain
 
-_NUMBER = re.compile(r"^\d+\. ")  # of a topic, which would hide that two names begin alike
-_BEGUN_WORD = re.compile(r"[A-Za-z0-9]{0,8}\Z")
+_BEGUN_WORD = re.compile(r"[A-Za-z0-9]{0,12}\Z")
 
 
 def _start(text: str, room: int) -> str:
@@ -19,27 +19,34 @@ def _start(text: str, room: int) -> str:
     return text
 
 
+def _opening(text: str, room: int) -> str:
+    return text if columns(text) <= room else _start(text, room - 1).rstrip(" ·") + "…"
+
+
 def _cut(label: str, shared: int, width: int) -> str:
     """`shared` is where the label first differs from the one most like it."""
     own = label[len(_BEGUN_WORD.sub("", label[:shared])) :]
-    head = _start(label, max(width // 4, width - 1 - columns(own)))
-    if len(head) + len(own) >= len(label):  # too little is shared to be worth dropping
-        return f"{_start(label, width // 2)}…{_start(label[::-1], (width - 1) // 2)[::-1]}"
-    room = width - 1 - columns(head)
-    return f"{head.rstrip()}…{own if columns(own) <= room else _start(own, room - 1).rstrip() + '…'}"
+    if columns(label) - columns(own) < width // 2:  # its beginning tells it apart
+        return _opening(label, width)
+    head = _BEGUN_WORD.sub("", _start(label, width - columns(own))).rstrip(" /")
+    return f"{head}…{_opening(own, width - 1 - columns(head))}"
 
 
 def shortened(labels: Sequence[str], width: int) -> list[str]:
-    """Each in `width` Latin letters, or half as many Chinese ones. A label that is too long loses first the
-    end of a beginning that it shares with another, and else its middle. The result is not yet escaped."""
-    names = [_NUMBER.sub("", label) for label in labels]
-    shared = dict.fromkeys(names, 0)
+    """Each in `width` Latin letters, or half as many Chinese ones, and not yet escaped.
+
+    A label that is too long loses its end, unless it shares a long beginning with another: then that goes.
+    """
+    shared = dict.fromkeys(labels, 0)
     for pair in pairwise(sorted(shared)):
-        for name in pair:
-            shared[name] = max(shared[name], len(commonprefix(pair)))  # noqa: RUF071
+        for label in pair:
+            shared[label] = max(shared[label], len(commonprefix(pair)))  # noqa: RUF071
+    cut = [x if columns(x) <= width else _cut(x, shared[x], width) for x in labels]
+    # Two can end alike too, and then each keeps a little of its beginning.
+    alike = {x for x, n in Counter(dict(zip(labels, cut, strict=True)).values()).items() if n > 1}
     return [
-        label if columns(label) <= width else _cut(label, len(label) - len(name) + shared[name], width)
-        for label, name in zip(labels, names, strict=True)
+        f"{_start(label, width // 3)}{_opening(x, width - width // 3)}" if x in alike else x
+        for label, x in zip(labels, cut, strict=True)
     ]
 
 

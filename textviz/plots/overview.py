@@ -8,7 +8,7 @@ from textviz.plots.theme import DOCUMENTS, figure, plain
 from textviz.wording import say
 
 HEIGHT = 170
-SHOWN_LABELS = 7
+SHOWN_LABELS = 8
 
 
 def _bars(title: str, **trace: object) -> go.Figure:
@@ -41,6 +41,7 @@ def label_chart(labels: pd.DataFrame) -> go.Figure:
         orientation="h",
         texttemplate="%{x:,}",
         textfont={"size": 11},
+        textangle=0,
         constraintext="none",
         hovertext=[plain(name, 120) for name in top["label"]],
         hoverinfo="text+x",

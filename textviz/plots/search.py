@@ -1,13 +1,14 @@
 """Figures for search: the heat map of similarities, and a word's use over time."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.plots.theme import ACCENT, NUMERIC_DATES, figure, plain, shades
+from textviz.plots.theme import ACCENT, NUMERIC_DATES, SHADES, figure, plain
 from textviz.wording import say
 
 
-def similarity_figure(cosines: pd.DataFrame, *, dark: bool = False) -> go.Figure:
+def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
     names = [plain(f"#{name}") for name in cosines.index]
     cells = go.Heatmap(
         z=cosines.to_numpy(),
@@ -15,16 +16,23 @@ def similarity_figure(cosines: pd.DataFrame, *, dark: bool = False) -> go.Figure
         y=names,
         zmin=0,
         zmax=1,
-        colorscale=shades(dark),
-        texttemplate="%{z:.2f}" if len(names) <= 15 else "",
+        colorscale=SHADES,
         hovertemplate="%{y} · %{x}: %{z:.3f}<extra></extra>",
         colorbar={"thickness": 12, "outlinewidth": 0},
         xgap=1,
         ygap=1,
     )
     short = [plain(f"#{x}" if len(x) < 16 else f"…{x[-14:]}") for x in cosines.index]
-    ticks = {"type": "category", "tickvals": names, "ticktext": short}
-    return figure(cells, height=430, xaxis=ticks, yaxis={**ticks, "autorange": "reversed"})
+    ticks = {"type": "category", "tickvals": names, "ticktext": short, "showgrid": False}
+    span = [-0.5, len(names) - 0.5]
+    x, y = np.indices(cosines.shape).reshape(2, -1)[:, : cosines.size * (len(names) <= 15)]
+    numbers = go.Scatter(
+        x=np.take(names, x), y=np.take(names, y), mode="text", hoverinfo="skip",
+        text=[f"{value:.2f}" for value in cosines.to_numpy()[y, x]],
+    )  # fmt: skip
+    return figure(
+        cells, numbers, height=430, xaxis={**ticks, "range": span}, yaxis={**ticks, "range": span[::-1]}
+    )
 
 
 def use_figure(uses: pd.DataFrame) -> go.Figure:

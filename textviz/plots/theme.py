@@ -22,6 +22,7 @@ NUMERIC_DATES = [
     {"dtickrange": [step, None], "value": form}
     for step, form in (("M12", "%Y"), ("M1", "%Y-%m"), (None, "%Y-%m-%d"))
 ]
+SHADES = ["rgba(59,143,208,0.06)", "rgba(59,143,208,0.7)"]  # see-through, so that they suit either theme
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x")
 
 
@@ -44,8 +45,3 @@ def figure(*traces: object, height: int = 380, **layout: object) -> go.Figure:
     return go.Figure(list(traces), {**shared, **axes, "height": height, "colorway": PALETTE}).update_layout(
         layout
     )
-
-
-def shades(dark: bool) -> list[str]:
-    """A heat map's colours, which all take the same colour of text."""
-    return ["#1a222c", "#1F74BD"] if dark else ["#F4F8FB", "#6FB6EE"]

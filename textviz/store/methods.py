@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from textviz.analysis.changes import changes
 from textviz.han import HAN
 from textviz.store.project import Project
 from textviz.store.versions import versions
@@ -35,15 +36,22 @@ def settings_table(project: Project) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["setting", "set_to"])
 
 
+def chosen(project: Project) -> str:
+    """The filters and other changes that made the corpus of what was loaded."""
+    return "; ".join(words for words, _, _ in changes(project.refinement))
+
+
 def methods(project: Project) -> str:
     terms, model, fitted = project.terms, project.model, project.result("fitted")
     text, topics = terms.settings, fitted.settings
     chinese = any(map(HAN.match, terms.vocabulary))
     priors = topics.method in ("lda", "labeled_lda")
     way = f"lda_{topics.inference}" if topics.method == "lda" else topics.method
-    steps = [name for name in ("lemmas", "default_stop_words", "drop_boilerplate") if getattr(text, name)]
+    steps = [name for name in ("lemmas", "default_stop_words") if getattr(text, name)]
+    steps += ["drop_boilerplate"] * bool(terms.removed and len(terms.removed.token_ids))
     sentences = [
         say("report.m_corpus", documents=len(terms), loaded=len(project.loaded)),
+        say("report.m_changes", changes=chosen(project)) if chosen(project) else "",
         say("report.m_cleaned"),
         say(f"report.m_unit_{text.unit}") if chinese else "",
         say("report.m_negation") if chinese and text.negation and text.unit == "words" else "",
@@ -52,7 +60,6 @@ def methods(project: Project) -> str:
             "report.m_vocabulary",
             words=terms.n_words,
             tokens=int(terms.lengths.sum()),
-            fewest=terms.spread.min(),
             most=terms.spread.max() / len(terms),
             empty=int((model.leading < 0).sum()),
         ),

@@ -1,6 +1,5 @@
 """One HTML file that shows a project's findings, works offline and prints."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -11,11 +10,14 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from textviz import progress
+from textviz.analysis.network.graph import Network
+from textviz.analysis.network.sentences import occurrences
 from textviz.analysis.overview import overview
-from textviz.analysis.passages import Passage, best_passage, citation
-from textviz.analysis.topics.tables import leading_documents, marked_words, topic_table
-from textviz.analysis.topics.trends import movers
+from textviz.analysis.passages import Passage
+from textviz.analysis.topics.tables import topic_table
+from textviz.analysis.topics.trends import movers, steepest, worth_drawing
 from textviz.errors import TextvizError
+from textviz.models.pairs import PairModel
 from textviz.paths import DATA
 from textviz.plots import overview as charts
 from textviz.plots.highlight import highlighted
@@ -24,37 +26,14 @@ from textviz.plots.network.picture import draw
 from textviz.plots.network.svg import to_svg
 from textviz.plots.theme import FONT, PLOTLY_CONFIG, colour
 from textviz.plots.topics.variation import group_heat, trend_lines
-from textviz.store import views
-from textviz.store.methods import methods, settings_table
+from textviz.store import examples, views
+from textviz.store.methods import chosen, methods, settings_table
 from textviz.store.pins import opened
 from textviz.store.project import Project
 from textviz.store.sheets import worded
 from textviz.wording import say, spoken
 
-PASSAGES, NETWORKS, GROUPS, PINNED_ROWS = 3, 12, 20, 25
-
-
-def _examples(project: Project) -> dict[int, list[tuple[str, Passage]]]:
-    model = project.model
-
-    def passages(topic: int) -> Iterator[tuple[str, Passage]]:
-        words = marked_words(model, topic, views.relevance(project))
-        for row in leading_documents(model, topic, PASSAGES)["doc"]:
-            yield citation(model.terms.corpus, row), best_passage(model.terms, row, words, topic)
-
-    return {topic: list(passages(topic)) for topic in model.shown}
-
-
-def quoted(project: Project, quotes: bool = True) -> str:
-    """Says how much source text the report will hold."""
-    if not quotes:
-        return say("project.unquoted")
-    pinned = [opened(pin) for pin in project.pins if pin.quotes]
-    passages = [passage for found in _examples(project).values() for _, passage in found]
-    passages += [x for x in pinned if isinstance(x, Passage)]
-    amount = say("project.quoted", passages=len(passages), characters=sum(len(x.text) for x in passages))
-    others = sum(not isinstance(x, Passage) for x in pinned)
-    return f"{amount} {say('project.quoting_pins', pins=others)}" if others else amount
+NETWORKS, CITED, GROUPS, PINNED_ROWS = 12, 5, 20, 25
 
 
 def _markup(content: Passage | go.Figure | pd.DataFrame | str) -> Markup:
@@ -72,27 +51,34 @@ def _markup(content: Passage | go.Figure | pd.DataFrame | str) -> Markup:
     return Markup(content)
 
 
+def _cited(pairs: PairModel, label: int, network: Network) -> str:
+    """Where the network's strongest pair can be read."""
+    if network.edges.empty:
+        return ""
+    a, b = network.edges.loc[0, ["word_a", "word_b"]]
+    rows = occurrences(pairs.terms, (a, b), window=pairs.window, rows=pairs.documents(label))["doc"][:CITED]
+    return say("report.pair_in", a=a, b=b, ids=", ".join(f"#{pairs.terms.corpus.ids[row]}" for row in rows))
+
+
 def _pictures(project: Project) -> dict[str, Any]:
     """Those that the corpus allows: a tiny one has no map, and one without dates no trends."""
     model, found = project.model, dict[str, Any]()
-    with progress.part(0.1, 0.6), suppress(TextvizError):
+    with progress.part(0.1, 0.5), suppress(TextvizError):
         found["map"] = topic_map(model, quotes=False)
     if (table := views.trend_table(project)) is not None:
         moving = movers(model)
-        found["movers"] = {
-            direction: [model.titles[k] for k in moving["topic"][moving["direction"] == direction]]
-            for direction in ("rising", "falling")
-        }
-        found["trends"] = trend_lines(model, table)
+        found["movers"] = list(steepest(moving).itertuples())
+        found["trends"] = trend_lines(model, table, worth_drawing(moving))
     if (table := views.group_table(project, GROUPS)) is not None:
         found["groups"] = group_heat(model, table)
-    with progress.part(0.6, 0.8), suppress(TextvizError):
+    with progress.part(0.5, 0.8), suppress(TextvizError):
         found["pairs"] = views.pair_model(project)
     if "pairs" in found:
         by_facet, found["networks"] = bool(project.options.get("network.facets")), []
         for place, (title, network) in views.networks(project, found["pairs"], NETWORKS).items():
             progress.report(0.8 + 0.2 * len(found["networks"]) / NETWORKS)
-            found["networks"].append(to_svg(draw(network, title, index=place, by_facet=by_facet)))
+            svg = to_svg(draw(network, title, index=place, by_facet=by_facet))
+            found["networks"].append((svg, _cited(found["pairs"], place, network)))
     return found
 
 
@@ -117,7 +103,10 @@ def report(project: Project, *, quotes: bool = True) -> str:
         about=about,
         corpus_charts=corpus_charts,
         topics=topic_table(model, relevance=views.relevance(project)).to_dict("index"),
-        examples=_examples(project) if quotes else {},
+        examples=examples.of_topics(project) if quotes else {},
+        of_movers=examples.of_movers(project) if quotes else {},
+        chosen=chosen(project),
+        loaded=len(project.loaded),
         pins=[(pin, opened(pin)) for pin in project.pins if quotes or not pin.quotes],
         methods=methods(project),
         settings=worded(settings_table(project)),

@@ -9,6 +9,7 @@ from textviz.text import lemmas
 from textviz.text.characters import LETTER, characters
 from textviz.text.negation import Negations, negated
 from textviz.text.rules import Rules
+from textviz.text.wordlists import short_adjectives
 
 NO_WORD, CONTINUED = -1, -2  # a symbol or stop word; a later token of a phrase
 
@@ -84,9 +85,8 @@ class Applier:
         stopped = rules.stopped | (lemmas.default_stop_words() - rules.kept)
         for head in np.unique(np.concatenate(heads)).tolist():
             word = rules.synonyms.get(self.names[head], self.names[head])
-            if len(word) >= rules.least_negated and not (
-                word in stopped or self.names[head] in rules.stopped
-            ):
+            length = len(word) + (word in short_adjectives())
+            if length >= rules.least_negated and not (word in stopped or self.names[head] in rules.stopped):
                 self._negated[head] = self._id(negated(word))
 
     def _present(self, wanted: Iterable[str]) -> list[int]:

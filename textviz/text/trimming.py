@@ -11,11 +11,13 @@ from textviz.text.applier import Applier
 from textviz.text.characters import DIGIT, HAN, characters, code_points
 from textviz.text.rules import Rules
 from textviz.text.settings import TextSettings
+from textviz.text.wordlists import short_adjectives
 from textviz.wording import Note, note
 
 REASONS = ("kept", "number", "short", "word_class", "boilerplate", "common", "rare")
 KEPT, NUMBER, SHORT, WORD_CLASS, BOILERPLATE, COMMON, RARE = range(len(REASONS))
 USUAL_MIN_DOCS, USUAL_MAX_SHARE = 2, 0.8
+_OFTEN, _OFTEN_SHARE = 10, 1 / 5000  # a word that one document uses so often is its subject, and not rare
 
 _NUMERALS = "零〇一二两三四五六七八九十百千万亿几"
 _MEASURES = "[个年月日号天次位名条款项章节种元块岁点家件人只本张份届期批倍成周]|分钟|小时|个月"
@@ -51,6 +53,7 @@ class Trimmed(NamedTuple):
 def _by_spelling(applier: Applier, shapes: Shapes, settings: TextSettings, used: np.ndarray) -> np.ndarray:
     more = (0, len(applier.names) - len(shapes.lengths))
     lengths = np.pad(shapes.lengths, more, constant_values=settings.min_length)
+    lengths[applier.mask(short_adjectives())] = 2
     is_number, is_han = np.pad(shapes.is_number, more), np.pad(shapes.is_han, more)
     reasons = np.zeros(len(lengths), np.uint8)
     short = lengths < settings.min_length
@@ -86,14 +89,15 @@ def trim(
     if max_share is None:
         gentle = n_docs >= 20 and loss(spread > USUAL_MAX_SHARE * n_docs) <= 0.25
         max_share = USUAL_MAX_SHARE if gentle else 1.0
-    min_docs = settings.min_docs
+    min_docs, spared = settings.min_docs, np.zeros(len(counts), bool)
     if min_docs is None:
+        spared = counts >= max(_OFTEN, total * _OFTEN_SHARE)
         min_docs = USUAL_MIN_DOCS if n_docs > 5 and loss(spread < USUAL_MIN_DOCS) <= 0.6 else 1
     elif min_docs > n_docs > 0:
         notes.append(note("text.min_docs_capped", asked=min_docs, documents=n_docs))
         min_docs = n_docs
     reasons[(reasons == KEPT) & (spread > max_share * n_docs) & ~named] = COMMON
-    reasons[(reasons == KEPT) & (spread < min_docs)] = RARE
+    reasons[(reasons == KEPT) & (spread < min_docs) & ~spared] = RARE
     reasons[applier.mask(rules.kept) & (spread > 0)] = KEPT
     if not (reasons == KEPT).any():
         lost = np.bincount(reasons, counts, len(REASONS))

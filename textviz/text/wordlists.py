@@ -21,6 +21,12 @@ def packaged(name: str) -> tuple[str, ...]:
     return tuple(word for line in lines if not line.startswith("#") for word in line.split())
 
 
+@cache
+def short_adjectives() -> frozenset[str]:
+    """烂 and 脏 are whole complaints, so they count as two characters long."""
+    return frozenset(packaged("short_adjectives"))
+
+
 def parse_words(text: str) -> tuple[str, ...]:
     """One entry a line."""
     return tuple(

@@ -1,5 +1,6 @@
 """Features and classifiers side by side, and F1 against the number of topics or dimensions."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -9,11 +10,25 @@ from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.comparison import SIZES, VARIED, comparison_table, each_result, sweep_sizes
 from textviz.analysis.classify.features import KINDS, QUICK
 from textviz.analysis.classify.making import make_vectors
+from textviz.arrays import sample
 from textviz.plots.classify import sweep_figure
 from textviz.plots.theme import PLOTLY_CONFIG
 from textviz.store.sheets import worded
 from textviz.text.terms import Terms
 from textviz.wording import say
+
+SAMPLED = 20_000
+
+
+def _sampled(terms: Terms) -> Terms:
+    """These views fit a dozen models, so a large corpus is sampled unless the user asks for all of it."""
+    if len(terms) <= 1.5 * SAMPLED:
+        return terms
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if controls.toggle("classify.all_documents"):
+            return terms
+        show.text(say("classify.sampled", n=SAMPLED, total=len(terms)), "note")
+    return jobs.run(Terms.take, terms, sample(np.arange(len(terms)), SAMPLED))
 
 
 def _named(table: pd.DataFrame) -> pd.DataFrame:
@@ -38,6 +53,7 @@ def draw(terms: Terms) -> None:
             "classify.classifiers", CLASSIFIERS, ("svm", "bayes", "knn"), names=choices.classifier_name
         )
         chosen = choices.the_rest(terms.corpus)
+    terms = _sampled(terms)
     if not kinds or not names:
         show.text(say("classify.choose_some"), "note")
         return
@@ -62,6 +78,7 @@ def sweep(terms: Terms) -> None:
         quick = [kind for kind in offered if kind in QUICK]
         kinds = controls.several(f"classify.kinds_{varied}", offered, quick, names=choices.kind_name)
         classifier, chosen = choices.classifier(), choices.the_rest(terms.corpus, without=varied)
+    terms = _sampled(terms)
     if not kinds:
         show.text(say("classify.choose_some"), "note")
         return

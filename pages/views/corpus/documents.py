@@ -8,6 +8,7 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show, state
 from textviz.analysis.overview import Overview, duplicates, overview
 from textviz.fingerprint import fingerprint
+from textviz.han import width
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.refine import Filter
 from textviz.plots.overview import date_chart, label_chart, length_chart
@@ -91,36 +92,33 @@ def rows_holding(corpus: Corpus, words: str) -> np.ndarray:
 
 def _table(corpus: Corpus) -> int | None:
     """Only a page of the table goes to the browser. Returns the row to read."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        words = controls.text(
-            "corpus.find",
-            label_visibility="collapsed",
-            placeholder=say("corpus.find"),
-            icon=":material/search:",
-        ).strip()
-        rows = jobs.run(rows_holding, corpus, words) if words else np.arange(len(corpus))
-        key = f"documents-{fingerprint((corpus, words))}"
-        page = controls.page_of(len(rows), PAGE_ROWS, key, buttons=3)
+    words = controls.text(
+        "corpus.find", label_visibility="collapsed", placeholder=say("corpus.find"), icon=":material/search:"
+    ).strip()
+    rows = jobs.run(rows_holding, corpus, words) if words else np.arange(len(corpus))
     if words:
         show.text(say("corpus.found", count=len(rows), words=words), "caption")
     if not len(rows):
         return None
+    key, above = f"documents-{fingerprint((corpus, words))}", st.container()
+    page = controls.page_of(len(rows), PAGE_ROWS, key)
     listed = rows[page]
     table = corpus.take(listed).table(200)
-    clicked = show.table(
-        table,
-        say("corpus.view_documents"),
-        select=True,
-        quotes=True,
-        whole=lambda: corpus.take(rows).table(),
-        key=f"{key}-{page.start}",
-        height=min(390, 38 + 35 * len(table)),
-        column_config={
-            "id": st.column_config.TextColumn(width=80),
-            "labels": st.column_config.TextColumn(width=110),
-            "text": st.column_config.TextColumn(width=440),
-        },
-    )
+    with above:
+        clicked = show.table(
+            table,
+            say("corpus.view_documents"),
+            select=True,
+            quotes=True,
+            whole=lambda: corpus.take(rows).table(),
+            key=f"{key}-{page.start}",
+            height=min(390, 38 + 35 * len(table)),
+            column_config={
+                "id": st.column_config.TextColumn(width=min(280, 40 + 7 * max(map(width, table["id"])))),
+                "labels": st.column_config.TextColumn(width=110),
+                "text": st.column_config.TextColumn(width=440),
+            },
+        )
     return int(listed[clicked or 0])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import jobs, show, state
+from pages.parts import controls, jobs, show, state
 from pages.views.corpus.intake import read_files
 from textviz.analysis.overview import files_in_order, report_table
 from textviz.fingerprint import fingerprint
@@ -51,7 +51,12 @@ class Guesses:
 
     def several(self, name: str, now: tuple[str, ...], choices: tuple[str, ...]) -> None:
         self._draw(
-            st.multiselect, name, list(now), options=choices, default=now, placeholder=say("corpus.none")
+            controls.multiselect,
+            name,
+            list(now),
+            options=choices,
+            default=now,
+            placeholder=say("corpus.none"),
         )
 
     def number(self, name: str, now: int, low: int) -> None:

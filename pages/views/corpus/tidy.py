@@ -48,9 +48,9 @@ def _labels() -> None:
     controls.several("corpus.dropped_labels", sizes, names=counted, field="refinement.dropped_labels")
     key = f"merge-{fingerprint(list(sizes))}"
     with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.multiselect(
+        controls.multiselect(
             say("corpus.merge_labels"), sizes, format_func=counted, key=f"{key}-labels",
-            placeholder=say("app.choose"), help=say("corpus.merge_labels_help"),
+            help=say("corpus.merge_labels_help"),
         )  # fmt: skip
         st.text_input(say("corpus.merge_into"), key=f"{key}-into", width=170)
         st.form_submit_button(say("words.merge"), on_click=_merge, args=(key,))
@@ -101,8 +101,8 @@ def _column_filter(loaded: Corpus) -> None:
     key = f"filter-{fingerprint((column, now.filters))}"
     with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         if counts:
-            values = st.multiselect(
-                say("corpus.filter_values"), counts, placeholder=say("app.choose"), key=f"{key}-values",
+            values = controls.multiselect(
+                say("corpus.filter_values"), counts, key=f"{key}-values",
                 format_func=lambda x: f"{x or say('corpus.blank')} ({counts[x]:,})",
             )  # fmt: skip
             rule: dict[str, Any] = {"values": values}

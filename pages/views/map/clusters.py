@@ -10,7 +10,7 @@ from textviz.analysis.maps.clusters import cluster_table, clusters
 from textviz.models.lsi import LsiSpace
 from textviz.wording import say
 
-MOST = 100
+MOST, LOOSE = 100, 0.4
 
 
 def _usual(space: LsiSpace) -> int:
@@ -36,7 +36,10 @@ def draw(space: LsiSpace) -> None:
         found, table = current(space)
         if len(table) < asked:
             show.text(say("map.fewer_clusters", n=len(table)), "note")
-        picked = show.table(table, say("map.view_clusters"), select=True) or 0
+        config = {"covered": st.column_config.NumberColumn(format="percent", help=say("map.covered_help"))}
+        picked = show.table(table, say("map.view_clusters"), select=True, column_config=config) or 0
     with right:
         show.text(say("map.cluster_hint", n=picked + 1), "caption")
+        if (covered := table["covered"][picked]) < LOOSE:
+            show.text(say("map.loose_cluster", share=covered), "note")
         panels.chosen(space, np.flatnonzero(found == picked), per_page=3)

@@ -9,6 +9,7 @@ from textviz.analysis.maps import groups, neighbours
 from textviz.analysis.maps.layout import Layout, neighbourhoods, plane, tsne, tsne_rows
 from textviz.analysis.search import index
 from textviz.fingerprint import fingerprint
+from textviz.ingest.language import is_mixed
 from textviz.models.lsi import LsiSpace
 from textviz.plots.maps.figure import WIDTH, map_figure
 from textviz.wording import say
@@ -23,7 +24,7 @@ def draw(space: LsiSpace) -> None:
     colours = ["label"] * bool(corpus.label_rows) + ["topic", "cluster"]
     colours += ["date"] * (not np.isnat(corpus.dates).all()) + ["none"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        flat = controls.segmented("map.layout", ("plane", "neighbourhoods")) == "plane"
+        flat = controls.segmented("map.layout", ("plane", "neighbourhoods"), _usual_layout(space)) == "plane"
         if flat:
             most, skip = max(2, space.n_dims), space.n_dims > 2
             x, y = (controls.number(f"map.{a}", 1, most, k + skip, width=85) for a, k in (("x", 1), ("y", 2)))
@@ -58,6 +59,13 @@ def draw(space: LsiSpace) -> None:
         selection = show.figure(chart, say("app.map"), select=key, selection_mode=modes)
     with right:
         _panel(layout, selection, found)
+
+
+def _usual_layout(space: LsiSpace) -> str:
+    """On two dimensions, very short texts or two languages make only spikes."""
+    terms = space.terms
+    spiky = (len(terms) > 2000 and np.median(terms.lengths) < 12) or is_mixed(terms.corpus.texts)
+    return "neighbourhoods" if spiky and len(terms) >= 20 else "plane"
 
 
 def _neighbourhoods(space: LsiSpace) -> Layout:

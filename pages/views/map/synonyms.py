@@ -30,14 +30,13 @@ def draw(space: LsiSpace) -> None:
         group = groups[place]
         key = f"synonyms-{fingerprint(group)}"
         with columns[place % 2].container(horizontal=True, vertical_alignment="center"):
-            kept = st.multiselect(
+            kept = controls.multiselect(
                 say("columns.words"),
                 group,
                 group,
                 key=key,
                 wrap=True,
                 label_visibility="collapsed",
-                placeholder=say("app.choose"),
             )
             st.button(
                 say("words.merge"), key=f"{key}-merge", disabled=len(kept) < 2, on_click=_merge, args=(key,)

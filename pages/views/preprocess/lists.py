@@ -82,7 +82,7 @@ def _suggestions(name: str) -> None:
     }
     shown = worded(table)
     rows = st.dataframe(
-        shown,
+        shown.round(3),
         height=335,
         hide_index=True,
         column_config=numbers,

@@ -9,10 +9,11 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from textviz import wording
 from textviz.fingerprint import fingerprint
+from textviz.store.examples import quoted
 from textviz.store.gensim_export import gensim_bytes
 from textviz.store.project import Project
 from textviz.store.project_file import project_bytes
-from textviz.store.report import quoted, report
+from textviz.store.report import report
 from textviz.store.script import script
 from textviz.store.workbook import workbook
 from textviz.wording import say
@@ -44,7 +45,8 @@ def _offer(name: str, ending: str, make: Callable[[Project], bytes | str]) -> No
         content = jobs.run(export, *wanted)
         file_name = f"{PurePath(project.loaded.name).stem or 'textviz'}{ending}"
         label = say("project.download", ending=ending, size=max(0.1, len(content) / 1e6))
-        show.download(label, file_name, lambda: content, type="primary")
+        show.download(label, file_name, lambda: content, type="primary", key=f"{key}-ready")
+        show.focus(f"{key}-ready")
 
 
 def _card(column: st.delta_generator.DeltaGenerator, name: str) -> st.delta_generator.DeltaGenerator:

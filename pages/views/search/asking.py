@@ -50,7 +50,7 @@ def expanded(index: Index, asked: Query, space: str) -> Query:
     """The query with its near words. They are a multiselect's chips, which unlike pills are not Markdown."""
     directions = index.space.word_directions if space == "lsi" else jobs.run(plsa_directions, index.terms)
     usual, more = (near_words(index.postings, asked, directions, n) for n in (6, 20))
-    kept = st.multiselect(
+    kept = controls.multiselect(
         say("search.added_words"),
         list(dict.fromkeys(usual + more)),
         usual,

@@ -32,11 +32,11 @@ class Marks:
 
     def buttons(self, row: int, key: str) -> None:
         for relevant, name, icon in ((True, "relevant", "thumb_up"), (False, "not_relevant", "thumb_down")):
-            marked = self.given.get(row) == relevant
+            marked, label = self.given.get(row) == relevant, say(f"search.{name}")
             st.button(
-                say(f"search.{name}"),
-                icon=f":material/{'check' if marked else icon}:",
-                type="primary" if marked else "tertiary",
+                f":blue[**{label}**]" if marked else label,
+                icon=f":material/{'check_circle' if marked else icon}:",
+                type="tertiary",  # another type would be another button, and lose the keyboard's focus
                 key=f"{key}-{name}-{row}",
                 on_click=self.toggle,
                 args=(row, relevant),

@@ -33,7 +33,7 @@ def _heat_map(index: Index) -> None:
     rows = list(dict.fromkeys(row_of(corpus, doc_id) for doc_id in typed))
     if not rows:
         return show.text(say("search.compared_help"), "note")
-    chart = similarity_figure(similarities(index, rows, by), dark=show.is_dark())
+    chart = similarity_figure(similarities(index, rows, by))
     show.figure(chart, say("search.view_similar"))
     with st.expander(say("search.these_documents")):
         reader.documents(rows, key="compared")

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import show, state
+from pages.parts import controls, show, state
 from pages.views.topics import evidence
 from textviz.fingerprint import fingerprint
 from textviz.models.steering import TopicEdit, unmatched
@@ -49,13 +49,12 @@ def draw(model: TopicModel, topic: int) -> None:
             st.form(f"{key}-merge", border=False),
             st.container(horizontal=True, vertical_alignment="bottom"),
         ):
-            st.multiselect(
+            controls.multiselect(
                 say("topics.merge_with"),
                 [other for other in model.shown if other != topic],
                 format_func=titles.__getitem__,
                 key=f"{key}-others",
                 help=say("topics.merge_help"),
-                placeholder=say("app.choose"),
                 width=280,
             )
             st.form_submit_button(say("topics.merge"), on_click=merge)

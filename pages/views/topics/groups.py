@@ -35,7 +35,7 @@ def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
 
     left, right = st.columns([62, 38], gap="medium")
     with left:
-        evidence.figure(group_heat(model, table, dark=show.is_dark()), say("topics.view_groups"), choose)
+        evidence.figure(group_heat(model, table), say("topics.view_groups"), choose)
         show.text(say("topics.heat_hint"), "caption")
         if len(groups) > MOST_DRAWN:
             show.text(say("topics.groups_drawn", drawn=MOST_DRAWN, groups=len(groups)), "caption")
@@ -54,10 +54,10 @@ def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
 def _contrast(model: TopicModel, column: str | None, bar: DeltaGenerator) -> None:
     names, titles = list(jobs.run(group_rows, model, column))[:MOST_OFFERED], model.titles
     with bar:
-        first = controls.select("topics.first", names, names=str, width=180)
+        first = controls.select("topics.first", names, names=str, width=270)
         others = ["", *(name for name in names if name != first)]
         second = controls.select(
-            "topics.second", others, names=lambda x: x or say("topics.all_others"), width=180
+            "topics.second", others, names=lambda x: x or say("topics.all_others"), width=270
         )
     table = jobs.run(contrast, model, first, second or None, column)
     sides = (first, second or say("topics.all_others"))

@@ -1,17 +1,23 @@
 """Topics over time."""
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import evidence
-from textviz.analysis.topics.trends import PERIODS, dated_rows, movers, period_rows, trends, usual_period
+from textviz.analysis.topics.trends import (
+    PERIODS,
+    dated_rows,
+    movers,
+    period_rows,
+    steepest,
+    trends,
+    usual_period,
+    worth_drawing,
+)
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics.variation import trend_lines
 from textviz.wording import say
-
-MOST_NAMED = 3
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
@@ -24,16 +30,14 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             "topics.lines", model.shown, names=titles.__getitem__, placeholder=say("topics.changing")
         )
     table = jobs.run(trends, model, period, every)
-    steepest = moves.sort_values("change", key=abs, ascending=False)
-    named = {way: steepest[steepest["direction"] == way].head(MOST_NAMED) for way in ("rising", "falling")}
-    lines = lines or pd.concat(named.values())["topic"].tolist() or steepest["topic"].head(5).tolist()
+    named, lines = steepest(moves), lines or worth_drawing(moves)
     left, right = st.columns([60, 40], gap="medium")
     with left:
         with st.container(gap="xxsmall"):
-            for way, found in named.items():
+            for way in ("rising", "falling"):
                 listed = "; ".join(
                     say("topics.move", topic=titles[x.topic], points=100 * x.change)
-                    for x in found.itertuples()
+                    for x in named[named["direction"] == way].itertuples()
                 )
                 show.text(say(f"topics.{way}", topics=listed or say("topics.none_clearly")))
         evidence.figure(trend_lines(model, table, lines), say("topics.view_trends"), _choose)

@@ -30,13 +30,15 @@ def clusters(space: LsiSpace, n_clusters: int = 10, seed: int = 0) -> np.ndarray
 
 
 def cluster_table(space: LsiSpace, found: np.ndarray, n_words: int = 8) -> pd.DataFrame:
-    """cluster (from 1), documents and distinctive words."""
-    rows = []
+    """cluster (from 1), documents, words, and covered: the share that has one of the first three."""
+    terms, rows = space.terms, []
     for cluster in range(found.max() + 1):
         progress.report(cluster / (found.max() + 1))
-        words = distinctive_words(space.terms, found == cluster, n_words)
-        rows.append((cluster + 1, int((found == cluster).sum()), " · ".join(words)))
-    return pd.DataFrame(rows, columns=["cluster", "documents", "words"])
+        own = np.flatnonzero(found == cluster)
+        words = distinctive_words(terms, own, n_words)
+        holding = terms.counts[own][:, [terms.word_ids[word] for word in words[:3]]].getnnz(1) > 0
+        rows.append((cluster + 1, len(own), " · ".join(words), holding.sum() / max(len(own), 1)))
+    return pd.DataFrame(rows, columns=["cluster", "documents", "words", "covered"])
 
 
 def members(space: LsiSpace, rows: np.ndarray) -> np.ndarray:

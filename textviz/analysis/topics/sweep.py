@@ -24,6 +24,7 @@ from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
 SWEEPABLE = ("lda", "plsa", "nmf")
+_STABLE = 0.7
 _HELD_OUT, _MOST_HELD_OUT = 0.15, 2000
 # Each sample has half of the other documents; up to 80% where that is few tokens, and less where it is many.
 _FEW_TOKENS, _MANY_TOKENS = 150_000, 1_500_000
@@ -34,6 +35,11 @@ class Sweep(Summarised):
     table: pd.DataFrame  # n_topics, perplexity, coherence (NPMI), exclusivity, stability
     best: int
     reason: Note
+
+    @property
+    def finest(self) -> int:
+        """The most topics that are still found again on another sample; at least `best`."""
+        return max([self.best, *self.table["n_topics"][self.table["stability"] >= _STABLE]])
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         return str(self.reason), self.table

@@ -101,3 +101,16 @@ def movers(model: TopicModel) -> pd.DataFrame:
     direction = np.where(clear, np.where(change > 0, "rising", "falling"), "steady")
     table = pd.DataFrame({"topic": shown, "change": change, "direction": direction})
     return table.sort_values("change", ascending=False, kind="stable", ignore_index=True)
+
+
+def steepest(moves: pd.DataFrame, each_way: int = 3) -> pd.DataFrame:
+    """Of `movers`: those that clearly rise most, and then those that clearly fall most."""
+    rising, falling = (moves[moves["direction"] == way] for way in ("rising", "falling"))
+    return pd.concat([rising.head(each_way), falling[::-1].head(each_way)])
+
+
+def worth_drawing(moves: pd.DataFrame) -> list[int]:
+    """The `steepest` topics or, where all are steady, the five that change most."""
+    return (
+        steepest(moves)["topic"].tolist() or moves["topic"][moves["change"].abs().nlargest(5).index].tolist()
+    )

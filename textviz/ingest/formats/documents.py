@@ -46,12 +46,17 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
     def shape(line: str) -> str:
         return re.sub(r"\d+", "#", line.strip())
 
+    def on_both(end: int) -> bool:
+        """Two pages are little evidence, so only their very first or last lines count."""
+        return len(pages) == 2 and min(map(len, pages)) > 4 and shape(pages[0][end]) == shape(pages[1][end])
+
     edges = Counter(x for lines in pages for x in {shape(line) for line in lines[:2] + lines[-2:]})
     kept = []
     for lines in pages:
         for place, line in enumerate(lines):
             at_edge = place < 2 or place >= len(lines) - 2
             running = len(lines) > 4 and edges[shape(line)] >= max(3, 0.4 * len(pages))
+            running |= (place == 0 and on_both(0)) or (place == len(lines) - 1 and on_both(-1))
             if not (at_edge and (running or ("#" in shape(line) and _PAGE_NUMBER.fullmatch(shape(line))))):
                 kept.append(line)
     return kept

@@ -78,7 +78,7 @@ def map_figure(
         margin={**_MARGIN, "autoexpand": False},
         title={"text": title, "font": {"size": 12, "weight": 400}, "x": 0.01, "xanchor": "left"},
         annotations=sheet.annotations(labels, "18,23,30" if dark else "255,255,255", 15 if few else 12),
-        legend={"font": {"size": 11}, "itemsizing": "constant", "x": 1.005},
+        legend={"font": {"size": 11}, "itemsizing": "constant", "x": 1.005, "tracegroupgap": 0},
         showlegend=True,
         hoverlabel={"namelength": -1},
         xaxis=_axis(layout, sheet, 0),

@@ -15,6 +15,7 @@ from textviz.plots.labels import shortened
 from textviz.plots.theme import DOCUMENTS, SYMBOLS, WORDS, colour, plain
 from textviz.wording import say
 
+_TRACES = 16
 _TIME = ["#6A4FC8", "#2A9D9F", "#E9A820"]  # seen on a light and on a dark page
 
 
@@ -45,14 +46,15 @@ def document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool
     if isinstance(colouring, Groups):
         shown, of = np.sort(main_groups(colouring)), colouring.of[rows]
         rest = rows[~np.isin(of, shown)]
+        legend = dict(zip(shown, map(plain, shortened([colouring.names[k] for k in shown], 24)), strict=True))
+        # Groups take turns in layers, or the last one drawn would seem to fill the map.
+        layers = 1 + min(len(rows) // 200, _TRACES // max(len(shown), 1))
         traces = [
             trace(
-                rows[of == k],
-                plain(name),
-                color=colour(k),
-                symbol=SYMBOLS[k % len(SYMBOLS)],
-            )
-            for k, name in zip(shown, shortened([colouring.names[k] for k in shown], 22), strict=True)
+                rows[of == k][layer::layers], name, color=colour(k), symbol=SYMBOLS[k % len(SYMBOLS)]
+            ).update(legendgroup=str(k), showlegend=not layer)
+            for layer in range(layers)
+            for k, name in legend.items()
         ]
     else:
         undated = np.isnat(corpus.dates[rows])

@@ -10,7 +10,7 @@ from textviz import han
 from textviz.analysis.overview import usual_span
 from textviz.models.topic_model import TopicModel
 from textviz.plots.labels import footnote, headings, row_axis, shortened
-from textviz.plots.theme import MUTED, NUMERIC_DATES, SYMBOLS, UNDIMMED, colour, figure, plain, shades
+from textviz.plots.theme import MUTED, NUMERIC_DATES, SHADES, SYMBOLS, UNDIMMED, colour, figure, plain
 from textviz.wording import say
 
 
@@ -51,13 +51,13 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
             "type": "date",
             "showgrid": False,
             "tickformatstops": NUMERIC_DATES,
-            "title": footnote(say("topics.strays", n=strays) if strays else ""),
+            "title": footnote(say("topics.thin_ends", n=strays) if strays else ""),
         },
         yaxis={"tickformat": ".0%", "rangemode": "tozero", "title": say("topics.mean_weight")},
     )
 
 
-def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) -> go.Figure:
+def group_heat(model: TopicModel, table: pd.DataFrame) -> go.Figure:
     """`table` is from `group_shares`. Cells carry [topic, the group's position]."""
     topics, titles = model.shown, model.titles
     groups = table["group"].tolist()[:: len(topics)]
@@ -71,7 +71,9 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
     points = go.Scatter(
         x=columns,
         y=rows,
-        mode="markers",
+        mode="markers+text",
+        text=[f"{100 * x:.0f}" if x >= 0.005 else "" for x in shares.ravel()],
+        textfont={"size": 12 if len(across) <= 20 else 9},
         marker={"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"},
         customdata=[[topics[row], column] for row, column in cells],
         hovertext=[
@@ -79,17 +81,13 @@ def group_heat(model: TopicModel, table: pd.DataFrame, *, dark: bool = False) ->
         ],
         hoverinfo="text",
     )
-    percents = [[f"{100 * x:.0f}" if x >= 0.005 else "" for x in row] for row in grid]
     heat = go.Heatmap(
         z=grid.tolist(),
         zmin=0,
-        colorscale=shades(dark),
+        colorscale=SHADES,
         showscale=False,
         xgap=2,
         ygap=2,
-        text=percents,
-        texttemplate="%{text}",
-        textfont={"size": 12 if len(across) <= 20 else 9},
         hoverinfo="skip",
     )
     return figure(
