@@ -11,6 +11,7 @@ from benchmarks.browser import IDLE, button, chromium, new_page, serving, settle
 from benchmarks.measure import Timing, measuring
 
 PAGES = ("Topics", "Corpus", "Preprocess", "Search", "Map", "Network", "Classify", "Project")
+_BUSY = "[data-testid=stProgress], [data-testid=stFileChip]"
 # The browser's own clock runs from the last click or key to the frame after the page is idle again.
 _STOPWATCH = f"""() => {{
   let start = performance.now(), progress = null, ran = false;
@@ -50,21 +51,30 @@ def _controls(page: Page, name: str, n_topics: int, query: str) -> Iterator[tupl
     elif name == "Search":
         yield "a query", _type(page.get_by_role("textbox").first, query)
     elif name == "Map":
+        points = page.locator(".scatterlayer .point")
         for place in (40, 80):
-            box = page.locator(".scatterlayer .point").nth(place).bounding_box()
+            box = points.nth(place % points.count()).bounding_box()
             assert box
             spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
             page.mouse.move(*spot)
             page.wait_for_timeout(300)  # plotly selects the point that is hovered
             yield "click a point", partial(page.mouse.click, *spot, delay=50)
+        yield (
+            "the other layout",
+            page.get_by_role("radiogroup", name="Layout").locator("[aria-checked=false]").click,
+        )
         yield "find a word", _type(page.get_by_role("textbox").first, query.split()[0])
     elif name == "Network":
         for place in (1, 2):
             page.get_by_test_id("stSelectbox").first.locator("input").click()
             yield f"label {place + 1}", page.get_by_role("option").nth(place).click
+    elif name == "Project":
+        for export in ("report", "workbook"):
+            yield f"the {export}", button(page, f"Make the {export}").click
 
 
-def timings(path: Path, n_topics: int, query: str, only: str = "") -> Iterator[Timing]:
+def timings(path: Path, n_topics: int, query: str, only: str = "", pause: float = 0) -> Iterator[Timing]:
+    """`pause` is the seconds that the visitor spends on the Corpus page after the upload."""
     with chromium() as browser:
         page = new_page(browser)
         page.set_default_timeout(900_000)
@@ -88,10 +98,15 @@ def timings(path: Path, n_topics: int, query: str, only: str = "") -> Iterator[T
             if path.is_file():
                 page.wait_for_timeout(3000)  # as long as it takes to pick a file
                 with measuring("upload", server.process.pid) as timing:
+                    start = time.perf_counter()
                     page.locator("input[type=file]").first.set_input_files(path)
-                    page.locator(".tv-title", has_text=path.stem).wait_for()
+                    title = page.locator(".tv-title", has_text=path.stem)
+                    title.or_(page.locator(_BUSY)).first.wait_for()
+                    timing.remark = f"progress at {time.perf_counter() - start:.1f} s"
+                    title.wait_for()
                     page.wait_for_function(IDLE)
                 yield timing
+                page.wait_for_timeout(1000 * pause)
             for name in only.split(",") if only else PAGES:
                 yield timed(name, page.get_by_role("link", name=name).first.click)
                 for action, act in _controls(page, name, n_topics, query):

@@ -37,6 +37,9 @@ def main() -> None:
     parser.add_argument(
         "--only", default="", help="these Python features, or these pages, with commas between"
     )
+    parser.add_argument(
+        "--pause", type=float, default=0, help="seconds between the upload and the next click"
+    )
     args = parser.parse_args()
     source = tv.sample(args.corpus) if args.corpus in SAMPLES else tv.read(args.corpus)
     with tempfile.TemporaryDirectory() as scratch:
@@ -51,7 +54,7 @@ def main() -> None:
             if "command" in args.through:
                 _print(f"{title}: command line", on_command_line.timings(path, args.k, folder, query))
             if "page" in args.through:
-                _print(f"{title}: page", on_page.timings(path, args.k, query, args.only))
+                _print(f"{title}: page", on_page.timings(path, args.k, query, args.only, args.pause))
 
 
 if __name__ == "__main__":

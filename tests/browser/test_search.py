@@ -68,7 +68,7 @@ def test_search_in_chinese(page, chinese):
     enter(page, "词或短语", "电梯")
     expect(page.locator(".st-key-lines b").first).to_have_text("电梯")
     press(page, "相似文档")
-    expect(page.locator(".heatmap-label").first).to_be_visible()
+    expect(page.locator(".textpoint").first).to_be_visible()
     press(page, "效果评估")
     judged = {"name": "j.csv", "mimeType": "text/csv", "buffer": f"query,doc_id\n电梯,{doc_id}\n".encode()}
     page.locator("input[type=file]").set_input_files(judged)
