@@ -26,6 +26,7 @@ _STOPWATCH = f"""() => {{
       if (document.querySelector("[data-testid=stProgress]")) progress ??= performance.now() - start;
       if (ran && ({IDLE})() && drawn())
         requestAnimationFrame(() => done([performance.now() - start, progress]));
+      else if (!ran && performance.now() - start > 5000) done([NaN, null]);  // the click changed nothing
       else setTimeout(look, 15);
     }};
     look();

@@ -89,6 +89,6 @@ def _documents(result: Classification, given: str, predicted: str) -> None:
         rows,
         key=f"cell-{fingerprint((given, predicted, rows[:50], len(rows)))}",
         passage_of=passage,
-        extra=lambda place: why.line(effects(place), about or ""),
+        extra=lambda place: why.line(effects(place), about or "", labeller.names),
         per_page=3,
     )

@@ -14,10 +14,10 @@ def strongest(effects: pd.DataFrame, n: int = 5, side: int = 1) -> list[str]:
     return effects["word"][pull[pull > 0.1 * pull.abs().max()].nlargest(n).index].tolist()
 
 
-def line(effects: pd.DataFrame, label: str) -> None:
+def line(effects: pd.DataFrame, label: str, labels: list[str]) -> None:
     supporting, opposing = strongest(effects), strongest(effects, side=-1)
     if supporting:
-        name = shortened([label_name(label)], 28)[0]
+        name = shortened([label_name(label), *labels], 36)[0]
         show.text(say("classify.for", label=name, words=" · ".join(supporting)), "caption")
     if opposing:
         show.text(say("classify.against", words=" · ".join(opposing)), "caption")
