@@ -11,7 +11,7 @@ from textviz import progress
 from textviz.analysis.network.graph import Network
 from textviz.plots.network.colours import facet_letter
 from textviz.plots.network.interactive import to_html
-from textviz.plots.network.picture import Picture, draw
+from textviz.plots.network.picture import Picture, draw_all
 from textviz.plots.network.svg import to_svg, xml_safe
 from textviz.store.sheets import csv_bytes
 
@@ -46,13 +46,11 @@ def write_networks(networks: Networks, folder: Path, *, title: str = "", by_face
         (folder / name).write_bytes(content)
 
     folder.mkdir(parents=True, exist_ok=True)
-    pictures = []
-    for done, (index, (name, network)) in enumerate(networks.items()):
-        progress.report(done / len(networks))
-        pictures.append(draw(network, name, index=index, by_facet=by_facet))
+    pictures = draw_all(networks, by_facet=by_facet)
+    for (index, (name, network)), picture in zip(networks.items(), pictures, strict=True):
         stem = "-".join([f"{index + 1:02}", *re.findall(r"\w+", name.removeprefix(f"{index + 1}. "))])[:60]
-        write(f"{stem}.svg", to_svg(pictures[-1]).encode())
-        write(f"{stem}.graphml", graphml_bytes(network, pictures[-1]))
+        write(f"{stem}.svg", to_svg(picture).encode())
+        write(f"{stem}.graphml", graphml_bytes(network, picture))
     write("networks.html", to_html(pictures, title).encode())
     write("pairs.csv", _table(networks, lambda x: x.edges))
     write("words.csv", _table(networks, lambda x: x.nodes.assign(facet=list(map(facet_letter, x.facets)))))

@@ -22,7 +22,7 @@ from textviz.paths import DATA
 from textviz.plots import overview as charts
 from textviz.plots.highlight import highlighted
 from textviz.plots.maps.figure import topic_map
-from textviz.plots.network.picture import draw
+from textviz.plots.network.picture import draw_all
 from textviz.plots.network.svg import to_svg
 from textviz.plots.theme import FONT, PLOTLY_CONFIG, colour
 from textviz.plots.topics.variation import group_heat, trend_lines
@@ -74,11 +74,11 @@ def _pictures(project: Project) -> dict[str, Any]:
     with progress.part(0.5, 0.8), suppress(TextvizError):
         found["pairs"] = views.pair_model(project)
     if "pairs" in found:
-        by_facet, found["networks"] = bool(project.options.get("network.facets")), []
-        for place, (title, network) in views.networks(project, found["pairs"], NETWORKS).items():
-            progress.report(0.8 + 0.2 * len(found["networks"]) / NETWORKS)
-            svg = to_svg(draw(network, title, index=place, by_facet=by_facet))
-            found["networks"].append((svg, _cited(found["pairs"], place, network)))
+        networks = views.networks(project, found["pairs"], NETWORKS)
+        with progress.part(0.8, 1):
+            pictures = draw_all(networks, by_facet=bool(project.options.get("network.facets")))
+        cited = [_cited(found["pairs"], place, network) for place, (_, network) in networks.items()]
+        found["networks"] = list(zip(map(to_svg, pictures), cited, strict=True))
     return found
 
 

@@ -15,6 +15,7 @@ from textviz.analysis.network.topic import node_sides
 from textviz.plots.lettering import BOLD, ems
 from textviz.plots.network.colours import Key, facets_scheme, paint, papers_scheme, sides_scheme
 from textviz.plots.theme import colour
+from textviz.threads import in_turns
 from textviz.wording import say
 
 FRAME = (850.0, 430.0)  # what the page has room for on a 1366x768 screen
@@ -132,6 +133,15 @@ def draw(
         lines.append(Line(a, b, bend, width, opacity, scheme.dashes[i], scheme.strokes[i], tip))
     width, height = map(float, layout.frame)
     return Picture(title, colour(index), width, height, tuple(boxes), tuple(lines), tuple(scheme.legend))
+
+
+def draw_all(networks: Mapping[int, tuple[str, Network]], *, by_facet: bool = False) -> list[Picture]:
+    """Titled networks, by the place of their label or topic, laid out on all cores."""
+    layouts = in_turns(place, [network for _, network in networks.values()])
+    return [
+        draw(network, title, index=index, by_facet=by_facet, placed=layout)
+        for (index, (title, network)), layout in zip(networks.items(), layouts, strict=True)
+    ]
 
 
 def warm() -> None:
