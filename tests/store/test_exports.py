@@ -48,3 +48,10 @@ def test_gensim_reads_the_same_corpus_and_topics(tmp_path):
     assert list(loaded["corpus"])[7] == loaded["dictionary"].doc2bow(model.terms.tokens(7))
     np.testing.assert_allclose(loaded["lda"].get_topics(), model.topic_term, atol=1e-6)
     assert loaded["for_pyldavis"]["vocab"] == model.terms.vocabulary
+
+
+def test_a_long_csv_has_one_header_and_blanks_for_missing_numbers(monkeypatch):
+    monkeypatch.setattr("textviz.store.sheets._ROWS", 2)
+    table = pd.DataFrame({"x": [0.25, np.nan, 1234567.0], "n": [1, 2, 3]}, index=[7, 7, 8])
+    assert csv_bytes(table).decode("utf-8-sig").split() == ["x,n", "0.25,1", ",2", "1234567,3"]
+    assert csv_bytes(table[:0]).decode("utf-8-sig") == "x,n\r\n"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import textviz as tv
@@ -120,3 +121,13 @@ def test_records_describe_themselves_in_a_notebook():
         assert repr(record).startswith(f"<{type(record).__name__}: ")
         assert "<table" in record._repr_html_()
         assert "<img" not in record._repr_html_()
+
+
+def test_a_very_large_workbook_gives_the_leading_topics_and_says_so(project, monkeypatch):
+    monkeypatch.setattr("textviz.store.workbook.MOST_WEIGHTS", 100)
+    large = project.change(topics=tv.TopicSettings(n_topics=8), edits=())
+    sheets = pd.read_excel(io.BytesIO(tv.workbook(large)), None)
+    documents, weights = sheets["4 Documents"], large.model.doc_topic
+    assert documents["Topic 1"].tolist() == (large.model.leading + 1).tolist()
+    assert documents["Weight 3"].to_numpy() == pytest.approx(np.sort(weights)[:, -3], abs=1e-6)
+    assert "3 leading topics" in next(x for name, x in sheets.items() if "Methods" in name).iloc[0, 0]

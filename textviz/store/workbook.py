@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
 from textviz import progress
@@ -11,20 +12,41 @@ from textviz.analysis.topics.tables import document_table, topic_table, word_tab
 from textviz.analysis.topics.trends import movers
 from textviz.analysis.words.frequency import frequency_table, removed_words
 from textviz.errors import TextvizError
+from textviz.models.topic_model import TopicModel
 from textviz.store import views
 from textviz.store.methods import methods, settings_table
 from textviz.store.pins import opened
 from textviz.store.project import Project
 from textviz.store.sheets import worded
 from textviz.store.xlsx import workbook_bytes
-from textviz.wording import catalogue, say
+from textviz.wording import say
 
+# More weights than this would take minutes to write and to open, so each document then has its leading ones.
+MOST_WEIGHTS, LEADING = 3_000_000, 3
 # Columns that hold codes, and the catalogue keys under which the pages word them.
 _CODES = {"verdict": "topics.is_{}", "direction": "topics.is_{}", "reason": "preprocess.reason_{}"}
 
 
 def _stacked(column: str, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(tables, names=[column]).reset_index(level=0)
+
+
+def abridged(model: TopicModel) -> list[str]:
+    """Says so, if the workbook will not hold every weight."""
+    return [say("report.abridged", n=LEADING)] * (
+        model.doc_topic.size > MOST_WEIGHTS and model.n_topics > 2 * LEADING
+    )
+
+
+def _documents(model: TopicModel) -> pd.DataFrame:
+    table = document_table(model)
+    if not abridged(model):
+        return table
+    table, topics = table.iloc[:, : -model.n_topics - 1], np.argsort(-model.doc_topic, kind="stable")
+    for rank, column in enumerate(topics.T[:LEADING], 1):
+        table[f"{say('columns.topic')} {rank}"] = pd.arrays.IntegerArray(column + 1, model.leading < 0)
+        table[f"{say('columns.weight')} {rank}"] = model.doc_topic[np.arange(len(column)), column]
+    return table
 
 
 def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
@@ -40,7 +62,7 @@ def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
         "topics": topic_table(model, relevance=relevance),
         "topic_words": _stacked("topic", words),
         "quality": quality,
-        "documents": document_table(model),
+        "documents": _documents(model),
         "trends": trends,
         "movers": None if trends is None else movers(model),
         "groups": views.group_table(project),
@@ -48,7 +70,7 @@ def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
         "pairs": pairs,
         "vocabulary": frequency_table(terms),
         "removed": removed_words(terms),
-        "methods": pd.DataFrame({say("report.methods"): [methods(project)]}),
+        "methods": pd.DataFrame({say("report.methods"): [" ".join([methods(project), *abridged(model)])]}),
         "choices": settings_table(project),
     }
 
@@ -58,10 +80,7 @@ def _as_shown(table: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
     if "topic" in table and table["topic"].dtype.kind == "i":
         table["topic"] = [titles[topic] for topic in table["topic"]]
     for column in _CODES.keys() & set(table):
-        keys = map(_CODES[column].format, table[column])
-        table[column] = [
-            say(key) if key in catalogue() else x for key, x in zip(keys, table[column], strict=True)
-        ]
+        table[column] = table[column].map({x: say(_CODES[column].format(x)) for x in table[column].unique()})
     return worded(table)
 
 

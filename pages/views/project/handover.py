@@ -15,7 +15,7 @@ from textviz.store.project import Project
 from textviz.store.project_file import project_bytes
 from textviz.store.report import report
 from textviz.store.script import script
-from textviz.store.workbook import workbook
+from textviz.store.workbook import abridged, workbook
 from textviz.wording import say
 
 
@@ -71,6 +71,7 @@ def draw() -> None:
         show.text(quoted(state.project(), quotes))
         _offer("report", ".html", partial(report, quotes=quotes))
     with _card(second[0], "workbook"):
+        show.notes(abridged(state.project().model))
         _offer("workbook", ".xlsx", workbook)
     with _card(second[1], "gensim"):
         _offer("gensim", ".zip", _for_gensim)
