@@ -7,7 +7,7 @@ import pytest
 import textviz as tv
 from textviz.analysis.topics.groups import group_rows
 from textviz.analysis.topics.trends import period_rows, period_starts, usual_period
-from textviz.plots.topics.variation import trend_lines
+from textviz.plots.topics.variation import group_heat, trend_lines
 
 
 def two_topics(weights, labels=None, **fields):
@@ -131,3 +131,13 @@ def test_one_source_gives_no_interval():
 def test_what_is_missing_is_named(work, message):
     with pytest.raises(tv.TextvizError, match=message):
         work(two_topics([0.1, 0.9], ["x", "x"]))
+
+
+def test_a_heat_map_of_many_topics_draws_the_strongest_and_says_so(monkeypatch):
+    monkeypatch.setattr("textviz.plots.topics.variation._MOST_TOPICS", 3)
+    model = tv.lda(tv.preprocess(tv.sample("hotline")), n_topics=8)
+    table = tv.group_shares(model)
+    chart = group_heat(model, table)
+    strongest = table.groupby("topic")["share"].max().nlargest(3).index
+    assert {topic for topic, _ in chart.data[1].customdata} == set(strongest)
+    assert chart.layout.xaxis.title.text.startswith("The 3 of 8 topics")

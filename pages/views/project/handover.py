@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
@@ -27,14 +28,27 @@ def export(
         return make(project)
 
 
+def quoting(*wanted: Any) -> bytes | str:
+    """A job of another kind than `export`, so that neither cancels the other."""
+    return export(*wanted)
+
+
 def _for_gensim(project: Project) -> bytes:
     return gensim_bytes(project.model)
+
+
+def _wanted(
+    make: Callable[[Project], bytes | str],
+) -> tuple[Callable[[Project], bytes | str], Project, str, str]:
+    """The arguments of `export`."""
+    project = state.project()
+    return make, project, fingerprint(project.results.copy()), wording.spoken()
 
 
 def _offer(name: str, ending: str, make: Callable[[Project], bytes | str]) -> None:
     """A button that makes the file in the background, and then one that downloads it."""
     project, key = state.project(), f"export-{name}"
-    wanted = (make, project, fingerprint(project.results.copy()), wording.spoken())
+    wanted = _wanted(make)
     if st.session_state.get(key) != fingerprint(wanted):
         ask = partial(st.session_state.__setitem__, key, fingerprint(wanted))
         st.button(
@@ -68,7 +82,7 @@ def draw() -> None:
         return
     with _card(first[0], "report"):
         quotes = controls.toggle("project.quotes", True)
-        show.text(quoted(state.project(), quotes))
+        show.text(jobs.run(quoting, *_wanted(partial(quoted, quotes=quotes))))
         _offer("report", ".html", partial(report, quotes=quotes))
     with _card(second[0], "workbook"):
         show.notes(abridged(state.project().model))

@@ -8,10 +8,13 @@ import plotly.graph_objects as go
 
 from textviz import han
 from textviz.analysis.overview import usual_span
+from textviz.arrays import largest
 from textviz.models.topic_model import TopicModel
 from textviz.plots.labels import footnote, headings, row_axis, shortened
 from textviz.plots.theme import MUTED, NUMERIC_DATES, SHADES, SYMBOLS, UNDIMMED, colour, figure, plain
 from textviz.wording import say
+
+_MOST_TOPICS = 50  # in a heat map
 
 
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
@@ -62,6 +65,9 @@ def group_heat(model: TopicModel, table: pd.DataFrame) -> go.Figure:
     topics, titles = model.shown, model.titles
     groups = table["group"].tolist()[:: len(topics)]
     shares = table["share"].to_numpy().reshape(len(groups), -1).T
+    drawn = np.sort(largest(shares.max(1), _MOST_TOPICS))
+    cut = say("topics.topics_drawn", drawn=len(drawn), topics=len(topics)) * (len(drawn) < len(topics))
+    topics, shares = [topics[i] for i in drawn], shares[drawn]
     cells = list(np.ndindex(shares.shape))
     rows, columns = np.indices(shares.shape).reshape(2, -1).tolist()
     across, down, grid = groups, [titles[topic] for topic in topics], shares
@@ -95,7 +101,7 @@ def group_heat(model: TopicModel, table: pd.DataFrame) -> go.Figure:
         points,
         height=max(300, 130 + (32 if len(down) <= 12 else 22) * len(down)),
         hoverdistance=200,
-        xaxis=row_axis(across) | headings(across),
+        xaxis=row_axis(across) | headings(across) | {"title": footnote(cut)},
         yaxis=row_axis(down, 48),
     )
 
