@@ -10,9 +10,9 @@ from typing import Any
 
 import psutil
 
+from pages.parts.footprint import footprint
 from textviz import progress
 from textviz.fingerprint import fingerprint
-from textviz.memory import footprint
 
 
 def job_key(work: Callable[..., Any], *args: Any, **kwargs: Any) -> str:

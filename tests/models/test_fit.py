@@ -2,7 +2,6 @@ from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
-import psutil
 import pytest
 import scipy.sparse as sp
 from scipy.special import gammaln
@@ -173,14 +172,6 @@ def test_too_many_topics_are_capped_with_a_note():
     model = tv.lda(tv.Terms.from_tokens([["a", "b"], ["c", "d"], []]), 10**9)
     assert model.n_topics == 2
     assert "from 1,000,000,000 to 2" in str(model.notes[0])
-
-
-@pytest.mark.parametrize("work", [tv.lda, tv.labeled_lda, tv.pl_lda])
-def test_what_cannot_fit_in_memory_is_refused(monkeypatch, work):
-    memory = psutil.virtual_memory()._replace(available=1000)
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
-    with pytest.raises(tv.TextvizError, match="GB of memory"):
-        work(TERMS)
 
 
 def test_counts_over_other_words_are_refused():

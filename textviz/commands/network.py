@@ -8,16 +8,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from textviz.analysis.network.sizes import DEFAULTS, LIMITS
 from textviz.checks import require_within
 from textviz.commands.source import add_source, finish, open_project
 from textviz.errors import TextvizError
 from textviz.wording import say
 
 _NUMBERS = {
-    "window": ("--window", 5, "how far apart a pair's words may stand"),
-    "n_words": ("--words", 20, "top words in each network"),
-    "n_pairs": ("--pairs", 100, "top pairs in each network"),
-    "min_label_size": ("--min-label-size", 1, "leave out labels with fewer documents"),
+    "window": ("--window", "how far apart a pair's words may stand"),
+    "n_words": ("--words", "top words in each network"),
+    "n_pairs": ("--pairs", "top pairs in each network"),
+    "min_label_size": ("--min-label-size", "leave out labels with fewer documents"),
 }
 
 
@@ -29,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--only", action="append", metavar="NAME", help="one label or topic number; repeatable"
     )
-    for name, (option, default, meaning) in _NUMBERS.items():
+    for name, (option, meaning) in _NUMBERS.items():
+        default = DEFAULTS.get(name, 1)
         group.add_argument(option, dest=name, type=int, metavar="N", help=f"{meaning} (default: {default})")
     group.add_argument("--facets", action="store_true", default=None, help="colour words by community")
 
@@ -43,7 +45,6 @@ def _page_options(args: Namespace) -> dict[str, object]:
 
 
 def run(args: Namespace) -> None:
-    from textviz.analysis.network.topic import LIMITS
     from textviz.store import views
     from textviz.store.network_files import write_networks
 

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import textviz as tv
 from textviz.commands.text_options import add_text_options, text_settings
+from textviz.ingest.language import LANGUAGES
+from textviz.ingest.origin import UNITS
+from textviz.models.settings import INFERENCES, METHODS
 
 if TYPE_CHECKING:
     from textviz.store.project import Project
@@ -32,7 +35,7 @@ _READING = {
     "--label-separator": _option("S", "what stands between the labels in one cell"),
     "--day-first": _option(None, "01/02/2024 is in February", action="store_true"),
     "--month-first": _option(None, "01/02/2024 is in January", action="store_false", dest="day_first"),
-    "--split": _option(None, "cut long texts", choices=["none", "line", "paragraph", "sentence", "length"]),
+    "--split": _option(None, "cut long texts", choices=UNITS),
     "--length": _option("N", "the characters in a piece, for --split length", type=int),
     "--encoding": _option("NAME", "such as utf-8, gb18030 or big5"),
     "--separator": _option(
@@ -50,18 +53,14 @@ _SELECTING = {
     "--since": _option("DATE", "the first year, month or day to keep"),
     "--until": _option("DATE", "the last"),
     "--keep": _option("COL=VALUE", "keep rows with this value; repeatable", action="append", type=_pair),
-    "--in-language": _option(
-        None, "keep Chinese or English documents", choices=["zh", "en"], dest="language"
-    ),
+    "--in-language": _option(None, "keep Chinese or English documents", choices=LANGUAGES, dest="language"),
     "--drop-duplicates": _option(None, "keep the first of each text", action="store_true"),
 }
 _TOPICS = {
-    "--model": _option(
-        None, "default: lda", dest="method", choices=["lda", "plsa", "labeled_lda", "nmf", "hdp"]
-    ),
+    "--model": _option(None, "default: lda", dest="method", choices=METHODS),
     "-k": _option("N", "the number of topics (default: 10)", dest="n_topics", type=int),
     "--seed": _option("N", "default: 0", type=int),
-    "--inference": _option(None, "how LDA is fitted (default: fast)", choices=["fast", "gibbs", "gensim"]),
+    "--inference": _option(None, "how LDA is fitted (default: fast)", choices=INFERENCES),
     "--alpha": _option("X", "LDA's document prior", type=float),
     "--beta": _option("X", "LDA's word prior", type=float),
     "--seed-words": _option("A,B", "one topic's; repeatable", action="append", type=lambda x: x.split(",")),

@@ -110,7 +110,7 @@ def _read_files(
     for found in files:
         file, skipped = File(found.name, found.data, options), None
         if len(found.data) > 10**7:
-            memory.require(2.5 * len(found.data), "ingest.needs_memory")
+            memory.require(3 * len(found.data), "ingest.needs_memory")
         try:
             tables.append(_table(file, found, worded))
             limits.check_documents(n_rows := n_rows + len(tables[-1]))

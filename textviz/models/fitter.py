@@ -68,7 +68,8 @@ class Fitter:
             values = {"documents": len(self.rows), "words": self.terms.n_words, "most": MOST_TOPICS}
             notes = [note("models.capped", asked=int(asked), topics=k, **values)]
         tables = (16 * len(self.terms) + 24 * self.terms.n_words) * (k + 32)
-        memory.require(24 * self.terms.counts.nnz + tables, "models.too_large")
+        cells = (36 if self.settings.method == "nmf" else 24) * self.terms.counts.nnz
+        memory.require(cells + tables, "models.too_large")
         return k, notes
 
     def priors(self, k: int) -> Priors:

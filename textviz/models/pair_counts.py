@@ -56,7 +56,7 @@ def _parts(
     from textviz.models.engine import pairing  # loads numba
 
     require_whole("window", window, 1, LONGEST_WINDOW)
-    memory.require((8 + 8 * window * (words is None)) * len(terms.token_ids), "models.too_many_pairs")
+    memory.require((8 + 3 * window * (words is None)) * len(terms.token_ids), "models.too_many_pairs")
     pairable = np.zeros(len(terms.lexicon), bool)
     pairable[slice(terms.n_words) if words is None else np.asarray(words, int)] = True
     starts = np.append(0, np.cumsum(terms.frequencies * pairable[: terms.n_words]))

@@ -15,6 +15,7 @@ from textviz.checks import require_whole
 from textviz.errors import TextvizError
 from textviz.models.labels import label_matrix, membership
 from textviz.models.pair_counts import LONGEST_WINDOW, pairs_by_group
+from textviz.models.settings import WINDOW
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -70,7 +71,7 @@ def _leading(row: sp.csr_matrix, n: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def pl_lda(
-    terms: Terms, window: int = 5, *, model: TopicModel | None = None, min_label_size: int = 1
+    terms: Terms, window: int = WINDOW, *, model: TopicModel | None = None, min_label_size: int = 1
 ) -> PairModel:
     """Each label's words and word pairs; `window` is how far on either side a word finds its partners.
 
@@ -91,7 +92,7 @@ def pl_lda(
     groups, labels = _groups(members)
     n_labels = np.diff(labels.indptr)
     mixed = n_labels[groups] * (groups >= 0) > 1
-    pair_bytes = window * (8 * len(terms.token_ids) + 24 * terms.lengths[mixed].sum())
+    pair_bytes = window * (3 * len(terms.token_ids) + 26 * terms.lengths[mixed].sum())
     memory.require(8 * (len(names) + 16) * mixed.sum() + pair_bytes, "models.too_many_pairs")
     least = np.where(labels @ (members @ terms.lengths < SMALL_LABEL), 1, RARE)
     with progress.part(0.1, 0.4):

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
-from textviz.analysis.network.topic import DEFAULTS, LIMITS, titles, topic_network, usual_source
+from textviz.analysis.network.sizes import DEFAULTS, LIMITS
+from textviz.analysis.network.topic import titles, topic_network, usual_source
 from textviz.analysis.topics.groups import group_shares
 from textviz.analysis.topics.trends import PERIODS, trends
 from textviz.errors import TextvizError

@@ -39,7 +39,8 @@ def learn(
     if len(names) > MOST_LABELS:
         raise TextvizError("classify.many_labels", n=len(names), most=MOST_LABELS)
     points, train = features.points[rows], CLASSIFIERS[classifier]
-    memory.require(len(names) * (24 * points.shape[1] + 20 * len(corpus)), "classify.memory")
+    tables = len(names) * (24 * points.shape[1] + 20 * len(corpus))
+    memory.require(12 * points.size + tables, "classify.memory")
     member, threshold = members[present].T.astype(bool).toarray(order="C"), np.inf
     several = member.sum() > len(member)
     if several:

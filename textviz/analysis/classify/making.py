@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from textviz import progress
+from textviz import memory, progress
 from textviz.analysis.classify.features import KINDS, Features, FeatureSettings, usual_topics
 from textviz.checks import require_among
 from textviz.fingerprint import fingerprint
@@ -33,6 +33,7 @@ def count_space(terms: Terms, name: str, size: int, seed: int) -> Timed:
     start = time.perf_counter()
     space: object
     if name == "tfidf":  # over the words that topic models leave out too: a rare name can settle a label
+        memory.require(28 * len(terms.token_ids), "classify.memory")
         space = Weighting.fit(terms.all_counts)
     elif name == "lsi":
         space = lsi(terms, size)

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
+from textviz.analysis.network.sizes import N_PAIRS, N_WORDS
 from textviz.analysis.network.word_order import in_reading_order
 from textviz.models.pair_counts import count_pairs
+from textviz.models.settings import WINDOW
 from textviz.text.terms import Terms
 
 PMI_WINDOW = 10
@@ -36,7 +38,12 @@ def pmi_network(terms: Terms, top: pd.DataFrame) -> Network:
 
 
 def corpus_network(
-    terms: Terms, *, window: int = 5, n_words: int = 20, n_pairs: int = 100, measure: str = "association"
+    terms: Terms,
+    *,
+    window: int = WINDOW,
+    n_words: int = N_WORDS,
+    n_pairs: int = N_PAIRS,
+    measure: str = "association",
 ) -> Network:
     """The strongest pairs of frequent words, by "count" or by "association", which is count times PMI."""
     shares = terms.frequencies / max(len(terms.token_ids), 1)

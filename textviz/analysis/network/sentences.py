@@ -8,6 +8,7 @@ import pandas as pd
 
 from textviz.analysis.passages import Passage, around, best_passage
 from textviz.han import HAN
+from textviz.models.settings import WINDOW
 from textviz.text.terms import Terms
 
 
@@ -16,7 +17,7 @@ def _places(terms: Terms, word: str) -> np.ndarray:
 
 
 def occurrences(
-    terms: Terms, words: Sequence[str], *, window: int = 5, rows: np.ndarray | None = None
+    terms: Terms, words: Sequence[str], *, window: int = WINDOW, rows: np.ndarray | None = None
 ) -> pd.DataFrame:
     """Columns doc and count: the documents, among `rows`, that hold one word, or two within `window` tokens.
 
@@ -42,7 +43,7 @@ def occurrences(
     return table[["doc", "count"]].reset_index(drop=True)
 
 
-def sentence(terms: Terms, row: int, words: Sequence[str], *, window: int = 5) -> Passage:
+def sentence(terms: Terms, row: int, words: Sequence[str], *, window: int = WINDOW) -> Passage:
     """The stretch of a document in which `words` stand closest, with them marked."""
     text = terms.corpus.texts[row]
     width = 80 if HAN.search(text, 0, 200) else 160  # characters, for about as many lines

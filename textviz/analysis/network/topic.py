@@ -4,14 +4,13 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
+from textviz.analysis.network.sizes import N_PAIRS, N_WORDS
 from textviz.analysis.network.word_order import in_reading_order
 from textviz.arrays import largest
 from textviz.models.pairs import PairModel
 from textviz.models.topic_model import TopicModel
 
 SIDES = ("first", "both", "second")
-LIMITS = {"window": (1, 10), "n_words": (5, 50), "n_pairs": (10, 300)}  # of the page and the command line
-DEFAULTS = {"window": 5, "n_words": 20, "n_pairs": 100}  # the paper's
 _FEWEST_PAIRS = 10
 
 
@@ -33,14 +32,14 @@ def leading_pairs(pairs: PairModel, label: int, n: int) -> pd.DataFrame:
     return (clear if len(clear) >= _FEWEST_PAIRS else top).head(n)
 
 
-def topic_network(pairs: PairModel, label: int, *, n_words: int = 20, n_pairs: int = 100) -> Network:
+def topic_network(pairs: PairModel, label: int, *, n_words: int = N_WORDS, n_pairs: int = N_PAIRS) -> Network:
     """Labeled LDA's top words and the words of PL-LDA's top pairs, with those pairs as the edges."""
     edges = in_reading_order(leading_pairs(pairs, label, n_pairs), pairs.terms, pairs.documents(label))
     return Network.of(pairs.top_words(label, n_words), edges)
 
 
 def neighbourhood(
-    pairs: PairModel, label: int, word: str, *, n_words: int = 20, n_neighbours: int = 30
+    pairs: PairModel, label: int, word: str, *, n_words: int = N_WORDS, n_neighbours: int = 30
 ) -> Network:
     """A word and its likeliest partners in a label, however far down the label's pairs they come."""
     row = pairs.label_pair[label]

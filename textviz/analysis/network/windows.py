@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from textviz import progress
+from textviz.analysis.network.sizes import N_PAIRS, N_WORDS
 from textviz.checks import require_whole
 from textviz.models.pair_counts import LONGEST_WINDOW
 from textviz.models.pairs import pl_lda
@@ -15,8 +16,8 @@ def window_study(
     terms: Terms,
     *,
     widest: int = 10,
-    n_words: int = 20,
-    n_pairs: int = 100,
+    n_words: int = N_WORDS,
+    n_pairs: int = N_PAIRS,
     model: TopicModel | None = None,
     min_label_size: int = 1,
 ) -> pd.DataFrame:
