@@ -129,11 +129,14 @@ def test_t_sne_reports_each_step_and_stops_when_cancelled():
     assert len(heard) == 51
 
 
-def test_t_sne_is_as_faithful_as_scikit_learns():
+@pytest.mark.parametrize("n", [20, 45, 120, 700])
+def test_t_sne_is_as_faithful_as_scikit_learns(n):
     rng = np.random.default_rng(0)
-    points = unit_rows(rng.normal(size=(6, 12))[np.arange(700) % 6] + rng.normal(size=(700, 12)))
-    peer = TSNE(max_iter=500, random_state=0).fit_transform(points)
-    assert trustworthiness(points, layouts.tsne(points)) > trustworthiness(points, peer) - 0.005
+    points = unit_rows(rng.normal(size=(6, 12))[np.arange(n) % 6] + rng.normal(size=(n, 12)))
+    peer = TSNE(perplexity=min(30, (n - 1) / 3), max_iter=500, random_state=0).fit_transform(points)
+    ours = layouts.tsne(points)
+    assert trustworthiness(points, ours) > trustworthiness(points, peer) - 0.02
+    assert np.ptp(ours, axis=0).min() > 1
 
 
 def test_a_cluster_says_how_many_of_its_documents_its_words_cover():

@@ -13,7 +13,7 @@ from textviz.threads import each, one_blas_thread, slices
 
 PERPLEXITY = 30
 STEPS, EARLY_STEPS, EXAGGERATION = 500, 250, 12
-_ROWS = 640
+_ROWS, _SMALLEST = 640, 1e-4
 
 
 def affinities(directions: np.ndarray, perplexity: float) -> sp.csr_matrix:
@@ -81,4 +81,7 @@ def arrange(directions: np.ndarray, start: np.ndarray) -> np.ndarray:
         gains = np.where(speed * slope < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
         speed = momentum * speed - rate * gains * slope
         at[:] += speed
+        # Exaggeration draws a small corpus into one point, where single precision would lose its shape.
+        at[:] -= at.mean(1, keepdims=True)
+        at[:] *= np.maximum(1, _SMALLEST / (at.std(1, keepdims=True) + 1e-30))
     return at.T.copy()
