@@ -18,20 +18,19 @@ def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
     from textviz.analysis.search.minhash import candidates  # loads numba
 
     require_within("overlap", overlap, LEAST_OVERLAP, 1)
-    rows = np.flatnonzero(np.diff(terms.all_counts.indptr))
-    words = terms.all_counts[rows].astype(bool)
+    words = terms.all_counts
     with progress.part(0, 0.8):
         later, earlier = candidates(words)
     sizes = np.diff(words.indptr)
     possible = np.minimum(sizes[later], sizes[earlier]) >= overlap * np.maximum(sizes[later], sizes[earlier])
     later, earlier, shared = later[possible], earlier[possible], np.zeros(possible.sum())
-    step = max(1, 4_000_000 * len(rows) // words.nnz)
+    step = max(1, 4_000_000 * len(terms) // words.nnz)
     for start in range(0, len(later), step):
         progress.report(0.8 + 0.2 * start / len(later))
         part = slice(start, start + step)
         shared[part] = words[later[part]].multiply(words[earlier[part]]).getnnz(axis=1)
     jaccard = shared / (sizes[later] + sizes[earlier] - shared)
-    pairs = pd.DataFrame({"doc": rows[later], "original": rows[earlier], "overlap": jaccard})
+    pairs = pd.DataFrame({"doc": later, "original": earlier, "overlap": jaccard})
     pairs = pairs[jaccard >= overlap].sort_values(
         ["overlap", "original", "doc"], ascending=[False, True, True]
     )

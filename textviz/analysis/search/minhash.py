@@ -11,11 +11,12 @@ BANDS, HASHES = 24, 4
 
 
 @compiled
-def _sign(starts: Array, hashes: Array, factors: Array, least: Array) -> None:
+def _sign(starts: Array, words: Array, hashes: Array, factors: Array, least: Array) -> None:
     """A word's random hash times each odd factor gives it a place in as many orders."""
     for doc in range(len(least)):
         own = least[doc]
-        for value in hashes[starts[doc] : starts[doc + 1]]:
+        for word in words[starts[doc] : starts[doc + 1]]:
+            value = hashes[word]
             for i in range(len(own)):
                 own[i] = min(own[i], np.uint32(value * factors[i]))
 
@@ -23,17 +24,18 @@ def _sign(starts: Array, hashes: Array, factors: Array, least: Array) -> None:
 def candidates(words: sp.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
     """Later and earlier rows: each with the first and the one before it in any of its buckets."""
     random, n_docs, pairs = np.random.default_rng(0), words.shape[0], []
+    rows, bits = np.flatnonzero(np.diff(words.indptr)), n_docs.bit_length()
     hashes, factors = (
         random.integers(2**32, size=n, dtype=np.uint32) for n in (words.shape[1], BANDS * HASHES)
     )
     least = np.full((n_docs, BANDS * HASHES), 2**32 - 1, np.uint32)
-    _sign(words.indptr, hashes[words.indices], factors | 1, least)
+    _sign(words.indptr, words.indices, hashes, factors | 1, least)
     for done, band in enumerate(np.split(least, BANDS, 1)):
         progress.report(done / BANDS)
-        keys = band @ random.integers(2**64, size=HASHES, dtype=np.uint64)
-        order = np.argsort(keys, kind="stable")
-        repeats = np.r_[False, np.diff(keys[order]) == 0]
-        firsts = np.maximum.accumulate(np.where(repeats, 0, np.arange(n_docs)))
+        buckets = band[rows] @ random.integers(2**63, size=HASHES) >> bits
+        keys = np.sort(buckets << bits | rows)
+        order, repeats = keys & (1 << bits) - 1, np.r_[False, np.diff(keys >> bits) == 0]
+        firsts = np.maximum.accumulate(np.where(repeats, 0, np.arange(len(rows))))
         at = np.flatnonzero(repeats)
         pairs += [order[at] * n_docs + order[at - 1], order[at] * n_docs + order[firsts[at]]]
     return np.divmod(np.unique(np.concatenate(pairs)), n_docs)
