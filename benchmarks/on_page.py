@@ -68,7 +68,9 @@ def _controls(page: Page, name: str, n_topics: int, query: str) -> Iterator[tupl
     elif name == "Network":
         for place in (1, 2):
             page.get_by_test_id("stSelectbox").first.locator("input").click()
-            yield f"label {place + 1}", page.get_by_role("option").nth(place).click
+            options = page.get_by_role("option")
+            options.first.wait_for()
+            yield "another label", options.nth(place % options.count()).click
     elif name == "Project":
         for export in ("report", "workbook"):
             yield f"the {export}", button(page, f"Make the {export}").click

@@ -56,7 +56,7 @@ def zipped(files, encoding=None):
 
     class Member(zipfile.ZipInfo):
         def _encodeFilenameFlags(self):
-            return self.filename.encode(encoding), self.flag_bits
+            return self.filename.encode(encoding), self.flag_bits & ~0x800
 
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:

@@ -25,7 +25,8 @@ lda = LdaModel(num_topics=len(saved["alpha"]), id2word=dictionary, alpha=saved["
 lda.state.sstats[:] = saved["topic_term"] * saved["topic_tokens"][:, None]
 lda.sync_state()
 
-# pyLDAvis.prepare(**for_pyldavis); it accepts no empty documents.
+# pyLDAvis.prepare(**for_pyldavis); it accepts no empty documents. Where pyLDAvis 3.4 complains of complex
+# numbers, add mds=lambda x: pyLDAvis.js_PCoA(x).real.
 used = saved["doc_lengths"] > 0
 for_pyldavis = {
     "topic_term_dists": saved["topic_term"],
