@@ -91,7 +91,8 @@ def sweep(terms: Terms) -> None:
     table = jobs.watch(
         growing, sweep_sizes, terms, varied, kinds, classifier, split, settings, chosen.learn_none, vectors
     )
-    show.text(say("classify.sweep_caption", how=split.how), "caption")
+    how = f"{split.how} · {say('topics.n_documents', n=len(terms))}"
+    show.text(say("classify.sweep_caption", how=how), "caption")
     show.notes(split.notes)
     show.figure(sweep_figure(table), say("classify.view_sweep"))
-    _show(table.assign(split=str(split.how)), say("classify.view_sweep"))
+    _show(table.assign(split=how), say("classify.view_sweep"))
