@@ -126,7 +126,7 @@ def test_records_describe_themselves_in_a_notebook():
 def test_a_very_large_workbook_gives_the_leading_topics_and_says_so(project, monkeypatch):
     monkeypatch.setattr("textviz.store.workbook.MOST_WEIGHTS", 100)
     large = project.change(topics=tv.TopicSettings(n_topics=8), edits=())
-    sheets = pd.read_excel(io.BytesIO(tv.workbook(large)), None)
+    sheets = pd.read_excel(io.BytesIO(tv.workbook(large)), None, engine="openpyxl")
     documents, weights = sheets["4 Documents"], large.model.doc_topic
     assert documents["Topic 1"].tolist() == (large.model.leading + 1).tolist()
     assert documents["Weight 3"].to_numpy() == pytest.approx(np.sort(weights)[:, -3], abs=1e-6)

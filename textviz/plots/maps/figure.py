@@ -19,6 +19,7 @@ from textviz.wording import say
 
 WIDTH, HEIGHT = 800, 490  # labels stay apart at this width and any greater one
 _MARGIN = {"l": 44, "r": 180, "t": 26, "b": 40}
+_SPARSE = 300  # points that labels can keep clear of
 _FEW = 40  # documents that can each carry their id
 
 
@@ -47,9 +48,10 @@ def map_figure(
     traces = document_traces(layout, colouring, quotes) if documents else []
     labels = []  # the most important first
     if named and documents:
+        gap = 8 * (len(layout.drawn) < _SPARSE)  # on its point, a name would hide a small region whole
         for k, point in regions(layout, named):
             labels.append(
-                Label(point, cut(named.names[k], 16), ink, colour(k) if colouring is named else MUTED)
+                Label(point, cut(named.names[k], 16), ink, colour(k) if colouring is named else MUTED, gap)
             )
     if len(columns := _words(layout, focus, (250 if not documents else 30 if named else 60) * words)):
         traces.append(word_trace(layout, columns))
@@ -69,7 +71,7 @@ def map_figure(
     low, high = points.min(0), points.max(0)
     room = np.where(high - low > 1e-5, 0.07 * (high - low), 1)
     pixels = (WIDTH - _MARGIN["l"] - _MARGIN["r"], HEIGHT - _MARGIN["t"] - _MARGIN["b"])
-    sheet = Sheet(low - room, high + room, pixels, points if len(points) < 300 else points[:0], few)
+    sheet = Sheet(low - room, high + room, pixels, points if len(points) < _SPARSE else points[:0], few)
     sampled = documents and len(layout.drawn) < len(layout.placed)
     title = say("map.drawn_sample", drawn=len(layout.drawn), total=len(layout.placed)) if sampled else ""
     return figure(
