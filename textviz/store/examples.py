@@ -16,10 +16,8 @@ Examples = list[tuple[str, Passage]]  # each with its citation
 
 def _leading(project: Project, topic: int, n: int, rows: np.ndarray | None = None) -> Examples:
     model = project.model
-    words, found = (
-        marked_words(model, topic, views.relevance(project)),
-        leading_documents(model, topic, n, rows=rows),
-    )
+    words = marked_words(model, topic, views.relevance(project))
+    found = leading_documents(model, topic, n, rows=rows)
     return [
         (citation(model.terms.corpus, x), best_passage(model.terms, x, words, topic)) for x in found["doc"]
     ]

@@ -49,9 +49,10 @@ def methods(project: Project) -> str:
     way = f"lda_{topics.inference}" if topics.method == "lda" else topics.method
     steps = [name for name in ("lemmas", "default_stop_words") if getattr(text, name)]
     steps += ["drop_boilerplate"] * bool(terms.removed and len(terms.removed.token_ids))
+    changed = chosen(project)
     sentences = [
         say("report.m_corpus", documents=len(terms), loaded=len(project.loaded)),
-        say("report.m_changes", changes=chosen(project)) if chosen(project) else "",
+        say("report.m_changes", changes=changed) if changed else "",
         say("report.m_cleaned"),
         say(f"report.m_unit_{text.unit}") if chinese else "",
         say("report.m_negation") if chinese and text.negation and text.unit == "words" else "",

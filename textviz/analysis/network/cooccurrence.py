@@ -15,13 +15,18 @@ CANDIDATES = 300  # the corpus's network is drawn from this many of its most fre
 MEASURES = ("association", "count")
 
 
+def _word_shares(terms: Terms) -> np.ndarray:
+    """Of all tokens, those outside the vocabulary too, since they also stand in a window."""
+    return terms.frequencies / max(len(terms.token_ids), 1)
+
+
 def cooccurrences(terms: Terms, words: np.ndarray, window: int) -> pd.DataFrame:
     """Columns word_a, word_b, count and pmi, for the pairs among `words`, which are places in the vocabulary.
 
     PMI is log2 of a pair's count over the count that it would have if the corpus's tokens were shuffled.
     """
     ends, counts = count_pairs(terms, window, words=words)
-    lengths, shares = np.diff(terms.offsets), terms.frequencies / max(len(terms.token_ids), 1)
+    lengths, shares = np.diff(terms.offsets), _word_shares(terms)
     n_places = sum(np.maximum(lengths - gap, 0).sum() for gap in range(1, window + 1))
     expected = 2 * shares[ends[:, 0]] * shares[ends[:, 1]] * n_places
     a, b = (pd.Series([terms.lexicon[i] for i in side], dtype=str) for side in ends.T)
@@ -46,7 +51,7 @@ def corpus_network(
     measure: str = "association",
 ) -> Network:
     """The strongest pairs of frequent words, by "count" or by "association", which is count times PMI."""
-    shares = terms.frequencies / max(len(terms.token_ids), 1)
+    shares = _word_shares(terms)
     frequent = np.argsort(-shares, kind="stable")[:CANDIDATES]
     edges = cooccurrences(terms, frequent, window)
     edges["association"] = edges["count"] * edges["pmi"]
