@@ -11,7 +11,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.browser import serving
 from benchmarks.visitor import Visitor, visiting
-from textviz.store.shelf import Shelf
+from textviz.project.shelf import Shelf
 
 
 def _set_topics(visitor: Visitor, n_topics: int) -> None:

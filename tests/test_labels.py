@@ -1,7 +1,7 @@
 import pytest
 
 from textviz.han import width
-from textviz.plots.labels import shortened
+from textviz.plots.lettering import shortened
 
 LABELS = [
     "Inflight Event / Encounter Weather / Turbulence",

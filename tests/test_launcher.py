@@ -5,7 +5,7 @@ from streamlit.web import cli
 
 from textviz.cli import main
 from textviz.commands import dashboard
-from textviz.commands.launch import Launch
+from textviz.commands.dashboard import Launch
 
 
 @pytest.fixture

@@ -13,11 +13,11 @@ import streamlit as st
 
 from pages.parts import state
 from textviz.errors import TextvizError
+from textviz.export.pins import figure_json
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.theme import PLOTLY_CONFIG
-from textviz.store.pins import figure_json
-from textviz.store.project import Pin
-from textviz.store.sheets import csv_bytes, worded
+from textviz.project.project import Pin
 from textviz.wording import say, speaking, spoken
 
 PINNED_ROWS = 2000

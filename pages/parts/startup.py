@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 import textviz as tv
-from textviz.commands.launch import launch
+from textviz.commands.dashboard import launch
 
 first_page_drawn = threading.Event()
 

@@ -8,12 +8,12 @@ import streamlit as st
 from pages.parts.gate import VISITOR_COOKIE
 from pages.parts.visitors import VISITOR_BYTES, visitors
 from pages.parts.workspace import Workspace
-from textviz.commands.launch import launch
+from textviz.commands.dashboard import launch
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
-from textviz.store.project import Project
-from textviz.store.project_file import MAX_UNPACKED, open_project
-from textviz.store.shelf import Shelf
+from textviz.project.file import MAX_UNPACKED, open_project
+from textviz.project.project import Project
+from textviz.project.shelf import Shelf
 
 
 def shelf() -> Shelf:

@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cache
 
 from pages.parts.workspace import Workspace, new_id
-from textviz.commands.launch import launch
+from textviz.commands.dashboard import launch
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
 from textviz.ingest.samples import SAMPLES, sample
 from textviz.models.settings import TopicSettings
-from textviz.store.project import Project
-from textviz.store.shelf import Shelf, data_folder
+from textviz.project.project import Project
+from textviz.project.shelf import Shelf, data_folder
 from textviz.text.settings import TextSettings
 from textviz.wording import spoken
 

@@ -13,8 +13,8 @@ from typing import Any
 from filelock import BaseFileLock
 
 from textviz.errors import TextvizError
-from textviz.store.project import Project
-from textviz.store.shelf import Shelf
+from textviz.project.project import Project
+from textviz.project.shelf import Shelf
 
 UNDOABLE = ("refinement", "text", "topics", "edits", "pins")
 

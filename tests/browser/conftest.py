@@ -5,7 +5,7 @@ import pytest
 
 import textviz as tv
 from benchmarks.browser import CHROMIUM, chromium, new_page, serving, visit
-from textviz.store.shelf import Shelf
+from textviz.project.shelf import Shelf
 
 
 @pytest.fixture(scope="session")

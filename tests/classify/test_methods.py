@@ -9,7 +9,7 @@ import textviz as tv
 from tests.classify.conftest import THEMES
 from textviz import progress
 from textviz.analysis.classify import classifiers, rbf, svm
-from textviz.analysis.classify.distances import topic_distances
+from textviz.analysis.classify.features import topic_distances
 from textviz.analysis.orientation import default_seeds
 from textviz.arrays import unit_rows
 from textviz.models.embeddings import LONGEST, METHODS, embed, paragraphs

@@ -10,7 +10,7 @@ import textviz as tv
 from tests.models.planted import matched, planted
 from textviz.models import labels
 from textviz.models.engine import start
-from textviz.models.engine.cells import Cells
+from textviz.models.engine.cells import SparseCounts
 from textviz.models.engine.gibbs import gibbs_steps
 from textviz.models.engine.priors import Priors
 from textviz.models.fit import fit_many, warm
@@ -82,7 +82,7 @@ def test_gibbs_samples_the_exact_posterior():
             gammaln(doc + alpha).sum() + gammaln(word + beta).sum() - gammaln(word.sum(0) + 3 * beta).sum()
         )
     cells, priors = (
-        Cells(sp.csr_matrix((np.ones(4), (docs, words)))),
+        SparseCounts(sp.csr_matrix((np.ones(4), (docs, words)))),
         Priors(sp.coo_matrix((3, 2)), 4, alpha, beta),
     )
     samples = islice(gibbs_steps(docs, words, cells, priors, np.random.default_rng(0)), 10_000)

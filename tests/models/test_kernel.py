@@ -5,7 +5,7 @@ import pytest
 import scipy.sparse as sp
 
 from textviz.models.engine import labelled
-from textviz.models.engine.cells import Cells, Rule, lanes, padded, table
+from textviz.models.engine.cells import Rule, SparseCounts, lanes, padded, table
 from textviz.models.engine.em import plsa_steps
 
 
@@ -32,7 +32,7 @@ def test_both_sides_match_the_reference(k, leave_out):
     doc, word = rng.gamma(0.3, 2, (30, k)) + alpha, rng.gamma(0.3, 2, (40, k)) + beta
     scale = 1 / word.sum(0)
     expected = counts[..., None] * slow_shares(doc, word, scale, alpha, beta, leave_out)
-    cells, (s, a, b) = Cells(sp.csr_matrix(counts)), (lanes(x, k) for x in (scale, alpha, beta))
+    cells, (s, a, b) = SparseCounts(sp.csr_matrix(counts)), (lanes(x, k) for x in (scale, alpha, beta))
     new_doc, new_word = table(30, k), padded(word)
     totals, score = cells.share_out(padded(doc), new_word, Rule(s, a, b, leave_out, a), new_doc, score=True)
     cells.flipped.share_out(new_word, padded(doc), Rule(s, b, a, leave_out, b), new_word)
@@ -46,14 +46,14 @@ def test_both_sides_match_the_reference(k, leave_out):
 def test_the_product_matches_scipy_across_several_parts():
     matrix = sp.random(3000, 500, 0.2, "csr", np.float32, np.random.default_rng(0))
     other = padded(np.random.default_rng(1).random((500, 20)))
-    np.testing.assert_allclose(Cells(matrix).times(other), matrix @ other, rtol=1e-5)
+    np.testing.assert_allclose(SparseCounts(matrix).times(other), matrix @ other, rtol=1e-5)
 
 
 @pytest.mark.parametrize("tempering", [1, 0.8])
 def test_plsa_follows_the_textbook_updates(tempering):
     rng, counts = np.random.default_rng(0), np.delete(random_counts(), 3, 0)
     word, doc = rng.random((40, 3)) + 0.1, rng.random((29, 3)) + 0.1
-    steps = plsa_steps(Cells(sp.csr_matrix(counts)), word, doc, tempering)
+    steps = plsa_steps(SparseCounts(sp.csr_matrix(counts)), word, doc, tempering)
 
     def expected():
         weights = ((doc / doc.sum(1, keepdims=True))[:, None] * word / word.sum(0)) ** tempering + 1e-300

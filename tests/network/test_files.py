@@ -9,13 +9,12 @@ import pytest
 import textviz as tv
 from textviz.analysis.network.topic import compare, topic_network
 from textviz.cli import main
+from textviz.export.networks import graphml_bytes, write_networks
+from textviz.export.pins import pinned_svg
 from textviz.paths import DATA
-from textviz.plots.network.colours import RED
 from textviz.plots.network.interactive import to_html, viewer_data
-from textviz.plots.network.picture import draw
+from textviz.plots.network.picture import RED, draw
 from textviz.plots.network.svg import to_svg
-from textviz.store.network_files import graphml_bytes, write_networks
-from textviz.store.network_pins import pinned_svg
 
 HOTLINE = str(DATA / "samples" / "hotline.csv")
 ODD_WORDS = ["007", "7", "</script><b>x", 'a"&href', "=1+1", "nul\x00"]

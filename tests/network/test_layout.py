@@ -7,9 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textviz.analysis.network.bends import bends, control_point
 from textviz.analysis.network.cooccurrence import corpus_network, pmi_network
-from textviz.analysis.network.layout import lay_out
+from textviz.analysis.network.layout import bends, control_point, lay_out
 from textviz.analysis.network.topic import compare, node_sides, topic_network
 from textviz.plots.network.picture import FRAME, draw
 

@@ -5,7 +5,7 @@ import pytest
 from starlette.responses import HTMLResponse
 
 from pages.parts import gate
-from textviz.commands.launch import Launch
+from textviz.commands.dashboard import Launch
 
 ELSEWHERE = "192.0.2.1"  # only ever a field of a made-up request
 

@@ -8,8 +8,8 @@ import pytest
 import textviz as tv
 from pages.parts import visitors as module
 from pages.parts.visitors import Visitors
-from textviz.commands.launch import Launch
-from textviz.store.shelf import Shelf, data_folder
+from textviz.commands.dashboard import Launch
+from textviz.project.shelf import Shelf, data_folder
 
 
 def project(*texts):

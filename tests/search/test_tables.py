@@ -11,8 +11,8 @@ from sklearn.metrics import average_precision_score, ndcg_score
 import textviz as tv
 from textviz.analysis.search.concordance import concordance
 from textviz.analysis.search.duplicates import near_duplicates
+from textviz.analysis.search.engine import similarities
 from textviz.analysis.search.evaluation import evaluate, judgements, measures, read_judgements
-from textviz.analysis.search.similarity import similarities
 from textviz.plots.search import similarity_figure, use_figure
 
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 import pytest
 
 import textviz as tv
-from textviz.commands.text_options import add_text_options, text_settings
+from textviz.commands.source import add_text_options, text_settings
 from textviz.text import preprocess
 from textviz.text.wordlists import decoded, dictionary_entry, format_synonyms, parse_synonyms, parse_words
 

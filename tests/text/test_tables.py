@@ -13,13 +13,11 @@ import pytest
 from scipy.io import mmread
 
 import textviz as tv
-from textviz.analysis.distinctive import distinctive_words
 from textviz.analysis.words.frequency import removed_totals
-from textviz.analysis.words.keywords import METHODS, textrank
+from textviz.analysis.words.keywords import METHODS, distinctive_words, textrank
 from textviz.analysis.words.steps import small_matrix, token_table, weight_table
-from textviz.plots.words.cloud import HEIGHT, WIDTH, layout, word_cloud
-from textviz.plots.words.tokens import chips
-from textviz.store.word_exports import matrix_zip, tokens_csv
+from textviz.export.matrices import matrix_zip, tokens_csv
+from textviz.plots.words import HEIGHT, WIDTH, chips, layout, word_cloud
 
 
 @pytest.fixture

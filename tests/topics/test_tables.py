@@ -7,10 +7,8 @@ import textviz as tv
 from textviz.analysis.topics.related import topic_distances, topic_map, topic_tree
 from textviz.analysis.topics.tables import word_table
 from textviz.plots.theme import colour
-from textviz.plots.topics.bars import share_bars, word_bars
-from textviz.plots.topics.fitting import convergence, sweep_figure
-from textviz.plots.topics.related import map_figure, tree_figure
-from textviz.plots.topics.variation import contrast_figure, group_heat
+from textviz.plots.topics import convergence, map_figure, share_bars, sweep_figure, tree_figure, word_bars
+from textviz.plots.variation import contrast_figure, group_heat
 
 
 def test_hidden_topics_leave_the_table_and_the_rest_keep_their_numbers(model):

@@ -7,7 +7,7 @@ import pytest
 import textviz as tv
 from textviz.analysis.topics.groups import group_rows
 from textviz.analysis.topics.trends import period_rows, period_starts, usual_period
-from textviz.plots.topics.variation import group_heat, trend_lines
+from textviz.plots.variation import group_heat, trend_lines
 
 
 def two_topics(weights, labels=None, **fields):
@@ -134,7 +134,7 @@ def test_what_is_missing_is_named(work, message):
 
 
 def test_a_heat_map_of_many_topics_draws_the_strongest_and_says_so(monkeypatch):
-    monkeypatch.setattr("textviz.plots.topics.variation._MOST_TOPICS", 3)
+    monkeypatch.setattr("textviz.plots.variation._MOST_TOPICS", 3)
     model = tv.lda(tv.preprocess(tv.sample("hotline")), n_topics=8)
     table = tv.group_shares(model)
     chart = group_heat(model, table)

@@ -35,7 +35,7 @@ def default_seeds(terms: Terms, side: str) -> list[str]:
     """The defaults for "positive" or "negative" in this corpus, unless it hardly uses their language."""
     languages = list(_seed_lists().values())
     columns = {x: terms.column(x) for lists in languages for name in SIDES for x in lists[name]}
-    spread = {seed: terms.spread[column] for seed, column in columns.items() if column is not None}
+    spread = {seed: terms.doc_frequency[column] for seed, column in columns.items() if column is not None}
     use = [sum(spread.get(seed, 0) for name in SIDES for seed in lists[name]) for lists in languages]
     kept = [lists for lists, n in zip(languages, use, strict=True) if n >= 0.1 * max(use)]
     return [seed for lists in kept for seed in lists[side] if seed in spread]
@@ -58,7 +58,11 @@ class Orientation(Summarised):
 
     def words(self, min_docs: int = 1) -> pd.DataFrame:
         """word, score and documents, the most positive first."""
-        columns = {"word": self.terms.vocabulary, "score": self.word_scores, "documents": self.terms.spread}
+        columns = {
+            "word": self.terms.vocabulary,
+            "score": self.word_scores,
+            "documents": self.terms.doc_frequency,
+        }
         table = pd.DataFrame(columns).query("documents >= @min_docs")
         return table.sort_values(["score", "documents"], ascending=False, kind="stable", ignore_index=True)
 

@@ -62,15 +62,15 @@ def _fill_in(args: Namespace, options: dict[str, Any]) -> None:
 
 
 def _tables(terms: "Terms", new: Any, args: Namespace) -> dict[str, "pd.DataFrame"]:
-    from textviz.analysis.classify import comparison, features, learning, making, splits
+    from textviz.analysis.classify import comparison, features, labeller, splits
     from textviz.errors import TextvizError
 
     given = {name: x for name in ("n_topics", "n_dims", "seed") if (x := getattr(args, name)) is not None}
-    settings, run, tables = features.FeatureSettings(**given), making.remembering(), {}
+    settings, run, tables = features.FeatureSettings(**given), features.remembering(), {}
     kinds, classifiers = args.features, args.classifier
     kind, classifier = kinds[0], classifiers[0]
     labelling = args.out and (new is not None or not (args.learn_none or all(terms.corpus.labels)))
-    learning.require_labels(terms.corpus, args.learn_none)
+    labeller.require_labels(terms.corpus, args.learn_none)
     try:
         split = splits.make_split(
             terms, args.test, share=args.share, seed=settings.seed, learn_none=args.learn_none
@@ -94,15 +94,15 @@ def _tables(terms: "Terms", new: Any, args: Namespace) -> dict[str, "pd.DataFram
             "tested": best.predictions(),
         }
     if labelling:
-        made = making.make_features(terms, kind, settings, run)
-        trained = learning.learn(made, classifier, settings.seed, args.learn_none)
+        made = features.make_features(terms, kind, settings, run)
+        trained = labeller.learn(made, classifier, settings.seed, args.learn_none)
         tables["labelled"] = trained.label_unlabelled() if new is None else trained.label(new)
     return tables
 
 
 def run(args: Namespace) -> None:
     import textviz as tv
-    from textviz.store.sheets import csv_bytes
+    from textviz.export.tables import csv_bytes
 
     if args.predict and not args.out:
         raise tv.TextvizError("classify.predict_needs_out")

@@ -8,6 +8,8 @@ commands (each has its own --help):
   textviz network FILE...              write word-pair networks
   textviz classify FILE...             compare classifiers and label documents
   textviz report FILE... --out FILE    write an HTML report that works offline
+
+What the launcher tells the dashboard, which runs in the same process.
 """
 
 import ipaddress
@@ -16,9 +18,12 @@ import re
 import secrets
 import socket
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from textviz.commands.launch import launch
 from textviz.commands.source import add_source, is_project, open_project
 from textviz.errors import TextvizError
 from textviz.paths import HOME
@@ -97,3 +102,20 @@ def run(args: Namespace) -> None:
 
     with suppress(Abort):  # Ctrl-C is the usual way to stop
         cli.main(["run", str(HOME / "app.py"), *flags], standalone_mode=False)
+
+
+if TYPE_CHECKING:
+    from textviz.project.project import Project
+
+
+@dataclass
+class Launch:
+    project: "Project | None" = None  # what a new visitor begins with
+    project_id: str = ""
+    files: list[Path] = field(default_factory=list)  # for the host to read again with other guesses
+    for_class: bool = False  # each visitor works alone, and the host's own projects are out of reach
+    key: str = ""  # where set, nothing is shown without it
+    on_ready: Callable[[], None] | None = None
+
+
+launch = Launch()

@@ -8,10 +8,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from textviz.analysis.network.sizes import DEFAULTS, LIMITS
 from textviz.checks import require_within
 from textviz.commands.source import add_source, finish, open_project
 from textviz.errors import TextvizError
+from textviz.project.settings import DEFAULTS, LIMITS
 from textviz.wording import say
 
 _NUMBERS = {
@@ -45,8 +45,8 @@ def _page_options(args: Namespace) -> dict[str, object]:
 
 
 def run(args: Namespace) -> None:
-    from textviz.store import views
-    from textviz.store.network_files import write_networks
+    from textviz.export.networks import write_networks
+    from textviz.project import views
 
     project = open_project(args)
     largest = max(map(len, project.corpus.label_rows.values()), default=0)

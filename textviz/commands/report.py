@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from textviz.store.examples import quoted
+    from textviz.export.report import quoted
 
     project = open_project(args)
     args.out.parent.mkdir(parents=True, exist_ok=True)

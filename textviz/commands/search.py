@@ -60,7 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from textviz.store.sheets import csv_bytes
+    from textviz.export.tables import csv_bytes
 
     is_ranking = any(x is not None for x in (args.query, args.query_file, args.like))
     shaping = (args.where, args.label, args.topic, args.expand)
@@ -109,7 +109,7 @@ def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFra
 
 
 def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFrame":
-    from textviz.analysis.search import concordance, duplicates, evaluation, query, similarity
+    from textviz.analysis.search import concordance, duplicates, engine, evaluation, query
 
     if args.evaluate:
         judged = evaluation.read_judgements(project.corpus, [(x.name, x.read_bytes()) for x in args.evaluate])
@@ -119,7 +119,7 @@ def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFr
         return evaluation.evaluate(index, judged, methods, project.model if "topics" in methods else None)
     if args.compare:
         rows = list(dict.fromkeys(query.row_of(project.corpus, x) for x in args.compare))
-        return similarity.similarities(index, rows, args.by).add_prefix("#").reset_index(names="id")
+        return engine.similarities(index, rows, args.by).add_prefix("#").reset_index(names="id")
     if args.duplicates is not None:
         return duplicates.copies_table(index.terms, duplicates.near_duplicates(index.terms, args.duplicates))
     word = next(x for x in (args.concordance, args.collocates, args.over_time) if x is not None)

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from textviz.analysis.topics.tables import document_table, topic_table
-    from textviz.store.sheets import csv_bytes
+    from textviz.export.tables import csv_bytes
 
     project = open_project(args)
     model = project.model

@@ -9,7 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from textviz import memory, progress
+from textviz import progress
+from textviz.checks import require_memory
 from textviz.errors import TextvizError
 from textviz.ingest import limits
 from textviz.ingest.assemble import Table, assemble
@@ -110,7 +111,7 @@ def _read_files(
     for found in files:
         file, skipped = File(found.name, found.data, options), None
         if len(found.data) > 10**7:
-            memory.require(3 * len(found.data), "ingest.needs_memory")
+            require_memory(3 * len(found.data), "ingest.needs_memory")
         try:
             tables.append(_table(file, found, worded))
             limits.check_documents(n_rows := n_rows + len(tables[-1]))

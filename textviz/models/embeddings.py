@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from textviz import memory, progress
+from textviz import progress
 from textviz.arrays import largest, unit_rows
+from textviz.checks import require_memory
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Span, Terms
@@ -128,7 +129,7 @@ def embed(terms: Terms, method: str = "doc2vec", n_dims: int = 220, seed: int = 
     n_tokens = int(terms.lengths.sum())
     if not n_tokens:
         raise TextvizError("classify.no_words")
-    memory.require(4 * n_dims * (3 * len(terms) + 4 * terms.n_words + n_tokens / SHORTEST), "classify.memory")
+    require_memory(4 * n_dims * (3 * len(terms) + 4 * terms.n_words + n_tokens / SHORTEST), "classify.memory")
     with progress.part(0, 0.1):
         docs = _corpus_paragraphs(terms)
     pieces = [words for doc in docs for words in doc]

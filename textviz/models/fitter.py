@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textviz import memory, progress
+from textviz import progress
 from textviz.arrays import mixtures
+from textviz.checks import require_memory
 from textviz.errors import TextvizError
 from textviz.models.engine import em, gibbs, labelled, lda, nmf, online
-from textviz.models.engine.cells import Cells
+from textviz.models.engine.cells import SparseCounts
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.start import Start
 from textviz.models.engine.state import State
@@ -50,9 +51,9 @@ class Fitter:
             self.names, self.notes = names, notes
 
     @cached_property
-    def docs(self) -> Cells:
+    def docs(self) -> SparseCounts:
         whole = np.array_equal(self.rows, np.arange(len(self.terms)))
-        return Cells(self.terms.counts if whole else self.terms.counts[self.rows])
+        return SparseCounts(self.terms.counts if whole else self.terms.counts[self.rows])
 
     @cached_property
     def start(self) -> Start:
@@ -69,7 +70,7 @@ class Fitter:
             notes = [note("models.capped", asked=int(asked), topics=k, **values)]
         tables = (16 * len(self.terms) + 24 * self.terms.n_words) * (k + 32)
         cells = (36 if self.settings.method == "nmf" else 24) * self.terms.counts.nnz
-        memory.require(cells + tables, "models.too_large")
+        require_memory(cells + tables, "models.too_large")
         return k, notes
 
     def priors(self, k: int) -> Priors:

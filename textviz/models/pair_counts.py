@@ -13,8 +13,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from textviz import memory
-from textviz.checks import require_whole
+from textviz.checks import require_memory, require_whole
 from textviz.text.terms import Terms
 from textviz.threads import in_turns
 
@@ -56,7 +55,7 @@ def _parts(
     from textviz.models.engine import pairing  # loads numba
 
     require_whole("window", window, 1, LONGEST_WINDOW)
-    memory.require((8 + 3 * window * (words is None)) * len(terms.token_ids), "models.too_many_pairs")
+    require_memory((8 + 3 * window * (words is None)) * len(terms.token_ids), "models.too_many_pairs")
     pairable = np.zeros(len(terms.lexicon), bool)
     pairable[slice(terms.n_words) if words is None else np.asarray(words, int)] = True
     starts = np.append(0, np.cumsum(terms.frequencies * pairable[: terms.n_words]))

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from textviz import memory, progress
+from textviz import progress
 from textviz.arrays import largest
-from textviz.checks import require_whole
+from textviz.checks import require_memory, require_whole
 from textviz.errors import TextvizError
 from textviz.models.labels import label_matrix, membership
 from textviz.models.pair_counts import LONGEST_WINDOW, pairs_by_group
@@ -93,7 +93,7 @@ def pl_lda(
     n_labels = np.diff(labels.indptr)
     mixed = n_labels[groups] * (groups >= 0) > 1
     pair_bytes = window * (3 * len(terms.token_ids) + 26 * terms.lengths[mixed].sum())
-    memory.require(8 * (len(names) + 16) * mixed.sum() + pair_bytes, "models.too_many_pairs")
+    require_memory(8 * (len(names) + 16) * mixed.sum() + pair_bytes, "models.too_many_pairs")
     least = np.where(labels @ (members @ terms.lengths < SMALL_LABEL), 1, RARE)
     with progress.part(0.1, 0.4):
         found = pairs_by_group(terms, window, groups, least)

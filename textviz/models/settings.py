@@ -7,7 +7,7 @@ from textviz.checks import require_among, require_whole, require_within
 METHODS = ("lda", "plsa", "labeled_lda", "nmf", "hdp")
 INFERENCES = ("fast", "gibbs", "gensim")
 MOST_TOPICS, LAST_SEED = 1000, 2**32 - 1
-WINDOW = 5  # PL-LDA's, as in its paper
+WINDOW, N_WORDS, N_PAIRS = 5, 20, 100  # PL-LDA's window and the size of its networks, as in its paper
 _OPTIONS = {
     "lda": ("n_topics", "inference", "alpha", "beta", "seed_words"),
     "plsa": ("n_topics", "tempering", "normalise", "label_start"),

@@ -9,8 +9,9 @@ from collections.abc import Callable
 import numpy as np
 import scipy.sparse as sp
 
-from textviz import memory, progress, threads
+from textviz import progress, threads
 from textviz.arrays import unit_rows
+from textviz.checks import require_memory
 
 BLOCK = 16
 SLAB = 4096  # columns in a part of the dense work
@@ -27,7 +28,7 @@ def truncated_svd(matrix: sp.csr_matrix, n_dims: int) -> tuple[np.ndarray, np.nd
     tall = matrix.T.tocsr() if wide else matrix
     size = tall.shape[1]
     n_dims = min(n_dims, size)
-    memory.require(8 * n_dims * (min(12 * size, size**2 / n_dims) + 2 * sum(matrix.shape)), "map.too_large")
+    require_memory(8 * n_dims * (min(12 * size, size**2 / n_dims) + 2 * sum(matrix.shape)), "map.too_large")
     if size <= 6 * n_dims + 10 * BLOCK:
         exact = tall.astype(float)
         squares, vectors = np.linalg.eigh((exact.T @ exact).toarray())
@@ -76,11 +77,11 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
 
 def _gram(tall: sp.csr_matrix, width: int) -> Callable[[np.ndarray], np.ndarray]:
     """The function that multiplies rows by tallᵀ tall; by the topic kernel, unless the case is a rare one."""
-    from textviz.models.engine.cells import Cells, padded  # loads numba
+    from textviz.models.engine.cells import SparseCounts, padded  # loads numba
 
     if tall.dtype != np.float32 or width != BLOCK:
         return lambda rows: np.ascontiguousarray((tall.T @ (tall @ rows.T)).T)
-    cells = Cells(tall)
+    cells = SparseCounts(tall)
     return lambda rows: np.ascontiguousarray(cells.flipped.times(cells.times(padded(rows.T))).T[: len(rows)])
 
 

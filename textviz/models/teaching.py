@@ -5,9 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from textviz import memory
 from textviz.arrays import mixtures
-from textviz.checks import require_among, require_whole
+from textviz.checks import require_among, require_memory, require_whole
 from textviz.models.settings import TopicSettings
 from textviz.text.terms import Terms
 
@@ -30,7 +29,7 @@ def steps(terms: Terms, settings: TopicSettings, n_steps: int) -> list[Step]:
     require_whole("n_steps", n_steps, 0, 10_000)
     fitter, rng = Fitter(terms, settings), np.random.default_rng(settings.seed)
     docs, k = fitter.docs, fitter.size(settings.n_topics)[0]
-    memory.require(n_steps * (8 * k * sum(terms.counts.shape) + 4 * len(terms.token_ids)), "models.too_large")
+    require_memory(n_steps * (8 * k * sum(terms.counts.shape) + 4 * len(terms.token_ids)), "models.too_large")
 
     def record(state: State, token_topics: np.ndarray | None = None) -> Step:
         doc_topic = np.zeros((len(terms), k), np.float32)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.plots.labels import headings, row_axis
+from textviz.plots.lettering import headings, row_axis
 from textviz.plots.theme import ACCENT, MUTED, SYMBOLS, colour, figure, plain
 from textviz.wording import say
 

@@ -1,7 +1,17 @@
-"""How wide the browser will draw a text, reckoned without a font."""
+"""How wide the browser will draw a text, reckoned without a font.
 
-from itertools import accumulate
+Fits a set of labels into a figure, so that they can still be told apart.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from os.path import commonprefix
 from unicodedata import east_asian_width
+
+from textviz.han import width as columns
+from textviz.plots.theme import MUTED, plain
 
 ANY_FONT = 1.15  # a margin on Latin letters, where the reader's font is not known to be like Arial
 BOLD = 1.08
@@ -20,3 +30,72 @@ def cut(text: str, room: float, latin: float = ANY_FONT) -> str:
     """As much of `text` as fits in so many ems."""
     fitting = sum(width <= room for width in accumulate(ems(x, latin) for x in text[: int(5 * room)]))
     return text if fitting == len(text) else text[: max(fitting - 1, 0)].rstrip(" ·") + "…"
+
+
+_BEGUN_WORD = re.compile(r"[A-Za-z0-9]{0,12}\Z")
+
+
+def _start(text: str, room: int) -> str:
+    text = text[: max(room, 0)]
+    while text and columns(text) > room:
+        text = text[:-1]
+    return text
+
+
+def _opening(text: str, room: int) -> str:
+    return text if columns(text) <= room else _start(text, room - 1).rstrip(" ·") + "…"
+
+
+def _cut(label: str, shared: int, width: int) -> str:
+    """`shared` is where the label first differs from the one most like it."""
+    own = label[len(_BEGUN_WORD.sub("", label[:shared])) :]
+    if columns(label) - columns(own) < width // 2:  # its beginning tells it apart
+        return _opening(label, width)
+    head = _BEGUN_WORD.sub("", _start(label, width - columns(own))).rstrip(" /")
+    return f"{head}…{_opening(own, width - 1 - columns(head))}"
+
+
+def shortened(labels: Sequence[str], width: int) -> list[str]:
+    """Each in `width` Latin letters, or half as many Chinese ones, and not yet escaped.
+
+    A label that is too long loses its end, unless it shares a long beginning with another: then that goes.
+    """
+    shared = dict.fromkeys(labels, 0)
+    for pair in pairwise(sorted(shared)):
+        for label in pair:
+            shared[label] = max(shared[label], len(commonprefix(pair)))  # noqa: RUF071
+    cut = [x if columns(x) <= width else _cut(x, shared[x], width) for x in labels]
+    # Two can end alike too, and then each keeps a little of its beginning.
+    alike = {x for x, n in Counter(dict(zip(labels, cut, strict=True)).values()).items() if n > 1}
+    return [
+        f"{_start(label, width // 3)}{_opening(x, width - width // 3)}" if x in alike else x
+        for label, x in zip(labels, cut, strict=True)
+    ]
+
+
+def headings(labels: Sequence[str]) -> dict[str, object]:
+    """For the x axis of a matrix: level where the labels fit, and else each rising from its own column."""
+    level = (max(map(columns, labels), default=0) + 1) * len(labels) <= 70
+    return {
+        "side": "top",
+        "tickangle": 0 if level else -45,
+        "ticklabeloverflow": "allow",
+        "range": [-0.5, len(labels) - 0.5],
+    }
+
+
+def footnote(text: str) -> dict[str, object]:
+    """As the title of an x axis, so that it stays with a pinned or downloaded figure."""
+    return {"text": text, "font": {"size": 12, "color": MUTED}, "standoff": 6}
+
+
+def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:
+    """Rows 0, 1, ... from the top. By position, so that equal or numeric labels stay apart."""
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [plain(label) + " " for label in shortened(labels, width)],
+        "range": [len(labels) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }

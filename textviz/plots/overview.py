@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.plots.labels import footnote, shortened
+from textviz.plots.lettering import footnote, shortened
 from textviz.plots.theme import DOCUMENTS, figure, plain
 from textviz.wording import say
 

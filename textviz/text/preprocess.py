@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from textviz import memory, progress
+from textviz import progress
+from textviz.checks import require_memory
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.text import boilerplate, lemmas
@@ -59,7 +60,7 @@ def segmented(corpus: Corpus, settings: TextSettings) -> Segmented:
     key = (tuple(corpus.texts), settings.unit, settings.user_words)
     found = _cache.get(key)
     if found is None:
-        memory.require(BYTES_PER_CHARACTER * sum(map(len, corpus.texts)), "text.too_large")
+        require_memory(BYTES_PER_CHARACTER * sum(map(len, corpus.texts)), "text.too_large")
         found = Segmented(segment(*key), *key[1:])
     with _cache_lock:
         _cache.pop(key, None)

@@ -102,7 +102,7 @@ class Terms(Summarised):
         )
         words = [self.lexicon[i] for i in top]
         return line, pd.DataFrame(
-            {"word": words, "count": self.frequencies[top], "documents": self.spread[top]}
+            {"word": words, "count": self.frequencies[top], "documents": self.doc_frequency[top]}
         )
 
     @cached_property
@@ -134,7 +134,7 @@ class Terms(Summarised):
         return (self.counts.T @ np.ones(len(self), np.int32)).astype(int)  # sum() would copy the matrix
 
     @cached_property
-    def spread(self) -> np.ndarray:
+    def doc_frequency(self) -> np.ndarray:
         """(vocabulary,): the number of documents that hold each word."""
         spread = np.zeros(self.n_words, np.int64)
         np.add.at(spread, self.counts.indices, 1)

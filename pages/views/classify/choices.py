@@ -9,7 +9,7 @@ from pages.parts import controls, jobs, show, state
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.evaluation import Classification
 from textviz.analysis.classify.features import KINDS, MOST, FeatureSettings, usual_topics
-from textviz.analysis.classify.learning import require_labels
+from textviz.analysis.classify.labeller import require_labels
 from textviz.analysis.classify.splits import Split, make_split, split_columns
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus

@@ -8,12 +8,11 @@ from pages.parts import controls, jobs, show
 from pages.views.classify import choices
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.comparison import SIZES, VARIED, comparison_table, each_result, sweep_sizes
-from textviz.analysis.classify.features import KINDS, QUICK
-from textviz.analysis.classify.making import make_vectors
+from textviz.analysis.classify.features import KINDS, QUICK, make_vectors
 from textviz.arrays import sample
+from textviz.export.tables import worded
 from textviz.plots.classify import sweep_figure
 from textviz.plots.theme import PLOTLY_CONFIG
-from textviz.store.sheets import worded
 from textviz.text.terms import Terms
 from textviz.wording import say
 

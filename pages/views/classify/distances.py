@@ -4,8 +4,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
 from pages.views.classify import choices
-from textviz.analysis.classify.distances import topic_distances
-from textviz.analysis.classify.making import make_vectors
+from textviz.analysis.classify.features import make_vectors, topic_distances
 from textviz.fingerprint import fingerprint
 from textviz.plots.classify import distance_figure
 from textviz.text.terms import Terms

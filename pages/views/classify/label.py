@@ -5,9 +5,8 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
 from pages.views.classify import choices, why
-from textviz.analysis.classify.labeller import Labeller
-from textviz.analysis.classify.learning import learn
-from textviz.analysis.classify.making import make_features
+from textviz.analysis.classify.features import make_features
+from textviz.analysis.classify.labeller import Labeller, learn
 from textviz.analysis.passages import excerpt
 from textviz.ingest.corpus import Corpus
 from textviz.plots.classify import effect_figure, label_name

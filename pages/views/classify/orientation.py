@@ -10,12 +10,12 @@ from pages.parts import controls, jobs, reader, show, state
 from pages.views.classify import choices
 from textviz.analysis.orientation import N_TOPICS, SIDES, Orientation, default_seeds, orient, seed_columns
 from textviz.analysis.passages import best_passage
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
 from textviz.plots.classify import signed_bars
 from textviz.plots.theme import colour
-from textviz.store.sheets import csv_bytes, worded
 from textviz.text.terms import Terms
 from textviz.wording import say
 
@@ -60,7 +60,7 @@ def draw(terms: Terms) -> None:
 
 
 def _words(scored: Orientation, least: int) -> None:
-    table = scored.words(min(least, int(scored.terms.spread.max())))
+    table = scored.words(min(least, int(scored.terms.doc_frequency.max())))
     ends = table if len(table) <= 2 * EACH_END else pd.concat([table.head(EACH_END), table.tail(EACH_END)])
     words, title = ends["word"].tolist(), say("classify.word_scores")
     left, right = st.columns([9, 11], gap="medium")

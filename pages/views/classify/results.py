@@ -8,12 +8,12 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.classify import choices, why
 from textviz.analysis.classify.evaluation import Classification, train_and_test
+from textviz.analysis.classify.features import make_features
 from textviz.analysis.classify.labeller import NONE, Labeller
-from textviz.analysis.classify.making import make_features
 from textviz.analysis.passages import Passage, best_passage
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.classify import MOST_LABELS, confusion_figure, label_name
-from textviz.store.sheets import csv_bytes, worded
 from textviz.text.terms import Terms
 from textviz.wording import say
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from pages.parts import show
 from textviz.plots.classify import label_name
-from textviz.plots.labels import shortened
+from textviz.plots.lettering import shortened
 from textviz.wording import say
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts import jobs, show, state
 from pages.parts.visitors import VISITOR_BYTES
-from textviz.commands.launch import launch
+from textviz.commands.dashboard import launch
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.decode import ENCODINGS

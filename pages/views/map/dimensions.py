@@ -5,7 +5,7 @@ import streamlit as st
 from pages.parts import controls, reader, show
 from textviz.analysis.maps.dimensions import end
 from textviz.models.lsi import LsiSpace
-from textviz.plots.maps.scree import scree_figure
+from textviz.plots.maps.figure import scree_figure
 from textviz.wording import say
 
 

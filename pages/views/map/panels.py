@@ -4,15 +4,15 @@ import numpy as np
 import streamlit as st
 
 from pages.parts import reader, show, state
-from textviz.analysis.distinctive import distinctive_words
 from textviz.analysis.maps.clusters import members
 from textviz.analysis.maps.dimensions import end
 from textviz.analysis.maps.layout import Layout
 from textviz.analysis.maps.neighbours import Focus, nearest_documents, nearest_words
 from textviz.analysis.search.ranking import documents_table
+from textviz.analysis.words.keywords import distinctive_words
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.lsi import LsiSpace
-from textviz.store.sheets import csv_bytes, worded
 from textviz.wording import say
 
 

@@ -4,9 +4,9 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, words
 from textviz.analysis.maps.synonyms import synonym_groups, synonym_table
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.lsi import LsiSpace
-from textviz.store.sheets import csv_bytes, worded
 from textviz.wording import say
 
 PER_PAGE = 16

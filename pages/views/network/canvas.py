@@ -8,10 +8,10 @@ import streamlit as st
 
 from pages.parts import jobs, show
 from textviz.analysis.network.graph import Network
+from textviz.export.networks import graphml_bytes
 from textviz.plots.network import picture
 from textviz.plots.network.interactive import asset, library, to_html, viewer_data
 from textviz.plots.network.svg import to_svg
-from textviz.store.network_files import graphml_bytes
 from textviz.wording import say
 
 HEIGHT = 500

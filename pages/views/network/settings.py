@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import controls, jobs, show
-from textviz.analysis.network.sizes import DEFAULTS, LIMITS
 from textviz.analysis.network.topic import titles, usual_source
 from textviz.errors import TextvizError
 from textviz.models.pairs import PairModel, pl_lda
 from textviz.models.topic_model import TopicModel
+from textviz.project.settings import DEFAULTS, LIMITS
 from textviz.wording import say
 
 

@@ -9,8 +9,8 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from textviz.analysis.words.suggest import suggest_phrases, suggest_stop_words
 from textviz.errors import TextvizError
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
-from textviz.store.sheets import csv_bytes, worded
 from textviz.text.lemmas import default_stop_words
 from textviz.text.terms import Terms
 from textviz.text.wordlists import decoded, format_synonyms, parse_list

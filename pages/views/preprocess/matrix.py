@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show
 from textviz.analysis.words.steps import small_matrix
-from textviz.store.word_exports import matrix_zip, tokens_csv
+from textviz.export.matrices import matrix_zip, tokens_csv
 from textviz.wording import say
 
 WEIGHTINGS = ("count", "binary", "tfidf", "log-entropy")  # in the order in which a class meets them

@@ -7,7 +7,7 @@ from pages.parts import controls, jobs, reader, show
 from pages.views.preprocess.settings import is_chinese
 from textviz.analysis.words.frequency import frequency_table, with_tags
 from textviz.fingerprint import fingerprint
-from textviz.plots.words.cloud import HEIGHT, WIDTH, word_cloud
+from textviz.plots.words import HEIGHT, WIDTH, word_cloud
 from textviz.text.terms import Terms
 from textviz.wording import say
 

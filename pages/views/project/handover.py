@@ -9,14 +9,13 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from textviz import wording
+from textviz.export.matrices import gensim_bytes
+from textviz.export.report import quoted, report
+from textviz.export.script import script
+from textviz.export.workbook import abridged, workbook
 from textviz.fingerprint import fingerprint
-from textviz.store.examples import quoted
-from textviz.store.gensim_export import gensim_bytes
-from textviz.store.project import Project
-from textviz.store.project_file import project_bytes
-from textviz.store.report import report
-from textviz.store.script import script
-from textviz.store.workbook import abridged, workbook
+from textviz.project.file import project_bytes
+from textviz.project.project import Project
 from textviz.wording import say
 
 

@@ -7,10 +7,10 @@ import streamlit as st
 
 from pages.parts import reader, show, state
 from textviz.analysis.passages import Passage
+from textviz.export.pins import opened
 from textviz.fingerprint import fingerprint
 from textviz.plots.theme import PLOTLY_CONFIG
-from textviz.store.pins import opened
-from textviz.store.project import Pin
+from textviz.project.project import Pin
 from textviz.wording import say
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts import show, state
 from pages.parts.visitors import visitors
-from textviz.commands.launch import launch
+from textviz.commands.dashboard import launch
 from textviz.wording import say
 
 

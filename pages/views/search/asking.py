@@ -8,9 +8,8 @@ import streamlit as st
 
 from pages.parts import controls, jobs, state
 from textviz.analysis.search import Index
-from textviz.analysis.search.expansion import near_words, plsa_directions
 from textviz.analysis.search.filters import allowed
-from textviz.analysis.search.query import Query, row_of
+from textviz.analysis.search.query import Query, near_words, plsa_directions, row_of
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
 from textviz.wording import say

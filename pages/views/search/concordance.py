@@ -7,10 +7,10 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show
 from textviz.analysis.search import Index
 from textviz.analysis.search.concordance import ORDERS, Concordance, concordance
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.highlight import highlighted
 from textviz.plots.search import use_figure
-from textviz.store.sheets import csv_bytes, worded
 from textviz.wording import say
 
 LINES, DOWNLOADED = 14, 20_000

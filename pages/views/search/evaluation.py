@@ -6,7 +6,7 @@ import streamlit as st
 from pages.parts import jobs, show
 from textviz.analysis.search import Index
 from textviz.analysis.search.evaluation import evaluate, ranking_name, read_judgements
-from textviz.store.sheets import csv_bytes
+from textviz.export.tables import csv_bytes
 from textviz.wording import say
 
 

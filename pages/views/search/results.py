@@ -8,10 +8,10 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show
 from pages.views.search import asking, feedback
 from textviz.analysis.search import METHODS, Index, Ranking
-from textviz.analysis.search.expansion import SPACES
+from textviz.analysis.search.query import SPACES
+from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.theme import ACCENT, MUTED
-from textviz.store.sheets import csv_bytes, worded
 from textviz.wording import say
 
 LISTED = 1000

@@ -5,8 +5,8 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show, state
 from textviz.analysis.search import Index
 from textviz.analysis.search.duplicates import LEAST_OVERLAP, copies_table, near_duplicates
+from textviz.analysis.search.engine import similarities
 from textviz.analysis.search.query import row_of
-from textviz.analysis.search.similarity import similarities
 from textviz.plots.search import similarity_figure
 from textviz.wording import say
 

@@ -11,11 +11,11 @@ from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import evidence, rows
 from pages.views.topics.settings import COUNT_THEMSELVES
 from textviz.analysis.topics.compare import compare, end_rows, side_words
+from textviz.export.tables import csv_bytes, worded
 from textviz.models.fit import fit
 from textviz.models.lsi import LsiSpace, lsi
 from textviz.models.settings import LAST_SEED, METHODS, MOST_TOPICS
 from textviz.models.topic_model import TopicModel
-from textviz.store.sheets import csv_bytes, worded
 from textviz.wording import say
 
 FARTHEST = 30  # documents listed for an end of an LSI dimension, which has no natural edge

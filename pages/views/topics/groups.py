@@ -8,7 +8,7 @@ from pages.views.topics import evidence
 from textviz.analysis.topics.groups import contrast, group_rows, group_shares, two_groups
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel
-from textviz.plots.topics.variation import contrast_figure, group_heat
+from textviz.plots.variation import contrast_figure, group_heat
 from textviz.wording import say
 
 MOST_DRAWN, MOST_OFFERED = 24, 1000

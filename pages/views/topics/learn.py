@@ -12,7 +12,7 @@ from textviz.errors import TextvizError
 from textviz.models.settings import TopicSettings
 from textviz.models.teaching import Step, steps
 from textviz.plots.theme import colour
-from textviz.plots.topics.fitting import convergence
+from textviz.plots.topics import convergence
 from textviz.text.terms import Terms
 from textviz.wording import say
 

@@ -8,12 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.parts import controls, jobs, show, state, words
 from pages.views.topics import edit, evidence, rows
 from textviz.analysis.topics.tables import marked_words, topic_table, word_table
+from textviz.export.tables import csv_bytes, worded
 from textviz.ingest.language import LANGUAGES, is_mixed
 from textviz.models.naming import RELEVANCE
 from textviz.models.steering import merged_counts
 from textviz.models.topic_model import TopicModel
-from textviz.plots.topics.bars import word_bars
-from textviz.store.sheets import csv_bytes, worded
+from textviz.plots.topics import word_bars
 from textviz.wording import say
 
 

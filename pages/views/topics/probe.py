@@ -8,7 +8,7 @@ from pages.views.topics import evidence
 from textviz.analysis.passages import excerpt, topic_marks
 from textviz.analysis.topics.tables import word_topics
 from textviz.models.topic_model import TopicModel
-from textviz.plots.topics.bars import share_bars
+from textviz.plots.topics import share_bars
 from textviz.wording import say
 
 MOST_BARS = 5

@@ -7,7 +7,7 @@ from pages.parts import jobs, show, state
 from pages.views.topics import evidence
 from textviz.analysis.topics.quality import refits, topic_quality
 from textviz.models.topic_model import TopicModel
-from textviz.plots.topics.fitting import convergence
+from textviz.plots.topics import convergence
 from textviz.wording import say
 
 VERDICTS = {"solid": "✓", "mixed": "≈", "unstable": "✕", "untested": "?"}

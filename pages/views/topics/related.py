@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.parts import controls, show, state
 from pages.views.topics import evidence
 from textviz.models.topic_model import TopicModel
-from textviz.plots.topics.related import map_figure, tree_figure
+from textviz.plots.topics import map_figure, tree_figure
 from textviz.wording import say
 
 

@@ -11,7 +11,7 @@ from pages.views.topics import evidence
 from textviz.analysis.topics.sweep import SWEEPABLE, choose_topics
 from textviz.models.settings import MOST_TOPICS, TopicSettings
 from textviz.models.topic_model import TopicModel
-from textviz.plots.topics.fitting import sweep_figure
+from textviz.plots.topics import sweep_figure
 from textviz.wording import say
 
 

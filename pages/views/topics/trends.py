@@ -16,7 +16,7 @@ from textviz.analysis.topics.trends import (
     worth_drawing,
 )
 from textviz.models.topic_model import TopicModel
-from textviz.plots.topics.variation import trend_lines
+from textviz.plots.variation import trend_lines
 from textviz.wording import say
 
 

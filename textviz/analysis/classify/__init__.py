@@ -2,7 +2,6 @@
 
 from textviz.analysis.classify.comparison import compare_classifiers
 from textviz.analysis.classify.evaluation import Classification, classify
-from textviz.analysis.classify.labeller import Labeller
-from textviz.analysis.classify.learning import train_labeller
+from textviz.analysis.classify.labeller import Labeller, train_labeller
 
 __all__ = ["Classification", "Labeller", "classify", "compare_classifiers", "train_labeller"]

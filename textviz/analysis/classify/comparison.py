@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.evaluation import Classification, train_and_test
-from textviz.analysis.classify.features import QUICK, FeatureSettings
-from textviz.analysis.classify.learning import require_labels
-from textviz.analysis.classify.making import Run, Timed, make_features, remembering
+from textviz.analysis.classify.features import QUICK, FeatureSettings, Run, Timed, make_features, remembering
+from textviz.analysis.classify.labeller import require_labels
 from textviz.analysis.classify.splits import Split, make_split
 from textviz.checks import require_among
 from textviz.text.terms import Terms

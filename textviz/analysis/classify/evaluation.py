@@ -12,10 +12,8 @@ from numpy.typing import ArrayLike
 
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.features import Features, FeatureSettings
-from textviz.analysis.classify.labeller import NONE, Labeller, prediction_table
-from textviz.analysis.classify.learning import learn, require_labels
-from textviz.analysis.classify.making import make_features
+from textviz.analysis.classify.features import Features, FeatureSettings, make_features
+from textviz.analysis.classify.labeller import NONE, Labeller, learn, prediction_table, require_labels
 from textviz.analysis.classify.splits import Split, make_split
 from textviz.checks import require_among
 from textviz.summary import Summarised

@@ -1,18 +1,31 @@
 """What a classifier sees of a document. Features are learned from the text of all documents, never from
-their labels, and so serve for any split."""
+their labels, and so serve for any split.
 
-from collections.abc import Sequence
+Makes features from their costly parts, which kinds of features share.
+
+One document as a topic model sees it, and as LDA + Doc2Vec does.
+"""
+
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
+from textviz import progress
 from textviz.arrays import unit_rows
-from textviz.checks import require_whole
-from textviz.models.embeddings import Embedding
-from textviz.models.settings import LAST_SEED
+from textviz.checks import require_among, require_memory, require_whole
+from textviz.fingerprint import fingerprint
+from textviz.models.embeddings import Embedding, embed
+from textviz.models.fit import fit
+from textviz.models.lsi import lsi
+from textviz.models.settings import LAST_SEED, TopicSettings
+from textviz.models.topic_model import TopicModel
+from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 
@@ -78,7 +91,7 @@ class Features:
         return self.space.n_topics if KINDS[self.kind][0] in ("lda", "plsa") else 0
 
     @cached_property
-    def spread(self) -> np.ndarray:
+    def doc_frequency(self) -> np.ndarray:
         """(lexicon,): the number of documents that hold each word."""
         return self.terms.all_counts.getnnz(axis=0)
 
@@ -141,3 +154,84 @@ class Features:
             return centre, np.eye(len(centre), dtype=np.float32)
         variances, axes = np.linalg.eigh(((raw - centre).T @ (raw - centre)).astype(float) / len(raw))
         return centre, (axes / np.sqrt(np.abs(variances) + 0.1 * variances.mean() + 1e-12)).astype(np.float32)
+
+
+Run = Callable[..., Any]  # run(work, *args) gives work(*args); the dashboard's keeps the result
+
+
+def call(work: Callable[..., Any], *args: Any) -> Any:
+    return work(*args)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Timed:
+    made: Any
+    seconds: float = field(compare=False)
+
+
+def count_space(terms: Terms, name: str, size: int, seed: int) -> Timed:
+    start = time.perf_counter()
+    space: object
+    if name == "tfidf":  # over the words that topic models leave out too: a rare name can settle a label
+        require_memory(28 * len(terms.token_ids), "classify.memory")
+        space = Weighting.fit(terms.all_counts)
+    elif name == "lsi":
+        space = lsi(terms, size)
+    else:
+        space = fit(terms, TopicSettings(name, size, seed))
+    return Timed(space, time.perf_counter() - start)
+
+
+def train_vectors(terms: Terms, method: str, n_dims: int, seed: int) -> Timed:
+    start = time.perf_counter()
+    return Timed(embed(terms, method, n_dims, seed), time.perf_counter() - start)
+
+
+def assemble(terms: Terms, kind: str, space: Timed | None, vectors: Timed | None) -> Features:
+    seconds = sum(part.seconds for part in (space, vectors) if part)
+    return Features(terms, kind, space.made if space else None, vectors.made if vectors else None, seconds)
+
+
+def make_vectors(terms: Terms, kind: str, settings: FeatureSettings, run: Run = call) -> Timed | None:
+    method = KINDS[kind][1]
+    return run(train_vectors, terms, method, settings.n_dims, settings.seed) if method else None
+
+
+def make_features(
+    terms: Terms, kind: str, settings: FeatureSettings, run: Run = call, vectors: Timed | None = None
+) -> Features:
+    """Each costly part is made through `run`, so that kinds can share it, unless `vectors` are at hand."""
+    require_among("features", kind, KINDS)
+    counted, trained = KINDS[kind]
+    space, middle = None, 0.1 if trained else 1
+    if counted:
+        size = {"tfidf": 0, "lsi": settings.n_dims}.get(counted, settings.n_topics or usual_topics(terms))
+        with progress.part(0, middle):
+            space = run(count_space, terms, counted, size, settings.seed)
+    with progress.part(middle, 1):
+        vectors = vectors or make_vectors(terms, kind, settings, run)
+    return run(assemble, terms, kind, space, vectors)
+
+
+def remembering() -> Run:
+    """A `run` that does equal work once."""
+    kept: dict[str, Any] = {}
+
+    def run(work: Callable[..., Any], *args: Any) -> Any:
+        key = fingerprint((work, args))
+        if key not in kept:
+            kept[key] = work(*args)
+        return kept[key]
+
+    return run
+
+
+def topic_distances(model: TopicModel, embedding: Embedding, row: int) -> pd.DataFrame:
+    """topic, weight and distance, the weightiest first; the index holds the topics' numbers from 0.
+
+    An empty document has no distances.
+    """
+    vector = embedding.doc_vectors[[row]]
+    distances = embedding.topic_distances(model, vector)[0] if vector.any() else np.nan
+    table = pd.DataFrame({"topic": model.titles, "weight": model.doc_topic[row], "distance": distances})
+    return table.loc[model.shown].sort_values(["weight", "distance"], ascending=[False, True])

@@ -5,7 +5,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from textviz import progress
-from textviz.analysis.distinctive import distinctive_words
+from textviz.analysis.words.keywords import distinctive_words
 from textviz.arrays import sample
 from textviz.models.lsi import LsiSpace
 from textviz.threads import one_blas_thread

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from textviz.analysis.search.blend import UNRELATED
 from textviz.analysis.search.engine import Index
-from textviz.analysis.search.latent import UNRELATED
 from textviz.analysis.search.query import row_of
 from textviz.arrays import largest, unit_rows
 from textviz.errors import TextvizError
@@ -57,7 +57,7 @@ def find(index: Index, text: str) -> Focus:
 def nearest_words(space: LsiSpace, focus: Focus, n: int = 10) -> pd.DataFrame:
     """word and similarity. In a large corpus the rarest words are passed over, as chance placed them."""
     cosines = space.word_directions @ unit_rows(focus.point)
-    cosines[space.terms.spread < min(5, len(space.terms) // 100)] = 0
+    cosines[space.terms.doc_frequency < min(5, len(space.terms) // 100)] = 0
     columns = [i for i in largest(cosines, n + 1) if i != focus.column and cosines[i] > UNRELATED][:n]
     return pd.DataFrame({"word": [space.terms.lexicon[i] for i in columns], "similarity": cosines[columns]})
 

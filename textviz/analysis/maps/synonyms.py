@@ -20,7 +20,7 @@ def synonym_groups(space: LsiSpace, similarity: float = 0.85) -> list[list[str]]
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 
-    columns = largest(space.terms.spread, GROUPED_WORDS)
+    columns = largest(space.terms.doc_frequency, GROUPED_WORDS)
     if len(columns) < 2:
         return []
     directions = space.word_directions[columns]

@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network
-from textviz.analysis.network.sizes import N_PAIRS, N_WORDS
-from textviz.analysis.network.word_order import in_reading_order
+from textviz.analysis.network.topic import in_reading_order
 from textviz.models.pair_counts import count_pairs
-from textviz.models.settings import WINDOW
+from textviz.models.settings import N_PAIRS, N_WORDS, WINDOW
 from textviz.text.terms import Terms
 
 PMI_WINDOW = 10

@@ -2,6 +2,8 @@
 
 Word match is BM25, in which related forms count half and neighbours in the query earn more for standing near
 each other (after Metzler and Croft 2005). Meaning is the LSI cosine with the query and with its best hits.
+
+Rankings by meaning: the query is folded into LSI space or topic space, and compared by cosine.
 """
 
 from itertools import pairwise
@@ -9,13 +11,13 @@ from itertools import pairwise
 import numpy as np
 import scipy.sparse as sp
 
-from textviz.analysis.search.latent import UNRELATED, in_lsi_space
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.probabilistic import bm25, bm25_cells
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import Scores
+from textviz.analysis.search.ranking import Scores
 from textviz.arrays import largest, unit_rows
 from textviz.models.lsi import LsiSpace
+from textviz.models.topic_model import TopicModel
 
 RELATIVES, PAIRS, WINDOW, CANDIDATES = 0.5, 0.2, 4, 200
 MATCH, MEANING, LIKE_THE_BEST = 0.5, 0.125, 0.375
@@ -81,3 +83,31 @@ def _pairs(postings: Postings, query: Query, rows: np.ndarray) -> np.ndarray:
     cells = np.hstack(found)
     counts = sp.csc_matrix((np.ones(cells.shape[1]), tuple(cells)), (len(postings), len(typed)))
     return bm25_cells(postings, counts) @ np.ones(len(typed))
+
+
+UNRELATED = 1e-3  # a smaller cosine is rounding error
+
+
+def in_lsi_space(postings: Postings, query: Query, space: LsiSpace) -> Scores:
+    asked = space.weighting.apply(query.vector(postings)[:, : space.terms.n_words])
+    pulls = asked.data[:, None] * space.word_vectors[asked.indices]
+    length = np.linalg.norm(pulls.sum(0))
+    pulls *= 1 / length if length > 1e-6 and (asked.data > 0).any() else 0
+    total = space.doc_directions @ pulls.sum(0)
+    words = [space.terms.lexicon[i] for i in asked.indices]
+    return Scores(
+        total, total > UNRELATED, words, lambda row: pulls @ space.doc_directions[row], direction=pulls.sum(0)
+    )
+
+
+def in_topic_space(postings: Postings, query: Query, model: TopicModel) -> Scores:
+    asked = query.vector(postings).maximum(0)[:, : model.terms.n_words].astype(np.float32)
+    if not asked.nnz:
+        return Scores(np.zeros(len(postings)), np.zeros(len(postings), bool), [], lambda _: np.zeros(0))
+    mixture, docs = unit_rows(model.fold_in(asked)[0]), unit_rows(model.doc_topic)
+    # Each topic's part in the cosine is shared among the query words by how much of the topic each brought.
+    brought = model.topic_term[:, asked.indices] * mixture[:, None] + 1e-30
+    brought *= asked.data / brought.sum(0)
+    pulls = brought / brought.sum(1, keepdims=True) * mixture[:, None]
+    total, words = docs @ mixture, [model.terms.lexicon[i] for i in asked.indices]
+    return Scores(total, total > UNRELATED, words, lambda row: docs[row] @ pulls)

@@ -1,4 +1,7 @@
-"""The search index, and the rankings that it gives."""
+"""The search index, and the rankings that it gives.
+
+How alike a chosen few documents are.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,18 +12,16 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.search import probabilistic
-from textviz.analysis.search.blend import blend
-from textviz.analysis.search.expansion import SPACES, near_words, plsa_directions
+from textviz.analysis.search.blend import blend, in_lsi_space, in_topic_space
 from textviz.analysis.search.filters import allowed
-from textviz.analysis.search.latent import in_lsi_space, in_topic_space
 from textviz.analysis.search.phrases import written
 from textviz.analysis.search.postings import Postings
-from textviz.analysis.search.query import Query, parse, with_feedback
-from textviz.analysis.search.ranking import Ranking
-from textviz.analysis.search.scores import Scores
+from textviz.analysis.search.query import SPACES, Query, near_words, parse, plsa_directions, with_feedback
+from textviz.analysis.search.ranking import Ranking, Scores
 from textviz.analysis.search.vector_space import MEASURES, vector_space
 from textviz.arrays import largest
 from textviz.checks import require_among
+from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace, lsi
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
@@ -149,3 +150,21 @@ def index(terms: Terms, space: LsiSpace | None = None) -> Index:
     built = Index(space or lsi(terms))
     _ = built.postings, built.space.doc_directions, terms.word_ids  # so that the first query is quick too
     return built
+
+
+MOST_COMPARED = 500
+
+
+def similarities(index: Index, rows: Sequence[int], by: str = "words") -> pd.DataFrame:
+    """The cosines among some documents, by "words" (TF-IDF) or by "meaning" (LSI), labelled by their ids."""
+    if len(rows) > MOST_COMPARED:
+        raise TextvizError("search.too_many_compared", limit=MOST_COMPARED)
+    require_among("by", by, ("words", "meaning"))
+    if by == "words":
+        vectors = index.postings.tfidf.apply(index.terms.all_counts[list(rows)])
+        cosines = (vectors @ vectors.T).toarray()
+    else:
+        directions = index.space.doc_directions[list(rows)]
+        cosines = directions @ directions.T
+    ids = [index.terms.corpus.ids[row] for row in rows]
+    return pd.DataFrame(cosines.clip(-1, 1), ids, ids)

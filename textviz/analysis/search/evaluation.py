@@ -8,7 +8,7 @@ import pandas as pd
 
 from textviz import progress
 from textviz.analysis.search.engine import METHODS, Index
-from textviz.analysis.search.expansion import SPACES
+from textviz.analysis.search.query import SPACES
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel

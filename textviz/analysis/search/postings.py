@@ -8,8 +8,8 @@ import pandas as pd
 import scipy.sparse as sp
 from Stemmer import Stemmer
 
-from textviz import memory
 from textviz.arrays import row_sums
+from textviz.checks import require_memory
 from textviz.han import HAN
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
@@ -29,7 +29,7 @@ class Postings:
 
     @classmethod
     def of(cls, terms: Terms) -> "Postings":
-        memory.require(28 * len(terms.token_ids), "search.too_large")
+        require_memory(28 * len(terms.token_ids), "search.too_large")
         tfidf = Weighting.fit(terms.all_counts)
         weighted = tfidf.apply(terms.all_counts, unit=False)
         norms, sums = np.sqrt(row_sums(weighted, weighted.data**2)), row_sums(weighted, weighted.data)

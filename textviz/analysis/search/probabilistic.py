@@ -10,7 +10,7 @@ from scipy.special import xlogy
 
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import Scores, by_cell, holding, refilled
+from textviz.analysis.search.ranking import Scores, by_cell, holding, refilled
 from textviz.arrays import largest
 
 K1, B = 1.2, 0.75

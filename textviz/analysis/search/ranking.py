@@ -1,22 +1,56 @@
-"""The hits for one query, and why each of them ranks."""
+"""What every ranking returns: a score for each document, and what it is made of.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+The hits for one query, and why each of them ranks.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from textviz.analysis.passages import Passage, best_passage
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import Scores
 from textviz.arrays import largest
 from textviz.checks import require_whole
 from textviz.ingest.corpus import Corpus
 from textviz.models.lsi import LsiSpace
 from textviz.summary import Summarised
 from textviz.wording import Note, say
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    total: np.ndarray  # (documents,)
+    found: np.ndarray  # (documents,): a mask of those that the ranking has any evidence for
+    words: list[str]
+    parts: Callable[[int], np.ndarray]  # a document's row -> each word's part
+    others: dict[str, np.ndarray] = field(default_factory=dict)  # parts that belong to no single word
+    direction: np.ndarray | None = None  # what was looked for in LSI space, if anything was
+
+    @classmethod
+    def summed(cls, cells: sp.csc_matrix, words: list[str], wanted: np.ndarray) -> "Scores":
+        """The sums of (documents, words), for the documents that hold a word in the mask `wanted`."""
+        total = cells @ np.ones(len(words))
+        return cls(total, holding(cells, wanted), words, lambda row: cells[row].toarray().ravel())
+
+
+def holding(cells: sp.csc_matrix, wanted: np.ndarray) -> np.ndarray:
+    found = np.zeros(cells.shape[0], bool)
+    found[cells.indices[by_cell(cells, wanted)]] = True
+    return found
+
+
+def by_cell(cells: sp.csc_matrix, by_column: np.ndarray) -> np.ndarray:
+    """Each stored cell's value of something that is given for each column."""
+    return np.repeat(by_column, np.diff(cells.indptr))
+
+
+def refilled(cells: sp.csc_matrix, values: np.ndarray) -> sp.csc_matrix:
+    return sp.csc_matrix((values, cells.indices, cells.indptr), cells.shape)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.scores import Scores, by_cell, refilled
+from textviz.analysis.search.ranking import Scores, by_cell, refilled
 
 MEASURES = ("cosine", "inner", "euclidean", "manhattan", "chebyshev")
 

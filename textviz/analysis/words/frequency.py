@@ -14,7 +14,7 @@ _EXAMPLE_WIDTH = 200
 
 def frequency_table(terms: Terms, label: str | None = None) -> pd.DataFrame:
     """Each vocabulary word's count, documents and share of them, in the corpus or under one label."""
-    counts, spread, n_docs = terms.frequencies, terms.spread, len(terms)
+    counts, spread, n_docs = terms.frequencies, terms.doc_frequency, len(terms)
     if label is not None:
         some = terms.counts[terms.corpus.label_rows[label]]
         counts, spread, n_docs = np.asarray(some.sum(0)).ravel(), some.getnnz(0), some.shape[0]

@@ -41,7 +41,7 @@ def weight_table(terms: Terms, row: int) -> pd.DataFrame:
         {
             "word": [terms.lexicon[i] for i in counts.indices],
             "count": counts.data,
-            "documents": terms.spread[counts.indices],
+            "documents": terms.doc_frequency[counts.indices],
             **{name: Weighting.fit(terms.counts, name).apply(counts).data for name in WEIGHTINGS[:2]},
         }
     )

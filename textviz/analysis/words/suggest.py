@@ -100,10 +100,10 @@ def suggest_stop_words(terms: Terms, n: int = 40) -> pd.DataFrame:
 
     `information` is the divergence, in bits, of the words in its documents from the words in all documents.
     """
-    common = largest(terms.spread, 1000)
+    common = largest(terms.doc_frequency, 1000)
     present = terms.counts[:: terms.counts.nnz // _SAMPLE_CELLS + 1][:, common].sign().astype(np.float32)
-    shares = terms.spread[common] / len(terms)
-    asked = np.flatnonzero((shares >= 0.03) & (terms.spread[common] >= 5))[:300]
+    shares = terms.doc_frequency[common] / len(terms)
+    asked = np.flatnonzero((shares >= 0.03) & (terms.doc_frequency[common] >= 5))[:300]
     rows = sp.diags(1 / np.maximum(present.getnnz(1), 1)) @ present  # so that long documents do not decide
     company = (present[:, asked].T @ rows).toarray()
     usual = np.tile(np.asarray(rows.sum(0)), (len(asked), 1))

@@ -52,7 +52,7 @@ class Rule(NamedTuple):
         return cls(scale, scale, scale, False, np.zeros_like(scale) if prior is None else prior)
 
 
-class Cells:
+class SparseCounts:
     """The non-zero cells of a matrix, row by row."""
 
     def __init__(self, matrix: sp.csr_matrix) -> None:
@@ -70,14 +70,14 @@ class Cells:
         return sp.csr_matrix((self.values, self.columns, self.starts), self.shape)
 
     @cached_property
-    def flipped(self) -> "Cells":
-        return Cells(self.matrix.tocsc().T)
+    def flipped(self) -> "SparseCounts":
+        return SparseCounts(self.matrix.tocsc().T)
 
     @cached_property
     def sums(self) -> np.ndarray:
         return (self.matrix @ np.ones(self.shape[1], np.float32)).astype(float)
 
-    def holding(self, values: np.ndarray) -> "Cells":
+    def holding(self, values: np.ndarray) -> "SparseCounts":
         """The same cells with other values."""
         other = copy(self)
         other.values = values

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import TINY, Cells, Rule, lanes, padded, table
+from textviz.models.engine.cells import TINY, Rule, SparseCounts, lanes, padded, table
 from textviz.models.engine.state import State
 from textviz.threads import slices
 
@@ -19,7 +19,7 @@ FOLD_IN_PASSES = 30
 
 
 def plsa_steps(
-    docs: Cells, word_topic: np.ndarray, doc_topic: np.ndarray, tempering: float = 1
+    docs: SparseCounts, word_topic: np.ndarray, doc_topic: np.ndarray, tempering: float = 1
 ) -> Iterator[State]:
     """The start, and the state after each pass. The arrays are reused.
 
@@ -45,7 +45,7 @@ def plsa_steps(
         totals = docs.flipped.share_out(of_words, tempered(doc), rule, word)[0][:k] + TINY * len(word)
 
 
-def plsa(docs: Cells, start: np.ndarray, tempering: float = 1) -> State:
+def plsa(docs: SparseCounts, start: np.ndarray, tempering: float = 1) -> State:
     """`start` is (documents, topics), the first p(z|d)."""
     k = start.shape[1]
     for state in plsa_steps(docs, docs.flipped.times(padded(start))[:, :k], start, tempering):
@@ -56,11 +56,11 @@ def plsa(docs: Cells, start: np.ndarray, tempering: float = 1) -> State:
     return state
 
 
-def normalised_plsa(docs: Cells, start: np.ndarray, tempering: float = 1) -> State:
+def normalised_plsa(docs: SparseCounts, start: np.ndarray, tempering: float = 1) -> State:
     """PLSA in which neither long documents nor frequent words weigh more than others."""
     even = sp.diags(1 / docs.sums) @ docs.matrix
     even = even @ sp.diags(1 / np.maximum(np.asarray(even.sum(0)).ravel(), TINY))
-    state = plsa(Cells(even * (docs.sums.sum() / even.sum())), start, tempering)
+    state = plsa(SparseCounts(even * (docs.sums.sum() / even.sum())), start, tempering)
     # Every word now has the same total. Given their frequencies back, the topics read like any others.
     return state._replace(word_topic=state.word_topic * (docs.flipped.sums[:, None] + TINY))
 
@@ -77,7 +77,7 @@ def fold_in(counts: sp.csr_matrix, topic_term: np.ndarray, alpha: np.ndarray) ->
     doc = table(counts.shape[0], k)
     doc[:, :k] = 1
     for rows in slices(len(doc), 20_000):
-        docs = Cells(counts[rows])
+        docs = SparseCounts(counts[rows])
         for _ in range(FOLD_IN_PASSES):
             docs.share_out(doc[rows], word, rule, doc[rows])
         doc[rows][docs.sums == 0] = 0
@@ -86,7 +86,7 @@ def fold_in(counts: sp.csr_matrix, topic_term: np.ndarray, alpha: np.ndarray) ->
     return doc[:, :k]
 
 
-def folded_in(docs: Cells, topic_term: np.ndarray, alpha: np.ndarray | float) -> State:
+def folded_in(docs: SparseCounts, topic_term: np.ndarray, alpha: np.ndarray | float) -> State:
     """The state for topics, in any scale, that were found some other way."""
     k = len(topic_term)
     topic_term = topic_term / np.maximum(topic_term.sum(1, keepdims=True), 1e-30)

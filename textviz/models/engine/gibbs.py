@@ -10,7 +10,7 @@ import numpy as np
 
 from textviz import progress
 from textviz.jit import Array, compiled
-from textviz.models.engine.cells import Cells, Rule, lanes, padded, table
+from textviz.models.engine.cells import Rule, SparseCounts, lanes, padded, table
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.state import State
 from textviz.models.engine.vectors import Width, load, store, total, width_of
@@ -48,7 +48,7 @@ def _sample(
 
 
 def gibbs_steps(
-    docs: np.ndarray, words: np.ndarray, cells: Cells, priors: Priors, rng: np.random.Generator
+    docs: np.ndarray, words: np.ndarray, cells: SparseCounts, priors: Priors, rng: np.random.Generator
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """The counts by word and by document, and each token's topic: at the start, and after each sweep.
 
@@ -77,7 +77,7 @@ def gibbs_steps(
             progress.report(min(sweep / SWEEPS, 1))
 
 
-def estimate(cells: Cells, word: np.ndarray, doc: np.ndarray, priors: Priors) -> State:
+def estimate(cells: SparseCounts, word: np.ndarray, doc: np.ndarray, priors: Priors) -> State:
     """The topics and mixtures that one sample's counts give."""
     k = priors.n_topics
     word, doc = padded(word + priors.of_words()), padded(doc + priors.alpha.astype(np.float32))
@@ -85,7 +85,7 @@ def estimate(cells: Cells, word: np.ndarray, doc: np.ndarray, priors: Priors) ->
     return State(word[:, :k], doc[:, :k], priors.alpha, [cells.likelihood(doc, word, rule)])
 
 
-def gibbs(cells: Cells, priors: Priors, rng: np.random.Generator) -> State:
+def gibbs(cells: SparseCounts, priors: Priors, rng: np.random.Generator) -> State:
     """The last of `SWEEPS` samples. The history has every tenth."""
     docs = np.repeat(np.arange(cells.shape[0], dtype=np.int32), cells.sums.astype(int))
     words = np.repeat(cells.columns, cells.values.astype(int))

@@ -22,7 +22,7 @@ def share_out(
     starts: Array, columns: Array, counts: Array, own: Array, other: Array, rule: Array, leave_out: bool,
     out: Array, sums: Array, chances: Array, width: Width,
 ) -> None:  # fmt: skip
-    """Shares each row's tokens among the topics. `Cells.share_out` describes the arguments."""
+    """Shares each row's tokens among the topics. `SparseCounts.share_out` describes the arguments."""
     scale, own_least, other_least = load(rule, 0, width), load(rule, 1, width), load(rule, 2, width)
     first, last = starts[0], np.uint64(len(columns) - 1)
     for row in range(len(starts) - 1):

@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import Cells, Rule, lanes, table
+from textviz.models.engine.cells import Rule, SparseCounts, lanes, table
 from textviz.models.engine.state import State
 from textviz.threads import slices
 
@@ -31,7 +31,7 @@ class _Block:
     """Some of the words: their cells in documents with several labels, and their counts by label."""
 
     def __init__(self, counts: sp.csr_matrix, even: sp.csr_matrix, unsure: np.ndarray, width: int) -> None:
-        self.words = Cells(counts[:, unsure])
+        self.words = SparseCounts(counts[:, unsure])
         self.shared = self.words.matrix @ even[unsure]
         self.known = counts @ (sp.diags(~unsure, dtype=np.float32) @ even)
         self._places, self._known_places = _places(self.shared, width), _places(self.known, width)

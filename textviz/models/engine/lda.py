@@ -3,7 +3,7 @@
 import numpy as np
 
 from textviz import progress
-from textviz.models.engine.cells import Cells, Rule, lanes, padded
+from textviz.models.engine.cells import Rule, SparseCounts, lanes, padded
 from textviz.models.engine.priors import Priors
 from textviz.models.engine.state import State
 
@@ -13,7 +13,7 @@ BUDGET, PASS_LIMITS = 10_000_000, (20, 150)
 _SETTLED = 10  # passes before which a small gain only means that the priors are still moving
 
 
-def lda(docs: Cells, start: np.ndarray, priors: Priors) -> State:
+def lda(docs: SparseCounts, start: np.ndarray, priors: Priors) -> State:
     """`start` is (documents, topics): the weights by which each document's words are first shared out."""
     k, seeds = priors.n_topics, priors.seeds
     alpha, beta = lanes(priors.alpha, k), lanes(priors.beta, k)

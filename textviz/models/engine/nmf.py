@@ -8,7 +8,7 @@ import numpy as np
 
 from textviz import progress
 from textviz.jit import Array, compiled
-from textviz.models.engine.cells import Cells, padded
+from textviz.models.engine.cells import SparseCounts, padded
 from textviz.models.engine.em import folded_in
 from textviz.models.engine.state import State
 from textviz.models.weighting import weigh
@@ -33,13 +33,13 @@ def _descend(own: Array, slopes: Array, gram: Array, k: int) -> None:
                     slope[other] += step * curve[other]
 
 
-def _update(cells: Cells, own: np.ndarray, other: np.ndarray, k: int) -> None:
+def _update(cells: SparseCounts, own: np.ndarray, other: np.ndarray, k: int) -> None:
     gram = np.sum(each(lambda rows: other[rows].T @ other[rows], slices(len(other), _ROWS)), 0)
     wanted = cells.times(other)
     each(lambda rows: _descend(own[rows], own[rows] @ gram - wanted[rows], gram, k), slices(len(own), _ROWS))
 
 
-def factorise(weights: Cells, doc_topic: np.ndarray, word_topic: np.ndarray) -> np.ndarray:
+def factorise(weights: SparseCounts, doc_topic: np.ndarray, word_topic: np.ndarray) -> np.ndarray:
     """(words, topics), from a start for both factors."""
     k, doc, word = doc_topic.shape[1], padded(doc_topic), padded(word_topic)
     before = word.copy()
@@ -54,9 +54,9 @@ def factorise(weights: Cells, doc_topic: np.ndarray, word_topic: np.ndarray) -> 
     return word[:, :k]
 
 
-def nmf(docs: Cells, start: np.ndarray) -> State:
+def nmf(docs: SparseCounts, start: np.ndarray) -> State:
     """`start` is (documents, topics). The documents are then folded in like new text."""
-    weights = Cells(weigh(docs.matrix))
+    weights = SparseCounts(weigh(docs.matrix))
     means = weights.flipped.times(padded(start))[:, : start.shape[1]] / start.sum(0)
     word_topic = factorise(weights, start, means)
     with progress.part(0.99, 1):

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import Cells
+from textviz.models.engine.cells import SparseCounts
 from textviz.models.engine.em import folded_in
 from textviz.models.engine.priors import ALPHA
 from textviz.models.engine.state import State
@@ -36,7 +36,7 @@ class _Bags:
             yield bag
 
 
-def gensim_lda(docs: Cells, k: int, alpha: float | None, beta: float | None, seed: int) -> State:
+def gensim_lda(docs: SparseCounts, k: int, alpha: float | None, beta: float | None, seed: int) -> State:
     """Online variational Bayes (Hoffman, Blei and Bach 2010), as gensim's LdaModel does it."""
     from gensim.models import LdaModel
     from gensim.utils import FakeDict
@@ -51,7 +51,7 @@ def gensim_lda(docs: Cells, k: int, alpha: float | None, beta: float | None, see
         return folded_in(docs, model.get_topics(), model.alpha)
 
 
-def hdp(docs: Cells, seed: int) -> State:
+def hdp(docs: SparseCounts, seed: int) -> State:
     """Online HDP (Wang, Paisley and Blei 2011), without its copies of topics and its tiny ones."""
     from gensim.models import HdpModel
     from gensim.utils import FakeDict

@@ -7,7 +7,7 @@ leading directions only roughly, which takes a fraction of the time of LSI's exa
 import numpy as np
 
 from textviz import progress
-from textviz.models.engine.cells import Cells, padded, table
+from textviz.models.engine.cells import SparseCounts, padded, table
 from textviz.threads import each, slices
 
 PASSES = 5
@@ -16,7 +16,7 @@ PASSES = 5
 EMPHASIS = 1.5
 
 
-def reduce(docs: Cells, n_dims: int, rng: np.random.Generator) -> np.ndarray:
+def reduce(docs: SparseCounts, n_dims: int, rng: np.random.Generator) -> np.ndarray:
     """(documents, dimensions), with rows of length 1. `n_dims` is a multiple of 16."""
     by_doc, by_word = _weighted(docs)
     # The shorter side is the cheaper one to keep orthonormal.
@@ -38,7 +38,7 @@ def reduce(docs: Cells, n_dims: int, rng: np.random.Generator) -> np.ndarray:
     return points
 
 
-def _weighted(docs: Cells) -> tuple[Cells, Cells]:
+def _weighted(docs: SparseCounts) -> tuple[SparseCounts, SparseCounts]:
     """Sublinear TF-IDF, by document and by word. Long documents keep the square root of their norm."""
     words = docs.flipped
     n_docs = np.diff(words.starts)
@@ -46,7 +46,7 @@ def _weighted(docs: Cells) -> tuple[Cells, Cells]:
     by_doc, by_word = each(lambda cells: np.log(cells.values) + 1, [docs, words])
     scales = docs.holding(by_doc * by_doc).times(padded(idf[:, None] ** 2))[:, 0] ** np.float32(-0.25)
 
-    def weigh(side: tuple[Cells, np.ndarray, np.ndarray, np.ndarray]) -> Cells:
+    def weigh(side: tuple[SparseCounts, np.ndarray, np.ndarray, np.ndarray]) -> SparseCounts:
         cells, values, of_rows, of_columns = side
         values *= np.repeat(of_rows, np.diff(cells.starts))
         values *= of_columns.take(cells.columns)

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 
 from textviz import progress
 from textviz.arrays import unit_rows
-from textviz.models.engine.cells import Cells
+from textviz.models.engine.cells import SparseCounts
 from textviz.models.engine.clusters import Space, merge
 from textviz.models.engine.reduction import reduce
 
@@ -22,13 +22,13 @@ _MOST_DOCUMENTS, _MOST_CELLS = 50_000, 4_000_000  # a larger corpus is sampled
 class Start:
     """Gives (documents, topics) weights by which each document's words are first shared out."""
 
-    def __init__(self, docs: Cells, seed: int) -> None:
+    def __init__(self, docs: SparseCounts, seed: int) -> None:
         self._n_docs, self._seed = docs.shape[0], seed
         size = min(_MOST_DOCUMENTS, max(5000, self._n_docs * _MOST_CELLS // len(docs.values)))
         self._rows, self._docs = np.arange(self._n_docs), docs
         if size < self._n_docs:
             self._rows = np.sort(np.random.default_rng(seed).choice(self._n_docs, size, replace=False))
-            self._docs = Cells(docs.matrix[self._rows])
+            self._docs = SparseCounts(docs.matrix[self._rows])
         # The longer the documents, the less a run costs beside the fit.
         self._runs = int(np.clip(len(docs.values) // self._n_docs // 16, 2, 4))
         self._spaces: dict[int, np.ndarray] = {}

@@ -1,4 +1,7 @@
-"""The map: documents as points, words in red, and regions named by their topic."""
+"""The map: documents as points, words in red, and regions named by their topic.
+
+The scree plot (Cattell 1966).
+"""
 
 from typing import Any
 
@@ -9,12 +12,12 @@ from textviz.analysis.maps.groups import Groups, by_topic, regions
 from textviz.analysis.maps.layout import Layout, neighbourhoods
 from textviz.analysis.maps.neighbours import Focus, nearest_words
 from textviz.arrays import largest
-from textviz.models.lsi import lsi
+from textviz.models.lsi import LsiSpace, lsi
 from textviz.models.topic_model import TopicModel
 from textviz.plots.lettering import cut
 from textviz.plots.maps.labels import Label, Sheet
 from textviz.plots.maps.points import document_traces, focus_traces, word_trace
-from textviz.plots.theme import DOCUMENTS, MUTED, WORDS, colour, figure
+from textviz.plots.theme import ACCENT, DOCUMENTS, MUTED, PALETTE, WORDS, colour, figure
 from textviz.wording import say
 
 WIDTH, HEIGHT = 800, 490  # labels stay apart at this width and any greater one
@@ -94,7 +97,7 @@ def _words(layout: Layout, focus: Focus | None, n: int) -> np.ndarray:
     dims = [k for k in layout.dims or range(min(1, space.n_dims - 1), space.n_dims) if k < space.n_dims]
     reach = np.linalg.norm(space.word_vectors[:, dims] * space.singular_values[dims], axis=1)
     if not layout.dims:  # a word that is everywhere has no neighbourhood
-        reach *= np.log1p(len(space.terms) / np.maximum(space.terms.spread, 1))
+        reach *= np.log1p(len(space.terms) / np.maximum(space.terms.doc_frequency, 1))
     near = [space.terms.word_ids[word] for word in nearest_words(space, focus, 8).word] if focus else []
     columns = np.array(list(dict.fromkeys([*near, *largest(reach, n)])), int)
     return columns[columns != focus.column] if focus else columns
@@ -120,3 +123,22 @@ def _axis(layout: Layout, sheet: Sheet, place: int) -> dict[str, Any]:
         "zerolinecolor": "rgba(128,128,128,.35)",
         "tickfont_size": 10,
     }
+
+
+def scree_figure(space: LsiSpace, marked: int | None = None) -> go.Figure:
+    """Each dimension's singular value; `marked` counts from 0."""
+    table, so_far = space.scree(), say("map.explained_so_far")
+    bars = go.Bar(
+        x=table.dimension,
+        y=table.singular_value,
+        customdata=table.share.cumsum(),
+        marker_color=[PALETTE[1] if k == marked else ACCENT for k in range(space.n_dims)],
+        hovertemplate=f"%{{x}}: %{{y:.2f}}<br>{so_far} %{{customdata:.1%}}<extra></extra>",
+    )
+    steps = {"dtick": 1} if space.n_dims < 15 else {}
+    return figure(
+        bars,
+        height=220,
+        xaxis={"title": say("columns.dimension"), **steps},
+        yaxis={"title": say("columns.singular_value")},
+    )

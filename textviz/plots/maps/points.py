@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from textviz.analysis.maps.groups import Groups, main_groups
 from textviz.analysis.maps.layout import Layout
 from textviz.analysis.maps.neighbours import Focus, nearest_documents
-from textviz.plots.labels import shortened
+from textviz.plots.lettering import shortened
 from textviz.plots.theme import DOCUMENTS, SYMBOLS, WORDS, colour, plain
 from textviz.wording import say
 

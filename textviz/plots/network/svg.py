@@ -3,10 +3,9 @@
 import re
 from html import escape
 
-from textviz.analysis.network.bends import control_point
+from textviz.analysis.network.layout import control_point
 from textviz.plots.lettering import cut, ems
-from textviz.plots.network.colours import Key, paint
-from textviz.plots.network.picture import FONT, Box, Line, Picture
+from textviz.plots.network.picture import FONT, Box, Key, Line, Picture, paint
 
 _MARGIN, _INK = 16, "#1c2530"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -1,0 +1,133 @@
+import io
+import json
+import runpy
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import textviz as tv
+from textviz import wording
+from textviz.cli import main
+from textviz.export.report import quoted
+from textviz.paths import DATA
+from textviz.project.project import Pin
+
+
+@pytest.fixture(scope="module")
+def project():
+    made = tv.Project(
+        tv.read(DATA / "samples" / "hotline.csv"),
+        refinement=tv.Refinement(since="2024-03", filters=[tv.Filter("", contains="工资", exclude=True)]),
+        text=tv.TextSettings(stop_words=("小区",), synonyms=(("暖气", "供暖"),)),
+        topics=tv.TopicSettings("plsa", n_topics=6, seed=3),
+        options={"topics.relevance": 0.3},
+        pins=(
+            Pin("passage", "#1", json.dumps({"text": "a private remark", "marks": []}), quotes=True),
+            Pin("table", "Counts", json.dumps({"columns": ["n"], "data": [[41]]}), "worth a look"),
+        ),
+    )
+    for action, topics, name in (("merge", [1, 4], ""), ("rename", 0, 'It\'s "ours"'), ("hide", 3, "")):
+        made = made.change(edits=(*made.edits, tv.TopicEdit.of(made.model, action, topics, name)))
+    return made
+
+
+def run_script(project, tmp_path):
+    (tmp_path / "script.py").write_text(tv.script(project), encoding="utf-8")
+    return runpy.run_path(str(tmp_path / "script.py"))["model"]
+
+
+def test_the_script_reproduces_the_topics(project, tmp_path, monkeypatch):
+    monkeypatch.chdir(DATA / "samples")
+    model = run_script(project, tmp_path)
+    assert (model.names, model.hidden) == (project.model.names, (3,))
+    np.testing.assert_array_equal(model.doc_topic, project.model.doc_topic)
+
+
+def test_the_script_finds_picked_documents_in_the_project_file(project, tmp_path, monkeypatch):
+    picked = tv.Project(project.loaded, tv.Refinement(only_ids=project.loaded.ids[:60]))
+    monkeypatch.chdir(tmp_path)
+    tv.save_project(picked, "project.textviz")
+    np.testing.assert_array_equal(run_script(picked, tmp_path).topic_term, picked.model.topic_term)
+
+
+def test_the_report_quotes_only_what_it_says(project):
+    def documents_in(html):
+        bare = html.replace("</mark>", "")
+        return sum(text[-6:] in bare or text[:6] in bare for text in project.corpus.texts if len(text) > 20)
+
+    whole, without = tv.report(project), tv.report(project, quotes=False)
+    assert whole.count("<blockquote") == 4 * 3 + 2 * 2 + 1  # the topics, a riser and a faller, and the pin
+    assert "17 passages" in quoted(project)
+    opening = without[: without.index("<nav>")]
+    assert "From 2024-03; Without: Text holds “工资”" in opening
+    assert "Boilerplate" not in without  # none was found
+    assert documents_in(whole) > 3
+    assert documents_in(without) == 0
+    assert "a private remark" in whole
+    assert "a private remark" not in without
+    assert "worth a look" in without
+    assert "6 topics, with random seed 3, by probabilistic latent semantic analysis" in without
+
+
+def test_the_workbook_matches_the_screen(project):
+    with wording.speaking("zh"):
+        book = openpyxl.load_workbook(io.BytesIO(tv.workbook(project)))
+    shown = tv.topic_table(project.model, relevance=0.3)
+    rows = list(book["1 主题"].values)[1:]
+    assert [(row[1], row[4]) for row in rows] == list(zip(shown["name"], shown["words"], strict=True))
+    assert book["4 文档"].max_row == len(project.corpus) + 1
+    assert list(book.worksheets[-2].values) == [("n",), (41,)]
+    assert list(book.worksheets[-1].values)[1] == ("Counts", "worth a look")
+
+
+@pytest.mark.parametrize("texts", [["cats purr"], ["猫咪 睡觉", "the"], ["cats purr"] * 5])
+def test_a_tiny_corpus_can_be_handed_over(texts):
+    tiny = tv.Project(tv.Corpus.from_texts(texts))
+    assert tiny.model.titles[0] in tv.report(tiny)
+    assert (
+        openpyxl.load_workbook(io.BytesIO(tv.workbook(tiny))).worksheets[0]["B2"].value == tiny.model.names[0]
+    )
+
+
+def test_a_saved_project_holds_unless_an_option_overrides_it(project, tmp_path):
+    first, second = tmp_path / "1.textviz", tmp_path / "2.textviz"
+    tv.save_project(project, first)
+    assert main(["report", str(first), "--out", str(tmp_path / "r.html")]) == 0
+    assert "It&#39;s &#34;ours&#34;" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert main(["topics", str(first), "-k", "3", "--out", str(tmp_path), "--save", str(second)]) == 0
+    saved = tv.open_project(second)
+    assert (saved.topics, saved.text, saved.pins) == (
+        replace(project.topics, n_topics=3),
+        project.text,
+        project.pins,
+    )
+
+
+@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 20, b"!!! ... ???"])
+@pytest.mark.parametrize("name", ["bad.txt", "bad.textviz"])
+def test_bad_input_gets_one_message(tmp_path, capsys, content, name):
+    (tmp_path / name).write_bytes(content)
+    assert main(["report", str(tmp_path / name), "--out", str(tmp_path / "r.html")]) == 1
+    assert capsys.readouterr().err.count("textviz: ") == 1
+    assert not (tmp_path / "r.html").exists()
+
+
+def test_records_describe_themselves_in_a_notebook():
+    project = tv.Project(tv.Corpus.from_texts(["<img src=x> cats purr", "dogs bark"], ["<b>", "b"]))
+    for record in (project.model, project.terms, project.corpus, project, tv.lsi(project.terms)):
+        assert repr(record).startswith(f"<{type(record).__name__}: ")
+        assert "<table" in record._repr_html_()
+        assert "<img" not in record._repr_html_()
+
+
+def test_a_very_large_workbook_gives_the_leading_topics_and_says_so(project, monkeypatch):
+    monkeypatch.setattr("textviz.export.workbook.MOST_WEIGHTS", 100)
+    large = project.change(topics=tv.TopicSettings(n_topics=8), edits=())
+    sheets = pd.read_excel(io.BytesIO(tv.workbook(large)), None, engine="openpyxl")
+    documents, weights = sheets["4 Documents"], large.model.doc_topic
+    assert documents["Topic 1"].tolist() == (large.model.leading + 1).tolist()
+    assert documents["Weight 3"].to_numpy() == pytest.approx(np.sort(weights)[:, -3], abs=1e-6)
+    assert "3 leading topics" in next(x for name, x in sheets.items() if "Methods" in name).iloc[0, 0]

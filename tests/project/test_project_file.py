@@ -1,0 +1,107 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import textviz as tv
+from textviz.fingerprint import fingerprint
+from textviz.project.file import project_bytes
+from textviz.project.project import Pin
+
+
+@pytest.fixture(scope="module")
+def project():
+    made = tv.Project(
+        tv.sample("hotline"),
+        text=tv.TextSettings(stop_words=("小区",), synonyms=(("暖气", "供暖"),)),
+        topics=tv.TopicSettings(n_topics=4, seed=3),
+        options={"search.query": "噪音", "map.dims": [2, 3]},
+        pins=(Pin("passage", "<b>", '{"text": "x", "marks": []}', "=1+1"),),
+    )
+    assert made.model.n_topics == 4
+    return made
+
+
+@pytest.fixture(scope="module")
+def content(project):
+    return project_bytes(project)
+
+
+def rewritten(content, change):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(members["project.json"])
+    change(manifest, members)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in (members | {"project.json": json.dumps(manifest)}).items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def test_everything_comes_back_without_computing(project, tmp_path):
+    tv.save_project(project, tmp_path / "p.textviz")
+    back = tv.open_project(tmp_path / "p.textviz")
+    assert fingerprint(back) == fingerprint(project)
+    assert fingerprint(back.results) == fingerprint(project.results)
+    assert back.model.terms is back.terms
+
+
+def test_the_file_holds_only_json_and_plain_arrays(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        assert {name.rsplit(".")[-1] for name in archive.namelist()} == {"json", "jsonl", "npy"}
+
+
+def test_a_change_drops_only_what_depends_on_it(project):
+    assert set(project.change(topics=replace(project.topics, seed=4)).results) == {"corpus", "terms"}
+    assert set(project.change(text=tv.TextSettings()).results) == {"corpus"}
+    assert project.change(pins=(), topics=replace(project.topics)).results == project.results
+
+
+def test_topic_names_outlast_a_change_in_how_topics_are_named(content):
+    older = rewritten(content, lambda manifest, _: manifest.update(topic_names=list("abcd")))
+    assert tv.open_project(older).model.names == list("abcd")
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=5))
+def test_any_text_survives(texts):
+    corpus = tv.Corpus.from_texts(texts, labels=texts)
+    back = tv.open_project(project_bytes(tv.Project(corpus))).loaded
+    assert (back.texts, back.labels) == (corpus.texts, corpus.labels)
+
+
+@given(data=st.data())
+def test_a_cut_or_damaged_file_is_refused_or_unharmed(project, content, data):
+    at = data.draw(st.integers(0, len(content) - 1))
+    with pytest.raises(tv.TextvizError, match="not a whole"):
+        tv.open_project(content[:at])
+    try:
+        back = tv.open_project(content[:at] + bytes([content[at] ^ 0xFF]) + content[at + 1 :])
+    except tv.TextvizError:
+        return
+    assert fingerprint(back.results) == fingerprint(project.results)
+
+
+def test_a_newer_or_oversized_file_says_so(content):
+    with pytest.raises(tv.TextvizError, match="newer textviz"):
+        tv.open_project(rewritten(content, lambda manifest, _: manifest.update(format=2)))
+    with pytest.raises(tv.TextvizError, match="past the limit"):
+        tv.open_project(content, limit=1000)
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda ids: ids + 10**6, lambda ids: ids[1:], lambda ids: ids.astype(object)]
+)
+def test_arrays_that_are_out_of_range_or_pickled_are_refused(project, content, spoil):
+    def change(manifest, members):
+        file = io.BytesIO()
+        np.save(file, spoil(project.terms.token_ids))
+        members[manifest["records"][manifest["results"]["terms"]["record"]]["token_ids"]] = file.getvalue()
+
+    with pytest.raises(tv.TextvizError, match="not a whole"):
+        tv.open_project(rewritten(content, change))

@@ -1,0 +1,74 @@
+"""A paragraph, fit for a paper, on how a project's results were made."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import pandas as pd
+
+from textviz.analysis.changes import changes
+from textviz.han import HAN
+from textviz.project.project import Project
+from textviz.project.versions import versions
+from textviz.wording import say
+
+_LONG = 100  # a longer list is given by its length
+
+
+def changed(settings: Any) -> dict[str, Any]:
+    """The settings that differ from their defaults."""
+    return {x.name: value for x in fields(settings) if (value := getattr(settings, x.name)) != x.default}
+
+
+def _written(value: Any, depth: int = 0) -> str:
+    if is_dataclass(value):
+        return ", ".join(f"{name}: {_written(x, 1)}" for name, x in changed(value).items())
+    if not isinstance(value, tuple):
+        return str(value)
+    if len(value) > _LONG:
+        return say("report.entries", n=len(value))
+    return (", " if depth else "; ").join(_written(item, depth + 1) for item in value)
+
+
+def settings_table(project: Project) -> pd.DataFrame:
+    """The settings that differ from their defaults, by their names in Python."""
+    groups = (project.refinement, project.terms.settings, project.model.settings)
+    rows = [(name, _written(value)) for group in groups for name, value in changed(group).items()]
+    return pd.DataFrame(rows, columns=["setting", "set_to"])
+
+
+def chosen(project: Project) -> str:
+    """The filters and other changes that made the corpus of what was loaded."""
+    return "; ".join(words for words, _, _ in changes(project.refinement))
+
+
+def methods(project: Project) -> str:
+    terms, model, fitted = project.terms, project.model, project.result("fitted")
+    text, topics = terms.settings, fitted.settings
+    chinese = any(map(HAN.match, terms.vocabulary))
+    priors = topics.method in ("lda", "labeled_lda")
+    way = f"lda_{topics.inference}" if topics.method == "lda" else topics.method
+    steps = [name for name in ("lemmas", "default_stop_words") if getattr(text, name)]
+    steps += ["drop_boilerplate"] * bool(terms.removed and len(terms.removed.token_ids))
+    changed = chosen(project)
+    sentences = [
+        say("report.m_corpus", documents=len(terms), loaded=len(project.loaded)),
+        say("report.m_changes", changes=changed) if changed else "",
+        say("report.m_cleaned"),
+        say(f"report.m_unit_{text.unit}") if chinese else "",
+        say("report.m_negation") if chinese and text.negation and text.unit == "words" else "",
+        *(say(f"report.m_{step}") for step in steps),
+        say(
+            "report.m_vocabulary",
+            words=terms.n_words,
+            tokens=int(terms.lengths.sum()),
+            most=terms.doc_frequency.max() / len(terms),
+            empty=int((model.leading < 0).sum()),
+        ),
+        say("report.m_fit", method=say(f"report.m_{way}"), topics=fitted.n_topics, seed=topics.seed),
+        say("report.m_alpha", low=fitted.alpha.min(), high=fitted.alpha.max()) if priors else "",
+        say("report.m_edits", topics=len(model.shown)) if project.edits else "",
+        say(
+            "report.m_software", versions=", ".join(map(" ".join, (project.made_with or versions()).items()))
+        ),
+    ]
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,56 @@
+"""Networks as files."""
+
+import io
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from textviz import progress
+from textviz.analysis.network.graph import Network
+from textviz.export.tables import csv_bytes
+from textviz.plots.network.interactive import to_html
+from textviz.plots.network.picture import Picture, draw_all, facet_letter
+from textviz.plots.network.svg import to_svg, xml_safe
+
+Networks = Mapping[int, tuple[str, Network]]  # titles and networks, by the place of their label or topic
+
+
+def graphml_bytes(network: Network, picture: Picture) -> bytes:
+    """With the positions, sizes and colours that Gephi reads."""
+    import networkx as nx
+
+    graph = network.to_networkx()
+    graph.name = xml_safe(picture.title)
+    for box in picture.boxes:
+        label, shades = xml_safe(box.word), dict(zip("rgb", bytes.fromhex(box.fill[1:]), strict=True))
+        # Gephi shows `label` and Cytoscape `name`; Gephi's y points up.
+        graph.nodes[box.word].update(label=label, name=label, x=box.x, y=-box.y, size=box.size, **shades)
+    file = io.BytesIO()
+    nx.write_graphml_xml(nx.convert_node_labels_to_integers(graph), file, named_key_ids=True)
+    return file.getvalue()
+
+
+def _table(networks: Networks, rows: Callable[[Network], pd.DataFrame]) -> bytes:
+    tables = [rows(network).assign(network=title) for title, network in networks.values()]
+    whole = pd.concat(tables)
+    return csv_bytes(whole[["network", *whole.columns[:-1]]])
+
+
+def write_networks(networks: Networks, folder: Path, *, title: str = "", by_facet: bool = False) -> None:
+    """Writes networks.html, pairs.csv and words.csv, and an SVG and a GraphML file for each network."""
+
+    def write(name: str, content: bytes) -> None:
+        (folder / name).write_bytes(content)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    pictures = draw_all(networks, by_facet=by_facet)
+    for (index, (name, network)), picture in zip(networks.items(), pictures, strict=True):
+        stem = "-".join([f"{index + 1:02}", *re.findall(r"\w+", name.removeprefix(f"{index + 1}. "))])[:60]
+        write(f"{stem}.svg", to_svg(picture).encode())
+        write(f"{stem}.graphml", graphml_bytes(network, picture))
+    write("networks.html", to_html(pictures, title).encode())
+    write("pairs.csv", _table(networks, lambda x: x.edges))
+    write("words.csv", _table(networks, lambda x: x.nodes.assign(facet=list(map(facet_letter, x.facets)))))
+    progress.report(1)

@@ -1,0 +1,97 @@
+"""All of a project's tables, as one Excel workbook."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from textviz import progress
+from textviz.analysis.overview import label_counts
+from textviz.analysis.topics.quality import topic_quality
+from textviz.analysis.topics.tables import document_table, topic_table, word_table
+from textviz.analysis.topics.trends import movers
+from textviz.analysis.words.frequency import frequency_table, removed_words
+from textviz.errors import TextvizError
+from textviz.export.methods import methods, settings_table
+from textviz.export.pins import opened
+from textviz.export.tables import worded, workbook_bytes
+from textviz.models.topic_model import TopicModel
+from textviz.project import views
+from textviz.project.project import Project
+from textviz.wording import say
+
+# More weights than this would take minutes to write and to open, so each document then has its leading ones.
+MOST_WEIGHTS, LEADING = 3_000_000, 3
+# Columns that hold codes, and the catalogue keys under which the pages word them.
+_CODES = {"verdict": "topics.is_{}", "direction": "topics.is_{}", "reason": "preprocess.reason_{}"}
+
+
+def _stacked(column: str, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, names=[column]).reset_index(level=0)
+
+
+def abridged(model: TopicModel) -> list[str]:
+    """Says so, if the workbook will not hold every weight."""
+    return [say("report.abridged", n=LEADING)] * (
+        model.doc_topic.size > MOST_WEIGHTS and model.n_topics > 2 * LEADING
+    )
+
+
+def _documents(model: TopicModel) -> pd.DataFrame:
+    table = document_table(model)
+    if not abridged(model):
+        return table
+    table, topics = table.iloc[:, : -model.n_topics - 1], np.argsort(-model.doc_topic, kind="stable")
+    for rank, column in enumerate(topics.T[:LEADING], 1):
+        table[f"{say('columns.topic')} {rank}"] = pd.arrays.IntegerArray(column + 1, model.leading < 0)
+        table[f"{say('columns.weight')} {rank}"] = model.doc_topic[np.arange(len(column)), column]
+    return table
+
+
+def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
+    model, terms, relevance = project.model, project.terms, views.relevance(project)
+    words = {model.titles[k]: word_table(model, k, 30, relevance=relevance) for k in model.shown}
+    trends, pairs = views.trend_table(project), None
+    with progress.part(0, 0.5), suppress(TextvizError):
+        networks = views.networks(project, views.pair_model(project)).values()
+        pairs = _stacked("label", {title: network.edges for title, network in networks})
+    with progress.part(0.5, 1):
+        quality = topic_quality(model, project.edits)
+    return {
+        "topics": topic_table(model, relevance=relevance),
+        "topic_words": _stacked("topic", words),
+        "quality": quality,
+        "documents": _documents(model),
+        "trends": trends,
+        "movers": None if trends is None else movers(model),
+        "groups": views.group_table(project),
+        "labels": label_counts(project.corpus),
+        "pairs": pairs,
+        "vocabulary": frequency_table(terms),
+        "removed": removed_words(terms),
+        "methods": pd.DataFrame({say("report.methods"): [" ".join([methods(project), *abridged(model)])]}),
+        "choices": settings_table(project),
+    }
+
+
+def _as_shown(table: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
+    table = table.copy()
+    if "topic" in table and table["topic"].dtype.kind == "i":
+        table["topic"] = [titles[topic] for topic in table["topic"]]
+    for column in _CODES.keys() & set(table):
+        table[column] = table[column].map({x: say(_CODES[column].format(x)) for x in table[column].unique()})
+    return worded(table)
+
+
+def workbook(project: Project) -> bytes:
+    """The .xlsx file's content. Tables that depend on a query or a selection are in it if they are pinned."""
+    with progress.part(0, 0.5):
+        tables = {name: x for name, x in _tables(project).items() if x is not None and len(x)}
+    sheets = [(say(f"report.{name}"), _as_shown(x, project.model.titles)) for name, x in tables.items()]
+    sheets += [(pin.title, opened(pin)) for pin in project.pins if pin.kind == "table"]
+    if notes := [(pin.title, pin.note) for pin in project.pins if pin.note]:
+        sheets += [
+            (say("report.pins"), pd.DataFrame(notes, columns=[say("project.title"), say("project.note")]))
+        ]
+    with progress.part(0.5, 1):
+        return workbook_bytes(sheets)

@@ -1,0 +1,247 @@
+"""Bar charts of a topic's words and of topics' shares.
+
+The map and the tree of the topics. Points carry a list of topics.
+
+Figures about fitting: the sweep over the number of topics, convergence, and a model's two matrices.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from scipy.spatial import KDTree
+
+from textviz import han
+from textviz.analysis.topics.related import topic_map, topic_tree
+from textviz.models.naming import SEPARATOR
+from textviz.models.topic_model import TopicModel
+from textviz.plots.lettering import row_axis
+from textviz.plots.theme import ACCENT, DOCUMENTS, MUTED, UNDIMMED, colour, figure, plain
+from textviz.wording import say
+
+FAINT = "rgba(140,150,162,0.28)"
+
+
+def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:
+    """`words` is a `word_table`. Points carry [position]."""
+    shared = {
+        "y": list(range(len(words))),
+        "orientation": "h",
+        "customdata": [[place] for place in range(len(words))],
+        "hovertext": [
+            say("topics.word_uses", word=plain(word), in_topic=in_topic, count=count)
+            for word, in_topic, count in zip(words["word"], words["in_topic"], words["count"], strict=True)
+        ],
+        "hoverinfo": "text",
+        "unselected": UNDIMMED,
+    }
+    return figure(
+        go.Bar(x=words["count"].tolist(), name=say("topics.in_corpus"), marker_color=FAINT, **shared),
+        go.Bar(
+            x=words["in_topic"].tolist(), name=say("topics.in_topic"), marker_color=colour(topic), **shared
+        ),
+        height=height,
+        barmode="overlay",
+        bargap=0.32,
+        margin={"t": 0, "b": 0, "l": 0, "r": 0},
+        legend={
+            "orientation": "h",
+            "yref": "container",
+            "y": 0,
+            "x": 0,
+            "xref": "container",
+            "itemclick": False,
+        },
+        xaxis={"fixedrange": True, "nticks": 4, "zeroline": False},
+        yaxis=row_axis(words["word"].tolist(), 22) | {"tickfont": {"size": 14}},
+    )
+
+
+def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float] | np.ndarray) -> go.Figure:
+    """Points carry [topic]."""
+    bars = go.Bar(
+        x=list(map(float, shares)),
+        y=list(range(len(topics))),
+        orientation="h",
+        marker_color=[colour(topic) for topic in topics],
+        customdata=[[int(topic)] for topic in topics],
+        texttemplate="%{x:.0%}",
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="none",
+        unselected=UNDIMMED,
+    )
+    titles = model.titles
+    return figure(
+        bars,
+        height=40 + 32 * len(topics),
+        barcornerradius=3,
+        margin={"t": 4, "r": 44},
+        xaxis={"visible": False, "fixedrange": True},
+        yaxis=row_axis([titles[topic] for topic in topics]),
+    )
+
+
+_PLANE = np.array([520.0, 360.0])  # about its size on the page, in pixels
+_MOST_NAMED = 25
+
+
+def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """Nudges boxes that overlap away from each other."""
+    places = places + np.random.default_rng(0).normal(0, 0.1, places.shape)
+    for _ in range(150):
+        a, b = KDTree(places).query_pairs(boxes.max(), p=np.inf, output_type="ndarray").T
+        gaps = places[a] - places[b]
+        overlap = ((boxes[a] + boxes[b]) / 2 - np.abs(gaps)).min(1, keepdims=True).clip(0)
+        if overlap.max(initial=0) < 0.5:
+            break
+        push = 0.4 * overlap * gaps / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), 1e-9)
+        np.add.at(places, a, push)
+        np.add.at(places, b, -push)
+    return places
+
+
+def map_figure(model: TopicModel) -> go.Figure:
+    table, titles = topic_map(model), model.titles
+    topics = table["topic"].tolist()
+    few = len(topics) <= _MOST_NAMED
+    sizes = np.maximum(np.sqrt(table["share"].to_numpy()) * (190 if few else 150), 20)
+    names = [
+        SEPARATOR.join(model.names[topic].split(SEPARATOR)[: 1 + (len(topics) <= 12)])[:24] if few else ""
+        for topic in topics
+    ]
+    boxes = np.column_stack([np.maximum(sizes, [7 * han.width(x) for x in names]), sizes + 30 * few]) + 4
+    places = table[["x", "y"]].to_numpy()
+    places = _apart(places * (_PLANE / np.maximum(np.ptp(places, axis=0), 1e-9)).min(), boxes)
+    low, high = (places - boxes / 2).min(0), (places + boxes / 2).max(0)
+    spare = np.maximum(_PLANE - (high - low), 20) / 2
+    sizes = sizes * min(1, 1.15 * (_PLANE / (high - low)).min())
+    at = {"x": places[:, 0].tolist(), "y": places[:, 1].tolist()}
+    bubbles = go.Scatter(
+        mode="markers+text",
+        marker={
+            "size": sizes.tolist(),
+            "color": [colour(k) for k in topics],
+            "opacity": 0.6,
+            "line_width": 0,
+        },
+        text=[f"<b>{topic + 1}</b>" for topic in topics],
+        textfont={"size": 13 if few else 9},
+        hovertext=[f"{plain(titles[k])}<br>{model.shares[k]:.1%}" for k in topics],
+        hoverinfo="text",
+        customdata=[[topic] for topic in topics],
+        unselected={"marker": {"opacity": 0.6}},
+        **at,
+    )
+    labels = [
+        {"x": x, "y": y, "yshift": -size / 2, "yanchor": "top", "text": plain(name), "showarrow": False}
+        for x, y, size, name in zip(at["x"], at["y"], sizes.tolist(), names, strict=True)
+        if name
+    ]
+    x, y = ({"visible": False, "range": [a, b]} for a, b in zip(low - spare, high + spare, strict=True))
+    return figure(bubbles, height=440, xaxis=x, yaxis=y, annotations=labels, margin={"t": 8})
+
+
+def tree_figure(model: TopicModel) -> go.Figure:
+    tree, titles = topic_tree(model), model.titles
+    leaves = sorted((branch for branch in tree if not branch.children), key=lambda branch: branch.place)
+    # Topics all lie far apart, so the axis starts near the first join and not at 0.
+    joins = [branch.distance for branch in tree if branch.children] or [1.0]
+    start = max(0.0, min(joins) - 0.15 * (max(joins) - min(joins)) - 0.02)
+    across: list[float | None] = []
+    down: list[float | None] = []
+    for branch in tree:
+        for child in (tree[place] for place in branch.children):
+            across += [max(child.distance, start), branch.distance, branch.distance, None]
+            down += [child.place, child.place, branch.place, None]
+    nodes = go.Scatter(
+        x=[max(branch.distance, start) for branch in tree],
+        y=[branch.place for branch in tree],
+        mode="markers",
+        marker={
+            "size": [9 if branch.children else 14 for branch in tree],
+            "color": [MUTED if branch.children else colour(branch.topics[0]) for branch in tree],
+            "opacity": 1,
+            "line_width": 0,
+        },
+        hovertext=["<br>".join(plain(titles[k]) for k in branch.topics[:12]) for branch in tree],
+        hoverinfo="text",
+        customdata=[list(branch.topics) for branch in tree],
+        unselected=UNDIMMED,
+    )
+    return figure(
+        go.Scatter(x=across, y=down, mode="lines", line={"color": MUTED, "width": 1.5}, hoverinfo="skip"),
+        nodes,
+        height=max(440, 60 + 20 * len(leaves)),
+        showlegend=False,
+        margin={"t": 8},
+        xaxis={"title": say("topics.distance"), "zeroline": False, "showgrid": False},
+        yaxis=row_axis([titles[leaf.topics[0]] for leaf in leaves]),
+    )
+
+
+MEASURES = ("perplexity", "coherence", "exclusivity", "stability")
+
+
+def sweep_figure(table: pd.DataFrame, best: int | None = None, last: int | None = None) -> go.Figure:
+    """A panel for each measure, reaching to `last` topics. Points carry [n_topics]."""
+    tried = table["n_topics"].tolist()
+    lines, axes, titles = [], {}, []
+    for place, measure in enumerate(MEASURES):
+        n = str(place + 1) if place else ""
+        lines.append(
+            go.Scatter(
+                x=tried,
+                y=table[measure].tolist(),
+                xaxis=f"x{n}",
+                yaxis=f"y{n}",
+                mode="lines+markers",
+                line={"color": DOCUMENTS},
+                marker={
+                    "size": [15 if k == best else 7 for k in tried],
+                    "symbol": ["star" if k == best else "circle" for k in tried],
+                    "color": [colour(1) if k == best else DOCUMENTS for k in tried],
+                    "opacity": 1,
+                    "line_width": 0,
+                },
+                customdata=[[k] for k in tried],
+                hovertemplate="%{x}: %{y:.4~g}<extra></extra>",
+                unselected=UNDIMMED,
+            )
+        )
+        axes[f"xaxis{n}"] = {"range": [tried[0] - 1, (last or tried[-1]) + 1], "zeroline": False}
+        axes[f"xaxis{n}"] |= {"title": say("topics.n_topics")} if place > 1 else {}
+        axes[f"yaxis{n}"] = {"automargin": True, "zeroline": False}
+        where = {"xref": f"x{n} domain", "yref": f"y{n} domain", "x": 0, "y": 1, "yanchor": "bottom"}
+        titles.append({"text": say(f"topics.axis_{measure}"), "showarrow": False, "font_size": 14, **where})
+    grid = {"rows": 2, "columns": 2, "pattern": "independent", "xgap": 0.1, "ygap": 0.28}
+    return figure(*lines, height=420, grid=grid, annotations=titles, showlegend=False, **axes)
+
+
+def convergence(
+    history: Sequence[float] | np.ndarray, *, first: int = 1, now: int | None = None
+) -> go.Figure:
+    """The log-likelihood after each pass, counted from `first`; drawn only as far as `now`."""
+    values = np.asarray(history, float)
+    drawn = values[: None if now is None else now - first + 1]
+    line = go.Scatter(
+        x=list(range(first, first + len(drawn))),
+        y=drawn.tolist(),
+        mode="lines+markers",
+        line_color=ACCENT,
+        marker_size=5,
+        hovertemplate="%{x}: %{y:.4f}<extra></extra>",
+    )
+    spare = 0.08 * np.ptp(values) + 1e-4
+    return figure(
+        line,
+        height=280,
+        margin={"t": 8},
+        xaxis={
+            "title": say("topics.pass"),
+            "range": [first - 0.5, first + len(values) - 0.5],
+            "zeroline": False,
+        },
+        yaxis={"title": say("topics.likelihood"), "range": [values.min() - spare, values.max() + spare]},
+    )

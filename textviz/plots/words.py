@@ -1,0 +1,77 @@
+"""A word cloud. Only the places are worked out here; the browser draws the words, so no font is needed.
+
+Tokens as a row of chips in HTML, in which users' text stays text.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from textviz.plots.lettering import ANY_FONT, ems
+from textviz.plots.theme import colour, figure, plain
+
+WIDTH, HEIGHT = 680, 420  # pixels; fixed, since the letters do not scale with the axes
+_SMALLEST, _LARGEST, _LETTERS = 12, 58, 24
+_COLOURS = (0, 5, 2, 6, 9)  # those of the palette that read well as text on a light and a dark page
+
+
+def layout(words: list[str], weights: np.ndarray) -> pd.DataFrame:
+    """Each word, heaviest first, takes the first free place on a spiral; one that finds none is left out."""
+    turn = np.arange(6000)
+    x, y = (
+        np.sqrt(turn / len(turn)) * 0.64 * side * f(turn * 2.39996)
+        for side, f in ((WIDTH, np.cos), (HEIGHT, np.sin))
+    )
+    placed: list[tuple[int, float, float, float, float, float]] = []
+    roots = np.sqrt(np.asarray(weights, float))
+    for number, word in enumerate(words):
+        scale = (roots[number] - roots.min()) / np.ptp(roots) if np.ptp(roots) else 0.3
+        length = ems(word[:_LETTERS], ANY_FONT)
+        size = min(_SMALLEST + (_LARGEST - _SMALLEST) * scale, 0.9 * WIDTH / max(length, 1))
+        half_w, half_h = size * length / 2 + 3, size * 0.58
+        free = np.flatnonzero((abs(x) + half_w < WIDTH / 2) & (abs(y) + half_h < HEIGHT / 2))
+        for _, at_x, at_y, _, w, h in placed:
+            free = free[(abs(x[free] - at_x) >= half_w + w) | (abs(y[free] - at_y) >= half_h + h)]
+        if len(free):
+            placed.append((number, x[free[0]], y[free[0]], size, half_w, half_h))
+    return pd.DataFrame(placed, columns=["number", "x", "y", "size", "half_width", "half_height"])
+
+
+def word_cloud(frequencies: pd.DataFrame, n: int = 110) -> go.Figure:
+    """From `frequency_table`. A point's `customdata` is its row in that table."""
+    top = frequencies.head(n)
+    words, counts = list(top["word"]), top["count"].to_numpy()
+    places = layout(words, counts)
+    labels, points = [], []
+    for i, x, y, size, half_width, _ in places.itertuples(index=False):
+        font = {"size": size, "color": colour(_COLOURS[i % len(_COLOURS)])}
+        labels.append({"x": x, "y": y, "text": plain(words[i], _LETTERS), "font": font, "showarrow": False})
+        # A click goes to the nearest point, so unseen points cover the word from end to end.
+        along = np.linspace(x - half_width + 6, x + half_width - 6, int(half_width / 7) + 1).round()
+        for rise in (-size / 3, size / 3) if size > 24 else (0,):
+            points += [(at, round(y + rise), i, f"{plain(words[i])}: {counts[i]:,}") for at in along]
+    table = pd.DataFrame(points, columns=["x", "y", "customdata", "hovertext"])
+    unseen = {"color": "rgba(0,0,0,0)", "line": {"width": 0}}
+    trace = go.Scatter(table.to_dict("list"), mode="markers", marker=unseen, hoverinfo="text")
+    hidden = {"visible": False, "fixedrange": True, "automargin": False}
+    return figure(
+        trace,
+        height=HEIGHT,
+        width=WIDTH,
+        margin=dict.fromkeys("lrtb", 0),
+        annotations=labels,
+        xaxis={**hidden, "range": [-WIDTH / 2, WIDTH / 2]},
+        yaxis={**hidden, "range": [-HEIGHT / 2, HEIGHT / 2]},
+    )
+
+
+def chips(words: Iterable[str], captions: Iterable[str], struck: Iterable[bool]) -> str:
+    """Each word with its caption below it, if it has one, and struck through if it was removed."""
+    return "".join(
+        f'<span class="tv-chip">{"<s>" * gone}{escape(word[:60])}{"</s>" * gone}'
+        f"{f'<small>{escape(caption)}</small>' if caption else ''}</span>"
+        for word, caption, gone in zip(words, captions, struck, strict=True)
+    )

@@ -1,1 +1,0 @@
-"""Pictures of words: the cloud, and the tokens of one document."""

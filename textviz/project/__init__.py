@@ -1,0 +1,1 @@
+"""Keeps the work: its settings, its results, the project file and autosave."""

@@ -1,0 +1,122 @@
+"""One person's autosaved projects: a folder for each, with the same files as a .textviz file.
+
+Data files are named by their content and written before the manifest that names them. So a save writes
+only what changed, and a save that is cut short leaves the one before it whole.
+"""
+
+import os
+import re
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+
+import platformdirs
+from filelock import BaseFileLock, FileLock, Timeout
+
+from textviz.errors import TextvizError
+from textviz.project.atomic import replacing
+from textviz.project.manifest import MANIFEST, pack, read_manifest, unpack
+from textviz.project.project import Project
+from textviz.project.records import write_member
+
+_LOCK = "lock"
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("TEXTVIZ_HOME") or platformdirs.user_data_dir("textviz", appauthor=False))
+
+
+@dataclass(frozen=True)
+class Saved:
+    id: str
+    name: str
+    documents: int
+    when: datetime
+
+
+@dataclass(frozen=True)
+class Shelf:
+    root: Path
+    quotas: tuple[tuple[Path, int], ...] = ()  # folders, each with the most bytes that it may hold
+
+    def __contains__(self, project_id: str) -> bool:
+        return bool(re.fullmatch("[0-9a-f]+", project_id)) and (self.root / project_id / MANIFEST).is_file()
+
+    def _member(self, project_id: str, name: str) -> IO[bytes]:
+        try:
+            return (self.root / project_id / Path(name).name).open("rb")
+        except FileNotFoundError as error:
+            raise TextvizError("store.damaged") from error
+
+    def recent(self) -> list[Saved]:
+        """Newest first. A project that cannot be read is listed by its id, and says why when opened."""
+        found = []
+        for path in self.root.glob(f"*/{MANIFEST}"):
+            project_id, when = path.parent.name, datetime.fromtimestamp(path.stat().st_mtime)
+            try:
+                about = read_manifest(lambda _, path=path: path.open("rb"))  # type: ignore[misc]
+            except TextvizError:
+                about = {}
+            found.append(Saved(project_id, about.get("name", project_id), about.get("documents", 0), when))
+        return sorted(found, key=lambda saved: saved.when, reverse=True)
+
+    def open(self, project_id: str) -> Project:
+        return unpack(lambda name: self._member(project_id, name))
+
+    def claim(self, project_id: str) -> BaseFileLock | None:
+        """The right to write a project, held until released; None where another process has it."""
+        folder = self.root / project_id
+        for level in reversed([folder, *folder.parents]):
+            if not level.exists():
+                level.mkdir(mode=0o700, exist_ok=True)
+        lock = FileLock(folder / _LOCK, mode=0o600, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+        return lock
+
+    def save(self, project_id: str, project: Project) -> None:
+        """The caller holds the project's claim."""
+        folder = self.root / project_id
+        manifest, members = pack(project)
+        kept = {path.name for path in folder.iterdir()}
+        try:
+            for name in members.keys() - kept:
+                with replacing(folder / name) as file:
+                    write_member(file, members[name])
+                    self._check_quotas()
+            with replacing(folder / MANIFEST) as file:
+                file.write(manifest)
+                if len(manifest) > 10**6:  # pins can make it large
+                    self._check_quotas()
+            kept = {*members, MANIFEST, _LOCK}
+        finally:  # after a failure, this frees the room that the attempt took
+            for path in folder.iterdir():
+                if path.name not in kept:
+                    path.unlink()
+
+    def _check_quotas(self) -> None:
+        for folder, limit in self.quotas:
+            if _size(folder) > limit:
+                raise TextvizError("store.quota", limit=limit // 10**6)
+
+    def delete(self, project_id: str) -> None:
+        if project_id not in self:
+            return
+        if not (lock := self.claim(project_id)):
+            raise TextvizError("store.in_use")
+        (self.root / project_id / MANIFEST).unlink()
+        lock.release()
+        shutil.rmtree(self.root / project_id)
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*.*"):
+        with suppress(FileNotFoundError):  # other saves come and go meanwhile
+            total += path.stat().st_size
+    return total

@@ -1,1 +1,0 @@
-"""Project files, exports and the report."""
