@@ -9,7 +9,7 @@ import textviz as tv
 
 @pytest.fixture
 def project():
-    return tv.open_project(Path(__file__).with_name("version1.textviz"))
+    return tv.open_project(Path(__file__).with_name("format1") / "hotline.textviz")
 
 
 def test_it_opens_whole(project):
