@@ -118,3 +118,18 @@ def test_command_line_options(tmp_path):
     assert text_settings(args, tv.TextSettings(min_docs=3)) == tv.TextSettings(
         stop_words=("苹果", "香蕉"), lemmas=False, word_classes=("noun", "verb"), min_docs=3
     )
+
+
+def test_settings_take_any_collection():
+    given = tv.TextSettings(stop_words="小区", keep_words={"b", "a"}, synonyms={"x": "y"}, user_words=["z"])
+    assert given == tv.TextSettings(("z",), ("小区",), (("x", "y"),), ("a", "b"))
+    assert hash(given.cutting) == hash(tv.TextSettings(user_words="z").cutting)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"stop_words": [1]}, {"stop_words": 5}, {"synonyms": ["ab"]}, {"lemmas": "no"}, {"min_docs": 0.5}],
+)
+def test_settings_that_could_not_be_stored_are_refused(options):
+    with pytest.raises(tv.TextvizError):
+        tv.TextSettings(**options)

@@ -16,6 +16,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 import textviz as tv
 from textviz import progress, threads
+from textviz.cache import cache
 from textviz.text import preprocess, segment
 from textviz.text import terms as terms_module
 from textviz.text.settings import UNITS
@@ -66,7 +67,7 @@ def test_counts_match_scikit_learn(monkeypatch):
 def test_the_same_terms_in_any_batches_on_any_cores(monkeypatch):
     corpus, found = tv.sample("hotline"), []
     for cores, size in ((1, 10**6), (4, 500)):
-        monkeypatch.setattr(preprocess, "_cache", {})
+        cache.clear()
         monkeypatch.setattr(threads, "CORES", cores)
         monkeypatch.setattr(segment, "BATCH_CHARACTERS", size)
         heard = []
@@ -77,10 +78,10 @@ def test_the_same_terms_in_any_batches_on_any_cores(monkeypatch):
     assert found[0] == found[1]
 
 
-def test_terms_are_whole_without_the_cache(prepare, monkeypatch):
+def test_places_are_stored_and_not_found_again(prepare, monkeypatch):
     terms = prepare(*[f"From: Desk\nThe landing on runway{i} was hard and rough" for i in range(30)])
+    monkeypatch.setattr(segment, "_cut", None)
     spans = terms.spans(3)
-    monkeypatch.setattr(preprocess, "_cache", {})
     assert [x.word for x in spans] == ["landing", "runway3", "hard", "rough"]
     assert replace(terms).spans(3) == pickle.loads(pickle.dumps(terms)).spans(3) == spans
 

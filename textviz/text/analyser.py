@@ -1,7 +1,7 @@
 """Treats further text as a corpus was treated: a document to highlight, a query, a text to fold in."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,8 @@ from textviz.text.applier import CONTINUED, Applier, Words
 from textviz.text.boilerplate import Boilerplate, Reader
 from textviz.text.characters import END
 from textviz.text.rules import Rules, words_of
-from textviz.text.segment import Stream, segment, segment_one
-from textviz.text.settings import TextSettings
+from textviz.text.segment import Stream, segment
+from textviz.text.settings import TextSettings, WordLists
 from textviz.threads import in_turns
 
 
@@ -28,16 +28,15 @@ class Placed(NamedTuple):
 
 
 class Analyser:
-    def __init__(self, settings: TextSettings, choices: Mapping[str, str], boilerplate: Boilerplate) -> None:
-        self.settings, self.choices, self.boilerplate = settings, choices, boilerplate
-        self.place = lru_cache(maxsize=16)(self._place)  # a page asks again for the same few documents
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Analyser, (self.settings, self.choices, self.boilerplate)
+    def __init__(
+        self, settings: TextSettings, lists: WordLists, choices: Mapping[str, str], boilerplate: Boilerplate
+    ) -> None:
+        self.settings, self.lists, self.boilerplate = settings, lists, boilerplate
+        self.choices = {**choices, **dict(zip(lists.forms, lists.lemmas, strict=True))}
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules.of(self.settings, self.choices)
+        return Rules.of(self.settings, self.lists, self.choices)
 
     def _applier(self, stream: Stream) -> Applier:
         return Applier(Words.group(words_of(stream, self.settings, self.choices)), self.rules, stream.batches)
@@ -50,13 +49,13 @@ class Analyser:
             in_turns(lambda ids: reader.mask(ids, reader.stretches(ids), self.boilerplate), stream.batches)
         )
 
-    def _place(self, text: str) -> Placed:
-        stream = segment_one(text, self.settings.unit, self.settings.user_words)
-        assert stream.places is not None
+    def place(self, text: str) -> Placed:
+        stream = segment([text], self.settings.unit, self.settings.user_words)
         applier = self._applier(stream)
         tokens = applier.tokens(stream.batches[0])
         firsts = np.flatnonzero(tokens != CONTINUED)
-        starts, ends = stream.places[0, firsts[:-1]], stream.places[1, firsts[1:] - 1]
+        starts = stream.starts[0].astype(int)
+        starts, ends = starts[firsts[:-1]], (starts + stream.widths[0])[firsts[1:] - 1]
         tokens, aside = tokens[firsts[:-1]], self._aside(stream)[0][firsts[:-1]]
         return Placed(
             applier.names, tokens, applier.outcome()[tokens], applier.stopped[tokens], aside, starts, ends
@@ -72,7 +71,8 @@ class Analyser:
         applier = self._applier(stream)
         place = np.array([*(word_ids.get(name, -1) for name in applier.names), -1], np.int32)
         outcome, end = place[applier.outcome()], applier.words.ids[chr(END)]
-        batches = zip(stream.batches, self._aside(stream), strict=True)
-        return joined(
-            [gathered(applier.tokens(ids), ~aside | boilerplate, outcome, end) for ids, aside in batches]
+        found = joined(
+            gathered(stream, batch, applier.tokens(stream.batches[batch]), ~aside | boilerplate, outcome, end)
+            for batch, aside in enumerate(self._aside(stream))
         )
+        return found["token_ids"], found["offsets"]

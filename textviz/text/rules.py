@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from textviz.text import lemmas
 from textviz.text.characters import END, LEADING_DOT, fold
 from textviz.text.segment import Stream, segment
-from textviz.text.settings import TextSettings
+from textviz.text.settings import TextSettings, WordLists
 from textviz.text.wordlists import dictionary_entry
 
 _is_wordlike = re.compile(r"[^\W_]").search
@@ -31,7 +31,7 @@ class Rules:
     least_negated: int | None = None  # the length of the shortest word that is joined to 不; None for none
 
     @classmethod
-    def of(cls, settings: TextSettings, choices: Mapping[str, str]) -> "Rules":
+    def of(cls, settings: TextSettings, lists: WordLists, choices: Mapping[str, str]) -> "Rules":
         rules = cls()
         if settings.negation and settings.unit == "words":
             rules.least_negated = settings.min_length
@@ -47,7 +47,7 @@ class Rules:
         rules.stopped, rules.kept = known(settings.stop_words), known(settings.keep_words)
         rules.named = {word for word in known(user) if len(word) > 1} | set(rules.synonyms.values())
         if settings.default_stop_words:
-            rules.default_stopped = lemmas.default_stop_words() - rules.kept - steps.keys()
+            rules.default_stopped = frozenset(lists.stop_words) - rules.kept - steps.keys()
         return rules
 
     def _read(self, entries: list[str], settings: TextSettings, choices: Mapping[str, str]) -> None:

@@ -15,10 +15,12 @@ from textviz.text.characters import (
     HAN,
     LEADING_DOT,
     LETTER,
+    PAST_UNICODE,
     SKIPPED,
     SPACE,
     SYMBOL,
 )
+from textviz.text.clean import TAIL
 
 _DOT, _COMMA, _HYPHEN, _APOSTROPHE, _UNDERSCORE, _AMPERSAND, _PLUS, _SHARP, _AT, _COLON, _SLASH, _W = map(
     ord, ".,-'_&+#@:/w"
@@ -34,6 +36,7 @@ _ASCII = np.array(
     np.uint8,
 )
 _BEFORE_SHARP = (ord("c"), ord("f"))
+_TAIL = ord(TAIL)
 _LONGEST_NAME = 100
 _SHORTEST_DATA = 40
 
@@ -181,6 +184,19 @@ def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: 
         n += 1
         i = i + 1 if overlaps else end
     return n
+
+
+@compiled
+def locate(raw: Array, origin: Array, starts: Array, ends: Array, places: Array) -> None:
+    """Fills `places` with each token's start in its own document as written, and its width there."""
+    doc_start = 0
+    for token in range(len(starts)):
+        start, end = origin[starts[token]], origin[ends[token] - 1] + 1
+        while end < len(raw) and raw[end] == _TAIL:
+            end += 1
+        places[0, token], places[1, token] = start - doc_start, end - start
+        if raw[start] == PAST_UNICODE:
+            doc_start = start + 1
 
 
 @compiled

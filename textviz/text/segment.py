@@ -15,7 +15,7 @@ import pandas as pd
 
 from textviz.text import characters, chinese
 from textviz.text.characters import END, HAN, LETTER, PAST_UNICODE, code_points, string
-from textviz.text.clean import TAIL, clean
+from textviz.text.clean import clean
 from textviz.threads import in_turns
 
 BATCH_CHARACTERS = 300_000
@@ -25,7 +25,8 @@ class Cut(NamedTuple):
     """One batch of documents, with forms numbered within it."""
 
     ids: np.ndarray  # (tokens,)
-    places: np.ndarray | None  # (2, tokens): starts and ends in the texts as written, joined by one character
+    starts: np.ndarray  # (tokens,): in each one's document as written
+    widths: np.ndarray  # (tokens,)
     hashes: np.ndarray  # (forms,)
     counts: np.ndarray  # (forms, 2): how often each began without and with a capital
     spelling: np.ndarray  # the forms' code points, each followed by a space
@@ -34,16 +35,22 @@ class Cut(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Stream:
     batches: list[np.ndarray]  # int32 places in `forms`; whole documents, each closed by END
+    starts: list[np.ndarray]  # for each batch, as in Cut
+    widths: list[np.ndarray]
     forms: list[str]
     hashes: np.ndarray  # (forms,) uint64, the same in every stream
     counts: np.ndarray  # (forms,)
     capitals: np.ndarray  # (forms,): how often each began with a capital
-    places: np.ndarray | None = None  # as in Cut, for a stream of one text
 
     @cached_property
     def initials(self) -> np.ndarray:
         """(forms,): each form's first code point."""
         return np.array(self.forms, "U1").view(np.uint32)
+
+
+def compact(places: np.ndarray) -> np.ndarray:
+    """A copy in the smallest unsigned type that holds the numbers."""
+    return places.astype(np.min_scalar_type(int(places.max(initial=0))))
 
 
 def _simplify(codes: np.ndarray) -> None:
@@ -55,7 +62,7 @@ def _simplify(codes: np.ndarray) -> None:
         text[:] = code_points(characters.simplified(string(text)))
 
 
-def _cut(texts: Sequence[str], unit: str, user_words: tuple[str, ...], placed: bool) -> Cut:
+def _cut(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Cut:
     from textviz.text import scan  # numba is slow to import
 
     raw = code_points("\n".join([*(clean(text, unwrap=unit != "segmented") for text in texts), ""])).copy()
@@ -73,11 +80,10 @@ def _cut(texts: Sequence[str], unit: str, user_words: tuple[str, ...], placed: b
     counts = np.zeros((n_tokens, 2), np.int32)
     slots, spelling = np.zeros(1 << (n_tokens + 8).bit_length(), np.int32), np.empty(3 * n, np.uint32)
     n_forms, n_spelled = scan.number(codes, kinds, starts, ends, slots, ids, hashes, counts, spelling)
-    places = None
-    if placed:
-        whole = np.append(np.flatnonzero(raw != ord(TAIL)), len(raw))
-        places = np.array([origin[starts], whole[np.searchsorted(whole, origin[ends - 1] + 1)]])
-    return Cut(ids, places, hashes[:n_forms].copy(), counts[:n_forms].copy(), spelling[:n_spelled].copy())
+    places = np.empty((2, n_tokens), np.uint32)
+    scan.locate(raw, origin, starts, ends, places)
+    forms = hashes[:n_forms].copy(), counts[:n_forms].copy(), spelling[:n_spelled].copy()
+    return Cut(ids, compact(places[0]), compact(places[1]), *forms)
 
 
 def _forms(spelling: np.ndarray) -> list[str]:
@@ -89,22 +95,13 @@ def _forms(spelling: np.ndarray) -> list[str]:
     return forms
 
 
-def segment_one(text: str, unit: str, user_words: tuple[str, ...]) -> Stream:
-    cut = _cut([text], unit, user_words, placed=True)
-    return Stream(
-        [cut.ids], _forms(cut.spelling), cut.hashes, cut.counts.sum(1), cut.counts[:, 1], cut.places
-    )
-
-
 def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Stream:
     """`texts` is not empty."""
     ends = np.cumsum([len(text) + 1 for text in texts])
     # Small batches share the cores evenly; large ones repeat fewer forms.
     batch_of = ends // np.clip(ends[-1] // 100, BATCH_CHARACTERS, 5 * BATCH_CHARACTERS)
     bounds = [0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(texts)]
-    cuts = list(
-        in_turns(lambda rows: _cut(texts[slice(*rows)], unit, user_words, False), list(pairwise(bounds)))
-    )
+    cuts = list(in_turns(lambda rows: _cut(texts[slice(*rows)], unit, user_words), list(pairwise(bounds))))
     numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]))
     small, capitals = (np.bincount(numbers, x) for x in np.concatenate([cut.counts for cut in cuts]).T)
     forms: list[str] = []
@@ -115,4 +112,5 @@ def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Str
         sizes = np.diff(np.flatnonzero(cut.spelling == ord(" ")), prepend=-1)
         forms += _forms(cut.spelling[np.repeat(shared >= len(forms), sizes)])
         cut.ids[:] = shared.take(cut.ids)
-    return Stream([cut.ids for cut in cuts], forms, hashes, small + capitals, capitals)
+    batches, starts, widths = ([cut[part] for cut in cuts] for part in range(3))
+    return Stream(batches, starts, widths, forms, hashes, small + capitals, capitals)

@@ -1,10 +1,13 @@
 """Counts and gathers a stream's words, in one pass each."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from textviz.jit import Array, compiled
+from textviz.text.applier import CONTINUED
+from textviz.text.segment import Stream, compact
 
 
 @compiled
@@ -31,27 +34,40 @@ def tally(
 
 @compiled
 def gather(
-    tokens: Array, chosen: Array, outcome: Array, end: int, words: Array, doc_ends: Array
-) -> tuple[int, int]:
-    """Fills `words` with the chosen tokens' outcomes, and returns how many words and documents there were."""
-    n = n_docs = 0
+    tokens: Array, starts: Array, widths: Array, chosen: Array, outcome: Array, end: int, found: Array,
+    doc_ends: Array,
+) -> tuple[int, int]:  # fmt: skip
+    """Fills the rows of `found` with the chosen words, their starts and their widths.
+
+    Returns how many words and documents there were.
+    """
+    n = n_docs = taken = 0
     for i in range(len(tokens)):
-        words[n] = outcome[tokens[i]]
-        n += (words[n] >= 0) & chosen[i]
+        if tokens[i] == CONTINUED:
+            if taken:
+                found[2, n - 1] = starts[i] + widths[i] - found[1, n - 1]
+            continue
+        found[0, n], found[1, n], found[2, n] = outcome[tokens[i]], starts[i], widths[i]
+        taken = (found[0, n] >= 0) & chosen[i]
+        n += taken
         if tokens[i] == end:
             doc_ends[n_docs] = n
             n_docs += 1
     return n, n_docs
 
 
-def gathered(tokens: Array, chosen: Array, outcome: Array, end: int) -> tuple[Array, Array]:
-    """The words of one batch, and how many each document has."""
-    words, doc_ends = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.int32)
-    n, n_docs = gather(tokens, chosen, outcome, end, words, doc_ends)
-    return words[:n].copy(), np.diff(doc_ends[:n_docs], prepend=0)
+def gathered(
+    stream: Stream, batch: int, tokens: Array, chosen: Array, outcome: Array, end: int
+) -> tuple[Array, ...]:
+    """The words of one batch, their starts and widths, and how many each document has."""
+    found, doc_ends = np.empty((3, len(tokens)), np.int32), np.empty(len(tokens), np.int32)
+    starts, widths = stream.starts[batch].astype(np.int32), stream.widths[batch].astype(np.int32)
+    n, n_docs = gather(tokens, starts, widths, chosen, outcome, end, found, doc_ends)
+    sizes = np.diff(doc_ends[:n_docs], prepend=0)
+    return found[0, :n].copy(), compact(found[1, :n]), compact(found[2, :n]), sizes
 
 
-def joined(batches: Iterable[tuple[Array, Array]]) -> tuple[Array, Array]:
-    """The results of `gathered`, as the `token_ids` and `offsets` of Terms."""
-    words, sizes = zip(*batches, strict=True)
-    return np.concatenate(words), np.cumsum(np.concatenate([[0], *sizes]), dtype=np.int64)
+def joined(batches: Iterable[tuple[Array, ...]]) -> dict[str, Any]:
+    """The results of `gathered`, as fields of Terms."""
+    words, starts, widths, sizes = map(np.concatenate, zip(*batches, strict=True))
+    return {"token_ids": words, "offsets": np.append(0, np.cumsum(sizes)), "starts": starts, "widths": widths}

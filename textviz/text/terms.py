@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -17,10 +17,16 @@ from textviz.ingest.corpus import Corpus, Labels
 from textviz.summary import Summarised
 from textviz.text.analyser import Analyser, Placed
 from textviz.text.boilerplate import Boilerplate
-from textviz.text.settings import TextSettings
+from textviz.text.lemmas import default_stop_words
+from textviz.text.segment import compact
+from textviz.text.settings import TextSettings, WordLists
 from textviz.wording import Note, say
 
 _BLOCK_TOKENS = 500_000
+
+
+def _no_places() -> np.ndarray:
+    return np.zeros(0, np.uint8)
 
 
 class Span(NamedTuple):
@@ -43,6 +49,8 @@ class Removed:
     offsets: np.ndarray
     min_docs: int  # the thresholds that were applied
     max_share: float
+    starts: np.ndarray = field(default_factory=_no_places)
+    widths: np.ndarray = field(default_factory=_no_places)
 
 
 def count_matrix(token_ids: np.ndarray, offsets: np.ndarray, n_columns: int) -> sp.csr_matrix:
@@ -80,6 +88,10 @@ class Terms(Summarised):
     notes: tuple[Note, ...] = ()
     lemma_choices: tuple[tuple[str, str], ...] = ()  # where this corpus overrules the dictionary
     removed: Removed | None = None  # None where the tokens were given
+    # Each token's place in its document as written, in the smallest unsigned type. A width of 0 is no place.
+    starts: np.ndarray = field(default_factory=_no_places)
+    widths: np.ndarray = field(default_factory=_no_places)
+    lists: WordLists = field(default_factory=WordLists)
 
     @classmethod
     def from_tokens(cls, token_lists: Iterable[Sequence[str]], labels: Labels | None = None) -> "Terms":
@@ -90,7 +102,11 @@ class Terms(Summarised):
         ids, words = pd.factorize(np.fromiter(chain.from_iterable(docs), object), sort=True)
         corpus = Corpus.from_texts(map(" ".join, docs), labels)
         offsets = np.cumsum([0, *map(len, docs)], dtype=np.int64)
-        return cls(corpus, TextSettings(), list(words), len(words), ids.astype(np.int32), offsets)
+        widths = np.fromiter(map(len, words), int, len(words))[ids]
+        starts = np.append(0, np.cumsum(widths + 1))
+        starts = starts[:-1] - np.repeat(starts[offsets[:-1]], np.diff(offsets))
+        tokens = list(words), len(words), ids.astype(np.int32), offsets
+        return cls(corpus, TextSettings(), *tokens, starts=compact(starts), widths=compact(widths))
 
     def __len__(self) -> int:
         return len(self.corpus)
@@ -162,7 +178,9 @@ class Terms(Summarised):
         def part(tokens: "Terms | Removed") -> dict[str, Any]:
             sizes = np.diff(tokens.offsets)
             kept = np.repeat(np.isin(np.arange(len(self)), rows), sizes)
-            return {"token_ids": tokens.token_ids[kept], "offsets": np.append(0, np.cumsum(sizes[rows]))}
+            arrays = {name: getattr(tokens, name) for name in ("token_ids", "starts", "widths")}
+            arrays = {name: array[kept] for name, array in arrays.items() if len(array)}
+            return {**arrays, "offsets": np.append(0, np.cumsum(sizes[rows]))}
 
         removed = self.removed and replace(self.removed, **part(self.removed))
         return replace(self, corpus=self.corpus.take(rows), removed=removed, **part(self))
@@ -179,7 +197,10 @@ class Terms(Summarised):
     @cached_property
     def analyser(self) -> Analyser:
         known = self.removed.boilerplate if self.removed else Boilerplate()
-        return Analyser(self.settings, dict(self.lemma_choices), known)
+        lists = self.lists
+        if len(self.starts) < len(self.token_ids):  # a format 1 file that has not been given its lists
+            lists = WordLists(stop_words=sorted(default_stop_words()))
+        return Analyser(self.settings, lists, dict(self.lemma_choices), known)
 
     def spans(
         self, row: int, words: Collection[str] | None = None, *, boilerplate: bool = False
@@ -188,15 +209,21 @@ class Terms(Summarised):
 
         With `boilerplate`, the words inside it are given too, as `all_counts` has them.
         """
-        if self.removed:
+        if len(self.starts) < len(self.token_ids):  # a format 1 file that has not been given its places
             return _spans(self.analyser.place(self.corpus.texts[row]), words, boilerplate)
-        given = [self.lexicon[i] for i in self.ids(row).tolist()]
-        ends = np.cumsum([len(word) + 1 for word in given]).tolist()
-        found = (Span(word, end - len(word) - 1, end - 1) for word, end in zip(given, ends, strict=True))
-        return [span for span in found if words is None or span.word in words]
+        row, found = range(len(self))[row], []
+        for tokens in (self, self.removed) if boilerplate and self.removed else (self,):
+            at = np.arange(tokens.offsets[row], tokens.offsets[row + 1])
+            if words is not None:
+                at = at[np.isin(tokens.token_ids[at], [self.word_ids.get(word, -1) for word in words])]
+            names, starts = map(self.lexicon.__getitem__, tokens.token_ids[at].tolist()), tokens.starts[at]
+            found += map(Span, names, starts.tolist(), (starts.astype(int) + tokens.widths[at]).tolist())
+        return sorted(found, key=lambda span: span.start) if boilerplate else found
 
     def analyse(self, text: str, *, boilerplate: bool = True) -> list[Span]:
         """Every word of a query or new text that is no stop word, whether or not the corpus has it."""
+        if text in self.word_ids:  # standing alone, a word of the corpus might be cut in another way
+            return [Span(text, 0, len(text))]
         if self.removed:
             return _spans(self.analyser.place(text), None, boilerplate)
         return [Span(found[0], *found.span()) for found in re.finditer(r"\S+", text)]

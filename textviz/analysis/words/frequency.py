@@ -5,7 +5,7 @@ import pandas as pd
 
 from textviz.text import chinese
 from textviz.text.boilerplate import KINDS, Reader
-from textviz.text.segment import segment_one
+from textviz.text.segment import segment
 from textviz.text.terms import Terms
 from textviz.text.trimming import KEPT, REASONS
 
@@ -70,15 +70,12 @@ def boilerplate_table(terms: Terms, n: int = 200) -> pd.DataFrame:
         chosen = np.argsort(-known.documents, kind="stable")[:n]
         for row in np.unique(known.rows[chosen]).tolist():
             text = terms.corpus.texts[row]
-            stream = segment_one(text, settings.unit, settings.user_words)
-            assert stream.places is not None
+            stream = segment([text], settings.unit, settings.user_words)
             stretches = Reader(stream, settings.unit).stretches(stream.batches[0])
             for i in chosen[known.rows[chosen] == row]:
                 for at in np.flatnonzero(stretches.keys == known.keys[i])[:1]:
-                    start, end = (
-                        stream.places[0, stretches.starts[at]],
-                        stream.places[1, stretches.ends[at] - 1],
-                    )
+                    start, last = stream.starts[0][stretches.starts[at]], stretches.ends[at] - 1
+                    end = int(stream.starts[0][last]) + int(stream.widths[0][last])
                     example = " ".join(text[start:end].split())[:_EXAMPLE_WIDTH]
                     found.append((example, KINDS[known.kinds[i]], int(known.documents[i]), row))
     table = pd.DataFrame(found, columns=["first_example", "boilerplate_kind", "documents", "doc"])

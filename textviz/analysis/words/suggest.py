@@ -12,9 +12,10 @@ from scipy.special import rel_entr
 
 from textviz import progress
 from textviz.arrays import largest
+from textviz.cache import cached
 from textviz.han import HAN
 from textviz.text.applier import Applier
-from textviz.text.preprocess import segmented
+from textviz.text.preprocess import segment_corpus
 from textviz.text.terms import Terms
 
 _SAMPLE_TOKENS = 3_000_000  # a larger corpus is judged on evenly spaced parts
@@ -24,9 +25,9 @@ _LEAST_COHESION = 0.45
 
 def _sample(terms: Terms) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The forms, and each token's form and word; its word is -1 if it can be no part of a new phrase."""
-    cut = segmented(terms.corpus, terms.settings)
+    cut = cached(segment_corpus, terms.corpus.texts, terms.settings.cutting)
     words, shapes, _ = cut.words(terms.settings.lemmas)
-    chosen = slice(None, None, cut.n_tokens // _SAMPLE_TOKENS + 1)
+    chosen = slice(None, None, sum(map(len, cut.stream.batches)) // _SAMPLE_TOKENS + 1)
     forms = np.concatenate(cut.stream.batches[chosen])
     applier = Applier(words, terms.analyser.rules, [forms])
     usable = np.append((applier.outcome()[: len(words.names)] >= 0) & ~shapes.is_number, False)
