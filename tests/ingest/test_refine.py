@@ -128,7 +128,7 @@ def test_refinements_outlast_another_reading(corpus):
     )
     again = one("t.csv", csv_text(ROWS), id="", labels="city")
     assert before.carried(corpus, again) == replace(
-        before, added_labels={"x": ["2"]}, with_labels="x", filters=()
+        before, added_labels={"x": ["2"]}, with_labels="x", paused_labels="Fumes"
     )
 
 

@@ -1,15 +1,16 @@
 """What the user has changed about a corpus, in words."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
+from textviz.ingest.corpus import Corpus
 from textviz.ingest.refine import Filter, Refinement
 from textviz.wording import say
 
 
 def _listed(names: Any) -> str:
-    return ", ".join(names[:8]) + "…" * (len(names) > 8)
+    return ", ".join([*names[:8], "…"] if len(names) > 8 else names)
 
 
 def _described(rule: Filter) -> str:
@@ -20,12 +21,17 @@ def _described(rule: Filter) -> str:
     return say(key, what=f"{rule.column or say('columns.text')} {', '.join(tests)}")
 
 
-def changes(now: Refinement) -> Iterator[tuple[str, str, Any]]:
-    """Each change in words, its field, and that field without it."""
+def changes(now: Refinement, loaded: Corpus | None = None) -> Iterator[tuple[str, str, Refinement]]:
+    """Each change that `now` makes: in words, its field, and `now` without it.
+
+    Given the `loaded` corpus, changes to labels that it lacks are left out.
+    """
+    known = {*now.dropped_labels, *dict(now.merged_labels)} if loaded is None else now.known_labels(loaded)
+    dropped = [label for label in now.dropped_labels if label in known]
     simple = {
         "split": say("corpus.was_split", unit=say(f"corpus.split_{now.split}")),
         "with_labels": say("corpus.change_only", what=_listed(now.with_labels)),
-        "dropped_labels": say("corpus.change_dropped", labels=_listed(now.dropped_labels)),
+        "dropped_labels": say("corpus.change_dropped", labels=_listed(dropped)) if dropped else "",
         "since": say("corpus.change_since", date=now.since),
         "until": say("corpus.change_until", date=now.until),
         "language": say("corpus.change_only", what=say(f"corpus.language_{now.language}")),
@@ -33,14 +39,18 @@ def changes(now: Refinement) -> Iterator[tuple[str, str, Any]]:
         "drop_duplicates": say("corpus.change_duplicates"),
     }
     for field in fields(now):
-        if field.name in simple and getattr(now, field.name) != field.default:
-            yield simple[field.name], field.name, field.default
+        if simple.get(field.name) and getattr(now, field.name) != field.default:
+            cleared: dict[str, Any] = {field.name: field.default}
+            yield simple[field.name], field.name, replace(now, **cleared)
     for added in now.added_labels:
-        others = tuple(x for x in now.added_labels if x is not added)
-        yield say("corpus.change_added", label=added[0], count=len(added[1])), "added_labels", others
-    for into in dict.fromkeys(new for _, new in now.merged_labels):
+        without = replace(now, added_labels=tuple(x for x in now.added_labels if x is not added))
+        yield say("corpus.change_added", label=added[0], count=len(added[1])), "added_labels", without
+    for into in dict.fromkeys(new for old, new in now.merged_labels if old in known):
         merged = [old for old, new in now.merged_labels if new == into]
-        apart = tuple(x for x in now.merged_labels if x[1] != into)
-        yield f"{_listed(merged)} → {into}", "merged_labels", apart
+        yield f"{_listed(merged)} → {into}", "merged_labels", now.unmerging(into, loaded)
     for rule in now.filters:
-        yield _described(rule), "filters", tuple(x for x in now.filters if x is not rule)
+        yield (
+            _described(rule),
+            "filters",
+            replace(now, filters=tuple(x for x in now.filters if x is not rule)),
+        )

@@ -1,25 +1,32 @@
 """Makes one Corpus of what was read from the files. Files with the same columns share their guesses."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from textviz.errors import TextvizError
 from textviz.ingest import columns as guess
+from textviz.ingest.cells import guess_separator, joined, parse_labels, remainder
 from textviz.ingest.columns import Columns
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.dates import parse_dates
 from textviz.ingest.formats.tagged import DIALECTS
-from textviz.ingest.labels import guess_separator, parse_labels
 from textviz.ingest.names import hint
-from textviz.ingest.origin import Layout, ReadOptions
+from textviz.ingest.origin import Layout, Origin, ReadOptions
 from textviz.ingest.split import LENGTH, split
 from textviz.wording import Note, note
 
 FEW_FILES, LONG_FILE = 50, 3_000  # so few files, typically of so many characters, are cut into pieces
 _LITERATURE = {dialect.name for dialect in DIALECTS}
+_COLUMN_NOTES = {
+    f"ingest.{name}"
+    for name in ("doubtful_text", "assumed_day_first", "assumed_month_first", "unread_dates", "blank_texts")
+}
 
 
 @dataclass
@@ -30,6 +37,7 @@ class Table:
     format: str
     columns: Columns
     unit: str = ""
+    rows: Sequence[int] = ()  # their numbers in the file, unless they count from 1
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -130,14 +138,42 @@ def _layout(group: Group, first: Table, options: ReadOptions, by_file: bool) -> 
     return Layout(tuple(group.columns), text, labels, "".join(date), "".join(ids), separator)
 
 
+def _chosen(layout: Layout, columns: Columns, options: ReadOptions) -> Layout:
+    """`layout`, with the choices in `options` that name its columns, or that say that there is none."""
+    chosen: dict[str, Any] = {}
+    for use in ("text", "labels", "date", "id"):
+        wanted = getattr(options, use)
+        names = [wanted] if isinstance(wanted, str) else wanted or ()
+        found = tuple(dict.fromkeys(x for name in names if (x := guess.find(name, columns))))
+        if found or (wanted is not None and not wanted and use != "text"):
+            chosen[use] = "".join(found) if isinstance(wanted, str) else found
+    separator = options.label_separator
+    if separator is None and chosen.get("labels", layout.labels) == layout.labels:
+        separator = layout.label_separator
+    elif separator is None:
+        plural = any(
+            re.search(r"(?i)(label|tag|keyword|topic|categorie)s|关键词", x) for x in chosen["labels"]
+        )
+        separator = guess_separator([x for name in chosen["labels"] for x in columns[name]], plural=plural)
+    return replace(layout, **chosen, label_separator=separator, main_text="", day_first=None, year_first=None)
+
+
 def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[Corpus, Layout]:
-    texts = columns[layout.text[0]]
+    texts, written = columns[layout.text[0]], {}
+    main = max(layout.text, key=lambda name: sum(map(len, columns[name])))
     if len(layout.text) > 1:
-        rows = zip(*(columns[name] for name in layout.text), strict=True)
-        texts = ["\n\n".join(cell for cell in row if cell.strip()) for row in rows]
-    # A column stays among the metadata unless the corpus holds all that it says.
-    used = {layout.id, *(x[0] for x in (layout.text, layout.labels) if len(x) == 1)} - {"file"}
-    used |= {name for name in layout.text if hint(name, "text") > 2}
+        rows, place = (
+            list(zip(*(columns[name] for name in layout.text), strict=True)),
+            layout.text.index(main),
+        )
+        texts, layout = list(map(joined, rows)), replace(layout, main_text=main)
+        # The longest column is not kept a second time, but for cells that the text does not give back.
+        written[main] = [
+            "" if remainder(text, row[:place], row[place + 1 :]) == row[place] else row[place]
+            for text, row in zip(texts, rows, strict=True)
+        ]
+    # A column stays among the metadata unless the corpus shows all that it says.
+    used = {layout.id, *(layout.labels if len(layout.labels) == 1 else ())} - {"file", ""}
     days = np.full(len(texts), "NaT", "datetime64[D]")
     notes: list[Note] = []
     if not options.text and hint(layout.text[0], "text") < 3 and guess.is_categorical(texts[:500]):
@@ -156,7 +192,9 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
         elif not any(":" in cell for cell in columns[layout.date]):
             used.add(layout.date)
     labelled = {name: columns[name] for name in layout.labels}
-    kept = {name: cells for name, cells in columns.items() if name not in used}
+    used -= set(layout.text)
+    kept = {name: cells for name, cells in columns.items() if name not in used and name != main}
+    written |= {name: cells for name, cells in columns.items() if name in used}
     corpus = Corpus(
         texts=texts,
         labels=parse_labels(labelled, layout.label_separator) if labelled else [[] for _ in texts],
@@ -165,6 +203,7 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
         sources=np.arange(len(texts)),
         metadata=pd.DataFrame(kept, index=range(len(texts)), dtype="str"),
         notes=tuple(notes),
+        written=pd.DataFrame(written, index=range(len(texts)), dtype="str"),
     )
     return corpus, layout
 
@@ -178,45 +217,130 @@ def _joined(parts: list[Corpus]) -> Corpus:
         sources=np.arange(sum(map(len, parts))),
         metadata=pd.concat([part.metadata for part in parts], ignore_index=True).fillna(""),
         notes=tuple(x for part in parts for x in part.notes),
+        written=pd.concat([part.written for part in parts], ignore_index=True).fillna(""),
     )
 
 
-def assemble(tables: list[Table], options: ReadOptions) -> tuple[Corpus, list[Layout], list[dict]]:
-    """The corpus, its layouts, and for each table what its FileReport says of them."""
-    paths, units = _places(tables), _units(tables, options)
-    groups = _groups(tables, paths)
+def _corpus(
+    groups: list[Group], layouts: list[Layout], places: list[np.ndarray], options: ReadOptions
+) -> tuple[Corpus, tuple[Layout, ...]]:
+    """The documents of all groups, each at its place. Those with no id of their own have ""."""
     for name in (*(options.text or ()), *(options.labels or ()), options.date, options.id):
         if name:
             guess.require(name, [group.columns for group in groups])
-    parts: list[Corpus] = []
-    layouts: list[Layout] = []
-    layout_of: dict[int, int] = {}
-    for group in groups:
+    made = [_documents(x.columns, layout, options) for x, layout in zip(groups, layouts, strict=True)]
+    corpus = made[0][0]
+    if len(made) > 1:
+        corpus = _joined([part for part, _ in made]).take(np.argsort(np.concatenate(places)))
+    if not any(map(guess.LETTER.search, corpus.texts)):
+        raise TextvizError("ingest.wordless_column", name=", ".join(layouts[0].text))
+    if blank := sum(not text or text.isspace() for text in corpus.texts):
+        corpus = replace(corpus, notes=(*corpus.notes, note("ingest.blank_texts", count=blank)))
+    return corpus, tuple(layout for _, layout in made)
+
+
+def _row_ids(corpus: Corpus) -> list[str]:
+    """Rows are counted from below the header, blank ones too, and on through all files and sheets."""
+    headers = np.array([*(file.header or 0 for file in corpus.origin.report), 0])[corpus.files]
+    steps = np.diff(corpus.rows, prepend=0)
+    starts = (steps <= 0) | (np.diff(corpus.files, prepend=-2) != 0)
+    return list(map(str, np.cumsum(np.where(starts, np.maximum(corpus.rows - headers, 1), steps)).tolist()))
+
+
+def _line_numbers(text: str, lines: list[str]) -> list[int]:
+    numbers, start, number = [], 0, 0
+    for line in lines:
+        found = text.find(line, start)
+        numbers.append(number := number + text.count("\n", start, found))
+        start = found + len(line)
+    return numbers
+
+
+def _split(corpus: Corpus, prose: np.ndarray) -> Corpus:
+    """Cut as its report says. `prose` is a mask of the files that are one text each."""
+    origin = corpus.origin
+    units = np.array([file.split for file in origin.report])
+    if (units != "none").any():
+        # The pieces of a text are the only table that it has, but a table's rows are remembered whole.
+        uncut = corpus.remembering() if (units[~prose] != "none").any() else corpus
+        corpus, parents = split(uncut, units[corpus.files].tolist(), origin.options.length or LENGTH)
+        rows, starts = corpus.rows.copy(), np.searchsorted(parents, np.arange(len(uncut) + 1))
+        for row in np.flatnonzero(prose[uncut.files]):
+            part = slice(starts[row], starts[row + 1])
+            by_line = units[uncut.files[row]] == "line"
+            pieces = corpus.texts[part]
+            rows[part] += _line_numbers(uncut.texts[row], pieces) if by_line else range(len(pieces))
+        # The lines of a file with a document a line are unrelated, unlike the paragraphs of a novel.
+        apart = (np.diff(parents, prepend=-1) > 0) | (prose & (units == "line"))[corpus.files]
+        corpus = replace(corpus, rows=rows, sources=np.cumsum(apart) - 1)
+    counts = np.bincount(corpus.files, minlength=len(units)).tolist()
+    report = tuple(replace(file, documents=n) for file, n in zip(origin.report, counts, strict=True))
+    return replace(corpus, origin=replace(origin, report=report))
+
+
+def assemble(tables: list[Table], origin: Origin) -> Corpus:
+    """One corpus of `tables`, which are the files of `origin` that were not skipped."""
+    options, report = origin.options, list(origin.report)
+    read = np.array([place for place, file in enumerate(report) if not file.skipped])
+    paths, units = _places(tables), _units(tables, options)
+    groups, layouts = _groups(tables, paths), []
+    for place, group in enumerate(groups):
         first = tables[group.files[0]]
         by_file = bool(first.unit) and 1 < len(group.files) < FEW_FILES and units[group.files[0]] != "none"
-        part, layout = _documents(group.columns, _layout(group, first, options, by_file), options)
-        layout_of |= dict.fromkeys(group.files, len(layouts))
-        parts.append(part)
-        layouts.append(layout)
-    order = [place for group in groups for place in group.files]
-    files = np.repeat(order, [len(tables[place]) for place in order])
-    corpus = parts[0]
-    if len(parts) > 1:
-        corpus, files = _joined(parts).take(np.argsort(files, kind="stable")), np.sort(files)
+        layouts.append(_layout(group, first, options, by_file))
+        for n in group.files:
+            report[read[n]] = replace(report[read[n]], split=units[n], layout=place)
+    owners = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+    corpus, made = _corpus(
+        groups, layouts, [np.flatnonzero(np.isin(owners, x.files)) for x in groups], options
+    )
+    corpus = replace(
+        corpus,
+        origin=replace(origin, layouts=made, report=tuple(report)),
+        sources=np.arange(len(corpus)),
+        files=read[owners],
+        rows=np.concatenate([table.rows or np.arange(1, len(table) + 1) for table in tables]),
+    )
     named = [
         "/".join(path) if x.unit and len(tables) > 1 else "" for x, path in zip(tables, paths, strict=True)
     ]
-    ids = [
-        x or named[n] or str(row)
-        for row, (x, n) in enumerate(zip(corpus.ids, files.tolist(), strict=True), 1)
-    ]
-    corpus = replace(corpus, ids=ids, sources=np.arange(len(corpus)))
-    if set(units) != {"none"}:
-        corpus, parents = split(corpus, [units[n] for n in files], options.length or LENGTH)
-        files = files[parents]
-        # The lines of a file with a document a line are unrelated, unlike the paragraphs of a novel.
-        apart = np.array([bool(x.unit) and unit == "line" for x, unit in zip(tables, units, strict=True)])
-        corpus = replace(corpus, sources=np.cumsum((np.diff(parents, prepend=-1) > 0) | apart[files]) - 1)
-    counts = np.bincount(files, minlength=len(tables)).tolist()
-    facts = [{"split": units[n], "layout": layout_of[n], "documents": counts[n]} for n in range(len(tables))]
-    return replace(corpus, ids=guess.unique(corpus.ids)), layouts, facts
+    ids = [x or named[n] or y for x, n, y in zip(corpus.ids, owners.tolist(), _row_ids(corpus), strict=True)]
+    prose = np.isin(np.arange(len(report)), read[[bool(table.unit) for table in tables]])
+    return _split(replace(corpus, ids=guess.unique(ids)), prose)
+
+
+def choose_columns(corpus: Corpus, **choices: Any) -> Corpus:
+    """`corpus`, as it was read, with other columns in use. It needs no file.
+
+    `choices` are the keywords text, labels, date, id, label_separator, day_first and year_first of `read`.
+    """
+    origin, uncut = corpus.origin, corpus if corpus.whole is None else corpus.whole
+    if not origin.layouts:
+        raise TextvizError("ingest.no_columns")
+    kept = origin.options.keywords()
+    for name, detail in (("labels", "label_separator"), ("date", "day_first"), ("date", "year_first")):
+        if name in choices:
+            kept.pop(detail, None)
+    if len(origin.layouts) == 1:  # what is not chosen now must not be guessed another way
+        kept |= {name: getattr(origin.layouts[0], name) for name in ("text", "labels", "date", "id")}
+    options = ReadOptions.of(**kept | choices)
+    layout_of = np.array([*(file.layout for file in origin.report), 0])[uncut.files]
+    places = [np.flatnonzero(layout_of == n) for n in range(len(origin.layouts))]
+    groups, layouts = [], []
+    for old, rows in zip(origin.layouts, places, strict=True):
+        groups.append(
+            Group([], {name: uncut.column(name).iloc[rows].tolist() for name in old.columns}, (), "")
+        )
+        layouts.append(_chosen(old, groups[-1].columns, options))
+    new, made = _corpus(groups, layouts, places, options)
+    same_ids = np.array([x.id == y.id for x, y in zip(origin.layouts, made, strict=True)])[layout_of]
+    ids = zip(same_ids, uncut.ids, new.ids, _row_ids(uncut), strict=True)
+    new = replace(
+        uncut,
+        **{name: getattr(new, name) for name in ("texts", "labels", "dates", "metadata", "written")},
+        ids=guess.unique([old if same else own or row for same, old, own, row in ids]),
+        name=corpus.name,
+        notes=(*new.notes, *(x for x in corpus.notes if x.key not in _COLUMN_NOTES)),
+        origin=replace(origin, options=options, layouts=made),
+    )
+    return new if uncut is corpus else _split(new, np.zeros(len(origin.report), bool))

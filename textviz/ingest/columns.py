@@ -8,8 +8,8 @@ import numpy as np
 
 from textviz.errors import TextvizError
 from textviz.han import width
+from textviz.ingest.cells import guess_separator, labels_in
 from textviz.ingest.dates import parse_dates
-from textviz.ingest.labels import guess_separator, labels_in
 from textviz.ingest.names import hint
 
 Columns = dict[str, list[str]]

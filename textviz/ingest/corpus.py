@@ -1,5 +1,6 @@
 """The documents as written, with what is known about each. Row i is document i in every later record."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,16 +11,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from textviz.errors import TextvizError
-from textviz.ingest import limits
+from textviz.ingest import cells, limits
 from textviz.ingest.columns import unique
 from textviz.ingest.dates import parse_dates
 from textviz.ingest.decode import without_surrogates
-from textviz.ingest.origin import Origin
+from textviz.ingest.origin import Layout, Origin
 from textviz.summary import Summarised
 from textviz.wording import Note, say
 
 Labels = Iterable[Any]
 _SEVERAL = (list, tuple, set, frozenset, np.ndarray, pd.Series)
+_KEYWORDS = re.compile(r"(?i)key[ _]?words?$|关键[词字]|關鍵[詞字]")
 
 
 def _listed(values: Any, name: str) -> list[Any]:
@@ -47,8 +49,14 @@ def _names(given: Any, row: int) -> list[str]:
     return list(dict.fromkeys(filter(None, sorted(names) if isinstance(given, set | frozenset) else names)))
 
 
+def _unset() -> np.ndarray:
+    return np.zeros(0, np.int64)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus(Summarised):
+    """Documents with their labels, dates and other columns. `read` and `from_texts` make one."""
+
     texts: list[str]
     labels: list[list[str]]
     ids: list[str]
@@ -58,6 +66,27 @@ class Corpus(Summarised):
     name: str = ""
     notes: tuple[Note, ...] = ()
     origin: Origin = field(default_factory=Origin)
+    files: np.ndarray = field(default_factory=_unset)  # a place in `origin.report`; -1 where unknown
+    rows: np.ndarray = field(default_factory=_unset)  # the row, line or record there, from 1; 0 where unknown
+    batches: np.ndarray = field(default_factory=_unset)  # 0 for the first reading, 1 for the next added
+    written: pd.DataFrame = field(default_factory=pd.DataFrame)  # the label, date and id columns as written
+    whole: "Corpus | None" = None  # the corpus before it was refined, or before a table's rows were split
+    whole_rows: np.ndarray = field(default_factory=_unset)  # each document's row in `whole`
+    frame: pd.DataFrame | None = field(default=None, compare=False)  # shares the DataFrame that was read
+
+    def __post_init__(self) -> None:
+        counts = [file.documents for file in self.origin.report]
+        defaults = {
+            "files": lambda: np.repeat(range(len(counts)), counts) if sum(counts) == len(self) else -1,
+            "rows": lambda: 0,
+            "batches": lambda: 0,
+            "whole_rows": lambda: np.arange(len(self)),
+        }
+        for name, default in defaults.items():
+            if len(getattr(self, name)) != len(self):
+                object.__setattr__(self, name, np.full(len(self), default(), np.int64))
+        if len(self.written) != len(self):
+            object.__setattr__(self, "written", pd.DataFrame(index=range(len(self))))
 
     @classmethod
     def from_texts(
@@ -87,6 +116,7 @@ class Corpus(Summarised):
             dates=days,
             sources=np.arange(len(texts)),
             metadata=pd.DataFrame(index=range(len(texts))),
+            rows=np.arange(1, len(texts) + 1),
         )
 
     def __len__(self) -> int:
@@ -107,15 +137,94 @@ class Corpus(Summarised):
         return np.fromiter(map(len, self.texts), np.int64, len(self))
 
     @cached_property
+    def no_answer(self) -> np.ndarray:
+        """A mask of the documents that are blank, or say only such as "N/A", "No comment" or "(空)"."""
+        short = np.flatnonzero(self.lengths <= 2 * cells.LONGEST_NON_ANSWER)
+        mask = np.zeros(len(self), bool)
+        mask[short] = [cells.is_non_answer(self.texts[row]) for row in short.tolist()]
+        return mask
+
+    @cached_property
     def first_copies(self) -> np.ndarray:
-        """For each document, the first row with exactly its text. Empty documents are nobody's copies."""
+        """For each document, the first row with exactly its text. Non-answers are nobody's copies."""
         first: dict[str, int] = {}
-        rows = (first.setdefault(text, row) if text else row for row, text in enumerate(self.texts))
-        return np.fromiter(rows, np.int64, len(self))
+        rows = np.fromiter(map(first.setdefault, self.texts, range(len(self))), np.int64, len(self))
+        return np.where(self.no_answer, np.arange(len(self)), rows)
 
     @cached_property
     def is_duplicate(self) -> np.ndarray:
+        """A mask of the documents whose text an earlier one has."""
         return self.first_copies != np.arange(len(self))
+
+    @cached_property
+    def keywords(self) -> tuple[str, ...]:
+        """The authors' keywords, sorted: all that the columns named like "Keywords" or "关键词" hold."""
+        found: set[str] = set()
+        for name in filter(_KEYWORDS.search, self.columns):
+            distinct = self.column(name).unique().tolist()
+            separator = cells.guess_separator(distinct, plural=True)
+            found.update(word for cell in distinct for word in cells.labels_in(cell, separator))
+        return tuple(sorted(found))
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of all columns that were read, in their order, whatever each is used for."""
+        read = [name for layout in self.origin.layouts for name in layout.columns]
+        return list(dict.fromkeys([*read, *self.metadata]))
+
+    def column(self, name: str) -> pd.Series:
+        """Each document's cell in the column `name`, as text, whatever the column is used for."""
+        if name not in self.columns:
+            raise TextvizError("ingest.no_column", name=name, columns=", ".join(self.columns))
+        if self.whole is not None and name in self.whole.columns:
+            return self.whole.column(name).iloc[self.whole_rows].reset_index(drop=True)
+        blank = pd.Series("", index=range(len(self)), dtype="str")
+        found = self.metadata.get(name, blank)
+        if name in self.written:
+            found = found.where(found != "", self.written[name])
+        places = np.array([*(file.layout for file in self.origin.report), 0])[self.files]
+        for place, layout in enumerate(self.origin.layouts):
+            if (held := self._held(name, layout)) is not None:
+                found = found.astype(object).where((found != "") | (places != place), held)
+        return found.rename(name)
+
+    def _held(self, name: str, layout: Layout) -> pd.Series | None:
+        """A column that is kept only as the texts or, by the first release, as the labels, dates or ids."""
+        absent = [x for x in layout.text if x not in self.metadata]
+        if layout.text == (name,):
+            return pd.Series(self.texts, dtype=object)
+        if name == (layout.main_text or next(iter(absent), None)):
+            others = [self.metadata.get(x, [""] * len(self)) for x in layout.text]
+            place, rows = layout.text.index(name), zip(self.texts, zip(*others, strict=True), strict=True)
+            return pd.Series([cells.remainder(x, y[:place], y[place + 1 :]) for x, y in rows], dtype=object)
+        if name in self.written or (name in self.metadata and len(self.origin.layouts) == 1):
+            return None
+        if layout.labels == (name,):
+            return pd.Series([layout.label_separator.join(names) for names in self.labels], dtype=object)
+        use = {layout.id: "id", layout.date: "date"}.get(name)
+        return self.listing(opening=0)[use] if use else None
+
+    def numbers(self, column: str) -> np.ndarray | None:
+        """The numbers in `column`, such as a rating, with NaN for blanks. None if it holds other things."""
+        found = self.column(column)
+        return cells.parse_numbers(found) if cells.is_numeric(found) else None
+
+    def source_table(self) -> pd.DataFrame:
+        """The table that was read, with all its rows and columns. Document i is from row `whole_rows[i]`.
+
+        A DataFrame comes back as it was given. From a file or a saved project, the cells are text.
+        """
+        if self.whole is not None:
+            return self.whole.source_table()
+        if self.frame is not None:
+            return self.frame.copy(deep=False)
+        if not self.origin.layouts:
+            return self.table()
+        table = pd.DataFrame({name: self.column(name) for name in self.columns})
+        for name in self.origin.index:
+            if table[name].str.fullmatch(r"0|-?[1-9]\d{0,17}").all():
+                table[name] = table[name].astype(np.int64)
+        return table.set_index(list(self.origin.index)) if self.origin.index else table
 
     def take(self, rows: ArrayLike) -> "Corpus":
         """The documents in `rows`, given as row numbers or as a mask."""
@@ -130,20 +239,43 @@ class Corpus(Summarised):
             dates=self.dates[kept],
             sources=self.sources[kept],
             metadata=self.metadata.iloc[kept].reset_index(drop=True),
+            files=self.files[kept],
+            rows=self.rows[kept],
+            batches=self.batches[kept],
+            written=self.written.iloc[kept].reset_index(drop=True),
+            whole_rows=_unset() if self.whole is None else self.whole_rows[kept],
+            frame=None if self.frame is None else self.frame.iloc[kept],
         )
+
+    def remembering(self) -> "Corpus":
+        """The same documents, such that whatever is taken or split from them keeps these as its `whole`."""
+        if self.whole is not None:
+            return self
+        return replace(self, whole=self, written=pd.DataFrame(), frame=None)
+
+    def listing(self, rows: ArrayLike | None = None, opening: int | None = None) -> pd.DataFrame:
+        """The id, labels, date and text of `rows` (all by default), as text; "" where there is none.
+
+        With `opening`, the last column is "opening" instead: so many characters of the text, on one line.
+        """
+        kept = np.arange(len(self)) if rows is None else np.asarray(rows, np.int64)
+        places, dates = kept.tolist(), self.dates[kept]
+        texts = [self.texts[row] for row in places]
+        if opening is not None:
+            texts = [" ".join(text[: 4 * opening].split())[:opening] for text in texts]
+        columns = {
+            "id": [self.ids[row] for row in places],
+            "labels": ["; ".join(self.labels[row]) for row in places],
+            "date": np.where(np.isnat(dates), "", dates.astype(str)),
+            "text" if opening is None else "opening": texts,
+        }
+        return pd.DataFrame(columns, dtype="str")
 
     def table(self, width: int | None = None) -> pd.DataFrame:
         """A row for each document, with its text cut to `width` characters. Empty columns are left out."""
-        texts = (
-            self.texts if width is None else [" ".join(x[: 2 * width].split())[:width] for x in self.texts]
-        )
-        own: dict[str, Any] = {"id": self.ids}
-        if any(self.labels):
-            own["labels"] = ["; ".join(names) for names in self.labels]
-        if not np.isnat(self.dates).all():
-            own["date"] = np.where(np.isnat(self.dates), "", self.dates.astype(str))
-        table = pd.DataFrame({**own, "text": texts}, dtype="str")
-        table = pd.concat([table, self.metadata.loc[:, self.metadata.ne("").any()]], axis=1)
+        own = self.listing(opening=width).rename(columns={"opening": "text"})
+        own = own.drop(columns=[name for name in ("labels", "date") if own[name].eq("").all()])
+        table = pd.concat([own, self.metadata.loc[:, self.metadata.ne("").any()]], axis=1)
         return table.set_axis(unique(list(table.columns)), axis=1)
 
     def summary(self) -> tuple[str, pd.DataFrame]:

@@ -7,7 +7,7 @@ from statistics import median
 from textviz.han import width
 from textviz.ingest.columns import unique
 from textviz.ingest.names import is_column_name
-from textviz.ingest.wrapping import ends_sentence
+from textviz.ingest.sentences import ends_sentence
 
 Row = Sequence[str]
 LOOK = 200  # the rows that are looked at

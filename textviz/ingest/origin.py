@@ -28,6 +28,7 @@ class ReadOptions:
     separator: tuple[tuple[str, str], ...] = ()
     header: tuple[tuple[str, int], ...] = ()
     sheet: tuple[tuple[str, str], ...] = ()
+    year_first: bool | None = None
 
     @classmethod
     def of(cls, **keywords: Any) -> "ReadOptions":
@@ -68,6 +69,10 @@ class Layout:
     id: str = ""
     label_separator: str = ""
     day_first: bool | None = None  # None where no date begins with a day or a month
+    year_first: bool | None = None  # None where no date could begin with a year of two digits
+    name: str = ""  # of the program whose export it is, where that is known
+    questions: tuple[str, ...] = ()  # the columns of a survey's open answers
+    main_text: str = ""  # of several text columns, the one that is kept only within the texts
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,7 @@ class Origin:
     options: ReadOptions = field(default_factory=ReadOptions)
     layouts: tuple[Layout, ...] = ()
     report: tuple[FileReport, ...] = ()
+    index: tuple[str, ...] = ()  # the columns that were a DataFrame's index
 
     def python(self) -> str:
         """The call that reads the corpus again, from the folder that holds its files."""
@@ -100,6 +106,8 @@ class Origin:
         options = [f"{name}={value!r}" for name, value in self.options.keywords().items()]
         if self.sample:
             return f"tv.sample({', '.join([repr(self.sample), *options])})"
+        if self.report and not files:
+            return f"tv.read({', '.join(['frame', *options])})"
         return f"tv.read({', '.join([repr(files), *options])})" if files else "tv.Corpus.from_texts(texts)"
 
 

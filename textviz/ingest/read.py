@@ -1,6 +1,6 @@
 """Files, folders and uploads to a Corpus, with a report of what was read, guessed and skipped."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
@@ -18,8 +18,8 @@ from textviz.ingest.columns import LETTER
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.files import Source, name_of
 from textviz.ingest.formats.choose import read_file
-from textviz.ingest.formats.file import File, Prose
-from textviz.ingest.origin import FileReport, Origin, ReadOptions, check_split
+from textviz.ingest.formats.file import File, Prose, frame_columns
+from textviz.ingest.origin import PER_FILE, FileReport, Origin, ReadOptions, check_split
 from textviz.ingest.split import pieces
 from textviz.ingest.unpack import Found, Unpacker
 from textviz.wording import note
@@ -29,29 +29,62 @@ _ROUTINE = ("ingest.above_header", "ingest.page_furniture")  # told in the load 
 
 
 def read(
-    paths: Place | Iterable[Place],
+    paths: Place | Iterable[Place] | pd.DataFrame,
     *,
     text: str | Sequence[str] | None = None,
     labels: str | Sequence[str] | None = None,
     date: str | None = None,
-    **options: Any,
+    id: str | None = None,
+    label_separator: str | None = None,
+    day_first: bool | None = None,
+    year_first: bool | None = None,
+    split: str | None = None,
+    length: int | None = None,
+    encoding: str | Mapping[str, str] | None = None,
+    separator: str | Mapping[str, str] | None = None,
+    header: int | Mapping[str, int] | None = None,
+    sheet: str | Mapping[str, str] | None = None,
 ) -> Corpus:
-    """A file, a folder or a list of them. Whatever is left out is guessed; "" says that there is none.
+    """The documents of files or of a DataFrame. Whatever is left out is guessed; "" says that there is none.
 
+    paths: a file, a folder, a list of them, or a DataFrame, whose index and columns are kept
     text, labels: a column or several; "folder" and "file" hold the names of those
     date, id: a column
     label_separator: what stands between two labels in a cell
-    day_first: whether 03/04/2021 is in April
+    day_first: whether 03/04/2021 is in April; year_first: whether 21/03/04 is in 2021
     split: "none", "line", "paragraph", "sentence" or "length"; length: a piece's most characters
     encoding, separator, header (its row, from 1; 0 for none), sheet: one value, or a dict by file name
     """
+    options = ReadOptions.of(
+        text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
+        year_first=year_first, split=split, length=length, encoding=encoding, separator=separator,
+        header=header, sheet=sheet,
+    )  # fmt: skip
+    if isinstance(paths, pd.DataFrame):
+        return _read_frame(paths, options)
     if isinstance(paths, str | PathLike):
         paths = [paths]
     given: list[Any] = list(paths) if isinstance(paths, Iterable) and not hasattr(paths, "read") else [paths]
-    if hasattr(paths, "columns") or not all(isinstance(path, str | PathLike) for path in given):
+    if isinstance(paths, pd.Series | Mapping) and not all(Path(str(x)[:250]).exists() for x in given[:1]):
+        given = [paths]
+    if not all(isinstance(path, str | PathLike) for path in given):
         raise TextvizError("ingest.not_paths", kind=type(paths).__name__)
-    sources = [Path(path).expanduser() for path in given]
-    return load(sources, ReadOptions.of(text=text, labels=labels, date=date, **options))
+    return load([Path(path).expanduser() for path in given], options)
+
+
+def _read_frame(frame: pd.DataFrame, options: ReadOptions) -> Corpus:
+    check_split(options.split, options.length)
+    limits.check_documents(len(frame))
+    if frame.empty:
+        raise TextvizError("ingest.empty_frame")
+    columns, index = frame_columns(frame)
+    report = (FileReport("DataFrame", "DataFrame"),)
+    corpus = assemble([Table("DataFrame", "DataFrame", columns)], Origin((), "", options, (), report, index))
+    unused = [note("ingest.not_for_frames", name=name) for name in PER_FILE if getattr(options, name)]
+    corpus, shared = replace(corpus, name="DataFrame", notes=(*corpus.notes, *unused)), frame.copy(deep=False)
+    if corpus.whole is None:
+        return replace(corpus, frame=shared)
+    return replace(corpus, whole=replace(corpus.whole, frame=shared))
 
 
 def read_uploads(uploads: Sequence[tuple[str, bytes]], **options: Any) -> Corpus:
@@ -76,15 +109,11 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
         unpacker = Unpacker(unpacked_bytes or limits.UNPACKED_BYTES)
         with progress.part(0, 0.8), closing(unpacker.files(sources)) as files:
             tables, report = _read_files(files, options)
+        tops = tuple(dict.fromkeys(name_of(source).partition("/")[0] for source in sources))
         with progress.part(0.8, 1):
-            corpus, layouts, facts = assemble(tables, options)
+            corpus = assemble(tables, Origin(tops, "", options, (), tuple(report)))
     except MemoryError:
         raise TextvizError("ingest.out_of_memory") from None
-    if not any(map(LETTER.search, corpus.texts)):
-        raise TextvizError("ingest.wordless_column", name=", ".join(layouts[0].text))
-    found = iter(facts)
-    report = [file if file.skipped else replace(file, **next(found)) for file in report]
-    names = tuple(map(name_of, sources))
     notes = list(corpus.notes)
     if failed := [x for x in report if x.skipped and x.skipped.key != "ingest.clutter"]:
         key = "ingest.some_skipped" if len(failed) > 1 else "ingest.one_skipped"
@@ -93,15 +122,8 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
         notes += [x for x in report[0].notes if x.key not in _ROUTINE]
     elif mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]:
         notes.append(note("ingest.some_mended", count=len(mended), name=mended[0].name))
-    if blank := sum(not text or text.isspace() for text in corpus.texts):
-        notes.append(note("ingest.blank_texts", count=blank))
-    tops = list(dict.fromkeys(name.partition("/")[0] for name in names))
-    return replace(
-        corpus,
-        name=tops[0] + f" +{len(tops) - 1}" * (len(tops) > 1),
-        notes=tuple(notes),
-        origin=Origin(tuple(tops), "", options, tuple(layouts), tuple(report)),
-    )
+    name = f"{tops[0]} +{len(tops) - 1}" if len(tops) > 1 else tops[0]
+    return replace(corpus, name=name, notes=tuple(notes))
 
 
 def _read_files(
@@ -134,7 +156,7 @@ def _table(file: File, found: Found, worded: bool) -> Table:
         content = {name: [getattr(content, name)] for name in ("text", "title", "date")}
     if not any(any(map(LETTER.search, cells) if worded else cells) for cells in content.values()):
         raise TextvizError("ingest.wordless")
-    return Table(file.name, file.facts["format"], content, unit)
+    return Table(file.name, file.facts["format"], content, unit, file.rows)
 
 
 def _nothing_read(report: list[FileReport]) -> TextvizError:

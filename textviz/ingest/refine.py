@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textviz.checks import require_among
+from textviz.checks import require_among, require_type
 from textviz.errors import TextvizError
+from textviz.ingest.cells import parse_numbers
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.dates import between
 from textviz.ingest.language import LANGUAGES, language
@@ -35,7 +36,7 @@ def _freeze(record: Any, *names: str) -> None:
 class Filter:
     """Keeps the documents that meet all that is given, or with `exclude` the others."""
 
-    column: str  # of the metadata; "" is the text itself
+    column: str  # "" is the text itself
     values: tuple[str, ...] = ()  # the cell is one of these
     contains: str = ""  # in any case
     low: float | None = None
@@ -46,9 +47,8 @@ class Filter:
         _freeze(self, "values")
 
     def keeps(self, corpus: Corpus) -> np.ndarray:
-        if self.column and self.column not in corpus.metadata:
-            raise TextvizError("ingest.no_column", name=self.column, columns=", ".join(corpus.metadata))
-        cells = corpus.metadata[self.column] if self.column else pd.Series(corpus.texts, dtype=object)
+        """A mask of the documents of `corpus` that pass."""
+        cells = corpus.column(self.column) if self.column else pd.Series(corpus.texts, dtype=object)
         kept = np.ones(len(corpus), bool)
         if self.values:
             kept &= cells.isin(self.values).to_numpy()
@@ -56,7 +56,7 @@ class Filter:
             kept &= cells.str.contains(self.contains, case=False, regex=False).to_numpy(bool)
         if self.low is not None or self.high is not None:
             low, high = -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
-            kept &= pd.to_numeric(cells, errors="coerce").astype(float).between(low, high).to_numpy()
+            kept &= pd.Series(parse_numbers(cells)).between(low, high).to_numpy()
         return kept != self.exclude
 
 
@@ -76,6 +76,9 @@ class Refinement:
     language: str = ""  # keeps the documents that are mostly "zh" or mostly "en"
     only_ids: tuple[str, ...] = ()  # a sub-corpus, by document id; empty keeps all
     drop_duplicates: bool = False  # keeps the first of each text
+    # Without effect: `with_labels`, and (`since`, `until`), while their column is not the one in use.
+    paused_labels: tuple[str, ...] = ()
+    paused_dates: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check_split(self.split, self.length)
@@ -84,6 +87,7 @@ class Refinement:
         for name in ("since", "until"):  # a year may come as a number, and a day as a date
             object.__setattr__(self, name, str(getattr(self, name) or ""))
         _freeze(self, "added_labels", "merged_labels", "with_labels", "dropped_labels", "filters", "only_ids")
+        _freeze(self, "paused_labels", "paused_dates")
 
     def merging(self, labels: Sequence[str], into: str) -> "Refinement":
         """With `labels`, as they are now named, made one. What was chosen for them follows."""
@@ -96,10 +100,31 @@ class Refinement:
             dropped_labels=tuple(x for x in self.dropped_labels if x not in renamed and x != into),
         )
 
+    def unmerging(self, into: str, corpus: Corpus | None = None) -> "Refinement":
+        """With the label `into` taken apart again. What was chosen for it holds for its parts in `corpus`."""
+        parts = [old for old, new in self.merged_labels if new == into]
+        if corpus is None or into in {*corpus.label_rows, *dict(self.added_labels)}:
+            parts.insert(0, into)
+
+        def apart(labels: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(x for name in labels for x in (parts if name == into else [name])))
+
+        return replace(
+            self,
+            merged_labels=tuple(pair for pair in self.merged_labels if pair[1] != into),
+            with_labels=apart(self.with_labels),
+            dropped_labels=apart(self.dropped_labels),
+        )
+
+    def known_labels(self, corpus: Corpus) -> set[str]:
+        """The labels of `corpus`, with those that are added to it and those that they are merged into."""
+        known = {*corpus.label_rows, *dict(self.added_labels)}
+        return known | {into for label, into in self.merged_labels if label in known}
+
     def carried(self, old: Corpus, new: Corpus) -> "Refinement":
-        """What still applies when the same files are read another way."""
+        """For `new`, which is `old` read another way. Labels and dates that it lacks are paused."""
         kept = replace(
-            self, filters=tuple(x for x in self.filters if not x.column or x.column in new.metadata)
+            self, filters=tuple(x for x in self.filters if not x.column or x.column in new.columns)
         )
         if len(old) != len(new):
             kept = replace(kept, added_labels=(), only_ids=())
@@ -112,16 +137,16 @@ class Refinement:
 
             added = tuple((label, renamed(ids)) for label, ids in self.added_labels)
             kept = replace(kept, added_labels=added, only_ids=renamed(self.only_ids))
-        known = {*new.label_rows, *dict(kept.added_labels)}
-        merged = tuple(pair for pair in self.merged_labels if pair[0] in known)
-        known |= {into for _, into in merged}
+        known, wanted = kept.known_labels(new), dict.fromkeys((*self.with_labels, *self.paused_labels))
         kept = replace(
             kept,
-            merged_labels=merged,
-            with_labels=tuple(x for x in self.with_labels if x in known),
-            dropped_labels=tuple(x for x in self.dropped_labels if x in known),
+            with_labels=tuple(x for x in wanted if x in known),
+            paused_labels=tuple(x for x in wanted if x not in known),
         )
-        return replace(kept, since="", until="") if np.isnat(new.dates).all() else kept
+        span = (self.since, self.until) if self.since or self.until else self.paused_dates
+        if np.isnat(new.dates).all():
+            return replace(kept, since="", until="", paused_dates=span)
+        return replace(kept, since=span[0], until=span[1], paused_dates=()) if span else kept
 
 
 def _relabelled(labels: list[list[str]], becomes: dict[str, str | None]) -> list[list[str]]:
@@ -132,7 +157,11 @@ def _relabelled(labels: list[list[str]], becomes: dict[str, str | None]) -> list
 
 
 def refine(corpus: Corpus, refinement: Refinement) -> Corpus:
-    parent_ids = corpus.ids
+    """The documents of `corpus` that `refinement` keeps, with its labels and its splitting."""
+    require_type("corpus", corpus, Corpus)
+    require_type("refinement", refinement, Refinement)
+    given, parent_ids = corpus, corpus.ids
+    corpus = untouched = corpus.remembering()
     if refinement.split != "none":
         corpus, parents = split(corpus, [refinement.split] * len(corpus), refinement.length)
         parent_ids = [parent_ids[row] for row in parents]
@@ -145,12 +174,12 @@ def refine(corpus: Corpus, refinement: Refinement) -> Corpus:
     labels = corpus.labels
     for label, ids in refinement.added_labels:
         labels = [[*x, label] if y and label not in x else x for x, y in zip(labels, named(ids), strict=True)]
-    if refinement.merged_labels:
+    if refinement.merged_labels and any(labels):
         labels = _relabelled(labels, dict(refinement.merged_labels))
     kept = np.ones(len(corpus), bool)
     if wanted := set(refinement.with_labels):
         kept &= np.array([not wanted.isdisjoint(names) for names in labels], bool)
-    if refinement.dropped_labels:
+    if refinement.dropped_labels and any(labels):
         labels = _relabelled(labels, dict.fromkeys(refinement.dropped_labels))
     if refinement.since or refinement.until:
         kept &= between(corpus.dates, refinement.since, refinement.until)
@@ -168,4 +197,4 @@ def refine(corpus: Corpus, refinement: Refinement) -> Corpus:
         corpus = corpus.take(kept)
     if refinement.drop_duplicates and corpus.is_duplicate.any():
         corpus = corpus.take(~corpus.is_duplicate)
-    return corpus
+    return given if corpus is untouched else corpus

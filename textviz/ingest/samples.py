@@ -1,5 +1,6 @@
 """The sample corpora. data/samples/README.md gives the origin of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -34,12 +35,29 @@ SAMPLES = {
 }
 
 
-def sample(name: str = "sotu", **options: Any) -> Corpus:
-    """One of "sotu", "hotline" or "nine_titles". `options` are those of `read`."""
+def sample(
+    name: str = "sotu",
+    *,
+    text: str | Sequence[str] | None = None,
+    labels: str | Sequence[str] | None = None,
+    date: str | None = None,
+    id: str | None = None,
+    label_separator: str | None = None,
+    day_first: bool | None = None,
+    split: str | None = None,
+    length: int | None = None,
+) -> Corpus:
+    """A sample corpus. `name` is "sotu", "hotline" or "nine_titles".
+
+    text, labels, date, id, label_separator, day_first, split, length: as for `read`
+    """
     require_among("sample", name, SAMPLES)
     chosen = SAMPLES[name]
-    corpus = read(DATA / "samples" / chosen.file, **{**chosen.reading, **options})
+    options = ReadOptions.of(
+        text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
+        split=split, length=length,
+    )  # fmt: skip
+    corpus = read(DATA / "samples" / chosen.file, **chosen.reading | options.keywords())
     if name == "sotu":  # there is one address a year
-        corpus = replace(corpus, sources=pd.factorize(corpus.metadata.get("year", corpus.dates))[0])
-    origin = replace(corpus.origin, sample=name, options=ReadOptions.of(**options))
-    return replace(corpus, name=chosen.title, origin=origin)
+        corpus = replace(corpus, sources=pd.factorize(corpus.column("year"))[0])
+    return replace(corpus, name=chosen.title, origin=replace(corpus.origin, sample=name, options=options))

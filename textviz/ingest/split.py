@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
 from textviz import progress
-from textviz.han import UNSPACED_RANGES, width
-from textviz.ingest import limits, wrapping
+from textviz.han import width
+from textviz.ingest import limits, sentences
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.sentences import sentence_ends
 
 LENGTH = 500  # characters
 _LONG_BLOCK = 600  # columns; a longer run of lines with no blank one between is several paragraphs
@@ -20,12 +21,6 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|(?<=[。！？”])[ ]*\u3000{2,}")
 _LINE = re.compile(r"\S.*")
 _INDENT = re.compile(r"(?:\s|&nbsp;)*")
 _RULE = re.compile(r"(?:[-_=*~#—─━＿＝＊]\s*){3,}")  # a line drawn across the page
-_CLOSERS = "”’\"'」』）)"
-_SENTENCE_END = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]*(?=\s)|[!?](?=[{UNSPACED_RANGES}])|\n")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Jr|Sr|Mt|Inc|Co|No|Fig|vs|al|e\.g|i\.e|[A-Z])|^\s*\d+)\.$"
-)
-_LOWER_CASE = re.compile(r" +[a-z]")
 
 
 def _trimmed(parts: Sequence[str] | Iterator[str]) -> list[str]:
@@ -34,14 +29,14 @@ def _trimmed(parts: Sequence[str] | Iterator[str]) -> list[str]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    if text.count("\n") > 20 and wrapping.is_wrapped(text.split("\n", 5000)):
-        return _trimmed(wrapping.paragraphs(text.split("\n")))
+    if text.count("\n") > 20 and sentences.is_wrapped(text.split("\n", 5000)):
+        return _trimmed(sentences.paragraphs(text.split("\n")))
     blocks = _BLANK_LINE.split(text.strip())
     found = []
     for block in blocks:
         lines = block.split("\n")
-        if len(lines) > 1 and wrapping.is_wrapped(lines):
-            found += wrapping.paragraphs(lines)
+        if len(lines) > 1 and sentences.is_wrapped(lines):
+            found += sentences.paragraphs(lines)
         else:
             found += lines if len(blocks) == 1 or width(block) > _LONG_BLOCK else [block]
     return _trimmed(found)
@@ -52,7 +47,7 @@ def _with_headings(paragraphs: list[str]) -> list[str]:
     found: list[str] = []
     headings: list[str] = []
     for paragraph in paragraphs:
-        long, complete = width(paragraph) > _HEADING, wrapping.ends_sentence(paragraph)
+        long, complete = width(paragraph) > _HEADING, sentences.ends_sentence(paragraph)
         if not long and not complete:
             headings.append(paragraph)
             continue
@@ -64,16 +59,8 @@ def _with_headings(paragraphs: list[str]) -> list[str]:
 
 def _sentences(text: str) -> Iterator[str]:
     """Joined, they are `text` again."""
-    start = 0
-    cased = not text.islower()  # in text without capitals, a sentence begins in lower case too
-    for end in _SENTENCE_END.finditer(text):
-        stop = end.end()
-        if end[0] == "." and _ABBREVIATION.search(text[max(start, stop - 8) : stop]):
-            continue
-        if end[0] == "\n" or not (cased and _LOWER_CASE.match(text, stop)):
-            yield text[start:stop]
-            start = stop
-    yield text[start:]
+    for line in re.split(r"(?<=\n)", text):
+        yield from (line[start:end] for start, end in pairwise([0, *sentence_ends(line), len(line)]))
 
 
 def _by_length(text: str, length: int) -> Iterator[str]:

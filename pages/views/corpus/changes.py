@@ -9,7 +9,8 @@ from textviz.wording import say
 
 def draw() -> None:
     with st.container(horizontal=True, gap="xsmall", key="stage-changes"):
-        for place, (words, name, without) in enumerate(changes(state.project().refinement)):
+        project = state.project()
+        for place, (words, _, without) in enumerate(changes(project.refinement, project.loaded)):
             with st.container(
                 horizontal=True,
                 vertical_alignment="center",
@@ -23,7 +24,6 @@ def draw() -> None:
                     type="tertiary",
                     icon=":material/close:",
                     key=f"take-back-{place}",
-                    on_click=state.adjust,
-                    args=("refinement",),
-                    kwargs={name: without},
+                    on_click=state.change,
+                    kwargs={"refinement": without},
                 )

@@ -11,9 +11,9 @@ from pages.parts import controls, jobs, show, state
 from pages.views.corpus.intake import read_files
 from textviz.analysis.overview import files_in_order, report_table
 from textviz.fingerprint import fingerprint
+from textviz.ingest.cells import SEPARATORS as LABEL_SEPARATORS
 from textviz.ingest.decode import ENCODINGS
 from textviz.ingest.formats.delimited import SEPARATORS
-from textviz.ingest.labels import SEPARATORS as LABEL_SEPARATORS
 from textviz.ingest.origin import PER_FILE, UNITS, FileReport, Layout, Origin, ReadOptions
 from textviz.ingest.samples import sample
 from textviz.ingest.split import LENGTH

@@ -3,7 +3,7 @@
 import re
 
 from textviz.errors import TextvizError
-from textviz.ingest import wrapping
+from textviz.ingest import sentences
 from textviz.ingest.columns import Columns
 from textviz.ingest.formats import delimited, documents, json_records, markup, tagged, xml_records
 from textviz.ingest.formats.file import File, Prose
@@ -30,7 +30,7 @@ def _read_plain(file: File) -> Prose:
     filled = [line for line in lines if line.strip()]
     apart = len(re.findall(r"\S[^\S\n]*\n[^\S\n]*\n\s*(?=\S)", "\n".join(lines)))
     indented = sum(line.startswith(("\u3000", "\t", "  ", "&nbsp;")) for line in filled)
-    flowing = max(apart, indented) > len(filled) / 5 or wrapping.is_wrapped(lines)
+    flowing = max(apart, indented) > len(filled) / 5 or sentences.is_wrapped(lines)
     return Prose(text.strip(), unit="paragraph" if flowing else "line")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from textviz import progress
 from textviz.errors import TextvizError
-from textviz.ingest import wrapping
+from textviz.ingest import sentences
 from textviz.ingest.decode import without_surrogates
 from textviz.ingest.formats.file import File, Prose
 from textviz.ingest.unpack import damage
@@ -69,7 +69,7 @@ def read_pdf(file: File) -> Prose:
     if blank := sum(not page for page in pages):
         file.tell("ingest.scanned_pages", count=blank, pages=len(pages))
     lines = _without_running_heads([page.splitlines() for page in pages])
-    return Prose("\n\n".join(wrapping.paragraphs(lines)))
+    return Prose("\n\n".join(sentences.paragraphs(lines)))
 
 
 def read_docx(file: File) -> Prose:

@@ -1,15 +1,21 @@
 """One file while it is read: its bytes, the user's options for it, and what the report will say of it."""
 
 import io
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
-from textviz.ingest.columns import Columns
-from textviz.ingest.decode import encoding_of
+from textviz.ingest.columns import Columns, unique
+from textviz.ingest.decode import encoding_of, without_surrogates
 from textviz.ingest.origin import ReadOptions
 from textviz.wording import Note, note
 
@@ -31,6 +37,7 @@ class File:
     options: ReadOptions
     facts: dict[str, Any] = field(default_factory=dict)  # fields of its FileReport
     notes: list[Note] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # the number of each row read, unless they count from 1
 
     def option(self, name: str) -> Any:
         return self.options.for_file(name, self.name)
@@ -92,7 +99,9 @@ class File:
                 "ingest.below_table", row=end + 1, example=" ".join(map("".join, rows[end:]))[:60].strip()
             )
         names_row = rows[header_row - 1] if header_row and len(rows[header_row - 1]) > 1 else None
-        body = [row for row in rows[header_row:end] if row != names_row and any(map(str.strip, row))]
+        numbered = enumerate(rows[header_row:end], header_row + 1)
+        self.rows = [n for n, row in numbered if row != names_row and any(map(str.strip, row))]
+        body = [rows[n - 1] for n in self.rows]
         limits.check_documents(len(body))
         n_columns = max(map(len, [*body, names_row or ()]))
         if n_columns > limits.COLUMNS:
@@ -118,3 +127,35 @@ def tabulate(records: Iterable[dict[str, str]]) -> Columns:
         for name, cell in record.items():
             columns[name].append(cell)
     return columns
+
+
+def written(cell: Any) -> str:
+    """The `cell` of a workbook or a DataFrame as text; a number as Excel shows it, to 15 digits."""
+    if isinstance(cell, str):
+        return without_surrogates(cell)
+    if isinstance(cell, list | tuple | set | dict | np.ndarray):
+        items = sorted(cell, key=str) if isinstance(cell, set) else cell
+        return json.dumps(
+            items.tolist() if isinstance(items, np.ndarray) else items, ensure_ascii=False, default=str
+        )
+    if cell is None or pd.isna(cell) is True:
+        return ""
+    if isinstance(cell, float | np.floating):
+        return f"{Decimal(f'{cell:.15g}'):f}" if 1e15 <= abs(cell) < 1e30 else f"{cell:.15g}"
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ")[:19].removesuffix(" 00:00:00")
+    return cell.decode("utf-8", "replace") if isinstance(cell, bytes) else str(cell)
+
+
+def frame_columns(frame: pd.DataFrame) -> tuple[Columns, tuple[str, ...]]:
+    """The columns of `frame` as text, and the names of those that hold its index, unless that just counts."""
+    parts = [(" ".join(map(str, x)) if isinstance(x, tuple) else str(x), cells) for x, cells in frame.items()]
+    if frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame))):
+        parts += [
+            (str(x or "index"), frame.index.get_level_values(n)) for n, x in enumerate(frame.index.names)
+        ]
+    names = unique([name for name, _ in parts])
+    columns = {
+        name: list(map(written, cells.tolist())) for name, (_, cells) in zip(names, parts, strict=True)
+    }
+    return columns, tuple(names[frame.shape[1] :])

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from textviz.ingest.columns import Columns
 from textviz.ingest.formats.file import File, tabulate
-from textviz.ingest.wrapping import glue
+from textviz.ingest.sentences import glue
 
 _FIELDS = ("title", "abstract", "year", "keywords", "authors", "source", "doi")
 

@@ -75,6 +75,7 @@ def read_workbook(file: File) -> Columns:
     main = max(tables, key=amount)
     alike = [name for name in tables if tables[name].keys() == tables[main].keys()]
     file.facts |= parts[main].facts | {"sheet": main if len(alike) == 1 else ""}
+    file.rows = [row for name in alike for row in parts[name].rows]
     file.notes += parts[main].notes
     if others := [name for name in tables if name not in alike]:
         file.tell("ingest.other_sheets", sheets=", ".join(others))

@@ -1,17 +1,41 @@
-"""Joins lines that were broken to fit a width, so that a word cut by a line end is one word again."""
+"""Where sentences and paragraphs end, also in text whose lines were broken to fit a width."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from textviz.han import UNSPACED_RANGES, width
 
+STOPS = "。！？.!?"
+_CLOSERS = "”’\"'」』）)"
+PARAGRAPH_END = re.compile(rf"\n\s*\n|[{STOPS}][{_CLOSERS}]*[ \t\r]*\n")
+_SENTENCE_END = re.compile(
+    rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]*(?=\s)|[!?](?=[{UNSPACED_RANGES}])|\n[^\S\n]*\n"
+)
+_FINAL_STOP = re.compile(rf"[{STOPS}…][{_CLOSERS}]*$")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Jr|Sr|Mt|Inc|Co|No|Fig|vs|al|e\.g|i\.e|[A-Z])|^\s*\d+)\.$"
+)
+_LOWER_CASE = re.compile(r" +[a-z]")
 _WIDE = re.compile(f"[{UNSPACED_RANGES}“”]")
-_SENTENCE_END = re.compile(r"[。！？.!?…][”’\"'」』）)]*$")
 _INDENT = ("\u3000", "\t", "  ")
 
 
+def sentence_ends(text: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """The place after each sentence that ends in `text` between `start` and `end`. A blank line ends one."""
+    end = len(text) if end is None else end
+    cased = not text[start:end].islower()  # in text without capitals, a sentence begins in lower case too
+    for found in _SENTENCE_END.finditer(text, start, end):
+        stop = found.end()
+        if found[0] == "." and _ABBREVIATION.search(text[max(start, stop - 8) : stop]):
+            continue
+        if found[0][0] == "\n" or not (cased and _LOWER_CASE.match(text, stop)):
+            yield (start := stop)
+
+
 def ends_sentence(line: str) -> bool:
-    return bool(_SENTENCE_END.search(line.rstrip()[-6:]))
+    """Whether `line` ends as a sentence does."""
+    return bool(_FINAL_STOP.search(line.rstrip()[-6:]))
 
 
 def margin(lines: list[str]) -> int:

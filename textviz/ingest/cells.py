@@ -1,0 +1,127 @@
+"""What a table's cells hold: labels, numbers, or an answer that says nothing."""
+
+import ast
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from textviz.paths import DATA
+
+SEPARATORS = {"┋": "┋", ";": "[;；]", "|": "[|｜]", ",": "[,，]", "、": "、"}  # each in its wide form too
+_YES, _NO = {"1", "1.0", "true", "yes", "是"}, {"", "0", "0.0", "false", "no", "否"}
+LONGEST_NON_ANSWER = 40  # characters
+_PUNCTUATION = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027\u3001-\u3003\u3008-\u3011]+")
+# With a currency before it, or after it a unit or the words of a scale: "4 stars", "5 - Agree", "40秒".
+_NUMBER = re.compile(
+    r"[$€£¥]?([-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)"
+    r"(?: ?(?:%|/ ?(?:5|10)|out of \d+.*|stars?|points?|[分星秒岁元]|颗星)| [-=–] \D+| ?\(\D+\))?"
+)
+
+
+def _bare(text: str) -> str:
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+@cache
+def _non_answers() -> frozenset[str]:
+    lines = (DATA / "words" / "no_answer.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(["", *(_bare(line) for line in lines if not line.startswith("#"))])
+
+
+def is_non_answer(cell: str) -> bool:
+    """Whether `cell` is blank, or says only that there is nothing to say, as "N/A" and "(空)" do."""
+    return len(cell := cell.strip()) <= LONGEST_NON_ANSWER and _bare(cell) in _non_answers()
+
+
+def _number(cell: str) -> float:
+    if len(cell) > 60 or not (
+        found := _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip().lower())
+    ):
+        return np.nan
+    if re.fullmatch(r"[-+]?[1-9]\d{,2}(,\d{3})+(\.\d*)?", found[1]):
+        return float(found[1].replace(",", ""))
+    digits = found[1].replace(",", ".")
+    return float(digits) if digits.count(".") < 2 else np.nan
+
+
+def parse_numbers(cells: pd.Series) -> np.ndarray:
+    """The number in each of `cells`, and NaN where it holds none."""
+    places, distinct = pd.factorize(cells)
+    return np.array([_number(cell) for cell in distinct.tolist()], float)[places]
+
+
+def is_numeric(cells: pd.Series) -> bool:
+    """Whether `cells` hold numbers, and nothing else but non-answers."""
+    answers = (cell for cell in cells.unique() if not is_non_answer(cell))
+    return np.isfinite(_number(next(answers, ""))) and all(np.isfinite(_number(cell)) for cell in answers)
+
+
+def joined(cells: Sequence[str]) -> str:
+    """One text of a row's `cells`. Non-answers are left out, unless there is nothing else."""
+    answers = [cell for cell in cells if not is_non_answer(cell)]
+    return "\n\n".join(answers or [cell for cell in cells if cell.strip()][:1])
+
+
+def remainder(text: str, before: Sequence[str], after: Sequence[str]) -> str:
+    """The cell that was `joined` to `text` between the cells `before` and `after` it."""
+    text += "\n\n"
+    for cell in filter(str.strip, before):
+        text = text.removeprefix(cell + "\n\n")
+    for cell in filter(str.strip, reversed(after)):
+        if ("\n\n" + text).endswith(f"\n\n{cell}\n\n"):
+            text = text.removesuffix(cell + "\n\n")
+    return text[:-2]
+
+
+def listed(cell: str) -> list[str] | None:
+    """The items of a list as JSON or as Python writes one."""
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            items = parse(cell)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        if isinstance(items, list):
+            names = [x.get("name", x) if isinstance(x, dict) else x for x in items]
+            return [str(name) for name in names if name is not None]
+    return None
+
+
+def labels_in(cell: str, separator: str) -> list[str]:
+    cell = cell.strip()
+    names = listed(cell)
+    if names is None:
+        names = re.split(SEPARATORS.get(separator, re.escape(separator)), cell) if separator else [cell]
+    return list(dict.fromkeys(filter(None, map(str.strip, names))))
+
+
+def guess_separator(cells: Sequence[str], *, plural: bool) -> str:
+    """A comma is often part of a label, so it separates only where the parts also occur apart."""
+    distinct = [cell for cell in list(dict.fromkeys(cells))[:5000] if listed(cell.strip()) is None]
+    for separator, pattern in SEPARATORS.items():
+        if joined := [cell for cell in distinct if re.search(pattern, cell)]:
+            parts = [name for cell in distinct for name in labels_in(cell, separator)]
+            if separator in "┋;|" or plural or len(parts) - len(set(parts)) >= len(joined):
+                return separator
+    return ""
+
+
+def parse_labels(columns: dict[str, list[str]], separator: str) -> list[list[str]]:
+    """Each row's labels from all `columns`. Among several, a column of yes and no gives its own name."""
+    parsed = []
+    for name, cells in columns.items():
+        distinct = set(cells)
+        if len(columns) > 1 and {cell.strip().lower() for cell in distinct} <= _YES | _NO:
+            meaning = {cell: [name] if cell.strip().lower() in _YES else [] for cell in distinct}
+        else:
+            meaning = {cell: labels_in(cell, separator) for cell in distinct}
+        parsed.append([meaning[cell] for cell in cells])
+    if len(parsed) == 1:
+        return [list(names) for names in parsed[0]]
+    return [list(dict.fromkeys(x for names in row for x in names)) for row in zip(*parsed, strict=True)]
