@@ -3,11 +3,10 @@
 from pages.parts import jobs, show
 from pages.views.map.space import view_and_space
 from pages.views.search import concordance, evaluation, results, similar
-from textviz.analysis.search import index
 
 VIEWS = {"results": results, "concordance": concordance, "similar": similar, "evaluation": evaluation}
 
-view, space = view_and_space("search.view", VIEWS)
+view, _ = view_and_space("search.view", VIEWS)
 with show.problems():
-    VIEWS[view].draw(jobs.run(index, space.terms, space))
+    VIEWS[view].draw(jobs.result("index"))
 show.how(f"search.how_{view}")

@@ -26,10 +26,10 @@ def start(monkeypatch, capsys):
 
 def test_the_default_is_private_to_this_computer(start):
     launch, flags, printed = start()
-    assert (launch.for_class, launch.key) == (False, "")
+    assert not launch.for_class
     assert "--server.address=127.0.0.1" in flags
     assert "--server.allowedHosts=*" not in flags
-    assert "http://127.0.0.1:8501/" in printed
+    assert f"http://127.0.0.1:8501/?key={launch.key}" in printed
 
 
 def test_off_loopback_the_link_holds_a_new_key(start):

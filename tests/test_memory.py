@@ -2,6 +2,7 @@ import psutil
 import pytest
 
 import textviz as tv
+from textviz.cache import cache
 
 WORK = {
     "preprocess": lambda x: tv.preprocess(x.terms.corpus, user_words=["not yet segmented"]),
@@ -20,6 +21,7 @@ WORK = {
 @pytest.mark.parametrize("name", WORK)
 def test_work_that_cannot_fit_is_refused_with_what_to_change(name, monkeypatch):
     space = tv.lsi(tv.preprocess(tv.sample("hotline")))
+    cache.clear()
     scarce = psutil.virtual_memory()._replace(available=1000)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: scarce)
     with pytest.raises(tv.TextvizError, match=r"GB of memory.* fewer"):

@@ -62,3 +62,5 @@ from .project.project import Project as Project
 from .text.preprocess import preprocess as preprocess
 from .text.settings import TextSettings as TextSettings
 from .text.terms import Terms as Terms
+
+__version__: str

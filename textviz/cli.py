@@ -1,6 +1,7 @@
 """The command line. Nothing heavy is imported until a command runs."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -30,6 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     command.add_arguments(parser)
     args = parser.parse_intermixed_args(words)
+    for stream in (sys.stdout, sys.stderr):  # redirected on Windows, they cannot take every character
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         with progress.listening(_draw_progress if sys.stderr.isatty() else None):
             command.run(args)

@@ -1,8 +1,8 @@
-"""Widgets whose values live in the project, and so outlast page changes, refreshes and restarts.
+"""Widgets whose values outlast page changes, refreshes and restarts.
 
 A control's `key` is the catalogue key of its label; "KEY_help" is its tooltip, where there is one.
-Its value is one of the project's options or, with `field="topics.n_topics"`, one of its settings.
-Further keywords go to the Streamlit widget.
+With `field="topics.n_topics"` its value is a setting of the project, which all tabs and exports share and
+Undo takes back. Without, it belongs to this tab's view. Further keywords go to the Streamlit widget.
 """
 
 from collections.abc import Callable, Iterable
@@ -12,7 +12,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages.parts import state
+from textviz.checks import as_tuples
 from textviz.fingerprint import fingerprint
+from textviz.project.settings import limits
 from textviz.wording import catalogue, say
 
 T = TypeVar("T")
@@ -38,7 +40,7 @@ def _draw(
             state.set_option(key, new)
         else:
             settings, attribute = field.split(".")
-            state.adjust(settings, **{attribute: tuple(new) if isinstance(new, list) else new})
+            state.adjust(settings, **{attribute: as_tuples(new)})
 
     if name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
@@ -108,12 +110,15 @@ def several(
 def _ranged(
     widget: Callable[..., Any],
     key: str,
-    low: N,
-    high: N,
-    default: N | None,
+    low: Any = None,
+    high: Any = None,
+    default: Any = None,
     field: str | None = None,
     **kwargs: Any,
-) -> N:
+) -> Any:
+    if field and low is None:
+        settings, name = field.split(".")
+        low, high = limits(getattr(state.project(), settings), name)
     value = _stored(key, field, default)
     value = type(low)(max(low, min(high, value if isinstance(value, int | float) else default or low)))
     if high <= low:  # a tiny corpus leaves nothing to choose
@@ -121,11 +126,17 @@ def _ranged(
     return _draw(widget, key, field, value, (low, high), min_value=low, max_value=high, **kwargs)
 
 
-def slider(key: str, low: N, high: N, default: N | None = None, **kwargs: Any) -> N:
+def slider(
+    key: str, low: N | None = None, high: N | None = None, default: N | None = None, **kwargs: Any
+) -> Any:
+    """Without `low` and `high`, its range is that of its `field`."""
     return _ranged(st.slider, key, low, high, default, **kwargs)
 
 
-def number(key: str, low: N, high: N, default: N | None = None, **kwargs: Any) -> N:
+def number(
+    key: str, low: N | None = None, high: N | None = None, default: N | None = None, **kwargs: Any
+) -> Any:
+    """As `slider`, in a box."""
     return _ranged(st.number_input, key, low, high, default, **kwargs)
 
 
@@ -142,4 +153,5 @@ def toggle(key: str, default: bool = False, *, field: str | None = None, **kwarg
 
 def text(key: str, default: str = "", *, area: bool = False, field: str | None = None, **kwargs: Any) -> str:
     widget = st.text_area if area else st.text_input
-    return _draw(widget, key, field, str(_stored(key, field, default)), None, **kwargs)
+    value = _stored(key, field, default)
+    return _draw(widget, key, field, default if value is None else str(value), None, **kwargs)

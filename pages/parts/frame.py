@@ -8,8 +8,9 @@ from pathlib import Path
 import streamlit as st
 
 from pages.parts import show, state, words
+from pages.parts.workspace import Workspace
 from textviz.paths import DATA
-from textviz.wording import LANGUAGES, say, spoken
+from textviz.wording import LANGUAGES, catalogue, say, spoken
 
 _SHEETS = (DATA / "text.css", Path(__file__).with_name("style.css"))
 _STYLE = "".join(sheet.read_text(encoding="utf-8") for sheet in _SHEETS)
@@ -20,10 +21,18 @@ def _switch_language(code: str) -> None:
 
 
 def _undo() -> None:
-    workspace = state.workspace()
-    if workspace.history:
-        show.announce(f"undone.{next(iter(workspace.history[-1]))}")
-        workspace.undo()
+    project = state.project()
+    if project.history:
+        changed = f"undone.{next(iter(project.differences(project.history[-1])), '')}"
+        show.announce(changed if changed in catalogue() else "undone.settings")
+        state.workspace().undo()
+
+
+def _resumed(workspace: Workspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.text(say("app.resumed"), "note")
+        st.button(say("app.afresh"), on_click=state.start_afresh, help=say("app.afresh_help"))
+        st.button(say("app.go_on"), on_click=setattr, args=(workspace, "resumed", False), type="primary")
 
 
 def _save_again() -> None:
@@ -47,7 +56,8 @@ def around(title: str) -> Iterator[None]:
     workspace = state.workspace()
     if "lang" in st.query_params:
         st.session_state.setdefault("language", spoken())
-    for name, value in (("project", workspace.id), ("lang", st.session_state.get("language"))):
+    address = {"project": workspace.id, "tab": state.tab(), "lang": st.session_state.get("language")}
+    for name, value in address.items():
         if value and st.query_params.get(name) != value:
             st.query_params[name] = value
     with st.container(horizontal=True, vertical_alignment="center", key="header", gap="medium"):
@@ -57,7 +67,7 @@ def around(title: str) -> Iterator[None]:
         st.button(
             say("app.undo"),
             on_click=_undo,
-            disabled=not workspace.history,
+            disabled=not workspace.project.history,
             type="tertiary",
             icon=":material/undo:",
         )
@@ -72,6 +82,8 @@ def around(title: str) -> Iterator[None]:
     with st.container(key="stage-saving"):
         if announcement := st.session_state.pop("announcement", None):
             st.toast(say(announcement))
+        if workspace.resumed:
+            _resumed(workspace)
         if workspace.problem:
             show.text(workspace.problem, "problem")
             st.button(say("app.save_again"), on_click=_save_again)

@@ -3,16 +3,17 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import state
-from pages.parts.queue import Job, Queue, job_key
-from pages.parts.workspace import UNDOABLE
+from pages.parts.queue import Job, Queue
+from textviz.cache import call_key
 from textviz.fingerprint import fingerprint
 from textviz.ingest.corpus import Corpus
-from textviz.models.lsi import lsi
 from textviz.models.topic_model import TopicModel
 from textviz.progress import Cancelled
 from textviz.text.terms import Terms
@@ -20,6 +21,7 @@ from textviz.wording import catalogue, say
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Draw = Callable[[Any], None] | None
 QUIET_SECONDS = 0.4  # quicker work shows no progress bar
 AHEAD_CHARACTERS = 50_000_000  # the work on a larger corpus is worth a progress bar and Cancel
 _queue = Queue()
@@ -34,24 +36,37 @@ def run(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return watch(None, work, *args, **kwargs)
 
 
-def watch(draw: Callable[[Any], None] | None, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+def watch(draw: Draw, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """As `run`, and meanwhile calls `draw` with each partial result that the work reports."""
-    key, owner = job_key(work, *args, **kwargs), state.workspace().owner
-    cancelled = st.session_state.setdefault("cancelled", set())
-    if key in cancelled:
+    return _finished(st.empty(), draw, work, *args, **kwargs)
+
+
+def result(name: str, draw: Draw = None) -> Any:
+    """The project's result of this name, as `project/results.py` declares it."""
+    project = state.project()
+    stored = len(project.results)
+    made = project.result(name, partial(_finished, st.empty(), draw))
+    if len(project.results) > stored:
+        state.workspace().results_changed()
+    return made
+
+
+def _finished(slot: DeltaGenerator, draw: Draw, work: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
+    """`slot` is taken even when the result is at hand, so that what follows keeps its place and state."""
+    owner, cancelled = state.workspace().owner, st.session_state.setdefault("cancelled", set())
+    if cancelled and (key := call_key(work, *args, **kwargs)) in cancelled:
         st.info(say("app.cancelled"))
         st.button(say("app.resume"), on_click=cancelled.discard, args=(key,))
         st.stop()
-    job = _queue.submit(owner, work, *args, **kwargs)
-    slot = st.empty()  # also when the result is at hand, so that what follows keeps its place and state
+    job = _queue.submit(owner, partial(work, *args, **kwargs), state.tab())
 
     def cancel() -> None:
-        cancelled.add(key)
+        cancelled.add(job.key)
         _queue.cancel(owner, job)
 
     if not job.done.wait(QUIET_SECONDS):
-        with slot.container(key=f"working-{key}"):
-            _wait(job, f"working.{work.__name__}", cancel, draw, key)
+        with slot.container(key=f"working-{job.key}"):
+            _wait(job, f"working.{work.__name__}", cancel, draw)
         slot.empty()
     if isinstance(job.error, Cancelled):  # another tab changed the settings
         st.rerun()
@@ -60,13 +75,11 @@ def watch(draw: Callable[[Any], None] | None, work: Callable[P, T], *args: P.arg
     return job.result
 
 
-def _wait(
-    job: Job, wording: str, cancel: Callable[[], None], draw: Callable[[Any], None] | None, key: str
-) -> None:
+def _wait(job: Job, wording: str, cancel: Callable[[], None], draw: Draw) -> None:
     text = say(wording if wording in catalogue() else "app.busy")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.progress(0.0, text)
-        st.button(say("app.cancel"), on_click=cancel, key=f"cancel-{key}")
+        st.button(say("app.cancel"), on_click=cancel, key=f"cancel-{job.key}")
     preview, drawn = st.empty(), None
     while not job.done.wait(0.1):
         bar.progress(min(job.fraction, 1.0), text if job.running else say("app.queued"))
@@ -76,26 +89,15 @@ def _wait(
                 draw(drawn)
 
 
-def _result(stage: str) -> Any:
-    # One slot however many stages must run, so that what follows keeps its place and state.
-    with st.container(key=state.unique("stage"), gap=None):
-        project = state.project()
-        fresh = stage not in project.results
-        result = project.result(stage, run)
-    if fresh:
-        state.workspace().results_changed()
-    return result
-
-
 def work_ahead() -> None:
     """Begins what the other pages will ask for, while the visitor looks at their documents."""
-    workspace = state.workspace()
+    workspace, tab = state.workspace(), state.tab()
     project = workspace.project
 
-    def finished(work: Callable[..., Any], *args: Any) -> Any:
-        if any(getattr(workspace.project, x) != getattr(project, x) for x in ("loaded", *UNDOABLE)):
+    def finished(work: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        if workspace.project.differences(project):
             raise Cancelled
-        job = _queue.submit(workspace.owner, work, *args)
+        job = _queue.submit(workspace.owner, partial(work, *args, **kwargs), tab)
         job.done.wait()
         if job.error:
             raise Cancelled  # the page that asks for it will say why
@@ -103,22 +105,23 @@ def work_ahead() -> None:
 
     def prepare() -> None:
         with suppress(Cancelled):
-            finished(lsi, copy.result("model", finished).terms)
+            for name in ("model", "space"):
+                project.result(name, finished)
 
-    key, copy = fingerprint((project.loaded, project.refinement)), project.change()
+    key = fingerprint((project.loaded, project.refinement))
     if st.session_state.get("ahead") != key and corpus().lengths.sum() <= AHEAD_CHARACTERS:
         st.session_state["ahead"] = key
         threading.Thread(target=prepare, daemon=True).start()
 
 
 def corpus() -> Corpus:
-    return _result("corpus")
+    return result("corpus")
 
 
 def terms() -> Terms:
-    return _result("terms")
+    return result("terms")
 
 
 def model() -> TopicModel:
     """The current topic model, with the user's names and merges."""
-    return _result("model")
+    return result("model")

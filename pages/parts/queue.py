@@ -1,31 +1,21 @@
-"""Background work for all visitors: equal work is done once, turns are fair, and old results are dropped."""
+"""Background work for all visitors: equal work is done once, and turns are fair."""
 
-import inspect
 import threading
-from collections import Counter, OrderedDict
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import psutil
-
-from pages.parts.footprint import footprint
 from textviz import progress
+from textviz.cache import MISSING, cache, call_key
 from textviz.fingerprint import fingerprint
-
-
-def job_key(work: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
-    """The same however the arguments are spelled, and whether or not defaults are given."""
-    call = inspect.signature(work).bind(*args, **kwargs)
-    call.apply_defaults()
-    return fingerprint((work, call.arguments))
 
 
 @dataclass(eq=False)
 class Job:
+    key: str
     work: partial[Any] | None  # dropped when done, so that its arguments can be freed
-    kind: str
+    kind: str  # its function, and the tab that asked for it
     owners: set[str]
     done: threading.Event = field(default_factory=threading.Event)
     running: bool = False
@@ -33,7 +23,6 @@ class Job:
     so_far: object = None
     result: Any = None
     error: BaseException | None = None
-    sizes: dict[int, int] = field(default_factory=dict)
 
     def hear(self, fraction: float, so_far: object) -> None:
         if not self.owners:
@@ -46,24 +35,23 @@ class Job:
 class Queue:
     """There are more threads than one owner may hold, so that no one's long fits stall the others."""
 
-    def __init__(self, threads: int = 4, results: int = 300, n_bytes: int | None = None) -> None:
-        self._threads, self._results = threads, results
-        self._bytes = n_bytes or psutil.virtual_memory().total // 5
+    def __init__(self, threads: int = 4) -> None:
+        self._threads = threads
         self._open: dict[str, Job] = {}
-        self._finished: OrderedDict[str, Job] = OrderedDict()
         self._lock = threading.RLock()
 
-    def submit(self, owner: str, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Job:
-        """A new job replaces the owner's unfinished ones of the same function: they are out of date."""
-        call, key, kind = partial(work, *args, **kwargs), job_key(work, *args, **kwargs), fingerprint(work)
+    def submit(self, owner: str, call: partial[Any], tab: str = "") -> Job:
+        """A new job replaces the tab's unfinished ones of the same function: they are out of date."""
+        key, kind = call_key(call.func, *call.args, **call.keywords), fingerprint((call.func, tab))
         with self._lock:
-            if key in self._finished:
-                self._finished.move_to_end(key)
-                return self._finished[key]
+            if (result := cache.get(key)) is not MISSING:
+                job = Job(key, None, kind, set(), result=result)
+                job.done.set()
+                return job
             if key not in self._open:
                 for other in [job for job in self._open.values() if job.kind == kind]:
                     self.cancel(owner, other)
-                self._open[key] = Job(call, kind, set())
+                self._open[key] = Job(key, call, kind, set())
             job = self._open[key]
             job.owners.add(owner)
             self._start_next()
@@ -85,30 +73,19 @@ class Queue:
         if waiting and len(running) < self._threads and min(waiting.values()) < max(1, self._threads - 1):
             key = min(waiting, key=waiting.__getitem__)
             self._open[key].running = True
-            threading.Thread(target=self._run, args=(key, self._open[key]), daemon=True).start()
+            threading.Thread(target=self._run, args=(self._open[key],), daemon=True).start()
 
-    def _run(self, key: str, job: Job) -> None:
+    def _run(self, job: Job) -> None:
         assert job.work
         try:
             with progress.listening(job.hear):
                 progress.report(0)
                 job.result = job.work()
-            job.sizes = footprint(job.result)
+            cache.put(job.key, job.result)
         except (Exception, progress.Cancelled) as error:
             job.error = error
         with self._lock:
-            del self._open[key]
+            del self._open[job.key]
             job.work = job.so_far = None
-            if job.error is None:
-                self._finished[key] = job
-                self._trim()
             job.done.set()
             self._start_next()
-
-    def _trim(self) -> None:
-        held: dict[int, int] = {}
-        for age, (key, job) in enumerate(reversed(list(self._finished.items()))):
-            held |= job.sizes
-            # The newest few stay whatever their size: one page draws on several results at once.
-            if age >= self._results or (age >= 12 and sum(held.values()) > self._bytes):
-                del self._finished[key]

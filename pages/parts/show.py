@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from html import escape
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import state
+from pages.parts import controls, state
 from textviz.errors import TextvizError
 from textviz.export.pins import figure_json
 from textviz.export.tables import csv_bytes, worded
@@ -21,6 +21,7 @@ from textviz.project.project import Pin
 from textviz.wording import say, speaking, spoken
 
 PINNED_ROWS = 2000
+LONG_TABLE, PAGE_ROWS = 2000, 500
 
 
 def text(words: object, style: Literal["body", "heading", "caption", "note", "problem"] = "body") -> None:
@@ -87,37 +88,127 @@ def actions() -> Any:
     return st.container(horizontal=True, horizontal_alignment="right", key=state.unique("actions"))
 
 
+def _sorted_by(rows: pd.DataFrame, column: str, descending: bool) -> pd.Index:
+    """Positions. A column of numbers written as text, such as ids, sorts as numbers."""
+    cells = rows[column].reset_index(drop=True)
+    if pd.api.types.is_string_dtype(cells):
+        with suppress(ValueError):
+            cells = pd.to_numeric(cells)
+    return cells.sort_values(ascending=not descending, kind="stable").index
+
+
+def _arranged(rows: pd.DataFrame, words: str, sort: tuple[str, bool] | None) -> np.ndarray:
+    """The positions of the rows that hold `words`, in the order of `sort`."""
+    order = np.array(_sorted_by(rows, *sort) if sort else range(len(rows)))
+    if not words:
+        return order
+    found = np.zeros(len(rows), bool)
+    for _, cells in rows.select_dtypes(exclude="floating").items():
+        found |= (
+            cells.astype("str").str.contains(words, case=False, regex=False).to_numpy(bool, na_value=False)
+        )
+    return order[found[order]]
+
+
+def _grid(shown: pd.DataFrame, config: dict[str, Any], **kwargs: Any) -> Any:
+    # Streamlit cuts the digits of a percentage off, where it should round them.
+    percents = [name for name, x in config.items() if x and x["type_config"].get("format") == "percent"]
+    rounded = shown.round(dict.fromkeys(percents, 3))
+    return st.dataframe(rounded, hide_index=True, column_config=config, **kwargs)
+
+
+def _paged(
+    shown: pd.DataFrame, config: dict[str, Any], name: str, find: bool, **kwargs: Any
+) -> tuple[np.ndarray, int | None]:
+    """One page of a long table. Returns the positions of all rows that were found, and of the clicked one.
+
+    The browser has only that page, so it is not left to search or sort: choosing a column sorts here.
+    """
+    label = say("app.find_rows")
+    words = ""
+    if find:
+        words = st.text_input(
+            label,
+            key=f"find-{name}",
+            placeholder=label,
+            icon=":material/search:",
+            label_visibility="collapsed",
+        ).strip()
+    sort = st.session_state.get(f"sort-{name}")
+    order = _arranged(shown, words, sort)
+    if not len(order):
+        text(say("app.no_rows", total=len(shown)), "caption")
+        return order, None
+    above, arrangement = st.container(key=state.unique("paged")), fingerprint((name, words, sort))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        caption, page = st.container(), controls.page_of(len(order), PAGE_ROWS, arrangement)
+    with caption:
+        text(say("app.rows", first=page.start + 1, last=page.stop, total=len(order)), "caption")
+    key = f"table-{arrangement}-{page.start}"
+
+    def sort_by_choice() -> None:
+        for column in st.session_state[key].selection.columns:
+            first_way = pd.api.types.is_numeric_dtype(shown[column])  # the largest number, the first letter
+            st.session_state[f"sort-{name}"] = (
+                column,
+                not sort[1] if sort and sort[0] == column else first_way,
+            )
+
+    if sort:
+        marked = {"label": f"{'↓' if sort[1] else '↑'} {sort[0]}"}
+        config = config | {sort[0]: (config.get(sort[0]) or {"type_config": {}}) | marked}
+    with above:
+        modes = ("single-cell", "single-column")
+        event = _grid(
+            shown.iloc[order[page]], config, key=key, on_select=sort_by_choice, selection_mode=modes, **kwargs
+        )
+    cells = event.selection.cells
+    return order, int(order[page[cells[0][0]]]) if cells else None
+
+
 def table(
     rows: pd.DataFrame,
     title: str,
     *,
     select: bool = False,
     quotes: bool = False,
+    find: bool = True,
     whole: Callable[[], pd.DataFrame] | None = None,
+    key: str = "",
     **kwargs: Any,
 ) -> int | None:
-    """Columns are headed by the catalogue's "columns.NAME", where there is one; `column_config` is keyed by
-    NAME. With `select`, returns the position of the clicked row. `quotes` says that it holds source text.
-    Where `rows` is only a preview, `whole` gives the table to download."""
+    """Give it all the rows: a long table is shown in pages, and its search, sort and download reach all.
+
+    Columns are headed by the catalogue's "columns.NAME", if it has one; `column_config` is keyed by NAME.
+    With `select`, returns the position in `rows` of the clicked row. `quotes` says that it holds source text.
+    `find` offers a long table's search box. `whole` gives the same rows with fuller columns, to download.
+    """
     shown = worded(rows)
     config = dict(kwargs.pop("column_config", {}))
     floats = {x: st.column_config.NumberColumn(format="%.3f") for x in rows.select_dtypes("floating")}
     headings = dict(zip(rows.columns, shown.columns, strict=True))
     config = {headings[name]: x for name, x in {**floats, **config}.items() if name in headings}
-    # Streamlit cuts the digits of a percentage off, where it should round them.
-    percents = [name for name, x in config.items() if x and x["type_config"].get("format") == "percent"]
-    if select:  # keyed by content, since a selected row would outlive its data
-        key = f"table-{fingerprint((kwargs.get('key'), title, rows.shape, rows.head(200).astype(str)))}"
-        kwargs |= {"key": key, "on_select": "rerun", "selection_mode": "single-cell"}
-    event = st.dataframe(
-        shown.round(dict.fromkeys(percents, 3)), hide_index=True, column_config=config, **kwargs
-    )
+    order: Any = slice(None)
+    clicked = None
+    if select or len(rows) > LONG_TABLE:  # named by content, since a selected row would outlive its data
+        key = fingerprint((key, title, list(shown), len(rows), rows.head(50).astype(str)))
+    if len(rows) > LONG_TABLE:
+        order, clicked = _paged(shown, config, key, find, **kwargs)
+    elif select:
+        event = _grid(
+            shown, config, key=f"table-{key}", on_select="rerun", selection_mode="single-cell", **kwargs
+        )
+        clicked = next((row for row, _ in event.selection.cells), None)
+    else:
+        _grid(shown, config, **kwargs)
+
+    def pinned() -> str:
+        return shown.iloc[order].head(PINNED_ROWS).to_json(orient="split", index=False, date_format="iso")
+
     with actions():
-        download("CSV", f"{title}.csv", lambda: csv_bytes(worded(whole()) if whole else shown))
-        head = partial(shown.head(PINNED_ROWS).to_json, orient="split", index=False, date_format="iso")
-        pin("table", title, head, quotes=quotes)
-    cells = event.selection.cells if select else None
-    return cells[0][0] if cells else None
+        download("CSV", f"{title}.csv", lambda: csv_bytes((worded(whole()) if whole else shown).iloc[order]))
+        pin("table", title, pinned, quotes=quotes)
+    return clicked if select else None
 
 
 def figure(

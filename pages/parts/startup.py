@@ -8,6 +8,7 @@ from importlib import import_module
 
 import textviz as tv
 from textviz.commands.dashboard import launch
+from textviz.wording import say
 
 first_page_drawn = threading.Event()
 
@@ -42,4 +43,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     threading.Thread(target=_keep_house, daemon=True).start()
     if launch.on_ready:
         launch.on_ready()
+    else:  # `streamlit run app.py` prints only the plain address
+        print(say("app.own_key", key=launch.key), flush=True)
     yield

@@ -1,35 +1,63 @@
 """The visitor's open project, and the ways in which pages change it."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from pages.parts.gate import VISITOR_COOKIE
 from pages.parts.visitors import VISITOR_BYTES, visitors
-from pages.parts.workspace import Workspace
+from pages.parts.workspace import Workspace, new_id
 from textviz.commands.dashboard import launch
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.project.file import MAX_UNPACKED, open_project
 from textviz.project.project import Project
 from textviz.project.shelf import Shelf
+from textviz.wording import say
 
 
 def shelf() -> Shelf:
     return visitors.shelf(st.context.cookies[VISITOR_COOKIE] if launch.for_class else None)
 
 
-def workspace() -> Workspace:
-    """The tab's project. Its id is in the address too, so that a refresh returns to it."""
-    project_id = st.session_state.get("project") or st.query_params.get("project", "")
+def tab() -> str:
+    return st.session_state.setdefault("tab", new_id())
+
+
+def show_project(opened: Workspace) -> Workspace:
+    st.session_state["project"] = opened.id, visitors.deletions[opened.shelf, opened.id]
+    opened.view(tab(), like=st.query_params.get("tab", ""))
+    return opened
+
+
+def _arrive() -> Workspace:
+    """The address names the project and the tab, so that a refresh returns to both."""
+    found = None
     try:
-        found = visitors.find(shelf(), project_id) or visitors.arrive(shelf())
+        found = visitors.find(shelf(), st.query_params.get("project", ""))
     except TextvizError as error:
         st.toast(str(error), duration="infinite")
-        found = visitors.arrive(shelf())
-    st.session_state["project"] = found.id
-    return found
+    return show_project(found or visitors.arrive(shelf()))
+
+
+def _leave() -> None:
+    del st.session_state["project"]
+    st.query_params.pop("project", None)
+
+
+def workspace() -> Workspace:
+    """The tab's project. If that is gone the run ends here, so that no click reaches another project."""
+    if "project" not in st.session_state:
+        return _arrive()
+    (project_id, deletions), own = st.session_state["project"], shelf()
+    try:
+        if deletions == visitors.deletions[own, project_id] and (found := visitors.find(own, project_id)):
+            return found
+        st.warning(say("app.deleted"))
+    except TextvizError as error:
+        st.warning(str(error))
+    st.button(say("app.open_another"), on_click=_leave, type="primary", key="open-another")
+    st.stop()
 
 
 def project() -> Project:
@@ -37,9 +65,13 @@ def project() -> Project:
 
 
 def begin(new: Project) -> None:
-    opened = visitors.add(shelf(), new)
-    st.session_state["project"] = opened.id
-    opened.save_soon()
+    show_project(visitors.add(shelf(), new)).save_soon()
+
+
+def start_afresh() -> None:
+    """A new project on the launcher's files; the earlier work stays among the recent projects."""
+    workspace().resumed = False
+    show_project(visitors.afresh(shelf())).save_soon()
 
 
 def start(corpus: Corpus) -> None:
@@ -48,7 +80,7 @@ def start(corpus: Corpus) -> None:
 
 
 def open_sample(name: str) -> None:
-    st.session_state["project"] = visitors.sample(shelf(), name).id
+    show_project(visitors.sample(shelf(), name))
 
 
 def open_file(content: bytes) -> None:
@@ -58,26 +90,33 @@ def open_file(content: bytes) -> None:
 
 def reopen(project_id: str) -> None:
     if found := visitors.find(shelf(), project_id):
-        st.session_state["project"] = found.id
+        show_project(found)
+
+
+def delete(project_id: str) -> None:
+    shown = workspace().id
+    visitors.delete(shelf(), project_id)
+    if project_id == shown:
+        _leave()
 
 
 def change(**fields: Any) -> None:
-    """Replaces fields of the project. Undo takes back all but `loaded` and `options`."""
+    """Replaces fields of the project. Undo takes it back."""
     workspace().change(lambda _: fields)
 
 
 def adjust(settings: str, **fields: Any) -> None:
-    """Replaces fields of the project's "refinement", "text" or "topics" settings."""
-    workspace().change(lambda old: {settings: replace(getattr(old, settings), **fields)})
+    """Replaces fields of one of the project's settings, such as "text" or "lsi"."""
+    workspace().change(lambda _: {settings: fields})
 
 
 def option(key: str, default: Any = None) -> Any:
-    return project().options.get(key, default)
+    return workspace().view(tab()).get(key, default)
 
 
 def set_option(key: str, value: Any) -> None:
-    """Keeps a JSON value with the project."""
-    workspace().change(lambda old: {"options": {**old.options, key: value}})
+    """Keeps a JSON value with this tab's view. What shapes a result belongs in the project's settings."""
+    workspace().look(tab(), key, value)
 
 
 def unique(prefix: str) -> str:

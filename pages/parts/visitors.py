@@ -3,7 +3,7 @@
 import hashlib
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -32,10 +32,18 @@ def _sample_project(name: str) -> Project:
     )
 
 
+def _give_files(workspace: Workspace) -> None:
+    """A project on the launcher's files can read them again with other guesses."""
+    if launch.files and workspace.id.startswith(launch.family):
+        workspace.uploads = launch.files
+
+
 class Visitors:
     def __init__(self) -> None:
         self._open: dict[Shelf, list[Workspace]] = defaultdict(list)
         self._locks: dict[Shelf, threading.RLock] = defaultdict(threading.RLock)
+        self._greeted: set[Shelf] = set()  # whose visitor has been shown the launcher's project
+        self.deletions = Counter[tuple[Shelf, str]]()  # a sample's project comes back under its old id
 
     @staticmethod
     def shelf(token: str | None) -> Shelf:
@@ -51,6 +59,7 @@ class Visitors:
             if not found and project_id in shelf:
                 found = Workspace.reopen(shelf, project_id)
                 self._open[shelf].append(found)
+                _give_files(found)
             if found:
                 found.used = time.monotonic()
             return found
@@ -59,6 +68,7 @@ class Visitors:
         own = replace(project, results=project.results.copy())
         with self._locks[shelf]:
             self._open[shelf].append(Workspace(shelf, own, project_id or new_id()))
+            _give_files(self._open[shelf][-1])
             return self._open[shelf][-1]
 
     def sample(self, shelf: Shelf, name: str) -> Workspace:
@@ -69,21 +79,36 @@ class Visitors:
                 return self.find(shelf, project_id) or self.add(shelf, _sample_project(name), project_id)
             return self.add(shelf, _sample_project(name))
 
+    def afresh(self, shelf: Shelf) -> Workspace:
+        """A new project on what the launcher was given."""
+        assert launch.project
+        return self.add(shelf, launch.project, launch.family + new_id())
+
+    def _launched(self, shelf: Shelf) -> Workspace:
+        """The visitor's latest work on what the launcher was given, or else a new project on it."""
+        for saved in shelf.recent():
+            with suppress(TextvizError):
+                if saved.id.startswith(launch.family) and (found := self.find(shelf, saved.id)):
+                    found.resumed = not launch.for_class
+                    return found
+        return self.afresh(shelf)
+
     def arrive(self, shelf: Shelf) -> Workspace:
-        """For a visitor who names no project: the one in use, the launcher's, their last, or a sample."""
+        """For a visitor who names no project: the launcher's, the one in use, their last, or a sample."""
         with self._locks[shelf]:
+            if launch.project and shelf not in self._greeted:
+                self._greeted.add(shelf)
+                return self._launched(shelf)
             if self._open[shelf]:
                 return max(self._open[shelf], key=lambda workspace: workspace.used)
-            if launch.project and launch.project_id not in shelf:
-                opened = self.add(shelf, launch.project, launch.project_id)
-                opened.uploads = launch.files or None
-                return opened
             for saved in shelf.recent():
                 try:
                     if found := self.find(shelf, saved.id):
                         return found
                 except TextvizError:  # it stays in the list of projects, and says why when opened there
                     continue
+            if launch.project:
+                return self.afresh(shelf)
             return self.sample(shelf, "hotline" if spoken() == "zh" else "sotu")
 
     def delete(self, shelf: Shelf, project_id: str) -> None:
@@ -91,6 +116,7 @@ class Visitors:
             for workspace in [x for x in self._open[shelf] if x.id == project_id]:
                 self._drop(workspace)
             shelf.delete(project_id)
+            self.deletions[shelf, project_id] += 1
 
     def drop_idle(self) -> None:
         """Frees the memory of projects that are safely on disk and that no one has used for a while."""
@@ -98,7 +124,7 @@ class Visitors:
             with self._locks[shelf]:
                 for rank, workspace in enumerate(sorted(self._open[shelf], key=lambda x: -x.used)):
                     patience = IDLE_SECONDS if rank < OPEN_EACH else 60
-                    if workspace.saved and time.monotonic() - workspace.used > patience:
+                    if workspace.is_on_disk and time.monotonic() - workspace.used > patience:
                         self._drop(workspace)
 
     def _drop(self, workspace: Workspace) -> None:

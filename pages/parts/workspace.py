@@ -6,8 +6,8 @@ All tabs that show a project share this one object and change it field by field,
 import secrets
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from filelock import BaseFileLock
@@ -16,7 +16,7 @@ from textviz.errors import TextvizError
 from textviz.project.project import Project
 from textviz.project.shelf import Shelf
 
-UNDOABLE = ("refinement", "text", "topics", "edits", "pins")
+_MOST_TABS = 50
 
 
 def new_id() -> str:
@@ -30,7 +30,8 @@ class Workspace:
         self.shelf, self.project, self.id = shelf, project, project_id
         self.owner = new_id()  # its name in the job queue
         self.uploads: Any = None  # the files as uploaded, to read again with other guesses; not saved
-        self.history: deque[dict[str, Any]] = deque(maxlen=100)
+        self.resumed = False  # the launcher's files led back to this earlier work
+        self._views: dict[str, dict[str, Any]] = {}  # by tab
         self.problem: TextvizError | None = None  # why the last save failed
         self.used = time.monotonic()
         self._claim = claim
@@ -42,26 +43,40 @@ class Workspace:
     def reopen(cls, shelf: Shelf, project_id: str) -> "Workspace":
         """A project that another process has open becomes a copy, so that neither overwrites the other."""
         claim = shelf.claim(project_id)
-        return cls(shelf, shelf.open(project_id), project_id if claim else new_id(), claim)
+        return cls(shelf, shelf.open(project_id), project_id if claim else project_id[:12] + new_id(), claim)
 
-    def change(self, fields: Callable[[Project], dict[str, Any]]) -> None:
+    def change(self, choices: Callable[[Project], dict[str, Any]]) -> None:
+        """`choices` is given the project as it stands, which another tab may just have changed."""
         with self._lock:
             old = self.project
-            changes = {name: value for name, value in fields(old).items() if value != getattr(old, name)}
-            if not changes:
-                return
-            if "loaded" in changes:
-                self.history.clear()
-            elif before := {name: getattr(old, name) for name in changes if name in UNDOABLE}:
-                self.history.append(before)
-            self.project = old.change(**changes)
-        self.save_soon()
+            self.project = old.change_undoably(**choices(old))
+            if self.project is not old:
+                self.resumed = False
+                self.save_soon()
 
     def undo(self) -> None:
         with self._lock:
-            if self.history:
-                self.project = self.project.change(**self.history.pop())
-        self.save_soon()
+            self.project = self.project.undo()
+            self.save_soon()
+
+    def view(self, tab: str, like: str = "") -> dict[str, Any]:
+        """A tab's own view. It begins as that of the tab `like`, or else as the pages were last left."""
+        with self._lock:
+            if tab not in self._views:
+                self._views[tab] = dict(self._views.get(like, self.project.view))
+                self._views = dict(list(self._views.items())[-_MOST_TABS:])
+            return self._views[tab]
+
+    def look(self, tab: str, key: str, value: Any) -> None:
+        with self._lock:
+            self.view(tab)[key] = value
+            if self.project.view.get(key) != value:
+                self.project = replace(self.project, view=self.project.view | {key: value})
+                self.save_soon()
+
+    @property
+    def is_on_disk(self) -> bool:
+        return bool(self._claim) and self.saved
 
     @property
     def saved(self) -> bool:

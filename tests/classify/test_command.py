@@ -44,13 +44,8 @@ def test_a_new_file_keeps_its_columns(file, tmp_path):
 
 
 def test_a_saved_projects_choices_hold_unless_overridden(file, tmp_path, capsys):
-    options = {
-        "classify.features": "lsi",
-        "classify.classifier": "knn",
-        "classify.seed": 7,
-        "classify.share": 50,
-    }
-    tv.save_project(tv.Project(tv.read(file), options=options), tmp_path / "p.textviz")
+    chosen = {"features": "lsi", "classifier": "knn", "seed": 7, "share": 0.5}
+    tv.save_project(tv.Project(tv.read(file), classify=chosen), tmp_path / "p.textviz")
     assert main(["classify", str(tmp_path / "p.textviz"), "--classifier", "bayes"]) == 0
     assert re.search(r"\(seed 7\).* 81 tested.*lsi +bayes", capsys.readouterr().out, re.DOTALL)
 

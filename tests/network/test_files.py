@@ -119,8 +119,8 @@ def test_the_command_writes_each_labels_network(hotline, tmp_path):
 
 
 def test_the_command_follows_a_projects_names_and_settings(hotline, tmp_path):
-    options = {"network.source": "topics", "network.n_pairs": 10, "network.window": "wide"}
-    project = tv.Project(hotline.terms.corpus, topics=tv.TopicSettings(n_topics=3), options=options)
+    chosen = {"source": "topics", "n_pairs": 10}
+    project = tv.Project(hotline.terms.corpus, topics=tv.TopicSettings(n_topics=3), network=chosen)
     tv.save_project(project, tmp_path / "p.textviz")
     assert main(["network", str(tmp_path / "p.textviz"), "--only", "2", "--out", str(tmp_path)]) == 0
     assert pd.read_csv(tmp_path / "pairs.csv")["network"].tolist() == [project.model.titles[1]] * 10

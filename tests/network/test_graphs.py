@@ -11,7 +11,14 @@ from hypothesis import strategies as st
 import textviz as tv
 from textviz.analysis.network.cooccurrence import cooccurrences, corpus_network, pmi_network
 from textviz.analysis.network.sentences import occurrences, sentence
-from textviz.analysis.network.topic import compare, neighbourhood, node_sides, titles, topic_network
+from textviz.analysis.network.topic import (
+    compare,
+    neighbourhood,
+    node_sides,
+    titles,
+    topic_network,
+    topic_titles,
+)
 from textviz.analysis.network.windows import by_window, window_study
 
 DOCUMENTS = st.lists(st.lists(st.sampled_from("abcd"), max_size=12), min_size=1, max_size=6)
@@ -90,7 +97,10 @@ def test_a_comparison_tells_shared_pairs_from_each_sides_own():
 
 def test_topics_keep_their_numbers_and_names(hotline):
     model = replace(tv.lda(hotline.terms, n_topics=3), given_names=("", "Heat", ""), hidden=(0,))
-    assert titles(tv.pl_lda(hotline.terms, model=model), model) == {1: "2. Heat", 2: model.titles[2]}
+    assert titles(tv.pl_lda(hotline.terms, model=model), topic_titles(model)) == {
+        1: "2. Heat",
+        2: model.titles[2],
+    }
 
 
 @given(DOCUMENTS.filter(any), st.integers(1, 4))

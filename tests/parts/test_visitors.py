@@ -65,7 +65,7 @@ def test_an_idle_visitor_leaves_memory_and_loses_nothing(shelf, monkeypatch):
 
 
 def test_visitors_reach_only_their_own_projects(shelf, monkeypatch):
-    monkeypatch.setattr(module, "launch", Launch(project("the lesson"), "ab12", for_class=True))
+    monkeypatch.setattr(module, "launch", Launch(project("the lesson"), "ab12cd34ef56", for_class=True))
     visitors, one, two = Visitors(), Visitors.shelf("one"), Visitors.shelf("../two")
     private = visitors.add(shelf, project("the host's diary"))
     stop(private, "diary")

@@ -23,7 +23,7 @@ def project():
         refinement=tv.Refinement(since="2024-03", filters=[tv.Filter("", contains="工资", exclude=True)]),
         text=tv.TextSettings(stop_words=("小区",), synonyms=(("暖气", "供暖"),)),
         topics=tv.TopicSettings("plsa", n_topics=6, seed=3),
-        options={"topics.relevance": 0.3},
+        tables={"relevance": 0.3},
         pins=(
             Pin("passage", "#1", json.dumps({"text": "a private remark", "marks": []}), quotes=True),
             Pin("table", "Counts", json.dumps({"columns": ["n"], "data": [[41]]}), "worth a look"),

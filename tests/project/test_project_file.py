@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 import zipfile
@@ -20,7 +21,7 @@ def project():
         tv.sample("hotline"),
         text=tv.TextSettings(stop_words=("小区",), synonyms=(("暖气", "供暖"),)),
         topics=tv.TopicSettings(n_topics=4, seed=3),
-        options={"search.query": "噪音", "map.dims": [2, 3]},
+        view={"search.query": "噪音", "map.dims": [2, 3]},
         pins=(Pin("passage", "<b>", '{"text": "x", "marks": []}', "=1+1"),),
     )
     assert made.model.n_topics == 4
@@ -64,7 +65,7 @@ def test_a_change_drops_only_what_depends_on_it(project):
 
 
 def test_topic_names_outlast_a_change_in_how_topics_are_named(content):
-    older = rewritten(content, lambda manifest, _: manifest.update(topic_names=list("abcd")))
+    older = rewritten(content, lambda manifest, _: manifest["project"].update(topic_names=list("abcd")))
     assert tv.open_project(older).model.names == list("abcd")
 
 
@@ -89,7 +90,7 @@ def test_a_cut_or_damaged_file_is_refused_or_unharmed(project, content, data):
 
 def test_a_newer_or_oversized_file_says_so(content):
     with pytest.raises(tv.TextvizError, match="newer textviz"):
-        tv.open_project(rewritten(content, lambda manifest, _: manifest.update(format=2)))
+        tv.open_project(rewritten(content, lambda manifest, _: manifest.update(format=3)))
     with pytest.raises(tv.TextvizError, match="past the limit"):
         tv.open_project(content, limit=1000)
 
@@ -101,7 +102,11 @@ def test_arrays_that_are_out_of_range_or_pickled_are_refused(project, content, s
     def change(manifest, members):
         file = io.BytesIO()
         np.save(file, spoil(project.terms.token_ids))
-        members[manifest["records"][manifest["results"]["terms"]["record"]]["token_ids"]] = file.getvalue()
+        name = manifest["records"][manifest["project"]["results"]["terms"]["record"]]["token_ids"]
+        members[name], manifest["members"][name] = (
+            file.getvalue(),
+            hashlib.sha256(file.getvalue()).hexdigest(),
+        )
 
     with pytest.raises(tv.TextvizError, match="not a whole"):
         tv.open_project(rewritten(content, change))

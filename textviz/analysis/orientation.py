@@ -4,6 +4,7 @@ A word is the vector p(topic | word). Its score is its mean cosine with the posi
 negative ones. A document's score is the mean over its words, and a topic's their mean by probability.
 """
 
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
+from textviz.cache import cached
 from textviz.errors import TextvizError
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
@@ -39,6 +41,14 @@ def default_seeds(terms: Terms, side: str) -> list[str]:
     use = [sum(spread.get(seed, 0) for name in SIDES for seed in lists[name]) for lists in languages]
     kept = [lists for lists, n in zip(languages, use, strict=True) if n >= 0.1 * max(use)]
     return [seed for lists in kept for seed in lists[side] if seed in spread]
+
+
+def typed_seeds(terms: Terms, text: str | None) -> list[str] | None:
+    """Seeds are parted by commas, or by spaces where the whole is no word of the corpus."""
+    if text is None:
+        return None
+    entries = [entry.strip() for entry in re.split(r"[,，、;；\n]", text)]
+    return [seed for x in entries for seed in ([x] if x.lower() in terms.word_ids else x.split())]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,4 +138,4 @@ def orientation(
         for side, seeds in zip(SIDES, (positive, negative), strict=True)
     ]
     seed_columns(terms, *sides)  # refuses before the fit
-    return orient(fit(terms, TopicSettings("plsa", n_topics, seed)), *sides)
+    return orient(cached(fit, terms, TopicSettings("plsa", n_topics, seed)), *sides)

@@ -8,12 +8,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from textviz.commands.source import add_source, finish, open_project
+from textviz.commands.source import add_source, finish, open_project, overriding
+from textviz.errors import TextvizError
+from textviz.files import write_file
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from textviz.text.terms import Terms
+    from textviz.project.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,73 +50,61 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--predict-text", metavar="COL", help="its text column (default: guessed)")
 
 
-def _fill_in(args: Namespace, options: dict[str, Any]) -> None:
-    """What is not given comes from a saved project's Classify page, or else from the defaults."""
-    saved = {key.removeprefix("classify."): x for key, x in options.items() if key.startswith("classify.")}
-    usual = {name: saved.get(name) for name in ("n_topics", "n_dims", "seed")} | {
-        "features": [saved.get("features", "tfidf")],
-        "classifier": [saved.get("classifier", "svm")],
-        "test": saved.get("test", "random"),
-        "share": saved.get("share", 25) / 100,
-        "learn_none": saved.get("learn_none", False),
-    }
-    vars(args).update({name: x for name, x in usual.items() if getattr(args, name) is None})
+def _tables(project: "Project", new: Any, args: Namespace) -> dict[str, "pd.DataFrame"]:
+    from textviz.analysis.classify import comparison, labeller
 
-
-def _tables(terms: "Terms", new: Any, args: Namespace) -> dict[str, "pd.DataFrame"]:
-    from textviz.analysis.classify import comparison, features, labeller, splits
-    from textviz.errors import TextvizError
-
-    given = {name: x for name in ("n_topics", "n_dims", "seed") if (x := getattr(args, name)) is not None}
-    settings, run, tables = features.FeatureSettings(**given), features.remembering(), {}
-    kinds, classifiers = args.features, args.classifier
-    kind, classifier = kinds[0], classifiers[0]
-    labelling = args.out and (new is not None or not (args.learn_none or all(terms.corpus.labels)))
-    labeller.require_labels(terms.corpus, args.learn_none)
+    corpus, chosen, tables = project.corpus, project.result("classify_in_use"), {}
+    labelling = args.out and (new is not None or not (chosen.learn_none or all(corpus.labels)))
+    labeller.require_labels(corpus, chosen.learn_none)
+    trials = [
+        overriding(project, "classify", features=kind, classifier=name)
+        for kind in args.features or [None]
+        for name in args.classifier or [None]
+    ]
+    best = trials[0]
     try:
-        split = splits.make_split(
-            terms, args.test, share=args.share, seed=settings.seed, learn_none=args.learn_none
-        )
+        results = {trial: trial.result("classification") for trial in trials}
     except TextvizError as error:
         if not (labelling and error.note.key == "classify.nothing_to_test"):
             raise
         print(error)
     else:
-        results = list(
-            comparison.each_result(terms, kinds, classifiers, split, settings, args.learn_none, run)
-        )
-        best, scores = max(results, key=lambda result: result.micro_f1), comparison.comparison_table(results)
-        kind, classifier = best.labeller.features.kind, best.labeller.classifier
-        print(best.statement, *best.notes, sep="\n")
+        best = max(trials, key=lambda trial: results[trial].micro_f1)
+        result, scores = results[best], comparison.comparison_table(results.values())
+        print(result.statement, *result.notes, sep="\n")
         print(scores.drop(columns="split").to_string(index=False, float_format="{:.3f}".format))
         tables = {
             "scores": scores,
-            "labels": best.by_label,
-            "confusion": best.confusion,
-            "tested": best.predictions(),
+            "labels": result.by_label,
+            "confusion": result.confusion,
+            "tested": result.predictions(),
         }
     if labelling:
-        made = features.make_features(terms, kind, settings, run)
-        trained = labeller.learn(made, classifier, settings.seed, args.learn_none)
+        trained = best.result("labeller")
         tables["labelled"] = trained.label_unlabelled() if new is None else trained.label(new)
     return tables
 
 
 def run(args: Namespace) -> None:
     import textviz as tv
+    from textviz.analysis.classify.splits import make_split
     from textviz.export.tables import csv_bytes
 
     if args.predict and not args.out:
-        raise tv.TextvizError("classify.predict_needs_out")
+        raise TextvizError("classify.predict_needs_out")
     if args.method:
-        raise tv.TextvizError("classify.model_unused")
+        raise TextvizError("classify.model_unused")
     # -k and --seed are the features' here, so the project's own topic model stays as it is.
     project = open_project(Namespace(**{**vars(args), "n_topics": None, "seed": None}))
-    _fill_in(args, project.options)
+    project.result("terms")  # once, for all the trials and for --save
+    given = {
+        name: getattr(args, name) for name in ("test", "share", "learn_none", "n_topics", "n_dims", "seed")
+    }
+    project = overriding(project, "classify", **given)
+    if args.test and args.test != project.result("classify_in_use").test:
+        make_split(project.terms, args.test)  # which says why the corpus cannot be tested that way
     new = tv.read(args.predict, text=args.predict_text) if args.predict else None
-    tables = _tables(project.terms, new, args)
-    if args.out:
-        args.out.mkdir(parents=True, exist_ok=True)
-        for name, table in tables.items():
-            (args.out / f"{name}.csv").write_bytes(csv_bytes(table))
+    for name, table in _tables(project, new, args).items():
+        if args.out:
+            write_file(args.out / f"{name}.csv", csv_bytes(table))
     finish(project, args)

@@ -8,8 +8,6 @@ commands (each has its own --help):
   textviz network FILE...              write word-pair networks
   textviz classify FILE...             compare classifiers and label documents
   textviz report FILE... --out FILE    write an HTML report that works offline
-
-What the launcher tells the dashboard, which runs in the same process.
 """
 
 import ipaddress
@@ -64,20 +62,28 @@ def _reachable_at(address: str) -> list[str]:
     return sorted(own, key=lambda x: ipaddress.ip_address(x).is_loopback)
 
 
+def _family(project: "Project") -> str:
+    """Only what the user gave counts, so that another release of textviz finds the same projects."""
+    from textviz.export.methods import changed_settings
+    from textviz.fingerprint import fingerprint
+
+    corpus = project.loaded
+    documents = (corpus.name, corpus.texts, corpus.labels, corpus.ids, corpus.dates, corpus.metadata)
+    return fingerprint((documents, changed_settings(project), project.edits, project.pins))[:12]
+
+
 def run(args: Namespace) -> None:
     if args.key is not None and not re.fullmatch(r"[\w-]{8,}", args.key, re.ASCII):
         raise TextvizError("app.weak_key")
     address = str(socket.getaddrinfo(args.host or "127.0.0.1", None)[0][4][0])
     port = _free_port(address, range(args.port, args.port + 1) if args.port else range(8501, 8600))
     launch.for_class = bool(args.host or args.key)
-    launch.key = args.key or ("" if ipaddress.ip_address(address).is_loopback else secrets.token_urlsafe(9))
+    if launch.for_class:
+        launch.key = args.key or ("" if ipaddress.ip_address(address).is_loopback else launch.key)
     if args.files:
-        from textviz.fingerprint import fingerprint
-
         launch.project = open_project(args)
         launch.files = [] if launch.for_class or is_project(args.files[0]) else args.files
-        # A student who returns to a lesson finds their own copy; the host who opens a file sees that file.
-        launch.project_id = fingerprint(launch.project)[:12] if launch.for_class else secrets.token_hex(6)
+        launch.family = _family(launch.project)
     query = f"?key={launch.key}" if launch.key else ""
     links = [f"http://{name}:{port}/{query}" for name in _reachable_at(address)]
 
@@ -87,12 +93,14 @@ def run(args: Namespace) -> None:
             import threading
             import webbrowser
 
-            threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
+            # Other accounts can read a browser's command line, so the owner's key stays out of it.
+            link = links[0] if launch.for_class else links[0].removesuffix(query)
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     launch.on_ready = announce
     options = {"server.address": address, "server.port": port, "server.headless": "true"}
     options |= {"logger.hideWelcomeMessage": "true", "logger.level": "warning"}
-    options |= {"server.allowedHosts": "*"} if launch.key else {}
+    options |= {"server.allowedHosts": "*"} if launch.for_class and launch.key else {}
     if launch.for_class:
         options |= {"server.maxUploadSize": CLASS_UPLOAD_MB, "client.showErrorDetails": "none"}
     flags = [f"--{name}={value}" for name, value in options.items()]
@@ -110,11 +118,16 @@ if TYPE_CHECKING:
 
 @dataclass
 class Launch:
+    """What the launcher tells the dashboard, which runs in the same process."""
+
     project: "Project | None" = None  # what a new visitor begins with
-    project_id: str = ""
+    family: str = (
+        ""  # how the ids begin of all projects that were started from the same documents and options
+    )
     files: list[Path] = field(default_factory=list)  # for the host to read again with other guesses
     for_class: bool = False  # each visitor works alone, and the host's own projects are out of reach
-    key: str = ""  # where set, nothing is shown without it
+    # A class shows nothing without it, if it has one. An owner needs it only if not recognised.
+    key: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     on_ready: Callable[[], None] | None = None
 
 

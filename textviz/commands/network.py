@@ -9,9 +9,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from textviz.checks import require_within
-from textviz.commands.source import add_source, finish, open_project
+from textviz.commands.source import add_source, finish, open_project, overriding
 from textviz.errors import TextvizError
-from textviz.project.settings import DEFAULTS, LIMITS
+from textviz.project.settings import NetworkSettings
 from textviz.wording import say
 
 _NUMBERS = {
@@ -31,33 +31,26 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--only", action="append", metavar="NAME", help="one label or topic number; repeatable"
     )
     for name, (option, meaning) in _NUMBERS.items():
-        default = DEFAULTS.get(name, 1)
+        default = getattr(NetworkSettings, name)
         group.add_argument(option, dest=name, type=int, metavar="N", help=f"{meaning} (default: {default})")
     group.add_argument("--facets", action="store_true", default=None, help="colour words by community")
 
 
-def _page_options(args: Namespace) -> dict[str, object]:
-    """What was given, as the Network page keeps it, so that a saved project's settings hold otherwise."""
-    given = {name: getattr(args, name) for name in (*_NUMBERS, "facets")}
-    asks_for_topics = args.n_topics is not None or args.method is not None
-    given["source"] = args.by or ("topics" if asks_for_topics else None)
-    return {f"network.{name}": value for name, value in given.items() if value is not None}
-
-
 def run(args: Namespace) -> None:
-    from textviz.export.networks import write_networks
-    from textviz.project import views
+    from textviz.export.networks import project_networks, write_networks
 
     project = open_project(args)
     largest = max(map(len, project.corpus.label_rows.values()), default=0)
     if not largest and (args.by == "labels" or args.min_label_size is not None):
         raise TextvizError("models.no_labels")
-    for name, (low, high) in {**LIMITS, "min_label_size": (1, largest)}.items():
-        if getattr(args, name) is not None:
-            require_within(_NUMBERS[name][0], getattr(args, name), low, high)
-    project = project.change(options=project.options | _page_options(args))
-    pairs = views.pair_model(project)
-    networks = views.networks(project, pairs)
+    if args.min_label_size is not None:
+        require_within("--min-label-size", args.min_label_size, 1, largest)
+    asks_for_topics = args.n_topics is not None or args.method is not None
+    given = {name: getattr(args, name) for name in (*_NUMBERS, "facets")}
+    project = overriding(
+        project, "network", source=args.by or ("topics" if asks_for_topics else None), **given
+    )
+    pairs, networks = project.result("pairs"), project_networks(project)
     if not networks:
         raise TextvizError("network.all_hidden")
     if args.only:
@@ -65,8 +58,7 @@ def run(args: Namespace) -> None:
         if unknown := [name for name in args.only if name not in known]:
             raise TextvizError("network.unknown", name=unknown[0], known="; ".join(list(known)[:30]))
         networks = {known[name]: networks[known[name]] for name in args.only}
-    by_facet = bool(project.options.get("network.facets"))
-    write_networks(networks, args.out, title=project.corpus.name, by_facet=by_facet)
+    write_networks(networks, args.out, title=project.corpus.name, by_facet=project.network.facets)
     finish(project, args)
     for note in pairs.notes:
         print(f"textviz: {note}", file=sys.stderr)

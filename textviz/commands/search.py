@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import textviz as tv
 from textviz.checks import require_whole
-from textviz.commands.source import add_source, finish, open_project
+from textviz.commands.source import add_source, finish, open_project, overriding
+from textviz.files import write_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--duplicates",
         nargs="?",
         type=float,
-        const=0.8,
+        const=True,
         metavar="OVERLAP",
         help="near duplicates (default: 0.8)",
     )
@@ -42,7 +43,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"one of: {METHODS} (default: blend); repeat it to compare several",
     )  # fmt: skip
     ranking.add_argument("--top", type=int, metavar="N", help="default: 10 hits, 20 collocates, all lines")
-    ranking.add_argument("--expand", choices=["lsi", "plsa"], help="add the query's nearest words")
+    ranking.add_argument("--expand", choices=["none", "lsi", "plsa"], help="add the query's nearest words")
+    ranking.add_argument("--dims", type=int, metavar="N", help="of the LSI space (default: 100)")
+    ranking.add_argument("--weighting", metavar="NAME", help="tfidf (default), log-entropy, count or binary")
     for name in ("relevant", "not-relevant"):
         ranking.add_argument(f"--{name}", nargs="+", default=[], metavar="ID", help="feedback")
     filters = parser.add_argument_group("filters on a ranking")
@@ -70,10 +73,12 @@ def run(args: Namespace) -> None:
         require_whole("--top", args.top, 1)
     if args.out and any(args.out.resolve() == x.resolve() for x in (*args.files, *(args.evaluate or ()))):
         raise tv.TextvizError("search.would_overwrite")
-    project = open_project(args)
-    table = (_hits if is_ranking else _table)(project, tv.index(project.terms), args)
+    overlap = None if args.duplicates is True else args.duplicates
+    project = overriding(open_project(args), "search", expand=args.expand, overlap=overlap)
+    project = overriding(project, "lsi", n_dims=args.dims, weighting=args.weighting)
+    table = (_hits if is_ranking else _table)(project, project.result("index"), args)
     if args.out:
-        args.out.write_bytes(csv_bytes(table))
+        write_file(args.out, csv_bytes(table))
     else:
         for row in (table.columns, *table.itertuples(index=False)):
             cells = (f"{x:.3f}" if isinstance(x, float) else str(x) for x in row)
@@ -87,12 +92,13 @@ def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFra
 
     from textviz.analysis.search.query import row_of
 
-    corpus, methods, tables = project.corpus, args.rankings or ["blend"], []
+    corpus, methods, tables = project.corpus, args.rankings or [project.search.method], []
     text = "\n".join(tv.read(args.query_file).texts) if args.query_file else args.query
     query = index.query(text if args.like is None else row_of(corpus, args.like))
     if not query.weights:
         raise query.problem()
-    options = {"expand": args.expand, "where": args.where}
+    expand = None if project.search.expand == "none" else project.search.expand
+    options = {"expand": expand, "where": args.where}
     options |= {
         name: [row_of(corpus, x) for x in getattr(args, name)] for name in ("relevant", "not_relevant")
     }
@@ -121,7 +127,7 @@ def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFr
         rows = list(dict.fromkeys(query.row_of(project.corpus, x) for x in args.compare))
         return engine.similarities(index, rows, args.by).add_prefix("#").reset_index(names="id")
     if args.duplicates is not None:
-        return duplicates.copies_table(index.terms, duplicates.near_duplicates(index.terms, args.duplicates))
+        return duplicates.copies_table(index.terms, project.result("near_duplicates"))
     word = next(x for x in (args.concordance, args.collocates, args.over_time) if x is not None)
     uses = concordance.concordance(index, word, args.sort)
     if args.concordance:

@@ -1,7 +1,4 @@
-"""The preprocessing options that all commands share.
-
-The options that all commands share, and the project that they describe.
-"""
+"""The options that all commands share, and the project that they describe."""
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
@@ -48,7 +45,7 @@ def add_text_options(parser: ArgumentParser) -> None:
 
 def text_settings(args: Namespace, saved: TextSettings) -> TextSettings:
     """`saved`, with the options that were given."""
-    given = {x.name: value for x in fields(saved) if (value := getattr(args, x.name)) is not None}
+    given = {x.name: value for x in fields(saved) if (value := getattr(args, x.name, None)) is not None}
     for name in given.keys() & _LISTS:
         given[name] = parse_list(name, decoded(given[name].read_bytes()))
     return replace(saved, **given)
@@ -77,6 +74,7 @@ _READING = {
     "--label-separator": _option("S", "what stands between the labels in one cell"),
     "--day-first": _option(None, "01/02/2024 is in February", action="store_true"),
     "--month-first": _option(None, "01/02/2024 is in January", action="store_false", dest="day_first"),
+    "--year-first": _option(None, "24/03/01 is in 2024", action="store_true"),
     "--split": _option(None, "cut long texts", choices=UNITS),
     "--length": _option("N", "the characters in a piece, for --split length", type=int),
     "--encoding": _option("NAME", "such as utf-8, gb18030 or big5"),
@@ -165,3 +163,8 @@ def finish(project: "Project", args: Namespace) -> None:
     if args.save:
         args.save.parent.mkdir(parents=True, exist_ok=True)
         tv.save_project(project, args.save)
+
+
+def overriding(project: "Project", settings: str, **given: Any) -> "Project":
+    """The project with those of its `settings` changed for which an option was given."""
+    return project.change(**{settings: {name: value for name, value in given.items() if value is not None}})

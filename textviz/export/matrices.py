@@ -1,15 +1,12 @@
-"""The tokens and the document-word matrix, for other programs.
-
-The corpus and the model as plain files for gensim and pyLDAvis.
-"""
+"""The tokens, the document-word matrix and the topic model as plain files for other programs."""
 
 import io
 import zipfile
 
 import numpy as np
 import pandas as pd
-import scipy.io
 
+from textviz.checks import require_type
 from textviz.export.tables import csv_bytes
 from textviz.models.topic_model import TopicModel
 from textviz.models.weighting import weigh
@@ -73,15 +70,18 @@ for_pyldavis = {
 
 
 def gensim_bytes(model: TopicModel) -> bytes:
-    """A ZIP of corpus.mm, dictionary.txt, model.npz and load.py, which reads them."""
+    """`model` for gensim and pyLDAvis: a ZIP of corpus.mm, dictionary.txt, model.npz and load.py."""
+    require_type("model", model, TopicModel)
+    from scipy.io import mmwrite
+
     counts, file = model.terms.counts, io.BytesIO()
-    lengths, spread = model.terms.lengths, model.terms.doc_frequency
-    entries = (f"{i}\t{word}\t{spread[i]}\n" for i, word in enumerate(model.terms.vocabulary))
+    lengths, doc_frequency = model.terms.lengths, model.terms.doc_frequency
+    entries = (f"{i}\t{word}\t{doc_frequency[i]}\n" for i, word in enumerate(model.terms.vocabulary))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("load.py", LOADER)
         archive.writestr("dictionary.txt", f"{len(lengths)}\n{''.join(entries)}")
         with archive.open("corpus.mm", "w", force_zip64=True) as member:
-            scipy.io.mmwrite(member, counts.astype(float), symmetry="general")
+            mmwrite(member, counts.astype(float), symmetry="general")
         with archive.open("model.npz", "w", force_zip64=True) as member:
             np.savez(
                 member,

@@ -7,8 +7,7 @@ import pandas as pd
 
 from textviz.analysis.changes import changes
 from textviz.han import HAN
-from textviz.project.project import Project
-from textviz.project.versions import versions
+from textviz.project.project import SETTINGS, Project, versions
 from textviz.wording import say
 
 _LONG = 100  # a longer list is given by its length
@@ -29,10 +28,16 @@ def _written(value: Any, depth: int = 0) -> str:
     return (", " if depth else "; ").join(_written(item, depth + 1) for item in value)
 
 
+def changed_settings(project: Project) -> dict[str, Any]:
+    """All of a project's settings that differ from their defaults, as in "lsi.n_dims"."""
+    groups = {name: getattr(project, name) for name in SETTINGS}
+    return {
+        f"{group}.{name}": x for group, settings in groups.items() for name, x in changed(settings).items()
+    }
+
+
 def settings_table(project: Project) -> pd.DataFrame:
-    """The settings that differ from their defaults, by their names in Python."""
-    groups = (project.refinement, project.terms.settings, project.model.settings)
-    rows = [(name, _written(value)) for group in groups for name, value in changed(group).items()]
+    rows = [(name, _written(value)) for name, value in changed_settings(project).items()]
     return pd.DataFrame(rows, columns=["setting", "set_to"])
 
 
@@ -48,7 +53,8 @@ def methods(project: Project) -> str:
     priors = topics.method in ("lda", "labeled_lda")
     way = f"lda_{topics.inference}" if topics.method == "lda" else topics.method
     steps = [name for name in ("lemmas", "default_stop_words") if getattr(text, name)]
-    steps += ["drop_boilerplate"] * bool(terms.removed and len(terms.removed.token_ids))
+    if terms.removed and len(terms.removed.token_ids):
+        steps.append("drop_boilerplate")
     changed = chosen(project)
     sentences = [
         say("report.m_corpus", documents=len(terms), loaded=len(project.loaded)),

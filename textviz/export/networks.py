@@ -9,12 +9,25 @@ import pandas as pd
 
 from textviz import progress
 from textviz.analysis.network.graph import Network
+from textviz.analysis.network.topic import topic_network
 from textviz.export.tables import csv_bytes
+from textviz.files import write_file
 from textviz.plots.network.interactive import to_html
 from textviz.plots.network.picture import Picture, draw_all, facet_letter
 from textviz.plots.network.svg import to_svg, xml_safe
+from textviz.project.project import Project
 
 Networks = Mapping[int, tuple[str, Network]]  # titles and networks, by the place of their label or topic
+
+
+def project_networks(project: Project, most: int | None = None) -> dict[int, tuple[str, Network]]:
+    """The first `most` of the networks that the Network page offers."""
+    pairs, sizes = (
+        project.result("pairs"),
+        {"n_words": project.network.n_words, "n_pairs": project.network.n_pairs},
+    )
+    titles = list(project.result("network_titles").items())[:most]
+    return {place: (title, topic_network(pairs, place, **sizes)) for place, title in titles}
 
 
 def graphml_bytes(network: Network, picture: Picture) -> bytes:
@@ -38,13 +51,20 @@ def _table(networks: Networks, rows: Callable[[Network], pd.DataFrame]) -> bytes
     return csv_bytes(whole[["network", *whole.columns[:-1]]])
 
 
-def write_networks(networks: Networks, folder: Path, *, title: str = "", by_facet: bool = False) -> None:
-    """Writes networks.html, pairs.csv and words.csv, and an SVG and a GraphML file for each network."""
+def write_networks(
+    networks: Networks, folder: Path | str, *, title: str = "", by_facet: bool = False
+) -> None:
+    """Writes networks.html, pairs.csv and words.csv, and an SVG and a GraphML file for each network.
+
+    networks  each label's or topic's title and Network, by its place in the PairModel
+    folder    where to write; it is made if it is missing
+    title     of the HTML page
+    by_facet  colour the words by community
+    """
 
     def write(name: str, content: bytes) -> None:
-        (folder / name).write_bytes(content)
+        write_file(Path(folder) / name, content)
 
-    folder.mkdir(parents=True, exist_ok=True)
     pictures = draw_all(networks, by_facet=by_facet)
     for (index, (name, network)), picture in zip(networks.items(), pictures, strict=True):
         stem = "-".join([f"{index + 1:02}", *re.findall(r"\w+", name.removeprefix(f"{index + 1}. "))])[:60]

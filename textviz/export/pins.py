@@ -1,22 +1,19 @@
-"""Turns a pin's JSON back into what was pinned. It may come from a stranger's project file.
-
-Checks the JSON of a pinned network, which may come from a stranger's project file, and draws it.
-"""
+"""Turns a pin's JSON back into what was pinned. It may come from a stranger's project file."""
 
 import json
 import re
-from dataclasses import fields
-from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.analysis.passages import Passage
 from textviz.errors import TextvizError
-from textviz.plots.network.picture import Box, Key, Line, Picture
-from textviz.plots.network.svg import to_svg
 from textviz.project.manifest import refusing_damage
 from textviz.project.project import Pin
+from textviz.project.schema import Reader
+
+_MOST_PARTS, _MOST_KEYS, _LONGEST_PIN = 5_000, 20, 2_000_000
+_COLOURS, _SIGNED = ("colour", "hue", "fill", "ink", "stroke"), ("x", "y", "bend")
 
 
 def figure_json(figure: go.Figure) -> str:
@@ -32,52 +29,41 @@ def figure_json(figure: go.Figure) -> str:
 def opened(pin: Pin) -> Passage | go.Figure | pd.DataFrame | str:
     """A network comes as SVG."""
     if pin.kind == "network":
-        from textviz.export.pins import pinned_svg
-
         return pinned_svg(pin.content)
     with refusing_damage():
         data = json.loads(pin.content)
         if pin.kind == "passage":
-            return Passage(str(data["text"]), tuple((int(a), int(b), int(k)) for a, b, k in data["marks"]))
+            return Reader().read(Passage, data)
         if pin.kind == "figure":
             # A newer plotly may have dropped an attribute; the rest of the figure still opens.
             return go.Figure(data, skip_invalid=True)
         return pd.DataFrame(data["data"], columns=data["columns"])
 
 
-_MOST_PARTS, _LONGEST_PIN = 5_000, 2_000_000
-_COLOURS = {"colour", "hue", "fill", "ink", "stroke"}
-
-
-def _checked(record: Any, given: Any) -> Any:
-    """A record from JSON, in which each field is of its declared type, and each colour is only a colour."""
-    values = {}
-    for field in fields(record):
-        value = given[field.name]
-        if part := {"boxes": Box, "lines": Line, "legend": Key}.get(field.name):
-            valid = isinstance(value, list) and len(value) <= _MOST_PARTS
-            value = valid and tuple(_checked(part, x) for x in value)
-        elif field.name in _COLOURS:
-            valid = bool(re.fullmatch("#[0-9a-fA-F]{6}", value))
-        elif field.type is float:
-            valid = (
-                type(value) in (int, float)
-                and (-1e6 if field.name in ("x", "y", "bend") else 0) <= value <= 1e6
-            )
-        else:
-            valid = type(value) is field.type
-        if not valid:
-            raise ValueError(field.name)
-        values[field.name] = value
-    return record(**values)
+def _is_drawable(part: object) -> bool:
+    """Each colour is only a colour, and each size and place is within reason."""
+    for name, value in vars(part).items():
+        if name in _COLOURS and not re.fullmatch("#[0-9a-fA-F]{6}", value):
+            return False
+        if isinstance(value, int | float) and not (-1e6 if name in _SIGNED else 0) <= value <= 1e6:
+            return False
+    return True
 
 
 def pinned_svg(content: str) -> str:
+    from textviz.plots.network.picture import Picture
+    from textviz.plots.network.svg import to_svg
+
     try:
-        picture = _checked(Picture, json.loads(content[:_LONGEST_PIN]))
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        picture = Reader().read(Picture, json.loads(content[:_LONGEST_PIN]))
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError, TextvizError) as error:
         raise TextvizError("network.bad_pin") from error
-    rows = range(len(picture.boxes))
-    if len(picture.legend) > 20 or not all(line.a in rows and line.b in rows for line in picture.lines):
+    boxes, lines = picture.boxes, picture.lines
+    if (
+        max(len(boxes), len(lines)) > _MOST_PARTS
+        or len(picture.legend) > _MOST_KEYS
+        or not all(map(_is_drawable, (picture, *boxes, *lines, *picture.legend)))
+        or any(max(line.a, line.b) >= len(boxes) for line in lines)
+    ):
         raise TextvizError("network.bad_pin")
     return to_svg(picture)

@@ -1,7 +1,4 @@
-"""The passages that a report quotes.
-
-One HTML file that shows a project's findings, works offline and prints.
-"""
+"""One HTML file that shows a project's findings, works offline and prints."""
 
 from contextlib import suppress
 from typing import Any
@@ -16,15 +13,16 @@ from plotly.offline import get_plotlyjs
 from textviz import progress
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.sentences import occurrences
-from textviz.analysis.overview import overview
 from textviz.analysis.passages import Passage, best_passage, citation
-from textviz.analysis.topics.tables import leading_documents, marked_words, topic_table
-from textviz.analysis.topics.trends import dated_rows, movers, steepest, worth_drawing
+from textviz.analysis.topics.tables import leading_documents, marked_words
+from textviz.analysis.topics.trends import dated_rows, steepest, worth_drawing
 from textviz.errors import TextvizError
 from textviz.export.methods import chosen, methods, settings_table
+from textviz.export.networks import project_networks
 from textviz.export.pins import opened
 from textviz.export.tables import worded
 from textviz.models.pairs import PairModel
+from textviz.models.topic_model import TopicModel
 from textviz.paths import DATA
 from textviz.plots import overview as charts
 from textviz.plots.highlight import highlighted
@@ -33,16 +31,16 @@ from textviz.plots.network.picture import draw_all
 from textviz.plots.network.svg import to_svg
 from textviz.plots.theme import FONT, PLOTLY_CONFIG, colour
 from textviz.plots.variation import group_heat, trend_lines
-from textviz.project import views
 from textviz.project.project import Project
 from textviz.wording import say, spoken
 
+NETWORKS, CITED, PINNED_ROWS = 12, 5, 25
 Examples = list[tuple[str, Passage]]  # each with its citation
 
 
 def _leading(project: Project, topic: int, n: int, rows: np.ndarray | None = None) -> Examples:
     model = project.model
-    words = marked_words(model, topic, views.relevance(project))
+    words = marked_words(model, topic, project.tables.relevance)
     found = leading_documents(model, topic, n, rows=rows)
     return [
         (citation(model.terms.corpus, x), best_passage(model.terms, x, words, topic)) for x in found["doc"]
@@ -63,13 +61,13 @@ def of_movers(project: Project) -> dict[int, Examples]:
     early, _, late = np.array_split(rows[np.argsort(model.terms.corpus.dates[rows], kind="stable")], 3)
     return {
         x.topic: _leading(project, x.topic, 2, late if x.direction == "rising" else early)
-        for x in steepest(movers(model)).itertuples()
+        for x in steepest(project.result("movers")).itertuples()
     }
 
 
-def quoted(project: Project, quotes: bool = True) -> str:
+def quoted(project: Project) -> str:
     """Says how much source text the report will hold."""
-    if not quotes:
+    if not project.report.quotes:
         return say("project.unquoted")
     pinned = [opened(pin) for pin in project.pins if pin.quotes]
     passages = [
@@ -83,9 +81,6 @@ def quoted(project: Project, quotes: bool = True) -> str:
     return f"{amount} {say('project.quoting_pins', pins=others)}" if others else amount
 
 
-NETWORKS, CITED, GROUPS, PINNED_ROWS = 12, 5, 20, 25
-
-
 def _markup(content: Passage | go.Figure | pd.DataFrame | str) -> Markup:
     """A string is SVG of our own drawing."""
     if isinstance(content, Passage):
@@ -96,7 +91,11 @@ def _markup(content: Passage | go.Figure | pd.DataFrame | str) -> Markup:
         table = content.head(PINNED_ROWS).to_html(
             index=False, border=0, na_rep="", float_format="{:.3g}".format
         )
-        cut = say("report.first_rows", shown=PINNED_ROWS, rows=len(content)) * (len(content) > PINNED_ROWS)
+        cut = (
+            say("report.first_rows", shown=PINNED_ROWS, rows=len(content))
+            if len(content) > PINNED_ROWS
+            else ""
+        )
         return Markup(f'{table}<p class="tv-caption">{cut}</p>')
     return Markup(content)
 
@@ -114,31 +113,40 @@ def _pictures(project: Project) -> dict[str, Any]:
     """Those that the corpus allows: a tiny one has no map, and one without dates no trends."""
     model, found = project.model, dict[str, Any]()
     with progress.part(0.1, 0.5), suppress(TextvizError):
-        found["map"] = topic_map(model, quotes=False)
-    if (table := views.trend_table(project)) is not None:
-        moving = movers(model)
+        found["map"] = topic_map(model, project.result("neighbourhoods"), quotes=False)
+    with suppress(TextvizError):
+        moving = project.result("movers")
         found["movers"] = list(steepest(moving).itertuples())
-        found["trends"] = trend_lines(model, table, worth_drawing(moving))
-    if (table := views.group_table(project, GROUPS)) is not None:
-        found["groups"] = group_heat(model, table)
+        found["trends"] = trend_lines(model, project.result("trends"), worth_drawing(moving))
+    if project.corpus.label_rows or project.tables.group_by:
+        with suppress(TextvizError):
+            found["groups"] = group_heat(model, project.result("largest_groups"))
     with progress.part(0.5, 0.8), suppress(TextvizError):
-        found["pairs"] = views.pair_model(project)
+        found["pairs"] = project.result("pairs")
     if "pairs" in found:
-        networks = views.networks(project, found["pairs"], NETWORKS)
+        networks = project_networks(project, NETWORKS)
         with progress.part(0.8, 1):
-            pictures = draw_all(networks, by_facet=bool(project.options.get("network.facets")))
+            pictures = draw_all(networks, by_facet=project.network.facets)
         cited = [_cited(found["pairs"], place, network) for place, (_, network) in networks.items()]
         found["networks"] = list(zip(map(to_svg, pictures), cited, strict=True))
     return found
 
 
-def report(project: Project, *, quotes: bool = True) -> str:
-    """The report's HTML. Without `quotes` it holds single words of the documents, and nothing longer."""
+def report(project: Project | TopicModel, *, quotes: bool | None = None) -> str:
+    """The HTML of a report that works offline.
+
+    project  a Project, or a TopicModel by itself
+    quotes   whether it holds passages of the documents, or only single words; by default as the project says
+    """
+    project = Project.of(project)
+    quotes = project.report.quotes if quotes is None else quotes
     with progress.part(0, 0.1):
-        model, about = project.model, overview(project.corpus)
+        model, about = project.model, project.result("overview")
     corpus_charts = [charts.length_chart(about.lengths)]
-    corpus_charts += [charts.label_chart(about.labels)] if len(about.labels) else []
-    corpus_charts += [charts.date_chart(about.dates)] if len(about.dates) else []
+    if len(about.labels):
+        corpus_charts.append(charts.label_chart(about.labels))
+    if len(about.dates):
+        corpus_charts.append(charts.date_chart(about.dates))
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(DATA), autoescape=True, trim_blocks=True)
     templates.filters["drawn"] = _markup
     return templates.get_template("report.html").render(
@@ -152,7 +160,7 @@ def report(project: Project, *, quotes: bool = True) -> str:
         model=model,
         about=about,
         corpus_charts=corpus_charts,
-        topics=topic_table(model, relevance=views.relevance(project)).to_dict("index"),
+        topics=project.result("topic_table").to_dict("index"),
         examples=of_topics(project) if quotes else {},
         of_movers=of_movers(project) if quotes else {},
         chosen=chosen(project),
@@ -160,6 +168,6 @@ def report(project: Project, *, quotes: bool = True) -> str:
         pins=[(pin, opened(pin)) for pin in project.pins if quotes or not pin.quotes],
         methods=methods(project),
         settings=worded(settings_table(project)),
-        relevance=views.relevance(project),
+        relevance=project.tables.relevance,
         **_pictures(project),
     )

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from textviz.checks import require_type
 from textviz.export.methods import changed
 from textviz.models.steering import edited_topics, steer
-from textviz.project import views
 from textviz.project.project import Project
 from textviz.wording import say
 
@@ -16,6 +16,8 @@ def _call(function: str, *arguments: str, **keywords: Any) -> str:
 
 
 def script(project: Project) -> str:
+    """Python code that gives the topics of `project` again, with their names and merges."""
+    require_type("project", project, Project)
     origin, refinement = project.loaded.origin, changed(project.refinement)
     lines = ["import textviz as tv", ""]
     # Pasted text and documents picked on the map are in the project file, and nowhere else.
@@ -39,7 +41,7 @@ def script(project: Project) -> str:
             lines += [f"model = tv.steer(model, [{made}])"]
             model = steer(model, [edit])
     lines += [
-        f"print(tv.topic_table(model, relevance={views.relevance(project)}).to_string(index=False))",
+        f"print(tv.topic_table(model, relevance={project.tables.relevance}).to_string(index=False))",
         "",
     ]
     return "\n".join(lines)

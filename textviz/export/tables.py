@@ -1,7 +1,4 @@
-"""Tables under worded headings, and as CSV files in which users' text never becomes a formula.
-
-Tables as an Excel file, by XlsxWriter, in which users' text never becomes a formula.
-"""
+"""Tables under worded headings, as CSV and Excel files in which users' text never becomes a formula."""
 
 import codecs
 import io

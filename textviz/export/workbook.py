@@ -6,17 +6,13 @@ import numpy as np
 import pandas as pd
 
 from textviz import progress
-from textviz.analysis.overview import label_counts
-from textviz.analysis.topics.quality import topic_quality
-from textviz.analysis.topics.tables import document_table, topic_table, word_table
-from textviz.analysis.topics.trends import movers
-from textviz.analysis.words.frequency import frequency_table, removed_words
+from textviz.analysis.topics.tables import word_table
 from textviz.errors import TextvizError
 from textviz.export.methods import methods, settings_table
+from textviz.export.networks import project_networks
 from textviz.export.pins import opened
 from textviz.export.tables import worded, workbook_bytes
 from textviz.models.topic_model import TopicModel
-from textviz.project import views
 from textviz.project.project import Project
 from textviz.wording import say
 
@@ -32,13 +28,13 @@ def _stacked(column: str, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def abridged(model: TopicModel) -> list[str]:
     """Says so, if the workbook will not hold every weight."""
-    return [say("report.abridged", n=LEADING)] * (
-        model.doc_topic.size > MOST_WEIGHTS and model.n_topics > 2 * LEADING
-    )
+    if model.doc_topic.size > MOST_WEIGHTS and model.n_topics > 2 * LEADING:
+        return [say("report.abridged", n=LEADING)]
+    return []
 
 
-def _documents(model: TopicModel) -> pd.DataFrame:
-    table = document_table(model)
+def _documents(project: Project) -> pd.DataFrame:
+    model, table = project.model, project.result("document_table")
     if not abridged(model):
         return table
     table, topics = table.iloc[:, : -model.n_topics - 1], np.argsort(-model.doc_topic, kind="stable")
@@ -48,27 +44,35 @@ def _documents(model: TopicModel) -> pd.DataFrame:
     return table
 
 
+def _if_possible(project: Project, name: str) -> pd.DataFrame | None:
+    """A corpus without dates has no trends, for instance."""
+    with suppress(TextvizError):
+        return project.result(name)
+    return None
+
+
 def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
-    model, terms, relevance = project.model, project.terms, views.relevance(project)
+    model, relevance, pairs = project.model, project.tables.relevance, None
     words = {model.titles[k]: word_table(model, k, 30, relevance=relevance) for k in model.shown}
-    trends, pairs = views.trend_table(project), None
     with progress.part(0, 0.5), suppress(TextvizError):
-        networks = views.networks(project, views.pair_model(project)).values()
-        pairs = _stacked("label", {title: network.edges for title, network in networks})
+        pairs = _stacked(
+            "label", {title: network.edges for title, network in project_networks(project).values()}
+        )
     with progress.part(0.5, 1):
-        quality = topic_quality(model, project.edits)
+        quality = project.result("quality")
+    has_groups = project.corpus.label_rows or project.tables.group_by
     return {
-        "topics": topic_table(model, relevance=relevance),
+        "topics": project.result("topic_table"),
         "topic_words": _stacked("topic", words),
         "quality": quality,
-        "documents": _documents(model),
-        "trends": trends,
-        "movers": None if trends is None else movers(model),
-        "groups": views.group_table(project),
-        "labels": label_counts(project.corpus),
+        "documents": _documents(project),
+        "trends": _if_possible(project, "trends"),
+        "movers": _if_possible(project, "movers"),
+        "groups": _if_possible(project, "groups") if has_groups else None,
+        "labels": project.result("overview").labels,
         "pairs": pairs,
-        "vocabulary": frequency_table(terms),
-        "removed": removed_words(terms),
+        "vocabulary": project.result("frequencies"),
+        "removed": project.result("removed_words"),
         "methods": pd.DataFrame({say("report.methods"): [" ".join([methods(project), *abridged(model)])]}),
         "choices": settings_table(project),
     }
@@ -83,8 +87,12 @@ def _as_shown(table: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
     return worded(table)
 
 
-def workbook(project: Project) -> bytes:
-    """The .xlsx file's content. Tables that depend on a query or a selection are in it if they are pinned."""
+def workbook(project: Project | TopicModel) -> bytes:
+    """The content of an .xlsx file with the tables of `project`, which is a Project or a TopicModel.
+
+    Tables that depend on a query or a selection are in it if they are pinned.
+    """
+    project = Project.of(project)
     with progress.part(0, 0.5):
         tables = {name: x for name, x in _tables(project).items() if x is not None and len(x)}
     sheets = [(say(f"report.{name}"), _as_shown(x, project.model.titles)) for name, x in tables.items()]

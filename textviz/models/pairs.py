@@ -3,7 +3,7 @@
 Zhang Zhiyuan and Huo Weigang 2017, doi:10.13306/j.1672-3813.2017.01.008.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -162,3 +162,8 @@ def _labels(
     if left_out := int((members.getnnz(0) == 0).sum()):
         notes.append(note("models.unlabelled", documents=left_out))
     return names, members, notes
+
+
+def unnamed(model: TopicModel) -> TopicModel:
+    """Names do not shape the pairs, so renaming a topic need not fit them again."""
+    return replace(model, given_names=(), hidden=(), notes=())

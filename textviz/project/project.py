@@ -1,30 +1,42 @@
 """All of a user's work on one corpus: the documents, the choices, and the results that follow from them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+import platform
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cache, reduce
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 import pandas as pd
 
+from textviz import __version__
+from textviz.cache import cached
+from textviz.checks import require_among, require_type
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.refine import Refinement, refine
-from textviz.models.fit import fit
+from textviz.ingest.refine import Refinement
 from textviz.models.settings import TopicSettings
-from textviz.models.steering import TopicEdit, steer
+from textviz.models.steering import TopicEdit
 from textviz.models.topic_model import TopicModel
+from textviz.project import settings
+from textviz.project.results import RESULTS, STORED, sources
 from textviz.summary import Summarised
-from textviz.text.preprocess import make_terms
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Terms
 from textviz.wording import say
 
-# Each result, the function that makes it, and that function's two arguments.
-STAGES: dict[str, tuple[Callable[..., Any], str, str]] = {
-    "corpus": (refine, "loaded", "refinement"),
-    "terms": (make_terms, "corpus", "text"),
-    "fitted": (fit, "terms", "topics"),
-    "model": (steer, "fitted", "edits"),
-}
+UNDO_STEPS, UNDO_READINGS = 100, 3  # each other reading of the files holds a whole corpus
+_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "gensim", "jieba", "simplemma")
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Of textviz, and of the libraries that shape its results."""
+    found = {"textviz": __version__}
+    for name in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found | {"Python": platform.python_version()}
 
 
 @dataclass(frozen=True)
@@ -36,42 +48,152 @@ class Pin:
     quotes: bool = False  # whether it holds source text
 
 
+@dataclass(frozen=True)
+class Feedback:
+    """The hits of one query that the user has marked, each as its id and whether it is relevant."""
+
+    query: str
+    given: tuple[tuple[str, bool], ...] = ()
+    used: tuple[tuple[str, bool], ...] = ()  # those that shape the ranking
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Project(Summarised):
+    """A corpus with all that was chosen for it. Each result is made when it is first asked for.
+
+    loaded      the Corpus, as it was read
+    refinement  a Refinement: filters, label merges and splitting
+    text        TextSettings
+    topics      TopicSettings
+    edits       TopicEdits: the names, merges and hiding of topics, in order
+
+    The other settings are `tables`, `sweep`, `keywords`, `lsi`, `search`, `map`, `network`, `classify`,
+    `orientation` and `report`. Any settings may be given as a dict, such as `lsi={"n_dims": 50}`.
+    """
+
     loaded: Corpus
     refinement: Refinement = field(default_factory=Refinement)
     text: TextSettings = field(default_factory=TextSettings)
     topics: TopicSettings = field(default_factory=TopicSettings)
     edits: tuple[TopicEdit, ...] = ()
-    options: dict[str, Any] = field(default_factory=dict)  # the pages' controls, as JSON values
+    tables: settings.TableSettings = field(default_factory=settings.TableSettings)
+    sweep: settings.SweepSettings = field(default_factory=settings.SweepSettings)
+    keywords: settings.KeywordSettings = field(default_factory=settings.KeywordSettings)
+    lsi: settings.LsiSettings = field(default_factory=settings.LsiSettings)
+    search: settings.SearchSettings = field(default_factory=settings.SearchSettings)
+    map: settings.MapSettings = field(default_factory=settings.MapSettings)
+    network: settings.NetworkSettings = field(default_factory=settings.NetworkSettings)
+    classify: settings.ClassifySettings = field(default_factory=settings.ClassifySettings)
+    orientation: settings.OrientationSettings = field(default_factory=settings.OrientationSettings)
+    report: settings.ReportSettings = field(default_factory=settings.ReportSettings)
     pins: tuple[Pin, ...] = ()
-    results: dict[str, Any] = field(default_factory=dict, compare=False)  # by stage, filled on demand
-    # The versions that made `results`, where they came from a file.
+    marks: tuple[Feedback, ...] = ()
+    # Where the pages were last left, as JSON values by "page.control". No result depends on it.
+    view: dict[str, Any] = field(default_factory=dict, compare=False)
+    history: tuple["Project", ...] = field(default=(), compare=False)  # what Undo returns to, oldest first
+    results: dict[str, Any] = field(default_factory=dict, compare=False)  # those of STORED made so far
+    # The versions that made the topics, where they came from a file.
     made_with: dict[str, str] = field(default_factory=dict, compare=False)
 
-    def change(self, **fields: Any) -> "Project":
-        """A copy with other choices. It keeps the results that do not depend on them."""
-        stale = {name for name, value in fields.items() if value != getattr(self, name)}
-        for stage, (_, source, settings) in STAGES.items():
-            if stale & {source, settings}:
-                stale.add(stage)
-        kept = {stage: result for stage, result in self.results.copy().items() if stage not in stale}
-        return replace(self, **fields, results=kept, made_with=self.made_with if "fitted" in kept else {})
+    def __post_init__(self) -> None:
+        require_type("loaded", self.loaded, Corpus)
+        for name, kind in SETTINGS.items():
+            if isinstance(given := getattr(self, name), Mapping):
+                object.__setattr__(self, name, _updated(kind(), given))
+            require_type(name, getattr(self, name), kind)
+        for name, kind in (("edits", TopicEdit), ("pins", Pin), ("marks", Feedback)):
+            require_type(name, getattr(self, name), list, tuple)
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+            for item in getattr(self, name):
+                require_type(name, item, kind)
 
-    def result(self, stage: str, run: Callable[..., Any] = lambda work, *args: work(*args)) -> Any:
-        """A stage's result. What is missing for it is made through `run`."""
-        if stage not in self.results:
-            work, source, settings = STAGES[stage]
-            given = self.result(source, run) if source in STAGES else self.loaded
-            self.results[stage] = run(work, given, getattr(self, settings))
-        return self.results[stage]
+    @classmethod
+    def of(cls, work: "Project | TopicModel") -> "Project":
+        """A project as it is, or a project around a model that was fitted without one."""
+        require_type("project", work, Project, TopicModel)
+        if isinstance(work, Project):
+            return work
+        terms = work.terms
+        results = {"corpus": terms.corpus, "terms": terms, "fitted": work, "model": work}
+        return cls(terms.corpus, text=terms.settings, topics=work.settings, results=results)
+
+    def change(self, **choices: Any) -> "Project":
+        """A copy with other choices, named as in `Project`. It keeps the results that do not depend on them.
+
+        A dict changes only the settings that it names: `project.change(topics={"n_topics": 5})`.
+        """
+        for name, value in choices.items():
+            require_among("choice", name, CHOICES)
+            if name in SETTINGS and isinstance(value, Mapping):
+                choices[name] = _updated(getattr(self, name), value)
+        changed = replace(self, **choices)
+        stale = set(changed.differences(self))
+        kept = {name: result for name, result in self.results.copy().items() if not sources(name) & stale}
+        return replace(changed, results=kept, made_with=self.made_with if "fitted" in kept else {})
+
+    def differences(self, other: "Project") -> list[str]:
+        """The names of the choices in which the two differ."""
+        return [name for name in CHOICES if getattr(self, name) != getattr(other, name)]
+
+    def change_undoably(self, **choices: Any) -> "Project":
+        """As `change`, and `undo` takes it back."""
+        changed = self.change(**choices)
+        if not changed.differences(self):
+            return self
+        # This release can make its own results again, but not another's.
+        from_another = bool(self.made_with) and self.made_with != versions()
+        step = replace(self, view={}, history=()) if from_another else Project(**self._choices())
+        history = [*self.history, step][-UNDO_STEPS:]
+        while len({x.loaded for x in history}) > UNDO_READINGS:
+            del history[0]
+        return replace(changed, history=tuple(history))
+
+    def undo(self) -> "Project":
+        """The project as it was before the last `change_undoably`."""
+        if not self.history:
+            return self
+        choices = self.history[-1]._choices()
+        stored = (step.change(**choices) for step in reversed(self.history) if step.results)
+        before = next((x for x in stored if "terms" in x.results), None) or self.change(**choices)
+        return replace(before, view=self.view, history=self.history[:-1])
+
+    def _choices(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in CHOICES}
+
+    def result(self, name: str, run: Callable[..., Any] = cached) -> Any:
+        """The result of this name, such as "topic_table", "trends" or "index", under the project's settings.
+
+        `run(function, *arguments)` does the work; the dashboard's shows progress.
+        """
+        require_among("result", name, RESULTS)
+        if name in self.results:
+            return self.results[name]
+
+        def given(source: str | int) -> Any:
+            if not isinstance(source, str):
+                return source
+            first, *attributes = source.split(".")
+            return reduce(
+                getattr, attributes, self.result(first, run) if first in RESULTS else getattr(self, first)
+            )
+
+        row = RESULTS[name]
+        if row.only_if and not given(row.only_if):
+            return None
+        keywords = {key: given(source) for key, source in row.keywords.items()}
+        made = run(row.function, *(given(source) for source in row.inputs), **keywords)
+        if name in STORED:
+            self.results[name] = made
+        return made
 
     @property
     def corpus(self) -> Corpus:
+        """The documents in use, after the refinement."""
         return self.result("corpus")
 
     @property
     def terms(self) -> Terms:
+        """Their words."""
         return self.result("terms")
 
     @property
@@ -81,4 +203,16 @@ class Project(Summarised):
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         line = say("store.summary", name=self.loaded.name, documents=len(self.loaded), pins=len(self.pins))
-        return line, pd.DataFrame(list(map(repr, self.results.values())), columns=[say("store.results")])
+        return line, pd.DataFrame([repr(x) for x in self.results.values()], columns=[say("store.results")])
+
+
+CHOICES = tuple(x.name for x in fields(Project) if x.compare)
+SETTINGS: dict[str, Any] = {
+    x.name: x.default_factory for x in fields(Project) if is_dataclass(x.default_factory)
+}
+
+
+def _updated(old: Any, changes: Mapping[str, Any]) -> Any:
+    for name in changes:
+        require_among("setting", name, [x.name for x in fields(old)])
+    return replace(old, **changes)

@@ -1,6 +1,160 @@
-"""What the user chooses about a project's results."""
+"""What the user chooses about a project's results, beyond its documents, words and topic model.
 
-from textviz.models.settings import N_PAIRS, N_WORDS, WINDOW
+It imports nothing heavy, so that --help can show the defaults. None means "chosen for the corpus".
+"""
 
-DEFAULTS = {"window": WINDOW, "n_words": N_WORDS, "n_pairs": N_PAIRS}
-LIMITS = {"window": (1, 10), "n_words": (5, 50), "n_pairs": (10, 300)}  # of the page and the command line
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any
+
+from textviz.checks import require_whole, require_within
+from textviz.errors import TextvizError
+from textviz.models.settings import LAST_SEED, MOST_TOPICS, N_PAIRS, N_WORDS, WINDOW, TopicSettings
+
+if TYPE_CHECKING:
+    from textviz.ingest.corpus import Corpus
+
+
+def _within(default: float | None, low: float, high: float) -> Any:
+    return field(default=default, metadata={"limits": (low, high)})
+
+
+def limits(settings: Any, name: str) -> tuple[Any, Any]:
+    """The least and the most that a setting may be."""
+    return next(x.metadata["limits"] for x in fields(settings) if x.name == name)
+
+
+@dataclass(frozen=True)
+class _Checked:
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if "limits" in setting.metadata and not (value is None and setting.default is None):
+                low, high = setting.metadata["limits"]
+                require_within(setting.name, value, low, high)
+                if isinstance(low, int):
+                    require_whole(setting.name, value, low)
+
+
+@dataclass(frozen=True)
+class TableSettings(_Checked):
+    """How the topics are tabulated."""
+
+    relevance: float = _within(0.6, 0.0, 1.0)
+    period: str | None = None
+    every: int = _within(1, 1, 100)  # periods in one step of a trend
+    group_by: str = ""  # a column; "" is the labels
+
+
+@dataclass(frozen=True)
+class SweepSettings(_Checked):
+    """The numbers of topics to try."""
+
+    first: int = _within(2, 2, MOST_TOPICS - 1)
+    last: int = _within(20, 3, MOST_TOPICS)
+    step: int = _within(1, 1, 100)
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, max(self.last, self.first + 1) + 1, self.step)
+
+
+@dataclass(frozen=True)
+class KeywordSettings(_Checked):
+    method: str = "tfidf"
+    n: int = _within(10, 1, 50)
+
+
+@dataclass(frozen=True)
+class LsiSettings(_Checked):
+    n_dims: int = _within(100, 2, 500)
+    weighting: str = "tfidf"
+
+
+@dataclass(frozen=True)
+class SearchSettings(_Checked):
+    method: str = "blend"
+    expand: str = "none"  # or "lsi" or "plsa"
+    overlap: float = _within(0.8, 0.6, 1.0)  # of near duplicates
+
+
+@dataclass(frozen=True)
+class MapSettings(_Checked):
+    n_clusters: int | None = _within(None, 2, 100)
+    similarity: float = _within(0.85, 0.5, 0.99)  # of near-synonyms
+
+
+@dataclass(frozen=True)
+class NetworkSettings(_Checked):
+    source: str | None = None  # "labels" or "topics"
+    window: int = _within(WINDOW, 1, 10)
+    n_words: int = _within(N_WORDS, 5, 50)
+    n_pairs: int = _within(N_PAIRS, 10, 300)
+    min_label_size: int = _within(1, 1, 10**7)
+    facets: bool = False
+    measure: str = "association"  # of the whole corpus's network
+
+    @property
+    def by_topic(self) -> bool:
+        return self.source == "topics"
+
+
+@dataclass(frozen=True)
+class ClassifySettings(_Checked):
+    features: str = "tfidf"
+    classifier: str = "svm"
+    test: str = "random"  # or "date", or a column that marks rows as "test"
+    share: float = _within(0.25, 0.01, 0.99)
+    learn_none: bool = False
+    n_topics: int | None = _within(None, 2, 1000)
+    n_dims: int = _within(220, 2, 1000)
+    seed: int = _within(0, 0, LAST_SEED)
+
+
+@dataclass(frozen=True)
+class OrientationSettings(_Checked):
+    positive: str | None = None  # seed words, as typed
+    negative: str | None = None
+    n_topics: int = _within(50, 2, 200)
+
+
+@dataclass(frozen=True)
+class ReportSettings:
+    quotes: bool = True  # whether the report holds source text
+
+
+# A filter can take away the labels, dates or column that a setting names. The setting is kept for when they
+# return, and these functions say what holds meanwhile.
+
+
+def group_column(corpus: "Corpus", chosen: str) -> str | None:
+    """None is the labels."""
+    if chosen in corpus.metadata:
+        return chosen
+    if corpus.label_rows:
+        return None
+    if corpus.metadata.columns.empty:
+        raise TextvizError("topics.needs_groups")
+    return corpus.metadata.columns[0]
+
+
+def network_in_use(corpus: "Corpus", chosen: NetworkSettings) -> NetworkSettings:
+    sizes = [len(rows) for rows in corpus.label_rows.values()]
+    usual = "labels" if len(sizes) > 1 else "topics"
+    if not sizes or (chosen.source or usual) == "topics":
+        return replace(chosen, source="topics", min_label_size=1)
+    return replace(chosen, source="labels", min_label_size=min(chosen.min_label_size, max(sizes)))
+
+
+def classify_in_use(corpus: "Corpus", chosen: ClassifySettings) -> ClassifySettings:
+    from textviz.analysis.classify.splits import ways_to_test
+
+    test = chosen.test if chosen.test in ways_to_test(corpus) else "random"
+    return replace(chosen, test=test, learn_none=chosen.learn_none and not all(corpus.labels))
+
+
+def swept(topics: TopicSettings) -> TopicSettings:
+    """What a sweep fits. It leaves out the present number, so that taking its advice starts no new sweep."""
+    from textviz.analysis.topics.sweep import SWEEPABLE
+
+    method = topics.method if topics.method in SWEEPABLE else "lda"
+    return replace(topics, method=method, n_topics=TopicSettings().n_topics).in_effect()

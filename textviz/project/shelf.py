@@ -10,6 +10,7 @@ import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -17,10 +18,10 @@ import platformdirs
 from filelock import BaseFileLock, FileLock, Timeout
 
 from textviz.errors import TextvizError
-from textviz.project.atomic import replacing
+from textviz.files import PRIVATE, replacing
 from textviz.project.manifest import MANIFEST, pack, read_manifest, unpack
+from textviz.project.members import Member
 from textviz.project.project import Project
-from textviz.project.records import write_member
 
 _LOCK = "lock"
 
@@ -57,14 +58,14 @@ class Shelf:
         for path in self.root.glob(f"*/{MANIFEST}"):
             project_id, when = path.parent.name, datetime.fromtimestamp(path.stat().st_mtime)
             try:
-                about = read_manifest(lambda _, path=path: path.open("rb"))  # type: ignore[misc]
+                about = read_manifest(partial(self._member, project_id))
             except TextvizError:
                 about = {}
             found.append(Saved(project_id, about.get("name", project_id), about.get("documents", 0), when))
         return sorted(found, key=lambda saved: saved.when, reverse=True)
 
     def open(self, project_id: str) -> Project:
-        return unpack(lambda name: self._member(project_id, name))
+        return unpack(partial(self._member, project_id))
 
     def claim(self, project_id: str) -> BaseFileLock | None:
         """The right to write a project, held until released; None where another process has it."""
@@ -82,18 +83,28 @@ class Shelf:
     def save(self, project_id: str, project: Project) -> None:
         """The caller holds the project's claim."""
         folder = self.root / project_id
-        manifest, members = pack(project)
-        kept = {path.name for path in folder.iterdir()}
-        try:
-            for name in members.keys() - kept:
-                with replacing(folder / name) as file:
-                    write_member(file, members[name])
+        kept, saved = {path.name for path in folder.iterdir()}, {}
+        with suppress(TextvizError):
+            saved = read_manifest(partial(self._member, project_id)).get("members", {})
+        hashes: dict[str, str] = {}
+
+        def write(members: dict[str, Member]) -> dict[str, str]:
+            for name, member in members.items():
+                if name in saved and name in kept:
+                    hashes[name] = saved[name]
+                    continue
+                with replacing(folder / name, PRIVATE) as file:
+                    hashes[name] = member.write(file)
                     self._check_quotas()
-            with replacing(folder / MANIFEST) as file:
+            return hashes
+
+        try:
+            manifest = pack(project, write)
+            with replacing(folder / MANIFEST, PRIVATE) as file:
                 file.write(manifest)
                 if len(manifest) > 10**6:  # pins can make it large
                     self._check_quotas()
-            kept = {*members, MANIFEST, _LOCK}
+            kept = {*hashes, MANIFEST, _LOCK}
         finally:  # after a failure, this frees the room that the attempt took
             for path in folder.iterdir():
                 if path.name not in kept:

@@ -8,7 +8,8 @@ from pages.parts import controls, jobs, show
 from pages.views.classify import choices
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.comparison import SIZES, VARIED, comparison_table, each_result, sweep_sizes
-from textviz.analysis.classify.features import KINDS, QUICK, make_vectors
+from textviz.analysis.classify.evaluation import Classification
+from textviz.analysis.classify.features import KINDS, QUICK
 from textviz.arrays import sample
 from textviz.export.tables import worded
 from textviz.plots.classify import sweep_figure
@@ -51,23 +52,24 @@ def draw(terms: Terms) -> None:
         names = controls.several(
             "classify.classifiers", CLASSIFIERS, ("svm", "bayes", "knn"), names=choices.classifier_name
         )
-        chosen = choices.the_rest(terms.corpus)
+        choices.the_rest(terms.corpus)
     terms = _sampled(terms)
     if not kinds or not names:
         show.text(say("classify.choose_some"), "note")
         return
-    split, results = chosen.split(terms), []
-    working, so_far = st.container(gap=None), st.empty()
-    with working:
-        for result in each_result(terms, kinds, names, split, chosen.settings, chosen.learn_none, jobs.run):
-            results.append(result)
-            if len(results) < len(kinds) * len(names):
-                table = _named(comparison_table(results)).drop(columns="split").round(3)
-                so_far.dataframe(worded(table), hide_index=True)
-    with so_far.container():
-        show.text(choices.statement(*results), "caption")
-        show.notes(results[0].notes)
-        _show(comparison_table(results), say("classify.view_compare"))
+
+    def so_far(results: list[Classification]) -> None:
+        st.dataframe(
+            worded(_named(comparison_table(results)).drop(columns="split").round(3)), hide_index=True
+        )
+
+    split, settings = choices.split(terms), choices.feature_settings()
+    results = jobs.watch(
+        so_far, each_result, terms, kinds, names, split, settings, choices.in_use().learn_none
+    )
+    show.text(choices.statement(*results), "caption")
+    show.notes(results[0].notes)
+    _show(comparison_table(results), say("classify.view_compare"))
 
 
 def sweep(terms: Terms) -> None:
@@ -76,19 +78,19 @@ def sweep(terms: Terms) -> None:
         offered = VARIED[varied]
         quick = [kind for kind in offered if kind in QUICK]
         kinds = controls.several(f"classify.kinds_{varied}", offered, quick, names=choices.kind_name)
-        classifier, chosen = choices.classifier(), choices.the_rest(terms.corpus, without=varied)
+        choices.classifier()
+        choices.the_rest(terms.corpus, without=varied)
     terms = _sampled(terms)
     if not kinds:
         show.text(say("classify.choose_some"), "note")
         return
-    split, settings = chosen.split(terms), chosen.settings
-    vectors = {kind: make_vectors(terms, kind, settings, jobs.run) for kind in kinds if varied == "n_topics"}
+    split, settings, chosen = choices.split(terms), choices.feature_settings(), choices.in_use()
 
     def growing(table: pd.DataFrame) -> None:
         st.plotly_chart(sweep_figure(table), config=PLOTLY_CONFIG, key=f"sweep-{len(table)}")
 
     table = jobs.watch(
-        growing, sweep_sizes, terms, varied, kinds, classifier, split, settings, chosen.learn_none, vectors
+        growing, sweep_sizes, terms, varied, kinds, chosen.classifier, split, settings, chosen.learn_none
     )
     how = f"{split.how} · {say('topics.n_documents', n=len(terms))}"
     show.text(say("classify.sweep_caption", how=how), "caption")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
 from pages.views.classify import choices
-from textviz.analysis.classify.features import make_vectors, topic_distances
+from textviz.analysis.classify.features import topic_distances, train_vectors_for
 from textviz.fingerprint import fingerprint
 from textviz.plots.classify import distance_figure
 from textviz.text.terms import Terms
@@ -18,13 +18,14 @@ def draw(terms: Terms) -> None:
     with choices.row():
         row = controls.number("classify.row", 1, len(terms), 1, width=choices.WIDTH) - 1
         with st.popover(say("classify.more"), icon=":material/tune:"):
-            settings = choices.sizes("n_dims")
+            choices.sizes("n_dims")
     asked = st.session_state.setdefault("vectors_asked", set())
     if len(terms.token_ids) > UNASKED_TOKENS and fingerprint(terms) not in asked:
         show.text(say("classify.train_first"), "note")
         st.button(say("classify.train"), on_click=asked.add, args=(fingerprint(terms),), type="primary")
         return
-    model, vectors = jobs.model(), make_vectors(terms, "lda_doc2vec", settings, jobs.run)
+    model = jobs.model()
+    vectors = jobs.run(train_vectors_for, terms, "lda_doc2vec", choices.feature_settings())
     assert vectors
     table = topic_distances(model, vectors.made, row)
     left, right = st.columns([11, 9], gap="medium")

@@ -5,8 +5,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
 from pages.views.classify import choices, why
-from textviz.analysis.classify.features import make_features
-from textviz.analysis.classify.labeller import Labeller, learn
+from textviz.analysis.classify.labeller import Labeller
 from textviz.analysis.passages import excerpt
 from textviz.ingest.corpus import Corpus
 from textviz.plots.classify import effect_figure, label_name
@@ -18,17 +17,18 @@ SHOWN_ROWS, OPENING = 1000, 160
 
 def draw(terms: Terms) -> None:
     corpus = terms.corpus
-    unlabelled = not all(corpus.labels) and not choices.learn_none(corpus)
+    unlabelled = not all(corpus.labels) and not choices.in_use().learn_none
     with choices.row():
         source = controls.segmented("classify.source", ["unlabelled"] * unlabelled + ["paste", "file"])
-        kind, classifier, chosen = choices.kind(), choices.classifier(), choices.the_rest(corpus, tests=False)
+        choices.kind()
+        choices.classifier()
+        choices.the_rest(corpus, tests=False)
     left, right = st.columns([11, 9], gap="medium")
     with left:
         new = {"paste": _pasted, "file": _uploaded}.get(source, lambda: corpus)()
         if new is None:
             return
-        features = make_features(terms, kind, chosen.settings, jobs.run)
-        labeller = jobs.run(learn, features, classifier, chosen.settings.seed, chosen.learn_none)
+        labeller = jobs.result("labeller")
         if new is corpus:
             table = jobs.run(Labeller.label_unlabelled, labeller)
         else:

@@ -1,19 +1,15 @@
 """Word orientation from seed words: for words, documents and topics."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.classify import choices
-from textviz.analysis.orientation import N_TOPICS, SIDES, Orientation, default_seeds, orient, seed_columns
+from textviz.analysis.orientation import SIDES, Orientation, default_seeds
 from textviz.analysis.passages import best_passage
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
-from textviz.models.fit import fit
-from textviz.models.settings import TopicSettings
 from textviz.plots.classify import signed_bars
 from textviz.plots.theme import colour
 from textviz.text.terms import Terms
@@ -22,31 +18,23 @@ from textviz.wording import say
 EACH_END = 10
 
 
-def _seeds(terms: Terms, side: str) -> list[str]:
-    """Seeds are parted by commas, or by spaces where the whole is no word of the corpus."""
-    usual = ", ".join(default_seeds(terms, side))
-    entries = re.split(r"[,，、;；\n]", controls.text(f"classify.{side}", usual))
-    entries = [entry.strip() for entry in entries]
-    return [seed for x in entries for seed in ([x] if x.lower() in terms.word_ids else x.split())]
-
-
 def _reset() -> None:
-    typed = [f"classify.{side}" for side in SIDES]
-    state.change(options={key: x for key, x in state.project().options.items() if key not in typed})
+    state.adjust("orientation", positive=None, negative=None)
 
 
 def draw(terms: Terms) -> None:
     with choices.row():
-        positive, negative = (_seeds(terms, side) for side in SIDES)
+        for side in SIDES:
+            controls.text(
+                f"classify.{side}", ", ".join(default_seeds(terms, side)), field=f"orientation.{side}"
+            )
         with st.popover(say("classify.more"), icon=":material/tune:"):
-            n_topics = controls.number("classify.space", 2, 200, N_TOPICS, step=10)
+            controls.number("classify.space", field="orientation.n_topics", step=10)
             least = controls.number(
                 "classify.least", 1, 100_000, int(np.clip(len(terms) // 500, 1, 50)) + (len(terms) > 50)
             )
             st.button(say("classify.reset"), on_click=_reset, icon=":material/restart_alt:")
-    seed_columns(terms, positive, negative)
-    space = jobs.run(fit, terms, TopicSettings("plsa", n_topics, state.project().topics.seed))
-    scored = jobs.run(orient, space, positive, negative)
+    scored = jobs.result("word_orientation")
     show.notes(scored.notes)
     level = controls.segmented(
         "classify.level", ("words", "documents", "topics"), label_visibility="collapsed"

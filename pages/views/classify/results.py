@@ -7,8 +7,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.classify import choices, why
-from textviz.analysis.classify.evaluation import Classification, train_and_test
-from textviz.analysis.classify.features import make_features
+from textviz.analysis.classify.evaluation import Classification
 from textviz.analysis.classify.labeller import NONE, Labeller
 from textviz.analysis.passages import Passage, best_passage
 from textviz.export.tables import csv_bytes, worded
@@ -22,10 +21,10 @@ LISTED_CELLS = 600  # the fullest; the figure reaches the others
 
 def draw(terms: Terms) -> None:
     with choices.row():
-        kind, classifier, chosen = choices.kind(), choices.classifier(), choices.the_rest(terms.corpus)
-    split = chosen.split(terms)
-    features = make_features(terms, kind, chosen.settings, jobs.run)
-    result = jobs.run(train_and_test, features, classifier, split, chosen.settings.seed, chosen.learn_none)
+        choices.kind()
+        choices.classifier()
+        choices.the_rest(terms.corpus)
+    result = jobs.result("classification")
     if not result.cells:
         show.text(say("classify.no_test_labels"), "note")
         return

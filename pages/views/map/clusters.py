@@ -6,20 +6,15 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from pages.views.map import panels
-from textviz.analysis.maps.clusters import cluster_table, clusters
+from textviz.analysis.maps.clusters import usual_clusters
 from textviz.models.lsi import LsiSpace
 from textviz.wording import say
 
-MOST, LOOSE = 100, 0.4
+LOOSE = 0.4
 
 
-def _usual(space: LsiSpace) -> int:
-    return int(np.clip(len(space.terms) // 3, 2, 10))
-
-
-def current(space: LsiSpace) -> tuple[np.ndarray, pd.DataFrame]:
-    found = jobs.run(clusters, space, state.option("map.n_clusters", _usual(space)))
-    return found, jobs.run(cluster_table, space, found)
+def current() -> tuple[np.ndarray, pd.DataFrame]:
+    return jobs.result("clusters"), jobs.result("cluster_table")
 
 
 def _see_on_map() -> None:
@@ -31,9 +26,11 @@ def draw(space: LsiSpace) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            asked = controls.number("map.n_clusters", 2, MOST, _usual(space), width=170)
+            asked = controls.number(
+                "map.n_clusters", default=usual_clusters(space), field="map.n_clusters", width=170
+            )
             st.button(say("map.see_on_map"), icon=":material/scatter_plot:", on_click=_see_on_map)
-        found, table = current(space)
+        found, table = current()
         if len(table) < asked:
             show.text(say("map.fewer_clusters", n=len(table)), "note")
         config = {"covered": st.column_config.NumberColumn(format="percent", help=say("map.covered_help"))}

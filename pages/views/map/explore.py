@@ -6,8 +6,7 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from pages.views.map import clusters, panels
 from textviz.analysis.maps import groups, neighbours
-from textviz.analysis.maps.layout import Layout, neighbourhoods, plane, tsne, tsne_rows
-from textviz.analysis.search import index
+from textviz.analysis.maps.layout import Layout, plane
 from textviz.fingerprint import fingerprint
 from textviz.ingest.language import is_mixed
 from textviz.models.lsi import LsiSpace
@@ -32,7 +31,7 @@ def draw(space: LsiSpace) -> None:
         colour = controls.select("map.colour", colours, "none" if len(corpus) < 20 else None, width=130)
         wanted = controls.text("map.find", placeholder=say("map.find_example"), icon=":material/search:")
         tool = controls.segmented("map.tool", ("click", "lasso"))
-    layout = jobs.run(plane, space, (x - 1, y - 1)) if flat else _neighbourhoods(space)
+    layout = jobs.run(plane, space, (x - 1, y - 1)) if flat else jobs.result("neighbourhoods")
     named = None if flat or shown == "words" else groups.by_topic(jobs.model())
     colouring = named if named and colour == "topic" else _colouring(space, colour)
     st.html(_LEAST_WIDTH)
@@ -40,7 +39,7 @@ def draw(space: LsiSpace) -> None:
     found = None
     if wanted.strip():
         with right, show.problems():
-            found = neighbours.find(jobs.run(index, space.terms, space), wanted)
+            found = neighbours.find(jobs.result("index"), wanted)
     chart = map_figure(
         layout,
         colouring,
@@ -68,19 +67,13 @@ def _usual_layout(space: LsiSpace) -> str:
     return "neighbourhoods" if spiky and len(terms) >= 20 else "plane"
 
 
-def _neighbourhoods(space: LsiSpace) -> Layout:
-    # Cached by the directions alone, so that a new label, which makes a new corpus, keeps the picture.
-    places = jobs.run(tsne, space.doc_directions[tsne_rows(space)])
-    return jobs.run(neighbourhoods, space, places)
-
-
 def _colouring(space: LsiSpace, colour: str) -> groups.Groups | str | None:
     if colour == "label":
         return groups.by_label(space.terms.corpus, [x for x, _ in state.project().refinement.added_labels])
     if colour == "topic":
         return groups.by_topic(jobs.model())
     if colour == "cluster":
-        found, table = clusters.current(space)
+        found, table = clusters.current()
         return groups.Groups(found, [f"{row.cluster}. {row.words}" for row in table.itertuples()])
     return "date" if colour == "date" else None
 

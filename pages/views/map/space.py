@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from pages.parts import controls, jobs, show, state
-from textviz.models.lsi import USUAL_DIMS, LsiSpace, lsi
+from pages.parts import controls, jobs, show
+from textviz.models.lsi import USUAL_DIMS, LsiSpace
 from textviz.models.weighting import WEIGHTINGS
 from textviz.wording import say
 
@@ -16,10 +16,10 @@ def view_and_space(key: str, views: Iterable[str]) -> tuple[str, LsiSpace]:
         with st.popover(
             say("map.space"), icon=":material/tune:", type="tertiary", help=say("map.space_help")
         ):
-            weighting = controls.select("map.weighting", WEIGHTINGS)
-            n_dims = controls.number("map.n_dims", 2, 500, USUAL_DIMS)
+            controls.select("map.weighting", WEIGHTINGS, field="lsi.weighting")
+            n_dims = controls.number("map.n_dims", field="lsi.n_dims")
             capped = st.container()
-    space = jobs.run(lsi, jobs.terms(), n_dims, weighting)
-    with st.container() if state.option("map.n_dims") and space.notes else capped:
+    space = jobs.result("space")
+    with st.container() if n_dims != USUAL_DIMS and space.notes else capped:
         show.notes(space.notes)  # on the page itself only if the user chose the number
     return view, space

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import controls, jobs, show, words
-from textviz.analysis.maps.synonyms import synonym_groups, synonym_table
+from textviz.analysis.maps.synonyms import synonym_table
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.lsi import LsiSpace
@@ -20,9 +20,8 @@ def _merge(key: str) -> None:
 
 def draw(space: LsiSpace) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="large"):
-        groups = jobs.run(
-            synonym_groups, space, controls.slider("map.similarity", 0.5, 0.99, 0.85, width=260)
-        )
+        controls.slider("map.similarity", field="map.similarity", width=260)
+        groups = jobs.result("synonyms")
         show.text(say("map.synonym_hint", n=len(groups)) if groups else say("map.no_synonyms"), "caption")
         show.download("CSV", "near-synonyms.csv", lambda: csv_bytes(worded(synonym_table(groups))))
     columns = st.columns(2, gap="large")

@@ -7,11 +7,12 @@ from pages.parts import controls
 from pages.views.network import canvas, evidence, settings
 from textviz.analysis.network.topic import SIDES, compare
 from textviz.errors import TextvizError
+from textviz.project.settings import NetworkSettings
 from textviz.wording import say
 
 
-def draw(chosen: settings.Settings) -> None:
-    pairs, names = chosen.fit()
+def draw(chosen: NetworkSettings) -> None:
+    pairs, names = settings.fit()
     if len(names) < 2:
         raise TextvizError("network.needs_two")
     left, right = st.columns([2.15, 1])

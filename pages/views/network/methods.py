@@ -8,13 +8,14 @@ from pages.parts import controls, jobs, show
 from pages.views.network import canvas, evidence, settings
 from textviz.analysis.network.cooccurrence import PMI_WINDOW, pmi_network
 from textviz.analysis.network.topic import topic_network
+from textviz.project.settings import NetworkSettings
 from textviz.wording import say
 
 WIDTHS = {"words": 215.0, "pairs": 640.0, "pmi": 370.0}
 
 
-def draw(chosen: settings.Settings) -> None:
-    pairs, names = chosen.fit()
+def draw(chosen: NetworkSettings) -> None:
+    pairs, names = settings.fit()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = settings.pick(pairs, names, width=520)
         as_tables = (

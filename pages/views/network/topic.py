@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts import controls
 from pages.views.network import canvas, evidence, settings
 from textviz.analysis.network.topic import neighbourhood, topic_network
+from textviz.project.settings import NetworkSettings
 from textviz.wording import say
 
 FINDABLE = 300  # words offered beyond those in the picture
@@ -25,15 +26,18 @@ def find(pick: evidence.Pick, choices: list[str], word: str | None) -> None:
     )
 
 
-def draw(chosen: settings.Settings) -> None:
-    pairs, names = chosen.fit()
+def draw(chosen: NetworkSettings) -> None:
+    pairs, names = settings.fit()
     left, right = st.columns([2.15, 1])
     with left, st.container(horizontal=True, vertical_alignment="bottom"):
         label = settings.pick(pairs, names)
         pick = evidence.Pick("topic", pairs.terms, chosen, names[label])
         network = topic_network(pairs, label, n_words=chosen.n_words, n_pairs=chosen.n_pairs)
         slot = st.container(width=170)
-        focus, by_facet = controls.toggle("network.focus"), controls.toggle("network.facets")
+        focus, by_facet = (
+            controls.toggle("network.focus"),
+            controls.toggle("network.facets", field="network.facets"),
+        )
     word = pick.word
     if focus and not word and network.words:
         word = network.words[0]

@@ -3,21 +3,20 @@
 import streamlit as st
 
 from pages.parts import controls, jobs
-from pages.views.network import canvas, evidence, settings
+from pages.views.network import canvas, evidence
 from pages.views.network.topic import find
-from textviz.analysis.network.cooccurrence import MEASURES, corpus_network
+from textviz.analysis.network.cooccurrence import MEASURES
+from textviz.project.settings import NetworkSettings
 from textviz.wording import say
 
 
-def draw(chosen: settings.Settings) -> None:
-    terms = jobs.terms()
+def draw(chosen: NetworkSettings) -> None:
     left, right = st.columns([2.15, 1])
     with left, st.container(horizontal=True, vertical_alignment="bottom"):
-        measure = controls.select("network.measure", MEASURES)
+        controls.select("network.measure", MEASURES, field="network.measure")
         slot = st.container(width=170)
-        by_facet = controls.toggle("network.facets")
-    sizes = {"n_words": chosen.n_words, "n_pairs": chosen.n_pairs}
-    network = jobs.run(corpus_network, terms, window=chosen.window, measure=measure, **sizes)
+        by_facet = controls.toggle("network.facets", field="network.facets")
+    network = jobs.result("corpus_network")
     pick, title = evidence.Pick("corpus", network), say("network.whole")
     with right:
         pick.table(network.edges, say("network.pair_table", name=title), 176)

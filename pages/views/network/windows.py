@@ -6,15 +6,15 @@ import streamlit as st
 
 from pages.parts import jobs, show, state
 from pages.views.network import settings
-from textviz.analysis.network.windows import by_window, window_study
+from textviz.analysis.network.windows import by_window
 from textviz.plots.network.windows import window_chart
+from textviz.project.settings import NetworkSettings
 from textviz.wording import say
 
 
-def draw(chosen: settings.Settings) -> None:
-    pairs, names = chosen.fit()
+def draw(chosen: NetworkSettings) -> None:
+    pairs, names = settings.fit()
     label = settings.pick(pairs, names, width=520)
-    sizes = {"n_words": chosen.n_words, "n_pairs": chosen.n_pairs}
     title = say("network.view_windows")
 
     def shown(study: pd.DataFrame) -> pd.DataFrame:
@@ -26,9 +26,7 @@ def draw(chosen: settings.Settings) -> None:
     def preview(so_far: pd.DataFrame) -> None:
         st.plotly_chart(chart(so_far), config={"staticPlot": True}, key=state.unique("study"))
 
-    options = chosen.fit_options()
-    options.update(sizes)
-    study = jobs.watch(preview, window_study, pairs.terms, **options)
+    study = jobs.result("window_study", preview)
     show.figure(chart(study), title)
     show.text(say("network.study_reading"), "caption")
     formats = {"pair_overlap": "percent", "word_coverage": "percent", "pair_kinds": "localized"}

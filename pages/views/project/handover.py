@@ -19,10 +19,8 @@ from textviz.project.project import Project
 from textviz.wording import say
 
 
-def export(
-    make: Callable[[Project], bytes | str], project: Project, results: str, language: str
-) -> bytes | str:
-    """`results` is only there for the cache: a project's own fingerprint covers just its choices."""
+def export(make: Callable[[Project], bytes | str], project: Project, held: str, language: str) -> bytes | str:
+    """`held` is only there for the cache: a project's own fingerprint covers just its choices."""
     with wording.speaking(language):
         return make(project)
 
@@ -41,7 +39,8 @@ def _wanted(
 ) -> tuple[Callable[[Project], bytes | str], Project, str, str]:
     """The arguments of `export`."""
     project = state.project()
-    return make, project, fingerprint(project.results.copy()), wording.spoken()
+    held = (project.results.copy(), project.history, project.view if make is project_bytes else None)
+    return make, project, fingerprint(held), wording.spoken()
 
 
 def _offer(name: str, ending: str, make: Callable[[Project], bytes | str]) -> None:
@@ -80,9 +79,9 @@ def draw() -> None:
     if not has_model:
         return
     with _card(first[0], "report"):
-        quotes = controls.toggle("project.quotes", True)
-        show.text(jobs.run(quoting, *_wanted(partial(quoted, quotes=quotes))))
-        _offer("report", ".html", partial(report, quotes=quotes))
+        controls.toggle("project.quotes", field="report.quotes")
+        show.text(jobs.run(quoting, *_wanted(quoted)))
+        _offer("report", ".html", report)
     with _card(second[0], "workbook"):
         show.notes(abridged(state.project().model))
         _offer("workbook", ".xlsx", workbook)

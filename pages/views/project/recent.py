@@ -3,7 +3,6 @@
 import streamlit as st
 
 from pages.parts import show, state
-from pages.parts.visitors import visitors
 from textviz.commands.dashboard import launch
 from textviz.wording import say
 
@@ -21,7 +20,7 @@ def _reopen(project_id: str) -> None:
 
 def _delete(project_id: str) -> None:
     with show.problems():
-        visitors.delete(state.shelf(), project_id)
+        state.delete(project_id)
 
 
 def draw() -> None:
@@ -29,8 +28,11 @@ def draw() -> None:
     current.wait(0.3)  # so that a project just begun is in the list
     listing, side = st.columns([2, 1], gap="large")
     side.file_uploader(say("project.open_file"), type="textviz", key="project-upload", on_change=_open_upload)
-    if launch.for_class and launch.project:
-        side.button(say("project.lesson_again"), on_click=state.begin, args=(launch.project,))
+    if launch.project:
+        side.button(
+            say("project.lesson_again" if launch.for_class else "project.files_again"),
+            on_click=state.start_afresh,
+        )
     with listing:
         projects = state.shelf().recent()
         show.text(say("project.saved" if projects else "project.none_saved"), "caption")

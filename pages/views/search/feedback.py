@@ -1,34 +1,62 @@
 """Marks of relevance on the hits of one query. They change the ranking only when the user asks for that."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from textviz.analysis.search import Index
+from pages.parts import state
 from textviz.analysis.search.query import Query
-from textviz.fingerprint import fingerprint
+from textviz.ingest.corpus import Corpus
+from textviz.project.project import Feedback, Project
 from textviz.wording import say
 
 _FLOATING = "<style>.st-key-marks-bar { position: fixed; bottom: 1.2rem; left: 40%; z-index: 99; }</style>"
 
 
-@dataclass
 class Marks:
-    given: dict[int, bool] = field(default_factory=dict)  # by row: whether it is relevant
-    used: dict[int, bool] = field(default_factory=dict)
+    """The project keeps them by document id, so they outlast a reload and a filter."""
+
+    def __init__(self, corpus: Corpus, query: Query) -> None:
+        self._ids = corpus.ids
+        words = query.typed or list(query.weights)[:20]
+        self._query = " ".join(words) if query.source is None else f"#{corpus.ids[query.source]}"
+        kept = self._kept(state.project())
+        wanted = {doc_id for doc_id, _ in kept.given + kept.used}
+        rows = {doc_id: row for row, doc_id in enumerate(corpus.ids) if doc_id in wanted} if wanted else {}
+        # By row: whether it is relevant.
+        self.given, self.used = (
+            {rows[x]: y for x, y in marks if x in rows} for marks in (kept.given, kept.used)
+        )
+
+    def _kept(self, project: Project) -> Feedback:
+        return next((x for x in project.marks if x.query == self._query), Feedback(self._query))
+
+    def _change(self, changed: Callable[[Feedback], Feedback]) -> None:
+        def choices(project: Project) -> dict[str, Any]:
+            new, others = changed(self._kept(project)), [x for x in project.marks if x.query != self._query]
+            return {"marks": [*others, new] if new.given or new.used else others}
+
+        state.workspace().change(choices)
 
     def rows(self, relevant: bool) -> list[int]:
         return [row for row, verdict in self.used.items() if verdict == relevant]
 
     def toggle(self, row: int, relevant: bool) -> None:
-        if self.given.pop(row, None) != relevant:
-            self.given[row] = relevant
+        def toggled(old: Feedback) -> Feedback:
+            given = dict(old.given)
+            if given.pop(self._ids[row], None) != relevant:
+                given[self._ids[row]] = relevant
+            return replace(old, given=tuple(given.items()))
+
+        self._change(toggled)
 
     def use(self) -> None:
-        self.used = dict(self.given)
+        self._change(lambda old: replace(old, used=old.given))
 
     def clear(self) -> None:
-        self.given, self.used = {}, {}
+        self._change(lambda old: Feedback(old.query))
 
     def buttons(self, row: int, key: str) -> None:
         for relevant, name, icon in ((True, "relevant", "thumb_up"), (False, "not_relevant", "thumb_down")):
@@ -53,8 +81,3 @@ class Marks:
             if self.given != self.used:
                 st.button(label, type="primary", on_click=self.use)
             st.button(say("search.clear_marks"), on_click=self.clear)
-
-
-def marks(index: Index, query: Query) -> Marks:
-    name = fingerprint((index.terms.corpus, query))
-    return st.session_state.setdefault("search-marks", {}).setdefault(name, Marks())

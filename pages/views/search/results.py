@@ -25,14 +25,14 @@ def _name(method: str) -> str:
 def draw(index: Index) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         read = asking.query(index)
-        first = controls.select("search.method", METHODS, width=215)
+        first = controls.select("search.method", METHODS, field="search.method", width=215)
         second = controls.select("search.beside", ("none", *METHODS), names=_name, width=190)
-        space = controls.select("search.expand", ("none", *SPACES), width=140)
+        space = controls.select("search.expand", ("none", *SPACES), field="search.expand", width=140)
         chosen = asking.filters(index)
     query, among = read(), asking.among(index, chosen)
     if not query.weights:
         return show.notes(query.notes)
-    marks = feedback.marks(index, query)
+    marks = feedback.Marks(index.terms.corpus, query)
     if space != "none":
         query = asking.expanded(index, query, space)
     show.notes(query.notes)

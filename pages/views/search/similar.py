@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show, state
 from textviz.analysis.search import Index
-from textviz.analysis.search.duplicates import LEAST_OVERLAP, copies_table, near_duplicates
+from textviz.analysis.search.duplicates import copies_table
 from textviz.analysis.search.engine import similarities
 from textviz.analysis.search.query import row_of
 from textviz.plots.search import similarity_figure
@@ -40,8 +40,8 @@ def _heat_map(index: Index) -> None:
 
 
 def _duplicates(index: Index) -> None:
-    overlap = controls.slider("search.overlap", LEAST_OVERLAP, 1.0, 0.8, step=0.05)
-    pairs = jobs.run(near_duplicates, index.terms, overlap)
+    controls.slider("search.overlap", field="search.overlap", step=0.05)
+    pairs = jobs.result("near_duplicates")
     if pairs.empty:
         return show.text(say("search.no_copies"), "note")
     show.text(say("search.copies", n=len(pairs), shown=min(len(pairs), LISTED)), "caption")

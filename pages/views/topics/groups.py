@@ -5,13 +5,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import evidence
-from textviz.analysis.topics.groups import contrast, group_rows, group_shares, two_groups
+from textviz.analysis.topics.groups import contrast, group_rows, two_groups
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel
 from textviz.plots.variation import contrast_figure, group_heat
 from textviz.wording import say
 
-MOST_DRAWN, MOST_OFFERED = 24, 1000
+MOST_OFFERED = 1000
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
@@ -20,13 +20,19 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     if not columns:
         raise TextvizError("topics.needs_groups")
     with bar:
-        column = controls.select("topics.by", columns, names=lambda x: x or say("columns.labels"), width=180)
+        controls.select(
+            "topics.by",
+            columns,
+            names=lambda x: x or say("columns.labels"),
+            field="tables.group_by",
+            width=180,
+        )
         picture = controls.segmented("topics.picture", ("heat", "contrast"), label_visibility="collapsed")
-    (_heat if picture == "heat" else _contrast)(model, column or None, bar)
+    (_heat if picture == "heat" else _contrast)(model, jobs.result("group_column"), bar)
 
 
 def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
-    groups, table = jobs.run(group_rows, model, column), jobs.run(group_shares, model, column, MOST_DRAWN)
+    groups, table = jobs.run(group_rows, model, column), jobs.result("largest_groups")
     names = list(groups)[:MOST_OFFERED]
 
     def choose(topic: int, place: int) -> None:
@@ -37,11 +43,11 @@ def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
     with left:
         evidence.figure(group_heat(model, table), say("topics.view_groups"), choose)
         show.text(say("topics.heat_hint"), "caption")
-        if len(groups) > MOST_DRAWN:
-            show.text(say("topics.groups_drawn", drawn=MOST_DRAWN, groups=len(groups)), "caption")
+        if len(groups) > (drawn := table["group"].nunique()):
+            show.text(say("topics.groups_drawn", drawn=drawn, groups=len(groups)), "caption")
         with st.expander(say("topics.numbers"), key="group-numbers", on_change="rerun") as numbers:
             if numbers.open:
-                whole, titles = jobs.run(group_shares, model, column, MOST_OFFERED), model.titles
+                whole, titles = jobs.result("groups"), model.titles
                 show.table(whole.assign(topic=[titles[k] for k in whole["topic"]]), say("topics.view_groups"))
     with right:
         with st.container(horizontal=True, wrap=False):

@@ -7,10 +7,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state, words
 from pages.views.topics import edit, evidence, rows
-from textviz.analysis.topics.tables import marked_words, topic_table, word_table
+from textviz.analysis.topics.tables import marked_words, word_table
 from textviz.export.tables import csv_bytes, worded
 from textviz.ingest.language import LANGUAGES, is_mixed
-from textviz.models.naming import RELEVANCE
 from textviz.models.steering import merged_counts
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics import word_bars
@@ -23,7 +22,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         edit.draw(model, topic)
         st.space("stretch")
         relevance = controls.slider(
-            "topics.relevance", 0.0, 1.0, RELEVANCE, step=0.1, width=250, format="%.1f"
+            "topics.relevance", field="tables.relevance", step=0.1, width=250, format="%.1f"
         )
         table = word_table(model, topic, relevance=relevance)
         top = table["word"].tolist()
@@ -87,4 +86,5 @@ def _topics(model: TopicModel, chosen: int, relevance: float) -> None:
     ]
     rows.pick("topic-list", title, listed, shown.index(chosen), lambda place: evidence.choose(shown[place]))
     with show.actions():
-        show.download("CSV", "topics.csv", lambda: csv_bytes(worded(topic_table(model, relevance=relevance))))
+        project = state.project()
+        show.download("CSV", "topics.csv", lambda: csv_bytes(worded(project.result("topic_table"))))

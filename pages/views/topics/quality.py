@@ -3,9 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import jobs, show, state
+from pages.parts import jobs, show
 from pages.views.topics import evidence
-from textviz.analysis.topics.quality import refits, topic_quality
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics import convergence
 from textviz.wording import say
@@ -15,8 +14,7 @@ MEASURES = ("stability", "exclusivity", "npmi", "c_v", "umass", "divergence")
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
-    others = jobs.run(refits, model.terms, model.settings)
-    table = jobs.run(topic_quality, model, state.project().edits, others)
+    table = jobs.result("quality")
     with bar:
         counts = {verdict: int((table["verdict"] == verdict).sum()) for verdict in VERDICTS}
         show.text(say("topics.verdicts", **counts), "heading")

@@ -88,12 +88,12 @@ def model() -> TopicModel:
 
 def _take_back() -> bool:
     """Undoes the last change to the model's settings or words, if a model could be fitted before it."""
-    workspace = state.workspace()
-    if not workspace.history or not set(workspace.history[-1]) <= {"topics", "text"}:
+    project = state.project()
+    if not project.history or not set(project.differences(project.history[-1])) <= {"topics", "text"}:
         return False
     try:
-        workspace.project.change(**workspace.history[-1]).result("fitted", jobs.run)
+        project.undo().result("fitted", jobs.run)
     except TextvizError:
         return False
-    workspace.undo()
+    state.workspace().undo()
     return True

@@ -8,10 +8,8 @@ from pages.views.topics import evidence
 from textviz.analysis.topics.trends import (
     PERIODS,
     dated_rows,
-    movers,
     period_rows,
     steepest,
-    trends,
     usual_period,
     worth_drawing,
 )
@@ -21,15 +19,15 @@ from textviz.wording import say
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
-    titles, moves = model.titles, jobs.run(movers, model)
+    titles, moves = model.titles, jobs.result("movers")
     usual = usual_period(model.terms.corpus.dates[dated_rows(model)])
     with bar:
-        period = controls.select("topics.period", PERIODS, usual, width=130)
-        every = controls.number("topics.every", 1, 100, 1, width=150)
+        period = controls.select("topics.period", PERIODS, usual, field="tables.period", width=130)
+        every = controls.number("topics.every", field="tables.every", width=150)
         lines = controls.several(
             "topics.lines", model.shown, names=titles.__getitem__, placeholder=say("topics.changing")
         )
-    table = jobs.run(trends, model, period, every)
+    table = jobs.result("trends")
     named, lines = steepest(moves), lines or worth_drawing(moves)
     left, right = st.columns([60, 40], gap="medium")
     with left:

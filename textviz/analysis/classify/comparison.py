@@ -1,6 +1,6 @@
 """Features and classifiers side by side, and F1 against the number of topics or dimensions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.evaluation import Classification, train_and_test
-from textviz.analysis.classify.features import QUICK, FeatureSettings, Run, Timed, make_features, remembering
+from textviz.analysis.classify.features import QUICK, FeatureSettings, make_features
 from textviz.analysis.classify.labeller import require_labels
 from textviz.analysis.classify.splits import Split, make_split
+from textviz.cache import cached
 from textviz.checks import require_among
 from textviz.text.terms import Terms
 
@@ -31,15 +32,17 @@ def each_result(
     split: Split,
     settings: FeatureSettings,
     learn_none: bool,
-    run: Run,
-) -> Iterator[Classification]:
+) -> list[Classification]:
+    """Reports the results so far as it goes."""
+    results = []
     for done, kind in enumerate(kinds):
         with progress.part(done / len(kinds), (done + 0.8) / len(kinds)):
-            features = make_features(terms, kind, settings, run)
+            features = cached(make_features, terms, kind, settings)
         for name in classifiers:
             with progress.part((done + 0.8) / len(kinds), (done + 0.8) / len(kinds)):
-                result = run(train_and_test, features, name, split, settings.seed, learn_none)
-            yield result
+                results.append(cached(train_and_test, features, name, split, settings.seed, learn_none))
+            progress.report((done + 0.8) / len(kinds), results.copy())
+    return results
 
 
 def _scores(result: Classification) -> dict[str, Any]:
@@ -72,7 +75,7 @@ def compare_classifiers(
     require_labels(terms.corpus, learn_none)
     settings = FeatureSettings(**options)
     split = make_split(terms, test, share=share, seed=settings.seed, learn_none=learn_none)
-    results = each_result(terms, features, classifiers, split, settings, learn_none, remembering())
+    results = each_result(terms, features, classifiers, split, settings, learn_none)
     return comparison_table(results)
 
 
@@ -84,20 +87,16 @@ def sweep_sizes(
     split: Split,
     settings: FeatureSettings,
     learn_none: bool = False,
-    vectors: Mapping[str, Timed | None] | None = None,
 ) -> pd.DataFrame:
-    """Scores for each size of `varied`, "n_topics" or "n_dims"; the table so far is reported as it grows.
-
-    `vectors` are trained ones by kind, for a sweep over topics, which leaves them as they are.
-    """
+    """Scores for each size of `varied`, "n_topics" or "n_dims"; the table so far is reported as it grows."""
     require_among("size", varied, SIZES)
     most = min(len(terms), terms.n_words)
     sizes = [size for size in SIZES[varied] if size < most] or [max(2, most)]
-    steps, run, rows = [(size, kind) for size in sizes for kind in kinds], remembering(), []
+    steps, rows = [(size, kind) for size in sizes for kind in kinds], []
     for done, (size, kind) in enumerate(steps):
         with progress.part(done / len(steps), (done + 0.8) / len(steps)):
             sized = replace(settings, **{varied: size})
-            features = make_features(terms, kind, sized, run, (vectors or {}).get(kind))
+            features = make_features(terms, kind, sized)
         with progress.part((done + 0.8) / len(steps), (done + 1) / len(steps)):
             rows.append(
                 {varied: size, **_scores(train_and_test(features, classifier, split, sized.seed, learn_none))}

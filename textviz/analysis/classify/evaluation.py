@@ -15,6 +15,7 @@ from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.features import Features, FeatureSettings, make_features
 from textviz.analysis.classify.labeller import NONE, Labeller, learn, prediction_table, require_labels
 from textviz.analysis.classify.splits import Split, make_split
+from textviz.cache import cached
 from textviz.checks import require_among
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -169,6 +170,6 @@ def classify(
     split = make_split(terms, test, share=share, seed=settings.seed, learn_none=learn_none)
     middle = 0.05 if features == "tfidf" else 0.9
     with progress.part(0, middle):
-        made = make_features(terms, features, settings)
+        made = cached(make_features, terms, features, settings)
     with progress.part(middle, 1):
-        return train_and_test(made, classifier, split, settings.seed, learn_none)
+        return cached(train_and_test, made, classifier, split, settings.seed, learn_none)

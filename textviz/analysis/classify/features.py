@@ -7,7 +7,7 @@ One document as a topic model sees it, and as LDA + Doc2Vec does.
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -18,8 +18,8 @@ import scipy.sparse as sp
 
 from textviz import progress
 from textviz.arrays import unit_rows
+from textviz.cache import cached
 from textviz.checks import require_among, require_memory, require_whole
-from textviz.fingerprint import fingerprint
 from textviz.models.embeddings import Embedding, embed
 from textviz.models.fit import fit
 from textviz.models.lsi import lsi
@@ -156,13 +156,6 @@ class Features:
         return centre, (axes / np.sqrt(np.abs(variances) + 0.1 * variances.mean() + 1e-12)).astype(np.float32)
 
 
-Run = Callable[..., Any]  # run(work, *args) gives work(*args); the dashboard's keeps the result
-
-
-def call(work: Callable[..., Any], *args: Any) -> Any:
-    return work(*args)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Timed:
     made: Any
@@ -187,43 +180,24 @@ def train_vectors(terms: Terms, method: str, n_dims: int, seed: int) -> Timed:
     return Timed(embed(terms, method, n_dims, seed), time.perf_counter() - start)
 
 
-def assemble(terms: Terms, kind: str, space: Timed | None, vectors: Timed | None) -> Features:
-    seconds = sum(part.seconds for part in (space, vectors) if part)
-    return Features(terms, kind, space.made if space else None, vectors.made if vectors else None, seconds)
-
-
-def make_vectors(terms: Terms, kind: str, settings: FeatureSettings, run: Run = call) -> Timed | None:
+def train_vectors_for(terms: Terms, kind: str, settings: FeatureSettings) -> Timed | None:
     method = KINDS[kind][1]
-    return run(train_vectors, terms, method, settings.n_dims, settings.seed) if method else None
+    return cached(train_vectors, terms, method, settings.n_dims, settings.seed) if method else None
 
 
-def make_features(
-    terms: Terms, kind: str, settings: FeatureSettings, run: Run = call, vectors: Timed | None = None
-) -> Features:
-    """Each costly part is made through `run`, so that kinds can share it, unless `vectors` are at hand."""
+def make_features(terms: Terms, kind: str, settings: FeatureSettings) -> Features:
+    """Each costly part is cached, so that kinds share it."""
     require_among("features", kind, KINDS)
     counted, trained = KINDS[kind]
     space, middle = None, 0.1 if trained else 1
     if counted:
         size = {"tfidf": 0, "lsi": settings.n_dims}.get(counted, settings.n_topics or usual_topics(terms))
         with progress.part(0, middle):
-            space = run(count_space, terms, counted, size, settings.seed)
+            space = cached(count_space, terms, counted, size, settings.seed)
     with progress.part(middle, 1):
-        vectors = vectors or make_vectors(terms, kind, settings, run)
-    return run(assemble, terms, kind, space, vectors)
-
-
-def remembering() -> Run:
-    """A `run` that does equal work once."""
-    kept: dict[str, Any] = {}
-
-    def run(work: Callable[..., Any], *args: Any) -> Any:
-        key = fingerprint((work, args))
-        if key not in kept:
-            kept[key] = work(*args)
-        return kept[key]
-
-    return run
+        vectors = train_vectors_for(terms, kind, settings)
+    seconds = sum(part.seconds for part in (space, vectors) if part)
+    return Features(terms, kind, space.made if space else None, vectors.made if vectors else None, seconds)
 
 
 def topic_distances(model: TopicModel, embedding: Embedding, row: int) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS, Scorer, score_all
 from textviz.analysis.classify.features import Features, FeatureSettings, Points, make_features
 from textviz.analysis.classify.splits import draw, kin_groups
+from textviz.cache import cached
 from textviz.checks import require_among, require_memory
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
@@ -190,7 +191,7 @@ def train_labeller(
     """Learns from every labelled document. The options are those of `classify`."""
     require_labels(terms.corpus, learn_none)
     settings = FeatureSettings(**options)
-    return learn(make_features(terms, features, settings), classifier, settings.seed, learn_none)
+    return learn(cached(make_features, terms, features, settings), classifier, settings.seed, learn_none)
 
 
 def require_labels(corpus: Corpus, learn_none: bool = False) -> None:

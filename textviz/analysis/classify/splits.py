@@ -60,6 +60,12 @@ def split_columns(corpus: Corpus) -> list[str]:
     return [str(name) for name, values in corpus.metadata.items() if 0 < _marked(values).sum() < len(corpus)]
 
 
+def ways_to_test(corpus: Corpus) -> list[str]:
+    """What `make_split` takes by name for this corpus."""
+    ways = ["random"] if np.isnat(corpus.dates).all() else ["random", "date"]
+    return ways + [name for name in split_columns(corpus) if name not in ("random", "date")]
+
+
 def make_split(
     terms: Terms,
     test: str | ArrayLike = "random",

@@ -13,13 +13,19 @@ from textviz.threads import one_blas_thread
 FITTED_DOCUMENTS = 20_000
 
 
-def clusters(space: LsiSpace, n_clusters: int = 10, seed: int = 0) -> np.ndarray:
+def usual_clusters(space: LsiSpace) -> int:
+    return int(np.clip(len(space.terms) // 3, 2, 10))
+
+
+def clusters(space: LsiSpace, n_clusters: int | None = None, seed: int = 0) -> np.ndarray:
     """(documents,): each one's cluster, the largest first, or -1 where it has no words."""
     from sklearn.cluster import KMeans
 
     rows = np.flatnonzero(space.terms.filled)
     points = space.doc_directions[sample(rows, FITTED_DOCUMENTS)]
-    n_clusters = max(1, min(n_clusters, len(np.unique(points[:, :3].round(4), axis=0))))
+    n_clusters = max(
+        1, min(n_clusters or usual_clusters(space), len(np.unique(points[:, :3].round(4), axis=0)))
+    )
     progress.report(0.2)
     with one_blas_thread(), threadpool_limits(1, "openmp"):  # the same clusters on any number of cores
         means = KMeans(n_clusters, n_init=5, max_iter=50, random_state=seed).fit(points)

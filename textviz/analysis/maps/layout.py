@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from textviz.arrays import sample, unit_rows
+from textviz.cache import cached
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
 from textviz.threads import in_turns, one_blas_thread, slices
@@ -104,14 +105,12 @@ def tsne(directions: np.ndarray) -> np.ndarray:
     return arrange(directions, start)
 
 
-def neighbourhoods(space: LsiSpace, places: np.ndarray | None = None) -> Layout:
-    """t-SNE of the documents' LSI directions. Beyond DRAWN, the rest are placed among a sample.
-
-    `places` is the `tsne` of the directions of `tsne_rows`, if that is at hand.
-    """
+def neighbourhoods(space: LsiSpace) -> Layout:
+    """t-SNE of the documents' LSI directions. Beyond DRAWN, the rest are placed among a sample."""
     (empty, notes), fitted, directions = _empty(space), tsne_rows(space), space.doc_directions
     docs = np.full((len(empty), 2), np.nan, np.float32)
-    docs[fitted] = tsne(directions[fitted]) if places is None else places
+    # Cached by the directions alone, so that a new label, which makes a new corpus, keeps the picture.
+    docs[fitted] = cached(tsne, directions[fitted])
     if len(rest := np.flatnonzero(~empty & np.isnan(docs[:, 0]))):
         docs[rest] = _among(directions[rest], directions[fitted], docs[fitted])
         notes.append(note("map.fitted_sample", n=len(rest)))

@@ -17,12 +17,14 @@ SIDES = ("first", "both", "second")
 _FEWEST_PAIRS = 10
 
 
-def titles(pairs: PairModel, model: TopicModel | None = None) -> dict[int, str]:
-    """The labels by their place in `pairs`; or, given the model that it was fitted on, the shown topics."""
-    if model is None:
-        return dict(enumerate(pairs.names))
+def topic_titles(model: TopicModel) -> dict[int, str]:
     names = model.titles
     return {topic: names[topic] for topic in model.shown}
+
+
+def titles(pairs: PairModel, of_topics: dict[int, str] | None = None) -> dict[int, str]:
+    """The labels by their place in `pairs`; or `of_topics`, where it was fitted on topics."""
+    return dict(enumerate(pairs.names)) if of_topics is None else of_topics
 
 
 def leading_pairs(pairs: PairModel, label: int, n: int) -> pd.DataFrame:
@@ -78,11 +80,6 @@ def node_sides(network: Network) -> np.ndarray:
     for side, name in enumerate(("in_first", "in_second")):
         held[side, network.ends[network.edges[name].notna().to_numpy()]] = 1
     return 1 + held[1] - held[0]
-
-
-def usual_source(n_labels: int) -> str:
-    """What a network is drawn for, unless the user chooses."""
-    return "labels" if n_labels > 1 else "topics"
 
 
 _SAMPLE = 200_000  # tokens

@@ -26,10 +26,12 @@ _SPARSE = 300  # points that labels can keep clear of
 _FEW = 40  # documents that can each carry their id
 
 
-def topic_map(model: TopicModel, *, quotes: bool = True) -> go.Figure:
+def topic_map(model: TopicModel, layout: Layout | None = None, *, quotes: bool = True) -> go.Figure:
     """A finished map of a model's documents. Without `quotes` it holds no source text."""
     groups = by_topic(model)
-    return map_figure(neighbourhoods(lsi(model.terms)), groups, named=groups, words=False, quotes=quotes)
+    return map_figure(
+        layout or neighbourhoods(lsi(model.terms)), groups, named=groups, words=False, quotes=quotes
+    )
 
 
 def map_figure(

@@ -1,0 +1,50 @@
+"""Writes a file whole or not at all."""
+
+import errno
+import glob
+import os
+import secrets
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from textviz.errors import TextvizError
+
+PRIVATE, USUAL = 0o600, 0o666  # permissions, which the umask narrows
+
+
+@contextmanager
+def replacing(path: Path, permissions: int = USUAL) -> Iterator[IO[bytes]]:
+    """The new file takes the place of `path`, and its permissions, once all of it is on disk."""
+    if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a terminal
+        with path.open("wb") as file:
+            yield file
+        return
+    target = path.resolve()
+    stem = target.name[:60]
+    partial = target.with_name(f"{stem}.{secrets.token_hex(4)}.partial")
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, permissions)) as file:
+            if target.is_file():
+                partial.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        key = "store.disk_full" if full else "store.not_written"
+        raise TextvizError(key, path=str(path), cause=error.strerror or str(error)) from error
+    finally:  # this attempt's, and any that a killed process left
+        for left in target.parent.glob(f"{glob.escape(stem)}.{'[0-9a-f]' * 8}.partial"):
+            with suppress(OSError):
+                left.unlink()
+
+
+def write_file(path: Path, content: bytes | str) -> None:
+    """Makes its folder too. Text is written as UTF-8."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)

@@ -1,0 +1,92 @@
+"""A project's lists and arrays as plain data files, each checked against its SHA-256 hash."""
+
+import hashlib
+import io
+import json
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from itertools import chain, islice
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from textviz.errors import TextvizError
+from textviz.fingerprint import fingerprint
+
+Opener = Callable[[str], AbstractContextManager[IO[bytes]]]
+_LINES = 2000  # handled at a time, so that a save in the background lets clicks through
+
+
+class _Hashed(io.RawIOBase):
+    """A file that hashes all that passes through it."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.digest = file, hashlib.sha256()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        self.digest.update(data)
+        return len(data)
+
+    def write(self, data: Any) -> int:
+        self.digest.update(data)
+        return self._file.write(data)
+
+
+def _holds(items: list[Any], kind: Any) -> bool:
+    """Whether `items` is of `kind`, which is list[str] or list[list[str]]."""
+
+    def all_are(values: Iterable[Any], expected: type) -> bool:
+        return all(issubclass(found, expected) for found in set(map(type, values)))
+
+    if kind == list[str]:
+        return all_are(items, str)
+    return all_are(items, list) and all_are(chain.from_iterable(items), str)
+
+
+class Member(NamedTuple):
+    data: Any  # an array, a list, or a Series of text
+    kind: Any  # np.ndarray, list[str] or list[list[str]]
+
+    def name(self) -> str:
+        """From its content, so that equal data is stored once."""
+        data = self.data.to_numpy(object) if isinstance(self.data, pd.Series) else self.data
+        return f"{fingerprint(data)}.{'npy' if self.kind is np.ndarray else 'jsonl'}"
+
+    def write(self, file: IO[bytes]) -> str:
+        """Returns the hash of what was written."""
+        hashed = _Hashed(file)
+        if self.kind is np.ndarray:
+            if self.data.dtype.hasobject:
+                raise TextvizError("store.unstorable", name="array", value=repr(self.data[:3])[:60])
+            np.lib.format.write_array(hashed, self.data, allow_pickle=False)
+            return hashed.digest.hexdigest()
+        dump = json.JSONEncoder(ensure_ascii=False).encode
+        items = iter(self.data.tolist() if isinstance(self.data, pd.Series) else self.data)
+        while some := list(islice(items, _LINES)):
+            if not _holds(some, self.kind):
+                raise TextvizError("store.unstorable", name="list", value=repr(some[:3])[:60])
+            hashed.write("".join(f"{dump(item)}\n" for item in some).encode("utf-8", "surrogatepass"))
+        return hashed.digest.hexdigest()
+
+
+def read_member(file: IO[bytes], kind: Any) -> tuple[Any, str]:
+    """The data, and the hash of the file."""
+    hashed = _Hashed(file)
+    data: Any
+    if kind is np.ndarray:
+        data = np.lib.format.read_array(hashed, allow_pickle=False)
+        if hashed.read(1):
+            raise ValueError("data after the array")
+    else:
+        data, lines = [], io.BufferedReader(hashed, 2**20)
+        while some := list(islice(lines, _LINES)):
+            data += json.loads(b"[%s]" % b",".join(some))
+        if not _holds(data, kind):
+            raise TypeError(kind)
+    return data, hashed.digest.hexdigest()

@@ -1,0 +1,118 @@
+"""Every result of a project, declared once. Pages, exports and commands all ask the Project for these.
+
+A row names a function of the package, and its inputs. An input is another result, a part of the project, or
+an attribute of either, as in "lsi.n_dims". Functions are named in text so that none is imported before it
+is needed.
+"""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+
+class Result:
+    def __init__(self, function: str, *inputs: str, only_if: str = "", **keywords: str | int) -> None:
+        """A number is passed as it is. Unless the input `only_if` holds, the result is None."""
+        self._function, self.inputs, self.only_if, self.keywords = function, inputs, only_if, keywords
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return resolve_name(f"textviz.{self._function}")
+
+
+def _each(settings: str, names: str) -> dict[str, str]:
+    """Keywords that take the settings of their own names."""
+    return {name: f"{settings}.{name}" for name in names.split()}
+
+
+# These are kept in the project file, so that later releases show the same words and topics.
+STORED = ("corpus", "terms", "fitted", "model")
+
+RESULTS = {
+    # Documents and words
+    "corpus": Result("ingest.refine:refine", "loaded", "refinement"),
+    "overview": Result("analysis.overview:overview", "corpus"),
+    "segmented": Result("text.preprocess:segment_corpus", "corpus.texts", "text.cutting"),
+    "terms": Result("text.preprocess:make_terms", "corpus", "segmented", "text"),
+    "frequencies": Result("analysis.words.frequency:frequency_table", "terms"),
+    "removed_words": Result("analysis.words.frequency:removed_words", "terms"),
+    "label_keywords": Result(
+        "analysis.words.keywords:label_keywords", "terms", **_each("keywords", "method n")
+    ),
+    # Topics
+    "fitted": Result("models.fit:fit", "terms", "topics"),
+    "model": Result("models.steering:steer", "fitted", "edits"),
+    "topic_table": Result("analysis.topics.tables:topic_table", "model", relevance="tables.relevance"),
+    "document_table": Result("analysis.topics.tables:document_table", "model"),
+    "trends": Result("analysis.topics.trends:trends", "model", "tables.period", "tables.every"),
+    "movers": Result("analysis.topics.trends:movers", "model"),
+    "group_column": Result("project.settings:group_column", "corpus", "tables.group_by"),
+    "groups": Result("analysis.topics.groups:group_shares", "model", "group_column"),
+    "largest_groups": Result("analysis.topics.groups:group_shares", "model", "group_column", most=24),
+    "refits": Result("analysis.topics.quality:refits", "terms", "fitted.settings"),
+    "quality": Result("analysis.topics.quality:topic_quality", "model", "edits", "refits"),
+    "swept": Result("project.settings:swept", "topics"),
+    "topic_sweep": Result("analysis.topics.sweep:choose_topics", "terms", "sweep.numbers", "swept"),
+    # Search and maps
+    "space": Result("models.lsi:lsi", "terms", "lsi.n_dims", "lsi.weighting"),
+    "index": Result("analysis.search:index", "terms", "space"),
+    "near_duplicates": Result("analysis.search.duplicates:near_duplicates", "terms", "search.overlap"),
+    "neighbourhoods": Result("analysis.maps.layout:neighbourhoods", "space"),
+    "clusters": Result("analysis.maps.clusters:clusters", "space", "map.n_clusters"),
+    "cluster_table": Result("analysis.maps.clusters:cluster_table", "space", "clusters"),
+    "synonyms": Result("analysis.maps.synonyms:synonym_groups", "space", "map.similarity"),
+    # Networks
+    "network_in_use": Result("project.settings:network_in_use", "corpus", "network"),
+    "paired_topics": Result("models.pairs:unnamed", "model", only_if="network_in_use.by_topic"),
+    "topic_titles": Result("analysis.network.topic:topic_titles", "model", only_if="network_in_use.by_topic"),
+    "pairs": Result(
+        "models.pairs:pl_lda",
+        "terms",
+        model="paired_topics",
+        **_each("network_in_use", "window min_label_size"),
+    ),
+    "network_titles": Result("analysis.network.topic:titles", "pairs", "topic_titles"),
+    "window_study": Result(
+        "analysis.network.windows:window_study",
+        "terms",
+        model="paired_topics",
+        **_each("network_in_use", "n_words n_pairs min_label_size"),
+    ),
+    "corpus_network": Result(
+        "analysis.network.cooccurrence:corpus_network",
+        "terms",
+        **_each("network", "window n_words n_pairs measure"),
+    ),
+    # Classification
+    "classify_in_use": Result("project.settings:classify_in_use", "corpus", "classify"),
+    "classification": Result(
+        "analysis.classify:classify",
+        "terms",
+        **_each("classify_in_use", "features classifier test share learn_none n_topics n_dims seed"),
+    ),
+    "labeller": Result(
+        "analysis.classify:train_labeller",
+        "terms",
+        **_each("classify_in_use", "features classifier learn_none n_topics n_dims seed"),
+    ),
+    "positive_seeds": Result("analysis.orientation:typed_seeds", "terms", "orientation.positive"),
+    "negative_seeds": Result("analysis.orientation:typed_seeds", "terms", "orientation.negative"),
+    "word_orientation": Result(
+        "analysis.orientation:orientation",
+        "terms",
+        "positive_seeds",
+        "negative_seeds",
+        n_topics="orientation.n_topics",
+        seed="topics.seed",
+    ),
+}
+
+
+def sources(name: str) -> set[str]:
+    """The parts of a project that an input depends on."""
+    name = name.partition(".")[0]
+    if name not in RESULTS:
+        return {name}
+    row = RESULTS[name]
+    inputs = (*row.inputs, *row.keywords.values(), row.only_if)
+    return {part for x in inputs if x and isinstance(x, str) for part in sources(x)}
