@@ -111,3 +111,21 @@ def test_deleting_removes_the_text_from_the_disk(shelf):
     visitors.delete(shelf, workspace.id)
     assert not list(shelf.root.iterdir())
     assert visitors.find(shelf, workspace.id) is None
+
+
+def test_the_same_files_lead_back_to_the_latest_work_on_them(shelf, monkeypatch):
+    monkeypatch.setattr(module, "launch", Launch(project("the file"), "ab12cd34ef56"))
+    visitors = Visitors()
+    first, other = visitors.arrive(shelf), visitors.add(shelf, project("another file"))
+    for workspace in (first, other):
+        stop(workspace, "file")
+        workspace.close()
+    visitors = Visitors()
+    visitors.find(shelf, other.id)  # a tab that was left open
+    back = visitors.arrive(shelf)
+    assert (back.id, back.resumed, back.project.text.stop_words) == (first.id, True, ("file",))
+    fresh = visitors.afresh(shelf)
+    stop(fresh, "the")
+    fresh.close()
+    assert Visitors().arrive(shelf).project.text.stop_words == ("the",)
+    assert len(shelf.recent()) == 3

@@ -1,5 +1,7 @@
+import errno
 import io
 import json
+import os
 import runpy
 from dataclasses import replace
 
@@ -12,6 +14,7 @@ import textviz as tv
 from textviz import wording
 from textviz.cli import main
 from textviz.export.report import quoted
+from textviz.files import write_file
 from textviz.paths import DATA
 from textviz.project.project import Pin
 
@@ -131,3 +134,42 @@ def test_a_very_large_workbook_gives_the_leading_topics_and_says_so(project, mon
     assert documents["Topic 1"].tolist() == (large.model.leading + 1).tolist()
     assert documents["Weight 3"].to_numpy() == pytest.approx(np.sort(weights)[:, -3], abs=1e-6)
     assert "3 leading topics" in next(x for name, x in sheets.items() if "Methods" in name).iloc[0, 0]
+
+
+def test_a_model_is_handed_over_without_a_project(project):
+    model = tv.plsa(project.terms, n_topics=3)
+    assert all(title in tv.report(model) for title in model.titles)
+    assert pd.read_excel(io.BytesIO(tv.workbook(model)))["Name"].tolist() == model.names
+    with pytest.raises(tv.TextvizError, match="must be a Project, not of type Terms"):
+        tv.report(project.terms)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["topics", "--out", "."],
+        ["report", "--out", "topics.csv"],
+        ["search", "-q", "暖气", "--out", "topics.csv"],
+        ["search", "-q", "暖气", "--save", "topics.csv"],
+    ],
+)
+def test_a_failed_export_leaves_the_old_file_whole_and_names_it(command, tmp_path, monkeypatch, capsys):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "topics.csv").write_text("the good file")
+    (tmp_path / "topics.csv.0123abcd.partial").write_text("from a killed process")
+    monkeypatch.setattr(os, "fsync", full)
+    assert main([command[0], str(DATA / "samples" / "hotline.csv"), *command[1:]]) == 1
+    assert "disk is full, so topics.csv was not written" in capsys.readouterr().err
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"topics.csv": "the good file"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="permissions and links")
+def test_an_export_keeps_the_permissions_and_the_link_of_the_file_that_it_replaces(tmp_path):
+    real, link = tmp_path / "real.csv", tmp_path / "link.csv"
+    real.touch(0o640)
+    link.symlink_to(real)
+    write_file(link, "new")
+    assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o640)

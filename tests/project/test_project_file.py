@@ -2,7 +2,8 @@ import hashlib
 import io
 import json
 import zipfile
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from typing import get_args, get_type_hints
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ import textviz as tv
 from textviz.fingerprint import fingerprint
 from textviz.project.file import project_bytes
 from textviz.project.project import Pin
+from textviz.project.schema import KEYS, attributes
+from textviz.project.shelf import Shelf
 
 
 @pytest.fixture(scope="module")
@@ -110,3 +113,100 @@ def test_arrays_that_are_out_of_range_or_pickled_are_refused(project, content, s
 
     with pytest.raises(tv.TextvizError, match="not a whole"):
         tv.open_project(rewritten(content, change))
+
+
+def test_a_zeroed_block_in_any_autosaved_member_is_refused(project, tmp_path):
+    shelf = Shelf(tmp_path)
+    with shelf.claim("ab"):
+        shelf.save("ab", project)
+    members = [
+        x for x in (tmp_path / "ab").glob("*.*") if x.name != "project.json" and x.stat().st_size > 300
+    ]
+    assert len(members) > 8
+    for member in members:
+        good = member.read_bytes()
+        if any(good[200:264]):
+            member.write_bytes(good[:200] + bytes(len(good[200:264])) + good[264:])
+            with pytest.raises(tv.TextvizError, match="not a whole"):
+                shelf.open("ab")
+            member.write_bytes(good)
+    assert shelf.open("ab").model.names == project.model.names
+
+
+def test_lists_and_dicts_are_settings_that_reopen():
+    made = tv.Project(
+        tv.sample("hotline"),
+        text=tv.TextSettings(stop_words=["小区"], synonyms={"暖气": "供暖"}),
+        topics={"n_topics": np.int64(4), "seed_words": [["电梯"]]},
+        lsi={"n_dims": 20},
+    )
+    names = made.model.names
+    back = tv.open_project(project_bytes(made))
+    assert (back.differences(made), back.model.names) == (["loaded"], names)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda x: x.change(topics={"n_topics": "four"}),
+        lambda x: x.change(pins=[Pin("table", None, "{}")]),
+        lambda x: tv.Project(replace(x.loaded, texts=[1] * len(x.loaded))),
+        lambda x: tv.Project(replace(x.loaded, ids=["1"])),
+    ],
+)
+def test_what_could_not_be_reopened_is_never_written(project, spoil, tmp_path):
+    tv.save_project(project, tmp_path / "p.textviz")
+    with pytest.raises(tv.TextvizError):
+        tv.save_project(spoil(project), tmp_path / "p.textviz")
+    assert [path.name for path in tmp_path.iterdir()] == ["p.textviz"]
+    assert tv.open_project(tmp_path / "p.textviz").model.names == project.model.names
+
+
+def stored_types(kind, found):
+    if is_dataclass(kind) and kind not in found:
+        found.add(kind)
+        for name in attributes(kind).values():
+            stored_types(get_type_hints(kind)[name], found)
+    for argument in get_args(kind):
+        stored_types(argument, found)
+    return found
+
+
+def test_the_schema_has_a_key_for_every_field():
+    kinds = stored_types(tv.Project, stored_types(tv.TopicModel, set()))
+    assert {kind.__name__ for kind in kinds} == set(KEYS)
+    for kind in kinds:
+        assert set(attributes(kind).values()) == {x.name for x in fields(kind) if x.compare}, kind
+
+
+def test_a_missing_key_takes_its_default_and_an_unknown_one_is_not_dropped(content):
+    older = rewritten(content, lambda manifest, _: manifest["project"]["choices"].pop("lsi"))
+    assert tv.open_project(older).lsi.n_dims == 100
+    newer = rewritten(content, lambda manifest, _: manifest["project"]["choices"].update(corrections=[]))
+    with pytest.raises(tv.TextvizError, match=r"corrections.*newer textviz"):
+        tv.open_project(newer)
+
+
+def test_highlights_come_from_the_file_and_not_from_cutting_again(project, content, monkeypatch):
+    spans = [project.terms.spans(row) for row in range(20)]
+    monkeypatch.setattr(tv.Terms, "analyser", None)
+    terms = tv.open_project(content).terms
+    assert [terms.spans(row) for row in range(20)] == spans
+
+
+def test_undo_survives_saving(project):
+    merged = project.change_undoably(edits=[tv.TopicEdit.of(project.model, "merge", [0, 1])])
+    back = tv.open_project(project_bytes(merged.change_undoably(lsi={"n_dims": 7})))
+    assert (back.lsi.n_dims, back.model.n_topics) == (7, 3)
+    assert (back.undo().lsi.n_dims, back.undo().model.n_topics) == (100, 3)
+    assert back.undo().undo().model.names == project.model.names
+    assert not back.undo().undo().history
+
+
+def test_history_is_bounded_and_stores_a_pin_once(project):
+    long = project.change(pins=[Pin("passage", "long", "x" * 100_000)])
+    for seed in range(120):
+        long = long.change_undoably(topics={"seed": seed})
+    assert [step.topics.seed for step in long.history] == list(range(19, 119))
+    with zipfile.ZipFile(io.BytesIO(project_bytes(long))) as archive:
+        assert archive.read("project.json").count(b"x" * 100_000) == 1

@@ -16,8 +16,21 @@ from textviz.errors import TextvizError
 from textviz.threads import slices
 from textviz.wording import catalogue, say
 
+EXCEL_ROWS, _CELL = 1_048_575, 32_767
 _ROWS = 20_000  # written at a time
+# Columns that hold codes, and the catalogue keys that word them.
+_CODES = {"verdict": "topics.is_{}", "direction": "topics.is_{}", "reason": "preprocess.reason_{}"}
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+
+
+def as_shown(table: pd.DataFrame) -> pd.DataFrame:
+    """The table for a person to read: a topic is given by its title alone, and codes are put in words."""
+    titled = [name for name in table if f"{name}_title" in table]
+    titles = {name: table[f"{name}_title"] for name in titled}
+    table = table.assign(**titles).drop(columns=[f"{name}_title" for name in titled])
+    for column in _CODES.keys() & set(table):
+        table[column] = table[column].map({x: say(_CODES[column].format(x)) for x in table[column].unique()})
+    return table
 
 
 def worded(table: pd.DataFrame) -> pd.DataFrame:
@@ -48,9 +61,6 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
         file.write(part.to_csv(index=False, header=not rows.start, lineterminator="\r\n").encode())
     progress.report(1)
     return file.getvalue()
-
-
-EXCEL_ROWS, _CELL = 1_048_575, 32_767
 
 
 def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]]) -> bytes:

@@ -11,15 +11,13 @@ from textviz.errors import TextvizError
 from textviz.export.methods import methods, settings_table
 from textviz.export.networks import project_networks
 from textviz.export.pins import opened
-from textviz.export.tables import worded, workbook_bytes
+from textviz.export.tables import as_shown, worded, workbook_bytes
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project
 from textviz.wording import say
 
 # More weights than this would take minutes to write and to open, so each document then has its leading ones.
 MOST_WEIGHTS, LEADING = 3_000_000, 3
-# Columns that hold codes, and the catalogue keys under which the pages word them.
-_CODES = {"verdict": "topics.is_{}", "direction": "topics.is_{}", "reason": "preprocess.reason_{}"}
 
 
 def _stacked(column: str, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -78,15 +76,6 @@ def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
     }
 
 
-def _as_shown(table: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
-    table = table.copy()
-    if "topic" in table and table["topic"].dtype.kind == "i":
-        table["topic"] = [titles[topic] for topic in table["topic"]]
-    for column in _CODES.keys() & set(table):
-        table[column] = table[column].map({x: say(_CODES[column].format(x)) for x in table[column].unique()})
-    return worded(table)
-
-
 def workbook(project: Project | TopicModel) -> bytes:
     """The content of an .xlsx file with the tables of `project`, which is a Project or a TopicModel.
 
@@ -95,7 +84,7 @@ def workbook(project: Project | TopicModel) -> bytes:
     project = Project.of(project)
     with progress.part(0, 0.5):
         tables = {name: x for name, x in _tables(project).items() if x is not None and len(x)}
-    sheets = [(say(f"report.{name}"), _as_shown(x, project.model.titles)) for name, x in tables.items()]
+    sheets = [(say(f"report.{name}"), worded(as_shown(x))) for name, x in tables.items()]
     sheets += [(pin.title, opened(pin)) for pin in project.pins if pin.kind == "table"]
     if notes := [(pin.title, pin.note) for pin in project.pins if pin.note]:
         sheets += [

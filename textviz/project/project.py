@@ -131,6 +131,11 @@ class Project(Summarised):
         kept = {name: result for name, result in self.results.copy().items() if not sources(name) & stale}
         return replace(changed, results=kept, made_with=self.made_with if "fitted" in kept else {})
 
+    @property
+    def is_from_another_release(self) -> bool:
+        """Whether its words and topics were made by other versions, and so might not be made again."""
+        return bool(self.made_with) and self.made_with != versions()
+
     def differences(self, other: "Project") -> list[str]:
         """The names of the choices in which the two differ."""
         return [name for name in CHOICES if getattr(self, name) != getattr(other, name)]
@@ -141,8 +146,9 @@ class Project(Summarised):
         if not changed.differences(self):
             return self
         # This release can make its own results again, but not another's.
-        from_another = bool(self.made_with) and self.made_with != versions()
-        step = replace(self, view={}, history=()) if from_another else Project(**self._choices())
+        step = (
+            replace(self, view={}, history=()) if self.is_from_another_release else Project(**self._choices())
+        )
         history = [*self.history, step][-UNDO_STEPS:]
         while len({x.loaded for x in history}) > UNDO_READINGS:
             del history[0]
