@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import textviz as tv
-from textviz.analysis.classify.comparison import comparison_table, each_result
+from textviz.analysis.classify.evaluation import comparison_table, each_result
 from textviz.analysis.classify.features import FeatureSettings, remembering
 from textviz.analysis.classify.splits import make_split, split_columns
 

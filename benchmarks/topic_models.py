@@ -11,8 +11,7 @@ import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 import textviz as tv
-from textviz.analysis.topics.coherence import Coherence, top_columns
-from textviz.analysis.topics.quality import found_again
+from textviz.analysis.topics.quality import Coherence, found_again, top_columns
 from textviz.analysis.topics.sweep import _halves, _surprise
 
 MODELS = {

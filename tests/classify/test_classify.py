@@ -12,7 +12,7 @@ import textviz as tv
 from tests.classify.conftest import THEMES, planted
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.comparison import sweep_sizes
+from textviz.analysis.classify.evaluation import sweep_sizes
 from textviz.analysis.classify.features import KINDS, FeatureSettings
 from textviz.analysis.classify.splits import make_split
 

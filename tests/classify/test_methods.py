@@ -8,7 +8,7 @@ from sklearn.svm import LinearSVC
 import textviz as tv
 from tests.classify.conftest import THEMES
 from textviz import progress
-from textviz.analysis.classify import classifiers, rbf, svm
+from textviz.analysis.classify import classifiers
 from textviz.analysis.classify.features import topic_distances
 from textviz.analysis.orientation import default_seeds
 from textviz.arrays import unit_rows
@@ -26,9 +26,9 @@ def cloud():
 def test_svm_solves_liblinears_problem(cloud, monkeypatch):
     points, labels, member = cloud
     peer = LinearSVC(C=0.5, tol=1e-8).fit(points, labels)
-    assert svm.linear_svm(points, member, 0.5)[0] == pytest.approx(peer.coef_.T, abs=0.03)
-    monkeypatch.setattr(svm, "TOLERANCE", 1e-5)
-    weights, biases = svm.linear_svm(points, member, 0.5)
+    assert classifiers.linear_svm(points, member, 0.5)[0] == pytest.approx(peer.coef_.T, abs=0.03)
+    monkeypatch.setattr(classifiers, "TOLERANCE", 1e-5)
+    weights, biases = classifiers.linear_svm(points, member, 0.5)
     assert weights == pytest.approx(peer.coef_.T, abs=1e-4)
     assert biases == pytest.approx(peer.intercept_, abs=1e-4)
 
@@ -40,12 +40,16 @@ def test_rbf_solves_the_least_squares_svm_and_landmarks_come_close(cloud, monkey
     system = np.block([[np.zeros((1, 1)), np.ones((1, n))], [np.ones((n, 1)), kernel + 0.1 * np.eye(n)]])
     solved = np.linalg.solve(system, np.vstack([np.zeros(3), 2.0 * member - 1]))
     expected = kernel @ solved[1:] + solved[0]
-    monkeypatch.setattr(rbf, "_BLOCK", 70)
+    monkeypatch.setattr(classifiers, "_BLOCK", 70)
     with monkeypatch.context() as exactly:
-        exactly.setattr(rbf, "_JITTER", 0)
-        assert rbf.rbf(points.astype(float), member, 0).scores(points) == pytest.approx(expected, abs=2e-3)
-    monkeypatch.setattr(rbf, "MOST_LANDMARKS", 100)
-    assert np.corrcoef(rbf.rbf(points, member, 0).scores(points).ravel(), expected.ravel())[0, 1] > 0.9
+        exactly.setattr(classifiers, "_JITTER", 0)
+        assert classifiers.rbf(points.astype(float), member, 0).scores(points) == pytest.approx(
+            expected, abs=2e-3
+        )
+    monkeypatch.setattr(classifiers, "MOST_LANDMARKS", 100)
+    assert (
+        np.corrcoef(classifiers.rbf(points, member, 0).scores(points).ravel(), expected.ravel())[0, 1] > 0.9
+    )
 
 
 def test_knn_votes_as_scikit_learns(cloud):

@@ -8,11 +8,9 @@ from scipy.special import gammaln
 
 import textviz as tv
 from tests.models.planted import matched, planted
-from textviz.models import labels
 from textviz.models.engine import start
-from textviz.models.engine.cells import SparseCounts
-from textviz.models.engine.gibbs import gibbs_steps
-from textviz.models.engine.priors import Priors
+from textviz.models.engine.kernel import SparseCounts
+from textviz.models.engine.lda import Priors, gibbs_steps
 from textviz.models.fit import fit_many, warm
 from textviz.models.teaching import steps
 
@@ -106,7 +104,7 @@ def test_labeled_lda_keeps_documents_to_their_labels_and_folds_in_the_rest():
 
 
 def test_labels_past_the_limit_are_dropped_with_a_note(monkeypatch):
-    monkeypatch.setattr(labels, "MOST_TOPICS", 2)
+    monkeypatch.setattr("textviz.models.fit.MOST_TOPICS", 2)
     model = tv.labeled_lda(TERMS)
     assert set(model.names) == set(list(TERMS.corpus.label_rows)[:2])
     assert "Only the 2 largest" in str(model.notes[0])

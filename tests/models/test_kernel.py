@@ -5,8 +5,8 @@ import pytest
 import scipy.sparse as sp
 
 from textviz.models.engine import labelled
-from textviz.models.engine.cells import Rule, SparseCounts, lanes, padded, table
 from textviz.models.engine.em import plsa_steps
+from textviz.models.engine.kernel import Rule, SparseCounts, lanes, padded, table
 
 
 def random_counts(n_docs=30, n_words=40, seed=0):

@@ -4,7 +4,7 @@ import scipy.sparse as sp
 from sklearn.decomposition import non_negative_factorization
 
 from textviz.models.engine import nmf
-from textviz.models.engine.cells import SparseCounts
+from textviz.models.engine.kernel import SparseCounts
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

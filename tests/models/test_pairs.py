@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import textviz as tv
 from tests.models.planted import planted
-from textviz.models import pair_counts, pairs
+from textviz.models import pairs
 
 
 def slow_pairs(docs, window, among=None):
@@ -27,9 +27,9 @@ def test_pairs_match_a_slow_count(docs, window):
     terms = tv.Terms.from_tokens(docs)
     for words, least in [(None, 1), (range(0, terms.n_words, 2), 1), (None, 3)]:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(pair_counts, "_NEIGHBOURS", 60)
+            patch.setattr(pairs, "_NEIGHBOURS", 60)
             groups = np.arange(len(docs)) % 2
-            ids, cells, *_ = pair_counts.pairs_by_group(terms, window, groups, np.full(2, least), words)
+            ids, cells, *_ = pairs.pairs_by_group(terms, window, groups, np.full(2, least), words)
         counts = cells.toarray().sum(1)
         found = {(terms.lexicon[a], terms.lexicon[b]): n for (a, b), n in zip(ids, counts, strict=True)}
         slow = slow_pairs(docs, window, None if words is None else {terms.lexicon[i] for i in words})

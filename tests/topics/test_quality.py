@@ -5,8 +5,7 @@ import pytest
 
 import textviz as tv
 from textviz import progress
-from textviz.analysis.topics.coherence import Coherence, top_columns
-from textviz.analysis.topics.quality import exclusivity, found_again
+from textviz.analysis.topics.quality import Coherence, exclusivity, found_again, top_columns
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("npmi", "c_npmi"), ("c_v", "c_v"), ("umass", "u_mass")])

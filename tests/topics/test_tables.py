@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import textviz as tv
-from textviz.analysis.topics.related import topic_distances, topic_map, topic_tree
+from textviz.analysis.topics.compare import topic_distances, topic_map, topic_tree
 from textviz.analysis.topics.tables import word_table
 from textviz.plots.theme import colour
 from textviz.plots.topics import convergence, map_figure, share_bars, sweep_figure, tree_figure, word_bars

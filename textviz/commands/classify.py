@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _tables(project: "Project", new: Any, args: Namespace) -> dict[str, "pd.DataFrame"]:
-    from textviz.analysis.classify import comparison, labeller
+    from textviz.analysis.classify import evaluation, labeller
 
     corpus, chosen, tables = project.corpus, project.result("classify_in_use"), {}
     labelling = args.out and (new is not None or not (chosen.learn_none or all(corpus.labels)))
@@ -70,7 +70,7 @@ def _tables(project: "Project", new: Any, args: Namespace) -> dict[str, "pd.Data
         print(error)
     else:
         best = max(trials, key=lambda trial: results[trial].micro_f1)
-        result, scores = results[best], comparison.comparison_table(results.values())
+        result, scores = results[best], evaluation.comparison_table(results.values())
         print(result.statement, *result.notes, sep="\n")
         print(scores.drop(columns="split").to_string(index=False, float_format="{:.3f}".format))
         tables = {

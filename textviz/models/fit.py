@@ -1,13 +1,36 @@
-"""The topic models. All return a TopicModel, and give the same bits for the same seed."""
+"""The topic models. All return a TopicModel, and give the same bits for the same seed.
+
+Importing this loads numba.
+"""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from textviz.models.settings import TopicSettings
-from textviz.models.topic_model import TopicModel
+from textviz import progress
+from textviz.arrays import mixtures
+from textviz.checks import require_memory
+from textviz.errors import TextvizError
+from textviz.ingest.corpus import Corpus
+from textviz.models.engine import em, labelled, online
+from textviz.models.engine import lda as lda_engine
+from textviz.models.engine import nmf as nmf_engine
+from textviz.models.engine.kernel import SparseCounts, State
+from textviz.models.engine.lda import Priors
+from textviz.models.engine.start import Start
+from textviz.models.settings import MOST_TOPICS, TopicSettings
+from textviz.models.topic_model import TopicModel, topic_sizes
 from textviz.text.terms import Terms
+from textviz.threads import one_blas_thread
+from textviz.wording import Note, note
+
+_START = 0.35  # the start's part of the progress
+SEED_STRENGTH = 0.02  # a group's words share this part of an average topic's tokens, beside their own counts
 
 
 def fit(terms: Terms, settings: TopicSettings, rows: ArrayLike | None = None) -> TopicModel:
@@ -23,7 +46,6 @@ def fit_many(
     terms: Terms, settings: TopicSettings, n_topics: Iterable[int], rows: ArrayLike | None = None
 ) -> Iterator[TopicModel]:
     """What `fit` gives for each number of topics in turn, but sooner, as they share their start."""
-    from textviz.models.fitter import Fitter  # loads numba
 
     return map(Fitter(terms, settings, rows).fit, n_topics)
 
@@ -57,3 +79,164 @@ def warm() -> None:
     """Compiles the kernels for up to 64 topics, or loads them from the cache. Safe beside a running fit."""
     terms = Terms.from_tokens([str(i), str(i + 1)] for i in range(50))
     list(fit_many(terms, TopicSettings(), [2, 17, 33, 49]))  # one of each width
+
+
+class Fitter:
+    """Holds what fits with different numbers of topics share."""
+
+    def __init__(self, terms: Terms, settings: TopicSettings, rows: ArrayLike | None = None) -> None:
+        self.terms, self.given, self.settings = terms, settings, settings.in_effect()
+        self.seeds = seed_columns(terms, self.settings.seed_words)
+        if self.seeds and self.settings.inference == "gensim":
+            raise TextvizError("models.seed_gensim")
+        chosen = np.arange(len(terms))
+        if rows is not None:
+            chosen = chosen[np.asarray(rows)] if np.size(rows) else chosen[:0]
+        self.rows = chosen[terms.filled[chosen]]
+        if not len(self.rows):
+            raise TextvizError("models.no_words")
+        self.names: list[str] = []
+        self.notes: list[Note] = []
+        if self.settings.method == "labeled_lda" or self.settings.label_start:
+            names, members, notes = label_matrix(terms.corpus, self.rows)
+            self.labels = members.T.tocsr()
+        if self.settings.method == "labeled_lda":
+            known = np.diff(self.labels.indptr) > 0
+            self.rows, self.labels = self.rows[known], self.labels[known]
+            self.names, self.notes = names, notes
+
+    @cached_property
+    def docs(self) -> SparseCounts:
+        whole = np.array_equal(self.rows, np.arange(len(self.terms)))
+        return SparseCounts(self.terms.counts if whole else self.terms.counts[self.rows])
+
+    @cached_property
+    def start(self) -> Start:
+        return Start(self.docs, self.settings.seed)
+
+    def size(self, n_topics: int) -> tuple[int, list[Note]]:
+        """The number of topics that there can be, if they fit in memory."""
+        asked = replace(self.settings, n_topics=n_topics).in_effect().n_topics
+        k, notes = int(min(asked, len(self.rows), self.terms.n_words, MOST_TOPICS)), []
+        if self.settings.method in ("labeled_lda", "hdp"):
+            k = len(self.names) or online.HDP_MOST_TOPICS
+        elif k < asked:
+            values = {"documents": len(self.rows), "words": self.terms.n_words, "most": MOST_TOPICS}
+            notes = [note("models.capped", asked=int(asked), topics=k, **values)]
+        tables = (16 * len(self.terms) + 24 * self.terms.n_words) * (k + 32)
+        cells = (36 if self.settings.method == "nmf" else 24) * self.terms.counts.nnz
+        require_memory(cells + tables, "models.too_large")
+        return k, notes
+
+    def priors(self, k: int) -> Priors:
+        seeds = seed_prior(self.seeds, self.docs.flipped.sums, k)
+        return Priors(seeds, self.docs.sums.sum(), self.settings.alpha, self.settings.beta)
+
+    def fit(self, n_topics: int) -> TopicModel:
+        k, notes = self.size(n_topics)
+        with one_blas_thread():
+            state = self._infer(k)
+        topic_term = state.word_topic.T.astype(float, order="C")
+        topic_term /= topic_term.sum(1, keepdims=True)
+        doc_topic = self._all_documents(state, topic_term)
+        alpha, history = state.alpha, np.array(state.history)
+        del state
+        order = np.argsort(-topic_sizes(self.terms, doc_topic), kind="stable")
+        names = tuple(self.names[topic] for topic in order) if self.names else ()
+        return TopicModel(
+            self.terms,
+            replace(self.given, n_topics=n_topics),
+            topic_term[order],
+            doc_topic.take(order, 1),
+            alpha[order],
+            history,
+            given_names=names,
+            notes=(*self.notes, *notes),
+        )
+
+    def _all_documents(self, state: State, topic_term: np.ndarray) -> np.ndarray:
+        """The weights of the documents that were fitted, and of the others, which are folded in."""
+        doc_topic = np.zeros((len(self.terms), len(topic_term)), np.float32)
+        doc_topic[self.rows] = mixtures(state.doc_topic)
+        rest = self.terms.filled.copy()
+        rest[self.rows] = False
+        if rest.any():
+            with progress.part(0.99, 1):
+                doc_topic[rest] = mixtures(em.fold_in(self.terms.counts[rest], topic_term, state.alpha))
+        return doc_topic
+
+    def _infer(self, k: int) -> State:
+        docs, chosen = self.docs, self.settings
+        if chosen.method == "labeled_lda":
+            return labelled.labeled_lda(docs.flipped.matrix, self.labels, chosen.alpha, chosen.beta)
+        if chosen.method == "hdp":
+            return online.hdp(docs, chosen.seed)
+        if chosen.inference == "gensim":
+            return online.gensim_lda(docs, k, chosen.alpha, chosen.beta, chosen.seed)
+        priors = self.priors(k)
+        if chosen.inference == "gibbs":
+            return lda_engine.gibbs(docs, priors, np.random.default_rng(chosen.seed))
+        with progress.part(0, _START):
+            if chosen.label_start:
+                start = self.start.by_label(k, self.labels)
+            else:
+                start = self.start.weights(k, priors.seeds)
+        with progress.part(_START, 0.99):
+            if chosen.method == "nmf":
+                return nmf_engine.nmf(docs, start)
+            if chosen.method == "plsa":
+                return (em.normalised_plsa if chosen.normalise else em.plsa)(docs, start, chosen.tempering)
+            return lda_engine.lda(docs, start, priors)
+
+
+def seed_columns(terms: Terms, groups: tuple[tuple[str, ...], ...]) -> list[list[int]]:
+    """Each group's places in the vocabulary, its words read as the corpus was read."""
+    return [sorted({column for word in group for column in _seed_columns(terms, word)}) for group in groups]
+
+
+def _seed_columns(terms: Terms, seed: str) -> list[int]:
+    words = [seed] if seed in terms.word_ids else [span.word for span in terms.analyse(seed)]
+    if not words:
+        raise TextvizError("models.seed_stopped", word=seed)
+    if any(word not in terms.word_ids for word in words):
+        raise TextvizError("models.seed_absent", word=seed)
+    columns = [terms.word_ids[word] for word in words]
+    if max(columns) >= terms.n_words:
+        raise TextvizError("models.seed_trimmed", word=seed)
+    return columns
+
+
+def seed_prior(columns: list[list[int]], word_counts: np.ndarray, n_topics: int) -> sp.coo_matrix:
+    """(words, topics): what is added to beta. Group i seeds topic i."""
+    if len(columns) > n_topics:
+        raise TextvizError("models.seed_groups", groups=len(columns), topics=n_topics)
+    words = np.array([column for group in columns for column in group], int)
+    topics = np.repeat(np.arange(len(columns)), [len(group) for group in columns])
+    extra = word_counts[words] + SEED_STRENGTH * word_counts.sum() / n_topics / np.bincount(topics)[topics]
+    return sp.coo_matrix((extra.astype(np.float32), (words, topics)), (len(word_counts), n_topics))
+
+
+def membership(groups: Iterable[np.ndarray], n_docs: int) -> sp.csr_matrix:
+    """(groups, documents): 1 where the group's rows hold the document."""
+    rows = [np.unique(group) for group in groups]
+    starts = np.cumsum([0, *map(len, rows)])
+    return sp.csr_matrix((np.ones(starts[-1], np.float32), np.concatenate(rows), starts), (len(rows), n_docs))
+
+
+def label_matrix(
+    corpus: Corpus, rows: np.ndarray, least: int = 1
+) -> tuple[list[str], sp.csr_matrix, list[Note]]:
+    """The labels that at least `least` of `rows` have, largest first, and (labels, rows) for them."""
+    if not corpus.label_rows:
+        raise TextvizError("models.no_labels")
+    names, members = list(corpus.label_rows), membership(corpus.label_rows.values(), len(corpus))[:, rows]
+    sizes = np.diff(members.indptr)
+    if not sizes.any():
+        raise TextvizError("models.no_labels")
+    if sizes.max() < least:
+        raise TextvizError("models.small_labels", least=least, largest=int(sizes.max()))
+    kept = np.argsort(-sizes, kind="stable")[: (sizes >= least).sum()]
+    notes = (
+        [note("models.many_labels", labels=len(kept), most=MOST_TOPICS)] if len(kept) > MOST_TOPICS else []
+    )
+    return [names[i] for i in kept[:MOST_TOPICS]], members[kept[:MOST_TOPICS]], notes

@@ -77,7 +77,7 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
 
 def _gram(tall: sp.csr_matrix, width: int) -> Callable[[np.ndarray], np.ndarray]:
     """The function that multiplies rows by tallᵀ tall; by the topic kernel, unless the case is a rare one."""
-    from textviz.models.engine.cells import SparseCounts, padded  # loads numba
+    from textviz.models.engine.kernel import SparseCounts, padded  # loads numba
 
     if tall.dtype != np.float32 or width != BLOCK:
         return lambda rows: np.ascontiguousarray((tall.T @ (tall @ rows.T)).T)

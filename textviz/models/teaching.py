@@ -7,6 +7,9 @@ import numpy as np
 
 from textviz.arrays import mixtures
 from textviz.checks import require_among, require_memory, require_whole
+from textviz.models.engine import em, lda
+from textviz.models.engine.kernel import State
+from textviz.models.fit import Fitter
 from textviz.models.settings import TopicSettings
 from textviz.text.terms import Terms
 
@@ -21,10 +24,6 @@ class Step:
 
 def steps(terms: Terms, settings: TopicSettings, n_steps: int) -> list[Step]:
     """The start and `n_steps` steps: passes of EM for "plsa", sweeps of the Gibbs sampler for "lda"."""
-    from textviz.models.engine import em, gibbs
-    from textviz.models.engine.state import State
-    from textviz.models.fitter import Fitter
-
     require_among("method", settings.method, ("plsa", "lda"))
     require_whole("n_steps", n_steps, 0, 10_000)
     fitter, rng = Fitter(terms, settings), np.random.default_rng(settings.seed)
@@ -42,10 +41,8 @@ def steps(terms: Terms, settings: TopicSettings, n_steps: int) -> list[Step]:
     else:
         priors = fitter.priors(k)
         owners = np.repeat(np.arange(docs.shape[0], dtype=np.int32), docs.sums.astype(int))
-        samples = gibbs.gibbs_steps(
-            owners, terms.token_ids[terms.token_ids < terms.n_words], docs, priors, rng
-        )
+        samples = lda.gibbs_steps(owners, terms.token_ids[terms.token_ids < terms.n_words], docs, priors, rng)
         states = (
-            record(gibbs.estimate(docs, word, doc, priors), topics.copy()) for word, doc, topics in samples
+            record(lda.estimate(docs, word, doc, priors), topics.copy()) for word, doc, topics in samples
         )
     return list(islice(states, n_steps + 1))

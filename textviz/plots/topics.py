@@ -1,9 +1,4 @@
-"""Bar charts of a topic's words and of topics' shares.
-
-The map and the tree of the topics. Points carry a list of topics.
-
-Figures about fitting: the sweep over the number of topics, convergence, and a model's two matrices.
-"""
+"""Figures of one topic model: its words and shares, its map and tree, the sweep, and convergence."""
 
 from collections.abc import Sequence
 
@@ -13,14 +8,16 @@ import plotly.graph_objects as go
 from scipy.spatial import KDTree
 
 from textviz import han
-from textviz.analysis.topics.related import topic_map, topic_tree
-from textviz.models.naming import SEPARATOR
-from textviz.models.topic_model import TopicModel
+from textviz.analysis.topics.compare import topic_map, topic_tree
+from textviz.models.topic_model import SEPARATOR, TopicModel
 from textviz.plots.lettering import row_axis
 from textviz.plots.theme import ACCENT, DOCUMENTS, MUTED, UNDIMMED, colour, figure, plain
 from textviz.wording import say
 
 FAINT = "rgba(140,150,162,0.28)"
+MEASURES = ("perplexity", "coherence", "exclusivity", "stability")  # of the sweep
+_PLANE = np.array([520.0, 360.0])  # about the map's size on the page, in pixels
+_MOST_NAMED = 25  # bubbles
 
 
 def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:
@@ -83,10 +80,6 @@ def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float]
     )
 
 
-_PLANE = np.array([520.0, 360.0])  # about its size on the page, in pixels
-_MOST_NAMED = 25
-
-
 def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """Nudges boxes that overlap away from each other."""
     places = places + np.random.default_rng(0).normal(0, 0.1, places.shape)
@@ -103,15 +96,17 @@ def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
 
 
 def map_figure(model: TopicModel) -> go.Figure:
+    """The topics as bubbles. Points carry [topic]."""
     table, titles = topic_map(model), model.titles
     topics = table["topic"].tolist()
     few = len(topics) <= _MOST_NAMED
     sizes = np.maximum(np.sqrt(table["share"].to_numpy()) * (190 if few else 150), 20)
+    n_words = 2 if len(topics) <= 12 else 1
     names = [
-        SEPARATOR.join(model.names[topic].split(SEPARATOR)[: 1 + (len(topics) <= 12)])[:24] if few else ""
-        for topic in topics
+        SEPARATOR.join(model.names[topic].split(SEPARATOR)[:n_words])[:24] if few else "" for topic in topics
     ]
-    boxes = np.column_stack([np.maximum(sizes, [7 * han.width(x) for x in names]), sizes + 30 * few]) + 4
+    widths = np.maximum(sizes, [7 * han.width(name) for name in names])
+    boxes = np.column_stack([widths, sizes + 30 if few else sizes]) + 4
     places = table[["x", "y"]].to_numpy()
     places = _apart(places * (_PLANE / np.maximum(np.ptp(places, axis=0), 1e-9)).min(), boxes)
     low, high = (places - boxes / 2).min(0), (places + boxes / 2).max(0)
@@ -144,6 +139,7 @@ def map_figure(model: TopicModel) -> go.Figure:
 
 
 def tree_figure(model: TopicModel) -> go.Figure:
+    """The topics as a tree. Each point carries the topics of its branch."""
     tree, titles = topic_tree(model), model.titles
     leaves = sorted((branch for branch in tree if not branch.children), key=lambda branch: branch.place)
     # Topics all lie far apart, so the axis starts near the first join and not at 0.
@@ -179,9 +175,6 @@ def tree_figure(model: TopicModel) -> go.Figure:
         xaxis={"title": say("topics.distance"), "zeroline": False, "showgrid": False},
         yaxis=row_axis([titles[leaf.topics[0]] for leaf in leaves]),
     )
-
-
-MEASURES = ("perplexity", "coherence", "exclusivity", "stability")
 
 
 def sweep_figure(table: pd.DataFrame, best: int | None = None, last: int | None = None) -> go.Figure:

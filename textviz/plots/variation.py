@@ -61,12 +61,12 @@ def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | 
 
 
 def group_heat(model: TopicModel, table: pd.DataFrame) -> go.Figure:
-    """`table` is from `group_shares`. SparseCounts carry [topic, the group's position]."""
+    """`table` is from `group_shares`. Cells carry [topic, the group's position]."""
     topics, titles = model.shown, model.titles
     groups = table["group"].tolist()[:: len(topics)]
     shares = table["share"].to_numpy().reshape(len(groups), -1).T
     drawn = np.sort(largest(shares.max(1), _MOST_TOPICS))
-    cut = say("topics.topics_drawn", drawn=len(drawn), topics=len(topics)) * (len(drawn) < len(topics))
+    cut = say("topics.topics_drawn", drawn=len(drawn), topics=len(topics)) if len(drawn) < len(topics) else ""
     topics, shares = [topics[i] for i in drawn], shares[drawn]
     cells = list(np.ndindex(shares.shape))
     rows, columns = np.indices(shares.shape).reshape(2, -1).tolist()

@@ -7,8 +7,14 @@ import streamlit as st
 from pages.parts import controls, jobs, show
 from pages.views.classify import choices
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.comparison import SIZES, VARIED, comparison_table, each_result, sweep_sizes
-from textviz.analysis.classify.evaluation import Classification
+from textviz.analysis.classify.evaluation import (
+    SIZES,
+    VARIED,
+    Classification,
+    comparison_table,
+    each_result,
+    sweep_sizes,
+)
 from textviz.analysis.classify.features import KINDS, QUICK
 from textviz.arrays import sample
 from textviz.export.tables import worded

@@ -1,9 +1,6 @@
-"""What a classifier sees of a document. Features are learned from the text of all documents, never from
-their labels, and so serve for any split.
+"""What a classifier sees of a document.
 
-Makes features from their costly parts, which kinds of features share.
-
-One document as a topic model sees it, and as LDA + Doc2Vec does.
+Features are learned from the text of all documents, never from their labels, and so serve for any split.
 """
 
 import time

@@ -1,7 +1,4 @@
-"""A trained classifier: it labels documents and new text, and says which words decided.
-
-Trains a labeller on the documents' labels and, where they have several, finds its threshold.
-"""
+"""Trains a labeller, which labels documents and new text, and says which words decided."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,18 +11,19 @@ import pandas as pd
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS, Scorer, score_all
 from textviz.analysis.classify.features import Features, FeatureSettings, Points, make_features
-from textviz.analysis.classify.splits import draw, kin_groups
+from textviz.analysis.classify.splits import draw, duplicate_groups
 from textviz.cache import cached
 from textviz.checks import require_among, require_memory
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
-from textviz.models.labels import membership
+from textviz.models.fit import membership
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 from textviz.wording import say
 
 NONE = ""  # stands for "no label" where that is learned as a label of its own
+MOST_LABELS = 2000
 _EXPLAINED = 300  # a text's most telling words, which are tried
 
 
@@ -114,8 +112,8 @@ class Labeller(Summarised):
         """
         features, terms = self.features, self.features.terms
         counts = features.count([text])[:, : features.n_words]
-        spread = features.doc_frequency[counts.indices]
-        telling = (1 + np.log(counts.data)) * np.log(1 + len(terms) / np.maximum(spread, 1))
+        doc_frequency = features.doc_frequency[counts.indices]
+        telling = (1 + np.log(counts.data)) * np.log(1 + len(terms) / np.maximum(doc_frequency, 1))
         tried = np.argsort(-telling, kind="stable")[:_EXPLAINED]
         scores = score_all(self.scorer, features.leaving_out(text, np.append(-1, counts.indices[tried])))
         if label is not None:
@@ -127,9 +125,6 @@ class Labeller(Summarised):
         words = [terms.lexicon[i] for i in counts.indices[tried]]
         table = pd.DataFrame({"word": words, "count": counts.data[tried], "effect": lead[0] - lead[1:]})
         return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
-
-
-MOST_LABELS = 2000
 
 
 @one_blas_thread()  # or its sums would round differently on other numbers of cores
@@ -155,15 +150,15 @@ def learn(
     member, threshold = members[present].T.astype(bool).toarray(order="C"), np.inf
     several = member.sum() > len(member)
     if several:
-        held = draw(kin_groups(features.terms)[rows], np.zeros(len(rows), int), 0.2, seed)
-        if not held.any():  # all are pieces of one source
-            held = np.arange(len(rows)) % 5 == 0
-        rest = ~held if len(rows) > 1 else held
+        held_out = draw(duplicate_groups(features.terms)[rows], np.zeros(len(rows), int), 0.2, seed)
+        if not held_out.any():  # all are pieces of one source
+            held_out = np.arange(len(rows)) % 5 == 0
+        rest = ~held_out if len(rows) > 1 else held_out
         with progress.part(0, 0.45):
             trial = train(points[rest], member[rest], seed)
         with progress.part(0.45, 0.5):
-            threshold = _best_threshold(score_all(trial, points[held]), member[held])
-    with progress.part(0.5 * several, 1):
+            threshold = _best_threshold(score_all(trial, points[held_out]), member[held_out])
+    with progress.part(0.5 if several else 0, 1):
         scorer = train(points, member, seed)
     return Labeller(features, classifier, names, member.sum(0), rows, seed, scorer, threshold)
 

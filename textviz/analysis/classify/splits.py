@@ -23,7 +23,7 @@ class Split:
     notes: tuple[Note, ...] = ()
 
 
-def kin_groups(terms: Terms) -> np.ndarray:
+def duplicate_groups(terms: Terms) -> np.ndarray:
     """(documents,): one number for all that share a source, a text, or the same words in any order."""
     salts = np.random.default_rng(0).integers(2**64, size=len(terms.lexicon), dtype=np.uint64)
     counts = terms.all_counts
@@ -75,7 +75,7 @@ def make_split(
     learn_none: bool = False,
 ) -> Split:
     """`test` is "random", "date" (the latest), a column that marks rows as "test", a mask, or row numbers."""
-    corpus, groups = terms.corpus, kin_groups(terms)
+    corpus, groups = terms.corpus, duplicate_groups(terms)
     usable = np.array([learn_none or bool(labels) for labels in corpus.labels])
     if isinstance(test, str) and test in ("random", "date"):
         if not 0 < share < 1:
@@ -98,7 +98,7 @@ def make_split(
     else:
         mask, how = _as_mask(np.asarray(test), len(corpus)), note("classify.how_given")
     shared = int(np.isin(groups[mask], groups[usable & ~mask]).sum())
-    return Split(mask, how, (note("classify.kin_across", n=shared),) if shared else ())
+    return Split(mask, how, (note("classify.duplicates_across", n=shared),) if shared else ())
 
 
 def _latest(dates: np.ndarray, groups: np.ndarray, share: float) -> np.ndarray:

@@ -22,7 +22,11 @@ def anneal(
     *,
     in_order: bool,
 ) -> np.ndarray:
-    """Better centres (nodes, 2) for boxes of half sizes `halves`. With `in_order` they move little in x."""
+    """Better centres (nodes, 2) for boxes of half sizes `halves`. With `in_order` they move little in x.
+
+    Simulated annealing (Davidson and Harel 1996) moves one box at a time. A box pays for long edges, edges
+    too short to see, crossings, edges under a box, and close neighbours.
+    """
     n, m = len(start), len(ends)
     n_moves = int(min(1400 * n, _WORK / ((2 * m / n + 2) * (m + n))))
     unit = np.sqrt(room.prod() / n)  # the distance between evenly spread boxes
@@ -34,11 +38,11 @@ def anneal(
     boxes = np.ascontiguousarray(np.hstack([start, halves]).T, np.float32)
     middles, reaches = start[ends].mean(1), (start[ends[:, 1]] - start[ends[:, 0]]) / 2
     lines = np.ascontiguousarray(np.hstack([middles, reaches]).T, np.float32)
-    stakes = np.rint(3 + 22 * strengths**1.5).astype(np.int32)  # a thick edge under a box misleads most
-    dice = np.random.default_rng(0).random((n_moves, 4))
+    penalties = np.rint(3 + 22 * strengths**1.5).astype(np.int32)  # a thick edge under a box misleads most
+    draws = np.random.default_rng(0).random((n_moves, 4))
     # In a dense network most crossings cannot be helped, and would otherwise outweigh all else.
     scales = np.array([*room, unit, 3.0 if in_order else 0.0, min(1, (2 * n / m) ** 2)])
-    _run(boxes, lines, stakes, firsts, links, tension, start[:, 0].copy(), scales, dice)
+    _run(boxes, lines, penalties, firsts, links, tension, start[:, 0].copy(), scales, draws)
     return boxes[:2].T.astype(float)
 
 
@@ -66,7 +70,7 @@ def _cost(
     i: int,
     boxes: np.ndarray,
     lines: np.ndarray,
-    stakes: np.ndarray,
+    penalties: np.ndarray,
     links: np.ndarray,
     tension: np.ndarray,
     scales: np.ndarray,
@@ -82,7 +86,7 @@ def _cost(
                 cost += clash * (0.3 - gap / 12)
             cost += _CROWDING * (1 - min(unit, max(across, 0) + max(down, 0)) / unit) ** 3
     for e in range(lines.shape[1]):
-        under += stakes[e] * _under(x - lines[0, e], y - lines[1, e], lines[2, e], lines[3, e], w, h)
+        under += penalties[e] * _under(x - lines[0, e], y - lines[1, e], lines[2, e], lines[3, e], w, h)
     for k in range(links.shape[1]):
         edge, other = links[0, k], links[1, k]
         mx, my, hx, hy = lines[0, edge], lines[1, edge], lines[2, edge], lines[3, edge]
@@ -95,7 +99,7 @@ def _cost(
         met = 0
         for j in range(boxes.shape[1]):
             met += _under(boxes[0, j] - mx, boxes[1, j] - my, hx, hy, boxes[2, j], boxes[3, j])
-        under += stakes[edge] * met
+        under += penalties[edge] * met
         for e in range(lines.shape[1]):
             dx, dy = lines[0, e] - mx, lines[1, e] - my
             # Just short of the ends, so that edges which share a node do not count as crossing.
@@ -108,32 +112,32 @@ def _cost(
 def _run(
     boxes: np.ndarray,
     lines: np.ndarray,
-    stakes: np.ndarray,
+    penalties: np.ndarray,
     firsts: np.ndarray,
     links: np.ndarray,
     tension: np.ndarray,
     homes: np.ndarray,
     scales: np.ndarray,
-    dice: np.ndarray,
+    draws: np.ndarray,
 ) -> None:
     """`boxes` holds x, y, half width and half height; `lines`, the edges' middles and half extents."""
     unit, tries = scales[2], 8
-    for turn in range(len(dice) // tries):
-        i, done = turn % boxes.shape[1], turn * tries / len(dice)
+    for turn in range(len(draws) // tries):
+        i, done = turn % boxes.shape[1], turn * tries / len(draws)
         own = links[:, firsts[i] : firsts[i + 1]]
         heat, clash = _HEAT * (0.08 / _HEAT) ** done, _CLASH * (0.1 + done)
         x, y, now = float(boxes[0, i]), float(boxes[1, i]), np.inf
         for k in range(tries):
-            roll = dice[turn * tries + k]
-            new_x, new_y, step = x, y, unit * (2 - 1.5 * done) * roll[2] ** 2 * min(k, 1)
+            draw = draws[turn * tries + k]
+            new_x, new_y, step = x, y, unit * (2 - 1.5 * done) * draw[2] ** 2 * min(k, 1)
             if k == 1:  # a leap to somewhere around a neighbour
-                j = own[1, int(roll[2] * own.shape[1])]
+                j = own[1, int(draw[2] * own.shape[1])]
                 new_x, new_y, step = boxes[0, j], boxes[1, j], 1.8 * unit
-            new_x = min(max(new_x + step * (2 * roll[0] - 1), boxes[2, i]), scales[0] - boxes[2, i])
-            new_y = min(max(new_y + step * (2 * roll[1] - 1), boxes[3, i]), scales[1] - boxes[3, i])
+            new_x = min(max(new_x + step * (2 * draw[0] - 1), boxes[2, i]), scales[0] - boxes[2, i])
+            new_y = min(max(new_y + step * (2 * draw[1] - 1), boxes[3, i]), scales[1] - boxes[3, i])
             _move(i, new_x, new_y, boxes, lines, own)
-            cost = _cost(i, boxes, lines, stakes, own, tension, scales, clash)
+            cost = _cost(i, boxes, lines, penalties, own, tension, scales, clash)
             cost += scales[3] * ((new_x - homes[i]) / unit) ** 2
-            if cost - now < -heat * np.log(1 - roll[3]):
+            if cost - now < -heat * np.log(1 - draw[3]):
                 x, y, now = new_x, new_y, cost
         _move(i, x, y, boxes, lines, own)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.topic import in_reading_order
-from textviz.models.pair_counts import count_pairs
+from textviz.models.pairs import count_pairs
 from textviz.models.settings import N_PAIRS, N_WORDS, WINDOW
 from textviz.text.terms import Terms
 

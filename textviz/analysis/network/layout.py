@@ -1,9 +1,8 @@
 """Places labelled boxes in a frame so that none overlaps another, the same way every time.
 
 Stress majorisation (Gansner, Koren and North 2004) finds the shape, annealing untangles it, and a last pass
-moves any box that still touches another to the nearest free place.
-
-Bows an edge that would run under a third word, and so seem to end there.
+moves any box that still touches another to the nearest free place. An edge that would run under a third word,
+and so seem to end there, is bent around it.
 """
 
 from dataclasses import dataclass
@@ -14,6 +13,9 @@ from scipy.sparse.csgraph import shortest_path
 GAP = 6.0  # the least room between boxes
 _FULLEST = 0.36  # the frame grows rather than have more than this share of it covered
 _SHELF_GAP = 14.0
+_BENDS = np.array([0, 0.07, -0.07, 0.14, -0.14, 0.22, -0.22, 0.32, -0.32])
+_STEPS = np.linspace(0, 1, 41)[1:-1]
+_DENSEST = 3  # edges to a node; beyond it curves only add to the tangle
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ def lay_out(
     shape = _shape(ends, strengths, groups)
     if in_order:
         shape = np.stack([groups + 0.2 * shape[:, 1] / (np.ptp(shape[:, 1]) + 1e-9), shape[:, 0]], 1)
-    start = sizes / 2 + _spread(shape) * (used - sizes)
+    start = sizes / 2 + _evenly_spaced(shape) * (used - sizes)
     placed = anneal(start, sizes / 2 + GAP / 2, ends, strengths, groups, used, in_order=in_order)
     centres[joined] = _separate(placed + (room - used) / 2, sizes, room)
     foot = max(room[1], (centres[joined, 1] + sizes[:, 1] / 2).max())
@@ -103,7 +105,7 @@ def _shape(ends: np.ndarray, strengths: np.ndarray, groups: np.ndarray) -> np.nd
     return np.stack([best.real, best.imag], 1).round(4)  # so that rounding errors do not reach the annealing
 
 
-def _spread(points: np.ndarray) -> np.ndarray:
+def _evenly_spaced(points: np.ndarray) -> np.ndarray:
     """Points in the unit square, partway between their own spacing and an even one."""
     scaled = (points - points.min(0) + 5e-4) / (np.ptp(points, axis=0) + 1e-3)
     ranks = points.argsort(0, kind="stable").argsort(0, kind="stable")
@@ -127,11 +129,6 @@ def _separate(centres: np.ndarray, sizes: np.ndarray, room: np.ndarray) -> np.nd
             outside = free[:, 1] > room[1] - half[1]
             centres[node] = free[(np.hypot(*(free - centres[node]).T) + outside * room[0]).argmin()]
     return centres
-
-
-_BENDS = np.array([0, 0.07, -0.07, 0.14, -0.14, 0.22, -0.22, 0.32, -0.32])
-_STEPS = np.linspace(0, 1, 41)[1:-1]
-_DENSEST = 3  # edges to a node; beyond it curves only add to the tangle
 
 
 def control_point(a: complex | np.ndarray, b: complex | np.ndarray, bend: float | np.ndarray) -> np.ndarray:

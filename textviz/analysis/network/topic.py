@@ -1,7 +1,4 @@
-"""A label's or topic's network, after Zhang and Huo 2017 (doi:10.13306/j.1672-3813.2017.01.008).
-
-Pairs are unordered, but "landing gear" reads better than "gear landing".
-"""
+"""A label's or topic's network, after Zhang and Huo 2017 (doi:10.13306/j.1672-3813.2017.01.008)."""
 
 import numpy as np
 import pandas as pd
@@ -15,6 +12,7 @@ from textviz.text.terms import Terms
 
 SIDES = ("first", "both", "second")
 _FEWEST_PAIRS = 10
+_SAMPLE, _REACH = 200_000, 3  # tokens read, and how far apart, to see which word of a pair comes first
 
 
 def topic_titles(model: TopicModel) -> dict[int, str]:
@@ -82,12 +80,11 @@ def node_sides(network: Network) -> np.ndarray:
     return 1 + held[1] - held[0]
 
 
-_SAMPLE = 200_000  # tokens
-_REACH = 3
-
-
 def in_reading_order(edges: pd.DataFrame, terms: Terms, rows: np.ndarray) -> pd.DataFrame:
-    """With word_a the word that usually comes first, judged by an even sample of the documents `rows`."""
+    """With word_a the word that usually comes first, judged by an even sample of the documents `rows`.
+
+    Pairs are unordered, but "landing gear" reads better than "gear landing".
+    """
     if not len(edges) or not len(rows):
         return edges
     words = edges[["word_a", "word_b"]].to_numpy()
@@ -95,11 +92,11 @@ def in_reading_order(edges: pd.DataFrame, terms: Terms, rows: np.ndarray) -> pd.
     n_tokens = (terms.offsets[rows + 1] - terms.offsets[rows]).sum()
     rows = rows[:: max(1 + n_tokens // _SAMPLE, 1 + len(rows) // 3_000)]
     # Words of no pair, and the breaks between documents, all take the last place.
-    n, parting = len(ids) + 1, np.full(_REACH, -1)
+    n, padding = len(ids) + 1, np.full(_REACH, -1)
     places = np.full(len(terms.lexicon) + 1, n - 1)
     places[ids] = np.arange(n - 1)
     docs = (terms.ids(row)[:_SAMPLE] for row in rows)
-    tokens = places[np.concatenate([part for doc in docs for part in (doc, parting)])]
+    tokens = places[np.concatenate([part for doc in docs for part in (doc, padding)])]
     follows = np.zeros(n * n)
     for gap in range(1, _REACH + 1):
         follows += np.bincount(tokens[:-gap] * n + tokens[gap:], minlength=n * n) / gap**2

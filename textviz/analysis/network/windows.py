@@ -5,8 +5,7 @@ import pandas as pd
 
 from textviz import progress
 from textviz.checks import require_whole
-from textviz.models.pair_counts import LONGEST_WINDOW
-from textviz.models.pairs import pl_lda
+from textviz.models.pairs import LONGEST_WINDOW, pl_lda
 from textviz.models.settings import N_PAIRS, N_WORDS
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms

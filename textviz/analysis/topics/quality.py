@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from scipy.optimize import linear_sum_assignment
 from scipy.special import rel_entr
 
 from textviz import progress
-from textviz.analysis.topics.coherence import WINDOWS, Coherence, top_columns
+from textviz.arrays import largest
+from textviz.checks import require_among
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
 from textviz.models.steering import TopicEdit, steer
@@ -19,6 +21,8 @@ from textviz.text.terms import Terms
 UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
 FEWEST_DOCUMENTS = 10  # of which to take samples
 _REFITS, _SAMPLE, _MOST_SAMPLED = 3, 0.8, 40_000
+WINDOWS = {"npmi": 10, "c_v": 110, "umass": 2**40}  # in tokens; UMass counts whole documents
+_EPSILON = 1e-12
 
 
 def exclusivity(topic_term: np.ndarray, top: np.ndarray) -> np.ndarray:
@@ -69,3 +73,80 @@ def topic_quality(
     verdict = np.select([too_few, unstable, mixed], ["untested", "unstable", "mixed"], "solid")
     about = {"number": np.arange(model.n_topics) + 1, "name": model.names, "verdict": verdict}
     return pd.DataFrame(about | scores).loc[model.shown]
+
+
+def top_columns(topic_term: np.ndarray, n: int = 10) -> np.ndarray:
+    """(topics, n): the columns of each topic's likeliest words, in order."""
+    return np.array([largest(row, n) for row in topic_term])
+
+
+class Coherence:
+    """NPMI or C_v (Röder, Both and Hinneburg 2015) or UMass (Mimno et al. 2011), on one corpus.
+
+    The figures are those of gensim's CoherenceModel with its default windows, down to how it counts them.
+    It remembers where it has found each word, for the next topics.
+    """
+
+    def __init__(self, terms: Terms, measure: str = "npmi") -> None:
+        require_among("measure", measure, WINDOWS)
+        self._measure, self._n_words = measure, terms.n_words
+        self._tokens = terms.token_ids[terms.token_ids < terms.n_words]
+        lengths = terms.lengths
+        self._starts = np.append(0, np.cumsum(lengths))
+        self._first_window = np.append(0, np.cumsum(np.maximum(lengths - WINDOWS[measure] + 1, 1)))
+        self._edges: dict[int, np.ndarray] = {}
+
+    def of(self, top: np.ndarray) -> np.ndarray:
+        """(topics,): the coherence of each row of `top`, of at most 63 words. Higher is better."""
+        if top.shape[1] < 2:
+            return np.zeros(len(top))
+        self._locate([word for word in np.unique(top).tolist() if word not in self._edges])
+        scores = []
+        for done, words in enumerate(top.tolist()):
+            progress.report(done / len(top))
+            scores.append(_coherence(self._joint(words), self._measure))
+        return np.array(scores)
+
+    def _locate(self, words: list[int]) -> None:
+        wanted = np.zeros(self._n_words, bool)
+        wanted[words] = True
+        places = np.flatnonzero(wanted[self._tokens])
+        cells = places, self._tokens[places], [0, len(places)]
+        uses = sp.csr_matrix(cells, (1, self._n_words)).tocsc()  # a counting sort
+        by_word = np.split(uses.data, uses.indptr[1:][words])
+        self._edges |= {word: self._runs(x) for word, x in zip(words, by_word, strict=False)}
+
+    def _runs(self, uses: np.ndarray) -> np.ndarray:
+        """The windows at which a word comes in and goes out, by turns, from the places of its uses."""
+        row = np.searchsorted(self._starts, uses, "right") - 1
+        enters = np.maximum(uses - WINDOWS[self._measure] + 1, self._starts[row])
+        # gensim takes a word out of the window as soon as any one use of it leaves.
+        leaves = uses[np.searchsorted(uses, enters)] + 1
+        shift = self._first_window[row] - self._starts[row]
+        runs = np.column_stack([enters + shift, np.minimum(leaves + shift, self._first_window[row + 1])])
+        return runs[np.diff(leaves, prepend=-1) > 0].ravel()
+
+    def _joint(self, words: list[int]) -> np.ndarray:
+        """(words, words): the share of the sliding windows that hold both words."""
+        bits = 1 << np.arange(len(words), dtype=np.int64)
+        edges = np.concatenate([self._edges[word] for word in words])
+        order = np.argsort(edges, kind="stable")
+        flips = np.repeat(bits, [len(self._edges[word]) for word in words])[order]
+        which, word_sets = pd.factorize(np.bitwise_xor.accumulate(flips)[:-1])
+        windows = np.bincount(which, np.diff(edges[order]), len(word_sets))
+        held = (word_sets & bits[:, None] > 0).astype(float)
+        return (held * windows) @ held.T / self._first_window[-1]
+
+
+def _coherence(joint: np.ndarray, measure: str) -> float:
+    alone = np.maximum(np.diag(joint), _EPSILON)
+    later, earlier = np.tril_indices(len(joint), -1)
+    if measure == "umass":
+        return np.log((joint[later, earlier] + _EPSILON) / alone[earlier]).mean()
+    # Two words that are in every window have an NPMI of 0/0; its limit is 1.
+    ratio = np.log((joint + _EPSILON) / np.outer(alone, alone)) / -np.log(joint + _EPSILON)
+    npmi = np.where(joint < 1, ratio, 1)
+    if measure == "npmi":
+        return npmi[later, earlier].mean()
+    whole = npmi.sum(0)
+    return (npmi @ whole / np.maximum(np.linalg.norm(npmi, axis=1) * np.linalg.norm(whole), _EPSILON)).mean()

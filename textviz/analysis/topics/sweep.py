@@ -13,8 +13,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.analysis.topics.coherence import Coherence, top_columns
-from textviz.analysis.topics.quality import FEWEST_DOCUMENTS, exclusivity, found_again
+from textviz.analysis.topics.quality import FEWEST_DOCUMENTS, Coherence, exclusivity, found_again, top_columns
 from textviz.errors import TextvizError
 from textviz.models.fit import fit_many
 from textviz.models.settings import TopicSettings

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.errors import TextvizError
-from textviz.models.naming import RELEVANCE
-from textviz.models.topic_model import TopicModel
+from textviz.models.topic_model import RELEVANCE, TopicModel
 
 OPENING = 80  # characters
 LEAST_WEIGHT = 0.2

@@ -9,7 +9,7 @@ import numpy as np
 from textviz import progress
 from textviz.arrays import unit_rows
 from textviz.jit import Array, compiled
-from textviz.models.engine.vectors import Width, load, spread, store, width_of
+from textviz.models.engine.vectors import Width, broadcast, load, store, width_of
 from textviz.threads import each, slices
 
 FINE = 6  # first clusters for each one that is wanted
@@ -34,8 +34,9 @@ class Space:
 
     def centres(self, k: int) -> np.ndarray:
         """At most `k`: there are no more than there are different points."""
-        shadows = np.einsum("ij,j->i", self.points, np.linspace(1, 2, self.points.shape[1], dtype=np.float32))
-        distinct = np.unique(shadows, return_index=True)[1]
+        direction = np.linspace(1, 2, self.points.shape[1], dtype=np.float32)
+        projections = np.einsum("ij,j->i", self.points, direction)
+        distinct = np.unique(projections, return_index=True)[1]
         n_fine = min(FINE * k, k + 1500)
         centres = self.refine(self.points[self.rng.permutation(distinct)[:n_fine]], 4)[0]
         while len(centres) > k:
@@ -72,9 +73,8 @@ def _assign(cosines: Array, points: Array, weights: Array, groups: Array, sums: 
                 best[i] = row[i]
                 groups[i] = centre
     for i in range(len(groups)):
-        store(
-            sums, groups[i], load(sums, groups[i], width) + spread(weights[i], width) * load(points, i, width)
-        )
+        weighted = broadcast(weights[i], width) * load(points, i, width)
+        store(sums, groups[i], load(sums, groups[i], width) + weighted)
 
 
 def merge(centres: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

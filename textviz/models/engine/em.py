@@ -9,8 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import TINY, Rule, SparseCounts, lanes, padded, table
-from textviz.models.engine.state import State
+from textviz.models.engine.kernel import TINY, Rule, SparseCounts, State, lanes, padded, table
 from textviz.threads import slices
 
 PASSES = 100

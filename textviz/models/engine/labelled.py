@@ -10,8 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import Rule, SparseCounts, lanes, table
-from textviz.models.engine.state import State
+from textviz.models.engine.kernel import Rule, SparseCounts, State, lanes, table
 from textviz.threads import slices
 
 ALPHA, BETA = 0.1, 0.01

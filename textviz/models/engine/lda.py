@@ -1,16 +1,91 @@
-"""LDA (Blei, Ng and Jordan 2003) by the kernel's leave-one-out updates, documents and words in turn."""
+"""LDA (Blei, Ng and Jordan 2003), fitted in two ways, and its priors.
+
+`lda` uses the kernel's leave-one-out updates, on documents and words in turn. `gibbs` is the textbook
+sampler (Griffiths and Steyvers 2004): one token after another, on one thread, from a random start.
+"""
+
+from collections.abc import Iterator
+from itertools import count, islice
 
 import numpy as np
+import scipy.sparse as sp
+from scipy.special import digamma
 
 from textviz import progress
-from textviz.models.engine.cells import Rule, SparseCounts, lanes, padded
-from textviz.models.engine.priors import Priors
-from textviz.models.engine.state import State
+from textviz.jit import Array, compiled
+from textviz.models.engine.kernel import Rule, SparseCounts, State, lanes, padded, table
+from textviz.models.engine.vectors import Width, load, store, total, width_of
+from textviz.threads import slices
 
+ALPHA, BETA = 0.1, 0.03  # where learning begins; alpha is less with more than 20 topics
+_LEAST = 0.001
+_MOST_WEIGHT = 0.15  # of a learned prior beside the counts; left free, it can flatten a small corpus's topics
+_SAMPLE = 10_000  # the counts that one estimate reads
+_TOKENS_A_TOPIC, _TOKENS_A_WORD = 200, 3
 TOLERANCE = 3e-4  # a smaller gain in log-likelihood per token ends the fit
 # A larger corpus gets a better start, and fewer passes: as many as read this many cells, within the limits.
 BUDGET, PASS_LIMITS = 10_000_000, (20, 150)
 _SETTLED = 10  # passes before which a small gain only means that the priors are still moving
+SWEEPS = 500  # of the Gibbs sampler
+_LEARN_EVERY = 10
+
+
+class Priors:
+    """The Dirichlet priors: set by the user, or learned by Minka's fixed point (2000).
+
+    Alpha has a value for each topic and beta one for all, as Wallach, Mimno and McCallum (2009) advise.
+    """
+
+    def __init__(
+        self, seeds: sp.coo_matrix, n_tokens: float, alpha: float | None, beta: float | None
+    ) -> None:
+        """`seeds` is (words, topics): what seed words add to beta. A prior that is None is learned."""
+        self.seeds = seeds
+        self.n_words, self.n_topics = seeds.shape
+        # So few tokens are best predicted by no topics at all: learning would make every topic the same.
+        self.scarce = n_tokens < max(_TOKENS_A_TOPIC * self.n_topics, _TOKENS_A_WORD * self.n_words)
+        self.alpha = np.full(self.n_topics, alpha or ALPHA * min(1, 20 / self.n_topics), float)
+        self.beta = beta or (BETA / 3 if self.scarce else BETA)
+        self._learn_alpha, self._learn_beta = (x is None and not self.scarce for x in (alpha, beta))
+
+    @property
+    def word_totals(self) -> np.ndarray:
+        return self.n_words * self.beta + np.bincount(self.seeds.col, self.seeds.data, self.n_topics)
+
+    def of_words(self) -> np.ndarray:
+        return (self.seeds.toarray() + self.beta).astype(np.float32)
+
+    def sample(self, counts: np.ndarray) -> np.ndarray:
+        """Evenly spaced rows, enough to learn from."""
+        return counts[:: max(1, len(counts) // max(500, _SAMPLE // self.n_topics))]
+
+    def learn(self, doc: np.ndarray, word: np.ndarray, totals: np.ndarray, *, expected: bool) -> None:
+        """From samples of the counts by document and by word, and from the topics' totals.
+
+        The counts are whole numbers, or else `expected` ones.
+        """
+        lengths = doc.sum(1, dtype=float)
+        if self._learn_alpha:
+            strength = self.alpha.sum()
+            draws = _draws(doc, self.alpha, expected).sum(0)
+            self.alpha = np.maximum(draws / (digamma(lengths + strength) - digamma(strength)).sum(), _LEAST)
+            self.alpha *= min(1, max(1, _MOST_WEIGHT * lengths.mean()) / self.alpha.sum())
+        if self._learn_beta:
+            strength = self.n_words * self.beta
+            draws = _draws(word, self.beta, expected).sum() / len(word)
+            most = max(BETA / 3, _MOST_WEIGHT * totals.mean() / self.n_words)
+            self.beta = np.clip(draws / (digamma(totals + strength) - digamma(strength)).sum(), _LEAST, most)
+
+
+def _draws(counts: np.ndarray, prior: np.ndarray | float, expected: bool) -> np.ndarray:
+    """How many of each count's tokens came from the prior.
+
+    An expected count of 0.1 is a token one time in ten, not a tenth of a token, and to take it for that
+    would inflate the prior. So it is treated as Poisson, as by Teh, Kurihara and Welling (2008).
+    """
+    counts = np.maximum(counts, 1e-9, dtype=float)
+    present = -np.expm1(-counts) if expected else np.minimum(counts, 1)
+    return present * prior * (digamma(prior + counts / present) - digamma(prior))
 
 
 def lda(docs: SparseCounts, start: np.ndarray, priors: Priors) -> State:
@@ -32,16 +107,90 @@ def lda(docs: SparseCounts, start: np.ndarray, priors: Priors) -> State:
             samples = (priors.sample(doc) - alpha)[:, :k], (priors.sample(word) - beta)[:, :k]
             priors.learn(*samples, totals, expected=True)
         new_alpha, new_beta = lanes(priors.alpha, k), lanes(priors.beta, k)
-        score = docs.share_out(
-            doc, word, Rule(scale, alpha, beta, leave_out and step > 0, new_alpha), doc, score=True
-        )[1]
+        rule = Rule(scale, alpha, beta, leave_out and step > 0, new_alpha)
+        score = docs.share_out(doc, word, rule, doc, score=True)[1]
         progress.report((step + 0.5) / passes)
-        totals = docs.flipped.share_out(word, doc, Rule(scale, beta, new_alpha, leave_out, new_beta), word)[
-            0
-        ][:k]
+        rule = Rule(scale, beta, new_alpha, leave_out, new_beta)
+        totals = docs.flipped.share_out(word, doc, rule, word)[0][:k]
         history.append(docs.per_token(score, sizes))
         alpha, beta, sizes = new_alpha, new_beta, docs.sums + priors.alpha.sum()
         if step >= _SETTLED and abs(history[-1] - history[-3]) < 2 * TOLERANCE:
             break
     word[seeds.row, seeds.col] += seeds.data
     return State(word[:, :k], doc[:, :k], priors.alpha, history)
+
+
+@compiled
+def _sample(
+    docs: Array, words: Array, topics: Array, draws: Array, doc: Array, word: Array, boost: Array,
+    totals: Array, alpha: Array, beta: Array, scale: Array, weights: Array, width: Width,
+) -> None:  # fmt: skip
+    for i in range(len(words)):
+        d, w, topic = docs[i], words[i], topics[i]
+        doc[d, topic] -= 1
+        word[w, topic] -= 1
+        totals[topic] -= 1
+        scale[topic] = 1 / totals[topic]
+        of_word = load(word, w, width) + load(beta, 0, width)
+        if len(boost):
+            of_word = of_word + load(boost, w, width)
+        weight = (load(doc, d, width) + load(alpha, 0, width)) * of_word * load(scale, 0, width)
+        store(weights, 0, weight)
+        draw, topic = draws[i] * total(weight), 0
+        while topic < len(totals) - 1 and draw >= weights[topic]:
+            draw -= weights[topic]
+            topic += 1
+        topics[i] = topic
+        doc[d, topic] += 1
+        word[w, topic] += 1
+        totals[topic] += 1
+        scale[topic] = 1 / totals[topic]
+
+
+def gibbs_steps(
+    docs: np.ndarray, words: np.ndarray, counts: SparseCounts, priors: Priors, rng: np.random.Generator
+) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """The counts by word and by document, and each token's topic: at the start, and after each sweep.
+
+    `docs` and `words` are each token's row and column in `counts`. The arrays are reused.
+    """
+    k = priors.n_topics
+    topics = rng.integers(k, size=len(words), dtype=np.int32)
+    doc, word, boost = table(counts.shape[0], k), table(counts.shape[1], k), table(0, k)
+    np.add.at(doc, (docs, topics), np.float32(1))
+    np.add.at(word, (words, topics), np.float32(1))
+    if priors.seeds.nnz:
+        boost = padded(priors.seeds.toarray())
+    for sweep in count(1):
+        yield word[:, :k], doc[:, :k], topics
+        if sweep % _LEARN_EVERY == 0 and sweep >= SWEEPS // 10:
+            samples = priors.sample(doc[:, :k]), priors.sample(word[:, :k])
+            priors.learn(*samples, np.bincount(topics, minlength=k), expected=False)
+        totals = np.bincount(topics, minlength=k) + priors.word_totals
+        alpha, beta, scale, weights = (lanes(x, k) for x in (priors.alpha, priors.beta, 1 / totals, 0))
+        for part in slices(len(words), 2_000_000):
+            draws = rng.random(part.stop - part.start, np.float32)
+            _sample(
+                docs[part], words[part], topics[part], draws, doc, word, boost, totals, alpha, beta, scale,
+                weights, width_of(doc),
+            )  # fmt: skip
+            progress.report(min(sweep / SWEEPS, 1))
+
+
+def estimate(counts: SparseCounts, word: np.ndarray, doc: np.ndarray, priors: Priors) -> State:
+    """The topics and mixtures that one sample's counts give."""
+    k = priors.n_topics
+    word, doc = padded(word + priors.of_words()), padded(doc + priors.alpha.astype(np.float32))
+    rule = Rule.plain(lanes(1 / word.sum(0, dtype=float)[:k], k))
+    return State(word[:, :k], doc[:, :k], priors.alpha, [counts.likelihood(doc, word, rule)])
+
+
+def gibbs(counts: SparseCounts, priors: Priors, rng: np.random.Generator) -> State:
+    """The last of `SWEEPS` samples. The history has every tenth."""
+    docs = np.repeat(np.arange(counts.shape[0], dtype=np.int32), counts.sums.astype(int))
+    words = np.repeat(counts.columns, counts.values.astype(int))
+    history = []
+    for word, doc, _ in islice(gibbs_steps(docs, words, counts, priors, rng), 0, SWEEPS + 1, 10):
+        state = estimate(counts, word, doc, priors)
+        history += state.history
+    return state._replace(history=history)

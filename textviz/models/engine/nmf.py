@@ -8,9 +8,8 @@ import numpy as np
 
 from textviz import progress
 from textviz.jit import Array, compiled
-from textviz.models.engine.cells import SparseCounts, padded
 from textviz.models.engine.em import folded_in
-from textviz.models.engine.state import State
+from textviz.models.engine.kernel import SparseCounts, State, padded
 from textviz.models.weighting import weigh
 from textviz.threads import each, slices
 
@@ -33,9 +32,9 @@ def _descend(own: Array, slopes: Array, gram: Array, k: int) -> None:
                     slope[other] += step * curve[other]
 
 
-def _update(cells: SparseCounts, own: np.ndarray, other: np.ndarray, k: int) -> None:
+def _update(weights: SparseCounts, own: np.ndarray, other: np.ndarray, k: int) -> None:
     gram = np.sum(each(lambda rows: other[rows].T @ other[rows], slices(len(other), _ROWS)), 0)
-    wanted = cells.times(other)
+    wanted = weights.times(other)
     each(lambda rows: _descend(own[rows], own[rows] @ gram - wanted[rows], gram, k), slices(len(own), _ROWS))
 
 

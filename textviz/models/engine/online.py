@@ -6,10 +6,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.models.engine.cells import SparseCounts
 from textviz.models.engine.em import folded_in
-from textviz.models.engine.priors import ALPHA
-from textviz.models.engine.state import State
+from textviz.models.engine.kernel import SparseCounts, State
+from textviz.models.engine.lda import ALPHA
 
 GENSIM_PASSES = 10
 HDP_CHUNK, HDP_UPDATES = 256, 60  # documents in one update, and updates

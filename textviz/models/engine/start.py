@@ -10,13 +10,18 @@ import scipy.sparse as sp
 
 from textviz import progress
 from textviz.arrays import unit_rows
-from textviz.models.engine.cells import SparseCounts
 from textviz.models.engine.clusters import Space, merge
-from textviz.models.engine.reduction import reduce
+from textviz.models.engine.kernel import SparseCounts, padded, table
+from textviz.models.weighting import Weighting
+from textviz.threads import each, slices
 
 SMOOTHING = 0.1  # a document's weight outside its cluster, as EM cannot leave a zero
 SEEDED_PART = 0.3  # of its documents must hold a seed word, for a cluster to start the seeded topic
 _MOST_DOCUMENTS, _MOST_CELLS = 50_000, 4_000_000  # a larger corpus is sampled
+PASSES = 5  # of the rough SVD
+# A dimension weighs as this power of its singular value. Above LSI's 1, seeds agree more, as the last
+# dimensions are the ones that the projection leaves to chance.
+EMPHASIS = 1.5
 
 
 class Start:
@@ -37,7 +42,7 @@ class Start:
         n_dims = 64 if k <= 64 else 128
         if n_dims not in self._spaces:
             with progress.part(0, 0.5):
-                self._spaces[n_dims] = reduce(self._docs, n_dims, np.random.default_rng([self._seed, 1]))
+                self._spaces[n_dims] = _reduced(self._docs, n_dims, np.random.default_rng([self._seed, 1]))
         return Space(self._spaces[n_dims], self._docs.sums, np.random.default_rng([self._seed, 2]))
 
     def weights(self, k: int, seeds: sp.coo_matrix) -> np.ndarray:
@@ -47,8 +52,8 @@ class Start:
             centres = space.pooled(k, self._runs if k <= 64 else 1)
         if seeds.nnz:
             hits = (self._docs.matrix @ seeds.sign())[:, : seeds.col.max() + 1].toarray()
-            return self._spread(_around_seeds(space, centres, hits), k)
-        return self._spread(space.refine(centres, 1)[1], k)
+            return self._first_weights(_around_seeds(space, centres, hits), k)
+        return self._first_weights(space.refine(centres, 1)[1], k)
 
     def by_label(self, k: int, labels: sp.csr_matrix) -> np.ndarray:
         """Each document begins on its labels' topics; `labels` is (documents, labels), largest first.
@@ -73,7 +78,7 @@ class Start:
             weights[np.ix_(self._rows[rows], topics)] = np.eye(len(topics))[groups]
         return weights / np.maximum(weights.sum(1, keepdims=True), 1) + np.float32(SMOOTHING / k)
 
-    def _spread(self, groups: np.ndarray, k: int) -> np.ndarray:
+    def _first_weights(self, groups: np.ndarray, k: int) -> np.ndarray:
         weights = np.full((self._n_docs, k), SMOOTHING / k, np.float32)
         weights[self._rows, groups] += self._n_docs / len(self._rows)
         return weights
@@ -95,3 +100,61 @@ def _around_seeds(space: Space, centres: np.ndarray, hits: np.ndarray) -> np.nda
             groups[near] = len(anchors) + (space.points[near] @ unit_rows(free).T).argmax(1)
             groups[holds] = topic
     return groups
+
+
+def _reduced(docs: SparseCounts, n_dims: int, rng: np.random.Generator) -> np.ndarray:
+    """(documents, dimensions), with rows of length 1. `n_dims` is a multiple of 16.
+
+    This is a rough SVD of their TF-IDF weights, by subspace iteration (Halko, Martinsson and Tropp 2011).
+    A start needs only rough directions, and LSI's exact solver would take longer than the whole fit.
+    """
+    by_doc, by_word = _weighted(docs)
+    # The shorter side is the cheaper one to keep orthonormal.
+    short, long = (by_doc, by_word) if docs.shape[0] < docs.shape[1] else (by_word, by_doc)
+    basis = padded(rng.random((short.shape[0], n_dims), np.float32) - np.float32(0.5))
+    across, image, shift = table(long.shape[0], n_dims), table(*basis.shape), 0.0
+    for done in range(PASSES):
+        progress.report(done / PASSES)
+        short.times(long.times(basis, across), image)
+        eigenvalues = _orthonormalise(image, basis, shift) + shift
+        # Centring the unwanted eigenvalues on zero makes them fade about twice as fast.
+        shift = eigenvalues[0] / 2 if done else 0.0
+    if short is by_doc:
+        eigenvalues = _orthonormalise(by_word.times(basis, across), across, 0) ** 2
+        basis, across = across, basis
+    basis *= (eigenvalues ** ((EMPHASIS - 1) / 2)).astype(np.float32)
+    points = by_doc.times(basis, across)
+    points /= np.maximum(np.sqrt(np.einsum("ij,ij->i", points, points)), 1e-20)[:, None]
+    return points
+
+
+def _weighted(docs: SparseCounts) -> tuple[SparseCounts, SparseCounts]:
+    """Sublinear TF-IDF, by document and by word. Long documents keep the square root of their norm."""
+    words = docs.flipped
+    idf = Weighting.fit(docs.matrix).word_weights
+    by_doc, by_word = each(lambda cells: np.log(cells.values) + 1, [docs, words])
+    scales = docs.holding(by_doc * by_doc).times(padded(idf[:, None] ** 2))[:, 0] ** np.float32(-0.25)
+
+    def weigh(side: tuple[SparseCounts, np.ndarray, np.ndarray, np.ndarray]) -> SparseCounts:
+        cells, values, of_rows, of_columns = side
+        values *= np.repeat(of_rows, np.diff(cells.starts))
+        values *= of_columns.take(cells.columns)
+        return cells.holding(values)
+
+    first, second = each(weigh, [(docs, by_doc, scales, idf), (words, by_word, idf, scales)])
+    return first, second
+
+
+def _orthonormalise(image: np.ndarray, basis: np.ndarray, shift: float) -> np.ndarray:
+    """Writes to `basis` one for `image - shift * basis`, and returns its singular values, least first."""
+    parts = slices(len(image), 1024)
+
+    def products(rows: slice) -> np.ndarray:
+        if shift:
+            image[rows] -= np.float32(shift) * basis[rows]
+        return image[rows].T @ image[rows]
+
+    squares, axes = np.linalg.eigh(np.sum(each(products, parts), 0, dtype=float))
+    turn = (axes / np.sqrt(np.maximum(squares, 1e-6 * squares[-1]))).astype(np.float32)
+    each(lambda rows: np.matmul(image[rows], turn, out=basis[rows]), parts)
+    return np.sqrt(np.maximum(squares, 0))

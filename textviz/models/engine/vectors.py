@@ -87,7 +87,7 @@ def prefetch(_: Any, table: Any, row: Any, width: Any) -> Any:
 
 
 @intrinsic
-def spread(_: Any, number: Any, width: Any) -> Any:
+def broadcast(_: Any, number: Any, width: Any) -> Any:
     """`number` in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

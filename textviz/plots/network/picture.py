@@ -1,7 +1,4 @@
-"""A network's colours and legend: the paper's, by facet, or by the side of a comparison.
-
-A network with its places, sizes and colours decided. The page, the files and the report draw this.
-"""
+"""A network with its places, sizes, colours and legend decided. The page, files and report draw this."""
 
 import json
 import math
@@ -23,6 +20,9 @@ from textviz.wording import say
 
 RED, BLUE, LINE = "#c8362f", "#5aa7e6", "#7d8fa3"
 _SIDE_HUES = ("#0072B2", "#5d6b7a", "#D55E00")
+FRAME = (850.0, 430.0)  # what the page has room for on a 1366x768 screen
+FONT = "Arial, Helvetica, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
+LONGEST_LABEL = 28
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,13 @@ class Scheme(NamedTuple):
 
 def papers_scheme(network: Network) -> Scheme:
     top, n_edges = network.nodes["probability"].notna().tolist(), len(network.edges)
-    legend = [Key("box", RED, say("network.key_top"))] * any(top)
-    legend += [Key("pale", BLUE, say("network.key_other"))] * (not all(top))
-    legend += [Key("line", LINE, say(f"network.key_{network.measure}"))] * bool(n_edges)
+    legend = []
+    if any(top):
+        legend.append(Key("box", RED, say("network.key_top")))
+    if not all(top):
+        legend.append(Key("pale", BLUE, say("network.key_other")))
+    if n_edges:
+        legend.append(Key("line", LINE, say(f"network.key_{network.measure}")))
     hues = [RED if x else BLUE for x in top]
     return Scheme(hues, top, [""] * len(top), [LINE] * n_edges, [0.0] * n_edges, legend)
 
@@ -88,18 +92,13 @@ def sides_scheme(network: Network, names: Sequence[str]) -> Scheme:
         strong=[x == 1 for x in nodes],
         badges=[""] * len(nodes),
         strokes=[LINE if x == 1 else _SIDE_HUES[x] for x in edges],
-        dashes=[7.0 * (x == 2) for x in edges],
+        dashes=[7.0 if x == 2 else 0.0 for x in edges],
         legend=[
             Key("line", _SIDE_HUES[0], say("network.key_left", name=names[0])),
             Key("box", _SIDE_HUES[1], say("network.key_both")),
             Key("dashes", _SIDE_HUES[2], say("network.key_right", name=names[1])),
         ],
     )
-
-
-FRAME = (850.0, 430.0)  # what the page has room for on a 1366x768 screen
-FONT = "Arial, Helvetica, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
-LONGEST_LABEL = 28
 
 
 @dataclass(frozen=True)
