@@ -73,7 +73,7 @@ BAD = {
     "empty.txt": (b"", "empty"),
     "numbers.txt": (b"12 345\n678 !!!", "wordless"),
     "noise.txt": (bytes(range(256)) * 4, "binary"),
-    "old.doc": (OLD_OFFICE, "old_office"),
+    "old.doc": (OLD_OFFICE, "damaged"),
     "locked.docx": (OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "locked"),
     "photo.png": (b"\x89PNG", "unsupported"),
     "deep.json": (b"[" * 100_000, "too_deep"),

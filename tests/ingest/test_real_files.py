@@ -8,6 +8,7 @@ import pytest
 
 import textviz as tv
 from tests.ingest.making import csv_text, one
+from textviz.ingest.decode import without_entities
 
 
 def test_asrs_export(shared):
@@ -46,7 +47,9 @@ def test_corpora_also_as_csv_and_excel(shared, name, tmp_path):
         table = pd.DataFrame(map(json.loads, lines))
     labels = list(table["labels"]) if "labels" in table else [[x] for x in table["label"]]
     corpus = tv.read(path)
-    assert (corpus.texts, corpus.labels, corpus.ids) == (list(table["text"]), labels, list(table["id"]))
+    assert corpus.source_table()["text"].tolist() == list(table["text"])
+    texts = list(map(without_entities, table["text"]))
+    assert (corpus.texts, corpus.labels, corpus.ids) == (texts, labels, list(table["id"]))
     table = table.map(lambda x: "; ".join(x) if isinstance(x, list) else x.replace("\r", "\n"))
     corpus = one("t.csv", csv_text([table.columns, *table.to_numpy()]))
     assert (corpus.texts, corpus.labels) == (list(table["text"]), labels)

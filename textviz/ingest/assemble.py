@@ -4,29 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.ingest import columns as guess
-from textviz.ingest.cells import guess_separator, joined, parse_labels, remainder
+from textviz.ingest.cells import joined, parse_labels, remainder
 from textviz.ingest.columns import Columns
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.dates import parse_dates
-from textviz.ingest.formats.tagged import DIALECTS
-from textviz.ingest.names import hint
+from textviz.ingest.decode import without_entities
+from textviz.ingest.layouts import USES, changed_layout, guess_layout
 from textviz.ingest.origin import Layout, Origin, ReadOptions
 from textviz.ingest.split import LENGTH, split
 from textviz.wording import Note, note
 
 FEW_FILES, LONG_FILE = 50, 3_000  # so few files, typically of so many characters, are cut into pieces
-_LITERATURE = {dialect.name for dialect in DIALECTS}
-_COLUMN_NOTES = {
-    f"ingest.{name}"
-    for name in ("doubtful_text", "assumed_day_first", "assumed_month_first", "unread_dates", "blank_texts")
-}
+_COLUMN_NOTES = re.compile(r"ingest\.(doubtful_text|other_questions|assumed_\w+|unread_dates|blank_texts)")
 
 
 @dataclass
@@ -34,7 +30,6 @@ class Table:
     """One file's rows. A file that is one text has one row, and the `unit` by which it is best cut."""
 
     name: str
-    format: str
     columns: Columns
     unit: str = ""
     rows: Sequence[int] = ()  # their numbers in the file, unless they count from 1
@@ -45,6 +40,8 @@ class Table:
 
 @dataclass
 class Group:
+    """Files with the same columns, as one table."""
+
     files: list[int]  # places among the tables
     columns: Columns
     folders: tuple[str, ...]  # the columns that hold folder names
@@ -99,91 +96,38 @@ def _groups(tables: list[Table], paths: list[list[str]]) -> list[Group]:
     return groups
 
 
-def _layout(group: Group, first: Table, options: ReadOptions, by_file: bool) -> Layout:
-    """A choice holds for the files that have its columns. `by_file` makes file names the last resort."""
-
-    def chosen(names: tuple[str, ...] | str | None) -> tuple[str, ...] | None:
-        if not names:
-            return None if names is None else ()
-        wanted = [names] if isinstance(names, str) else names
-        return tuple(x for name in wanted if (x := guess.find(name, group.columns))) or None
-
-    text, labels, date, ids = map(chosen, (options.text, options.labels, options.date, options.id))
-    sample = guess.sampled({x: y for x, y in group.columns.items() if x not in (*group.folders, group.file)})
-
-    def free() -> Columns:
-        used = [name for names in (text, labels, date, ids) for name in names or ()]
-        return {name: cells for name, cells in sample.items() if name not in used}
-
-    def some(name: str) -> tuple[str, ...]:
-        return (name,) if name else ()
-
-    if first.format in _LITERATURE:
-        text, labels = text or ("title", "abstract"), ("keywords",) if labels is None else labels
-    text = text or ("text" if first.unit else guess.guess_text(free() or sample),)
-    date = some(guess.guess_date(free())) if date is None else date
-    ids = some(guess.guess_id(free(), group.columns)) if ids is None else ids
-    if labels is None:
-        labels = (
-            some(guess.named_labels(free()))
-            or group.folders
-            or some("" if first.unit else guess.unnamed_labels(free(), alone=len(free()) == 1))
-            or some(group.file if by_file else "")
-        )
-    separator = options.label_separator
-    if separator is None:
-        own = [name for name in labels if name in sample]
-        plural = any(re.search(r"(?i)(label|tag|keyword|topic|categorie)s|关键词", name) for name in own)
-        separator = guess_separator([x for name in own for x in group.columns[name]], plural=plural)
-    return Layout(tuple(group.columns), text, labels, "".join(date), "".join(ids), separator)
-
-
-def _chosen(layout: Layout, columns: Columns, options: ReadOptions) -> Layout:
-    """`layout`, with the choices in `options` that name its columns, or that say that there is none."""
-    chosen: dict[str, Any] = {}
-    for use in ("text", "labels", "date", "id"):
-        wanted = getattr(options, use)
-        names = [wanted] if isinstance(wanted, str) else wanted or ()
-        found = tuple(dict.fromkeys(x for name in names if (x := guess.find(name, columns))))
-        if found or (wanted is not None and not wanted and use != "text"):
-            chosen[use] = "".join(found) if isinstance(wanted, str) else found
-    separator = options.label_separator
-    if separator is None and chosen.get("labels", layout.labels) == layout.labels:
-        separator = layout.label_separator
-    elif separator is None:
-        plural = any(
-            re.search(r"(?i)(label|tag|keyword|topic|categorie)s|关键词", x) for x in chosen["labels"]
-        )
-        separator = guess_separator([x for name in chosen["labels"] for x in columns[name]], plural=plural)
-    return replace(layout, **chosen, label_separator=separator, main_text="", day_first=None, year_first=None)
+def _texts(columns: Columns, layout: Layout) -> tuple[list[str], str, list[str]]:
+    """The texts, their longest column, and those of its cells that the texts do not give back."""
+    main = max(layout.text, key=lambda name: sum(map(len, columns[name])))
+    if len(layout.text) == 1:
+        texts = again = list(map(without_entities, columns[main]))
+    else:
+        rows, place = list(zip(*map(columns.__getitem__, layout.text), strict=True)), layout.text.index(main)
+        texts = [without_entities(joined(row)) for row in rows]
+        again = [remainder(x, row[:place], row[place + 1 :]) for x, row in zip(texts, rows, strict=True)]
+    lost = [] if again == columns[main] else zip(columns[main], again, strict=True)
+    return texts, main, ["" if cell == found else cell for cell, found in lost]
 
 
 def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[Corpus, Layout]:
-    texts, written = columns[layout.text[0]], {}
-    main = max(layout.text, key=lambda name: sum(map(len, columns[name])))
-    if len(layout.text) > 1:
-        rows, place = (
-            list(zip(*(columns[name] for name in layout.text), strict=True)),
-            layout.text.index(main),
-        )
-        texts, layout = list(map(joined, rows)), replace(layout, main_text=main)
-        # The longest column is not kept a second time, but for cells that the text does not give back.
-        written[main] = [
-            "" if remainder(text, row[:place], row[place + 1 :]) == row[place] else row[place]
-            for text, row in zip(texts, rows, strict=True)
-        ]
+    texts, main, lost = _texts(columns, layout)
+    written = {main: lost} if lost else {}
+    layout = replace(layout, main_text=main)
     # A column stays among the metadata unless the corpus shows all that it says.
     used = {layout.id, *(layout.labels if len(layout.labels) == 1 else ())} - {"file", ""}
     days = np.full(len(texts), "NaT", "datetime64[D]")
     notes: list[Note] = []
-    if not options.text and hint(layout.text[0], "text") < 3 and guess.is_categorical(texts[:500]):
-        notes.append(note("ingest.doubtful_text", column=layout.text[0]))
+    if not options.text and guess.hint(main, "text") < 3 and main not in layout.questions:
+        if guess.is_categorical(texts[:500]):
+            notes.append(note("ingest.doubtful_text", column=main))
+    elif not options.text and (others := [name for name in layout.questions if name not in layout.text]):
+        notes.append(note("ingest.other_questions", questions="; ".join(name[:80] for name in others[:5])))
     if layout.date:
-        dates = parse_dates(columns[layout.date], options.day_first)
-        days, layout = dates.days, replace(layout, day_first=dates.day_first)
+        dates = parse_dates(columns[layout.date], options.day_first, options.year_first)
+        days, layout = dates.days, replace(layout, day_first=dates.day_first, year_first=dates.year_first)
         if dates.doubtful:
-            key = "ingest.assumed_day_first" if dates.day_first else "ingest.assumed_month_first"
-            notes.append(note(key, column=layout.date, example=dates.doubtful))
+            order = "year" if dates.year_first else "day" if dates.day_first else "month"
+            notes.append(note(f"ingest.assumed_{order}_first", column=layout.date, example=dates.doubtful))
         if dates.unread:
             example = dates.unread[0][:40]
             notes.append(
@@ -287,7 +231,9 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
     for place, group in enumerate(groups):
         first = tables[group.files[0]]
         by_file = bool(first.unit) and 1 < len(group.files) < FEW_FILES and units[group.files[0]] != "none"
-        layouts.append(_layout(group, first, options, by_file))
+        fallback = group.folders or ([group.file] if by_file else [])
+        added, prose = (*group.folders, group.file), bool(first.unit)
+        layouts.append(guess_layout(group.columns, options, added=added, fallback=fallback, prose=prose))
         for n in group.files:
             report[read[n]] = replace(report[read[n]], split=units[n], layout=place)
     owners = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
@@ -305,15 +251,30 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
         "/".join(path) if x.unit and len(tables) > 1 else "" for x, path in zip(tables, paths, strict=True)
     ]
     ids = [x or named[n] or y for x, n, y in zip(corpus.ids, owners.tolist(), _row_ids(corpus), strict=True)]
-    prose = np.isin(np.arange(len(report)), read[[bool(table.unit) for table in tables]])
-    return _split(replace(corpus, ids=guess.unique(ids)), prose)
+    texts = np.isin(np.arange(len(report)), read[[bool(table.unit) for table in tables]])
+    return _split(replace(corpus, ids=guess.unique(ids)), texts)
 
 
-def choose_columns(corpus: Corpus, **choices: Any) -> Corpus:
-    """`corpus`, as it was read, with other columns in use. It needs no file.
+def choose_columns(
+    corpus: Corpus,
+    *,
+    text: str | Sequence[str] | None = None,
+    labels: str | Sequence[str] | None = None,
+    date: str | None = None,
+    id: str | None = None,
+    label_separator: str | None = None,
+    day_first: bool | None = None,
+    year_first: bool | None = None,
+) -> Corpus:
+    """`corpus`, before any refinement, with other columns in use. It needs no file.
 
-    `choices` are the keywords text, labels, date, id, label_separator, day_first and year_first of `read`.
+    text, labels, date, id, label_separator, day_first, year_first: as for `read`; None leaves one as it is
     """
+    require_type("corpus", corpus, Corpus)
+    choices = ReadOptions.of(
+        text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
+        year_first=year_first,
+    ).keywords()  # fmt: skip
     origin, uncut = corpus.origin, corpus if corpus.whole is None else corpus.whole
     if not origin.layouts:
         raise TextvizError("ingest.no_columns")
@@ -322,7 +283,7 @@ def choose_columns(corpus: Corpus, **choices: Any) -> Corpus:
         if name in choices:
             kept.pop(detail, None)
     if len(origin.layouts) == 1:  # what is not chosen now must not be guessed another way
-        kept |= {name: getattr(origin.layouts[0], name) for name in ("text", "labels", "date", "id")}
+        kept |= {name: getattr(origin.layouts[0], name) for name in USES}
     options = ReadOptions.of(**kept | choices)
     layout_of = np.array([*(file.layout for file in origin.report), 0])[uncut.files]
     places = [np.flatnonzero(layout_of == n) for n in range(len(origin.layouts))]
@@ -331,7 +292,7 @@ def choose_columns(corpus: Corpus, **choices: Any) -> Corpus:
         groups.append(
             Group([], {name: uncut.column(name).iloc[rows].tolist() for name in old.columns}, (), "")
         )
-        layouts.append(_chosen(old, groups[-1].columns, options))
+        layouts.append(changed_layout(old, groups[-1].columns, options))
     new, made = _corpus(groups, layouts, places, options)
     same_ids = np.array([x.id == y.id for x, y in zip(origin.layouts, made, strict=True)])[layout_of]
     ids = zip(same_ids, uncut.ids, new.ids, _row_ids(uncut), strict=True)
@@ -340,7 +301,8 @@ def choose_columns(corpus: Corpus, **choices: Any) -> Corpus:
         **{name: getattr(new, name) for name in ("texts", "labels", "dates", "metadata", "written")},
         ids=guess.unique([old if same else own or row for same, old, own, row in ids]),
         name=corpus.name,
-        notes=(*new.notes, *(x for x in corpus.notes if x.key not in _COLUMN_NOTES)),
+        notes=(*new.notes, *(x for x in corpus.notes if not _COLUMN_NOTES.match(x.key))),
         origin=replace(origin, options=options, layouts=made),
     )
-    return new if uncut is corpus else _split(new, np.zeros(len(origin.report), bool))
+    was_cut = uncut is not corpus and len(uncut) != sum(file.documents for file in origin.report)
+    return _split(new, np.zeros(len(origin.report), bool)) if was_cut else new

@@ -94,11 +94,12 @@ def listed(cell: str) -> list[str] | None:
 
 
 def labels_in(cell: str, separator: str) -> list[str]:
+    """The labels in `cell`, which is a list or has `separator` between them."""
     cell = cell.strip()
     names = listed(cell)
     if names is None:
         names = re.split(SEPARATORS.get(separator, re.escape(separator)), cell) if separator else [cell]
-    return list(dict.fromkeys(filter(None, map(str.strip, names))))
+    return list(dict.fromkeys(name for name in map(str.strip, names) if name not in ("", "(空)", "(跳过)")))
 
 
 def guess_separator(cells: Sequence[str], *, plural: bool) -> str:

@@ -1,6 +1,7 @@
 """Guesses which columns hold the text, the labels, the date and the id, from their names and contents."""
 
 import re
+import unicodedata
 from collections import Counter
 from statistics import fmean
 
@@ -8,14 +9,65 @@ import numpy as np
 
 from textviz.errors import TextvizError
 from textviz.han import width
-from textviz.ingest.cells import guess_separator, labels_in
+from textviz.ingest.cells import guess_separator, is_non_answer, labels_in
 from textviz.ingest.dates import parse_dates
-from textviz.ingest.names import hint
 
 Columns = dict[str, list[str]]
 LETTER = re.compile(r"[^\W\d_]")
 _CODE = re.compile(r"(?=.*[\d/@])[!-~]+$")  # an address or an identifier: no prose, however long
 _SAMPLE = 500
+_QUESTION = re.compile(r"[?？]|^(?:Q?\d+[、.．:)] ?\D|please |请)", re.IGNORECASE)
+_OPEN_QUESTION = re.compile(
+    r"(?i)\b(why|describe|explain|comments?|suggestions?|improved?|anything else|own words|tell us)\b"
+    r"|意见|建议|为什么|意見|建議"
+)
+# For each use, the names that say so outright, and then those that suggest it.
+_NAMES = {
+    "text": (
+        "text content body narrative fulltext abstract review comment message sentence paragraph tweet "
+        "文本 正文 内容 內容 全文 摘要 评论 評論 留言 句子 段落",
+        "description summary document article post response answer feedback complaint transcript question "
+        "note remark title headline 描述 评价 評價 反馈 意见 意見 诉求 回答 详情 文章 备注 标题 標題",
+    ),
+    "labels": (
+        "label category categories class classification cat tag topic 标签 標籤 类别 類別 分类 分類 主题",
+        "type genre theme section group keyword sentiment polarity target issue problem anomaly product "
+        "department subject 类型 類型 类目 栏目 领域 关键词 情感 部门 产品",
+    ),
+    "date": (
+        "date datetime timestamp 日期",
+        "time created published posted pubdate day month year 时间 時間 年月 月份 年份 年度",
+    ),
+    "id": ("id docid docno 编号 編號", "no number key index 序号 序號 单号"),
+    "other": ("name author user source url rating score split 名称 作者 来源 评分 姓名", ""),
+}
+_RANKS = {use: [set(names.split()) for names in tiers] for use, tiers in _NAMES.items()}
+
+
+def _words(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:80]))
+    return re.findall(r"[^\W_]+", spaced.lower())
+
+
+def hint(name: str, use: str) -> int:
+    """4 for "Text", 3 for "review_text", 2 for "Summary", 1 for "Case summary", and 0 for no sign."""
+    words = _words("year" if name.strip() == "年" else name)
+    forms = {*words, *(word.removesuffix("s") for word in words)}
+    for names, score in zip(_RANKS[use], (4, 2), strict=True):
+        if forms & names:
+            return score if len(words) == 1 else score - 1
+        if any(x in word for word in words if not word.isascii() for x in names if not x.isascii()):
+            return score - 1
+    return 0
+
+
+def is_column_name(cell: str) -> bool:
+    """The cell is a known name, alone or after one short word."""
+    if len(cell) > 30 or re.search(r"[.!?,;:。！？，：]", cell) or len(words := _words(cell)) not in (1, 2):
+        return False
+    last = words[-1]
+    ends = [last, last.removesuffix("s")] if last.isascii() else [last[-2:]] if len(last) <= 4 else []
+    return any(end in names for tiers in _RANKS.values() for names in tiers for end in ends)
 
 
 def sampled(columns: Columns) -> Columns:
@@ -25,11 +77,13 @@ def sampled(columns: Columns) -> Columns:
 
 def wordiness(cells: list[str]) -> float:
     """The mean length of a column's prose; what is repeated counts once."""
-    prose = [cell[:3000] for cell in set(cells)]
+    prose = [cell[:3000] for cell in set(cells) if "┋" not in cell]  # that joins ticked options
     return sum(width(x) for x in prose if LETTER.search(x) and not _CODE.match(x[:300])) / max(len(cells), 1)
 
 
 def guess_text(sample: Columns) -> str:
+    """The column of `sample` with the most prose. A name such as "text" counts in its favour."""
+
     def score(name: str) -> tuple[float, int]:
         weight = (1, 1.5, 2, 4, 8)[hint(name, "text")] / (3 if hint(name, "labels") > 2 else 1)
         # A column named outright may repeat itself as it likes.
@@ -43,11 +97,14 @@ def guess_text(sample: Columns) -> str:
 
 
 def is_categorical(cells: list[str]) -> bool:
+    """Whether `cells` hold a few short values, over and over."""
     distinct = set(cells)
     return len(cells) >= 6 and 2 * len(distinct) <= len(cells) and max(map(width, distinct)) <= 30
 
 
 def guess_date(sample: Columns) -> str:
+    """The column of `sample` that holds dates, or ""."""
+
     def fits(name: str) -> bool:
         cells = [cell for cell in sample[name] if cell]
         if not cells or not (
@@ -63,13 +120,41 @@ def guess_date(sample: Columns) -> str:
     return max(filter(fits, sample), key=rank, default="")
 
 
+def is_distinct(cells: list[str]) -> bool:
+    """Whether `cells` are all filled, and all different."""
+    distinct = set(map(str.strip, cells))
+    return "" not in distinct and len(distinct) == len(cells)
+
+
+def is_question(name: str) -> bool:
+    """Whether a column's `name` is a question of a survey."""
+    return bool(_QUESTION.search(name))
+
+
+def is_open(question: str, cells: list[str]) -> bool:
+    """Whether the `cells` under `question` are in people's own words, not ticked options or names."""
+    answers = [cell for cell in cells if not is_non_answer(cell)]
+    if (
+        not answers
+        or any("┋" in cell for cell in answers)
+        or (hint(question, "other") and len(question) < 30)
+    ):
+        return False
+    counts = Counter(x.strip() for cell in answers for x in re.split("[;,]", cell))
+    own = sum(count == 1 for count in counts.values()) / counts.total()  # the share that nobody else gave
+    length = wordiness(list(set(answers)))
+    if _OPEN_QUESTION.search(question):
+        return length >= 4 and own >= 0.2
+    return (length >= 10 and own >= 0.5 and len(answers) > 2) or (length >= 50 and len(counts) > 12)
+
+
 def guess_id(sample: Columns, columns: Columns) -> str:
+    """The column of `sample` that is named or numbered like an id, and is distinct in all of `columns`."""
     first = next(iter(columns))
     named = sorted((name for name in sample if hint(name, "id") > 1), key=lambda x: -hint(x, "id"))
     numbered = [first] if first in sample and all(cell.isdigit() for cell in sample[first]) else []
     for name in named + [x for x in numbered if not hint(x, "labels") and len(sample[x]) > 2]:
-        distinct = set(map(str.strip, columns[name]))
-        if "" not in distinct and len(distinct) == len(columns[name]):
+        if is_distinct(columns[name]):
             return name
     return ""
 
@@ -80,11 +165,15 @@ def _label_counts(cells: list[str]) -> Counter[str]:
 
 
 def named_labels(sample: Columns) -> str:
+    """The column of `sample` whose name and values are those of labels, or ""."""
+
     def fits(name: str) -> bool:
         filled = [cell for cell in sample[name] if cell]
         counts = _label_counts(filled)
         if not counts or hint(name, "labels") == 4:
             return bool(counts)
+        if "issue" in name.lower() and not any(map(LETTER.search, counts)):  # of a journal
+            return False
         repeated = len(filled) < 10 or 1 < len(counts) <= 0.8 * counts.total()
         return repeated and len(filled) >= 0.3 * len(sample[name]) and fmean(map(width, counts)) <= 80
 
@@ -94,7 +183,10 @@ def named_labels(sample: Columns) -> str:
 
 
 def unnamed_labels(sample: Columns, *, alone: bool) -> str:
-    """The first well-filled column of a few repeated words. `alone`: there is only it and the text."""
+    """Ticked options, or else the first well-filled column of a few repeated words in `sample`.
+
+    alone: whether there is only that column and the text
+    """
     fitting = []
     for name, cells in sample.items():
         counts = _label_counts(cells)
@@ -105,7 +197,8 @@ def unnamed_labels(sample: Columns, *, alone: bool) -> str:
         short = fmean(map(width, counts)) <= 40 and sum(map(bool, cells)) >= 0.8 * len(cells)
         if short and ((repeated and (worded or alone)) or (alone and worded and len(cells) < 10)):
             fitting.append(name)
-    return fitting[0] if fitting else ""
+    ticked = [name for name in sample if any("┋" in cell for cell in sample[name])]
+    return [*ticked, *fitting, ""][0]
 
 
 def find(name: str, columns: Columns) -> str | None:
@@ -118,6 +211,7 @@ def find(name: str, columns: Columns) -> str | None:
 
 
 def require(name: str, tables: list[Columns]) -> None:
+    """Refuses a column `name` that none of `tables` has."""
     if not any(find(name, columns) for columns in tables):
         known = list(dict.fromkeys(column for columns in tables for column in columns))
         raise TextvizError("ingest.no_column", name=name, columns=", ".join(known[:200]))

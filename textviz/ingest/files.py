@@ -1,9 +1,13 @@
-"""Lists the files of folders and uploads, in a stable order."""
+"""Lists the files of folders and uploads in a stable order, and unpacks archives in memory."""
 
+import gzip
+import io
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import zipfile
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +20,13 @@ from textviz.ingest.limits import LimitError
 Source = Path | tuple[str, bytes]  # a file or folder, or the name and content of an upload
 
 CLUTTER = re.compile(r"(^|/)(\.[^/]|__MACOSX(/|$)|~\$|(thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
+_UNREAD = re.compile(
+    r"\.(png|jpe?g|gif|bmp|tiff?|webp|heic|svg|ico|mp[34]|m4a|wav|mov|avi|mkv|exe|dll|lnk|db|sqlite|css|js"
+    r"|woff2?|ttf|caj|pages|numbers|rar|7z|tar|tgz|bz2|xz|pkl|npy|sav|dta|msg|pst|textviz)$",
+    re.IGNORECASE,
+)
+_OFFICE_PARTS = ("[Content_Types].xml", "mimetype", "word/document.xml", "META-INF/container.xml")
+_CHUNK = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -31,11 +42,11 @@ def natural(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda x: x[0].zfill(20), name.casefold()), name
 
 
-def ordered(entries: Iterable[Entry]) -> list[Entry]:
+def _ordered(entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: natural(entry.name))
 
 
-def decoded_names(names: list[bytes]) -> list[str]:
+def _decoded_names(names: list[bytes]) -> list[str]:
     """Names from a Chinese Windows are in GBK or Big5. One is too short to tell which, so all are taken."""
     encoding = encoding_of(b"\n".join(names)) or "cp437"
     return [name.decode(encoding, "replace") for name in names]
@@ -43,11 +54,12 @@ def decoded_names(names: list[bytes]) -> list[str]:
 
 def _readable(names: list[str]) -> list[str]:
     odd = [name for name in names if name != without_surrogates(name)]
-    mended = dict(zip(odd, decoded_names([os.fsencode(name) for name in odd]), strict=True)) if odd else {}
+    mended = dict(zip(odd, _decoded_names([os.fsencode(name) for name in odd]), strict=True)) if odd else {}
     return [mended.get(name, name) for name in names]
 
 
 def name_of(source: Source) -> str:
+    """The name of `source`, without the folders above it on disk."""
     if isinstance(source, Path):
         return _readable([source.name if source.name not in ("", "..") else source.resolve().name])[0]
     return source[0].replace("\\", "/").lstrip("/")
@@ -76,7 +88,7 @@ def _content(path: Path) -> bytes:
         raise TextvizError("ingest.cannot_open", cause=str(error.strerror)) from error
 
 
-def entries_of(source: Source) -> list[Entry]:
+def _entries_of(source: Source) -> list[Entry]:
     name = name_of(source)
     if not isinstance(source, Path):
         return [Entry(name, len(source[1]), lambda: source[1])]
@@ -87,16 +99,141 @@ def entries_of(source: Source) -> list[Entry]:
     paths = []
     for path in _walk(source):
         paths.append(path)
-        check_files(len(paths))
+        _check_files(len(paths))
     start = len(source.parts)
     names = _readable(["/".join((name, *path.parts[start:])) for path in paths])
-    return ordered(
+    return _ordered(
         # A pipe or a dangling link has no content, and reading a pipe would never end.
         Entry(x, path.stat().st_size, partial(_content, path)) if path.is_file() else Entry(x, 0, bytes)
         for x, path in zip(names, paths, strict=True)
     )
 
 
-def check_files(count: int) -> None:
+def _check_files(count: int) -> None:
     if count > limits.FILES:
         raise LimitError("ingest.too_many_files", limit=limits.FILES)
+
+
+@dataclass(frozen=True)
+class Found:
+    name: str
+    data: bytes = b""
+    problem: TextvizError | None = None
+
+
+@contextmanager
+def damage() -> Iterator[None]:
+    """Around a library's parser, each of which has errors of its own for a broken file."""
+    try:
+        yield
+    except (TextvizError, MemoryError):
+        raise
+    except Exception as error:
+        raise TextvizError("ingest.damaged") from error
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & 1:
+        raise TextvizError("ingest.locked")
+    with damage(), archive.open(member) as content:
+        return content.read(member.file_size)  # never more than was counted, whatever it really holds
+
+
+class Unpacker:
+    """Counts what one reading has unpacked. Nothing is written to disk."""
+
+    def __init__(self, unpacked_bytes: int) -> None:
+        self._limit, self._bytes, self._files = unpacked_bytes, 0, 0
+
+    def files(self, sources: Iterable[Source]) -> Generator[Found, None, None]:
+        """While a file is handed out, progress counts toward that file's share. Close this when done."""
+        yield from self._each([entry for source in sources for entry in _entries_of(source)])
+
+    def _each(self, entries: list[Entry]) -> Iterator[Found]:
+        self._files += len(entries)
+        _check_files(self._files)
+        total, done = sum(entry.size + 1 for entry in entries), 0
+        for entry in entries:
+            with progress.part(done / total, (done := done + entry.size + 1) / total):
+                try:
+                    yield from self._open(entry)
+                except LimitError:
+                    raise
+                except TextvizError as error:
+                    yield Found(entry.name, problem=error)
+
+    def _open(self, entry: Entry) -> Iterator[Found]:
+        if CLUTTER.search(entry.name.partition("/")[2] or entry.name):
+            raise TextvizError("ingest.clutter")
+        if _UNREAD.search(entry.name):
+            raise TextvizError("ingest.unsupported")
+        if entry.size > limits.FILE_BYTES:
+            raise LimitError("ingest.too_large", name=entry.name, limit=limits.FILE_BYTES // 10**6)
+        data = entry.load()
+        if not data:
+            raise TextvizError("ingest.empty")
+        if data.startswith(b"\x1f\x8b"):
+            self._check_depth(entry)
+            data = self._gunzip(entry.name, data)
+            name = re.sub(r"(?i)\.gz$", "", entry.name)
+            for found in self._open(Entry(name, len(data), lambda: data, entry.depth + 1)):
+                yield replace(found, name=entry.name + found.name[len(name) :])
+        elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            yield from self._unzip(entry, data)
+        else:
+            yield Found(entry.name, data)
+
+    def _check_depth(self, entry: Entry) -> None:
+        if entry.depth >= limits.NESTING:
+            raise LimitError("ingest.too_nested", name=entry.name, limit=limits.NESTING)
+
+    def _spend(self, name: str, size: int) -> None:
+        self._bytes += size
+        if self._bytes > self._limit:
+            raise LimitError("ingest.unpacks_too_large", name=name, limit=self._limit // 10**6)
+
+    def _gunzip(self, name: str, data: bytes) -> bytes:
+        """Measured first, so that a bomb is refused before it takes any memory."""
+        size, most = 0, max(limits.GZIP_ALWAYS, limits.GZIP_RATIO * len(data))
+        with damage(), gzip.GzipFile(fileobj=io.BytesIO(data)) as content:
+            first = chunk = content.read(_CHUNK)
+            while chunk:
+                size += len(chunk)
+                self._spend(name, len(chunk))
+                if size > most:
+                    raise LimitError(
+                        "ingest.packed_too_tightly",
+                        name=name,
+                        ratio=limits.GZIP_RATIO,
+                        limit=limits.GZIP_ALWAYS // 10**6,
+                    )
+                progress.report(0)
+                chunk = content.read(_CHUNK)
+            content.seek(0)
+            return first if size == len(first) else content.read(size)
+
+    def _unzip(self, entry: Entry, data: bytes) -> Iterator[Found]:
+        with damage():
+            archive = zipfile.ZipFile(io.BytesIO(data))
+        members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+        if not archive.NameToInfo.keys().isdisjoint(_OFFICE_PARTS):  # an office document
+            self._spend(entry.name, sum(member.file_size for member in members))
+            yield Found(entry.name, data)
+            return
+        self._check_depth(entry)
+        self._spend(entry.name, sum(x.file_size for x in members if not _UNREAD.search(x.filename)))
+        if not members:
+            raise TextvizError("ingest.empty")
+        # Bit 11 marks a name in UTF-8; zipfile takes any other for cp437.
+        legacy = [x for x in members if not (x.flag_bits & 0x800 or x.orig_filename.isascii())]
+        mended = dict(
+            zip(legacy, _decoded_names([x.orig_filename.encode("cp437") for x in legacy]), strict=True)
+        )
+        names = [mended.get(x, x.filename).replace("\\", "/").split("/") for x in members]
+        paths = ["/".join(x for x in (entry.name, *parts) if x not in ("", ".", "..")) for parts in names]
+        yield from self._each(
+            _ordered(
+                Entry(path, member.file_size, partial(_member, archive, member), entry.depth + 1)
+                for path, member in zip(paths, members, strict=True)
+            )
+        )

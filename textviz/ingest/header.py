@@ -1,17 +1,20 @@
 """Finds the row of column names in a grid of cells, below any title, and names the columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from statistics import median
 
 from textviz.han import width
-from textviz.ingest.columns import unique
-from textviz.ingest.names import is_column_name
+from textviz.ingest.columns import is_column_name, unique
+from textviz.ingest.layouts import export_of, matching
 from textviz.ingest.sentences import ends_sentence
 
 Row = Sequence[str]
 LOOK = 200  # the rows that are looked at
 _VALUE = re.compile(r"[-+$¥￥]?\d[\d\s.,:/%年月日TZ+-]*$")  # a number, a date or a time
+_TOTAL = re.compile(r"(?i)\s*(?:[合总總小共]\s*[计計]|(?:grand |sub-?)?totals?)\s*[:：]?\s*")
+_NO_NAMES = ("", "Response", "Open-Ended Response")  # what a survey's second header row says of a question
 
 
 def _filled(row: Row) -> list[str]:
@@ -73,8 +76,32 @@ def _header(top: Sequence[Row]) -> int | None:
     return plain
 
 
+def _known_header(rows: Sequence[Row]) -> tuple[int, int]:
+    """The first and last header row of a known export, from 1; zeros for any other table."""
+    for first, row in enumerate(rows[:5], 1):
+        names = [cell.strip() for cell in row]
+        if (export := export_of(names)).name:
+            last, place = first, names.index(matching(export.signs[0], names)[0])
+            for below in rows[first : first + 2] if export.second_row else ():
+                date = "".join(below[place : place + 1])  # every answer has one
+                if date.startswith("{") or not re.search(r"\d", date):
+                    last += 1
+                else:
+                    break
+            return first, last
+    return 0, 0
+
+
+def first_row(rows: Sequence[Row], header: int) -> int:
+    """Where the header of `rows` begins, if it ends with the row `header`."""
+    first, last = _known_header(rows)
+    return first if header == last else header
+
+
 def find_header(rows: Sequence[Row]) -> int:
-    """The row's number, from 1, or 0 if the first row is data."""
+    """The number of the header's last row in `rows`, from 1, or 0 if the first row is data."""
+    if last := _known_header(rows)[1]:
+        return last
     numbers = [n for n, row in enumerate(rows[:LOOK], 1) if any(map(str.strip, row))]
     top = [[cell.strip() for cell in rows[n - 1]] for n in numbers]
     if not top:
@@ -96,13 +123,49 @@ def end_of_table(rows: Sequence[Row], header: int) -> int:
     return end + filled.index(True) if counts and min(counts) > 1 else len(rows)
 
 
+def totals(rows: Sequence[Row], numbers: list[int]) -> list[int]:
+    """Those of the `numbers` of `rows` that only sum up the others, and the signatures below the last."""
+    found = [
+        n for n in numbers if len(rows[n - 1]) > 1 and _TOTAL.fullmatch(rows[n - 1][0] or rows[n - 1][1])
+    ]
+    usual = median(len(_filled(rows[n - 1])) for n in numbers[:LOOK]) if found else 0
+    found = [
+        n for n in found if all(len(x) < 20 and re.search(r"\d|^\W*$", x) for x in _filled(rows[n - 1])[1:])
+    ]
+    found = [n for n in found if len(_filled(rows[n - 1])) < usual or n == numbers[-1]]
+    after = [n for n in numbers[-4:] if found and n > found[-1] >= numbers[-4:][0]]
+    return found + after if all(len(_filled(rows[n - 1])) < usual for n in after) else found
+
+
+def _completes(upper: Row, lower: Row, below: Sequence[Row]) -> bool:
+    """Some names span both rows, and others stand in `lower`, under the name of their group."""
+    pairs = list(enumerate(zip_longest(upper, lower, fillvalue="")))
+    spanning = any(x and not y and len(_column(below, n)) > 0.9 * len(below) for n, (x, y) in pairs)
+    grouped = any(y and not x for _, (x, y) in pairs)
+    named = all(width(y) <= 60 and y not in _column(below, n) for n, (_, y) in pairs if y)
+    return spanning and grouped and named and len(_filled(upper)) > 1
+
+
 def _heads(upper: Row, lower: Row, below: Sequence[Row]) -> bool:
     """`upper` only titles or groups the names in `lower`."""
     if any(_VALUE.match(cell) for cell in lower) or not below:
         return False
+    if _completes(upper, lower, below):
+        return True
     fuller = len(set(_filled(lower))) > len(set(_filled(upper)))
     evidence = _evidence(lower, below)
     return evidence >= 2 and (fuller or evidence > _evidence(upper, below) + 2)
+
+
+def _questions(upper: list[str], lower: list[str]) -> Iterator[str]:
+    """The names in the two header rows of a survey."""
+    export, question = export_of(upper), ""
+    for name, detail in zip(upper, lower, strict=True):
+        question = name or question
+        if matching(export.system, [name]) or detail.startswith("{") or detail in _NO_NAMES:
+            yield name
+        else:
+            yield detail if export.second_row == "replaces" else f"{question} - {detail}"
 
 
 def column_names(rows: Sequence[Row], header: int, n_columns: int) -> list[str]:
@@ -112,6 +175,8 @@ def column_names(rows: Sequence[Row], header: int, n_columns: int) -> list[str]:
         row = [" ".join(cell.split()) for cell in rows[number - 1]] if 0 < number <= len(rows) else []
         return (row + [""] * n_columns)[:n_columns]
 
+    if (first := first_row(rows, header)) < header:
+        return unique([x or unnamed(n) for n, x in enumerate(_questions(cells(first), cells(first + 1)), 1)])
     above = cells(header - 1)
     grouped = len(_filled(above)) > 1
     names: list[str] = []
@@ -126,4 +191,5 @@ def column_names(rows: Sequence[Row], header: int, n_columns: int) -> list[str]:
 
 
 def unnamed(place: int) -> str:
+    """The name for the column at `place`, from 1, which has none."""
     return f"column {place}"

@@ -16,12 +16,12 @@ from textviz.ingest import limits
 from textviz.ingest.assemble import Table, assemble
 from textviz.ingest.columns import LETTER
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.files import Source, name_of
-from textviz.ingest.formats.choose import read_file
+from textviz.ingest.decode import without_entities
+from textviz.ingest.files import Found, Source, Unpacker, name_of
+from textviz.ingest.formats import read_file
 from textviz.ingest.formats.file import File, Prose, frame_columns
 from textviz.ingest.origin import PER_FILE, FileReport, Origin, ReadOptions, check_split
 from textviz.ingest.split import pieces
-from textviz.ingest.unpack import Found, Unpacker
 from textviz.wording import note
 
 Place = str | PathLike[str]
@@ -65,8 +65,6 @@ def read(
     if isinstance(paths, str | PathLike):
         paths = [paths]
     given: list[Any] = list(paths) if isinstance(paths, Iterable) and not hasattr(paths, "read") else [paths]
-    if isinstance(paths, pd.Series | Mapping) and not all(Path(str(x)[:250]).exists() for x in given[:1]):
-        given = [paths]
     if not all(isinstance(path, str | PathLike) for path in given):
         raise TextvizError("ingest.not_paths", kind=type(paths).__name__)
     return load([Path(path).expanduser() for path in given], options)
@@ -79,7 +77,7 @@ def _read_frame(frame: pd.DataFrame, options: ReadOptions) -> Corpus:
         raise TextvizError("ingest.empty_frame")
     columns, index = frame_columns(frame)
     report = (FileReport("DataFrame", "DataFrame"),)
-    corpus = assemble([Table("DataFrame", "DataFrame", columns)], Origin((), "", options, (), report, index))
+    corpus = assemble([Table("DataFrame", columns)], Origin((), "", options, (), report, index))
     unused = [note("ingest.not_for_frames", name=name) for name in PER_FILE if getattr(options, name)]
     corpus, shared = replace(corpus, name="DataFrame", notes=(*corpus.notes, *unused)), frame.copy(deep=False)
     if corpus.whole is None:
@@ -104,6 +102,7 @@ def read_table(source: Source) -> pd.DataFrame:
 
 
 def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | None = None) -> Corpus:
+    """The corpus of `sources`, read with `options`. Archives may unpack to `unpacked_bytes` in all."""
     check_split(options.split, options.length)
     try:
         unpacker = Unpacker(unpacked_bytes or limits.UNPACKED_BYTES)
@@ -120,7 +119,9 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
         notes.append(note(key, count=len(failed), name=failed[0].name))
     if len(report) == 1:
         notes += [x for x in report[0].notes if x.key not in _ROUTINE]
-    elif mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]:
+    elif doubts := [x for x in report if any(y.key == "ingest.doubtful_encoding" for y in x.notes)]:
+        notes.append(note("ingest.doubtful_encodings", count=len(doubts), name=doubts[0].name))
+    if len(report) > 1 and (mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]):
         notes.append(note("ingest.some_mended", count=len(mended), name=mended[0].name))
     name = f"{tops[0]} +{len(tops) - 1}" if len(tops) > 1 else tops[0]
     return replace(corpus, name=name, notes=tuple(notes))
@@ -150,13 +151,13 @@ def _read_files(
 def _table(file: File, found: Found, worded: bool) -> Table:
     if found.problem:
         raise found.problem
-    content, unit = read_file(file, found.office), ""
+    content, unit = read_file(file), ""
     if isinstance(content, Prose):
         unit = content.unit
-        content = {name: [getattr(content, name)] for name in ("text", "title", "date")}
+        content = {"text": [without_entities(content.text)], "title": [content.title], "date": [content.date]}
     if not any(any(map(LETTER.search, cells) if worded else cells) for cells in content.values()):
         raise TextvizError("ingest.wordless")
-    return Table(file.name, file.facts["format"], content, unit, file.rows)
+    return Table(file.name, content, unit, file.rows)
 
 
 def _nothing_read(report: list[FileReport]) -> TextvizError:
@@ -177,4 +178,6 @@ class FilesError(TextvizError):
         causes = [f"{file.name}: {file.skipped}" for file in self.report[:10]]
         if len(causes) == 1:
             return causes[0]
-        return "\n".join([str(self.note), *causes, *["…"] * (len(self.report) > 10)])
+        if len(self.report) > 10:
+            causes.append("…")
+        return "\n".join([str(self.note), *causes])

@@ -1,1 +1,106 @@
-"""One reader for each family of formats. Each takes a `File` and returns columns of text, or `Prose`."""
+"""Picks a file's reader: by its first bytes where they tell, as names often lie, and else by its name."""
+
+import re
+
+from textviz.errors import TextvizError
+from textviz.ingest import sentences
+from textviz.ingest.columns import Columns
+from textviz.ingest.formats import delimited, markup, messages, office, records, tagged
+from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.formats.workbook import read_workbook
+from textviz.ingest.layouts import catalogue
+
+_OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
+_BINARY = {"pdf", "docx", "docm", "pptx", "xlsx", "xlsm", "xlsb", "ods", "odt", "epub", "parquet", "zip"}
+_HTML = re.compile(r"(?is)(<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(!doctype html|html|head|body)\b")
+_ELEMENTS = re.compile(r"(?s)<([A-Za-z][\w:-]*)[^<>]*>\s*\n.*?^</\1>\s*$", re.MULTILINE)  # over several lines
+_HTML_BLOCKS = ("div", "p", "table", "ul", "ol", "article", "section")
+
+
+def _read_plain(file: File, opening: str) -> Prose:
+    for kind, pattern in catalogue()["not_prose"].items():
+        if file.option("separator") is None and re.search(pattern, opening, re.MULTILINE):
+            raise TextvizError("ingest.not_prose", kind=kind)
+    file.facts |= {"format": "TXT", "separator": ""}
+    text = file.text()
+    lines = text.split("\n", 5000)[:5000]
+    filled = [line for line in lines if line.strip()]
+    apart = len(re.findall(r"\S[^\S\n]*\n[^\S\n]*\n\s*(?=\S)", "\n".join(lines)))
+    indented = sum(line.startswith(("\u3000", "\t", "  ", "&nbsp;")) for line in filled)
+    flowing = max(apart, indented) > len(filled) / 5 or sentences.is_wrapped(lines)
+    file.rows = [1 + text.count("\n", 0, len(text) - len(text.lstrip()))]
+    return Prose(text.strip(), unit="paragraph" if flowing else "line")
+
+
+def _read_text(file: File) -> Columns | Prose:
+    opening, suffix, separator = file.opening(50_000).lstrip(), file.suffix, file.option("separator")
+    if suffix in ("xls", "xlsx") and opening.startswith("<"):
+        if not re.search("(?i)<tr[ >]", opening):
+            raise TextvizError("ingest.unsupported")
+        return markup.read_html_table(file)
+    if suffix in _BINARY:
+        raise TextvizError("ingest.not_its_kind", kind=suffix.upper())
+    if suffix in ("md", "markdown"):
+        return markup.read_markdown(file)
+    element = found[1].lower() if separator is None and (found := _ELEMENTS.match(opening)) else ""
+    if suffix in ("html", "htm", "xhtml", "shtml") or _HTML.match(opening) or element in _HTML_BLOCKS:
+        return markup.read_html(file)
+    if suffix in ("xml", "rss", "atom") or opening.startswith("<?xml") or element:
+        return records.read_xml(file)
+    if suffix in ("json", "jsonl", "ndjson") or re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:', opening):
+        return records.read_json(file)
+    plain = suffix not in ("csv", "tsv", "tab", "xls")
+    if messages.is_subtitles(opening):
+        return messages.read_subtitles(file)
+    if suffix in ("bib", "bibtex") or (plain and tagged.BIBTEX.search(opening, 0, 1000)):
+        return tagged.read_bibtex(file)
+    if dialect := tagged.dialect_of(opening):
+        return tagged.read_tagged(file, dialect)
+    if separator is None:
+        separator = delimited.guess_separator(file, plain=plain)
+    return (
+        _read_plain(file, opening) if plain and not separator else delimited.read_delimited(file, separator)
+    )
+
+
+def _read_office(file: File) -> Columns | Prose:
+    import anydoc
+
+    if file.data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in file.data:
+        raise TextvizError("ingest.locked")
+    kind = anydoc.format_from_bytes(file.data) or anydoc.format_from_extension(file.suffix) or "xlsx"
+    file.facts["format"] = kind.upper()
+    if kind == "xlsx" and (file.data.startswith(_OLD_OFFICE) or file.suffix == "xlsb"):
+        file.facts["format"] = "XLSB" if file.suffix == "xlsb" else "XLS"
+    if kind in ("xlsx", "ods"):
+        return read_workbook(file)
+    return {"docx": office.read_docx, "pptx": office.read_pptx}.get(kind, office.read_document)(file)
+
+
+def _read(file: File) -> Columns | Prose:
+    if file.data.startswith(b"%PDF") or (file.suffix == "pdf" and b"%PDF" in file.data[:1024]):
+        file.facts["format"] = "PDF"
+        return office.read_pdf(file)
+    if file.data.startswith((_ZIP, _OLD_OFFICE, b"{\\rtf")):
+        return _read_office(file)
+    if file.data.startswith(b"PAR1") and file.data.endswith(b"PAR1"):
+        return records.read_parquet(file)
+    if file.suffix in ("eml", "mbox", "mht", "mhtml") or messages.is_mail(file.data):
+        return messages.read_mail(file)
+    return _read_text(file)
+
+
+def read_file(file: File) -> Columns | Prose:
+    """The columns of `file`, or its one text."""
+    try:
+        content = _read(file)
+    except RecursionError as error:
+        raise TextvizError("ingest.too_deep") from error
+    except TextvizError as error:
+        if file.suffix in _BINARY and error.note.key in ("ingest.binary", "ingest.unknown_encoding"):
+            raise TextvizError("ingest.not_its_kind", kind=file.suffix.upper()) from error
+        raise
+    if isinstance(content, Prose) and (articles := tagged.read_news(file, content.text)):
+        file.rows = []
+        return articles
+    return content

@@ -1,19 +1,86 @@
 """CSV and its kin. A row that does not fit is mended and reported, or else refused by its line."""
 
+import csv
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
-from textviz.ingest.columns import Columns
+from textviz.ingest.columns import Columns, is_column_name
 from textviz.ingest.formats.file import File
-from textviz.ingest.formats.quoting import Row, records, swallowed
-from textviz.ingest.names import is_column_name
+from textviz.ingest.layouts import export_of
 
 SEPARATORS = ("\t", ",", ";", "|")
 _NO_SEPARATOR = "\uffff"  # not a character, so in no text
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+Row = tuple[str, ...]
+
+csv.field_size_limit(2**31 - 1)
+
+
+def _cells(text: str, separator: str, *, nested: bool) -> Row:
+    """Takes the quotes off whole cells. With `nested`, such a cell may hold quotes that are not doubled."""
+    mark = re.escape(separator)
+    quoted = rf'"(.*?)"(?={mark}(?! )|$)' if nested else rf'"((?:[^"]|"")*+)"(?={mark}|$)'
+    found = re.finditer(rf"{mark}(?:{quoted}|([^{mark}]*))", separator + text.removesuffix("\n"), re.DOTALL)
+    return tuple(x[2] if x[1] is None else x[1].replace('""', '"').replace('\\"', '"') for x in found)
+
+
+def _mended(lines: list[str], separator: str, n_columns: int) -> tuple[Row, int]:
+    """A reading of `lines` that begins with a row of the usual width: that row, and its count of lines."""
+    readings = [(1, False), (1, True)] if separator == "\t" or n_columns < 2 else [(1, True), (1, False)]
+    if len(lines) > 1 and lines[1].count(separator) < n_columns - 1:  # the next line is no row of its own
+        readings.insert(0, (len(lines), True))
+    for count, nested in readings:
+        row = _cells("".join(lines[:count]), separator, nested=nested)
+        if len(row) == n_columns and (count == 1 or not any(x[:1] == '"' and "\n" in x for x in row)):
+            return row, count
+    return _cells(lines[0], separator, nested=False), 1
+
+
+def _records(
+    lines: Iterable[str], separator: str, spaced: bool = False
+) -> Iterator[tuple[Row, list[str], bool]]:
+    """Each row, the lines that it was read from, and whether its quotes were in order."""
+    source, again, taken = iter(lines), deque[str](), list[str]()
+    n_columns = 0
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced):
+                n_columns = len(cells) or n_columns
+                yield tuple(cells), taken, True
+                taken.clear()
+            return
+        except csv.Error:  # a stray quote must not swallow the lines after it
+            row, count = _mended(taken, separator, n_columns)
+            again.extendleft(reversed(taken[count:]))
+            yield row, taken[:count], False
+            taken.clear()
+
+
+def _swallowed(row: Row, lines: list[str], separator: str, known: list[set[str]]) -> list[Row]:
+    """The rows that two stray quotes made one cell of, if each of its lines is plainly a row of its own.
+
+    That shows in another column: it counts on from line to line, or holds only values `known` from there.
+    """
+    apart = [tuple(line.removesuffix("\n").split(separator)) for line in lines if line.strip()]
+    if len(row) < 2 or any(len(cells) != len(row) for cells in apart):
+        return []
+    for place in (n for n, cell in enumerate(row) if "\n" not in cell):
+        cells = [x[place] for x in apart]
+        numbers = [int(x) for x in cells if x.isdecimal() and len(x) < 19]
+        counting = bool(numbers) and numbers == list(range(numbers[0], numbers[0] + len(cells)))
+        if counting or all(cell and cell in known[place] for cell in cells):
+            return apart
+    return []
 
 
 def _opening_lines(file: File) -> list[str]:
@@ -29,7 +96,7 @@ def _is_structured(cells: list[str]) -> bool:
 
 
 def _likelihood(lines: list[str], separator: str) -> float:
-    parsed = [(row, "".join(raw)) for row, raw, _ in records(lines, separator) if "".join(row).strip()]
+    parsed = [(row, "".join(raw)) for row, raw, _ in _records(lines, separator) if "".join(row).strip()]
     rows = [row for row, _ in parsed[: header.LOOK]]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
@@ -68,6 +135,9 @@ def guess_separator(file: File, *, plain: bool) -> str:
     lines = _opening_lines(file)
     if found := _EXCEL_HINT.match(lines[0]):
         return found[1]
+    for separator in SEPARATORS:
+        if separator in lines[0] and export_of(next(_records(lines, separator))[0]).name:
+            return separator
     scores = {x: _likelihood(lines[:1000], x) for x in SEPARATORS if any(x in line for line in lines[:40])}
     best = max(scores, key=scores.__getitem__, default="")
     return best if best and scores[best] > (2.7 if plain and best != "\t" else 2.2 if plain else 0) else ""
@@ -81,7 +151,10 @@ def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]
     starts, strays, line = [], [], 1
     known: list[set[str]] = []
     suspects = {}
-    for row, lines, in_order in records(file.lines(), separator, spaced):
+    parsed = _records(file.lines(), separator, spaced)
+    if separator == "\t" and export_of(first.split("\t")).unquoted:
+        parsed = ((tuple(line.rstrip("\n").split("\t")), [line], True) for line in file.lines())
+    for row, lines, in_order in parsed:
         if not in_order:
             strays.append(line)
         elif len(lines) > 1 and lines[0].count(separator) == lines[-1].count(separator) == len(row) - 1:
@@ -96,7 +169,7 @@ def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]
         sound = [row for n, row in enumerate(rows[:5000]) if n not in suspects and len(row) >= n_columns]
         known = [{row[place] for row in sound} for place in range(n_columns)]
     for place, lines in reversed(suspects.items()):
-        if apart := swallowed(rows[place], lines, separator, known):
+        if apart := _swallowed(rows[place], lines, separator, known):
             strays.append(starts[place])
             rows[place : place + 1] = apart
             starts[place : place + 1] = range(starts[place], starts[place] + len(apart))
@@ -105,11 +178,6 @@ def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]
     elif first.startswith("```"):  # copied from a chat or a wiki
         rows = [() if len(row) == 1 and row[0].startswith("```") else row for row in rows]
     return rows, starts, sorted(strays)
-
-
-def _tell_lines(file: File, key: str, lines: list[int]) -> None:
-    if lines:
-        file.tell(key, count=len(lines), lines=", ".join(map(str, lines[:10])) + "…" * (len(lines) > 10))
 
 
 def _fit(file: File, rows: list[Row], starts: list[int], header_row: int, separator: str) -> None:
@@ -135,12 +203,13 @@ def _fit(file: File, rows: list[Row], starts: list[int], header_row: int, separa
             )
         for n in long:
             rows[n] = (*rows[n][: n_columns - 1], separator.join(rows[n][n_columns - 1 :]))
-        _tell_lines(file, "ingest.joined_cells", [starts[n] for n in long])
+        file.tell_lines("ingest.joined_cells", [starts[n] for n in long])
     short = [starts[n] for n in uneven if len(rows[n]) < min(n_columns, usual) and "".join(rows[n]).strip()]
-    _tell_lines(file, "ingest.short_rows", short)
+    file.tell_lines("ingest.short_rows", short)
 
 
 def read_delimited(file: File, separator: str) -> Columns:
+    """The columns of `file`, whose cells have `separator` between them; "" for one column."""
     if len(separator) > 1 or separator in ('"', "\n", "\r"):
         raise TextvizError("ingest.bad_separator", separator=separator)
     file.facts |= {"format": "TSV" if separator == "\t" else "CSV", "separator": separator}
@@ -148,5 +217,5 @@ def read_delimited(file: File, separator: str) -> Columns:
     rows, starts, strays = _parse(file, separator)
     header_row = file.header_row(rows)
     _fit(file, rows, starts, header_row, separator)
-    _tell_lines(file, "ingest.stray_quotes", strays)
+    file.tell_lines("ingest.stray_quotes", strays)
     return file.columns(rows, header_row)

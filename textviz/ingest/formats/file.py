@@ -15,7 +15,7 @@ from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
 from textviz.ingest.columns import Columns, unique
-from textviz.ingest.decode import encoding_of, without_surrogates
+from textviz.ingest.decode import ENCODINGS, ERRORS, SURE, UNKNOWN, detect, preview, without_surrogates
 from textviz.ingest.origin import ReadOptions
 from textviz.wording import Note, note
 
@@ -32,6 +32,8 @@ class Prose:
 
 @dataclass
 class File:
+    """A file that is being read."""
+
     name: str
     data: bytes
     options: ReadOptions
@@ -39,19 +41,40 @@ class File:
     notes: list[Note] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # the number of each row read, unless they count from 1
 
+    @property
+    def suffix(self) -> str:
+        return self.name.lower().removesuffix(".gz").rpartition(".")[2]
+
     def option(self, name: str) -> Any:
+        """The user's choice of the option `name` for this file, or None."""
         return self.options.for_file(name, self.name)
 
     def tell(self, key: str, **values: str | int | float) -> None:
+        """Adds the note `key`, with its `values`, to the file's report."""
         self.notes.append(note(key, **values))
+
+    def tell_lines(self, key: str, lines: list[int]) -> None:
+        """Adds the note `key` about `lines`, if there are any."""
+        if lines:
+            listed = ", ".join(map(str, lines[:10]))
+            self.tell(key, count=len(lines), lines=listed + "…" if len(lines) > 10 else listed)
+
+    def _encoding(self) -> str:
+        encoding, confidence = detect(self.data)
+        if not encoding:
+            raise TextvizError("ingest.binary")
+        if confidence < UNKNOWN and encoding != "cp1252":  # a few Western words always score that low
+            raise TextvizError("ingest.unknown_encoding")
+        if confidence < SURE:
+            name = ENCODINGS.get(encoding, encoding)
+            self.tell("ingest.doubtful_encoding", encoding=name, example=preview(self.data, encoding))
+        return encoding
 
     def _stream(self, content: io.BytesIO) -> io.TextIOWrapper:
         if "encoding" not in self.facts:
-            self.facts["encoding"] = self.option("encoding") or encoding_of(self.data) or ""
-        if not self.facts["encoding"]:
-            raise TextvizError("ingest.binary")
+            self.facts["encoding"] = self.option("encoding") or self._encoding()
         try:
-            stream = io.TextIOWrapper(content, self.facts["encoding"], errors="replace")
+            stream = io.TextIOWrapper(content, self.facts["encoding"], errors=ERRORS)
             marked = stream.read(1) == "\ufeff"
             stream.seek(0)
             stream.read(marked)
@@ -60,6 +83,7 @@ class File:
         return stream
 
     def opening(self, size: int = 200_000) -> str:
+        """The first `size` characters."""
         return self._stream(io.BytesIO(self.data)).read(size)
 
     def text(self) -> str:
@@ -84,6 +108,7 @@ class File:
             self.tell("ingest.undecoded", count=count, encoding=self.facts["encoding"])
 
     def header_row(self, rows: Sequence[header.Row]) -> int:
+        """The last row of `rows` that names the columns, from 1, as chosen or else found; 0 for none."""
         chosen = self.option("header")
         if chosen is not None and not (isinstance(chosen, int) and 0 <= chosen <= len(rows)):
             raise TextvizError("ingest.bad_header", rows=len(rows))
@@ -92,7 +117,7 @@ class File:
 
     def columns(self, rows: Sequence[header.Row], header_row: int) -> Columns:
         """The cells below the header. Blank rows, repeats of the header and blank, nameless columns go."""
-        if any("".join(row).strip() for row in rows[: max(header_row - 1, 0)]):
+        if any("".join(row).strip() for row in rows[: max(header.first_row(rows, header_row) - 1, 0)]):
             self.tell("ingest.above_header", row=header_row)
         if (end := header.end_of_table(rows, header_row)) < len(rows):
             self.tell(
@@ -101,6 +126,9 @@ class File:
         names_row = rows[header_row - 1] if header_row and len(rows[header_row - 1]) > 1 else None
         numbered = enumerate(rows[header_row:end], header_row + 1)
         self.rows = [n for n, row in numbered if row != names_row and any(map(str.strip, row))]
+        if totals := header.totals(rows, self.rows):
+            self.tell("ingest.total_rows", rows=", ".join(map(str, totals[:10])), count=len(totals))
+            self.rows = sorted(set(self.rows) - set(totals))
         body = [rows[n - 1] for n in self.rows]
         limits.check_documents(len(body))
         n_columns = max(map(len, [*body, names_row or ()]))
@@ -115,6 +143,7 @@ class File:
 
 
 def tabulate(records: Iterable[dict[str, str]]) -> Columns:
+    """The columns of `records`, with "" for a field that one lacks."""
     columns: Columns = {}
     count = 0
     for count, record in enumerate(records, 1):
@@ -135,9 +164,8 @@ def written(cell: Any) -> str:
         return without_surrogates(cell)
     if isinstance(cell, list | tuple | set | dict | np.ndarray):
         items = sorted(cell, key=str) if isinstance(cell, set) else cell
-        return json.dumps(
-            items.tolist() if isinstance(items, np.ndarray) else items, ensure_ascii=False, default=str
-        )
+        listed = items.tolist() if isinstance(items, np.ndarray) else items
+        return without_surrogates(json.dumps(listed, ensure_ascii=False, default=str, skipkeys=True))
     if cell is None or pd.isna(cell) is True:
         return ""
     if isinstance(cell, float | np.floating):

@@ -1,6 +1,7 @@
 """HTML, by lexbor, and Markdown, by markdown-it. Of a whole web page, only the article is kept."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from textviz.errors import TextvizError
@@ -16,18 +17,38 @@ _CONTAINERS = {"div", "section", "article", "main", "form", "center", "table", "
 _DATE = (
     "meta[property='article:published_time'], meta[name=date i], meta[name=pubdate i], [property='dc:date']"
 )
-_NESTING = ("div", "section", "ul", "ol", "dl", "table", "blockquote", "center")
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*)")
+# These change no text, and the parser would open each that is left unclosed again in every paragraph.
+_STYLING = re.compile(r"(?i)</?(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?:\s[^<>]*)?>")
+_NEVER_CLOSED = {"br", "hr", "img", "input", "link", "meta", "wbr", "col", "area", "source", "param", "embed"}
+_SELDOM_CLOSED = {"p", "a", "li", "dd", "dt", "tr", "td", "th", "option"}
 _ARTICLE_SHARE = 0.85
 _BREAK, _PARAGRAPH = "\ufdd0", "\ufdd1"  # not characters, so in no text
 _WRAPPED_CHINESE = re.compile(rf"(?<=[{UNSPACED_RANGES}])[ \t]*\n\s*(?=[{UNSPACED_RANGES}])")
 
 
+def _check_depth(html: str) -> None:
+    """The parser's time grows with the square of the depth, so the tags are counted first."""
+    stack: list[str] = []
+    counts: Counter[str] = Counter()
+    for found in _TAG.finditer(html):
+        name = found[2].lower()
+        if counts[name] and (found[1] or name in ("p", "a")):
+            while (closed := stack.pop()) != name:
+                counts[closed] -= 1
+            counts[name] -= 1
+        if not (found[1] or name in _NEVER_CLOSED or (name in _SELDOM_CLOSED and name in stack[-2:])):
+            stack.append(name)
+            counts[name] += 1
+            if len(stack) > limits.HTML_DEPTH:
+                raise TextvizError("ingest.too_deep")
+
+
 def _parse(html: str) -> Any:
     from selectolax.lexbor import LexborHTMLParser
 
-    # The parser's time grows with the square of the depth.
-    if sum(html.count(f"<{tag}") - html.count(f"</{tag}") for tag in _NESTING) > limits.HTML_DEPTH:
-        raise TextvizError("ingest.too_deep")
+    html = _STYLING.sub("", html)
+    _check_depth(html)
     page = LexborHTMLParser(html)
     _remove(page, _UNSEEN)
     return page
@@ -40,7 +61,7 @@ def _remove(page: Any, selector: str) -> None:
 
 def _text(node: Any) -> str:
     for block in node.css(_BLOCKS):
-        if block != node:
+        if block.mem_id != node.mem_id:  # comparing nodes would write out the HTML of both
             block.insert_before(_PARAGRAPH)
             block.insert_after(_PARAGRAPH)
     for selector, mark in (("br", _BREAK), ("td, th", " ")):
@@ -52,6 +73,7 @@ def _text(node: Any) -> str:
 
 
 def text_of_html(html: str) -> str:
+    """The visible text of `html`, with a blank line between paragraphs."""
     body = _parse(html).body
     return _text(body) if body else ""
 
@@ -73,6 +95,7 @@ def _article(body: Any) -> Any:
 
 
 def read_html(file: File) -> Prose:
+    """The article in `file`, with its title and date."""
     file.facts["format"] = "HTML"
     page = _parse(file.text())
     if not (body := page.body):
@@ -92,11 +115,15 @@ def read_html(file: File) -> Prose:
 def read_html_table(file: File) -> Columns:
     """Many systems export a web page's table under the name of an Excel file."""
     file.facts["format"] = "HTML"
-    rows = [[_text(cell) for cell in row.iter()] for row in _parse(file.text()).css("tr")]
+    rows = [
+        [_text(cell) for cell in row.iter() if cell.tag in ("td", "th")]
+        for row in _parse(file.text()).css("tr")
+    ]
     return file.columns(rows, file.header_row(rows))
 
 
 def read_markdown(file: File) -> Prose:
+    """The text of `file`, with the title and date of its front matter."""
     from markdown_it import MarkdownIt
 
     file.facts["format"] = "Markdown"

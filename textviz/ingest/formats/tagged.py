@@ -1,75 +1,193 @@
-"""Literature exports with a tag before each field: one document a record, its title and abstract."""
+"""Exports of papers and news: tagged records, BibTeX by bibtexparser, and many articles in one file."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
+from textviz import progress
 from textviz.ingest.columns import Columns
+from textviz.ingest.dates import parse_dates
 from textviz.ingest.formats.file import File, tabulate
+from textviz.ingest.layouts import catalogue
 from textviz.ingest.sentences import glue
 
-_FIELDS = ("title", "abstract", "year", "keywords", "authors", "source", "doi")
+BIBTEX = re.compile(r"^\s*@[A-Za-z]+ ?\{[^\n=]{,200},\s*[\w-]+\s*=", re.MULTILINE)
+_BIBTEX_FIELDS = {
+    "title": ["title"],
+    "abstract": ["abstract"],
+    "year": ["year", "date"],
+    "keywords": ["author_keywords", "keywords", "keyword"],
+    "authors": ["author", "editor"],
+    "source": ["journal", "journaltitle", "booktitle", "school", "publisher"],
+    "doi": ["doi"],
+}
+# An accent with its letter, a named command, or an escaped character.
+_LATEX = re.compile(r"\\(?:[\"'`^~=.]|[cvuHkr](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\?[A-Za-z])|\\[A-Za-z]+|\\.")
+_PROSE = ("title", "abstract", "headline", "text")
+_FIELD = re.compile(r"(?i)(section|byline|rubrik|autor|length|dateline|highlight):\s*(.*)")
+Record = dict[str, list[str]]  # the values under each tag
 
 
 @dataclass(frozen=True)
 class Dialect:
+    """A format with a tag before each field."""
+
     name: str
     line: str  # a pattern for the tag and the value
     first: str  # the tag that opens a record
-    fields: str  # the tags for each of _FIELDS, with commas between
+    tags: dict[str, str]  # for each column, its tags, with commas between
+    keyword: str = "(.*)"  # a pattern for the part of a keyword that is kept
+    between_keywords: str = ";"
 
-    @cached_property
-    def tags(self) -> dict[str, list[str]]:
-        return dict(zip(_FIELDS, map(str.split, self.fields.split(",")), strict=True))
+    def tags_of(self, column: str) -> list[str]:
+        return self.tags.get(column, "").split(",")
 
 
-_TWO_LETTERS = r"([A-Z][A-Z0-9]|vo)(?: |$)(.*)"  # CNKI writes the volume's tag in lower case
-_DASHED = r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)(.*)"
-DIALECTS = (
-    Dialect("RIS", _DASHED, "TY", "TI T1, AB N2, PY Y1 DA, KW, AU A1, JO JF T2 JA, DO"),
-    Dialect("RefWorks", _TWO_LETTERS, "RT", "T1, AB, YR FD, K1, A1, JF PB, DO"),
-    Dialect("EndNote", r"%(\S)(?: |$)(.*)", "0", "T, X, D 8, K, A, J B I, R"),
-    Dialect("Web of Science", _TWO_LETTERS, "PT", "TI, AB, PY, DE, AU, SO, DI"),
-    Dialect("PubMed", r"(?=.{4}-)([A-Z]{2,4}) *- (.*)", "PMID", "TI, AB, DP, OT MH, AU, JT, LID"),
-)
+@dataclass(frozen=True)
+class NewsStyle:
+    """How a news database sets out its articles. The patterns match whole lines."""
+
+    name: str
+    divider: str  # stands between two articles
+    opens: str  # the last line before an article's body
+    closes: str  # the first line after it
+    skip: str  # lines that are left out
+    headline: int  # its place, counted in lines from the date
+    source: int
+    tag: str = "(?!)"  # may stand before a line, or above it
+    wrapped: bool = False  # then only a blank line ends a line
 
 
 def dialect_of(opening: str) -> Dialect | None:
-    lines = opening.split("\n", 200)[:200]
-    for dialect in DIALECTS:
-        tags = [found[1] for line in lines if (found := re.match(dialect.line, line))]
-        if dialect.first in tags[:5] and set(tags) & {*dialect.tags["title"], *dialect.tags["abstract"]}:
+    """The tagged format of a file with this `opening`, if it has one."""
+    lines = opening.split("\n", 400)[:400]
+    for dialect in (Dialect(**entry) for entry in catalogue()["tagged"]):
+        if dialect.first not in opening:
+            continue
+        tags = [found[1] for found in map(re.compile(dialect.line).match, lines) if found]
+        if dialect.first in tags[:5] and any(tag in tags for x in _PROSE for tag in dialect.tags_of(x)):
             return dialect
     return None
 
 
-def _records(file: File, dialect: Dialect) -> Iterator[dict[str, list[str]]]:
-    pattern = re.compile(dialect.line)
-    record: dict[str, list[str]] = {}
-    tag = ""
+def _records(file: File, dialect: Dialect) -> Iterator[Record]:
+    pattern, authors, keywords = re.compile(dialect.line), *map(dialect.tags_of, ("authors", "keywords"))
+    record: Record = {}
+    tag, parts = "", list[str]()
     for line in file.lines():
         if found := pattern.match(line.lstrip("\ufeff").rstrip()):  # joined exports keep each one's mark
-            tag = found[1]
+            record.setdefault(tag, []).append("".join(parts))
+            tag = found[1] if found[1].isascii() else "".join(found[1].split())
+            parts = [found[2].strip()]
             if tag == dialect.first:
                 yield record
                 record = {}
-            record.setdefault(tag, []).append(found[2].strip())
         elif tag and line.strip():
-            listing = tag in dialect.tags["authors"] or (tag in dialect.tags["keywords"] and line[0] != " ")
-            record[tag][-1] += ("; " if listing else glue(record[tag][-1], line.strip())) + line.strip()
+            listing = tag in authors or (tag in keywords and line[0] != " ")
+            parts += ["; " if listing else glue(parts[-1], line.strip()), line.strip()]
+    record.setdefault(tag, []).append("".join(parts))
     yield record
 
 
-def _row(record: dict[str, list[str]], dialect: Dialect) -> dict[str, str]:
+def _row(record: Record, dialect: Dialect) -> dict[str, str]:
     row = {}
-    for name, tags in dialect.tags.items():
-        values = next((record[tag] for tag in tags if any(record.get(tag, ()))), [])
-        row[name] = (" " if name in ("title", "abstract") else "; ").join(x.strip(";；") for x in values)
-    year = re.search(r"\d{4}", row["year"])
-    return row | {"year": year[0] if year else ""}
+    for name in dialect.tags:
+        values = [record[tag] for tag in dialect.tags_of(name) if any(record.get(tag, ()))] or [[]]
+        if name == "doi":  # among other identifiers, or within an address
+            found = re.search(r"10\.\d{4,}/\S+(?!\S| \[pii)", " ".join(x for tag in values for x in tag))
+            row[name] = found[0] if found else ""
+        elif name == "year":
+            row[name] = "".join(re.findall(r"\d{4}", " ".join(values[0]))[:1])
+        elif name == "keywords":
+            words = (x.strip() for x in re.split(f"[;；{dialect.between_keywords}]", ";".join(values[0])))
+            row[name] = "; ".join(dict.fromkeys(re.sub(dialect.keyword, r"\1", x) for x in words if x))
+        else:
+            row[name] = (" " if name in _PROSE else "; ").join(x.strip(";； ") for x in values[0])
+    return row
 
 
 def read_tagged(file: File, dialect: Dialect) -> Columns:
+    """A row for each record of `file`, which is in `dialect`."""
     file.facts["format"] = dialect.name
-    return tabulate(_row(x, dialect) for x in _records(file, dialect) if dialect.first in x)
+    rows = (_row(record, dialect) for record in _records(file, dialect) if dialect.first in record)
+    # ProQuest's cover and its closing page look like records.
+    return tabulate(row for row in rows if "headline" not in row or row["headline"] or row["text"])
+
+
+def read_bibtex(file: File) -> Columns:
+    """A row for each entry of `file`, with LaTeX as plain text."""
+    import bibtexparser
+    from bibtexparser.model import Entry, ParsingFailedBlock
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    latex = LatexNodes2Text()
+
+    @cache
+    def command(text: str) -> str:
+        return str(latex.latex_to_text(text))
+
+    def plain(text: str) -> str:
+        # Only commands are handed over: to LaTeX, the "%" of an abstract would begin a comment.
+        text = _LATEX.sub(lambda found: command(found[0]), text)
+        return " ".join(re.sub("[{}]", "", text).split())
+
+    file.facts["format"] = "BibTeX"
+    rows, broken = [], []
+    blocks = bibtexparser.parse_string(file.text()).blocks
+    for place, block in enumerate(blocks):
+        progress.report(place / len(blocks))
+        entry = getattr(block, "ignore_error_block", block)  # a key or a field that is repeated does no harm
+        if isinstance(entry, Entry):
+            fields = {field.key.lower(): str(field.value).strip('"') for field in entry.fields}
+            found = {name: (fields[x] for x in keys if x in fields) for name, keys in _BIBTEX_FIELDS.items()}
+            row = {name: plain(next(values, "")) for name, values in found.items()}
+            rows.append(row | {"year": row["year"][:4], "authors": row["authors"].replace(" and ", "; ")})
+        elif isinstance(block, ParsingFailedBlock):
+            broken.append((block.start_line or 0) + 1)
+    file.tell_lines("ingest.broken_entries", broken)
+    return tabulate(rows)
+
+
+def _article(text: str, style: NewsStyle) -> dict[str, str] | None:
+    text = re.sub(rf"(?m)^({style.tag})\s*\n\s*", r"\1 ", text)
+    lines = [" ".join(x.split()) for x in re.split(r"\n\s*\n" if style.wrapped else "\n", text) if x.strip()]
+    start = next((n for n, line in enumerate(lines) if re.fullmatch(style.opens, line)), None)
+    if start is None:
+        return None
+    end = next((n for n in range(start, len(lines)) if re.fullmatch(style.closes, lines[n])), None)
+    head, body = (
+        [re.sub(rf"^(?:{style.tag}) ", "", x) for x in part if not re.fullmatch(style.skip, x)]
+        for part in (lines[:start], lines[start + 1 : end])
+    )
+    fields = {found[1].lower(): found[2] for found in map(_FIELD.match, head) if found}
+    head = [line for line in head[-40:] if not _FIELD.match(line)]  # before that is the cover page
+    days = parse_dates([line if re.search(r"\d{4}", line) and len(line) > 8 else "" for line in head]).days
+    dated = [place for place, day in enumerate(days.tolist()) if day]
+    # With no date, the headline and the source are still the first lines.
+    place = dated[-1] if dated else -min(style.headline, style.source)
+    near = dict(enumerate(head, -place))
+    return {
+        "headline": near.get(style.headline, ""),
+        "text": "\n\n".join(body),
+        "date": str(days[place]) if dated else "",
+        "source": near.get(style.source, ""),
+        "byline": fields.get("byline", ""),
+        "section": fields.get("section", ""),
+    }
+
+
+def read_news(file: File, text: str) -> Columns | None:
+    """A row for each article in `text`, which is that of `file`. None if it is no export of news."""
+    for style in (NewsStyle(**entry) for entry in catalogue()["news"]):
+        divider = re.compile(rf"\n[^\S\n]*+(?:{style.divider})[^\S\n]*+$", re.MULTILINE)
+        if not divider.search("\n" + text[:1_000_000]):
+            continue
+        parts = divider.split("\n" + text)
+        articles = [_article(part, style) for part in parts]
+        if any(article and article["date"] for article in articles):
+            file.facts["format"] += f" ({style.name})"
+            if unread := articles[1:-1].count(None):
+                file.tell("ingest.bodiless_articles", count=unread)
+            return tabulate(filter(None, articles))
+    return None

@@ -1,34 +1,43 @@
 """Excel and OpenDocument spreadsheets, by calamine."""
 
 import io
-from datetime import datetime
 from typing import Any
 
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
-from textviz.ingest.columns import Columns, sampled, unique, wordiness
-from textviz.ingest.formats.file import File
-from textviz.ingest.unpack import damage
+from textviz.ingest.columns import Columns, find, guess_text, sampled, unique, wordiness
+from textviz.ingest.files import damage
+from textviz.ingest.formats.file import File, written
 
 
-def _written(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell.replace("\r\n", "\n")
-    if isinstance(cell, float):
-        return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
-    if isinstance(cell, datetime):
-        return cell.isoformat(" ", "seconds")
-    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+def _rows(sheet: Any) -> list[list[str]]:
+    """Without empty ends, as one stray cell can make a sheet a million rows long."""
+    rows: list[list[str]] = []
+    margin = [""] * sheet.start[1]
+    for number, row in enumerate(sheet.iter_rows()):
+        if row.count("") < len(row):
+            cells = [x.replace("\r\n", "\n") if isinstance(x, str) else _shown(x) for x in row]
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if cells:
+                rows += [[] for _ in range(number - len(rows))]
+                rows.append(margin + cells)
+    return rows
+
+
+def _shown(cell: Any) -> str:
+    return str(cell).upper() if isinstance(cell, bool) else written(cell)
 
 
 def _columns(file: File, sheet: Any, merged: list[Any]) -> Columns:
     limits.check_documents(sheet.height - header.LOOK)
-    rows = [[_written(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    rows = _rows(sheet)
     header_row = file.header_row(rows)
     for (top, left), (bottom, _) in merged:  # a category written once for the rows that it spans
         if header_row <= top < len(rows) and left < len(rows[top]) and len(rows[top][left]) <= 40:
-            for row in rows[top + 1 : bottom + 1]:
+            for row in filter(None, rows[top + 1 : bottom + 1]):
+                row += [""] * (left + 1 - len(row))
                 row[left] = rows[top][left]
     return file.columns(rows, header_row)
 
@@ -43,7 +52,7 @@ def _sheet(book: Any, name: str, has_merges: bool) -> Any:
 
 
 def read_workbook(file: File) -> Columns:
-    """The visible sheet with the most text, and all others that have the same columns."""
+    """The visible sheet with the most text, and all others that have its text and most of its columns."""
     import python_calamine as calamine
 
     with damage():
@@ -73,13 +82,26 @@ def read_workbook(file: File) -> Columns:
         return sum(map(wordiness, sampled(tables[name]).values())) * max(map(len, tables[name].values()))
 
     main = max(tables, key=amount)
-    alike = [name for name in tables if tables[name].keys() == tables[main].keys()]
+    text = guess_text(sampled(tables[main]))
+
+    def is_alike(table: Columns) -> bool:
+        shared = sum(bool(find(column, tables[main])) for column in table)
+        return bool(find(text, table)) and shared >= 0.5 * max(len(table), len(tables[main]))
+
+    alike = [name for name, table in tables.items() if is_alike(table)]
     file.facts |= parts[main].facts | {"sheet": main if len(alike) == 1 else ""}
     file.rows = [row for name in alike for row in parts[name].rows]
-    file.notes += parts[main].notes
+    file.notes += dict.fromkeys(x for name in alike for x in parts[name].notes)
     if others := [name for name in tables if name not in alike]:
         file.tell("ingest.other_sheets", sheets=", ".join(others))
-    joined = {column: [cell for name in alike for cell in tables[name][column]] for column in tables[main]}
+    joined: Columns = {column: [] for column in tables[main]}
+    for name in alike:
+        before, count = len(joined[text]), len(parts[name].rows)
+        for column, cells in tables[name].items():
+            column = column if name == main else find(column, joined) or column
+            joined.setdefault(column, [""] * before)[before:] = cells
+        for cells in joined.values():
+            cells += [""] * (before + count - len(cells))
     if len(alike) > 1:
         sheet_names = [name for name in alike for _ in next(iter(tables[name].values()))]
         joined[unique([*joined, "sheet"])[-1]] = sheet_names

@@ -1,14 +1,20 @@
-"""JSON and JSON Lines: finds the list of records, and flattens each into a row."""
+"""JSON, XML and Parquet: finds the records, and flattens each into a row."""
 
+import io
 import json
 import re
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
+from xml.etree.ElementTree import Element, ParseError
 
 from textviz.errors import TextvizError
-from textviz.ingest.columns import Columns
+from textviz.ingest import limits
+from textviz.ingest.columns import Columns, hint, is_column_name
 from textviz.ingest.decode import without_surrogates
-from textviz.ingest.formats.file import File, tabulate
-from textviz.ingest.names import hint, is_column_name
+from textviz.ingest.files import damage
+from textviz.ingest.formats.file import File, Prose, frame_columns, tabulate
+from textviz.ingest.formats.markup import text_of_html
 
 # Numbers stay as they were written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -101,6 +107,7 @@ def _is_json_lines(file: File) -> bool:
 
 
 def read_json(file: File) -> Columns:
+    """A row for each record of `file`, which is JSON or JSON Lines."""
     lines = _is_json_lines(file)
     file.facts["format"] = "JSON Lines" if lines else "JSON"
     if lines:
@@ -111,3 +118,87 @@ def read_json(file: File) -> Columns:
         rows = [[_cell(value) for value in record] for record in records]
         return file.columns(rows, file.header_row(rows))
     return tabulate(map(_flat, records))
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _has_own_text(element: Element) -> bool:
+    return any((text or "").strip() for text in (element.text, *(child.tail for child in element)))
+
+
+def _words(element: Element) -> str:
+    if _has_own_text(element) or not len(element):
+        text = "".join(element.itertext()).strip()
+        return text_of_html(text) if "</" in text else text  # feeds hold their articles as escaped HTML
+    return "\n\n".join(filter(None, map(_words, element)))
+
+
+def _fields(element: Element, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in element.attrib.items():
+        yield prefix + name.rpartition("}")[2], value
+    if _has_own_text(element) or (prefix and (not len(element) or _is_prose(element))):
+        yield prefix.removesuffix(".") or "text", _words(element)
+    else:
+        for child in element:
+            yield from _fields(child, f"{prefix}{_tag(child)}.")
+
+
+def _is_prose(element: Element) -> bool:
+    return any(_tag(child).lower() in ("p", "para", "paragraph") for child in element)
+
+
+def _row(element: Element) -> dict[str, str]:
+    values: dict[str, list[str]] = {}
+    for name, value in _fields(element):
+        values.setdefault(name, []).append(value)
+    return {name: "; ".join(x) if max(map(len, x)) <= 40 else "\n\n".join(x) for name, x in values.items()}
+
+
+def read_xml(file: File) -> Columns | Prose:
+    """The records are the outermost repeated elements that hold most of the text."""
+    from defusedxml import DefusedXmlException, ElementTree
+
+    file.facts["format"] = "XML"
+    text = file.text().lstrip()
+    if not text.startswith(("<?", "<!")):  # corpora are often a run of <doc> with nothing around them
+        text = f"<all>{text}</all>"
+    try:
+        depth = 0
+        for event, root in ElementTree.iterparse(io.StringIO(text), ("start", "end")):  # noqa: B007
+            depth += 1 if event == "start" else -1
+            if depth > limits.XML_DEPTH:
+                raise TextvizError("ingest.too_deep")
+    except ParseError as error:
+        raise TextvizError("ingest.bad_xml", line=error.position[0], cause=str(error)) from error
+    except DefusedXmlException as error:
+        raise TextvizError("ingest.xml_entities") from error
+    parent = root  # the last to end
+    while len(parent) and not _has_own_text(parent) and not _is_prose(parent):
+        sizes: Counter[str] = Counter()
+        for child in parent:
+            sizes[child.tag] += sum(map(len, child.itertext())) + sum(map(len, child.attrib.values()))
+        largest = sizes.most_common(1)[0][0]
+        records = [child for child in parent if child.tag == largest]
+        if len(records) > 1:
+            return tabulate(map(_row, records))
+        if not len(records[0]):
+            return tabulate([_row(parent if len(parent) > 1 else records[0])])
+        parent = records[0]
+    return Prose(_words(root))
+
+
+def read_parquet(file: File) -> Columns:
+    """The columns of `file`, by pyarrow."""
+    import pyarrow.parquet as parquet
+
+    file.facts["format"] = "Parquet"
+    with damage():
+        about = parquet.read_metadata(io.BytesIO(file.data))
+        limits.check_documents(about.num_rows)
+        if sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)) > limits.FILE_BYTES:
+            raise limits.LimitError("ingest.too_large", name=file.name, limit=limits.FILE_BYTES // 10**6)
+        # As dictionaries, so that a text that is stored once for many rows is also held once.
+        table = parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=about.schema.names).read()
+        return frame_columns(table.flatten().to_pandas(integer_object_nulls=True))[0]

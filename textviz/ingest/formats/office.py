@@ -1,4 +1,4 @@
-"""PDF by PDFium, Word by python-docx and PowerPoint by python-pptx."""
+"""PDF by PDFium, DOCX and PPTX by python-docx and python-pptx, and other documents by anydoc."""
 
 import io
 import re
@@ -11,14 +11,14 @@ from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import sentences
 from textviz.ingest.decode import without_surrogates
+from textviz.ingest.files import damage
 from textviz.ingest.formats.file import File, Prose
-from textviz.ingest.unpack import damage
 
 _PDFIUM = threading.Lock()  # it may be used by one thread at a time
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page|第)? ?#( ?(of|/|页 ?[，,/]? ?共) ?#)? ?页?[\W_]*")
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe\xad](\r\n)?")
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_MARKS = {f"{_WORD}tab": "\t", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
+_WORD_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_UNSEEN = ("{*}Fallback", "{*}moveFrom", "{*}rt")  # two that repeat text held elsewhere, and pinyin guides
 
 
 def _pages(file: File) -> list[str]:
@@ -63,6 +63,7 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
 
 
 def read_pdf(file: File) -> Prose:
+    """The paragraphs of `file`, joined across lines and pages."""
     pages = [without_surrogates(_LINE_END_HYPHEN.sub("", page)).strip() for page in _pages(file)]
     if not any(pages):
         raise TextvizError("ingest.scanned")
@@ -72,24 +73,58 @@ def read_pdf(file: File) -> Prose:
     return Prose("\n\n".join(sentences.paragraphs(lines)))
 
 
+def _visible(root: Any) -> list[str]:
+    """The paragraphs of Word's or PowerPoint's XML, also those in tables, boxes and tracked insertions."""
+    hidden = [x.getparent().getparent() for x in root.iter("{*}vanish") if not {"0", "false"} & {*x.values()}]
+    for unseen in [*root.iter(*_UNSEEN, "{*}tabs", "{*}tabLst"), *(x for x in hidden if x is not None)]:
+        unseen.clear()
+    paragraphs: dict[Any, list[str]] = {}
+    for node in root.iter("{*}t", *(f"{{*}}{name}" for name in _WORD_MARKS)):
+        parts = paragraphs.setdefault(next(node.iterancestors("{*}p"), None), [])
+        parts.append(_WORD_MARKS.get(node.tag.rpartition("}")[2]) or node.text or "")
+    return [text for parts in paragraphs.values() if (text := "".join(parts).strip())]
+
+
 def read_docx(file: File) -> Prose:
-    """Paragraphs in order, also those in tables, text boxes and tracked insertions."""
-    import docx
+    """The visible text of `file`. anydoc would drop the characters under pinyin guides."""
+    from docx.opc.package import OpcPackage
+    from docx.oxml import parse_xml
 
     with damage():
-        body = docx.Document(io.BytesIO(file.data)).element.body
-    paragraphs: dict[Any, list[str]] = {}
-    for spare in list(body.iter("{*}Fallback", f"{_WORD}moveFrom")):  # each repeats text held elsewhere
-        spare.clear()
-    for node in body.iter(f"{_WORD}t", *_WORD_MARKS):
-        paragraph = next(node.iterancestors(f"{_WORD}p"), None)
-        paragraphs.setdefault(paragraph, []).append(_WORD_MARKS.get(node.tag) or node.text or "")
-    return Prose("\n\n".join(filter(None, ("".join(parts).strip() for parts in paragraphs.values()))))
+        part = OpcPackage.open(io.BytesIO(file.data)).main_document_part
+        root = part.element if hasattr(part, "element") else parse_xml(part.blob)  # one with macros has none
+    return Prose("\n\n".join(_visible(root)))
+
+
+def _inline(parts: list[Any]) -> str:
+    return "".join("\n" if x.kind == "line_break" else x.text or _inline(x.content or []) for x in parts)
+
+
+def _paragraphs(blocks: list[Any]) -> Iterator[str]:
+    for block in blocks:
+        yield block.text or _inline(block.content or [])
+        cells = [slot.cell for row in block.table.grid for slot in row if slot.cell] if block.table else []
+        for inner in (block, *cells, *(block.list.items if block.list else [])):
+            yield from _paragraphs(inner.blocks or [])
+
+
+def read_document(file: File) -> Prose:
+    """The text of `file`, which is DOC, RTF, ODT, EPUB, PPT or ODP."""
+    import anydoc
+
+    with damage():
+        try:
+            blocks = anydoc.to_document(file.data).blocks
+        except anydoc.EncryptedError as error:
+            raise TextvizError("ingest.locked") from error
+        except anydoc.ResourceLimitError as error:
+            raise TextvizError("ingest.too_complex", limit=error.limit) from error
+    texts = map(str.strip, _paragraphs(blocks))
+    return Prose("\n\n".join(x for x in texts if x not in ("", "*", "<number>")))  # a slide's number
 
 
 def _slide_lines(slide: Any) -> Iterator[str]:
-    for paragraph in slide.element.iter("{*}p"):  # also in groups and tables
-        yield "".join(node.text or " " for node in paragraph.iter("{*}t", "{*}br"))
+    yield from _visible(slide.element)
     if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame):
         yield from notes.text.splitlines()
 
