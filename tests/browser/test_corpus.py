@@ -1,8 +1,10 @@
 """The Corpus page, as a visitor uses it."""
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+import textviz as tv
 from benchmarks.browser import choose, press, serving, settle, visit
 from tests.ingest.making import CHINESE, ENGLISH, csv_text, zipped
 
@@ -85,3 +87,33 @@ def test_a_failed_upload_keeps_the_corpus(page, server):
     press(page, "Read it")
     shows(page, "4 documents")
     expect(page.locator(".tv-problem")).to_have_count(0)
+
+
+def test_columns_are_chosen_again_without_the_file_and_choices_are_kept(page, open_project):
+    questions = {"What went wrong?": ENGLISH * 2, "Any suggestions?": [*CHINESE, *["N/A"] * 5]}
+    open_project(tv.read(pd.DataFrame({**questions, "label": list("aabbbccc")})), "")
+    press(page, "Filter and tidy")
+    pick(page, "Merge or rename labels", "a (", "b (")
+    page.get_by_test_id("stMain").get_by_role("button", name="Merge", exact=True).click()
+    shows(page, "b → a")
+    pick(page, "Keep only documents with these labels", "a (")
+    press(page, "Documents")
+    shows(page, "5 documents")
+    choose(page, "Labels", "None")
+    shows(page, "8 documents")
+    choose(page, "Text", "Any suggestions?")
+    shows(page, "5 with no answer")
+    choose(page, "Labels", "label")
+    shows(page, "b → a")
+    page.get_by_role("button", name="Take back").last.click()
+    shows(page, "Only: a, b")
+    shows(page, "5 documents")
+
+
+def test_a_doubtful_encoding_is_chosen_by_its_preview(page, server):
+    visit(page, server.url)
+    content = csv_text([["text"], *zip(CHINESE * 5, strict=True)]).encode("gbk") + b"\x805 more"
+    drop(page, "t.csv", content, "Its encoding is in doubt")
+    page.get_by_test_id("stDataFrame").first.click(position={"x": 60, "y": 88})
+    shows(page, "16 documents")
+    shows(page, CHINESE[0])

@@ -59,6 +59,18 @@ SOUND = {
     "t.pdf": pdf([CHINESE]),
     "t.zip": zipped({"a/b.txt": "words", "c/中文.txt": "more"}, "gbk"),
     "t.csv.gz": gzip.compress(csv_text(TABLE).encode(), mtime=0),
+    "t.bib": b'@string{j="J"}\n@article{a,\n title={M{\\"u}ller 5% \\textit{x}}, journal=j}\n'
+    b'@misc{a,title="b"}',
+    "t.nbib": b"PMID- 1\nTI  - one\n      two\nMH  - *A, b/c\nLID - 10.1000/x [doi]\nPMID- 2\nAB  - more\n",
+    "t.vtt": b"WEBVTT\n\n0:01.0 --> 0:02.0\n<v A>one</v>\nB: two\n\n2\n0:03,0 --> 0:04,0\n>> three\n",
+    "t.mbox": b"From a 10:00 2024\nSubject: =?gbk?b?tec=?=\nDate: 4 Mar 2024 10:00 +0800\n"
+    b'Content-Type: multipart/mixed; boundary="b"\n\n--b\nContent-Type: text/html; charset=gbk\n'
+    b"\none\n--b--\n",
+    "uni.txt": b"One\nPaper\nMarch 4, 2024\nSection: a\nBody\nwords\nLoad-Date: b\nEnd of Document\n" * 2,
+    "old.txt": b"1 of 2 DOCUMENTS\n\nPaper\n\nMarch 4, 2024\n\nOne\n\nLENGTH: 1\n\nwords\n\n" * 2,
+    "q.csv": b"StartDate,EndDate,ResponseId,Q1\nStart,End,ID,Why?\n{a},{b},{c},{d}\n24/03/01,1,R,words\n",
+    "m.csv": "序号,信息,,内容\n,日期,类别,\n1,2021,甲,电梯坏了\n2,2022,乙,车位不够\n合计,,,2件\n".encode(),
+    "t.rtf": rb"{\rtf1\ansi one\par two}",
 }
 SYNTAX = [
     *'\n\r\t,;|"[]{}:<>/\\\x00 ',
@@ -91,9 +103,10 @@ def check(name, content):
         sizes = map(len, (corpus.labels, set(corpus.ids), corpus.dates, corpus.sources, corpus.metadata))
         assert set(sizes) == {len(corpus)} != {0}
         assert "".join(corpus.texts).encode() and fingerprint(corpus)
+        assert len(corpus.source_table()) == len(corpus) == len(corpus.rows)
 
 
-@settings(max_examples=400)
+@settings(max_examples=600)
 @given(st.sampled_from(sorted(SOUND)), NOISE, st.floats(0, 1), st.integers(0, 40), st.booleans())
 def test_any_bytes_end_in_a_corpus_or_a_message(name, noise, place, gap, alone):
     start = int(place * len(SOUND[name]))

@@ -52,9 +52,10 @@ def test_corpora_also_as_csv_and_excel(shared, name, tmp_path):
     assert (corpus.texts, corpus.labels, corpus.ids) == (texts, labels, list(table["id"]))
     table = table.map(lambda x: "; ".join(x) if isinstance(x, list) else x.replace("\r", "\n"))
     corpus = one("t.csv", csv_text([table.columns, *table.to_numpy()]))
-    assert (corpus.texts, corpus.labels) == (list(table["text"]), labels)
+    assert (list(corpus.column("text")), corpus.labels) == (list(table["text"]), labels)
     part = table[table["text"].str.len() < 30_000].iloc[::20]  # Excel's cells hold no more
     options = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
     part.to_excel(tmp_path / "t.xlsx", index=False, engine="xlsxwriter", engine_kwargs=options)
     corpus = tv.read(tmp_path / "t.xlsx")
-    assert (corpus.texts, corpus.labels) == (list(part["text"]), [labels[row] for row in part.index])
+    assert list(corpus.column("text")) == list(part["text"])
+    assert corpus.labels == [labels[row] for row in part.index]

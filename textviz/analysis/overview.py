@@ -1,27 +1,38 @@
 """A corpus at a glance: its lengths, labels, dates and duplicates, and the report of how it was read."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from textviz.ingest.cells import is_numeric, parse_numbers
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.decode import ENCODINGS
 from textviz.ingest.origin import FileReport, Origin
+from textviz.ingest.refine import Filter
 from textviz.wording import say
 
 _STEPS = np.array([1, 1.5, 2, 3, 5, 7])  # round numbers, about evenly spaced on a log scale
 _MOST_PERIODS = 70
+_PLAIN_NUMBER = re.compile(r"(-?(0|[1-9]\d{,8})(\.\d{1,3})?)?")  # not a code such as 007, or a long id
 
 
 @dataclass(frozen=True, eq=False)
 class Overview:
+    """What the Corpus page shows of a corpus."""
+
     lengths: pd.DataFrame  # low, high (characters, inclusive), documents
     labels: pd.DataFrame  # label, documents
     dates: pd.DataFrame  # period, documents; by day, month or year
     n_stray_dates: int  # outside the `usual_span`, and so not in `dates`
     median_length: int
     n_duplicates: int
+    n_no_answer: int
+    n_dated: int
+    span: tuple[
+        str, ...
+    ]  # the first and last period that any document has, strays too; one if they are equal
 
 
 def _lengths(lengths: np.ndarray) -> pd.DataFrame:
@@ -58,18 +69,41 @@ def _dates(dates: np.ndarray) -> tuple[pd.DataFrame, int]:
 
 
 def label_counts(corpus: Corpus) -> pd.DataFrame:
+    """label and documents, for `corpus`. Numbers come in their own order, and all else largest first."""
     rows = corpus.label_rows
-    return pd.DataFrame({"label": list(rows), "documents": [len(x) for x in rows.values()]})
+    table = pd.DataFrame({"label": list(rows), "documents": [len(x) for x in rows.values()]})
+    if is_numeric(table["label"]):
+        return table.iloc[np.argsort(parse_numbers(table["label"]), kind="stable")].reset_index(drop=True)
+    return table
 
 
 def overview(corpus: Corpus) -> Overview:
+    """The lengths, labels, dates, duplicates and non-answers of `corpus`."""
+    dates, n_strays = _dates(corpus.dates)
+    dated = corpus.dates[~np.isnat(corpus.dates)]
+    ends = [str(end)[: len(dates["period"][0])] for end in (dated.min(), dated.max())] if len(dated) else []
+    answers = corpus.lengths[~corpus.no_answer]
     return Overview(
         _lengths(corpus.lengths),
         label_counts(corpus),
-        *_dates(corpus.dates),
-        int(np.median(corpus.lengths)) if len(corpus) else 0,
+        dates,
+        n_strays,
+        int(np.median(answers)) if len(answers) else 0,
         int(corpus.is_duplicate.sum()),
+        int(corpus.no_answer.sum()),
+        len(dated),
+        tuple(dict.fromkeys(ends)),
     )
+
+
+def documents_table(corpus: Corpus, words: str = "") -> tuple[np.ndarray, pd.DataFrame]:
+    """The rows of `corpus` whose text holds `words`, and their table, in which numbers sort as numbers."""
+    rows = np.flatnonzero(Filter("", contains=words).keeps(corpus)) if words else np.arange(len(corpus))
+    table = (corpus.take(rows) if words else corpus).table(200)
+    for name in table.columns.drop(["id", "text"]):
+        if all(map(_PLAIN_NUMBER.fullmatch, table[name].unique())):
+            table[name] = pd.to_numeric(table[name].replace("", None), dtype_backend="numpy_nullable")
+    return rows, table
 
 
 def duplicates(corpus: Corpus) -> pd.DataFrame:
@@ -100,7 +134,15 @@ def report_table(origin: Origin, files: list[FileReport]) -> pd.DataFrame:
             remarks.append(say("corpus.was_split", unit=say(f"corpus.split_{file.split}")))
         text = " + ".join(origin.layouts[file.layout].text) if not file.skipped else ""
         encoding = ENCODINGS.get(file.encoding, file.encoding)
-        return file.name, file.format, encoding, text, file.documents, " ".join(remarks)
+        known = "" if file.skipped else origin.layouts[file.layout].name
+        return (
+            file.name,
+            f"{file.format} ({known})" if known else file.format,
+            encoding,
+            text,
+            file.documents,
+            " ".join(remarks),
+        )
 
     names = ["file", "file_format", "encoding", "text_column", "documents", "remarks"]
     return pd.DataFrame(map(row, files), columns=names)

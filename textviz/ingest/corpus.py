@@ -21,7 +21,7 @@ from textviz.wording import Note, say
 
 Labels = Iterable[Any]
 _SEVERAL = (list, tuple, set, frozenset, np.ndarray, pd.Series)
-_KEYWORDS = re.compile(r"(?i)key[ _]?words?$|关键[词字]|關鍵[詞字]")
+_KEYWORDS = re.compile(r"(?i)(?<!index )key[ _]?words?$|关键[词字]|關鍵[詞字]")
 
 
 def _listed(values: Any, name: str) -> list[Any]:
@@ -160,7 +160,10 @@ class Corpus(Summarised):
     def keywords(self) -> tuple[str, ...]:
         """The authors' keywords, sorted: all that the columns named like "Keywords" or "关键词" hold."""
         found: set[str] = set()
-        for name in filter(_KEYWORDS.search, self.columns):
+        names = list(filter(_KEYWORDS.search, self.columns))
+        if any(layout.name == "Web of Science" and "DE" in layout.columns for layout in self.origin.layouts):
+            names.append("DE")
+        for name in names:
             distinct = self.column(name).unique().tolist()
             separator = cells.guess_separator(distinct, plural=True)
             found.update(word for cell in distinct for word in cells.labels_in(cell, separator))
@@ -262,7 +265,7 @@ class Corpus(Summarised):
         places, dates = kept.tolist(), self.dates[kept]
         texts = [self.texts[row] for row in places]
         if opening is not None:
-            texts = [" ".join(text[: 4 * opening].split())[:opening] for text in texts]
+            texts = [" ".join(text[: 2 * opening].split())[:opening] for text in texts]
         columns = {
             "id": [self.ids[row] for row in places],
             "labels": ["; ".join(self.labels[row]) for row in places],
@@ -280,4 +283,6 @@ class Corpus(Summarised):
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         line = say("ingest.summary", documents=len(self), labels=len(self.label_rows))
+        if any(x.key.startswith("ingest.doubtful_encoding") for x in self.notes):
+            line += say("ingest.summary_doubt")
         return line, self.take(np.arange(min(len(self), 5))).table(80).iloc[:, :8]

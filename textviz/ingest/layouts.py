@@ -27,7 +27,7 @@ class Export:
     labels: Sequence[str] = ()  # the first that is filled, as for date and id
     date: Sequence[str] = ()
     id: Sequence[str] = ()
-    system: str = ""  # in a survey, the columns that are not questions
+    system: str = ""  # the columns that are neither labels nor questions
     unquoted: bool = False  # with tabs between its cells, a quote is only text
     second_row: str = ""  # a second header row "replaces" or "extends" the names of the questions
 
@@ -95,7 +95,8 @@ def guess_layout(
     export = export_of(list(sample))
     uses = _known(export, sample, columns) | _chosen(columns, options)
     system = matching(export.system, list(sample)) if export.system else []
-    asked = [name for name in sample if name not in system and (system or guess.is_question(name))]
+    survey = bool(system) and not export.text
+    asked = [name for name in sample if name not in system and (survey or guess.is_question(name))]
     questions = [name for name in asked if guess.is_open(name, sample[name])]
 
     def free(*others: str) -> Columns:
@@ -103,7 +104,7 @@ def guess_layout(
         return {name: cells for name, cells in sample.items() if name not in used}
 
     if "text" not in uses:
-        answers = {name: sample[name] for name in questions if name in free()} if system else {}
+        answers = {name: sample[name] for name in questions if name in free()} if survey else {}
         uses["text"] = ("text" if prose else guess.guess_text(answers or free(*system) or sample),)
     if "date" not in uses:
         uses["date"] = (guess.guess_date(free()),)

@@ -101,6 +101,12 @@ def read_table(source: Source) -> pd.DataFrame:
     return pd.DataFrame(tables[0].columns, dtype="str")
 
 
+def content_of(sources: Sequence[Source], name: str) -> bytes:
+    """The bytes of the file among `sources` that the load report calls `name`."""
+    with closing(Unpacker(limits.UNPACKED_BYTES).files(sources)) as files:
+        return next((file.data for file in files if file.name == name), b"")
+
+
 def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | None = None) -> Corpus:
     """The corpus of `sources`, read with `options`. Archives may unpack to `unpacked_bytes` in all."""
     check_split(options.split, options.length)

@@ -44,18 +44,19 @@ def sample(
     id: str | None = None,
     label_separator: str | None = None,
     day_first: bool | None = None,
+    year_first: bool | None = None,
     split: str | None = None,
     length: int | None = None,
 ) -> Corpus:
     """A sample corpus. `name` is "sotu", "hotline" or "nine_titles".
 
-    text, labels, date, id, label_separator, day_first, split, length: as for `read`
+    text, labels, date, id, label_separator, day_first, year_first, split, length: as for `read`
     """
     require_among("sample", name, SAMPLES)
     chosen = SAMPLES[name]
     options = ReadOptions.of(
         text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
-        split=split, length=length,
+        year_first=year_first, split=split, length=length,
     )  # fmt: skip
     corpus = read(DATA / "samples" / chosen.file, **chosen.reading | options.keywords())
     if name == "sotu":  # there is one address a year

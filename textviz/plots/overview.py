@@ -18,6 +18,7 @@ def _bars(title: str, **trace: object) -> go.Figure:
 
 
 def length_chart(lengths: pd.DataFrame) -> go.Figure:
+    """Bars for the `lengths` of an Overview."""
     chart = _bars(
         say("corpus.lengths"),
         x=[f"{low:,}" for low in lengths["low"]],
@@ -29,7 +30,8 @@ def length_chart(lengths: pd.DataFrame) -> go.Figure:
 
 
 def label_chart(labels: pd.DataFrame) -> go.Figure:
-    top = labels.head(SHOWN_LABELS)
+    """Bars for the largest `labels` of an Overview, in their order."""
+    top = labels.nlargest(SHOWN_LABELS, "documents").sort_index()
     chart = _bars(
         say(
             "corpus.largest_labels" if len(labels) > len(top) else "corpus.labels_chart",
@@ -54,6 +56,7 @@ def label_chart(labels: pd.DataFrame) -> go.Figure:
 
 
 def date_chart(dates: pd.DataFrame, n_strays: int = 0) -> go.Figure:
+    """Bars for the `dates` of an Overview, with a footnote on the `n_strays` that lie far outside."""
     first = dates["period"].iloc[0]
     unit, step = {4: ("%Y", "M12"), 7: ("%Y-%m", "M1")}.get(len(first), ("%Y-%m-%d", 86_400_000))
     chart = _bars(

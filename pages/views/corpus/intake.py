@@ -7,10 +7,10 @@ import streamlit as st
 
 from pages.parts import jobs, show, state
 from pages.parts.visitors import VISITOR_BYTES
+from pages.views.corpus import columns
 from textviz.commands.dashboard import launch
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.decode import ENCODINGS
 from textviz.ingest.files import natural
 from textviz.ingest.origin import ReadOptions
 from textviz.ingest.read import FilesError, load
@@ -37,6 +37,13 @@ def _open_sample(name: str) -> None:
     state.open_sample(name)
 
 
+def _undecoded(error: TextvizError) -> list[str]:
+    """The files that were refused for their encoding."""
+    report = error.report if isinstance(error, FilesError) else ()
+    causes = ("ingest.binary", "ingest.unknown_encoding")
+    return [file.name for file in report if file.skipped and file.skipped.key in causes]
+
+
 def _open(uploads: list[Upload], encoding: str | None = None) -> None:
     try:
         if len(uploads) == 1 and uploads[0][0].lower().endswith(".textviz"):
@@ -45,25 +52,20 @@ def _open(uploads: list[Upload], encoding: str | None = None) -> None:
             state.start(jobs.run(read_files, list(uploads), ReadOptions.of(encoding=encoding)))
             state.workspace().uploads = uploads
     except TextvizError as error:
-        causes = (
-            {x.skipped.key for x in error.report if x.skipped} if isinstance(error, FilesError) else set()
-        )
-        _reset((error.with_traceback(None), uploads if encoding or "ingest.binary" in causes else []))
+        _reset((error.with_traceback(None), uploads if encoding or _undecoded(error) else []))
     else:
         _reset()
     st.rerun()
 
 
-def _refusal(error: TextvizError, undecoded: list[Upload], key: str) -> None:
+def _refusal(error: TextvizError, uploads: list[Upload], key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(f"{error}\n{say('corpus.unchanged')}", "problem")
-        encoding = None if not undecoded else st.selectbox(
-            say("corpus.try_encoding"), ENCODINGS, None, format_func=ENCODINGS.__getitem__,
-            placeholder=say("app.choose"), key=f"{key}-encoding", width=200,
-        )  # fmt: skip
         st.button(say("corpus.dismiss"), on_click=_reset, type="tertiary", icon=":material/close:")
-    if encoding:
-        _open(undecoded, encoding)
+    if uploads:
+        name = next(iter(_undecoded(error)), uploads[0][0])
+        if encoding := columns.encoding_choice(list(uploads), name, f"{key}-encoding"):
+            _open(uploads, encoding)
 
 
 def _uploads(files: Any) -> list[Upload]:

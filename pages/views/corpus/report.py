@@ -1,4 +1,4 @@
-"""The load report. Changing a guess reads the files again."""
+"""The load report. Columns are chosen again from the corpus; other changes read the files again."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
+from pages.views.corpus import columns
 from pages.views.corpus.intake import read_files
 from textviz.analysis.overview import files_in_order, report_table
 from textviz.fingerprint import fingerprint
@@ -19,7 +20,8 @@ from textviz.ingest.samples import sample
 from textviz.ingest.split import LENGTH
 from textviz.wording import say
 
-SHOWN_FILES = 1_000
+_NEED_FILES = (*PER_FILE, "split", "length")
+_DOUBTS = ("ingest.doubtful_encoding", "ingest.unknown_encoding")
 
 
 class Guesses:
@@ -30,9 +32,9 @@ class Guesses:
         self._key, self._locked = key, locked
 
     def _draw(self, widget: Any, name: str, now: Any, **kwargs: Any) -> None:
-        label = f"corpus.{name}" if name in (*PER_FILE, "split", "length") else f"corpus.{name}_from"
-        key = f"{self._key}-{name}"
-        new = widget(say(label), help=say(f"{label}_help"), key=key, disabled=self._locked, **kwargs)
+        label = f"corpus.{name}" if name in _NEED_FILES else f"corpus.{name}_from"
+        key, locked = f"{self._key}-{name}", self._locked and name in _NEED_FILES
+        new = widget(say(label), help=say(f"{label}_help"), key=key, disabled=locked, **kwargs)
         if new != now:
             self.changed[name] = new
 
@@ -64,7 +66,7 @@ class Guesses:
 
 
 def _column_guesses(guesses: Guesses, layout: Layout) -> None:
-    columns = {"": say("corpus.none")} | {name: name for name in layout.columns}
+    named = {"": say("corpus.none")} | {name: name for name in layout.columns}
     text, labels, separator, date, ids = st.columns([3, 3, 2, 2, 2])
     with text:
         guesses.several("text", layout.text, layout.columns)
@@ -76,14 +78,26 @@ def _column_guesses(guesses: Guesses, layout: Layout) -> None:
         )
         guesses.one("label_separator", layout.label_separator, separators, accept_new_options=True)
     with date:
-        guesses.one("date", layout.date, columns)
+        guesses.one("date", layout.date, named)
     with ids:
-        guesses.one("id", layout.id, columns)
+        guesses.one("id", layout.id, named)
+
+
+def _date_order(guesses: Guesses, layout: Layout) -> None:
+    if layout.day_first is None and not layout.year_first:
+        return
+    orders = ("day", "month") if layout.year_first is None else ("day", "month", "year")
+    now = "year" if layout.year_first else "day" if layout.day_first else "month"
+    guesses.one("day_first", now, {order: say(f"corpus.{order}_first") for order in orders})
+    if order := guesses.changed.pop("day_first", None):
+        guesses.changed |= {"day_first": order == "day", "year_first": order == "year"}
 
 
 def _file_guesses(guesses: Guesses, file: FileReport, origin: Origin) -> None:
     with st.container(horizontal=True):
-        if file.encoding or (file.skipped and file.skipped.key == "ingest.binary"):
+        if origin.sample:  # its file is known to be read right
+            file = replace(file, encoding="", separator=None, header=None)
+        if file.encoding or (file.skipped and file.skipped.key in ("ingest.binary", *_DOUBTS)):
             guesses.one("encoding", file.encoding, ENCODINGS, accept_new_options=True)
         if file.separator is not None:
             separators = {"": say("corpus.none")} | {x: x for x in SEPARATORS} | {"\t": say("corpus.tab")}
@@ -93,10 +107,7 @@ def _file_guesses(guesses: Guesses, file: FileReport, origin: Origin) -> None:
         if len(file.sheets) > 1:
             guesses.one("sheet", file.sheet, {"": say("corpus.like_sheets")} | {x: x for x in file.sheets})
         if not file.skipped:
-            if (day_first := origin.layouts[file.layout].day_first) is not None:
-                guesses.one(
-                    "day_first", day_first, {True: say("corpus.day_first"), False: say("corpus.month_first")}
-                )
+            _date_order(guesses, origin.layouts[file.layout])
             guesses.one("split", file.split, {unit: say(f"corpus.split_{unit}") for unit in UNITS})
             if file.split == "length":
                 guesses.number("length", origin.options.length or LENGTH, 1)
@@ -119,21 +130,40 @@ def _options(origin: Origin, file: FileReport, changed: dict[str, Any], to_all: 
     return replace(old, **new)
 
 
-def _read_again(files: list[Any], origin: Origin, options: ReadOptions) -> None:
-    if origin.sample:
-        new = jobs.run(sample, origin.sample, **options.keywords())
-    else:
-        new = jobs.run(read_files, [str(x) if isinstance(x, Path) else x for x in files], options)
-    project = state.project()
-    state.change(loaded=new, refinement=project.refinement.carried(project.loaded, new))
-    st.rerun()
+def _apply(origin: Origin, file: FileReport, changed: dict[str, Any], to_all: bool) -> None:
+    options = _options(origin, file, changed, to_all)
+    if changed.keys().isdisjoint(_NEED_FILES):
+        columns.choose(**{name: getattr(options, name) for name in changed})
+    elif origin.sample:
+        columns.use(jobs.run(sample, origin.sample, **options.keywords()))
+    elif options != origin.options:
+        files = [str(x) if isinstance(x, Path) else x for x in columns.uploads()]
+        columns.use(jobs.run(read_files, files, options))
+
+
+def _is_doubtful(file: FileReport) -> bool:
+    return any(note.key in _DOUBTS for note in (*file.notes, file.skipped) if note)
+
+
+def doubts() -> None:
+    """Offers the encodings, with previews, for the first file whose encoding is in doubt."""
+    origin, files = state.project().loaded.origin, columns.uploads()
+    file = next(filter(_is_doubtful, files_in_order(origin)), None)
+    if not (file and files):
+        return
+    key = f"doubt-{state.workspace().id}-{fingerprint(origin)}"
+    box = st.expander(say("corpus.other_encodings"), key=key, on_change="rerun")
+    if box.open:
+        with box, show.problems():
+            if encoding := columns.encoding_choice(files, file.name, f"{key}-table"):
+                _apply(origin, file, {"encoding": encoding}, to_all=len(origin.report) == 1)
 
 
 def draw() -> None:
-    origin, uploads = state.project().loaded.origin, state.workspace().uploads or []
+    origin = state.project().loaded.origin
     if not origin.report:
         return show.text(say("corpus.no_report"), "note")
-    locked = not (origin.sample or (uploads and all(x.exists() for x in uploads if isinstance(x, Path))))
+    locked = not (origin.sample or columns.uploads())
     if locked:
         show.text(say("corpus.files_gone"), "note")
     form = st.container()
@@ -142,10 +172,9 @@ def draw() -> None:
         n_read = sum(not file.skipped for file in files)
         show.text(say("corpus.files_read", read=n_read, total=len(files)), "heading")
     clicked = show.table(
-        report_table(origin, files[:SHOWN_FILES]),
+        report_table(origin, files),
         say("corpus.view_report"),
         select=len(files) > 1,
-        whole=lambda: report_table(origin, files),
         column_config={"remarks": st.column_config.TextColumn(width="large")},
     )
     file = files[clicked] if clicked is not None else next(x for x in files if not x.skipped)
@@ -162,8 +191,6 @@ def draw() -> None:
         show.notes(filter(None, [file.skipped, *file.notes]))
         if guesses.changed.get("text") == []:
             show.text(say("corpus.choose_text"), "note")
-        elif (
-            guesses.changed and (options := _options(origin, file, guesses.changed, to_all)) != origin.options
-        ):
+        elif guesses.changed:
             with show.problems():
-                _read_again(uploads, origin, options)
+                _apply(origin, file, guesses.changed, to_all)

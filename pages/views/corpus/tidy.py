@@ -11,6 +11,7 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from textviz.analysis.overview import label_counts
 from textviz.fingerprint import fingerprint
+from textviz.ingest.cells import is_numeric, parse_numbers
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.language import LANGUAGES
 from textviz.ingest.origin import UNITS
@@ -37,7 +38,7 @@ def _labels() -> None:
     show.text(say("columns.labels"), "heading")
     if counts.empty:
         return show.text(say("corpus.no_labels"), "caption")
-    sizes = dict(counts.head(MOST_CHOICES).itertuples(index=False))
+    sizes = dict(counts.nlargest(MOST_CHOICES, "documents").sort_index().itertuples(index=False))
     # A chosen label stays on offer when other filters leave it no documents.
     sizes |= dict.fromkeys((x for x in (*now.with_labels, *now.dropped_labels) if x not in sizes), 0)
 
@@ -75,8 +76,8 @@ def _dates(loaded: Corpus) -> None:
         column.date_input(
             say(f"corpus.{name}"),
             getattr(now, name) if len(getattr(now, name)) == 10 else end,
-            date(1, 1, 1) if getattr(now, name) else ends["since"],
-            date(9999, 12, 31) if getattr(now, name) else ends["until"],
+            date.min,
+            date.max,
             key=key,
             on_change=store,
             format="YYYY-MM-DD",
@@ -86,16 +87,18 @@ def _dates(loaded: Corpus) -> None:
 
 def column_values(loaded: Corpus, column: str) -> tuple[dict[str, int], bool]:
     """The count of each value, where there are few enough to choose from, and whether all are numbers."""
-    counts = loaded.metadata[column].value_counts()
-    numeric = pd.to_numeric(counts.index.drop("", errors="ignore").to_series(), errors="coerce").notna().all()
+    cells = loaded.column(column)
+    counts, numeric = cells.value_counts(), is_numeric(cells)
+    if numeric:
+        counts = counts.iloc[np.argsort(parse_numbers(counts.index.to_series()), kind="stable")]
     few = len(counts) <= (12 if numeric else MOST_CHOICES) and counts.index.str.len().max() <= 200
     return counts.to_dict() if few else {}, bool(numeric)
 
 
 def _column_filter(loaded: Corpus) -> None:
-    column = controls.select(
-        "corpus.filter_column", ["", *loaded.metadata], names=lambda x: x or say("columns.text")
-    )
+    texts = [layout.text for layout in loaded.origin.layouts]
+    others = [name for name in loaded.columns if (name,) not in texts]
+    column = controls.select("corpus.filter_column", ["", *others], names=lambda x: x or say("columns.text"))
     counts, numeric = jobs.run(column_values, loaded, column) if column else ({}, False)
     now = state.project().refinement
     key = f"filter-{fingerprint((column, now.filters))}"

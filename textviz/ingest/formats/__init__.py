@@ -13,7 +13,9 @@ from textviz.ingest.layouts import catalogue
 _OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 _BINARY = {"pdf", "docx", "docm", "pptx", "xlsx", "xlsm", "xlsb", "ods", "odt", "epub", "parquet", "zip"}
 _HTML = re.compile(r"(?is)(<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(!doctype html|html|head|body)\b")
-_ELEMENTS = re.compile(r"(?s)<([A-Za-z][\w:-]*)[^<>]*>\s*\n.*?^</\1>\s*$", re.MULTILINE)  # over several lines
+_ELEMENTS = re.compile(
+    r"<([A-Za-z][\w:-]*)[^<>]*>[ \t]*\n\s*<[A-Za-z]"
+)  # a tag alone on its line, then another
 _HTML_BLOCKS = ("div", "p", "table", "ul", "ol", "article", "section")
 
 

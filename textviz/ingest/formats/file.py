@@ -169,7 +169,7 @@ def written(cell: Any) -> str:
     if cell is None or pd.isna(cell) is True:
         return ""
     if isinstance(cell, float | np.floating):
-        return f"{Decimal(f'{cell:.15g}'):f}" if 1e15 <= abs(cell) < 1e30 else f"{cell:.15g}"
+        return f"{Decimal(f'{cell:.15g}'):f}" if 1e15 <= abs(float(cell)) < 1e30 else f"{cell:.15g}"
     if isinstance(cell, datetime):
         return cell.isoformat(" ")[:19].removesuffix(" 00:00:00")
     return cell.decode("utf-8", "replace") if isinstance(cell, bytes) else str(cell)

@@ -52,7 +52,7 @@ def _header(message: Message, name: str) -> str:
 
 def _body(part: Message) -> str:
     """Of alternatives the first with any text, which is the plain one. Attachments are left out."""
-    content = part.get_payload(decode=not part.is_multipart())
+    content = part.get_payload() if part.is_multipart() else part.get_payload(decode=True)
     if part.get_content_disposition() == "attachment":
         return ""
     if isinstance(content, list):
@@ -78,7 +78,7 @@ def read_mail(file: File) -> Columns | Prose:
     file.facts["format"] = "mbox" if len(parts) > 1 else "EML"
     if len(parts) > 1:
         parts = [part.replace(b"\n>From ", b"\nFrom ") for part in parts if part]
-    rows = []
+    rows: list[dict[str, str]] = []
     for part in parts:
         progress.report(len(rows) / len(parts))
         rows.append(_message(part))

@@ -200,5 +200,8 @@ def read_parquet(file: File) -> Columns:
         if sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)) > limits.FILE_BYTES:
             raise limits.LimitError("ingest.too_large", name=file.name, limit=limits.FILE_BYTES // 10**6)
         # As dictionaries, so that a text that is stored once for many rows is also held once.
-        table = parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=about.schema.names).read()
+        paths = [about.schema.column(n).path for n in range(about.num_columns)]
+        table = parquet.ParquetFile(
+            io.BytesIO(file.data), read_dictionary=[x for x in paths if "." not in x]
+        ).read()
         return frame_columns(table.flatten().to_pandas(integer_object_nulls=True))[0]

@@ -1,5 +1,6 @@
 """Exports of papers and news: tagged records, BibTeX by bibtexparser, and many articles in one file."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ class Dialect:
     tags: dict[str, str]  # for each column, its tags, with commas between
     keyword: str = "(.*)"  # a pattern for the part of a keyword that is kept
     between_keywords: str = ";"
+    commas_within: bool = False  # of keywords
 
     def tags_of(self, column: str) -> list[str]:
         return self.tags.get(column, "").split(",")
@@ -102,6 +104,8 @@ def _row(record: Record, dialect: Dialect) -> dict[str, str]:
         elif name == "keywords":
             words = (x.strip() for x in re.split(f"[;；{dialect.between_keywords}]", ";".join(values[0])))
             row[name] = "; ".join(dict.fromkeys(re.sub(dialect.keyword, r"\1", x) for x in words if x))
+            if dialect.commas_within and "," in row[name] and ";" not in row[name]:
+                row[name] += ";"  # or its comma would be taken for the separator
         else:
             row[name] = (" " if name in _PROSE else "; ").join(x.strip(";； ") for x in values[0])
     return row
@@ -121,6 +125,7 @@ def read_bibtex(file: File) -> Columns:
     from bibtexparser.model import Entry, ParsingFailedBlock
     from pylatexenc.latex2text import LatexNodes2Text
 
+    logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # broken entries are in the report
     latex = LatexNodes2Text()
 
     @cache

@@ -1,0 +1,95 @@
+"""The line that shows which columns are in use and changes them, and the choice of an encoding."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.parts import jobs, show, state
+from textviz.fingerprint import fingerprint
+from textviz.ingest.assemble import choose_columns
+from textviz.ingest.corpus import Corpus
+from textviz.ingest.decode import previews
+from textviz.ingest.files import Source
+from textviz.ingest.origin import Layout
+from textviz.ingest.read import content_of
+from textviz.wording import say
+
+
+def use(new: Corpus) -> None:
+    """Puts `new`, which is the loaded corpus read another way, in its place."""
+    project = state.project()
+    state.change(loaded=new, refinement=project.refinement.carried(project.loaded, new))
+    st.rerun()
+
+
+def choose(**choices: Any) -> None:
+    """Takes other columns, as `choose_columns` does."""
+    use(jobs.run(choose_columns, state.project().loaded, **choices))
+
+
+def uploads() -> list[Source]:
+    """The project's files, or none if they are no longer to be had."""
+    files = state.workspace().uploads or []
+    return files if all(file.exists() for file in files if isinstance(file, Path)) else []
+
+
+def encoding_choice(files: list[Source], name: str, key: str) -> str | None:
+    """Shows how the file `name` among `files` reads in each encoding, and returns the one that is clicked."""
+    table = previews(content_of(files, name))
+    show.text(say("corpus.choose_encoding", name=name), "caption")
+    headings = {x: say(f"columns.{x}") for x in table}
+    event = st.dataframe(
+        table.rename(columns=headings),
+        hide_index=True,
+        height=180,
+        key=key,
+        on_select="rerun",
+        selection_mode="single-cell",
+        column_config={headings["preview"]: st.column_config.Column(width="large")},
+    )
+    return next((table.index[row] for row, _ in event.selection.cells), None)
+
+
+def _choices(use: str, layout: Layout) -> dict[tuple[str, ...], str]:
+    """A survey's open questions come first, each alone and then all together."""
+    if use != "text":
+        return {(): say("corpus.none")} | {(name,): name for name in layout.columns}
+    choices: dict[tuple[str, ...], str] = {(name,): name for name in layout.questions}
+    if len(layout.questions) > 1:
+        choices[layout.questions] = say("corpus.all_questions", count=len(layout.questions))
+    return choices | {(name,): name for name in layout.columns}
+
+
+def draw() -> None:
+    loaded = state.project().loaded
+    layouts = loaded.origin.layouts
+    if not layouts or layouts[0].columns == ("text", "title", "date"):  # one text file has nothing to choose
+        return
+    layout, changed = layouts[0], {}
+    in_use = {"text": layout.text, "labels": layout.labels, "date": (layout.date,) if layout.date else ()}
+    key = f"use-{state.workspace().id}-{fingerprint((layouts, state.project().refinement))}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="columns-in-use"):
+        for name, now in in_use.items():
+            choices = _choices(name, layout)
+            choices.setdefault(now, " + ".join(now))
+            label = say(f"corpus.{name}_from")
+            st.markdown(label, width="content")
+            chosen = st.selectbox(
+                label,
+                choices,
+                list(choices).index(now),
+                format_func=choices.__getitem__,
+                key=f"{key}-{name}",
+                label_visibility="collapsed",
+                width={"text": 330, "labels": 230, "date": 170}[name],
+            )
+            if chosen != now:
+                changed[name] = "".join(chosen) if name == "date" else chosen
+        if len(layouts) > 1:
+            show.text(say("corpus.other_layouts"), "caption")
+        elif layout.name:
+            show.text(say("corpus.known_layout", name=layout.name), "caption")
+    if changed:
+        with show.problems():
+            choose(**changed)
