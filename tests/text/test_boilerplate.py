@@ -3,7 +3,7 @@ import random
 import pytest
 
 import textviz as tv
-from textviz.text.lemmas import default_stop_words
+from textviz.text.languages import language
 
 DISCLAIMER = "This message is confidential and intended solely for the named recipient."
 NOTICE = "本站文章纯属作者个人观点，仅供读者参考，文责自负。"
@@ -84,7 +84,7 @@ def test_real_topics_hold_no_markup_or_header(real, name, n_topics):
     terms = tv.preprocess(real(name))
     model = tv.lda(terms, n_topics=n_topics)
     assert not {word for k in range(n_topics) for word in model.top_words(k)} & (
-        FIELDS | default_stop_words()
+        FIELDS | language("en").stop_words
     )
     for row in range(0, len(terms), 97):
         assert [x.word for x in terms.spans(row, terms.vocabulary)] == terms.tokens(row)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import textviz as tv
 from textviz.text import chinese
 from textviz.text.characters import simplified
-from textviz.text.segment import segment
+from textviz.text.segment import Tokeniser
 
 RUN = re.compile("[\u4e00-\u9fd5]+")
 REPEAT = re.compile(r"(.)\1\1|(.{2,6})\2")  # jieba lets unknown words straddle these
@@ -22,13 +22,16 @@ def jieba(tmp_path_factory):
         import jieba
     tokenizer = jieba.Tokenizer()
     tokenizer.tmp_dir = tmp_path_factory.mktemp("jieba")
+    tokenizer.initialize()
+    for word in [x for x, count in tokenizer.FREQ.items() if x[0] == "很" and len(x) > 2 and count <= 3]:
+        tokenizer.FREQ[word] = 0
     return tokenizer
 
 
 def assert_same_cut(jieba, texts):
     runs = (simplified(simplified(run)) for text in texts for run in RUN.findall(text))
     text = " ".join(run for run in runs if not REPEAT.search(run))
-    stream = segment([text], "words", ())
+    stream = Tokeniser("words").segment([text])
     assert [stream.forms[i] for i in stream.batches[0][:-1]] == [x for x in jieba.cut(text) if x != " "]
 
 

@@ -27,7 +27,7 @@ def test_user_words_do_not_reach_another_corpus(words):
 
 
 def test_a_user_word_is_not_lemmatised(words):
-    assert words("AIDS aid", user_words=["AIDS"]) == ["aids", "aid"]
+    assert words("AIDS aid", user_words=["AIDS"]) == ["AIDS", "aid"]
 
 
 def test_the_longest_phrase_wins(words):
@@ -88,7 +88,7 @@ def test_synonyms(prepare, words):
 
 
 def test_kept_words(words):
-    assert words("WHO 猫 737 fire", keep_words=["WHO", "猫", "737"]) == ["who", "猫", "737", "fire"]
+    assert words("WHO 猫 737 fire", keep_words=["WHO", "猫", "737"]) == ["WHO", "猫", "737", "fire"]
     assert words("the fire", default_stop_words=False) == ["the", "fire"]
 
 
@@ -104,7 +104,7 @@ def test_synonym_lines():
 def test_changes_do_not_segment_again(prepare, monkeypatch):
     texts = ["苹果手机 cats", "苹果电脑 dogs"]
     prepare(*texts)
-    monkeypatch.setattr(preprocess, "segment", None)
+    monkeypatch.setattr(preprocess, "Tokeniser", None)
     terms = prepare(*texts, labels=["a", "b"], stop_words=["苹果"], synonyms={"cat": "dog"}, min_docs=2)
     assert terms.vocabulary == ["dog"]
 

@@ -80,7 +80,7 @@ def test_the_same_terms_in_any_batches_on_any_cores(monkeypatch):
 
 def test_places_are_stored_and_not_found_again(prepare, monkeypatch):
     terms = prepare(*[f"From: Desk\nThe landing on runway{i} was hard and rough" for i in range(30)])
-    monkeypatch.setattr(segment, "_cut", None)
+    monkeypatch.setattr(segment.Tokeniser, "segment", None)
     spans = terms.spans(3)
     assert [x.word for x in spans] == ["landing", "runway3", "hard", "rough"]
     assert replace(terms).spans(3) == pickle.loads(pickle.dumps(terms)).spans(3) == spans

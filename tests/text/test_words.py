@@ -29,7 +29,7 @@ import textviz as tv
         ("cafe\u0301 CAFÉ ﬁre", "café café fire"),
         ("U.S. AT&T Wi-Fi boundary-layer 买T恤", "u.s at&t wi-fi boundary layer t恤"),
         ("的 没有 已经 the don't don’t It's fire system bill", "fire system bill"),
-        ("737 1990s 3.14 第三条 两个 XXX 三星 5G", "三星 5g"),
+        ("737 1990s 3.14 第三条 两个 三星 5G", "三星 5g"),
         # Cleaning keeps content.
         ("%E6%9D%8E%E7%99%BD green%20tea", "李白 green tea"),
         ("caf&eacute; &#26446;&#x767D; R&amp;D", "café 李白 r&d"),

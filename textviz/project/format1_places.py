@@ -16,9 +16,11 @@ import numpy as np
 from textviz import progress
 from textviz.text import lemmas
 from textviz.text.characters import END, string
-from textviz.text.segment import compact, segment
+from textviz.text.languages import language
+from textviz.text.segment import Tokeniser, compact
 from textviz.text.settings import WordLists
 from textviz.text.terms import Terms
+from textviz.text.wordlists import packaged
 
 # Format 1 stored a word as 不X where the text has one of these, perhaps a word of degree, and X.
 _NEGATORS = ("不", "不太", "不够", "不怎么", "从不", "从来不", "绝不", "决不", "毫不", "永不")
@@ -41,17 +43,17 @@ class _Pieces:
         self.changed: dict[str, str] = {}  # each form that was stored as another word
 
     def _code(self, form: str) -> int:
-        word = form
-        if form not in self._stored and "a" <= form < "\u0250":
-            base = lemmas.lemma(form) if self._lemmatise else form.removesuffix("'s")
-            word = self._choices.get(form) or self._choices.get(base, base)
-            if word != form:
-                self.changed[form] = word
+        word = small = form.lower()
+        if small not in self._stored and "a" <= small < "\u0250":
+            base = lemmas.lemma(small) if self._lemmatise else small.removesuffix("'s")
+            word = self._choices.get(small) or self._choices.get(base, base)
+            if word != small:
+                self.changed[small] = word
         return self._codes.setdefault(word, len(self._codes) % _CODES)
 
     def of(self, texts: Sequence[str]) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         """For each text: its pieces, without line ends, and where each starts and ends."""
-        stream = segment(texts, "characters", ())
+        stream = Tokeniser("characters").segment(texts)
         codes = np.array(list(map(self._code, stream.forms)), np.uint32)
         for ids, starts, widths in zip(stream.batches, stream.starts, stream.widths, strict=True):
             kept = stream.initials[ids] != ord("\n")
@@ -181,8 +183,23 @@ def with_places(terms: Terms) -> Terms:
                 start = np.maximum.accumulate(np.where(past > 0, starts[first], 0))
                 places[side][:, slices[side]] = start, np.where(past > 0, ends[past - 1] - start, 0)
     body, repeats = ({"starts": compact(starts), "widths": compact(widths)} for starts, widths in places)
-    stop_words = (lemmas.default_stop_words() - set(terms.lexicon)) | set(terms.removed.stop_words)
-    resolved = WordLists(
-        stop_words=sorted(stop_words), forms=list(pieces.changed), lemmas=list(pieces.changed.values())
+    settings = replace(terms.settings, new_words=False, mentions=True)
+    removed = replace(terms.removed, **repeats)
+    return replace(terms, **body, settings=settings, removed=removed, lists=_lists(terms, pieces.changed))
+
+
+def _lists(terms: Terms, changed: dict[str, str]) -> WordLists:
+    """The lists under which a query gives the stored words. Format 1 negated only Chinese, and only with 不."""
+    assert terms.removed
+    built_in = language("en").stop_words | language("zh").stop_words
+    if terms.settings.default_stop_words:
+        built_in = built_in.difference(terms.lexicon).union(terms.removed.stop_words)
+    negators = [" ".join(line) for line in (("不", *_NEGATORS), ("不+", "不是"), ("~", *_DEGREES))]
+    return WordLists(
+        stop_words=sorted(built_in),
+        negators=negators if terms.settings.negation and terms.settings.unit == "words" else [],
+        short_words=list(packaged("short_adjectives")),
+        mixed_words=list(packaged("mixed")),
+        forms=list(changed),
+        lemmas=list(changed.values()),
     )
-    return replace(terms, **body, removed=replace(terms.removed, **repeats), lists=resolved)

@@ -1,18 +1,26 @@
-"""Treats further text as a corpus was treated: a document to highlight, a query, a text to fold in."""
+"""Reads further text as a corpus was read: the user's lists, a query, a text to fold in."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from textviz.text.applier import CONTINUED, Applier, Words
+from textviz.han import HAN
 from textviz.text.boilerplate import Boilerplate, Reader
-from textviz.text.characters import END
-from textviz.text.rules import Rules, words_of
-from textviz.text.segment import Stream, segment
+from textviz.text.characters import LETTER, characters, fold
+from textviz.text.lemmas import lemmatiser
+from textviz.text.negation import Negators
+from textviz.text.rules import CONTINUED, Applier, Rules, Words
+from textviz.text.segment import Stream, Tokeniser
 from textviz.text.settings import TextSettings, WordLists
+from textviz.text.wordlists import dictionary_entry
 from textviz.threads import in_turns
+
+_is_wordlike = re.compile(r"[^\W_]").search
+_LONGEST_COMPOUND = 12
 
 
 class Placed(NamedTuple):
@@ -22,57 +30,135 @@ class Placed(NamedTuple):
     tokens: np.ndarray  # places in `names`, before synonyms and stop words
     words: np.ndarray  # places in `names`; negative for a symbol or stop word
     stopped: np.ndarray
-    aside: np.ndarray  # inside boilerplate
+    in_boilerplate: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Analyser:
-    def __init__(
-        self, settings: TextSettings, lists: WordLists, choices: Mapping[str, str], boilerplate: Boilerplate
-    ) -> None:
-        self.settings, self.lists, self.boilerplate = settings, lists, boilerplate
-        self.choices = {**choices, **dict(zip(lists.forms, lists.lemmas, strict=True))}
+    settings: TextSettings
+    lists: WordLists
+    lemmas: Mapping[str, str]  # the word for each form that the corpus decided on
+    known: Container[str]  # the corpus's words, each of which stands for itself
+    boilerplate: Boilerplate
+
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return Tokeniser.of(self.settings.cutting, self.lists)
+
+    def _words(self, stream: Stream) -> Words:
+        lemma, decided = lemmatiser(self.lists.languages, self.settings.lemmas), self.lemmas.get
+
+        def word(form: str) -> str:
+            if form in self.lemmas or form in self.known:
+                return decided(form, form)
+            if form != form.lower():
+                plain = form.removesuffix("'s")
+                return plain if plain in self.lists.acronyms else word(form.lower())
+            return decided(base := lemma(form), base)
+
+        alphabetic = np.flatnonzero(characters().kind[stream.initials] == LETTER).tolist()
+        return Words(stream, {stream.forms[i]: word(stream.forms[i]) for i in alphabetic})
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules.of(self.settings, self.lists, self.choices)
+        """The lists as they are read in text, so that any case, script or inflection of a word matches."""
+        settings, lists = self.settings, self.lists
+        negators = Negators.of(tuple(lists.negators)) if lists.negators else None
+        plain = Rules(
+            negators, settings.min_length, lists.short_words, frozenset(lists.stop_words),
+            settings.default_stop_words,
+        )  # fmt: skip
+        user_words = [dictionary_entry(line)[0] for line in settings.user_words]
+        pairs = [word for pair in settings.synonyms for word in reversed(pair)]
+        entries = [*user_words, *pairs, *settings.keep_words, *settings.stop_words, *lists.keywords]
+        typed, phrases = dict[str, str](), dict[tuple[str, ...], str]()
+        for entry, pieces in self._pieces(entries, plain):
+            if len(pieces) > 1 and any(map(_is_wordlike, pieces)):
+                typed[entry] = phrases.setdefault(pieces, fold(entry, simplify=self.tokeniser.simplify))
+            elif pieces:
+                typed[entry] = pieces[0]
 
-    def _applier(self, stream: Stream) -> Applier:
-        return Applier(Words.group(words_of(stream, self.settings, self.choices)), self.rules, stream.batches)
+        def words(entries: Iterable[str]) -> set[str]:
+            return {typed[entry] for entry in entries if entry in typed}
 
-    def _aside(self, stream: Stream) -> list[np.ndarray]:
-        if not len(self.boilerplate):
-            return [np.zeros(len(ids), bool) for ids in stream.batches]
-        reader = Reader(stream, self.settings.unit)
-        return list(
-            in_turns(lambda ids: reader.mask(ids, reader.stretches(ids), self.boilerplate), stream.batches)
+        steps = {typed[a]: typed[b] for a, b in settings.synonyms if a in typed and b in typed}
+        synonyms = {word: _last(word, steps) for word in steps}
+        compounds = [x for x in words(lists.keywords) if len(x) == len(HAN.findall(x)) <= _LONGEST_COMPOUND]
+        return replace(
+            plain,
+            phrases=phrases,
+            compounds=sorted(compounds),
+            synonyms=synonyms,
+            stopped=words(settings.stop_words),
+            kept=words(settings.keep_words),
+            named={word for word in words(user_words) if len(word) > 1} | set(synonyms.values()),
+            typed=typed,
         )
+
+    def _pieces(self, entries: list[str], plain: Rules) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Cuts each entry as text is cut. A negated word is one piece, in its usual spelling."""
+        entries = list(filter(_is_wordlike, dict.fromkeys(entries)))
+        if not entries:
+            return
+        stream = self.tokeniser.segment(entries)
+        words = self._words(stream)
+        applier = Applier(words, plain, stream.batches)
+        apart = words.of_form[np.concatenate(stream.batches)].tolist()
+        joined = np.concatenate([applier.tokens(batch) for batch in range(len(stream.batches))]).tolist()
+        start = 0
+        for entry in entries:
+            end = apart.index(applier.end, start)
+            whole = [token for token in joined[start:end] if token != CONTINUED]
+            pieces = (applier.names[i] for i in (whole if len(whole) == 1 else apart[start:end]))
+            yield entry, tuple(piece for piece in pieces if piece != "\n")
+            start = end + 1
+
+    def _read(self, texts: Sequence[str]) -> tuple[Stream, Applier, list[np.ndarray]]:
+        """The texts' stream, the rules for it, and which of its tokens are in boilerplate."""
+        stream = self.tokeniser.segment(texts)
+        applier = Applier(self._words(stream), self.rules, stream.batches)
+        if not len(self.boilerplate):
+            return stream, applier, [np.zeros(len(ids), bool) for ids in stream.batches]
+        reader = Reader(stream, self.settings.unit)
+        masks = in_turns(
+            lambda ids: reader.mask(ids, reader.stretches(ids), self.boilerplate), stream.batches
+        )
+        return stream, applier, list(masks)
 
     def place(self, text: str) -> Placed:
-        stream = segment([text], self.settings.unit, self.settings.user_words)
-        applier = self._applier(stream)
-        tokens = applier.tokens(stream.batches[0])
+        """The tokens of `text`, and their places in it."""
+        stream, applier, masks = self._read([text])
+        tokens, starts = applier.tokens(0), stream.starts[0].astype(int)
+        in_boilerplate = ~applier.outside(tokens, masks[0])
         firsts = np.flatnonzero(tokens != CONTINUED)
-        starts = stream.starts[0].astype(int)
-        starts, ends = starts[firsts[:-1]], (starts + stream.widths[0])[firsts[1:] - 1]
-        tokens, aside = tokens[firsts[:-1]], self._aside(stream)[0][firsts[:-1]]
-        return Placed(
-            applier.names, tokens, applier.outcome()[tokens], applier.stopped[tokens], aside, starts, ends
-        )
+        ends, firsts = (starts + stream.widths[0])[firsts[1:] - 1], firsts[:-1]
+        tokens = tokens[firsts]
+        words, stopped = applier.outcome[tokens], applier.stopped[tokens]
+        return Placed(applier.names, tokens, words, stopped, in_boilerplate[firsts], starts[firsts], ends)
 
     def number(
         self, texts: Sequence[str], word_ids: Mapping[str, int], boilerplate: bool
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The texts' known words, as the `token_ids` and `offsets` of Terms."""
+        """The words of `texts` that are in `word_ids`, as the `token_ids` and `offsets` of Terms."""
         from textviz.text.tally import gathered, joined  # numba is slow to import
 
-        stream = segment(texts, self.settings.unit, self.settings.user_words)
-        applier = self._applier(stream)
+        stream, applier, masks = self._read(texts)
         place = np.array([*(word_ids.get(name, -1) for name in applier.names), -1], np.int32)
-        outcome, end = place[applier.outcome()], applier.words.ids[chr(END)]
-        found = joined(
-            gathered(stream, batch, applier.tokens(stream.batches[batch]), ~aside | boilerplate, outcome, end)
-            for batch, aside in enumerate(self._aside(stream))
-        )
+        outcome, batches = place[applier.outcome], []
+        for batch, mask in enumerate(masks):
+            tokens = applier.tokens(batch)
+            chosen = applier.outside(tokens, mask) | boilerplate
+            batches.append(gathered(stream, batch, tokens, chosen, outcome, applier.end))
+        found = joined(batches)
         return found["token_ids"], found["offsets"]
+
+
+def _last(word: str, steps: dict[str, str]) -> str:
+    """The end of a chain of synonyms; of a circle, its alphabetically first word."""
+    seen: dict[str, int] = {}
+    while word in steps and word not in seen:
+        seen[word] = len(seen)
+        word = steps[word]
+    return min(list(seen)[seen[word] :]) if word in seen else word

@@ -12,7 +12,8 @@ import numpy as np
 
 from textviz import progress
 from textviz.text import characters
-from textviz.text.segment import Stream, segment
+from textviz.text.rules import covered
+from textviz.text.segment import Stream, Tokeniser
 from textviz.text.wordlists import packaged
 from textviz.threads import in_turns
 
@@ -135,7 +136,8 @@ class Reader:
         is_word, firsts = roles == _WORD, np.append(0, np.flatnonzero(roles == _END)[:-1] + 1)
         sizes = stretches.doc_keys & _COUNT
         certain = known.certain[which[hits]]
-        # What is certain must leave a few words; with the rest, a third of those must be left.
+        # Never remove so much that a document keeps fewer than three words. Boilerplate that is not certain
+        # stays too if it is over two thirds of what is left.
         for some, share in ((hits[certain], 0), (hits[~certain], 1 / 3)):
             least = np.maximum(3, share * sizes)
             tried = mask | _covered(stretches, some, len(ids))
@@ -147,16 +149,15 @@ class Reader:
 
 
 def _covered(stretches: Stretches, chosen: np.ndarray, n_tokens: int) -> np.ndarray:
-    starts, sizes = stretches.starts[chosen], stretches.ends[chosen] - stretches.starts[chosen]
     mask = np.zeros(n_tokens, bool)
-    mask[np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)] = True
+    mask[covered(stretches.starts[chosen], stretches.ends[chosen])] = True
     return mask
 
 
 @cache
 def _keys_of(word_list: str, unit: str, chinese: bool) -> np.ndarray:
     """The Chinese entries are cut only when needed, since that loads the dictionary."""
-    stream = segment([word for word in packaged(word_list) if chinese or word.isascii()], unit, ())
+    stream = Tokeniser(unit).segment([word for word in packaged(word_list) if chinese or word.isascii()])
     reader, ids = Reader(stream, unit), stream.batches[0]
     return np.unique(np.diff(np.cumsum(reader.values[ids])[reader.roles[ids] == _END], prepend=0))
 

@@ -1,5 +1,6 @@
 """What each code point is and what it is folded to: plain widths (NFKC), small letters, simplified script."""
 
+import re
 import unicodedata
 from functools import cache
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import opencc
 
 from textviz.han import HAN_BLOCKS
 from textviz.text.clean import TAIL
+from textviz.text.wordlists import jieba_file
 
 SPACE, SKIPPED, SYMBOL, LETTER, DIGIT, HAN = range(6)
 # Control characters are folded to spaces, which frees their codes to stand for these.
@@ -72,9 +74,28 @@ def _converter() -> opencc.OpenCC:
     return opencc.OpenCC("t2s")
 
 
+@cache
+def _words_with_zhu() -> frozenset[str]:
+    """The words of two characters that jieba has oftener with 著 than with 着: 著名, 土著."""
+    listed = re.findall(r"\n(.[著着]|[著着].) (\d+)", jieba_file("dict.txt").read_text("utf-8"))
+    counts = {word: int(count) for word, count in listed}
+    return frozenset(word for word in counts if counts[word] > counts.get(word.replace("著", "着"), 0))
+
+
+def taiwan_zhe(codes: np.ndarray) -> list[int]:
+    """The places where 著 stands for 着, as it does in Taiwan. OpenCC's tw2s would also rewrite 土著."""
+    around = ((i, string(codes[max(i - 1, 0) : i + 2])) for i in np.flatnonzero(codes == ord("著")).tolist())
+    return [i for i, text in around if not {text[:2], text[-2:]} & _words_with_zhu()]
+
+
 def simplified(text: str) -> str:
-    """By phrase, as 乾 is 干 in 乾燥 but stays in 乾隆. OpenCC's t2s keeps the length."""
-    return _converter().convert(text)
+    """By phrase, as 乾 is 干 in 乾燥 but stays in 乾隆. The length is kept."""
+    text = _converter().convert(text)
+    if "著" in text:
+        codes = code_points(text).copy()
+        codes[taiwan_zhe(codes)] = ord("着")
+        text = string(codes)
+    return text
 
 
 @cache
@@ -83,12 +104,12 @@ def traditional() -> np.ndarray:
     codes = np.concatenate([np.arange(a, b + 1, dtype=np.uint32) for a, b in HAN_BLOCKS[1:3]])
     apart = np.column_stack([codes, np.full_like(codes, ord(" "))]).ravel()
     changed = np.zeros(PAST_UNICODE, bool)
-    changed[codes] = code_points(simplified(string(apart)))[::2] != codes
+    changed[codes] = code_points(_converter().convert(string(apart)))[::2] != codes
     return changed
 
 
-def fold(word: str) -> str:
-    """A typed word as tables show it."""
+def fold(word: str, *, simplify: bool = True) -> str:
+    """A typed word as tables show it. `simplify` is False for Japanese."""
     codes = characters().folded[code_points(word)]
     plain = string(codes[characters().kind[codes] != SKIPPED])
-    return " ".join((plain if plain.isascii() else simplified(plain)).lower().split())
+    return " ".join((simplified(plain) if simplify and not plain.isascii() else plain).lower().split())

@@ -1,22 +1,22 @@
-"""Cuts Chinese by jieba's dictionary and model, and tags it with rjieba."""
+"""Cuts Chinese by jieba's dictionary and model, and tags it by that dictionary."""
 
 import pickle
 import re
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from textviz import han
 from textviz.text.characters import HAN, code_points, fold
-from textviz.text.negation import NOT
+from textviz.text.negation import plain_word
 from textviz.text.settings import WORD_CLASSES
-from textviz.text.wordlists import dictionary_entry, packaged
+from textviz.text.wordlists import dictionary_entry, jieba_file
 
 _PIECE = re.compile("[\u4e00-\u9fd5a-z0-9]{2,}")
+_WITH_VERY = re.compile(r"很(?<=\n很)\w{2,} [23] \w+\n")  # 很着急 is listed, but is 很 and the word 着急
 _LETTERS = {
     "noun": "ns", "verb": "v", "adjective": "abz", "adverb": "d", "pronoun": "r", "preposition": "p",
     "conjunction": "c", "numeral": "m", "measure": "q", "particle": "uy", "time": "t", "position": "f",
@@ -29,19 +29,12 @@ _PREFIXES = 500_000  # in jieba's dictionary
 _loading = threading.Lock()  # or every thread would build the same tables
 
 
-def _jieba_file(name: str) -> Path:
-    """Importing jieba would take longer than cutting most corpora."""
-    spec = find_spec("jieba")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / name
-
-
 @cache
 def _hidden_markov_model() -> tuple[np.ndarray, np.ndarray]:
     from textviz.text.lattice import FIRST_HAN, PAST_HAN
 
     start, step, emitted = (
-        pickle.loads(_jieba_file(f"finalseg/prob_{name}.p").read_bytes())
+        pickle.loads(jieba_file(f"finalseg/prob_{name}.p").read_bytes())
         for name in ("start", "trans", "emit")
     )
     model = np.array([[row.get(x, _IMPOSSIBLE) for x in "BEMS"] for row in (*map(step.get, "BEMS"), start)])
@@ -51,53 +44,76 @@ def _hidden_markov_model() -> tuple[np.ndarray, np.ndarray]:
     return model, emit[FIRST_HAN:PAST_HAN].copy()
 
 
+@lru_cache(maxsize=1)
+def _jieba_trie(n_rows: int) -> np.ndarray:
+    from textviz.text.lattice import insert
+
+    lines = code_points(_WITH_VERY.sub("", jieba_file("dict.txt").read_text("utf-8"))).copy()
+    trie = np.zeros((n_rows, 2))
+    insert(trie, _UNKNOWN, lines, False, np.empty(0), np.empty(0, np.int32))
+    return trie
+
+
 @lru_cache(maxsize=4)
-def dictionary(user_words: tuple[str, ...]) -> np.ndarray:
-    """One for each list, so that one user's words never reach another's text.
+def _trie(dictionary: tuple[str, ...]) -> np.ndarray:
+    """jieba's words and those of `dictionary`: one for each, so that a user's words never reach another's text.
 
     It cannot match across a space or symbol, so it gets the pieces between them, which `rules` joins.
     """
     from textviz.text.lattice import insert
 
-    entries = map(dictionary_entry, (*packaged("mixed"), *user_words))
+    entries = map(dictionary_entry, dictionary)
     pieces = ((piece, count) for word, count, _ in entries for piece in _PIECE.findall(fold(word)))
     added = code_points("".join(f"{piece} {count}\n" for piece, count in pieces if han.HAN.search(piece)))
-    trie = np.zeros((1 << int(1.5 * (_PREFIXES + len(added))).bit_length(), 2))
-    room = np.empty(len(added)), np.empty(len(added), np.int32)
-    insert(trie, _UNKNOWN, code_points(_jieba_file("dict.txt").read_text("utf-8")).copy(), False, *room)
-    insert(trie, _UNKNOWN, added.copy(), True, *room)
+    trie = _jieba_trie(1 << int(1.5 * (_PREFIXES + len(added))).bit_length()).copy()
+    insert(trie, _UNKNOWN, added.copy(), True, np.empty(len(added)), np.empty(len(added), np.int32))
     return trie
 
 
-def word_lengths(codes: np.ndarray, kinds: np.ndarray, unit: str, user_words: tuple[str, ...]) -> np.ndarray:
-    """For each place, the length of the Chinese word that begins there, in the form that `scan` takes."""
-    from textviz.text.lattice import cut
+def cut_words(
+    codes: np.ndarray, lengths: np.ndarray, dictionary: tuple[str, ...], only: Sequence[str] = ()
+) -> None:
+    """Fills `lengths` as `word_lengths` does. Given `only`, cuts just the clauses that may hold those words."""
+    from textviz.text.lattice import PAIR_SLOTS, cut, pair_slot
 
+    wanted = np.zeros(PAIR_SLOTS if only else 0, bool)
+    wanted[[pair_slot(ord(word[0]), ord(word[1])) for word in only]] = True
+    with _loading:
+        tables = _trie(dictionary), _UNKNOWN, *_hidden_markov_model()
+    cut(*tables, codes, wanted, np.empty(len(codes)), np.zeros(len(codes), np.uint8), lengths)
+
+
+def word_lengths(codes: np.ndarray, kinds: np.ndarray, unit: str, dictionary: tuple[str, ...]) -> np.ndarray:
+    """For each place, the length of the Chinese word that begins there, in the form that `scan` takes."""
     lengths = np.zeros(len(codes), np.int32)
     if unit == "bigrams":
         pair = (kinds[:-1] == HAN) & (kinds[1:] == HAN)
         lengths[:-1][pair] = 2
         lengths[:-2][pair[:-1] & pair[1:]] = -2
+    elif unit == "runs":  # for Japanese and Korean, which jieba would cut as if they were Chinese
+        starts, ends = np.flatnonzero(np.diff(kinds == HAN, prepend=False)).reshape(-1, 2).T
+        lengths[starts] = ends - starts
     elif unit == "words":
-        with _loading:
-            tables = dictionary(user_words), _UNKNOWN, *_hidden_markov_model()
-        cut(*tables, codes, np.empty(len(codes)), np.zeros(len(codes), np.uint8), lengths)
+        cut_words(codes, lengths, dictionary)
     return lengths
 
 
+@cache
+def _dictionary_tags() -> pd.Series:
+    options = {"sep": " ", "names": ["word", "count", "tag"], "engine": "pyarrow"}
+    return pd.read_csv(jieba_file("dict.txt"), **options).set_index("word")["tag"]
+
+
 def tags(words: Iterable[str], user_words: tuple[str, ...] = ()) -> list[str]:
-    """Each word's part of speech in jieba, which does not depend on context; "" where it is not Chinese."""
-    import rjieba
-
-    given = {fold(word): tag for word, _, tag in map(dictionary_entry, user_words)}
-
-    def tag(word: str) -> str:
-        found = rjieba.tag(word)
-        if len(found) > 1 and word.startswith(NOT):
-            found = rjieba.tag(word[1:])
-        return found[0][1] if len(found) == 1 else "x"
-
-    return [given.get(word) or tag(word) if han.HAN.search(word) else "" for word in words]
+    """Each word's part of speech in jieba's dictionary; "x" if it has none, and "" if it is not Chinese."""
+    words = list(words)
+    chinese = {word: plain_word(word) for word in words if han.HAN.search(word)}
+    if not chinese:
+        return [""] * len(words)
+    listed = _dictionary_tags()
+    known = listed[listed.index.isin([*chinese, *chinese.values()])].to_dict()
+    known |= {fold(word): tag for word, _, tag in map(dictionary_entry, user_words) if tag}
+    return [known.get(word) or known.get(chinese[word], "x") if word in chinese else "" for word in words]
 
 
 def part_of_speech(tag: str) -> str:

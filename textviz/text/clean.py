@@ -6,6 +6,7 @@ the cleaned text is therefore its place in the text as written.
 
 import html
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from html.entities import html5
 from urllib.parse import unquote_to_bytes
@@ -37,6 +38,12 @@ _BBCODE = re.compile(
 _UUENCODED = re.compile(r"\nM[ -`]{50,61}(?:\r?\nM[ -`]{50,61}){2,}")
 _HYPHENATION = re.compile(r"-(?<=[a-z]{2}-)\r?\n(?=[a-z]{2})")
 _BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN_RANGES} \r]\n)[{HAN_RANGES}]")
+_NAME = rf"@(?<![A-Za-z\d._+-]@)(?:[A-Za-z_][\w-]{{0,29}}|[\w-]{{0,9}}[^\W\d][\w·-]{{0,19}})(?![\w-])"
+_MENTION = re.compile(_NAME)
+_BEFORE_MENTION = re.compile(r"(?:\bRT|\bMT|回[复覆復])(?=:? ?@\w)")
+_EMOTICON = re.compile(
+    rf"\[(?:[{HAN_RANGES}]{{1,4}}|[a-z]{{2,6}}(?=\][{HAN_RANGES}\[])|(?<=[{HAN_RANGES}\]]\[)[a-z]{{2,6}})\]"
+)
 
 
 def _in_place_of(escape: str, decoded: str) -> str:
@@ -95,4 +102,23 @@ def clean(text: str, *, unwrap: bool = True) -> str:
             text = _HYPHENATION.sub(lambda found: SKIP * len(found[0]), text)
         if not text.isascii() and _BREAK_BEFORE_HAN.search(text):
             text = _unwrapped(text)
+    return text
+
+
+def without_mentions(text: str) -> str:
+    """Blanks the @names of posts. An address such as a@b.org has none."""
+    return _MENTION.sub(_blank, text) if "@" in text else text
+
+
+def without_furniture(text: str, furniture: Sequence[str]) -> str:
+    """Blanks what a site writes into a post: RT and 回复 before an @name, [允悲], and each of `furniture`."""
+    if "@" in text and any(x in text for x in ("T @", "T: @", "T@", "回")):
+        text = _BEFORE_MENTION.sub(_blank, text)
+    if text.isascii():
+        return text
+    text = _EMOTICON.sub(_blank, text)
+    for phrase in furniture:
+        if phrase in text:  # the site's icons are copied as letters: O网页链接, 展开全文c
+            han = f"[{HAN_RANGES}]"
+            text = re.sub(rf"(?m)(?<!{han})O?{phrase}[cd]?(?!{han})|O?{phrase}[cd]?(?=\s*$)", _blank, text)
     return text

@@ -16,6 +16,12 @@ _BEFORE = np.array([[_E, _S], [_B, _M], [_B, _M], [_E, _S]])
 _NO_WORD = 0.0  # the log-probability of a prefix that is no word
 _USER_FREQUENCY = 300  # a user's word without a frequency counts as fairly common
 _LONGEST_REPEAT = 6
+PAIR_SLOTS = 1 << 18
+
+
+@compiled
+def pair_slot(first: int, second: int) -> int:
+    return (first * 1021 + second) % PAIR_SLOTS
 
 
 @compiled
@@ -134,21 +140,26 @@ def cut(
     model: Array,
     emit: Array,
     codes: Array,
+    wanted: Array,
     scores: Array,
     back: Array,
     sizes: Array,
 ) -> None:
     """Sets `sizes`, at the first character of each word, to its length; Latin letters stay 0 or 1.
 
-    `scores` and `back` are room to work in. `codes` ends in a symbol.
+    `scores` and `back` are room to work in. `codes` ends in a symbol. If `wanted` is not empty, it marks
+    pairs of characters by `pair_slot`, and only the runs that hold such a pair are cut.
     """
     end = 0
     while end < len(codes):
-        start, has_han = end, False
+        start, is_cut = end, False
         while FIRST_HAN <= codes[end] < PAST_HAN or 48 <= codes[end] <= 57 or 97 <= codes[end] | 32 <= 122:
-            has_han |= codes[end] >= FIRST_HAN
+            if len(wanted):
+                is_cut |= wanted[pair_slot(codes[end], codes[end + 1])]
+            else:
+                is_cut |= codes[end] >= FIRST_HAN
             end += 1
-        if has_han:
+        if is_cut:
             _route(trie, unknown, codes, start, end, scores, sizes)
             i = start
             while i < end:

@@ -1,34 +1,51 @@
-"""Forms to words. English forms are grouped by simplemma's dictionary, corrected by what the corpus shows."""
+"""Forms to words, by simplemma's dictionaries. For English they are corrected by what the corpus shows."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
+from textviz.text.characters import LETTER, characters
+from textviz.text.languages import Language, in_force, language
 from textviz.text.segment import Stream
 from textviz.text.wordlists import packaged
 
+_ACRONYM_EVIDENCE = 5  # the occurrences in capitals that make an acronym of a stop word
+_CAPITAL_FILLERS = (
+    "ok",
+    "btw",
+    "fyi",
+    "imo",
+    "imho",
+    "am",
+    "re",
+    "no",
+    "not",
+)  # no acronyms, though often so written
+_ELIDED = re.compile(r"^(?:[cdjlmnst]|\w*qu|un|\w*ll)'(?=\w)")  # l'eau, jusqu'ici, dell'arte
 _EVIDENCE = 20  # the occurrences that it takes to overrule the dictionary
+_ENDINGS = ("s", "ed", "ing")
 _NO_SILENT_E = re.compile(r"([wxy]|[^aeiouy][dkmnp])(ed|es|ing)$|inging$")
 _TAKES_ES = re.compile(r"([sxz]|[cs]h)$")
 _DOUBLED = re.compile(r"[aeiou][^aeiou]+([eo]ll|err)$")  # in a later syllable, unlike spell and err
 
 
 @cache
-def default_stop_words() -> frozenset[str]:
-    return frozenset(packaged("stop_en") + packaged("stop_zh"))
+def _stop_words() -> frozenset[str]:
+    return language("en").stop_words
 
 
 @cache
 def _look_up() -> Callable[[str], str | None]:
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    return DefaultDictionaryFactory().get_dictionary("en").get
+    look_up = language("en").look_up
+    assert look_up
+    return look_up
 
 
 def _plain(form: str) -> str:
-    return form[:-2] if form.endswith("'s") and form not in default_stop_words() else form
+    return form[:-2] if form.endswith("'s") and form not in _stop_words() else form
 
 
 @cache
@@ -63,15 +80,17 @@ def lemma(form: str) -> str:
 
     No word becomes a stop word, so evening and wells stay.
     """
+    if not (form.endswith(_ENDINGS) or form in _irregular()):
+        return form
     form = _plain(form)
     irregular = form in _irregular()
-    if not (irregular or form.endswith(("s", "ed", "ing"))) or form in default_stop_words():
+    if not (irregular or form.endswith(_ENDINGS)) or form in _stop_words():
         return form
     found = (_look_up()(form) or form).lower()
     if found == form and form[-1] == "s":  # Muslims and Turks are listed only with their capitals
         found = (_look_up()(form.capitalize()) or form).lower()
     found = _modern(form, found) if found != form else found
-    if found == form or len(found) < 3 or found in default_stop_words():
+    if found == form or len(found) < 3 or found in _stop_words():
         return form
     if not (irregular or form.startswith(found[:-2] if found[-1] == "s" else found[:-1])):
         found = form[:-1] if form[-1] == "s" and _look_up()(form[:-1]) else form  # another spelling's plural
@@ -82,46 +101,121 @@ def lemma(form: str) -> str:
     return last if last == found or found.endswith("ing") else form
 
 
-def latin_lemmas(stream: Stream, lemmatise: bool) -> dict[int, str]:
-    """The lemma of each form in the Latin alphabet, by its place. A possessive 's goes in any case."""
-    latin = np.flatnonzero((stream.initials >= ord("a")) & (stream.initials < 0x250)).tolist()
-    return dict(
-        zip(latin, map(lemma if lemmatise else _plain, map(stream.forms.__getitem__, latin)), strict=True)
-    )
+def _foreign_lemma(languages: list[Language], form: str) -> str:
+    """By the first of `languages` that has the form. German nouns are listed only with their capitals."""
+    for each in languages:
+        if each.code == "en":
+            if _look_up()(_plain(form)):
+                return lemma(form)
+            continue
+        word = _ELIDED.sub("", form) if each.code in ("fr", "it", "ca") else form
+        if word in each.stop_words:
+            return word
+        if each.look_up and (found := each.look_up(word) or each.look_up(word.capitalize())):
+            return found.lower() if found.replace("-", "").isalpha() else word
+        form = word
+    return form
 
 
-def choose(stream: Stream, lemmas: dict[int, str]) -> dict[str, str]:
-    """The forms and lemmas for which this corpus wants another word than the dictionary's.
+def lemmatiser(codes: Sequence[str], lemmatise: bool) -> Callable[[str], str]:
+    """Gives the lemma of a form in small letters, in the languages of `codes`. An English 's always goes."""
+    languages = [each for each in in_force(codes) if each.code == "en" or each.look_up]
+    if languages == [language("en")]:
+        return lemma if lemmatise else _plain
+    return partial(_foreign_lemma, languages) if lemmatise else str
 
-    A form that is capitalised while its lemma is not is a name (Windows, AIDS). A plural that the dictionary
+
+class Lemmas(NamedTuple):
+    """What a corpus's forms count as."""
+
+    words: dict[str, str]  # for each form that is not its own word
+    choices: dict[str, str]  # where the corpus overrules the dictionary, also for forms that it lacks
+    acronyms: list[str]
+
+
+def resolve(stream: Stream, codes: Sequence[str], lemmatise: bool, typed: Iterable[str]) -> Lemmas:
+    """`codes` are the languages. The words of `typed`, which the user wants as they are, are not changed."""
+    alphabetic = characters().kind[stream.initials] == LETTER
+    in_capitals = alphabetic & (stream.initials <= ord("Z"))
+    place = {stream.forms[i]: i for i in np.flatnonzero(alphabetic & ~in_capitals).tolist()}
+    capitals = {stream.forms[i]: i for i in np.flatnonzero(in_capitals).tolist()}
+    to_lemma, is_english = lemmatiser(codes, lemmatise), language("en") in in_force(codes)
+    own = [word for word in typed if word.isascii() and word.isalpha()]
+    acronyms = _acronyms(stream.counts, place, capitals, own, to_lemma, is_english)
+
+    counts, capitalised = stream.counts.copy(), stream.capitals.copy()
+    for form, i in capitals.items():
+        if form.removesuffix("'s") not in acronyms and (small := place.setdefault(form.lower(), i)) != i:
+            counts[small] += counts[i]
+            capitalised[small] += counts[i]
+    bases = dict(zip(place, map(to_lemma, place), strict=True))
+    choices = _choose(place, bases, counts, capitalised / counts) if to_lemma is lemma else {}
+    choices |= {word.lower(): word.lower() for word in own if word not in acronyms}
+    for word in acronyms:  # where aids is hardly used, it is AIDS in a heading or a query
+        n_small = counts[place[word.lower()]] if word.lower() in place else 0
+        if word.lower() not in _stop_words() and word in capitals and counts[capitals[word]] > 4 * n_small:
+            choices[word.lower()] = word
+    words = {form: base for form, base in bases.items() if form != base or form in choices}
+    words = {form: choices.get(form) or choices.get(base, base) for form, base in words.items()}
+    if to_lemma is not lemma:  # a word must be its own lemma, or typing it would mean another
+        targets = set(words.values())
+        words = {form: word for form, word in words.items() if form not in targets}
+    for form in capitals:
+        plain = form.removesuffix("'s")
+        words[form] = plain if plain in acronyms else words.get(form.lower(), form.lower())
+    return Lemmas({form: word for form, word in words.items() if form != word}, choices, sorted(acronyms))
+
+
+def _acronyms(
+    counts: np.ndarray, small: dict[str, int], capitals: dict[str, int], typed: list[str],
+    to_lemma: Callable[[str], str], is_english: bool,
+) -> set[str]:  # fmt: skip
+    """The words in capitals that small letters would turn into a stop word or into another word's form.
+
+    They are the listed and the typed ones, and those that the corpus writes mostly in capitals.
+    """
+    found = set(packaged("acronyms") if is_english else ())
+    for form in {*capitals, *filter(str.isupper, typed)}:
+        word = form.lower()
+        is_stopped = is_english and word in _stop_words()
+        if not form.isalpha() or not (is_stopped or to_lemma(word) != word):
+            continue
+        if form in typed:
+            found.add(form)
+        elif counts[capitals[form]] > (counts[small[word]] if word in small else 0):
+            if is_stopped and (counts[capitals[form]] < _ACRONYM_EVIDENCE or word in _CAPITAL_FILLERS):
+                continue
+            if is_stopped or (len(form) <= 4 and not form.endswith("ED")):  # HOURS and USED are emphasis
+                found.add(form)
+    return found
+
+
+def _choose(
+    place: dict[str, int], bases: dict[str, str], counts: np.ndarray, capitalised: np.ndarray
+) -> dict[str, str]:
+    """The English forms and lemmas for which this corpus wants another word than the dictionary's.
+
+    A form that is capitalised while its lemma is not is a name (Windows). A plural that the dictionary
     lacks joins its singular. A group is shown by a noun that is commoner than its lemma (landing, bacteria),
     or by its commonest form if the lemma never occurs (unarmed).
     """
-    counts = stream.counts
-    place, capitalised = {stream.forms[i]: i for i in lemmas}, stream.capitals / counts
     choices, plurals, nouns = {}, {}, []
     for form, i in place.items():
-        base = lemmas[i]
+        base = bases[form]
         if form == base:
             if form[-1] == "s" and len(form) > 3 and form[-2] not in "sui" and form[:-1] in place:
                 one = place[form[:-1]]
                 if _look_up()(form) is None and capitalised[i] < 0.5 and counts[one] * 5 >= counts[i]:
-                    plurals[form] = lemmas[one]
+                    plurals[form] = bases[form[:-1]]
         elif counts[i] >= _EVIDENCE and "'" not in form:
             if capitalised[i] > max(0.6, 0.35 + (capitalised[place[base]] if base in place else 0)):
                 choices[form] = form
             elif form.endswith(("ing", "a")) or base not in place:
-                nouns.append((-counts[i], form, base))
-    for negated, form, base in sorted(nouns):
-        if -negated > sum(counts[place[x]] for x in (base, f"{base}s") if x in place and x not in choices):
+                nouns.append((form, base))
+    for form, base in sorted(nouns, key=lambda pair: (-counts[place[pair[0]]], pair)):
+        others = sum(counts[place[x]] for x in (base, f"{base}s") if x in place and x not in choices)
+        if counts[place[form]] > others:
             choices.setdefault(base, form)
-    stop_words = default_stop_words()
-    return choices | {x: choices.get(base, base) for x, base in plurals.items() if not stop_words & {x, base}}
-
-
-def words_of(stream: Stream, lemmas: dict[int, str], choices: Mapping[str, str]) -> list[str]:
-    """The word for each form."""
-    words, chosen = list(stream.forms), choices.get
-    for i, base in lemmas.items():
-        words[i] = chosen(words[i]) or chosen(base, base)
-    return words
+    return choices | {
+        x: choices.get(base, base) for x, base in plurals.items() if not _stop_words() & {x, base}
+    }

@@ -1,47 +1,88 @@
-"""Finds negated Chinese words, so that 不新鲜 is not counted as 新鲜.
+"""Makes a negated word a word of its own, so that "not good" is not counted as good, nor 无法开机 as 开机.
 
-不 is an adverb, so the word after it is a verb or an adjective, whatever its tag (jieba has 新鲜 as a place).
-没, 没有 and 不是 stand before nouns and clauses too, so they count only before a short adjective, as in 没坏,
-and 不是 before a word of degree.
+The negators of each language, and the words that may stand between a negator and its word, are in
+data/words/languages.toml. The negated word is spelled with a prefix, which several negators share.
 """
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from textviz.text.characters import HAN, characters
-from textviz.text.wordlists import short_adjectives
+from textviz.han import HAN
+from textviz.text.languages import language, named_languages
+from textviz.text.wordlists import packaged
 
 NOT = "不"
-_NEGATORS = (NOT, "不太", "不够", "不怎么", "从不", "从来不", "绝不", "决不", "毫不", "永不")
-_DEGREES = ("很", "太", "特别", "非常", "十分", "那么", "怎么", "够")
-_OTHER, _DEGREE, _HAS_NOT, _IS_NOT, _NEGATOR = range(5)
+HEAD, BETWEEN, CARRIES_ON, LINE_END, CHINESE, GRADED = 1, 2, 4, 8, 16, 32  # a word's roles, as bits
+AFTER, AFTER_DEGREE, BEFORE = range(3)  # where the negated word stands
+_VERY = "很"  # jieba often cuts 很甜 as one word
 
 
-def negated(word: str) -> str:
-    """jieba often cuts 很甜 as one word."""
-    return NOT + (word.removeprefix("很") or word)
+def negated(prefix: str, word: str) -> str:
+    """The spelling of `word` when it is negated with `prefix`."""
+    return prefix + (word.removeprefix(_VERY) or word) if HAN.match(prefix) else f"{prefix} {word}"
 
 
-class Negations:
-    """For the words of one stream: `ids` are their places, and `initials` their first code points."""
+@cache
+def _any_prefix() -> re.Pattern[str]:
+    lines = [line for code in named_languages() for line in language(code).negators]
+    prefixes = {negated(prefix, "") for prefix in Negators.of(tuple(lines)).prefixes}
+    return re.compile("|".join(sorted(prefixes, key=len, reverse=True)))
 
-    def __init__(self, ids: dict[str, int], initials: np.ndarray) -> None:
-        self.initials = np.append(initials, [0, 0])  # for the negative ids, which are no words
-        self.roles = np.zeros(len(self.initials), np.uint8)
-        self.adjectives = np.zeros(len(self.initials), bool)
-        self.adjectives[[ids[word] for word in ids.keys() & short_adjectives()]] = True
-        for role, words in enumerate((_DEGREES, ["没", "没有"], ["不是"], _NEGATORS), _DEGREE):
-            self.roles[[ids[word] for word in words if word in ids]] = role
 
-    def find(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Where each negator stands, and where the word that it negates. `tokens` end in a symbol."""
-        roles = self.roles.take(tokens)
-        starts = np.flatnonzero(roles >= _HAS_NOT)
-        heads = starts + 1 + (roles[starts + 1] == _DEGREE)
-        initials = self.initials[tokens[heads]]
-        graded = (heads > starts + 1) | (initials == ord("很"))
-        # 新不新鲜 and 喜欢不喜欢 are questions, but 不喜欢不喜欢 is not.
-        asks = (self.initials[tokens[starts - 1]] == initials) & ~np.isin(starts - 1, heads)
-        sure = (roles[starts] == _NEGATOR) | (graded & (roles[starts] == _IS_NOT))
-        sure = (sure | self.adjectives[tokens[heads]]) & ~asks & (roles[heads] == _OTHER)
-        sure &= characters().kind[initials] == HAN
-        return starts[sure], heads[sure]
+def plain_word(word: str) -> str:
+    """`word` without its negation: "good" for "not good", 开机 for 无法开机. Any other word is returned as it is.
+
+    Only the spelling is looked at, so 无线电 gives 线电: use the result only if it is a known word.
+    """
+    found = _any_prefix().match(word)
+    rest = word[found.end() :] if found else word
+    return rest if len(rest) > 1 or rest in packaged("short_adjectives") else word
+
+
+class Negators(NamedTuple):
+    """The `negation` lines of languages.toml, read."""
+
+    prefixes: list[str]
+    by_position: tuple[dict[str, int], ...]  # for AFTER, AFTER_DEGREE and BEFORE: each negator's prefix
+    between: list[str]
+    carrying_on: list[str]
+
+    @staticmethod
+    @cache
+    def of(lines: tuple[str, ...]) -> "Negators":
+        listed: dict[str, list[str]] = {role: [] for role in "~&^!"}
+        for role, *words in map(str.split, lines):
+            listed.setdefault(role, []).extend(words)
+        between, carrying_on, leads, exceptions = map(listed.pop, "~&^!")
+        prefixes = list(dict.fromkeys(role.rstrip("+<") for role in listed))
+        by_position: tuple[dict[str, int], ...] = {}, {}, {}
+        for role, words in listed.items():
+            position = {"+": AFTER_DEGREE, "<": BEFORE}.get(role[-1], AFTER)
+            by_position[position].update(dict.fromkeys(words, prefixes.index(role.rstrip("+<"))))
+        for negators in by_position[:BEFORE]:  # as jieba may cut them: 也不, 不给
+            for word, prefix in [item for item in negators.items() if HAN.match(item[0])]:
+                glued = [lead + word for lead in leads] + [word + x for x in between if len(x) == 1]
+                negators.update({x: negators.get(x, prefix) for x in glued if x not in exceptions})
+        return Negators(prefixes, by_position, between, carrying_on)
+
+    def tables(
+        self, ids: Mapping[str, int], is_head: np.ndarray, initials: np.ndarray
+    ) -> Sequence[np.ndarray]:
+        """For `tally.find_negations`: each word's roles, and its prefix for each position, or -1.
+
+        `ids` numbers the words, `is_head` says which can be negated, and `initials` are their first codes.
+        """
+        size = len(is_head) + 2  # the last two are for the negative ids, which are no words
+        roles, prefixes = np.zeros(size, np.uint8), np.full((size, 3), -1, np.int8)
+        roles[:-2] = HEAD * is_head + GRADED * (initials == ord(_VERY)) + CHINESE * (initials >= 0x3400)
+        for role, words in ((BETWEEN, self.between), (CARRIES_ON, self.carrying_on), (LINE_END, ["\n"])):
+            roles[[ids[word] for word in words if word in ids]] |= role
+        for position, negators in enumerate(self.by_position):
+            for word in negators.keys() & ids.keys():
+                prefixes[ids[word], position] = negators[word]
+                roles[ids[word]] &= CHINESE
+        return roles, prefixes

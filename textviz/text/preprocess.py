@@ -1,7 +1,7 @@
 """A Corpus to Terms: segment once, then apply the user's lists and thresholds as often as they change."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,18 +12,21 @@ from textviz.cache import cached
 from textviz.checks import require_memory, require_type
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
-from textviz.text import boilerplate, lemmas
-from textviz.text.applier import Applier, Words
-from textviz.text.characters import END, fold
-from textviz.text.rules import Rules
-from textviz.text.segment import Stream, segment
+from textviz.text import boilerplate, languages, lemmas
+from textviz.text.analyser import Analyser
+from textviz.text.characters import fold
+from textviz.text.negation import plain_word
+from textviz.text.rules import NO_WORD, Applier, Words
+from textviz.text.segment import Stream, Tokeniser
 from textviz.text.settings import Cutting, TextSettings, WordLists
 from textviz.text.terms import Removed, Terms
-from textviz.text.trimming import KEPT, Shapes, trim
+from textviz.text.trimming import KEPT, RARE, Trimmed, trim
+from textviz.text.wordlists import dictionary_entry, packaged
 from textviz.threads import in_turns
 from textviz.wording import Note, note
 
 BYTES_PER_CHARACTER = 17  # at the peak, for Chinese; English takes less
+_NAMED_IN_NOTE = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,22 +36,23 @@ class Segmented:
     texts: Sequence[str]
     cutting: Cutting
     stream: Stream = field(compare=False)
-    _words: dict[bool, tuple[Words, Shapes, dict[str, str]]] = field(default_factory=dict, compare=False)
+    lists: WordLists = field(compare=False)  # those that cutting used
+    _latest_words: dict[Any, tuple[Words, lemmas.Lemmas]] = field(default_factory=dict, compare=False)
 
     @cached_property
     def repeated(self) -> tuple[boilerplate.Boilerplate, list[np.ndarray]]:
+        """The boilerplate, and for each batch which tokens belong to it."""
         return boilerplate.find(boilerplate.Reader(self.stream, self.cutting.unit))
 
-    def words(self, lemmatise: bool) -> tuple[Words, Shapes, dict[str, str]]:
-        """The forms as words, and the choices that were made in grouping them."""
-        if lemmatise not in self._words:
-            bases = lemmas.latin_lemmas(self.stream, lemmatise)
-            choices = lemmas.choose(self.stream, bases) if lemmatise else {}
-            own = (fold(line) for line in self.cutting.user_words if line.isascii() and line.isalpha())
-            choices |= {word: word for word in own}  # a user's AIDS is no plural
-            words = Words.group(lemmas.words_of(self.stream, bases, choices))
-            self._words[lemmatise] = words, Shapes.of(words.names, words.initials), choices
-        return self._words[lemmatise]
+    def words(self, settings: TextSettings) -> tuple[Words, lemmas.Lemmas]:
+        """The forms as words. They are kept, as most changes of `settings` leave them as they are."""
+        key = settings.lemmas, (*settings.user_words, *filter(str.isupper, settings.keep_words))
+        if not (found := self._latest_words.get(key)):
+            resolved = lemmas.resolve(self.stream, self.lists.languages, *key)
+            found = Words(self.stream, resolved.words), resolved
+            self._latest_words.clear()
+            self._latest_words[key] = found
+        return found
 
 
 def segment_corpus(texts: Sequence[str], cutting: Cutting) -> Segmented:
@@ -56,83 +60,160 @@ def segment_corpus(texts: Sequence[str], cutting: Cutting) -> Segmented:
     if not len(texts):
         raise TextvizError("text.empty_stopped")
     require_memory(BYTES_PER_CHARACTER * sum(map(len, texts)), "text.too_large")
-    return Segmented(texts, cutting, segment(texts, cutting.unit, cutting.user_words))
+    codes = languages.detect(texts) if cutting.language == "auto" else [cutting.language]
+    lists = WordLists(codes, mixed_words=list(packaged("mixed")), furniture=list(packaged("post_furniture")))
+    tokeniser = Tokeniser.of(cutting, lists)
+    if cutting.new_words and cutting.unit == "words" and "zh" in codes:
+        stream, new_words = tokeniser.segment_learning(texts, set(map(fold, cutting.refused_words)))
+        return Segmented(texts, cutting, stream, replace(lists, new_words=new_words))
+    return Segmented(texts, cutting, tokeniser.segment(texts), lists)
 
 
-def make_terms(corpus: Corpus, segmented: Any, settings: Any = None) -> Terms:
-    """The quick step: applies `settings` to `segmented`, which `segment_corpus` made of `corpus.texts`."""
-    from textviz.text.tally import gathered, joined, tally  # numba is slow to import
-
-    if settings is None:  # as Project still calls it
-        return _in_two_steps(corpus, segmented)
-    cut = segmented
-    batches = cut.stream.batches
-    with progress.part(0, 0.5):
-        if settings.drop_boilerplate:
-            repeated, aside = cut.repeated
-        else:
-            repeated, aside = boilerplate.Boilerplate(), [np.zeros(len(batch), bool) for batch in batches]
-    words, shapes, choices = cut.words(settings.lemmas)
-    pairs = zip(cut.stream.forms, map(words.names.__getitem__, words.of_form.tolist()), strict=True)
-    changed = [(form, word) for form, word in pairs if form != word]
-    lists = WordLists(
-        stop_words=sorted(lemmas.default_stop_words()),
-        forms=[form for form, _ in changed],
-        lemmas=[word for _, word in changed],
+def _word_lists(corpus: Corpus, cut: WordLists, resolved: lemmas.Lemmas, settings: TextSettings) -> WordLists:
+    in_force, negators, keywords = languages.in_force(cut.languages), [], []
+    if settings.negation and settings.unit == "words":
+        negators = [line for language in in_force for line in language.negators]
+    if settings.new_words and settings.unit == "words":
+        refused = set(map(fold, settings.refused_words))
+        keywords = [word for word in corpus.keywords if not refused or fold(word) not in refused]
+    return replace(
+        cut,
+        stop_words=sorted(frozenset().union(*(language.stop_words for language in in_force))),
+        negators=negators,
+        short_words=list(packaged("short_adjectives")),
+        keywords=keywords,
+        acronyms=resolved.acronyms,
+        forms=list(resolved.words),
+        lemmas=list(resolved.words.values()),
     )
-    rules = Rules.of(settings, lists, choices)
-    applier = Applier(words, rules, batches)
-    names, outcome, end = applier.names, applier.outcome(), words.ids[chr(END)]
 
-    seen, counts, spread = np.zeros((3, len(names)), np.int64)
-    doc, last_doc = 0, np.full(len(names), -1, np.int32)
-    for number, (batch, mask) in enumerate(zip(batches, aside, strict=True)):
-        progress.report(0.5 + 0.25 * number / len(batches))
-        doc = tally(applier.tokens(batch), mask, outcome, end, doc, seen, counts, spread, last_doc)
-    n_with_words = sum(map(bool, corpus.texts))
-    trimmed = trim(applier, rules, shapes, settings, counts, spread, n_with_words)
 
-    present = np.zeros(len(names) + 1, bool)
-    present[outcome[np.flatnonzero(seen)]] = True
+class _Counted:
+    """A corpus's tokens under one set of rules, counted and trimmed."""
+
+    def __init__(
+        self, corpus: Corpus, applier: Applier, masks: list[np.ndarray], settings: TextSettings
+    ) -> None:
+        from textviz.text.tally import tally  # numba is slow to import
+
+        self.applier, self._masks, self._no_answer = applier, masks, corpus.no_answer & (corpus.lengths > 0)
+        self._first_docs = [0]
+        self.seen, counts, doc_frequency = np.zeros((3, len(applier.names)), np.int64)
+        sums = self.seen, counts, doc_frequency, np.full(len(counts), -1, np.int32)
+        for batch in range(len(masks)):
+            progress.report(batch / len(masks))
+            doc = self._first_docs[batch]
+            self._first_docs.append(tally(*self.tokens(batch), applier.outcome, applier.end, doc, *sums))
+        self.occurs = np.zeros(len(counts) + 1, bool)  # by name: as a word of the lexicon
+        self.occurs[applier.outcome[np.flatnonzero(self.seen)]] = True
+        self.trimmed: Trimmed = trim(applier, settings, counts, doc_frequency, int((~corpus.no_answer).sum()))
+
+    def tokens(self, batch: int) -> tuple[np.ndarray, np.ndarray]:
+        """One batch's tokens, of which a non-answer has none; and which are outside boilerplate."""
+        tokens = self.applier.tokens(batch)
+        if self._no_answer.any():
+            is_end = tokens == self.applier.end
+            tokens[self._no_answer[self._first_docs[batch] + np.cumsum(is_end) - is_end] & ~is_end] = NO_WORD
+        return tokens, self.applier.outside(tokens, self._masks[batch])
+
+    def whole_keywords(self, keywords: list[str]) -> list[str]:
+        """Those that join tokens, and are not then too rare. The others are better left as their parts."""
+        applier, typed = self.applier, self.applier.rules.typed
+        usable = {applier.names[i] for i in np.flatnonzero((self.seen > 0) & (self.trimmed.reasons != RARE))}
+        usable &= set(applier.rules.phrases.values())
+        return [word for word in keywords if typed.get(word) in usable]
+
+    def unmatched_note(self, settings: TextSettings) -> list[Note]:
+        """Names the entries of the user's lists that changed nothing."""
+        applier, sources = self.applier, [source for source, _ in settings.synonyms]
+        user_words = [dictionary_entry(line)[0] for line in settings.user_words]
+        entries = dict.fromkeys([*sources, *user_words, *settings.keep_words, *settings.stop_words])
+        if not entries:
+            return []
+        seen = np.flatnonzero(self.seen)
+        found = {applier.names[i] for i in np.union1d(seen, applier.merged[seen]).tolist()}
+        found |= {plain_word(name) for name in applier.names[len(applier.words.names) :] if name in found}
+        missing = [entry for entry in entries if applier.rules.typed.get(entry) not in found]
+        return (
+            [note("text.unmatched", count=len(missing), entries=_some(missing, _NAMED_IN_NOTE))]
+            if missing
+            else []
+        )
+
+
+def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> Terms:
+    """The quick step: applies `settings` to `segmented`, which `segment_corpus` made of `corpus.texts`."""
+    from textviz.text.tally import gathered, joined
+
+    stream = segmented.stream
+    with progress.part(0, 0.4):
+        if settings.drop_boilerplate:
+            repeated, masks = segmented.repeated
+        else:
+            repeated, masks = boilerplate.Boilerplate(), [np.zeros(len(ids), bool) for ids in stream.batches]
+    words, resolved = segmented.words(settings)
+    lists = _word_lists(corpus, segmented.lists, resolved, settings)
+
+    def count(lists: WordLists) -> _Counted:
+        rules = Analyser(settings, lists, resolved.choices | resolved.words, words.ids, repeated).rules
+        return _Counted(corpus, Applier(words, rules, stream.batches), masks, settings)
+
+    if lists.keywords:
+        with progress.part(0.4, 0.55):
+            lists = replace(lists, keywords=count(lists).whole_keywords(lists.keywords))
+    with progress.part(0.55, 0.75):
+        counted = count(lists)
+    applier, names, trimmed = counted.applier, counted.applier.names, counted.trimmed
     vocabulary = sorted(np.flatnonzero(trimmed.reasons == KEPT).tolist(), key=names.__getitem__)
-    used = np.append(vocabulary, np.flatnonzero(present[:-1] & (trimmed.reasons != KEPT)))
-    n_words = len(vocabulary)
-    place = np.full(len(names) + 1, -1, np.int32)
+    used = np.append(vocabulary, np.flatnonzero(counted.occurs[:-1] & (trimmed.reasons != KEPT)))
+    place = np.full(len(names) + 1, NO_WORD, np.int32)
     place[used] = np.arange(len(used))
-    outcome = place[outcome]
+    outcome = place[applier.outcome]
 
-    def gather(number: int) -> tuple[Any, ...]:
-        tokens, mask = applier.tokens(batches[number]), aside[number]
-        return tuple(gathered(cut.stream, number, tokens, chosen, outcome, end) for chosen in (~mask, mask))
+    def gather(batch: int) -> list[Any]:
+        tokens, outside = counted.tokens(batch)
+        return [
+            gathered(stream, batch, tokens, chosen, outcome, applier.end) for chosen in (outside, ~outside)
+        ]
 
     with progress.part(0.75, 1):
-        body, repeats = map(joined, zip(*in_turns(gather, range(len(batches))), strict=True))
-    stopped = np.flatnonzero(applier.stopped & applier.is_word & (seen > 0))
+        body, repeats = map(joined, zip(*in_turns(gather, range(len(masks))), strict=True))
+    stopped = np.flatnonzero(applier.stopped & applier.is_word & (counted.seen > 0))
     removed = Removed(
-        trimmed.reasons[used], [names[i] for i in stopped], seen[stopped], repeated,
-        min_docs=trimmed.min_docs, max_share=trimmed.max_share, **repeats,
-    )  # fmt: skip
-    notes = trimmed.notes + _empty_note(corpus, body["token_ids"], body["offsets"], n_words)
-    lexicon = [names[i] for i in used.tolist()]
+        reasons=trimmed.reasons[used],
+        stop_words=[names[i] for i in stopped],
+        stop_counts=counted.seen[stopped],
+        boilerplate=repeated,
+        min_docs=trimmed.min_docs,
+        max_share=trimmed.max_share,
+        **repeats,
+    )
+    notes = [note for code in lists.languages for note in languages.language(code).notes()]
+    notes += [*trimmed.notes, *counted.unmatched_note(settings)]
+    notes += _empty_note(corpus, body["token_ids"], body["offsets"], len(vocabulary))
     return Terms(
-        corpus, settings, lexicon, n_words, **body, notes=notes, lemma_choices=tuple(choices.items()),
-        removed=removed, lists=lists,
-    )  # fmt: skip
+        corpus,
+        settings,
+        lexicon=list(map(names.__getitem__, used.tolist())),
+        n_words=len(vocabulary),
+        notes=tuple(notes),
+        lemma_choices=tuple(resolved.choices.items()),
+        removed=removed,
+        lists=lists,
+        **body,
+    )
 
 
-def _empty_note(corpus: Corpus, token_ids: np.ndarray, offsets: np.ndarray, n_words: int) -> tuple[Note, ...]:
+def _some(items: Sequence[str], most: int) -> str:
+    return ", ".join(item[:40] for item in items[:most]) + ("…" if len(items) > most else "")
+
+
+def _empty_note(corpus: Corpus, token_ids: np.ndarray, offsets: np.ndarray, n_words: int) -> list[Note]:
     has_word = np.diff(offsets) > 0
     has_word[has_word] = np.minimum.reduceat(token_ids, offsets[:-1][has_word]) < n_words
     empty = np.flatnonzero(~has_word)
-    first = ", ".join(f"#{corpus.ids[row]}" for row in empty[:5]) + "…" * (len(empty) > 5)
-    return (note("text.empty_documents", count=len(empty), ids=first),) if len(empty) else ()
-
-
-def _in_two_steps(corpus: Corpus, settings: TextSettings) -> Terms:
-    with progress.part(0, 0.7):
-        segmented = cached(segment_corpus, corpus.texts, settings.cutting)
-    with progress.part(0.7, 1):
-        return make_terms(corpus, segmented, settings)
+    ids = _some([f"#{corpus.ids[row]}" for row in empty[:6]], 5)
+    return [note("text.empty_documents", count=len(empty), ids=ids)] if len(empty) else []
 
 
 def preprocess(
@@ -142,16 +223,20 @@ def preprocess(
     user_words: Iterable[str] = (),
     synonyms: Mapping[str, str] | Iterable[tuple[str, str]] = (),
     keep_words: Iterable[str] = (),
+    refused_words: Iterable[str] = (),
     min_docs: int | None = None,
     max_share: float | None = None,
     min_length: int = 2,
     unit: str = "words",
+    language: str = "auto",
     word_classes: Iterable[str] = (),
     default_stop_words: bool = True,
     lemmas: bool = True,
     negation: bool = True,
+    new_words: bool = True,
     drop_boilerplate: bool = True,
     numbers: bool = False,
+    mentions: bool = False,
 ) -> Terms:
     """Cuts a corpus into words. An entry of a list applies in any case, script or inflection.
 
@@ -160,17 +245,25 @@ def preprocess(
     user_words: words and phrases to keep in one piece; or lines of a jieba dictionary.
     synonyms: each word, and the word that it becomes.
     keep_words: words to keep in spite of the built-in lists and all trimming.
+    refused_words: new words and authors' keywords that are not to be kept whole.
     min_docs: the fewest documents that a word must be in. None chooses by the size of the corpus.
     max_share: the largest share of documents that a word may be in. None chooses likewise.
     min_length: the fewest characters in a word.
     unit: how Chinese is cut: "words", "characters", "bigrams", or "segmented" if spaces part the words.
+    language: "auto", or a code such as "de": whose stop words and word forms are used.
     word_classes: the Chinese parts of speech to keep, of noun, name, verb, adjective, adverb and other.
     default_stop_words: whether the built-in stop lists are used.
     lemmas: whether the forms of a word are joined.
     negation: whether a negated word is a word of its own, as "not good" and 不新鲜.
+    new_words: whether Chinese words that the corpus shows, and the authors' keywords, are kept whole.
     drop_boilerplate: whether headers and passages that recur are kept from the models.
     numbers: whether numbers are kept.
+    mentions: whether the @names of posts are kept.
     """
     options = dict(locals())
     require_type("corpus", options.pop("corpus"), Corpus)
-    return _in_two_steps(corpus, TextSettings(**options))
+    settings = TextSettings(**options)
+    with progress.part(0, 0.7):
+        segmented = cached(segment_corpus, corpus.texts, settings.cutting)
+    with progress.part(0.7, 1):
+        return make_terms(corpus, segmented, settings)

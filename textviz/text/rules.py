@@ -1,76 +1,207 @@
-"""Reads the user's lists as the text is read, so that any case, script or inflection of a word matches."""
+"""Applies phrases, negation, synonyms and stop words to a stream, word by word, not token by token."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 
-from textviz.text import lemmas
-from textviz.text.characters import END, LEADING_DOT, fold
-from textviz.text.segment import Stream, segment
-from textviz.text.settings import TextSettings, WordLists
-from textviz.text.wordlists import dictionary_entry
+import numpy as np
 
-_is_wordlike = re.compile(r"[^\W_]").search
+from textviz.text.characters import DIGIT, END, HAN, LETTER, characters, code_points
+from textviz.text.negation import Negators, negated
+from textviz.text.segment import Stream
+from textviz.threads import each
+
+NO_WORD, CONTINUED = -1, -2  # a symbol or stop word; a later token of a phrase
+_NUMERALS = "零〇一二两三四五六七八九十百千万亿几"
+_MEASURES = "[个年月日号天次位名条款项章节种元块岁点家件人只本张份届期批倍成周]|分钟|小时|个月"
+is_number = re.compile(
+    rf"\d[\d.,_]*(?:s|st|nd|rd|th)?|第?[{_NUMERALS}]+[多余]?(?:{_MEASURES})?|百分之[{_NUMERALS}]+"
+    r"|[多余万亿][万亿]?[元个名人家]"
+).fullmatch
 
 
-def words_of(stream: Stream, settings: TextSettings, choices: Mapping[str, str]) -> list[str]:
-    return lemmas.words_of(stream, lemmas.latin_lemmas(stream, settings.lemmas), choices)
+class Words:
+    """A stream's forms, grouped into words and symbols. The arrays but `of_form` have a place for each name."""
+
+    def __init__(self, stream: Stream, lemmas: Mapping[str, str]) -> None:
+        """`lemmas` has the word for each form that is not its own."""
+        words = list(map(lemmas.get, stream.forms, stream.forms))
+        self.names = list(dict.fromkeys(words))
+        self.ids = dict(zip(self.names, count()))
+        self.of_form = np.fromiter(map(self.ids.__getitem__, words), np.int32, len(words))
+        self.initials = np.array(self.names, "U1").view(np.uint32)
+        self.lengths = np.fromiter(map(len, self.names), np.int32, len(self.names))
+        self.kinds = characters().kind[self.initials]
+        maybe = (self.kinds == DIGIT) | np.isin(
+            self.initials, code_points(_NUMERALS + "第多余"), kind="table"
+        )
+        self.is_number = np.zeros(len(maybe), bool)
+        self.is_number[maybe] = [bool(is_number(self.names[i])) for i in np.flatnonzero(maybe).tolist()]
 
 
 @dataclass(eq=False, repr=False)
 class Rules:
-    """The user's lists, in the words that the corpus has for them."""
+    """The lists, in the words that the corpus has for them."""
 
-    phrases: dict[str, dict[tuple[str, ...], str]] = field(default_factory=dict)  # by first token
+    negators: Negators | None = None
+    min_length: int = 0
+    short_words: Iterable[str] = ()  # count as two characters
+    built_in: frozenset[str] = frozenset()  # the built-in stop words, which are never negated
+    use_built_in: bool = True
+    phrases: dict[tuple[str, ...], str] = field(default_factory=dict)  # by their pieces
+    compounds: list[str] = field(default_factory=list)  # Chinese phrases that match however they are cut
     synonyms: dict[str, str] = field(default_factory=dict)
     stopped: set[str] = field(default_factory=set)
     kept: set[str] = field(default_factory=set)
     named: set[str] = field(default_factory=set)  # user words and merged words: never too short or too common
-    default_stopped: frozenset[str] = frozenset()
     typed: dict[str, str] = field(default_factory=dict)  # each entry's word
-    least_negated: int | None = None  # the length of the shortest word that is joined to 不; None for none
-
-    @classmethod
-    def of(cls, settings: TextSettings, lists: WordLists, choices: Mapping[str, str]) -> "Rules":
-        rules = cls()
-        if settings.negation and settings.unit == "words":
-            rules.least_negated = settings.min_length
-        user = [dictionary_entry(line)[0] for line in settings.user_words]
-        pairs = [word for pair in settings.synonyms for word in reversed(pair)]
-        rules._read([*user, *pairs, *settings.keep_words, *settings.stop_words], settings, choices)
-
-        def known(entries: Iterable[str]) -> set[str]:
-            return {rules.typed[entry] for entry in entries if entry in rules.typed}
-
-        steps = {rules.typed[a]: rules.typed[b] for a, b in settings.synonyms if {a, b} <= rules.typed.keys()}
-        rules.synonyms = {word: _last(word, steps) for word in steps}
-        rules.stopped, rules.kept = known(settings.stop_words), known(settings.keep_words)
-        rules.named = {word for word in known(user) if len(word) > 1} | set(rules.synonyms.values())
-        if settings.default_stop_words:
-            rules.default_stopped = frozenset(lists.stop_words) - rules.kept - steps.keys()
-        return rules
-
-    def _read(self, entries: list[str], settings: TextSettings, choices: Mapping[str, str]) -> None:
-        """Cuts the entries as the text is cut. One that comes out in pieces is a phrase."""
-        entries = list(filter(_is_wordlike, dict.fromkeys(entries)))
-        if not entries:
-            return
-        stream = segment(entries, settings.unit, settings.user_words)
-        words = words_of(stream, settings, choices)
-        tokens = " ".join([words[i] for batch in stream.batches for i in batch.tolist()])
-        for entry, cut in zip(entries, tokens.split(chr(END)), strict=False):
-            pieces = tuple(cut.split())
-            if len(pieces) > 1 and any(map(_is_wordlike, pieces)):
-                spelled = fold(entry).replace(chr(LEADING_DOT), ".")
-                self.typed[entry] = self.phrases.setdefault(pieces[0], {}).setdefault(pieces, spelled)
-            elif pieces:
-                self.typed[entry] = pieces[0]
 
 
-def _last(word: str, steps: dict[str, str]) -> str:
-    """The end of a chain of synonyms; of a circle, its alphabetically first word."""
-    seen: dict[str, int] = {}
-    while word in steps and word not in seen:
-        seen[word] = len(seen)
-        word = steps[word]
-    return min(list(seen)[seen[word] :]) if word in seen else word
+class Applier:
+    """The rules as arrays for one stream. Its `names` are the stream's words, then those that rules add."""
+
+    def __init__(self, words: Words, rules: Rules, batches: list[np.ndarray]) -> None:
+        self.words, self.rules, self.batches = words, rules, batches
+        self.names, self._added = list(words.names), dict[str, int]()
+        self.end = words.ids[chr(END)]
+        # For each batch, arrays whose rows are the starts, ends and words of the tokens that are joined.
+        self._joins: list[list[np.ndarray]] = [[] for _ in batches]
+        self._join_phrases()
+        if rules.negators:
+            self._join_negations(rules.negators)
+        sources = sorted(self._present(rules.synonyms.keys()))
+        targets = [self._id(rules.synonyms[self.names[i]]) for i in sources]
+        self.merged = np.arange(len(self.names), dtype=np.int32)  # the word that each becomes
+        self.merged[sources] = targets
+        self.is_word = self.padded(words.kinds >= LETTER, True)
+        self.stopped = self.mask(rules.stopped)
+        self.stopped |= self.stopped[self.merged]
+        if rules.use_built_in:
+            self.stopped |= self.mask(rules.built_in - rules.kept - rules.synonyms.keys())
+        counted = np.where(self.is_word & ~self.stopped, self.merged, NO_WORD)
+        # By token value, the two negative ones included: the word that it counts as, or NO_WORD.
+        self.outcome = np.append(counted, [NO_WORD, NO_WORD]).astype(np.int32)
+
+    def _id(self, word: str) -> int:
+        if word not in self.words.ids and word not in self._added:
+            self._added[word] = len(self.names)
+            self.names.append(word)
+        return self.words.ids[word] if word in self.words.ids else self._added[word]
+
+    def _present(self, wanted: Iterable[str]) -> list[int]:
+        return [ids[word] for ids in (self.words.ids, self._added) for word in wanted if word in ids]
+
+    def mask(self, wanted: Iterable[str]) -> np.ndarray:
+        """(names,): which are among `wanted`."""
+        found = np.zeros(len(self.names), bool)
+        found[self._present(wanted)] = True
+        return found
+
+    def padded(self, array: np.ndarray, value: int) -> np.ndarray:
+        """An array of `words`, with `value` for each added name."""
+        return np.append(array, np.full(len(self.names) - len(array), value, array.dtype))
+
+    def is_short(self) -> np.ndarray:
+        """(names,): which are under the minimum length."""
+        lengths = self.padded(self.words.lengths, self.rules.min_length)
+        lengths[self.mask(self.rules.short_words)] = 2
+        return lengths < self.rules.min_length
+
+    def is_han(self) -> np.ndarray:
+        return self.padded(self.words.kinds == HAN, False)
+
+    def tokens(self, batch: int) -> np.ndarray:
+        """Each token's place in `names`, before synonyms and stop words; CONTINUED inside a phrase."""
+        ids = self.words.of_form.take(self.batches[batch])
+        for starts, ends, words in self._joins[batch]:
+            ids[covered(starts, ends)] = CONTINUED
+            ids[starts] = words
+        return ids
+
+    def outside(self, tokens: np.ndarray, boilerplate: np.ndarray) -> np.ndarray:
+        """Which tokens the models may see: those outside `boilerplate`, and the words that are always kept."""
+        if not self.rules.kept:
+            return ~boilerplate
+        return ~boilerplate | np.append(self.mask(self.rules.kept), False)[self.outcome[tokens]]
+
+    def _cuts(self, word: str) -> Iterator[tuple[str, ...]]:
+        """The ways to cut `word` into words of the stream."""
+        if not word:
+            yield ()
+        for size in range(1, len(word) + 1):
+            if word[:size] in self.words.ids:
+                yield from ((word[:size], *rest) for rest in self._cuts(word[size:]))
+
+    def _join_phrases(self) -> None:
+        ids, n_words = self.words.ids, len(self.words.names)
+        phrases = {cut: word for word in self.rules.compounds for cut in self._cuts(word) if len(cut) > 1}
+        steps: dict[int, int] = {}  # a trie of the phrases: node * n_words + word -> node
+        phrase_at = {}
+        for pieces, phrase in (phrases | self.rules.phrases).items():
+            if all(piece in ids for piece in pieces):
+                node = 0
+                for piece in pieces:
+                    node = steps.setdefault(node * n_words + ids[piece], len(steps) + 1)
+                phrase_at[node] = self._id(phrase)
+        if steps:
+            node_phrase = np.full(len(steps) + 1, NO_WORD, np.int32)
+            node_phrase[list(phrase_at)] = list(phrase_at.values())
+            edges, nodes = np.array(sorted(steps.items()), np.int64).T
+            for batch, joins in enumerate(self._joins):
+                joins.append(self._find_phrases(self.tokens(batch), edges, nodes, node_phrase))
+
+    def _find_phrases(
+        self, ids: np.ndarray, edges: np.ndarray, nodes: np.ndarray, node_phrase: np.ndarray
+    ) -> np.ndarray:
+        n_words = len(self.words.names)
+        opens = np.zeros(n_words, bool)
+        opens[edges[edges < n_words]] = True
+        starts = at = np.flatnonzero(opens.take(ids))
+        ends, phrases = np.zeros_like(starts), np.full(len(starts), NO_WORD)
+        alive, node = np.arange(len(starts)), np.zeros_like(starts)
+        while len(alive):  # all candidates walk the trie together, and the longest match is written last
+            key = node * n_words + ids[at]
+            edge = np.minimum(np.searchsorted(edges, key), len(edges) - 1)
+            goes_on = edges[edge] == key
+            alive, node, at = alive[goes_on], nodes[edge[goes_on]], at[goes_on] + 1
+            whole = node_phrase[node] >= 0
+            ends[alive[whole]], phrases[alive[whole]] = at[whole], node_phrase[node[whole]]
+            at = at + (ids[at] == self.words.ids.get("\n", NO_WORD))
+        taken: list[list[int]] = []
+        for match in np.array([starts, ends, phrases]).T[phrases >= 0].tolist():
+            if not taken or match[0] >= taken[-1][1]:
+                taken.append(match)
+        return np.array(taken, np.int32).reshape(-1, 3).T
+
+    def _join_negations(self, negators: Negators) -> None:
+        from textviz.text.tally import find_negations  # numba is slow to import
+
+        rules, words = self.rules, self.words
+        stopped = rules.stopped | {word for word, target in rules.synonyms.items() if target in rules.stopped}
+        is_head = self.padded((words.kinds >= LETTER) & ~words.is_number, True) & ~self.is_short()
+        is_head = (is_head & ~self.mask(rules.built_in)) | self.mask(rules.kept | rules.synonyms.keys())
+        initials = np.append(words.initials, np.array(list(self._added), "U1").view(np.uint32))
+        tables = negators.tables(words.ids, is_head & ~self.mask(stopped), initials)
+
+        def find(batch: int) -> np.ndarray:
+            tokens = self.tokens(batch)
+            found = np.empty((len(tokens) // 2 + 1, 4), np.int32)
+            return found[: find_negations(tokens, initials, *tables, found)].T.copy()
+
+        n_prefixes = len(negators.prefixes)
+        found = each(find, range(len(self.batches)))
+        keys = [heads.astype(np.int64) * n_prefixes + prefixes for _, _, heads, prefixes in found]
+        distinct, ids = np.unique(np.concatenate(keys)), []
+        for key in distinct.tolist():
+            word = self.names[key // n_prefixes]
+            ids.append(self._id(negated(negators.prefixes[key % n_prefixes], rules.synonyms.get(word, word))))
+        for joins, rows, some in zip(self._joins, found, keys, strict=True):
+            rows[2] = np.array(ids, np.int32)[np.searchsorted(distinct, some)]
+            joins.append(rows[:3])
+
+
+def covered(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """All the places from each start to its end."""
+    sizes = ends - starts
+    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)

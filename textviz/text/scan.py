@@ -36,6 +36,9 @@ _ASCII = np.array(
     np.uint8,
 )
 _BEFORE_SHARP = (ord("c"), ord("f"))
+_CAPITALS, _SMALL, _LONGEST_ACRONYM = 1, 2, 6
+_SENTENCE_ENDS = (*map(ord, ".!?。"), END)
+_NON = tuple(map(ord, "non"))
 _TAIL = ord(TAIL)
 _LONGEST_NAME = 100
 _SHORTEST_DATA = 40
@@ -96,7 +99,7 @@ def _is_data(codes: Array, start: int, end: int) -> bool:
 
 @compiled
 def _word_end(codes: Array, kinds: Array, start: int) -> int:
-    """Runs of letters and digits, joined as in don't, U.S, 3.14, AT&T, max_size, Wi-Fi and COVID-19."""
+    """Runs of letters and digits, joined as in don't, U.S, 3.14, AT&T, max_size, Wi-Fi and non-smoking."""
     i = part = start
     while True:
         while LETTER <= kinds[i] <= DIGIT:
@@ -115,7 +118,8 @@ def _word_end(codes: Array, kinds: Array, start: int) -> int:
         letters = kinds[i - 1] == kinds[i + 1] == LETTER
         digits = kinds[i - 1] == kinds[i + 1] == DIGIT
         if mark == _HYPHEN:  # two whole words, as in boundary-layer, stay two
-            joined = kinds[start] == LETTER and (min(before, after) <= 2 or not letters)
+            non = before == 3 and (codes[part] | 32, codes[part + 1] | 32, codes[part + 2] | 32) == _NON
+            joined = kinds[start] == LETTER and (min(before, after) <= 2 or non or not letters)
         elif mark == _DOT:
             joined = digits or (letters and before == after == 1)
         elif mark == _COMMA:
@@ -200,11 +204,51 @@ def locate(raw: Array, origin: Array, starts: Array, ends: Array, places: Array)
 
 
 @compiled
+def _case(codes: Array, start: int, end: int) -> int:
+    """_CAPITALS for a word such as WHO, WHO's or I; _SMALL for any other word; 0 for what is no word."""
+    if end - start > 3 and codes[end - 2] == _APOSTROPHE and codes[end - 1] == ord("s"):
+        end -= 2
+    case = 0
+    for i in range(start, end):
+        if 97 <= codes[i] <= 122 or codes[i] >= 0x3400:
+            return _SMALL
+        if 65 <= codes[i] <= 90:
+            case = _CAPITALS
+    return case
+
+
+@compiled
+def find_capitals(codes: Array, starts: Array, ends: Array, capitals: Array) -> None:
+    """Marks the short words in capitals, which may be acronyms, unless the text around them is in capitals too.
+
+    That is so in a run of three, and in a sentence of several words that has no small letter.
+    """
+    first = run = n_capitals = 0
+    has_small = False
+    for token in range(len(starts)):
+        start, code = starts[token], codes[starts[token]]
+        case = _SMALL if code >= 97 and code != 0x3002 else _case(codes, start, ends[token])
+        has_small |= case == _SMALL
+        run = run + 1 if case == _CAPITALS else 0
+        if run:
+            n_capitals += 1
+            capitals[token] = 65 <= code <= 90 and 2 <= ends[token] - start <= _LONGEST_ACRONYM
+        if run >= 3:
+            capitals[token - 2 : token + 1] = False
+        if code in _SENTENCE_ENDS:
+            if n_capitals > 1 and not has_small:
+                capitals[first:token] = False
+            first, n_capitals, has_small = token, 0, False
+
+
+@compiled
 def number(
-    codes: Array, kinds: Array, starts: Array, ends: Array, slots: Array, ids: Array, hashes: Array,
-    counts: Array, spelling: Array,
+    codes: Array, kinds: Array, starts: Array, ends: Array, capitals: Array, slots: Array, ids: Array,
+    hashes: Array, counts: Array, spelling: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Gives equal tokens one number in `ids`, by a 64-bit hash of their small letters.
+
+    The tokens that `capitals` marks keep their capitals, and differ in the lowest bit of the hash.
 
     For each number, fills its hash, how often it began with a small and a capital letter, and its spelling
     followed by a space. Returns how many numbers and how much of `spelling` were used.
@@ -220,6 +264,7 @@ def number(
             code = codes[i] + 32 * (65 <= codes[i] <= 90)
             value = (value ^ np.uint64(code)) * np.uint64(0x9E3779B97F4A7C15)
             value ^= value >> np.uint64(32)
+        value ^= np.uint64(capitals[token])
         slot = np.int64(value >> np.uint64(8)) & mask
         while slots[slot] and hashes[slots[slot] - 1] != value:
             slot = (slot + 1) & mask
@@ -228,7 +273,7 @@ def number(
             n_forms += 1
             slots[slot] = n_forms
             for i in range(start, end):
-                spelling[n_spelled] = codes[i] + 32 * (65 <= codes[i] <= 90)
+                spelling[n_spelled] = codes[i] + 32 * (65 <= codes[i] <= 90 and not capitals[token])
                 n_spelled += 1
             spelling[n_spelled] = 32
             n_spelled += 1

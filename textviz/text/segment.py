@@ -1,11 +1,12 @@
 """Texts to streams of numbered forms: the costly step, which no stop word, synonym or threshold affects.
 
 A form is a token as spelled after folding: `Models` has the form `models`, and later the word `model`.
+Only a short word in capitals amid prose keeps them, since it may be an acronym.
 """
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,12 +14,25 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from textviz.text import characters, chinese
+from textviz import progress
+from textviz.text import characters, chinese, clean, languages
 from textviz.text.characters import END, HAN, LETTER, PAST_UNICODE, code_points, string
-from textviz.text.clean import clean
+from textviz.text.settings import Cutting, WordLists
 from textviz.threads import in_turns
 
 BATCH_CHARACTERS = 300_000
+LEARNING_CHARACTERS = 5_000_000  # new words are learned from at most so many, taken evenly
+_THAI_AND_LAO = range(0xE00, 0xF00)
+
+
+class Folded(NamedTuple):
+    """One batch of documents, cleaned and folded."""
+
+    raw: np.ndarray  # the cleaned texts' code points, each text closed by PAST_UNICODE
+    origin: np.ndarray  # each of `codes`'s place in `raw`
+    codes: np.ndarray
+    kinds: np.ndarray
+    lengths: np.ndarray  # as `chinese.word_lengths`; empty if there is no Chinese
 
 
 class Cut(NamedTuple):
@@ -54,36 +68,14 @@ def compact(places: np.ndarray) -> np.ndarray:
 
 
 def _simplify(codes: np.ndarray) -> None:
-    """Converts only the documents that hold a traditional character, as OpenCC is slow."""
-    found = np.flatnonzero(characters.traditional()[codes])
+    """Converts only the documents that need it, as OpenCC is slow. One in Japanese or Korean is left alone."""
     bounds = np.append(-1, np.flatnonzero(codes == END))
-    for doc in np.unique(np.searchsorted(bounds, found)):
+    needed = characters.traditional()[codes]
+    needed[characters.taiwan_zhe(codes)] = True
+    for doc in np.unique(np.searchsorted(bounds, np.flatnonzero(needed))):
         text = codes[bounds[doc - 1] + 1 : bounds[doc]]
-        text[:] = code_points(characters.simplified(string(text)))
-
-
-def _cut(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Cut:
-    from textviz.text import scan  # numba is slow to import
-
-    raw = code_points("\n".join([*(clean(text, unwrap=unit != "segmented") for text in texts), ""])).copy()
-    raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
-    codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.int32))
-    n = scan.fold(raw, *characters.characters(), codes, kinds, origin)
-    codes, kinds, lengths = codes[:n], kinds[:n], np.zeros(0, np.int32)
-    if kinds.max() == HAN:
-        _simplify(codes)
-        lengths = chinese.word_lengths(codes, kinds, unit, user_words)
-    starts, ends = np.empty(n, np.int32), np.empty(n, np.int32)
-    n_tokens = scan.scan(codes, kinds, lengths, unit == "segmented", starts, ends)
-    starts, ends = starts[:n_tokens], ends[:n_tokens]
-    ids, hashes = np.empty(n_tokens, np.int32), np.empty(n_tokens, np.uint64)
-    counts = np.zeros((n_tokens, 2), np.int32)
-    slots, spelling = np.zeros(1 << (n_tokens + 8).bit_length(), np.int32), np.empty(3 * n, np.uint32)
-    n_forms, n_spelled = scan.number(codes, kinds, starts, ends, slots, ids, hashes, counts, spelling)
-    places = np.empty((2, n_tokens), np.uint32)
-    scan.locate(raw, origin, starts, ends, places)
-    forms = hashes[:n_forms].copy(), counts[:n_forms].copy(), spelling[:n_spelled].copy()
-    return Cut(ids, compact(places[0]), compact(places[1]), *forms)
+        if not languages.is_japanese_or_korean(written := string(text)):
+            text[:] = code_points(characters.simplified(written))
 
 
 def _forms(spelling: np.ndarray) -> list[str]:
@@ -91,17 +83,20 @@ def _forms(spelling: np.ndarray) -> list[str]:
     forms = string(spelling).split(" ")[:-1]
     unusual = np.flatnonzero((spelling > 127) & (characters.characters().kind[spelling] == LETTER))
     for i in set(np.searchsorted(np.flatnonzero(spelling == ord(" ")), unusual).tolist()):
-        forms[i] = "".join(unicodedata.normalize("NFKC", forms[i]).lower().split())
+        if ord(forms[i][0]) not in _THAI_AND_LAO:  # NFKC would take one of their vowels apart
+            forms[i] = "".join(unicodedata.normalize("NFKC", forms[i]).lower().split())
     return forms
 
 
-def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Stream:
-    """`texts` is not empty."""
+def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
     ends = np.cumsum([len(text) + 1 for text in texts])
     # Small batches share the cores evenly; large ones repeat fewer forms.
     batch_of = ends // np.clip(ends[-1] // 100, BATCH_CHARACTERS, 5 * BATCH_CHARACTERS)
-    bounds = [0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(texts)]
-    cuts = list(in_turns(lambda rows: _cut(texts[slice(*rows)], unit, user_words), list(pairwise(bounds))))
+    return [texts[a:b] for a, b in pairwise([0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(texts)])]
+
+
+def _stream(cuts: list[Cut]) -> Stream:
+    """Numbers the forms of all batches alike."""
     numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]))
     small, capitals = (np.bincount(numbers, x) for x in np.concatenate([cut.counts for cut in cuts]).T)
     forms: list[str] = []
@@ -112,5 +107,82 @@ def segment(texts: Sequence[str], unit: str, user_words: tuple[str, ...]) -> Str
         sizes = np.diff(np.flatnonzero(cut.spelling == ord(" ")), prepend=-1)
         forms += _forms(cut.spelling[np.repeat(shared >= len(forms), sizes)])
         cut.ids[:] = shared.take(cut.ids)
-    batches, starts, widths = ([cut[part] for cut in cuts] for part in range(3))
-    return Stream(batches, starts, widths, forms, hashes, small + capitals, capitals)
+    starts, widths = [cut.starts for cut in cuts], [cut.widths for cut in cuts]
+    return Stream([cut.ids for cut in cuts], starts, widths, forms, hashes, small + capitals, capitals)
+
+
+@dataclass(frozen=True)
+class Tokeniser:
+    """All that decides how a text is cut."""
+
+    unit: str
+    dictionary: tuple[str, ...] = ()  # lines that are added to jieba's
+    mentions: bool = True  # whether @names give tokens
+    furniture: tuple[str, ...] = ()  # of posts; with none, RT and emoticons give tokens too
+    simplify: bool = True
+
+    @classmethod
+    def of(cls, cutting: Cutting, lists: WordLists) -> "Tokeniser":
+        dictionary = (*lists.mixed_words, *cutting.user_words, *lists.new_words)
+        simplify = languages.is_chinese_script(lists.languages)
+        return cls(cutting.unit, dictionary, cutting.mentions, tuple(lists.furniture), simplify)
+
+    def _fold(self, texts: Sequence[str]) -> Folded:
+        from textviz.text import scan  # numba is slow to import
+
+        text = "\n".join([*(clean.clean(text, unwrap=self.unit != "segmented") for text in texts), ""])
+        if self.furniture:
+            text = clean.without_furniture(text, self.furniture)
+        raw = code_points(text if self.mentions else clean.without_mentions(text)).copy()
+        raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
+        codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.int32))
+        n = scan.fold(raw, *characters.characters(), codes, kinds, origin)
+        codes, kinds, lengths = codes[:n], kinds[:n], np.zeros(0, np.int32)
+        if kinds.max() == HAN:
+            if self.simplify:
+                _simplify(codes)
+            unit = "runs" if self.unit == "words" and not self.simplify else self.unit
+            lengths = chinese.word_lengths(codes, kinds, unit, self.dictionary)
+        return Folded(raw, origin, codes, kinds, lengths)
+
+    def _cut(self, batch: Folded) -> Cut:
+        from textviz.text import scan
+
+        raw, origin, codes, kinds, lengths = batch
+        starts, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
+        n = scan.scan(codes, kinds, lengths, self.unit == "segmented", starts, ends)
+        starts, ends, places, capitals = starts[:n], ends[:n], np.empty((2, n), np.uint32), np.zeros(n, bool)
+        scan.locate(raw, origin, starts, ends, places)
+        scan.find_capitals(codes, starts, ends, capitals)
+        ids, hashes, counts = np.empty(n, np.int32), np.empty(n, np.uint64), np.zeros((n, 2), np.int32)
+        slots, spelling = np.zeros(1 << (n + 8).bit_length(), np.int32), np.empty(3 * len(codes), np.uint32)
+        n_forms, n_spelled = scan.number(
+            codes, kinds, starts, ends, capitals, slots, ids, hashes, counts, spelling
+        )
+        forms = hashes[:n_forms].copy(), counts[:n_forms].copy(), spelling[:n_spelled].copy()
+        return Cut(ids, compact(places[0]), compact(places[1]), *forms)
+
+    def segment(self, texts: Sequence[str]) -> Stream:
+        """`texts` is not empty."""
+        return _stream(list(in_turns(lambda some: self._cut(self._fold(some)), _batches(texts))))
+
+    def segment_learning(self, texts: Sequence[str], refused: Container[str]) -> tuple[Stream, list[str]]:
+        """As `segment`, but first adds the new words of `texts` to the dictionary, and returns them too."""
+        from textviz.text.new_words import find_new_words
+
+        step = sum(map(len, texts)) // LEARNING_CHARACTERS + 1
+        with progress.part(0, 0.6 / step):
+            batches = list(in_turns(self._fold, _batches(texts[::step])))
+        found = find_new_words([(batch.codes, batch.lengths) for batch in batches if len(batch.lengths)])
+        words = [word for word in found if word not in refused]
+        learned = replace(self, dictionary=(*self.dictionary, *words))
+
+        def cut_again(batch: Folded) -> Cut:
+            if words and len(batch.lengths):
+                chinese.cut_words(batch.codes, batch.lengths, learned.dictionary, only=words)
+            return self._cut(batch)
+
+        with progress.part(0.6 / step, 1):
+            return (
+                learned.segment(texts) if step > 1 else _stream(list(in_turns(cut_again, batches)))
+            ), words

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from textviz.checks import as_tuples, require_among, require_type, require_whole
 from textviz.errors import TextvizError
+from textviz.text.languages import named_languages
+from textviz.text.wordlists import split_entries
 
 UNITS = ("words", "characters", "bigrams", "segmented")
 WORD_CLASSES = ("noun", "name", "verb", "adjective", "adverb", "other")
@@ -16,6 +18,10 @@ class Cutting(NamedTuple):
 
     unit: str
     user_words: tuple[str, ...]
+    new_words: bool
+    refused_words: tuple[str, ...]
+    mentions: bool
+    language: str
 
 
 @dataclass(frozen=True)
@@ -39,12 +45,17 @@ class TextSettings:
     numbers: bool = False
     drop_boilerplate: bool = True
     negation: bool = True
+    new_words: bool = True
+    refused_words: tuple[str, ...] = ()
+    mentions: bool = False
+    language: str = "auto"
 
     def __post_init__(self) -> None:
         for setting in fields(self):
             value = _storable(setting.name, getattr(self, setting.name), setting.default)
             object.__setattr__(self, setting.name, value)
         require_among("unit", self.unit, UNITS)
+        require_among("language", self.language, ("auto", *named_languages()))
         for name in self.word_classes:
             require_among("word class", name, WORD_CLASSES)
         require_whole("min_length", self.min_length, 0)
@@ -58,7 +69,7 @@ class TextSettings:
     @property
     def cutting(self) -> Cutting:
         """What `segment_corpus` takes. A change to any other setting needs no new segmentation."""
-        return Cutting(self.unit, self.user_words)
+        return Cutting(*(getattr(self, name) for name in Cutting._fields))
 
 
 def _storable(name: str, given: Any, default: Any) -> Any:
@@ -79,7 +90,7 @@ def _storable(name: str, given: Any, default: Any) -> Any:
             require_type(f"{name}[…]", entry, str)
         elif not isinstance(entry, tuple) or [isinstance(word, str) for word in entry] != [True, True]:
             raise TextvizError("text.bad_pair", entry=str(entry)[:80])
-    return value
+    return value if name == "synonyms" else tuple(entry for line in value for entry in split_entries(line))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,9 +99,10 @@ class WordLists:
 
     languages: list[str] = field(default_factory=list)  # ISO 639-1 codes, the commonest first
     stop_words: list[str] = field(default_factory=list)  # the built-in ones; the user's are in the settings
-    negators: list[str] = field(default_factory=list)  # the lines of data/words/negation.txt
+    negators: list[str] = field(default_factory=list)  # the `negation` lines of data/words/languages.toml
     short_words: list[str] = field(default_factory=list)  # single characters that count as two
     mixed_words: list[str] = field(default_factory=list)  # added to jieba's dictionary: T恤
+    furniture: list[str] = field(default_factory=list)  # of posts: 转发微博
     new_words: list[str] = field(default_factory=list)  # learned from the corpus: 碳中和
     keywords: list[str] = field(default_factory=list)  # the authors', kept whole
     acronyms: list[str] = field(default_factory=list)  # kept in capitals: WHO

@@ -17,7 +17,6 @@ from textviz.ingest.corpus import Corpus, Labels
 from textviz.summary import Summarised
 from textviz.text.analyser import Analyser, Placed
 from textviz.text.boilerplate import Boilerplate
-from textviz.text.lemmas import default_stop_words
 from textviz.text.segment import compact
 from textviz.text.settings import TextSettings, WordLists
 from textviz.wording import Note, say
@@ -152,9 +151,9 @@ class Terms(Summarised):
     @cached_property
     def doc_frequency(self) -> np.ndarray:
         """(vocabulary,): the number of documents that hold each word."""
-        spread = np.zeros(self.n_words, np.int64)
-        np.add.at(spread, self.counts.indices, 1)
-        return spread
+        found = np.zeros(self.n_words, np.int64)
+        np.add.at(found, self.counts.indices, 1)  # bincount would copy the indices
+        return found
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -178,8 +177,7 @@ class Terms(Summarised):
         def part(tokens: "Terms | Removed") -> dict[str, Any]:
             sizes = np.diff(tokens.offsets)
             kept = np.repeat(np.isin(np.arange(len(self)), rows), sizes)
-            arrays = {name: getattr(tokens, name) for name in ("token_ids", "starts", "widths")}
-            arrays = {name: array[kept] for name, array in arrays.items() if len(array)}
+            arrays = {name: getattr(tokens, name)[kept] for name in ("token_ids", "starts", "widths")}
             return {**arrays, "offsets": np.append(0, np.cumsum(sizes[rows]))}
 
         removed = self.removed and replace(self.removed, **part(self.removed))
@@ -198,9 +196,15 @@ class Terms(Summarised):
     def analyser(self) -> Analyser:
         known = self.removed.boilerplate if self.removed else Boilerplate()
         lists = self.lists
-        if len(self.starts) < len(self.token_ids):  # a format 1 file that has not been given its lists
-            lists = WordLists(stop_words=sorted(default_stop_words()))
-        return Analyser(self.settings, lists, dict(self.lemma_choices), known)
+        lemmas = dict(self.lemma_choices) | dict(zip(lists.forms, lists.lemmas, strict=True))
+        return Analyser(self.settings, lists, lemmas, self.word_ids, known)
+
+    @property
+    def stop_words(self) -> list[str]:
+        """The stop list in force, in alphabetical order: the built-in words and the user's, less those kept."""
+        rules = self.analyser.rules
+        built_in = rules.built_in - rules.kept - rules.synonyms.keys() if rules.use_built_in else frozenset()
+        return sorted(built_in | rules.stopped)
 
     def spans(
         self, row: int, words: Collection[str] | None = None, *, boilerplate: bool = False
@@ -209,10 +213,9 @@ class Terms(Summarised):
 
         With `boilerplate`, the words inside it are given too, as `all_counts` has them.
         """
-        if len(self.starts) < len(self.token_ids):  # a format 1 file that has not been given its places
-            return _spans(self.analyser.place(self.corpus.texts[row]), words, boilerplate)
-        row, found = range(len(self))[row], []
-        for tokens in (self, self.removed) if boilerplate and self.removed else (self,):
+        row, found = range(len(self))[row], list[Span]()
+        parts: list[Terms | Removed] = [self, self.removed] if boilerplate and self.removed else [self]
+        for tokens in parts:
             at = np.arange(tokens.offsets[row], tokens.offsets[row + 1])
             if words is not None:
                 at = at[np.isin(tokens.token_ids[at], [self.word_ids.get(word, -1) for word in words])]
@@ -241,7 +244,7 @@ class Terms(Summarised):
 def _spans(placed: Placed, words: Collection[str] | None, boilerplate: bool) -> list[Span]:
     chosen = placed.words >= 0
     if not boilerplate:
-        chosen &= ~placed.aside
+        chosen &= ~placed.in_boilerplate
     if words is not None:
         wanted = set(words)
         chosen &= np.array([name in wanted for name in placed.names])[placed.words]

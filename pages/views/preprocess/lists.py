@@ -11,7 +11,6 @@ from textviz.analysis.words.suggest import suggest_phrases, suggest_stop_words
 from textviz.errors import TextvizError
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
-from textviz.text.lemmas import default_stop_words
 from textviz.text.terms import Terms
 from textviz.text.wordlists import decoded, format_synonyms, parse_list
 from textviz.wording import say
@@ -65,7 +64,7 @@ def _editor(name: str) -> None:
         )
         if name == "stop_words":
             built_in = say("preprocess.download_defaults")
-            show.download(built_in, "default_stop_words.txt", lambda: "\n".join(sorted(default_stop_words())))
+            show.download(built_in, "default_stop_words.txt", lambda: "\n".join(jobs.terms().stop_words))
 
 
 def _suggestions(name: str) -> None:

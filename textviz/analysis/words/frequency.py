@@ -5,7 +5,6 @@ import pandas as pd
 
 from textviz.text import chinese
 from textviz.text.boilerplate import KINDS, Reader
-from textviz.text.segment import segment
 from textviz.text.terms import Terms
 from textviz.text.trimming import KEPT, REASONS
 
@@ -14,14 +13,19 @@ _EXAMPLE_WIDTH = 200
 
 def frequency_table(terms: Terms, label: str | None = None) -> pd.DataFrame:
     """Each vocabulary word's count, documents and share of them, in the corpus or under one label."""
-    counts, spread, n_docs = terms.frequencies, terms.doc_frequency, len(terms)
+    counts, doc_frequency, n_docs = terms.frequencies, terms.doc_frequency, len(terms)
     if label is not None:
         some = terms.counts[terms.corpus.label_rows[label]]
-        counts, spread, n_docs = np.asarray(some.sum(0)).ravel(), some.getnnz(0), some.shape[0]
+        counts, doc_frequency, n_docs = np.asarray(some.sum(0)).ravel(), some.getnnz(0), some.shape[0]
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     words = pd.array([terms.lexicon[i] for i in order.tolist()], "str")
     return pd.DataFrame(
-        {"word": words, "count": counts[order], "documents": spread[order], "share": spread[order] / n_docs}
+        {
+            "word": words,
+            "count": counts[order],
+            "documents": doc_frequency[order],
+            "share": doc_frequency[order] / n_docs,
+        }
     )
 
 
@@ -63,14 +67,14 @@ def removed_totals(terms: Terms, removed: pd.DataFrame) -> pd.DataFrame:
 
 
 def boilerplate_table(terms: Terms, n: int = 200) -> pd.DataFrame:
-    """The `n` most widespread stretches of boilerplate, each as written in the first document that has it."""
+    """The `n` most widedoc_frequency stretches of boilerplate, each as written in the first document that has it."""
     found = []
     if terms.removed:
         known, settings = terms.removed.boilerplate, terms.settings
         chosen = np.argsort(-known.documents, kind="stable")[:n]
         for row in np.unique(known.rows[chosen]).tolist():
             text = terms.corpus.texts[row]
-            stream = segment([text], settings.unit, settings.user_words)
+            stream = terms.analyser.tokeniser.segment([text])
             stretches = Reader(stream, settings.unit).stretches(stream.batches[0])
             for i in chosen[known.rows[chosen] == row]:
                 for at in np.flatnonzero(stretches.keys == known.keys[i])[:1]:

@@ -17,16 +17,22 @@ MATRIX_DOCUMENTS, MATRIX_WORDS = 50, 200
 def token_table(terms: Terms, row: int, most: int | None = None) -> pd.DataFrame:
     """A document's first `most` tokens: `written`, `start`, `end`, `word`, `pos_tag` and `reason`.
 
-    The reason is "kept", "stopped", "symbol", "address" or another of `trimming.REASONS`.
+    The reason is "kept", "stopped", "symbol", "address", "no_answer" or another of `trimming.REASONS`.
     """
     if not terms.removed:
         raise TextvizError("text.no_steps")
     text = terms.corpus.texts[row]
     placed, found = terms.analyser.place(text), []
-    for token, word, stopped, aside, start, end in zip(*(x[:most].tolist() for x in placed[1:]), strict=True):
+    for token, word, stopped, in_boilerplate, start, end in zip(
+        *(x[:most].tolist() for x in placed[1:]), strict=True
+    ):
         name = placed.names[word if word >= 0 else token]
         if word >= 0:
-            reason = "boilerplate" if aside else REASONS[terms.removed.reasons[terms.word_ids[name]]]
+            reason = (
+                REASONS[terms.removed.reasons[terms.word_ids[name]]] if name in terms.word_ids else "rare"
+            )
+            if in_boilerplate or terms.corpus.no_answer[row]:
+                reason = "boilerplate" if in_boilerplate else "no_answer"
         else:
             reason = "stopped" if stopped else "address" if name in (chr(ADDRESS), chr(DATA)) else "symbol"
         found.append((text[start:end], start, end, "" if reason in ("symbol", "address") else name, reason))

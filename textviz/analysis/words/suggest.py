@@ -14,7 +14,7 @@ from textviz import progress
 from textviz.arrays import largest
 from textviz.cache import cached
 from textviz.han import HAN
-from textviz.text.applier import Applier
+from textviz.text.rules import Applier
 from textviz.text.preprocess import segment_corpus
 from textviz.text.terms import Terms
 
@@ -26,18 +26,22 @@ _LEAST_COHESION = 0.45
 def _sample(terms: Terms) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The forms, and each token's form and word; its word is -1 if it can be no part of a new phrase."""
     cut = cached(segment_corpus, terms.corpus.texts, terms.settings.cutting)
-    words, shapes, _ = cut.words(terms.settings.lemmas)
+    words, _ = cut.words(terms.settings)
     chosen = slice(None, None, sum(map(len, cut.stream.batches)) // _SAMPLE_TOKENS + 1)
     forms = np.concatenate(cut.stream.batches[chosen])
     applier = Applier(words, terms.analyser.rules, [forms])
-    usable = np.append((applier.outcome()[: len(words.names)] >= 0) & ~shapes.is_number, False)
-    tokens = applier.tokens(forms)
+    usable = np.append((applier.outcome[: len(words.names)] >= 0) & ~words.is_number, False)
+    tokens = applier.tokens(0)
     free = tokens == words.of_form[forms]
     for step in (1, 2, 3):  # 太差太差太差 is emphasis, and no phrase
         free[step:] &= tokens[step:] != tokens[:-step]
     if terms.settings.drop_boilerplate:
         free &= ~np.concatenate(cut.repeated[1][chosen])
-    return cut.stream.forms, forms, np.where(free & usable[words.of_form[forms]], tokens, -1)
+    return (
+        [form.lower() for form in cut.stream.forms],
+        forms,
+        np.where(free & usable[words.of_form[forms]], tokens, -1),
+    )
 
 
 def _spelled(pieces: list[str]) -> str:

@@ -1,0 +1,123 @@
+"""Finds the Chinese words that a corpus uses and jieba's dictionary lacks, such as 碳中和 and 内卷.
+
+A candidate is a string of up to four characters that was cut into pieces. It is a word if its pieces hold
+together: wherever it is split, one side is seldom used without the other. And it must be free: no one
+character nearly always precedes or follows it.
+
+A string is known by a key that holds its characters, 16 bits each. Strings are counted in a table without
+their keys. The few that share a place then seem commoner, which can lose a word but hardly make one.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textviz.jit import Array, compiled
+from textviz.text.languages import language
+from textviz.text.lattice import FIRST_HAN, PAST_HAN
+from textviz.text.negation import Negators
+from textviz.text.rules import is_number
+
+_LONGEST = 4
+_LEAST_USES, _LEAST_CONTEXTS = 5, 3
+_BOUND = 0.6  # the share of one side's uses that the whole must account for
+_MOST_BESIDE = 0.8  # the share of its uses that may have the same neighbour
+_NEVER_OUTERMOST = set("的了是在也都就很太还又我你他她它这那把被给让与及或而之个们吗呢吧啊呀不没有要会说")
+
+
+@compiled
+def _slot(key: int, table: Array) -> int:
+    return np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(38)) & (len(table) - 1)
+
+
+@compiled
+def _holds_together(key: int, size: int, table: Array) -> bool:
+    count = table[_slot(key, table)]
+    if count < _LEAST_USES:
+        return False
+    for bits in range(16, 16 * size, 16):
+        right = key & ((1 << bits) - 1)
+        left = np.int64(np.uint64(key) >> np.uint64(bits))
+        if count < _BOUND * min(table[_slot(left, table)], table[_slot(right, table)]):
+            return False
+    return True
+
+
+@compiled
+def _walk(codes: Array, sizes: Array, table: Array, found: Array) -> int:
+    """Visits each short string of whole tokens. Counts it in `table` or, given room in `found`, lists it.
+
+    A row of `found` is a candidate's key, place, length, and the lengths of its first and last pieces.
+    """
+    n = start = 0
+    while start < len(codes):
+        key, end = 0, start
+        while FIRST_HAN <= codes[end] < PAST_HAN and 0 < sizes[end] <= _LONGEST - (end - start):
+            last = sizes[end]
+            for i in range(end, end + last):
+                key = key << 16 | np.int64(codes[i])
+            end += last
+            if not len(found):
+                table[_slot(key, table)] += 1
+            elif end - start > last and n < len(found) and _holds_together(key, end - start, table):
+                found[n] = key, start, end - start, np.int64(sizes[start]), np.int64(last)
+                n += 1
+        start += max(sizes[start], 1)
+    return n
+
+
+def _uses(batches: Sequence[tuple[Array, Array]], table: Array) -> pd.DataFrame:
+    """A row for each use of a candidate. A neighbour that is no Chinese character is 0."""
+    parts = []
+    for codes, sizes in batches:
+        found = np.empty((len(codes) // 4 + 100, 5), np.int64)
+        key, start, size, first, last = found[: _walk(codes, sizes, table, found)].T
+        around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
+        around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, 0).astype(np.int64)
+        context = around[0] << 48 | around[1] << 32 | around[2] << 16 | around[3]
+        parts.append(np.array([key, first, last, around[1], around[2], context]))
+    return pd.DataFrame(np.hstack(parts).T, columns=["key", "first", "last", "before", "after", "context"])
+
+
+def _spelled(key: int) -> str:
+    return key.to_bytes(8, signed=True).decode("utf-16-be").lstrip("\0")
+
+
+def find_new_words(batches: Sequence[tuple[Array, Array]]) -> list[str]:
+    """The new words, the commonest first. A batch is folded code points, and their `chinese.word_lengths`."""
+    if not batches:
+        return []
+    n_characters = sum(len(codes) for codes, _ in batches)
+    table = np.zeros(1 << min(22, (64 * n_characters).bit_length()), np.int32)
+    for codes, sizes in batches:
+        _walk(codes, sizes, table, np.empty((0, 5), np.int64))
+    uses = _uses(batches, table)
+    contexts = uses.drop_duplicates(["key", "context"])  # so that copies of one sentence count once
+    found = contexts.groupby("key").agg(
+        contexts=("key", "size"), first=("first", "max"), last=("last", "max")
+    )
+    found["uses"] = uses["key"].value_counts()
+    free = (found["contexts"] >= _LEAST_CONTEXTS) & (found["uses"] >= _LEAST_USES)
+    for side in ("before", "after"):
+        beside = contexts[contexts[side] > 0].groupby(["key", side]).size().groupby("key").max()
+        free &= beside.reindex(found.index, fill_value=0) <= _MOST_BESIDE * found["contexts"]
+    found = found[free].sort_values("uses", ascending=False, kind="stable")
+
+    def count(piece: str) -> int:
+        return table[_slot(int.from_bytes(piece.rjust(4, "\0").encode("utf-16-be"), signed=True), table)]
+
+    chinese, words = language("zh"), []
+    functional = chinese.stop_words.union(*Negators.of(tuple(chinese.negators)).by_position)
+    for key, first, last in zip(found.index.tolist(), found["first"], found["last"], strict=True):
+        word = _spelled(key)
+        outer = word[:first], word[-last:]
+        if is_number(word) or _NEVER_OUTERMOST.intersection(outer):
+            continue
+        longer = [piece for piece in outer if len(piece) > 1]
+        # A piece that is a word already must gain by it: 过程 + 中 is no word, and 机器 is used without 学习.
+        if longer and (functional.intersection(outer) or count(word) < _BOUND * max(map(count, longer))):
+            continue
+        if not all(piece in functional for piece in word):
+            words.append(word)
+    return words
