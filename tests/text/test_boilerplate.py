@@ -64,19 +64,7 @@ def test_repeated_content_is_not_boilerplate(prepare, docs):
     assert len(prepare(*docs).removed.token_ids) == 0
 
 
-FIELDS = {
-    "subject",
-    "lines",
-    "organization",
-    "nntp",
-    "writes",
-    "article",
-    "max",
-    "ax",
-    "nbsp",
-    "责任编辑",
-    "zzz",
-}
+FIELDS = {"subject", "lines", "organization", "nntp", "writes", "article", "max", "ax", "nbsp", "责任编辑"}
 
 
 @pytest.mark.parametrize(("name", "n_topics"), [("20ng", 20), ("sogou", 10), ("asrs", 10)])

@@ -38,7 +38,7 @@ _BBCODE = re.compile(
 _UUENCODED = re.compile(r"\nM[ -`]{50,61}(?:\r?\nM[ -`]{50,61}){2,}")
 _HYPHENATION = re.compile(r"-(?<=[a-z]{2}-)\r?\n(?=[a-z]{2})")
 _BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN_RANGES} \r]\n)[{HAN_RANGES}]")
-_NAME = rf"@(?<![A-Za-z\d._+-]@)(?:[A-Za-z_][\w-]{{0,29}}|[\w-]{{0,9}}[^\W\d][\w·-]{{0,19}})(?![\w-])"
+_NAME = r"@(?<![A-Za-z\d._+-]@)(?:[A-Za-z_][\w-]{0,29}|[\w-]{0,9}[^\W\d][\w·-]{0,19})(?![\w-])"
 _MENTION = re.compile(_NAME)
 _BEFORE_MENTION = re.compile(r"(?:\bRT|\bMT|回[复覆復])(?=:? ?@\w)")
 _EMOTICON = re.compile(

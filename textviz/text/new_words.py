@@ -16,14 +16,14 @@ import pandas as pd
 from textviz.jit import Array, compiled
 from textviz.text.languages import language
 from textviz.text.lattice import FIRST_HAN, PAST_HAN
-from textviz.text.negation import Negators
 from textviz.text.rules import is_number
 
 _LONGEST = 4
 _LEAST_USES, _LEAST_CONTEXTS = 5, 3
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
 _MOST_BESIDE = 0.8  # the share of its uses that may have the same neighbour
-_NEVER_OUTERMOST = set("的了是在也都就很太还又我你他她它这那把被给让与及或而之个们吗呢吧啊呀不没有要会说")
+_NEVER_INSIDE = set("的了着是个这那我你他她不没很")
+_NEVER_OUTERMOST = set("在也都就太还又它把被给让与及或而之们吗呢吧啊呀有要会说到上下掉所由一两几")
 
 
 @compiled
@@ -68,13 +68,14 @@ def _walk(codes: Array, sizes: Array, table: Array, found: Array) -> int:
 
 
 def _uses(batches: Sequence[tuple[Array, Array]], table: Array) -> pd.DataFrame:
-    """A row for each use of a candidate. A neighbour that is no Chinese character is 0."""
+    """A row for each use of a candidate. A neighbour that is no Chinese character or digit is 0."""
     parts = []
     for codes, sizes in batches:
         found = np.empty((len(codes) // 4 + 100, 5), np.int64)
         key, start, size, first, last = found[: _walk(codes, sizes, table, found)].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
-        around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, 0).astype(np.int64)
+        is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any
+        around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, is_digit).astype(np.int64)
         context = around[0] << 48 | around[1] << 32 | around[2] << 16 | around[3]
         parts.append(np.array([key, first, last, around[1], around[2], context]))
     return pd.DataFrame(np.hstack(parts).T, columns=["key", "first", "last", "before", "after", "context"])
@@ -107,12 +108,11 @@ def find_new_words(batches: Sequence[tuple[Array, Array]]) -> list[str]:
     def count(piece: str) -> int:
         return table[_slot(int.from_bytes(piece.rjust(4, "\0").encode("utf-16-be"), signed=True), table)]
 
-    chinese, words = language("zh"), []
-    functional = chinese.stop_words.union(*Negators.of(tuple(chinese.negators)).by_position)
+    functional, words = language("zh").stop_words, []
     for key, first, last in zip(found.index.tolist(), found["first"], found["last"], strict=True):
         word = _spelled(key)
-        outer = word[:first], word[-last:]
-        if is_number(word) or _NEVER_OUTERMOST.intersection(outer):
+        outer, repeats = (word[:first], word[-last:]), word in (word * 2)[1:-1]  # as 差评差评 does
+        if is_number(word) or repeats or _NEVER_INSIDE & set(word) or _NEVER_OUTERMOST & set(outer):
             continue
         longer = [piece for piece in outer if len(piece) > 1]
         # A piece that is a word already must gain by it: 过程 + 中 is no word, and 机器 is used without 学习.

@@ -67,6 +67,7 @@ class Applier:
         self.end = words.ids[chr(END)]
         # For each batch, arrays whose rows are the starts, ends and words of the tokens that are joined.
         self._joins: list[list[np.ndarray]] = [[] for _ in batches]
+        self._stopped = set(rules.stopped)  # and their negations
         self._join_phrases()
         if rules.negators:
             self._join_negations(rules.negators)
@@ -75,7 +76,7 @@ class Applier:
         self.merged = np.arange(len(self.names), dtype=np.int32)  # the word that each becomes
         self.merged[sources] = targets
         self.is_word = self.padded(words.kinds >= LETTER, True)
-        self.stopped = self.mask(rules.stopped)
+        self.stopped = self.mask(self._stopped)
         self.stopped |= self.stopped[self.merged]
         if rules.use_built_in:
             self.stopped |= self.mask(rules.built_in - rules.kept - rules.synonyms.keys())
@@ -178,11 +179,10 @@ class Applier:
         from textviz.text.tally import find_negations  # numba is slow to import
 
         rules, words = self.rules, self.words
-        stopped = rules.stopped | {word for word, target in rules.synonyms.items() if target in rules.stopped}
         is_head = self.padded((words.kinds >= LETTER) & ~words.is_number, True) & ~self.is_short()
         is_head = (is_head & ~self.mask(rules.built_in)) | self.mask(rules.kept | rules.synonyms.keys())
         initials = np.append(words.initials, np.array(list(self._added), "U1").view(np.uint32))
-        tables = negators.tables(words.ids, is_head & ~self.mask(stopped), initials)
+        tables = negators.tables(words.ids, is_head, initials)
 
         def find(batch: int) -> np.ndarray:
             tokens = self.tokens(batch)
@@ -194,8 +194,11 @@ class Applier:
         keys = [heads.astype(np.int64) * n_prefixes + prefixes for _, _, heads, prefixes in found]
         distinct, ids = np.unique(np.concatenate(keys)), []
         for key in distinct.tolist():
-            word = self.names[key // n_prefixes]
-            ids.append(self._id(negated(negators.prefixes[key % n_prefixes], rules.synonyms.get(word, word))))
+            written = self.names[key // n_prefixes]
+            word = rules.synonyms.get(written, written)
+            ids.append(self._id(name := negated(negators.prefixes[key % n_prefixes], word)))
+            if rules.stopped & {written, word}:
+                self._stopped.add(name)
         for joins, rows, some in zip(self._joins, found, keys, strict=True):
             rows[2] = np.array(ids, np.int32)[np.searchsorted(distinct, some)]
             joins.append(rows[:3])

@@ -14,8 +14,8 @@ from textviz import progress
 from textviz.arrays import largest
 from textviz.cache import cached
 from textviz.han import HAN
-from textviz.text.rules import Applier
 from textviz.text.preprocess import segment_corpus
+from textviz.text.rules import Applier
 from textviz.text.terms import Terms
 
 _SAMPLE_TOKENS = 3_000_000  # a larger corpus is judged on evenly spaced parts
