@@ -96,3 +96,15 @@ def button(within: Page | Locator, name: str) -> Locator:
 def press(page: Page, name: str) -> None:
     button(page, name).click()
     settle(page)
+
+
+def go(page: Page, name: str, view: str = "") -> None:
+    """Opens the page that the navigation calls `name`, and then one of its views."""
+    link = page.get_by_role("link", name=name).first
+    if link.get_attribute("aria-current") != "page":
+        link.click()
+        page.locator(".tv-title", has_text=name).wait_for()
+        settle(page)
+    if view:
+        button(page.locator("[class*=st-key-views]"), view).click()
+        settle(page)

@@ -1,4 +1,4 @@
-"""No work is lost, and every front end gives the tables that the pages give."""
+"""No work is lost, none leaks, and every figure can be saved."""
 
 import os
 import subprocess
@@ -10,24 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import button, press, serving, settle, visit
+from benchmarks.browser import button, go, press, serving, settle, visit
 from textviz.paths import DATA
 
 HOTLINE = DATA / "samples" / "hotline.csv"
-
-
-def go(page, name, view=None):
-    page.get_by_role("link", name=name).first.click()
-    settle(page)
-    if view:
-        button(page.locator("[class*=st-key-views]"), view).click()
-        settle(page)
-
-
-def stop_word(page, word):
-    press(page, "Stop or merge a word")
-    page.get_by_role("textbox", name="Word", exact=True).fill(word)
-    press(page, "Apply")
 
 
 def type_in(page, name, value, role="spinbutton"):

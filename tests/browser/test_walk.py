@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import button, new_page, press, serving, settle, visit
+from benchmarks.browser import button, go, new_page, press, serving, settle, visit
 
 expect.set_options(timeout=30_000)
 HOSTILE = "<img src=http://127.0.0.2/a onerror=alert(1)> ![](http://127.0.0.2/b) $x$ </script> =1+1"
@@ -16,12 +16,6 @@ HOSTILE = "<img src=http://127.0.0.2/a onerror=alert(1)> ![](http://127.0.0.2/b)
 def server():
     with serving("--host", "127.0.0.1") as running:  # so that each test is a new visitor
         yield running
-
-
-def go(page, name):
-    page.get_by_role("link", name=name).first.click()
-    settle(page)
-    expect(page.locator(".tv-title")).to_contain_text(name)
 
 
 def topic_list(page):

@@ -70,3 +70,9 @@ def test_a_setting_whose_subject_is_filtered_away_waits_for_it(project):
 def test_a_wrong_choice_says_what_was_expected(project, choices, message):
     with pytest.raises(tv.TextvizError, match=message):
         project.change(**choices)
+
+
+def test_changing_a_table_does_not_change_the_projects(project):
+    table = project.result("topic_table")
+    table.loc[0, "name"] = "mine"
+    assert project.result("topic_table")["name"].tolist() == project.model.names

@@ -10,6 +10,7 @@ import pandas as pd
 from textviz import progress
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.topic import topic_network
+from textviz.checks import require_type
 from textviz.export.tables import csv_bytes
 from textviz.files import write_file
 from textviz.plots.network.interactive import to_html
@@ -61,6 +62,7 @@ def write_networks(
     title     of the HTML page
     by_facet  colour the words by community
     """
+    require_type("networks", networks, Mapping)
 
     def write(name: str, content: bytes) -> None:
         write_file(Path(folder) / name, content)

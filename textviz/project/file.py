@@ -51,6 +51,7 @@ def project_bytes(project: Project) -> bytes:
 
 def open_project(source: str | PathLike[str] | bytes, *, limit: int = MAX_UNPACKED) -> Project:
     """Reads a .textviz file. `source` is its path or bytes; `limit` caps its unpacked bytes."""
+    require_type("source", source, str, PathLike, bytes)
     with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
         try:
             with refusing_damage(), zipfile.ZipFile(file) as archive:

@@ -190,7 +190,7 @@ class Project(Summarised):
         made = run(row.function, *(given(source) for source in row.inputs), **keywords)
         if name in STORED:
             self.results[name] = made
-        return made
+        return made.copy(deep=False) if isinstance(made, pd.DataFrame) else made  # the caller may change it
 
     @property
     def corpus(self) -> Corpus:

@@ -1,0 +1,271 @@
+"""With the settings changed on the pages, every front end gives the tables that the pages give."""
+
+import runpy
+from dataclasses import fields
+from html import escape
+
+import pandas as pd
+import pytest
+
+import textviz as tv
+from benchmarks.browser import button, choose, go, new_page, press, serving, settle, visit
+from textviz.cli import main
+from textviz.export.methods import changed_settings
+from textviz.export.tables import as_shown, csv_bytes
+from textviz.paths import DATA
+from textviz.project.project import SETTINGS
+from textviz.wording import say
+
+# Typed into lists and forms; the tests of those pages change them.
+TYPED = {"user_words", "synonyms", "keep_words", "refused_words"}
+
+
+def typed(page, key, value):
+    box = page.get_by_label(say(key), exact=True).and_(page.locator("input:visible, textarea:visible")).first
+    box.fill(str(value))
+    box.press("Control+Enter" if box.evaluate("x => x.tagName") == "TEXTAREA" else "Enter")
+    settle(page)
+
+
+def slid(page, key):
+    page.get_by_test_id("stSlider").filter(has_text=say(key)).get_by_role("slider").press("ArrowLeft")
+    page.wait_for_timeout(300)  # a slider waits for further keys
+    settle(page)
+
+
+def switched(page, *keys):
+    for key in keys:
+        page.locator("label:visible").filter(has_text=say(key)).first.click()
+        settle(page)
+
+
+def chosen(page, key, code):
+    choose(page, say(key), say(f"{key}_{code}"))
+
+
+def closed(page):
+    page.locator(".tv-title").click()
+
+
+def downloaded(page, label="CSV", place=0):
+    with page.expect_download() as caught:
+        page.locator("button:visible", has_text=label).nth(place).click()
+    return read(caught.value.path())
+
+
+def read(path):
+    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+
+def change_words(page):
+    go(page, "Corpus", say("corpus.view_tidy"))
+    switched(page, "corpus.drop_duplicates")
+    go(page, "Preprocess", say("preprocess.view_keywords"))
+    press(page, say("preprocess.method_textrank"))
+    typed(page, "preprocess.n_keywords", 4)
+    typed(page, "preprocess.min_length", 1)
+    choose(page, say("preprocess.min_docs"), "3")
+    choose(page, say("preprocess.max_share"), "50%")
+    press(page, say("preprocess.word_classes"))
+    press(page, say("preprocess.nouns_and_verbs"))
+    closed(page)
+    press(page, say("preprocess.more"))
+    switches = [x.name for x in fields(tv.TextSettings) if isinstance(x.default, bool)]
+    switched(page, *(f"preprocess.{name}" for name in switches))
+    closed(page)
+    press(page, say("words.edit"))
+    page.get_by_role("textbox", name=say("words.word"), exact=True).fill("小区")
+    press(page, say("words.apply"))
+    return {"keywords": downloaded(page)}
+
+
+def change_topics(page):
+    go(page, "Topics")
+    typed(page, "topics.n_topics", 6)
+    press(page, say("topics.options"))
+    for name, value in (("seed", 3), ("alpha", 0.2), ("beta", 0.02), ("seed_words", "电梯")):
+        typed(page, f"topics.{name}", value)
+    press(page, say("topics.use_seeds"))
+    chosen(page, "topics.inference", "gibbs")
+    closed(page)
+    chosen(page, "topics.method", "plsa")
+    press(page, say("topics.options"))
+    slid(page, "topics.tempering")
+    switched(page, "topics.normalise", "topics.label_start")
+    closed(page)
+    slid(page, "topics.relevance")
+    tables = {"topics": downloaded(page)}
+    go(page, "Topics", say("topics.view_documents"))
+    tables["documents"] = downloaded(page)
+    go(page, "Topics", say("topics.view_trends"))
+    chosen(page, "topics.period", "week")
+    typed(page, "topics.every", 4)
+    page.get_by_text(say("topics.numbers")).click()
+    settle(page)
+    tables |= {"movers": downloaded(page), "trends": downloaded(page, place=1)}
+    go(page, "Topics", say("topics.view_groups"))
+    choose(page, say("topics.by"), "district")
+    page.get_by_text(say("topics.numbers")).click()
+    settle(page)
+    tables["groups"] = downloaded(page)
+    go(page, "Topics", say("topics.view_sweep"))
+    for name, value in (("to", 7), ("from", 3), ("step", 2)):
+        typed(page, f"topics.{name}", value)
+    return tables
+
+
+def change_search_and_map(page):
+    go(page, "Search")
+    press(page, say("map.space"))
+    chosen(page, "map.weighting", "log-entropy")
+    typed(page, "map.n_dims", 12)
+    closed(page)
+    chosen(page, "search.method", "lsi")
+    chosen(page, "search.expand", "lsi")
+    typed(page, "search.query", "暖气")
+    tables = {"hits": downloaded(page)}
+    go(page, "Search", say("search.view_similar"))
+    slid(page, "search.overlap")
+    go(page, "Map", say("map.view_synonyms"))
+    slid(page, "map.similarity")
+    go(page, "Map", say("map.view_clusters"))
+    typed(page, "map.n_clusters", 3)
+    return tables | {"clusters": downloaded(page)}
+
+
+def change_networks(page):
+    go(page, "Network")
+    press(page, say("network.settings"))
+    for name in ("window", "n_words", "n_pairs"):
+        slid(page, f"network.{name}")
+    typed(page, "network.min_label_size", 2)
+    closed(page)
+    button(page.get_by_test_id("stMain"), say("network.source_topics")).click()
+    settle(page)
+    switched(page, "network.facets")
+    tables = {"pairs": downloaded(page)}
+    go(page, "Network", say("network.view_corpus"))
+    chosen(page, "network.measure", "count")
+    return tables
+
+
+def change_classifier(page):
+    go(page, "Classify")
+    chosen(page, "classify.features", "lsi")
+    chosen(page, "classify.classifier", "knn")
+    chosen(page, "classify.test", "date")
+    press(page, say("classify.more"))
+    slid(page, "classify.share")
+    for name, value in (("n_topics", 8), ("n_dims", 15), ("seed", 2)):
+        typed(page, f"classify.{name}", value)
+    switched(page, "classify.learn_none")
+    closed(page)
+    tables = {"by_label": downloaded(page)}
+    go(page, "Classify", say("classify.view_orientation"))
+    typed(page, "classify.positive", "希望")
+    typed(page, "classify.negative", "垃圾")
+    press(page, say("classify.more"))
+    typed(page, "classify.space", 5)
+    closed(page)
+    return tables
+
+
+@pytest.fixture(scope="module")
+def work(browser, tmp_path_factory):
+    """The folder with the source file and the page's exports, and the tables that the pages gave."""
+    folder = tmp_path_factory.mktemp("same")
+    rows = pd.read_csv(DATA / "samples" / "hotline.csv")
+    rows["district"] = ["north", "south", "east", "west"] * 80
+    rows.loc[::16, "label"] = ""
+    rows.to_csv(folder / "calls.csv", index=False)
+    page, tables = new_page(browser), {}
+    page.set_default_timeout(30_000)
+    with serving(folder / "calls.csv", "--labels", "label") as server:
+        visit(page, f"{server.url}/project")
+        for change in (
+            change_words,
+            change_topics,
+            change_search_and_map,
+            change_networks,
+            change_classifier,
+        ):
+            tables |= change(page)
+        go(page, "Project")
+        switched(page, "project.quotes")
+        for name, ending in (("file", ".textviz"), ("report", ".html"), ("workbook", ".xlsx")):
+            press(page, say(f"project.make_{name}"))
+            with page.expect_download() as caught:
+                page.get_by_role("button", name=f"Download {ending}").click()
+            caught.value.save_as(folder / f"page{ending}")
+        go(page, "Project", say("project.view_python"))
+        (folder / "script.py").write_text(page.locator("pre code").inner_text(), encoding="utf-8")
+    page.context.close()
+    return folder, tables
+
+
+def assert_same(first, second):
+    """Headings are worded for people on the page, and plain on the command line."""
+    assert len(first) > 1
+    first, second = (x.set_axis(range(x.shape[1]), axis=1).reset_index(drop=True) for x in (first, second))
+    pd.testing.assert_frame_equal(first, second, check_dtype=False, atol=1e-6)
+
+
+def test_every_setting_was_changed(work):
+    changed = changed_settings(tv.open_project(work[0] / "page.textviz"))
+    every = {
+        f"{group}.{x.name}" for group, kind in SETTINGS.items() for x in fields(kind) if x.name not in TYPED
+    }
+    # Other units of text leave no parts of speech to choose. The Corpus page's tests change each filter.
+    left = {x for x in every - changed.keys() if not x.startswith("refinement.")}
+    assert left == {"text.unit"}
+
+
+def test_the_command_line_agrees(work, tmp_path):
+    (folder, tables), saved = work, str(work[0] / "page.textviz")
+    for command in ("topics", "network", "classify"):
+        assert main([command, saved, "--out", str(tmp_path)]) == 0
+    top = str(len(tables["hits"]))
+    assert main(["search", saved, "-q", "暖气", "--top", top, "--out", str(tmp_path / "hits.csv")]) == 0
+    assert main(["report", saved, "--out", str(tmp_path / "report.html")]) == 0
+    for name, file in (
+        ("topics", "topics"),
+        ("documents", "documents"),
+        ("by_label", "labels"),
+        ("hits", "hits"),
+    ):
+        assert_same(tables[name], read(tmp_path / f"{file}.csv"))
+    pairs = read(tmp_path / "pairs.csv")
+    assert_same(tables["pairs"], pairs[pairs["network"] == pairs["network"][0]].drop(columns="network"))
+    assert (tmp_path / "report.html").read_bytes() == (folder / "page.html").read_bytes()
+
+
+def test_the_report_agrees(work):
+    report, topics = (work[0] / "page.html").read_text(encoding="utf-8"), work[1]["topics"]
+    for number, name, share, documents, words in topics.itertuples(index=False):
+        assert escape(f"{number}. {name}") in report
+        assert f'{share:.1%}<td class="number">{documents}<td>{escape(words)}<' in report
+    assert all(group in report for group in ("north", "south", "lsi.n_dims"))
+    assert "<blockquote" not in report
+
+
+def test_the_workbook_agrees(work, tmp_path):
+    sheets = pd.read_excel(work[0] / "page.xlsx", None, engine="openpyxl")
+    sheets = {title.partition(" ")[2]: sheet for title, sheet in sheets.items()}
+    for name in ("topics", "documents", "trends", "movers", "groups"):
+        (tmp_path / "sheet.csv").write_bytes(csv_bytes(sheets[say(f"report.{name}")]))
+        assert_same(work[1][name], read(tmp_path / "sheet.csv"))
+    pairs = sheets[say("report.pairs")]
+    assert_same(work[1]["pairs"], pairs[pairs.iloc[:, 0] == pairs.iloc[0, 0]].iloc[:, 1:])
+
+
+def test_the_script_agrees(work, monkeypatch):
+    monkeypatch.chdir(work[0])
+    project = runpy.run_path("script.py")["project"]
+    names = {"topics": "topic_table", "documents": "document_table", "clusters": "cluster_table"}
+    made = {name: project.result(names.get(name, name)) for name in (*names, "trends", "movers", "groups")}
+    made["by_label"] = project.result("classification").by_label
+    keywords = project.result("label_keywords")
+    made["keywords"] = keywords.assign(keywords=keywords["keywords"].map(" · ".join))
+    for name, table in made.items():
+        (work[0] / "made.csv").write_bytes(csv_bytes(as_shown(table)))
+        assert_same(work[1][name], read("made.csv"))
