@@ -14,17 +14,23 @@ from textviz.text.settings import UNITS as TEXT_UNITS
 from textviz.text.settings import WORD_CLASSES, TextSettings
 from textviz.text.wordlists import decoded, parse_list
 
+if TYPE_CHECKING:
+    from textviz.project.project import Project
+
 _LISTS = {
     "stop_words": "more words to leave out, one a line",
     "user_words": "words and phrases to keep in one piece, one a line, or a jieba dictionary",
     "synonyms": "lines of: word, word -> the word that they become",
     "keep_words": "words to keep in spite of the built-in lists and all trimming, one a line",
+    "refused_words": "new words and authors' keywords not to keep whole, one a line",
 }
 _SWITCHES = {
     "default_stop_words": "use the built-in stop words (default: yes)",
-    "lemmas": "join English word forms (default: yes)",
-    "negation": "count 不 and the Chinese word after it as one word (default: yes)",
+    "lemmas": "join the forms of a word (default: yes)",
+    "negation": "count a negated word as a word of its own (default: yes)",
     "drop_boilerplate": "keep repeated headers, lines and sentences out of the models (default: yes)",
+    "new_words": "keep whole the Chinese words that the corpus shows, and authors' keywords (default: yes)",
+    "mentions": "keep @names (default: no)",
     "numbers": "keep numbers (default: no)",
 }
 
@@ -37,6 +43,7 @@ def add_text_options(parser: ArgumentParser) -> None:
     add("--max-share", type=float, metavar="X", help="the largest share of documents (default: 0.8)")
     add("--min-length", type=int, metavar="N", help="the minimum word length (default: 2)")
     add("--unit", choices=TEXT_UNITS, help="how Chinese is cut (default: words)")
+    add("--text-language", dest="language", metavar="CODE", help="such as de (default: recognised)")
     classes = f"the Chinese parts of speech to keep, of {','.join(WORD_CLASSES)}"
     add("--word-classes", type=lambda x: tuple(x.split(",")), metavar="A,B", help=classes)
     for name, meaning in _SWITCHES.items():
@@ -45,14 +52,10 @@ def add_text_options(parser: ArgumentParser) -> None:
 
 def text_settings(args: Namespace, saved: TextSettings) -> TextSettings:
     """`saved`, with the options that were given."""
-    given = {x.name: value for x in fields(saved) if (value := getattr(args, x.name, None)) is not None}
+    given = {x.name: value for x in fields(saved) if (value := getattr(args, x.name)) is not None}
     for name in given.keys() & _LISTS:
         given[name] = parse_list(name, decoded(given[name].read_bytes()))
     return replace(saved, **given)
-
-
-if TYPE_CHECKING:
-    from textviz.project.project import Project
 
 
 def _pair(text: str) -> tuple[str, str]:
@@ -93,7 +96,7 @@ _SELECTING = {
     "--since": _option("DATE", "the first year, month or day to keep"),
     "--until": _option("DATE", "the last"),
     "--keep": _option("COL=VALUE", "keep rows with this value; repeatable", action="append", type=_pair),
-    "--in-language": _option(None, "keep Chinese or English documents", choices=LANGUAGES, dest="language"),
+    "--in-language": _option(None, "keep Chinese or English documents", choices=LANGUAGES),
     "--drop-duplicates": _option(None, "keep the first of each text", action="store_true"),
 }
 _TOPICS = {
@@ -143,6 +146,8 @@ def open_project(args: Namespace) -> "Project":
         raise tv.TextvizError("store.project_alone")
     else:
         project = tv.open_project(args.files[0])
+    if "in_language" in selecting:
+        selecting["language"] = selecting.pop("in_language")
     if kept := selecting.pop("keep", None):
         selecting["filters"] = [
             tv.Filter(name, tuple(y for x, y in kept if x == name)) for name in dict(kept)

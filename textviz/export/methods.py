@@ -1,5 +1,6 @@
 """A paragraph, fit for a paper, on how a project's results were made."""
 
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -8,6 +9,9 @@ import pandas as pd
 from textviz.analysis.changes import changes
 from textviz.han import HAN
 from textviz.project.project import SETTINGS, Project, versions
+from textviz.text.languages import is_chinese_script, language
+from textviz.text.negation import plain_word
+from textviz.text.terms import Terms
 from textviz.wording import say
 
 _LONG = 100  # a longer list is given by its length
@@ -46,23 +50,36 @@ def chosen(project: Project) -> str:
     return "; ".join(words for words, _, _ in changes(project.refinement))
 
 
+def _preprocessing(terms: Terms) -> Iterator[str]:
+    text, lists = terms.settings, terms.lists
+    yield say("report.m_cleaned")
+    if not text.mentions and any("@" in x for x in terms.corpus.texts):
+        yield say("report.m_mentions")
+    if any(map(HAN.match, terms.vocabulary)) and is_chinese_script(lists.languages):
+        yield say(f"report.m_unit_{text.unit}")
+    for name in ("new_words", "keywords"):
+        if count := len(getattr(lists, name)):
+            yield say(f"report.m_{name}", count=count)
+    if text.negation and any(plain_word(word) != word for word in terms.vocabulary):
+        yield say("report.m_negation")
+    for name in ("lemmas", "default_stop_words"):
+        if getattr(text, name):
+            yield say(f"report.m_{name}")
+    if others := [language(code).name for code in lists.languages if code not in ("en", "zh")]:
+        yield say("report.m_languages", languages=", ".join(others))
+    if terms.removed and len(terms.removed.token_ids):
+        yield say("report.m_drop_boilerplate")
+
+
 def methods(project: Project) -> str:
     terms, model, fitted = project.terms, project.model, project.result("fitted")
-    text, topics = terms.settings, fitted.settings
-    chinese = any(map(HAN.match, terms.vocabulary))
+    topics, changed = fitted.settings, chosen(project)
     priors = topics.method in ("lda", "labeled_lda")
     way = f"lda_{topics.inference}" if topics.method == "lda" else topics.method
-    steps = [name for name in ("lemmas", "default_stop_words") if getattr(text, name)]
-    if terms.removed and len(terms.removed.token_ids):
-        steps.append("drop_boilerplate")
-    changed = chosen(project)
     sentences = [
         say("report.m_corpus", documents=len(terms), loaded=len(project.loaded)),
         say("report.m_changes", changes=changed) if changed else "",
-        say("report.m_cleaned"),
-        say(f"report.m_unit_{text.unit}") if chinese else "",
-        say("report.m_negation") if chinese and text.negation and text.unit == "words" else "",
-        *(say(f"report.m_{step}") for step in steps),
+        *_preprocessing(terms),
         say(
             "report.m_vocabulary",
             words=terms.n_words,

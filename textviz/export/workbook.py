@@ -71,6 +71,7 @@ def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
         "pairs": pairs,
         "vocabulary": project.result("frequencies"),
         "removed": project.result("removed_words"),
+        "stop_words": pd.DataFrame({"word": sorted(project.terms.stop_words)}),
         "methods": pd.DataFrame({say("report.methods"): [" ".join([methods(project), *abridged(model)])]}),
         "choices": settings_table(project),
     }

@@ -26,7 +26,7 @@ from textviz.text.terms import Terms
 from textviz.wording import say
 
 UNDO_STEPS, UNDO_READINGS = 100, 3  # each other reading of the files holds a whole corpus
-_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "gensim", "jieba", "simplemma")
+_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "gensim", "jieba", "simplemma", "stopwordsiso")
 
 
 @cache

@@ -39,13 +39,14 @@ KEYS = {
     "Filter": "column values contains low high exclude",
     # Words
     "TextSettings": "user_words stop_words synonyms keep_words min_docs max_share min_length unit"
-    " word_classes default_stop_words lemmas numbers drop_boilerplate negation",
+    " word_classes default_stop_words lemmas numbers drop_boilerplate negation new_words refused_words"
+    " mentions language",
     "Terms": "corpus settings lexicon n_words token_ids offsets starts widths notes lemma_choices lists"
     " removed",
     "Removed": "reasons stop_words stop_counts boilerplate token_ids offsets starts widths min_docs"
     " max_share",
     "WordLists": "languages stop_words negators short_words mixed_words new_words keywords acronyms forms"
-    " lemmas",
+    " lemmas furniture",
     "Boilerplate": "keys kinds documents rows certain",
     # Topics
     "TopicSettings": "method n_topics seed inference alpha beta seed_words tempering normalise label_start",
