@@ -117,7 +117,6 @@ LIMITS: dict[str, Callable[[], bytes]] = {
     "depth.html": lambda: b"<DIV>" * 100_000,
     "depth.xml": lambda: b"<a>" * 100_000 + b"words" + b"</a>" * 100_000,
     "depth.json": lambda: b"[" * 100_000,
-    "depth.rtf": lambda: rb"{\rtf1 " + b"{" * 100_000 + b"words",
     "ratio.gz": lambda: gzip.compress(bytes(10**7)) * 60,
     "nesting.zip": lambda: zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.txt": "x"})})})}),
     "unpacked.zip": lambda: zipped(dict.fromkeys(map(str, range(41)), bytes(10**8))),

@@ -144,7 +144,7 @@ def test_latex_and_broken_entries_in_bibtex():
         @ARTICLE{a, title = {The {DNA} of M{\"u}ller \& Fran\c{c}ois}, journal = j,
           abstract = {Over 50% of \textit{all} crews, or 5\%, wrote to a@example.org}}
         @article{b, title = {Never closed
-        @article{c, title = {Last}}"""
+        @article{title = {Last}}"""
     corpus = one("t.bib", content)
     first = "The DNA of Müller & François\n\nOver 50% of all crews, or 5%, wrote to a@example.org"
     assert corpus.texts == [first, "Last"] and keys(corpus.notes) == ["broken_entries"]
@@ -263,6 +263,7 @@ def test_a_merged_header_a_total_and_a_long_number():
     assert corpus.texts == CHINESE * 2 and corpus.columns == ["序号", "证件号", "类别", "诉求内容"]
     assert corpus.metadata["证件号"][0] == "110101199003071000" and keys(corpus.notes) == ["total_rows"]
     assert len(one("t.csv", csv_text([["text", "stars"], ["Total", "5"], [ENGLISH[0], "4"]]))) == 2
+    assert len(one("t.csv", csv_text([["kind", "text"], ["Part", ENGLISH[0]], ["Total", ENGLISH[1]]]))) == 2
 
 
 def test_sheets_with_nearly_the_same_columns():

@@ -45,8 +45,10 @@ def _lengths(lengths: np.ndarray) -> pd.DataFrame:
 
 
 def usual_span(times: np.ndarray) -> tuple[float, float]:
-    """The first and last time, without strays, which are often mistyped: those that lie beyond the middle
-    98% by more than half its length."""
+    """The first and last of `times` without strays, which are often mistyped.
+
+    Strays lie beyond the middle 98% by more than half its length.
+    """
     first, last = np.quantile(times, [0.01, 0.99], method="nearest")
     near = times[np.abs(times - (first + last) / 2) <= last - first] if first < last else times
     return near.min(), near.max()
@@ -107,7 +109,7 @@ def documents_table(corpus: Corpus, words: str = "") -> tuple[np.ndarray, pd.Dat
 
 
 def duplicates(corpus: Corpus) -> pd.DataFrame:
-    """Each text that occurs more than once, the commonest first: doc (its first row), count, text."""
+    """Each text that `corpus` repeats, the commonest first: doc (its first row), count, text."""
     copies = np.bincount(corpus.first_copies)
     rows = np.flatnonzero(copies > 1)
     rows = rows[np.argsort(-copies[rows], kind="stable")]
@@ -117,7 +119,7 @@ def duplicates(corpus: Corpus) -> pd.DataFrame:
 
 
 def files_in_order(origin: Origin) -> list[FileReport]:
-    """Those that need attention first, and clutter last."""
+    """The files of `origin`: those that need attention first, and clutter last."""
 
     def rank(file: FileReport) -> int:
         return (3 if file.skipped.key == "ingest.clutter" else 0) if file.skipped else 1 if file.notes else 2
@@ -126,7 +128,7 @@ def files_in_order(origin: Origin) -> list[FileReport]:
 
 
 def report_table(origin: Origin, files: list[FileReport]) -> pd.DataFrame:
-    """Worded in the current language."""
+    """A row for each of `files`, which are those of `origin`, worded in the current language."""
 
     def row(file: FileReport) -> tuple[object, ...]:
         remarks = [say("corpus.skipped", cause=file.skipped)] if file.skipped else list(map(str, file.notes))

@@ -100,7 +100,7 @@ def _texts(columns: Columns, layout: Layout) -> tuple[list[str], str, list[str]]
     """The texts, their longest column, and those of its cells that the texts do not give back."""
     main = max(layout.text, key=lambda name: sum(map(len, columns[name])))
     if len(layout.text) == 1:
-        texts = again = list(map(without_entities, columns[main]))
+        texts = again = [without_entities(cell) if "&" in cell else cell for cell in columns[main]]
     else:
         rows, place = list(zip(*map(columns.__getitem__, layout.text), strict=True)), layout.text.index(main)
         texts = [without_entities(joined(row)) for row in rows]
@@ -192,6 +192,8 @@ def _row_ids(corpus: Corpus) -> list[str]:
 
 
 def _line_numbers(text: str, lines: list[str]) -> list[int]:
+    if text.count("\n") == len(lines) - 1:
+        return list(range(len(lines)))
     numbers, start, number = [], 0, 0
     for line in lines:
         found = text.find(line, start)

@@ -28,14 +28,18 @@ def _bare(text: str) -> str:
 
 
 @cache
-def _non_answers() -> frozenset[str]:
+def _non_answers() -> tuple[frozenset[str], re.Pattern[str]]:
+    """The bare phrases, and a pattern for how they can begin, which quickly rules out most texts."""
     lines = (DATA / "words" / "no_answer.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(["", *(_bare(line) for line in lines if not line.startswith("#"))])
+    phrases = frozenset(["", *(_bare(line) for line in lines if not line.startswith("#"))])
+    initials = "".join({phrase[:1] for phrase in phrases})
+    return phrases, re.compile(rf"(?i)[\W_]*+(?:$|[{initials}ａ-ｚ])")
 
 
 def is_non_answer(cell: str) -> bool:
     """Whether `cell` is blank, or says only that there is nothing to say, as "N/A" and "(空)" do."""
-    return len(cell := cell.strip()) <= LONGEST_NON_ANSWER and _bare(cell) in _non_answers()
+    phrases, beginning = _non_answers()
+    return bool(beginning.match(cell)) and len(cell.strip()) <= LONGEST_NON_ANSWER and _bare(cell) in phrases
 
 
 def _number(cell: str) -> float:
@@ -79,7 +83,7 @@ def remainder(text: str, before: Sequence[str], after: Sequence[str]) -> str:
 
 
 def listed(cell: str) -> list[str] | None:
-    """The items of a list as JSON or as Python writes one."""
+    """The items of `cell`, if it is a list as JSON or as Python writes one."""
     if not (cell.startswith("[") and cell.endswith("]")):
         return None
     for parse in (json.loads, ast.literal_eval):
@@ -95,7 +99,7 @@ def listed(cell: str) -> list[str] | None:
 
 def labels_in(cell: str, separator: str) -> list[str]:
     """The labels in `cell`, which is a list or has `separator` between them."""
-    cell = cell.strip()
+    cell = unicodedata.normalize("NFC", cell.strip())
     names = listed(cell)
     if names is None:
         names = re.split(SEPARATORS.get(separator, re.escape(separator)), cell) if separator else [cell]
@@ -103,7 +107,11 @@ def labels_in(cell: str, separator: str) -> list[str]:
 
 
 def guess_separator(cells: Sequence[str], *, plural: bool) -> str:
-    """A comma is often part of a label, so it separates only where the parts also occur apart."""
+    """What stands between the labels in `cells`.
+
+    A comma is often part of a label, so it counts only where the parts also occur apart, or where the
+    column's name is `plural`, such as "tags".
+    """
     distinct = [cell for cell in list(dict.fromkeys(cells))[:5000] if listed(cell.strip()) is None]
     for separator, pattern in SEPARATORS.items():
         if joined := [cell for cell in distinct if re.search(pattern, cell)]:
@@ -114,7 +122,10 @@ def guess_separator(cells: Sequence[str], *, plural: bool) -> str:
 
 
 def parse_labels(columns: dict[str, list[str]], separator: str) -> list[list[str]]:
-    """Each row's labels from all `columns`. Among several, a column of yes and no gives its own name."""
+    """Each row's labels from all `columns`, whose cells have `separator` between two labels.
+
+    Among several columns, one of yes and no gives its own name.
+    """
     parsed = []
     for name, cells in columns.items():
         distinct = set(cells)

@@ -50,7 +50,7 @@ def _words(name: str) -> list[str]:
 
 
 def hint(name: str, use: str) -> int:
-    """4 for "Text", 3 for "review_text", 2 for "Summary", 1 for "Case summary", and 0 for no sign."""
+    """How much `name` suggests `use`: 4 for "Text", 3 "review_text", 2 "Summary", 1 "Case summary", or 0."""
     words = _words("year" if name.strip() == "年" else name)
     forms = {*words, *(word.removesuffix("s") for word in words)}
     for names, score in zip(_RANKS[use], (4, 2), strict=True):
@@ -71,12 +71,12 @@ def is_column_name(cell: str) -> bool:
 
 
 def sampled(columns: Columns) -> Columns:
-    """A few hundred rows from all over the table. An odd step does not fall in with alternating rows."""
+    """A few hundred rows from all over `columns`. An odd step does not fall in with alternating rows."""
     return {name: [x.strip() for x in cells[:: len(cells) // _SAMPLE | 1]] for name, cells in columns.items()}
 
 
 def wordiness(cells: list[str]) -> float:
-    """The mean length of a column's prose; what is repeated counts once."""
+    """The mean length of the prose in `cells`; what is repeated counts once."""
     prose = [cell[:3000] for cell in set(cells) if "┋" not in cell]  # that joins ticked options
     return sum(width(x) for x in prose if LETTER.search(x) and not _CODE.match(x[:300])) / max(len(cells), 1)
 
@@ -202,7 +202,7 @@ def unnamed_labels(sample: Columns, *, alone: bool) -> str:
 
 
 def find(name: str, columns: Columns) -> str | None:
-    """The column that the user means, whatever its case."""
+    """The one of `columns` that the user means by `name`, whatever its case."""
     return (
         name
         if name in columns
@@ -218,7 +218,7 @@ def require(name: str, tables: list[Columns]) -> None:
 
 
 def unique(names: list[str]) -> list[str]:
-    """A repeated name takes a number: "Text", "Text (2)"."""
+    """`names`, where a repeat takes a number: "Text", "Text (2)"."""
     taken = set(names)
     if len(taken) == len(names):
         return names

@@ -92,9 +92,11 @@ class Corpus(Summarised):
     def from_texts(
         cls, texts: Iterable[Any], labels: Labels | None = None, dates: Iterable[Any] | None = None
     ) -> "Corpus":
-        """From lists, arrays or Series, matched by position. A missing text is an empty document.
+        """From lists, arrays or Series, matched by position.
 
-        `labels` holds a label, a list of labels or None for each text.
+        texts: a missing one is an empty document
+        labels: a label, a list of labels or None for each text
+        dates: a date or None for each text
         """
         texts = _listed(texts, "texts")
         limits.check_documents(len(texts))
@@ -282,6 +284,7 @@ class Corpus(Summarised):
         return table.set_axis(unique(list(table.columns)), axis=1)
 
     def summary(self) -> tuple[str, pd.DataFrame]:
+        """A line and the first rows, for a prompt or a notebook."""
         line = say("ingest.summary", documents=len(self), labels=len(self.label_rows))
         if any(x.key.startswith("ingest.doubtful_encoding") for x in self.notes):
             line += say("ingest.summary_doubt")

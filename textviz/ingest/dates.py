@@ -140,7 +140,7 @@ def _period(given: object) -> np.datetime64:
 
 
 def between(days: np.ndarray, since: object, until: object) -> np.ndarray:
-    """A mask of the `days` from one day, month or year to the end of another. Either may be left empty."""
+    """A mask of the `days` from `since` to the end of `until`, each a day, a month, a year or empty."""
     first = _period(since) if since else np.datetime64(date.min)
     after = (_period(until) if until else np.datetime64(date.max)) + 1
     if first >= after:

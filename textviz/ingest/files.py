@@ -31,6 +31,8 @@ _CHUNK = 1 << 22
 
 @dataclass(frozen=True)
 class Entry:
+    """A file that is not yet loaded."""
+
     name: str
     size: int
     load: Callable[[], bytes]
@@ -38,7 +40,7 @@ class Entry:
 
 
 def natural(name: str) -> tuple[str, str]:
-    """A sort key by which chapter 2 comes before chapter 10, on any system."""
+    """A sort key for `name` by which chapter 2 comes before chapter 10, on any system."""
     return re.sub(r"\d+", lambda x: x[0].zfill(20), name.casefold()), name
 
 
@@ -116,6 +118,8 @@ def _check_files(count: int) -> None:
 
 @dataclass(frozen=True)
 class Found:
+    """A file's content, or why it has none."""
+
     name: str
     data: bytes = b""
     problem: TextvizError | None = None
@@ -146,7 +150,7 @@ class Unpacker:
         self._limit, self._bytes, self._files = unpacked_bytes, 0, 0
 
     def files(self, sources: Iterable[Source]) -> Generator[Found, None, None]:
-        """While a file is handed out, progress counts toward that file's share. Close this when done."""
+        """Each file in `sources`; progress counts toward the one handed out. Close this when done."""
         yield from self._each([entry for source in sources for entry in _entries_of(source)])
 
     def _each(self, entries: list[Entry]) -> Iterator[Found]:

@@ -82,12 +82,12 @@ def _known_header(rows: Sequence[Row]) -> tuple[int, int]:
         names = [cell.strip() for cell in row]
         if (export := export_of(names)).name:
             last, place = first, names.index(matching(export.signs[0], names)[0])
-            for below in rows[first : first + 2] if export.second_row else ():
-                date = "".join(below[place : place + 1])  # every answer has one
-                if date.startswith("{") or not re.search(r"\d", date):
-                    last += 1
-                else:
+            below = [n for n, x in enumerate(rows[first : first + 4], first + 1) if "".join(x).strip()]
+            for number in below[:2] if export.second_row else ():
+                date = "".join(rows[number - 1][place : place + 1])  # every answer has one
+                if re.search(r"\d", date) and not date.startswith("{"):
                     break
+                last = number
             return first, last
     return 0, 0
 
@@ -112,7 +112,7 @@ def find_header(rows: Sequence[Row]) -> int:
 
 
 def end_of_table(rows: Sequence[Row], header: int) -> int:
-    """The count of rows without a footer: lone first cells, set off by a blank row from a fuller table."""
+    """The count of `rows` without a footer: lone first cells, set off by a blank row below the `header`."""
     end = len(rows)
     while end > max(header, len(rows) - 20) and not "".join(rows[end - 1][1:]).strip():
         end -= 1
@@ -123,18 +123,21 @@ def end_of_table(rows: Sequence[Row], header: int) -> int:
     return end + filled.index(True) if counts and min(counts) > 1 else len(rows)
 
 
+def _is_total(row: Row) -> bool:
+    """It says "Total" or "合计", and holds no sentence."""
+    return any(map(_TOTAL.fullmatch, row)) and all(width(x) < 30 and not ends_sentence(x) for x in row)
+
+
 def totals(rows: Sequence[Row], numbers: list[int]) -> list[int]:
     """Those of the `numbers` of `rows` that only sum up the others, and the signatures below the last."""
-    found = [
-        n for n in numbers if len(rows[n - 1]) > 1 and _TOTAL.fullmatch(rows[n - 1][0] or rows[n - 1][1])
-    ]
-    usual = median(len(_filled(rows[n - 1])) for n in numbers[:LOOK]) if found else 0
-    found = [
-        n for n in found if all(len(x) < 20 and re.search(r"\d|^\W*$", x) for x in _filled(rows[n - 1])[1:])
-    ]
-    found = [n for n in found if len(_filled(rows[n - 1])) < usual or n == numbers[-1]]
-    after = [n for n in numbers[-4:] if found and n > found[-1] >= numbers[-4:][0]]
-    return found + after if all(len(_filled(rows[n - 1])) < usual for n in after) else found
+    last = [rows[n - 1] for n in numbers[-LOOK:]]
+    if not any(map(_is_total, last[-20:])):  # subtotals end in a total
+        return []
+    usual = median(len(_filled(row)) for row in last)
+    thin = {n for n in numbers if len(_filled(rows[n - 1])) < usual}
+    found = [n for n in numbers if _is_total(rows[n - 1]) and usual > 1 and (n in thin or n == numbers[-1])]
+    after = [n for n in numbers if found and n > found[-1]]
+    return found + after if len(after) <= 3 and thin.issuperset(after) else found
 
 
 def _completes(upper: Row, lower: Row, below: Sequence[Row]) -> bool:
@@ -142,8 +145,9 @@ def _completes(upper: Row, lower: Row, below: Sequence[Row]) -> bool:
     pairs = list(enumerate(zip_longest(upper, lower, fillvalue="")))
     spanning = any(x and not y and len(_column(below, n)) > 0.9 * len(below) for n, (x, y) in pairs)
     grouped = any(y and not x for _, (x, y) in pairs)
-    named = all(width(y) <= 60 and y not in _column(below, n) for n, (_, y) in pairs if y)
-    return spanning and grouped and named and len(_filled(upper)) > 1
+    names = [y not in _column(below, n) for n, (_, y) in pairs if y]
+    named = sum(names) > 0.6 * len(names) and not any(map(ends_sentence, lower))
+    return spanning and grouped and named and len(_filled(upper)) > 1 and max(map(width, lower)) <= 60
 
 
 def _heads(upper: Row, lower: Row, below: Sequence[Row]) -> bool:
@@ -169,14 +173,15 @@ def _questions(upper: list[str], lower: list[str]) -> Iterator[str]:
 
 
 def column_names(rows: Sequence[Row], header: int, n_columns: int) -> list[str]:
-    """A repeated name is told apart by its group in the row above, or else by a number; "" for none."""
+    """`n_columns` names from the row `header` of `rows`. A repeat takes its group's name, or a number."""
 
     def cells(number: int) -> list[str]:
         row = [" ".join(cell.split()) for cell in rows[number - 1]] if 0 < number <= len(rows) else []
         return (row + [""] * n_columns)[:n_columns]
 
     if (first := first_row(rows, header)) < header:
-        return unique([x or unnamed(n) for n, x in enumerate(_questions(cells(first), cells(first + 1)), 1)])
+        second = next(filter(any, map(cells, range(first + 1, header + 1))), cells(header))
+        return unique([x or unnamed(n) for n, x in enumerate(_questions(cells(first), second), 1)])
     above = cells(header - 1)
     grouped = len(_filled(above)) > 1
     names: list[str] = []

@@ -10,7 +10,7 @@ _NOT_HAN, _NOT_LATIN = re.compile(f"[^{HAN_RANGES}]+"), re.compile("[^A-Za-z]+")
 
 
 def language(text: str) -> str:
-    """One of LANGUAGES, or "" for neither. A Chinese character says as much as four letters."""
+    """That of `text`: one of LANGUAGES, or "". A Chinese character says as much as four letters."""
     sample = text[:: len(text) // _SAMPLED + 1]
     han = 0 if sample.isascii() else len(_NOT_HAN.sub("", sample))
     latin = len(_NOT_LATIN.sub("", sample))
@@ -18,6 +18,6 @@ def language(text: str) -> str:
 
 
 def is_mixed(texts: list[str]) -> bool:
-    """Whether each language has a twentieth of the documents, judged by 2,000 of them at most."""
+    """Whether each language has a twentieth of `texts`, judged by 2,000 of them at most."""
     found = [language(text) for text in texts[:: len(texts) // 2000 + 1]]
     return min(map(found.count, LANGUAGES)) > len(found) / 20

@@ -28,7 +28,7 @@ class Export:
     date: Sequence[str] = ()
     id: Sequence[str] = ()
     system: str = ""  # the columns that are neither labels nor questions
-    unquoted: bool = False  # with tabs between its cells, a quote is only text
+    unquoted: bool = False  # with tabs between its cells, a quote need not be closed
     second_row: str = ""  # a second header row "replaces" or "extends" the names of the questions
 
 
@@ -39,13 +39,15 @@ def catalogue() -> dict[str, Any]:
 
 
 def matching(pattern: str, names: Sequence[str]) -> list[str]:
-    """Those of `names` that `pattern` matches whole, in any case."""
+    """Those of `names` that `pattern` matches whole, in any case, and with or without spaces."""
     compiled = re.compile(pattern, re.IGNORECASE)
-    return [name for name in names if compiled.fullmatch(name)]
+    return [name for name in names if compiled.fullmatch(name) or compiled.fullmatch(name.replace(" ", ""))]
 
 
 def export_of(names: Sequence[str]) -> Export:
     """The known export that has the columns `names`; an empty one if there is none."""
+    if not matching("|".join(table["signs"][0] for table in catalogue()["tables"]), names):  # the usual case
+        return Export()
     known = (x for x in catalogue()["tables"] if all(matching(sign, names) for sign in x["signs"]))
     return Export(**next(known, {}))
 
@@ -66,6 +68,10 @@ def _known(export: Export, sample: Columns, columns: Columns) -> dict[str, tuple
     known = {}
     for use in USES:
         names = [name for pattern in getattr(export, use) for name in matching(pattern, list(sample))[:1]]
+        if use == "text" and len(names) < len(export.text):  # with no abstract, there may be a full text
+            names += [
+                name for name in sample if names and name not in names and guess.hint(name, "text") == 4
+            ]
         if use == "id":
             names = [name for name in names if guess.is_distinct(columns[name])]
         if use != "text":  # the first that is filled, unless another is far fuller

@@ -54,6 +54,7 @@ class ReadOptions:
         return given
 
     def for_file(self, option: str, file: str) -> Any:
+        """The value of `option`, one of PER_FILE, for the file named `file`; None where it is guessed."""
         by_file = dict(getattr(self, option))
         return by_file.get(file, by_file.get(""))
 
@@ -77,6 +78,8 @@ class Layout:
 
 @dataclass(frozen=True)
 class FileReport:
+    """How one file was read, or why it was not."""
+
     name: str  # within the folder or archive that was given
     format: str = ""
     encoding: str = ""
@@ -93,6 +96,8 @@ class FileReport:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Origin:
+    """The files of a corpus, and how they were read."""
+
     files: tuple[str, ...] = ()  # the names given, without the folders above them
     sample: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -112,6 +117,7 @@ class Origin:
 
 
 def check_split(unit: str | None, length: int | None) -> None:
+    """Refuses a `unit` or a `length` that no text can be split by."""
     if unit is not None:
         require_among("split", unit, UNITS)
     if length is not None and length < 1:

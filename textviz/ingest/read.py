@@ -86,12 +86,12 @@ def _read_frame(frame: pd.DataFrame, options: ReadOptions) -> Corpus:
 
 
 def read_uploads(uploads: Sequence[tuple[str, bytes]], **options: Any) -> Corpus:
-    """As `read`, from names and contents. A name is only a name: nothing is read from disk."""
+    """As `read` with `options`, from `uploads` of a name and a content. Nothing is read from disk."""
     return load([(name, content) for name, content in uploads], ReadOptions.of(**options))
 
 
 def read_table(source: Source) -> pd.DataFrame:
-    """The rows of one file as text, with no guess at what its columns are for."""
+    """The rows of the file `source` as text, with no guess at what its columns are for."""
     with closing(Unpacker(limits.UNPACKED_BYTES).files([source])) as files:
         tables, _ = _read_files(files, ReadOptions(), worded=False)
     if len(tables) > 1:

@@ -90,7 +90,7 @@ class Refinement:
         _freeze(self, "paused_labels", "paused_dates")
 
     def merging(self, labels: Sequence[str], into: str) -> "Refinement":
-        """With `labels`, as they are now named, made one. What was chosen for them follows."""
+        """With `labels`, as they are now named, made the label `into`. What was chosen for them follows."""
         renamed = dict.fromkeys(labels, into)
         earlier = {old: renamed.get(new, new) for old, new in self.merged_labels}
         return replace(

@@ -15,6 +15,8 @@ from textviz.paths import DATA
 
 @dataclass(frozen=True)
 class Sample:
+    """A corpus that comes with the package, and the settings that suit it."""
+
     file: str
     title: str
     reading: dict[str, Any] = field(default_factory=dict)  # keywords of `read`

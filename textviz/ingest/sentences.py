@@ -39,7 +39,7 @@ def ends_sentence(line: str) -> bool:
 
 
 def margin(lines: list[str]) -> int:
-    """The width of a full line."""
+    """The width of a full one of `lines`."""
     widths = sorted(width(line.rstrip()) for line in lines[:5000] if line.strip())
     return widths[len(widths) * 4 // 5] if widths else 0
 
@@ -61,12 +61,12 @@ def is_wrapped(lines: list[str]) -> bool:
 
 
 def glue(before: str, after: str) -> str:
-    """What stands for the line break between two lines of one paragraph."""
+    """What stands for the break between the lines `before` and `after`, within one paragraph."""
     return "" if before.endswith("-") or _WIDE.match(before[-1:]) or _WIDE.match(after) else " "
 
 
 def paragraphs(lines: list[str]) -> list[str]:
-    """A paragraph ends at a blank line, at a short one, or before an indent."""
+    """Wrapped `lines`, joined. A paragraph ends at a blank line, at a short one, or before an indent."""
     edge = margin(lines)
     filled = [line for line in lines if line.strip()]
     by_indent = sum(line.startswith(_INDENT) for line in filled) < 0.7 * len(filled)  # or all are indented

@@ -81,7 +81,7 @@ def _by_length(text: str, length: int) -> Iterator[str]:
 
 
 def pieces(text: str, unit: str, length: int = LENGTH) -> list[str]:
-    """`text` by "line", "paragraph", "sentence" or "length"; at least one piece, which may be empty."""
+    """`text` by its `unit`: "line", "paragraph", "sentence" or `length`. There is at least one piece."""
     text = text.replace("\r\n", "\n")
     if unit == "line":
         if len(text) > limits.DOCUMENTS:  # counted before any is held
@@ -97,9 +97,10 @@ def pieces(text: str, unit: str, length: int = LENGTH) -> list[str]:
 
 
 def split(corpus: Corpus, units: Sequence[str], length: int = LENGTH) -> tuple[Corpus, np.ndarray]:
-    """Each document cut by its unit, and the row that each piece came from. Pieces keep all else.
+    """Each document of `corpus` cut by its one of `units`, and the row that each piece came from.
 
-    A piece's id names its unit, so that it is never taken for a piece that was cut another way.
+    `length` is for the unit "length". Pieces keep all but text and id. An id names the unit, so that a piece
+    is never taken for one that was cut another way.
     """
     texts: list[str] = []
     ids: list[str] = []

@@ -21,7 +21,7 @@ _HTML_BLOCKS = ("div", "p", "table", "ul", "ol", "article", "section")
 
 def _read_plain(file: File, opening: str) -> Prose:
     for kind, pattern in catalogue()["not_prose"].items():
-        if file.option("separator") is None and re.search(pattern, opening, re.MULTILINE):
+        if re.search(pattern, opening[:5000], re.MULTILINE) and file.option("separator") is None:
             raise TextvizError("ingest.not_prose", kind=kind)
     file.facts |= {"format": "TXT", "separator": ""}
     text = file.text()

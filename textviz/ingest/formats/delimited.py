@@ -153,7 +153,7 @@ def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]
     suspects = {}
     parsed = _records(file.lines(), separator, spaced)
     if separator == "\t" and export_of(first.split("\t")).unquoted:
-        parsed = ((tuple(line.rstrip("\n").split("\t")), [line], True) for line in file.lines())
+        parsed = ((_cells(line, separator, nested=False), [line], True) for line in file.lines())
     for row, lines, in_order in parsed:
         if not in_order:
             strays.append(line)

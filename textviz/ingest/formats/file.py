@@ -43,6 +43,7 @@ class File:
 
     @property
     def suffix(self) -> str:
+        """In lower case, and without ".gz"."""
         return self.name.lower().removesuffix(".gz").rpartition(".")[2]
 
     def option(self, name: str) -> Any:
@@ -116,7 +117,7 @@ class File:
         return self.facts["header"]
 
     def columns(self, rows: Sequence[header.Row], header_row: int) -> Columns:
-        """The cells below the header. Blank rows, repeats of the header and blank, nameless columns go."""
+        """The cells of `rows` below `header_row`, less blank rows, repeats of the header, and totals."""
         if any("".join(row).strip() for row in rows[: max(header.first_row(rows, header_row) - 1, 0)]):
             self.tell("ingest.above_header", row=header_row)
         if (end := header.end_of_table(rows, header_row)) < len(rows):

@@ -67,8 +67,8 @@ def _text(node: Any) -> str:
     for selector, mark in (("br", _BREAK), ("td, th", " ")):
         for found in node.css(selector):
             found.insert_after(mark)
-    text = " ".join(_WRAPPED_CHINESE.sub("", node.text()).split())
-    lines = ([x.strip() for x in block.split(_BREAK)] for block in text.split(_PARAGRAPH))
+    blocks = _WRAPPED_CHINESE.sub("", node.text()).split(_PARAGRAPH)
+    lines = ([" ".join(x.split()) for x in block.split(_BREAK)] for block in blocks)
     return "\n\n".join(filter(None, ("\n".join(block).strip() for block in lines)))
 
 
@@ -78,9 +78,13 @@ def text_of_html(html: str) -> str:
     return _text(body) if body else ""
 
 
+def _size(text: str) -> int:
+    return len(text) - sum(map(text.count, " \n\t\r\f\xa0\u3000"))
+
+
 def _amount(node: Any) -> int:
     """The characters that are not in links."""
-    return len("".join(node.text().split())) - sum(len("".join(a.text().split())) for a in node.css("a"))
+    return _size(node.text()) - sum(_size(a.text()) for a in node.css("a"))
 
 
 def _article(body: Any) -> Any:
@@ -103,11 +107,11 @@ def read_html(file: File) -> Prose:
     title, dated = page.css_first("title"), page.css_first(_DATE)
     heading = " ".join(title.text().split()) if title else ""
     date = (dated.attributes.get("content") or "") if dated else ""
-    whole = len("".join(body.text().split()))
+    whole = _size(body.text())
     has_menus = bool(page.css_first(_FURNITURE)) or len(page.css("a")) >= 10
     _remove(page, _FURNITURE)
     text = _text(_article(body) if has_menus else body)
-    if left_out := whole - len("".join(text.split())):
+    if has_menus and (left_out := whole - _size(text)) > 0:
         file.tell("ingest.page_furniture", count=left_out)
     return Prose(text, heading, date)
 

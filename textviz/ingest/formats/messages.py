@@ -24,7 +24,7 @@ _MAIL = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version|Receiv
 _CHARSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ks_c_5601-1987": "cp949"}
 
 _CUE = re.compile(r"\s*((?:\d+:)?\d+:\d+)[.,]\d+ *--> *\d.*")
-_VOICE = re.compile(r"<v(?:\.\S*)? ([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.\S*)?\s([^<>]*)>")
 _NAMED = re.compile(r"(?:>> ?|- ?)?([^\W\d][^:：。，!?]{,39})(?:: |：)")
 _STYLING = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _PASSAGE = 300  # characters; a recording with no speakers is cut at the next end of a sentence
@@ -52,6 +52,8 @@ def _header(message: Message, name: str) -> str:
 
 def _body(part: Message) -> str:
     """Of alternatives the first with any text, which is the plain one. Attachments are left out."""
+    if transfer := part["Content-Transfer-Encoding"]:
+        part.replace_header("Content-Transfer-Encoding", str(transfer).strip())  # or it is not decoded
     content = part.get_payload() if part.is_multipart() else part.get_payload(decode=True)
     if part.get_content_disposition() == "attachment":
         return ""
@@ -74,7 +76,8 @@ def _message(data: bytes) -> dict[str, str]:
 
 def read_mail(file: File) -> Columns | Prose:
     """A row for each message of `file`. A web page that was saved as a message is prose."""
-    parts = _MAILBOX.split(file.data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    data = file.data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    parts = _MAILBOX.split(re.sub(rb"\r\n?|(?<==) +\r?\n", b"\n", data))  # spaces would undo a soft line end
     file.facts["format"] = "mbox" if len(parts) > 1 else "EML"
     if len(parts) > 1:
         parts = [part.replace(b"\n>From ", b"\nFrom ") for part in parts if part]
@@ -102,7 +105,7 @@ def _spoken(file: File) -> Iterator[tuple[str, str, str]]:
         elif not line.strip():
             time = time if time and not said and line != "\n" else ""
         elif time:
-            said, voice = True, found[1].strip() if (found := _VOICE.search(line)) else voice
+            said, voice = True, " ".join(found[1].split()) if (found := _VOICE.search(line)) else voice
             words = " ".join(without_entities(_STYLING.sub("", line)).split())
             if words and (words != last or voice):  # automatic captions repeat each line as it scrolls
                 yield time, voice, (last := words)

@@ -130,7 +130,7 @@ def _slide_lines(slide: Any) -> Iterator[str]:
 
 
 def read_pptx(file: File) -> Prose:
-    """A slide, with its speaker's notes, is a paragraph."""
+    """Each slide of `file`, with its speaker's notes, is a paragraph."""
     import pptx
 
     with damage():

@@ -157,7 +157,7 @@ def _row(element: Element) -> dict[str, str]:
 
 
 def read_xml(file: File) -> Columns | Prose:
-    """The records are the outermost repeated elements that hold most of the text."""
+    """The records of `file`, which are the outermost repeated elements that hold most of the text."""
     from defusedxml import DefusedXmlException, ElementTree
 
     file.facts["format"] = "XML"

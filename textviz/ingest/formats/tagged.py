@@ -13,7 +13,8 @@ from textviz.ingest.formats.file import File, tabulate
 from textviz.ingest.layouts import catalogue
 from textviz.ingest.sentences import glue
 
-BIBTEX = re.compile(r"^\s*@[A-Za-z]+ ?\{[^\n=]{,200},\s*[\w-]+\s*=", re.MULTILINE)
+BIBTEX = re.compile(r"^ *@[A-Za-z]+ ?\{([^\n=]{,200},)?\s*[\w-]+\s*=", re.MULTILINE)
+_KEYLESS = re.compile(r"(?im)^ *@(?!string)[a-z]+ ?\{(?=\s*[\w-]+\s*=)")
 _BIBTEX_FIELDS = {
     "title": ["title"],
     "abstract": ["abstract"],
@@ -43,6 +44,7 @@ class Dialect:
     commas_within: bool = False  # of keywords
 
     def tags_of(self, column: str) -> list[str]:
+        """The tags that may hold `column`."""
         return self.tags.get(column, "").split(",")
 
 
@@ -64,9 +66,7 @@ class NewsStyle:
 def dialect_of(opening: str) -> Dialect | None:
     """The tagged format of a file with this `opening`, if it has one."""
     lines = opening.split("\n", 400)[:400]
-    for dialect in (Dialect(**entry) for entry in catalogue()["tagged"]):
-        if dialect.first not in opening:
-            continue
+    for dialect in (Dialect(**entry) for entry in catalogue()["tagged"] if entry["first"] in opening):
         tags = [found[1] for found in map(re.compile(dialect.line).match, lines) if found]
         if dialect.first in tags[:5] and any(tag in tags for x in _PROSE for tag in dialect.tags_of(x)):
             return dialect
@@ -139,7 +139,7 @@ def read_bibtex(file: File) -> Columns:
 
     file.facts["format"] = "BibTeX"
     rows, broken = [], []
-    blocks = bibtexparser.parse_string(file.text()).blocks
+    blocks = bibtexparser.parse_string(_KEYLESS.sub(r"\g<0>key,", file.text())).blocks
     for place, block in enumerate(blocks):
         progress.report(place / len(blocks))
         entry = getattr(block, "ignore_error_block", block)  # a key or a field that is repeated does no harm
@@ -170,7 +170,7 @@ def _article(text: str, style: NewsStyle) -> dict[str, str] | None:
     days = parse_dates([line if re.search(r"\d{4}", line) and len(line) > 8 else "" for line in head]).days
     dated = [place for place, day in enumerate(days.tolist()) if day]
     # With no date, the headline and the source are still the first lines.
-    place = dated[-1] if dated else -min(style.headline, style.source)
+    place = dated[0 if style.headline > 0 else -1] if dated else -min(style.headline, style.source)
     near = dict(enumerate(head, -place))
     return {
         "headline": near.get(style.headline, ""),

@@ -52,7 +52,7 @@ def _sheet(book: Any, name: str, has_merges: bool) -> Any:
 
 
 def read_workbook(file: File) -> Columns:
-    """The visible sheet with the most text, and all others that have its text and most of its columns."""
+    """The visible sheet of `file` with the most text, and all that have its text and half its columns."""
     import python_calamine as calamine
 
     with damage():
