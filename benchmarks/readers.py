@@ -23,7 +23,6 @@ import pandas as pd
 
 import textviz as tv
 
-USUAL = 2_000  # documents
 TEXT = "Report {n} says that the lift has been out of order for a week, and nobody came. " * 3
 ODF = " ".join(f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"' for x in ("office", "text"))
 
@@ -166,6 +165,7 @@ def run(folder: Path, name: str, content: bytes, warm: str) -> list[Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("formats", nargs="*")
+    parser.add_argument("--usual", type=int, default=2_000, help="the documents in the smaller file")
     parser.add_argument("--limits", action="store_true")
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -181,7 +181,8 @@ def main() -> None:
                 print(f"{name:14} {seconds:5.2f} s {memory:5.0f} MB  {outcome}", flush=True)
                 continue
             small, large = (
-                run(folder, f"t.{name}", FORMATS[name](n), f"warm.{name}") for n in (USUAL, 10 * USUAL)
+                run(folder, f"t.{name}", FORMATS[name](n), f"warm.{name}")
+                for n in (args.usual, 10 * args.usual)
             )
             times = f"{small[0]:6.3f} s {large[0]:6.3f} s ({large[0] / small[0]:4.1f}x)"
             memories = f"{small[1]:4.0f} MB {large[1]:4.0f} MB ({large[1] / small[1]:4.1f}x)"

@@ -98,10 +98,11 @@ def _groups(tables: list[Table], paths: list[list[str]]) -> list[Group]:
 
 def _texts(columns: Columns, layout: Layout) -> tuple[list[str], str, list[str]]:
     """The texts, their longest column, and those of its cells that the texts do not give back."""
-    main = max(layout.text, key=lambda name: sum(map(len, columns[name])))
     if len(layout.text) == 1:
+        main = layout.text[0]
         texts = again = [without_entities(cell) if "&" in cell else cell for cell in columns[main]]
     else:
+        main = max(layout.text, key=lambda name: sum(map(len, columns[name])))
         rows, place = list(zip(*map(columns.__getitem__, layout.text), strict=True)), layout.text.index(main)
         texts = [without_entities(joined(row)) for row in rows]
         again = [remainder(x, row[:place], row[place + 1 :]) for x, row in zip(texts, rows, strict=True)]
@@ -178,7 +179,7 @@ def _corpus(
         corpus = _joined([part for part, _ in made]).take(np.argsort(np.concatenate(places)))
     if not any(map(guess.LETTER.search, corpus.texts)):
         raise TextvizError("ingest.wordless_column", name=", ".join(layouts[0].text))
-    if blank := sum(not text or text.isspace() for text in corpus.texts):
+    if blank := sum(map(str.isspace, corpus.texts)) + corpus.texts.count(""):
         corpus = replace(corpus, notes=(*corpus.notes, note("ingest.blank_texts", count=blank)))
     return corpus, tuple(layout for _, layout in made)
 

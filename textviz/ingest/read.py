@@ -1,7 +1,8 @@
 """Files, folders and uploads to a Corpus, with a report of what was read, guessed and skipped."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -107,6 +108,18 @@ def content_of(sources: Sequence[Source], name: str) -> bytes:
         return next((file.data for file in files if file.name == name), b"")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsers make millions of objects and free few, which the garbage collector would go over many times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | None = None) -> Corpus:
     """The corpus of `sources`, read with `options`. Archives may unpack to `unpacked_bytes` in all."""
     check_split(options.split, options.length)
@@ -115,7 +128,7 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
         with progress.part(0, 0.8), closing(unpacker.files(sources)) as files:
             tables, report = _read_files(files, options)
         tops = tuple(dict.fromkeys(name_of(source).partition("/")[0] for source in sources))
-        with progress.part(0.8, 1):
+        with progress.part(0.8, 1), _collector_paused():
             corpus = assemble(tables, Origin(tops, "", options, (), tuple(report)))
     except MemoryError:
         raise TextvizError("ingest.out_of_memory") from None
@@ -157,7 +170,8 @@ def _read_files(
 def _table(file: File, found: Found, worded: bool) -> Table:
     if found.problem:
         raise found.problem
-    content, unit = read_file(file), ""
+    with _collector_paused():
+        content, unit = read_file(file), ""
     if isinstance(content, Prose):
         unit = content.unit
         content = {"text": [without_entities(content.text)], "title": [content.title], "date": [content.date]}

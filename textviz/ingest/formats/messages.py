@@ -25,7 +25,7 @@ _CHARSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ks_c_5
 
 _CUE = re.compile(r"\s*((?:\d+:)?\d+:\d+)[.,]\d+ *--> *\d.*")
 _VOICE = re.compile(r"<v(?:\.\S*)?\s([^<>]*)>")
-_NAMED = re.compile(r"(?:>> ?|- ?)?([^\W\d][^:：。，!?]{,39})(?:: |：)")
+_NAMED = re.compile(r"(?:>> ?|- ?)?(\()?(?P<name>[^\W\d][^:：。，!?]{,39})(?(1)\)$|(?:: |：))")  # or "(Name)"
 _STYLING = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _PASSAGE = 300  # characters; a recording with no speakers is cut at the next end of a sentence
 
@@ -115,15 +115,17 @@ def read_subtitles(file: File) -> Columns:
     """A row for each speaker's turn in `file`, or for each passage where no speaker is named."""
     file.facts["format"] = "WebVTT" if file.opening(50).lstrip().startswith("WEBVTT") else "SubRip"
     lines = list(_spoken(file))
-    names = Counter(found[1] for _, voice, words in lines if not voice and (found := _NAMED.match(words)))
+    names = Counter(
+        found["name"] for _, voice, words in lines if not voice and (found := _NAMED.match(words))
+    )
     named = names.total() >= len(lines) / 4  # otherwise those are sentences with a colon
     turns: list[tuple[str, str, list[str]]] = []
     length = 0
     for time, voice, words in lines:
         if named and not voice and (found := _NAMED.match(words)):
-            name = found[1]
+            name = found["name"]
             if names[name] > 1 or name == name.title() or name.isupper():
-                voice, words = name, words[found.end() :].strip() or "…"
+                voice, words = name, words[found.end() :].strip()
         if not turns or voice:
             new = not turns or voice != turns[-1][0]
         else:
@@ -131,7 +133,9 @@ def read_subtitles(file: File) -> Columns:
             new = not turns[-1][0] and (full or words.startswith(">>"))
         if new:
             turns.append((voice, time, [words.removeprefix(">>").strip()]))
-        else:
+        elif words:
             turns[-1][2].extend([glue(turns[-1][2][-1], words), words])
         length = len(words) if new else length + len(words)
-    return tabulate({"text": "".join(parts), "speaker": voice, "start": time} for voice, time, parts in turns)
+    return tabulate(
+        {"text": "".join(parts).strip(), "speaker": voice, "start": time} for voice, time, parts in turns
+    )

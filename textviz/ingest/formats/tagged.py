@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from textviz import progress
+from textviz.ingest.cells import is_non_answer
 from textviz.ingest.columns import Columns
 from textviz.ingest.dates import parse_dates
 from textviz.ingest.formats.file import File, tabulate
@@ -41,6 +42,7 @@ class Dialect:
     tags: dict[str, str]  # for each column, its tags, with commas between
     keyword: str = "(.*)"  # a pattern for the part of a keyword that is kept
     between_keywords: str = ";"
+    cover: str | None = None  # a line of a cover page, which may be too long to look past
     commas_within: bool = False  # of keywords
 
     def tags_of(self, column: str) -> list[str]:
@@ -68,7 +70,8 @@ def dialect_of(opening: str) -> Dialect | None:
     lines = opening.split("\n", 400)[:400]
     for dialect in (Dialect(**entry) for entry in catalogue()["tagged"] if entry["first"] in opening):
         tags = [found[1] for found in map(re.compile(dialect.line).match, lines) if found]
-        if dialect.first in tags[:5] and any(tag in tags for x in _PROSE for tag in dialect.tags_of(x)):
+        worded = any(tag in tags for name in _PROSE for tag in dialect.tags_of(name))
+        if dialect.first in tags[:5] and (worded or dialect.cover in lines):
             return dialect
     return None
 
@@ -96,6 +99,8 @@ def _row(record: Record, dialect: Dialect) -> dict[str, str]:
     row = {}
     for name in dialect.tags:
         values = [record[tag] for tag in dialect.tags_of(name) if any(record.get(tag, ()))] or [[]]
+        if name == "text" and is_non_answer(" ".join(values[0])):  # "Not available", but an abstract may be
+            values.reverse()
         if name == "doi":  # among other identifiers, or within an address
             found = re.search(r"10\.\d{4,}/\S+(?!\S| \[pii)", " ".join(x for tag in values for x in tag))
             row[name] = found[0] if found else ""
