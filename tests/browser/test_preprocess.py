@@ -43,8 +43,11 @@ def test_english_words_can_be_read_stopped_and_brought_back(page, english):
 
     press(page, "Word lists")
     press(page, "User words")
+    page.locator("textarea").fill("middle class family")
     press(page, "Add all 100")
-    assert "united states" in page.locator("textarea").input_value().splitlines()
+    assert {"middle class family", "united states"} <= set(
+        page.locator("textarea").input_value().splitlines()
+    )
 
     choose(page, "Fewest documents", "100")
     press(page, "Removed")
@@ -96,3 +99,29 @@ def test_chinese_step_by_step_with_lists_and_downloads(page, chinese):
     page.get_by_role("spinbutton", name="Minimum word length").fill("20")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("minimum word length, 20", timeout=20_000)
+
+
+def test_two_tabs_keep_each_others_stop_words_and_a_word_comes_back(page, chinese):
+    tabs = [page, page.context.new_page()]
+    for tab, word in zip(tabs, ("物业", "噪音"), strict=True):
+        visit(tab, chinese)
+        press(tab, "Word lists")
+        tab.locator("textarea").fill(word)
+    for tab in tabs:
+        press(tab, "Apply")
+    expect(tabs[1].locator("textarea")).to_have_value("物业\n噪音")
+    page.locator("textarea").fill("")  # this tab still shows only its own word
+    press(page, "Apply")
+    expect(page.locator("textarea")).to_have_value("噪音")
+
+    press(page, "Removed")
+    page.get_by_role("textbox", name="What became of a word?").fill("噪音")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("“噪音” is a stop word")).to_be_visible()
+    press(page, "Always keep")
+    expect(page.get_by_text("The models see “噪音”")).to_be_visible()
+
+    press(page, "Word lists")
+    press(page, "New words")
+    press(page, page.get_by_role("button", name="Refuse all").inner_text())
+    assert "充电桩" in page.locator("textarea").input_value().splitlines()

@@ -189,7 +189,7 @@ def with_places(terms: Terms) -> Terms:
 
 
 def _lists(terms: Terms, changed: dict[str, str]) -> WordLists:
-    """The lists under which a query gives the stored words. Format 1 negated only Chinese, and only with 不."""
+    """The lists under which a query gives the stored words. Format 1 negated only with 不."""
     assert terms.removed
     built_in = language("en").stop_words | language("zh").stop_words
     if terms.settings.default_stop_words:

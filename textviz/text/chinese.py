@@ -56,7 +56,7 @@ def _jieba_trie(n_rows: int) -> np.ndarray:
 
 @lru_cache(maxsize=4)
 def _trie(dictionary: tuple[str, ...]) -> np.ndarray:
-    """jieba's words and those of `dictionary`: one for each, so that a user's words never reach another's text.
+    """jieba's words and those of `dictionary`, in a copy, so that a user's words never reach another's text.
 
     It cannot match across a space or symbol, so it gets the pieces between them, which `rules` joins.
     """
@@ -73,7 +73,7 @@ def _trie(dictionary: tuple[str, ...]) -> np.ndarray:
 def cut_words(
     codes: np.ndarray, lengths: np.ndarray, dictionary: tuple[str, ...], only: Sequence[str] = ()
 ) -> None:
-    """Fills `lengths` as `word_lengths` does. Given `only`, cuts just the clauses that may hold those words."""
+    """Fills `lengths` as `word_lengths` does. Given `only`, cuts just the clauses that may hold them."""
     from textviz.text.lattice import PAIR_SLOTS, cut, pair_slot
 
     wanted = np.zeros(PAIR_SLOTS if only else 0, bool)

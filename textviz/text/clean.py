@@ -38,12 +38,11 @@ _BBCODE = re.compile(
 _UUENCODED = re.compile(r"\nM[ -`]{50,61}(?:\r?\nM[ -`]{50,61}){2,}")
 _HYPHENATION = re.compile(r"-(?<=[a-z]{2}-)\r?\n(?=[a-z]{2})")
 _BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN_RANGES} \r]\n)[{HAN_RANGES}]")
-_NAME = r"@(?<![A-Za-z\d._+-]@)(?:[A-Za-z_][\w-]{0,29}|[\w-]{0,9}[^\W\d][\w·-]{0,19})(?![\w-])"
-_MENTION = re.compile(_NAME)
-_BEFORE_MENTION = re.compile(r"(?:\bRT|\bMT|回[复覆復])(?=:? ?@\w)")
-_EMOTICON = re.compile(
-    rf"\[(?:[{HAN_RANGES}]{{1,4}}|[a-z]{{2,6}}(?=\][{HAN_RANGES}\[])|(?<=[{HAN_RANGES}\]]\[)[a-z]{{2,6}})\]"
-)
+# These begin with a fixed character and then look behind it, which is many times quicker to search for.
+_HAN = f"[{HAN_RANGES}]"
+_MENTION = re.compile(r"@(?<![A-Za-z\d._+-]@)(?=\d{0,20}[^\W\d])[\w·-]{1,30}+(?!\w)")
+_BEFORE_MENTION = re.compile(r"RT(?<!\wRT)(?=:? ?@\w)"), re.compile(r"回[复覆復](?=:? ?@\w)")
+_EMOTICON = re.compile(rf"\[(?:{_HAN}{{1,4}}|(?<=[{HAN_RANGES}\]]\[)[a-z]{{2,6}})\]")  # [允悲], [doge]
 
 
 def _in_place_of(escape: str, decoded: str) -> str:
@@ -112,13 +111,10 @@ def without_mentions(text: str) -> str:
 
 def without_furniture(text: str, furniture: Sequence[str]) -> str:
     """Blanks what a site writes into a post: RT and 回复 before an @name, [允悲], and each of `furniture`."""
-    if "@" in text and any(x in text for x in ("T @", "T: @", "T@", "回")):
-        text = _BEFORE_MENTION.sub(_blank, text)
-    if text.isascii():
-        return text
-    text = _EMOTICON.sub(_blank, text)
+    for pattern in (*_BEFORE_MENTION, _EMOTICON):
+        text = pattern.sub(_blank, text)
     for phrase in furniture:
-        if phrase in text:  # the site's icons are copied as letters: O网页链接, 展开全文c
-            han = f"[{HAN_RANGES}]"
-            text = re.sub(rf"(?m)(?<!{han})O?{phrase}[cd]?(?!{han})|O?{phrase}[cd]?(?=\s*$)", _blank, text)
+        if phrase in text:  # apart from any sentence, or last in its line; a copied icon may follow as c
+            apart = rf"(?<!{_HAN}{phrase})c?(?!{_HAN})"
+            text = re.sub(rf"(?m){phrase}(?:{apart}|c?(?=[^\S\n]*$))", _blank, text)
     return text

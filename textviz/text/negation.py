@@ -34,7 +34,7 @@ def _any_prefix() -> re.Pattern[str]:
 
 
 def plain_word(word: str) -> str:
-    """`word` without its negation: "good" for "not good", 开机 for 无法开机. Any other word is returned as it is.
+    """`word` without its negation: "good" for "not good", 开机 for 无法开机. Any other word stays.
 
     Only the spelling is looked at, so 无线电 gives 线电: use the result only if it is a known word.
     """

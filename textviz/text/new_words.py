@@ -17,12 +17,14 @@ from textviz.jit import Array, compiled
 from textviz.text.languages import language
 from textviz.text.lattice import FIRST_HAN, PAST_HAN
 from textviz.text.rules import is_number
+from textviz.threads import each
 
 _LONGEST = 4
 _LEAST_USES, _LEAST_CONTEXTS = 5, 3
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
 _MOST_BESIDE = 0.8  # the share of its uses that may have the same neighbour
 _NEVER_INSIDE = set("的了着是个这那我你他她不没很")
+_IS_NEVER_INSIDE = np.isin(np.arange(PAST_HAN), list(map(ord, _NEVER_INSIDE)))
 _NEVER_OUTERMOST = set("在也都就太还又它把被给让与及或而之们吗呢吧啊呀有要会说到上下掉所由一两几")
 
 
@@ -54,6 +56,8 @@ def _walk(codes: Array, sizes: Array, table: Array, found: Array) -> int:
     while start < len(codes):
         key, end = 0, start
         while FIRST_HAN <= codes[end] < PAST_HAN and 0 < sizes[end] <= _LONGEST - (end - start):
+            if sizes[end] == 1 and _IS_NEVER_INSIDE[codes[end]]:
+                break
             last = sizes[end]
             for i in range(end, end + last):
                 key = key << 16 | np.int64(codes[i])
@@ -69,16 +73,19 @@ def _walk(codes: Array, sizes: Array, table: Array, found: Array) -> int:
 
 def _uses(batches: Sequence[tuple[Array, Array]], table: Array) -> pd.DataFrame:
     """A row for each use of a candidate. A neighbour that is no Chinese character or digit is 0."""
-    parts = []
-    for codes, sizes in batches:
+
+    def uses(batch: tuple[Array, Array]) -> Array:
+        codes, sizes = batch
         found = np.empty((len(codes) // 4 + 100, 5), np.int64)
         key, start, size, first, last = found[: _walk(codes, sizes, table, found)].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
         is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any
         around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, is_digit).astype(np.int64)
         context = around[0] << 48 | around[1] << 32 | around[2] << 16 | around[3]
-        parts.append(np.array([key, first, last, around[1], around[2], context]))
-    return pd.DataFrame(np.hstack(parts).T, columns=["key", "first", "last", "before", "after", "context"])
+        return np.array([key, first, last, around[1], around[2], context])
+
+    columns = ["key", "first", "last", "before", "after", "context"]
+    return pd.DataFrame(np.hstack(each(uses, batches)).T, columns=columns)
 
 
 def _spelled(key: int) -> str:

@@ -74,8 +74,7 @@ def _word_lists(corpus: Corpus, cut: WordLists, resolved: lemmas.Lemmas, setting
     if settings.negation and settings.unit == "words":
         negators = [line for language in in_force for line in language.negators]
     if settings.new_words and settings.unit == "words":
-        refused = set(map(fold, settings.refused_words))
-        keywords = [word for word in corpus.keywords if not refused or fold(word) not in refused]
+        keywords = list(corpus.keywords)
     return replace(
         cut,
         stop_words=sorted(frozenset().union(*(language.stop_words for language in in_force))),
@@ -116,11 +115,11 @@ class _Counted:
             tokens[self._no_answer[self._first_docs[batch] + np.cumsum(is_end) - is_end] & ~is_end] = NO_WORD
         return tokens, self.applier.outside(tokens, self._masks[batch])
 
-    def whole_keywords(self, keywords: list[str]) -> list[str]:
-        """Those that join tokens, and are not then too rare. The others are better left as their parts."""
+    def whole_keywords(self, keywords: list[str], refused: Iterable[str]) -> list[str]:
+        """Those that join tokens and are not `refused`. One that would be too rare is better left as its parts."""
         applier, typed = self.applier, self.applier.rules.typed
         usable = {applier.names[i] for i in np.flatnonzero((self.seen > 0) & (self.trimmed.reasons != RARE))}
-        usable &= set(applier.rules.phrases.values())
+        usable &= set(applier.rules.phrases.values()) - set(map(fold, refused))
         return [word for word in keywords if typed.get(word) in usable]
 
     def unmatched_note(self, settings: TextSettings) -> list[Note]:
@@ -160,7 +159,9 @@ def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> 
 
     if lists.keywords:
         with progress.part(0.4, 0.55):
-            lists = replace(lists, keywords=count(lists).whole_keywords(lists.keywords))
+            lists = replace(
+                lists, keywords=count(lists).whole_keywords(lists.keywords, settings.refused_words)
+            )
     with progress.part(0.55, 0.75):
         counted = count(lists)
     applier, names, trimmed = counted.applier, counted.applier.names, counted.trimmed

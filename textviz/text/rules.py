@@ -22,7 +22,7 @@ is_number = re.compile(
 
 
 class Words:
-    """A stream's forms, grouped into words and symbols. The arrays but `of_form` have a place for each name."""
+    """A stream's forms, grouped into words and symbols. All arrays but `of_form` are by name."""
 
     def __init__(self, stream: Stream, lemmas: Mapping[str, str]) -> None:
         """`lemmas` has the word for each form that is not its own."""
@@ -121,7 +121,7 @@ class Applier:
         return ids
 
     def outside(self, tokens: np.ndarray, boilerplate: np.ndarray) -> np.ndarray:
-        """Which tokens the models may see: those outside `boilerplate`, and the words that are always kept."""
+        """Which tokens the models may see: those outside `boilerplate`, and the words to keep."""
         if not self.rules.kept:
             return ~boilerplate
         return ~boilerplate | np.append(self.mask(self.rules.kept), False)[self.outcome[tokens]]

@@ -219,7 +219,7 @@ def _case(codes: Array, start: int, end: int) -> int:
 
 @compiled
 def find_capitals(codes: Array, starts: Array, ends: Array, capitals: Array) -> None:
-    """Marks the short words in capitals, which may be acronyms, unless the text around them is in capitals too.
+    """Marks the short words in capitals, which may be acronyms, unless the text around is in capitals too.
 
     That is so in a run of three, and in a sentence of several words that has no small letter.
     """

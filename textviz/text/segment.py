@@ -68,7 +68,7 @@ def compact(places: np.ndarray) -> np.ndarray:
 
 
 def _simplify(codes: np.ndarray) -> None:
-    """Converts only the documents that need it, as OpenCC is slow. One in Japanese or Korean is left alone."""
+    """Converts only the documents that need it, as OpenCC is slow. Japanese and Korean are left alone."""
     bounds = np.append(-1, np.flatnonzero(codes == END))
     needed = characters.traditional()[codes]
     needed[characters.taiwan_zhe(codes)] = True

@@ -1,4 +1,4 @@
-"""Compiled passes over a stream's words: finding negations, counting, and gathering the words with their places."""
+"""Compiled passes over a stream's words: finding negations, counting, and gathering."""
 
 from collections.abc import Iterable
 from typing import Any

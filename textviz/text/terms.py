@@ -201,7 +201,7 @@ class Terms(Summarised):
 
     @property
     def stop_words(self) -> list[str]:
-        """The stop list in force, in alphabetical order: the built-in words and the user's, less those kept."""
+        """The stop list in force, sorted: the built-in words and the user's, less those kept."""
         rules = self.analyser.rules
         built_in = rules.built_in - rules.kept - rules.synonyms.keys() if rules.use_built_in else frozenset()
         return sorted(built_in | rules.stopped)

@@ -69,7 +69,7 @@ def dictionary_entry(line: str) -> tuple[str, int, str]:
 def parse_synonyms(text: str) -> tuple[tuple[str, str], ...]:
     """Lines of `word, word -> the word that they become`; without an arrow, all become the first.
 
-    Rows from a spreadsheet have tabs. Two columns are a word and what it becomes; more are as without an arrow.
+    From a spreadsheet, two columns are a word and what it becomes; more are as without an arrow.
     """
     rules: dict[str, str] = {}
     lines = _lines(text)

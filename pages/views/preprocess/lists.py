@@ -7,72 +7,88 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
-from textviz.analysis.words.suggest import suggest_phrases, suggest_stop_words
+from textviz.analysis.words.suggest import new_words, suggest_phrases, suggest_stop_words
 from textviz.errors import TextvizError
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
+from textviz.project.project import Project
 from textviz.text.terms import Terms
 from textviz.text.wordlists import decoded, format_synonyms, parse_list
 from textviz.wording import say
 
-LISTS = ("stop_words", "user_words", "synonyms", "keep_words")
+LISTS = ("stop_words", "user_words", "synonyms", "keep_words", "refused_words")
 SUGGESTERS: dict[str, Callable[[Terms], pd.DataFrame]] = {
     "stop_words": suggest_stop_words,
     "user_words": suggest_phrases,
+    "refused_words": new_words,
 }
 PROBLEM = "preprocess-list-problem"
 
 
-def _entries(name: str) -> tuple[Any, ...]:
-    return getattr(state.project().text, name)
+def _as_text(name: str, entries: tuple[Any, ...]) -> str:
+    return format_synonyms(entries) if name == "synonyms" else "\n".join(entries)
 
 
-def _store(name: str, text: Callable[[], str], *, add: bool) -> None:
+def _box(name: str) -> str:
+    """The key of a list's text box. Under `{key}-from` are the entries that it was last filled with."""
+    return f"preprocess-{name}-{state.workspace().id}"
+
+
+def _apply(name: str, more: Callable[[], str] = str) -> None:
+    """Adds and removes what the user has in the box, and adds `more`. Another tab's changes stay."""
+    key = _box(name)
     try:
-        entries = parse_list(name, text())
+        typed, added = parse_list(name, st.session_state[key]), parse_list(name, more())
     except TextvizError as error:
         st.session_state[PROBLEM] = error.note
-    else:
-        state.adjust("text", **{name: tuple(dict.fromkeys([*(_entries(name) if add else ()), *entries]))})
+        return
+    before = set(st.session_state.pop(f"{key}-from", ()))
+    removed = before - set(typed)
+    added = (*(entry for entry in typed if entry not in before), *added)
+
+    def changed(old: Project) -> dict[str, Any]:
+        entries = [*(entry for entry in getattr(old.text, name) if entry not in removed), *added]
+        return {"text": {name: dict(entries) if name == "synonyms" else list(dict.fromkeys(entries))}}
+
+    state.workspace().change(changed)
 
 
 def _editor(name: str) -> None:
-    entries = _entries(name)
-    text = format_synonyms(entries) if name == "synonyms" else "\n".join(entries)
-    # Keyed by content, so that a list changed elsewhere shows anew.
-    key = f"preprocess-{name}-{fingerprint((text, state.workspace().id))}"
+    entries, key = getattr(state.project().text, name), _box(name)
+    text, before = _as_text(name, entries), st.session_state.get(f"{key}-from")
+    # The box follows the list, unless it holds typing that has not been applied.
+    if before is None or key not in st.session_state or st.session_state[key] == _as_text(name, before):
+        st.session_state[f"{key}-from"] = entries
+        if st.session_state.get(key) != text:
+            st.session_state[key] = text
+    uploader = f"{key}-file-{fingerprint(text)}"
 
     def upload() -> None:
-        if file := st.session_state[f"{key}-file"]:
-            _store(name, lambda: decoded(file.getvalue()), add=True)
+        if file := st.session_state[uploader]:
+            _apply(name, lambda: decoded(file.getvalue()))
 
-    with st.form(f"{key}-form", border=False):
-        st.text_area(
-            say(f"preprocess.{name}_hint"), text, height=210, key=key, help=say(f"preprocess.{name}_help")
-        )
-        st.form_submit_button(
-            say("preprocess.apply"),
-            type="primary",
-            on_click=lambda: _store(name, lambda: st.session_state[key], add=False),
-        )
+    st.text_area(say(f"preprocess.{name}_hint"), height=210, key=key, help=say(f"preprocess.{name}_help"))
+    st.button(say("preprocess.apply"), type="primary", on_click=_apply, args=(name,))
     if problem := st.session_state.pop(PROBLEM, None):
         show.text(problem, "problem")
-    st.file_uploader(say("preprocess.upload"), key=f"{key}-file", on_change=upload, max_upload_size=50)
+    st.file_uploader(say("preprocess.upload"), key=uploader, on_change=upload, max_upload_size=50)
     with st.container(horizontal=True):
         show.download(
             say("preprocess.download_list"), f"{name}.txt", lambda: text + "\n", disabled=not entries
         )
         if name == "stop_words":
-            built_in = say("preprocess.download_defaults")
-            show.download(built_in, "default_stop_words.txt", lambda: "\n".join(jobs.terms().stop_words))
+            label, project = say("preprocess.download_defaults"), state.project()
+            show.download(label, "stop_words_in_use.txt", lambda: "\n".join(project.terms.stop_words) + "\n")
 
 
 def _suggestions(name: str) -> None:
     show.text(say(f"preprocess.{name}_suggested"), "heading")
-    table = jobs.run(SUGGESTERS[name], jobs.terms())
+    table, refusing = jobs.run(SUGGESTERS[name], jobs.terms()), name == "refused_words"
     if not len(table):
-        show.text(say("preprocess.no_suggestions"), "caption")
+        show.text(say("preprocess.no_new_words" if refusing else "preprocess.no_suggestions"), "caption")
         return
+    if refusing:
+        table = table.assign(origin=[say(f"preprocess.origin_{x}") for x in table["origin"]])
     numbers = {
         say(f"columns.{x}"): st.column_config.NumberColumn(
             format="percent" if x == "share" else "%.2f", step=0.001
@@ -89,19 +105,20 @@ def _suggestions(name: str) -> None:
         key=f"preprocess-suggested-{fingerprint(list(table['word']))}",
     ).selection.rows
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, words in (("add_ticked", table["word"].iloc[rows]), ("add_all", table["word"])):
+        for label, words in (("ticked", table["word"].iloc[rows]), ("all", table["word"])):
             st.button(
-                say(f"preprocess.{label}", count=len(words)),
+                say(
+                    f"preprocess.refuse_{label}" if refusing else f"preprocess.add_{label}", count=len(words)
+                ),
                 disabled=not len(words),
-                on_click=_store,
+                on_click=_apply,
                 args=(name, lambda words=words: "\n".join(words)),
-                kwargs={"add": True},
             )
         show.download("CSV", f"{name}_suggested.csv", lambda: csv_bytes(shown))
 
 
 def draw() -> None:
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([6, 5], gap="medium")
     with left:
         name = controls.segmented("preprocess.list", LISTS, label_visibility="collapsed")
         _editor(name)
@@ -111,3 +128,4 @@ def draw() -> None:
         else:
             show.text(say(f"preprocess.{name}_help"), "note")
         show.text(jobs.terms().summary()[0], "caption")
+        show.notes(note for note in jobs.terms().notes if note.key == "text.unmatched")

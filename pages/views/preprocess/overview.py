@@ -11,7 +11,6 @@ from textviz.plots.words import HEIGHT, WIDTH, word_cloud
 from textviz.text.terms import Terms
 from textviz.wording import say
 
-SHOWN = 2000
 WORD, RETURNS = "preprocess-word", "preprocess-returns"
 
 
@@ -28,12 +27,13 @@ def _cloud(top: pd.DataFrame) -> str | None:
 
 
 def _table(terms: Terms, table: pd.DataFrame) -> None:
-    top = jobs.run(with_tags, terms, table.head(SHOWN)) if is_chinese() else table.head(SHOWN)
+    if is_chinese():
+        table = jobs.run(with_tags, terms, table)
     share = {"share": st.column_config.NumberColumn(format="percent", step=0.001)}
     title = say("preprocess.frequent")
-    row = show.table(top, title, select=True, whole=lambda: table, height=HEIGHT, column_config=share)
+    row = show.table(table, title, select=True, height=HEIGHT - 90, column_config=share)
     if row is not None:
-        st.session_state[WORD] = top["word"].iloc[row]
+        st.session_state[WORD] = table["word"].iloc[row]
         st.rerun()
 
 
@@ -51,7 +51,7 @@ def draw() -> None:
                 label_visibility="collapsed",
                 width=220,
             )
-    table = jobs.run(frequency_table, terms, label or None)
+    table = jobs.run(frequency_table, terms, label) if label else jobs.result("frequencies")
     with st.container(horizontal=True):
         with st.container(width=WIDTH, key="preprocess-cloud"):
             word = (_cloud(table.head(200)) if len(table) else None) or st.session_state.get(WORD)

@@ -4,10 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, reader, show, state
-from textviz.analysis.words.frequency import boilerplate_table, removed_totals, removed_words
+from textviz.analysis.words.fate import Fate, word_fate
+from textviz.analysis.words.frequency import boilerplate_table, removed_totals
+from textviz.text.terms import Terms
 from textviz.wording import say
 
-SHOWN = 2000
+ASKED = "preprocess.ask"
 
 
 def _in_words(table: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
@@ -15,49 +17,41 @@ def _in_words(table: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
     return table.assign(**{column: table[column].map(names)})
 
 
-def _keep(word: str) -> None:
-    text, typed = state.project().text, jobs.terms().analyser.rules.typed
-    state.adjust(
-        "text",
-        stop_words=tuple(entry for entry in text.stop_words if typed.get(entry) != word),
-        keep_words=tuple(dict.fromkeys([*text.keep_words, word])),
-    )
+def _keep(terms: Terms, fate: Fate) -> None:
+    state.workspace().change(lambda old: {"text": fate.remedy(terms, old.text)})
+    state.set_option(ASKED, fate.word)  # so that its new fate shows
 
 
-def _words(words: pd.DataFrame) -> None:
+def _fate(terms: Terms, word: str) -> None:
+    fate = jobs.run(word_fate, terms, word)
+    show.text(fate, "note")
+    if fate.can_be_kept:
+        st.button(say("preprocess.keep"), on_click=_keep, args=(terms, fate), icon=":material/add:")
+
+
+def _words(terms: Terms, words: pd.DataFrame) -> None:
+    asked = controls.text(ASKED, placeholder=say("preprocess.ask_placeholder")).strip()
+    answer = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(say("preprocess.removed_words"), "heading")
         reason = controls.select(
             "preprocess.reason", ["any", *words["reason"].unique()], label_visibility="collapsed", width=220
         )
-    some, title = (
-        words if reason == "any" else words[words["reason"] == reason],
-        say("preprocess.removed_words"),
-    )
+    some = words if reason == "any" else words[words["reason"] == reason]
+    title = say("preprocess.removed_words")
     row = show.table(
-        _in_words(some.head(SHOWN), "reason", "reason"),
-        title,
-        select=True,
-        whole=lambda: _in_words(some, "reason", "reason"),
-        height=370,
+        _in_words(some, "reason", "reason"), title, select=True, find=False, key=asked, height=260
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if row is None:
-            show.text(say("preprocess.click_to_keep"), "caption")
-        elif some["reason"].iloc[row] == "boilerplate":
-            show.text(say("preprocess.keep_boilerplate"), "caption")
-        else:
-            show.text(some["word"].iloc[row], "heading")
-            st.button(
-                say("preprocess.keep"), on_click=_keep, args=(some["word"].iloc[row],), icon=":material/add:"
-            )
+    with answer:
+        if word := asked if row is None else some["word"].iloc[row]:
+            _fate(terms, word)
 
 
 def draw() -> None:
     terms = jobs.terms()
     if not terms.removed:
         return
-    words = jobs.run(removed_words, terms)
+    words = jobs.result("removed_words")
     left, right = st.columns([3, 2], gap="medium")
     with left:
         show.text(
@@ -81,5 +75,5 @@ def draw() -> None:
                 "caption",
             )
     with right:
-        _words(words)
+        _words(terms, words)
     show.notes(terms.notes)

@@ -4,11 +4,17 @@ import streamlit as st
 
 from pages.parts import controls, jobs, state
 from textviz.han import HAN
+from textviz.ingest.corpus import Corpus
+from textviz.text.languages import detect, language, named_languages
 from textviz.text.settings import NOUNS_AND_VERBS, UNITS, WORD_CLASSES
 from textviz.wording import say
 
 MIN_DOCS = (1, 2, 3, 5, 10, 20, 50, 100)
 MAX_SHARES = (1.0, 0.9, 0.8, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05)
+
+
+def _languages(corpus: Corpus) -> list[str]:
+    return detect(corpus.texts)
 
 
 def is_chinese() -> bool:
@@ -24,7 +30,22 @@ def _threshold(name: str, choices: tuple[float, ...], style: str) -> None:
         names=lambda x: automatic if x is None else format(x, style),
         field=f"text.{name}",
         placeholder=automatic,
-        width=175,
+        width=150,
+    )
+
+
+def _language() -> None:
+    """Left automatic, it names the languages that were found."""
+    found = ""
+    if state.project().text.language == "auto":
+        found = ", ".join(language(code).name for code in jobs.run(_languages, jobs.corpus()))
+    automatic = say("preprocess.language_found", found=found) if found else say("preprocess.automatic")
+    controls.select(
+        "preprocess.language",
+        ["auto", *sorted(named_languages(), key=lambda code: (code not in ("en", "zh"), code))],
+        names=lambda code: automatic if code == "auto" else language(code).name,
+        field="text.language",
+        width=185,
     )
 
 
@@ -44,14 +65,23 @@ def _word_classes() -> None:
 def draw() -> None:
     chinese, settings = is_chinese(), state.project().text
     with st.container(horizontal=True, vertical_alignment="bottom", key="preprocess-settings"):
+        _language()
         units = UNITS if chinese or settings.unit != "words" else ("words", "segmented")
-        controls.select("preprocess.unit", units, field="text.unit", width=200)
-        controls.number("preprocess.min_length", 1, 20, field="text.min_length", width=175)
+        controls.select("preprocess.unit", units, field="text.unit", width=170)
+        controls.number("preprocess.min_length", 1, 20, field="text.min_length", width=150)
         _threshold("min_docs", MIN_DOCS, ",")
         _threshold("max_share", MAX_SHARES, ".0%")
         if chinese or settings.word_classes:
             with st.popover(say("preprocess.word_classes"), icon=":material/sell:"):
                 _word_classes()
         with st.popover(say("preprocess.more"), icon=":material/tune:"):
-            for name in ("default_stop_words", "lemmas", "negation", "drop_boilerplate", "numbers"):
+            for name in (
+                "default_stop_words",
+                "lemmas",
+                "negation",
+                "new_words",
+                "drop_boilerplate",
+                "numbers",
+                "mentions",
+            ):
                 controls.toggle(f"preprocess.{name}", field=f"text.{name}")

@@ -1,8 +1,9 @@
-"""Phrases, new Chinese words and stop words that a corpus suggests.
+"""Phrases and stop words that a corpus suggests, and the words that it had kept whole.
 
 A phrase is two or three tokens that stand together far more often than chance would have it, by normalised
-pointwise mutual information (Bouma 2009). A likely stop word is widespread, and says little about which
-other words a document holds.
+pointwise mutual information (Bouma 2009). A likely stop word is widespread, says little about which
+other words a document holds, and is a word that writing on any subject uses. The last condition spares the
+corpus's subject, which is as widespread and says as little.
 """
 
 import numpy as np
@@ -17,6 +18,7 @@ from textviz.han import HAN
 from textviz.text.preprocess import segment_corpus
 from textviz.text.rules import Applier
 from textviz.text.terms import Terms
+from textviz.text.wordlists import packaged
 
 _SAMPLE_TOKENS = 3_000_000  # a larger corpus is judged on evenly spaced parts
 _SAMPLE_CELLS = 600_000
@@ -49,7 +51,7 @@ def _spelled(pieces: list[str]) -> str:
 
 
 def suggest_phrases(terms: Terms, n: int = 100) -> pd.DataFrame:
-    """Candidates for `user_words`: `word`, its `pieces` as now cut, `count` and `cohesion`, best first."""
+    """Candidates for `user_words`: `word`, its `pieces` as now cut, `count` and `cohesion`; the `n` best."""
     columns = ["word", "pieces", "count", "cohesion"]
     if not terms.removed or terms.settings.unit not in ("words", "segmented"):
         return pd.DataFrame(columns=columns)
@@ -100,15 +102,29 @@ def suggest_phrases(terms: Terms, n: int = 100) -> pd.DataFrame:
     return table.drop_duplicates("word", ignore_index=True).head(n)
 
 
+def _general_words(terms: Terms) -> set[str]:
+    """The listed words as this corpus spells them, less those that name a label or are an author's keyword."""
+    general = {span.word for span in terms.analyse("\n".join(packaged("general_words")))}
+    return general - {name.lower() for name in (*terms.corpus.label_rows, *terms.corpus.keywords)}
+
+
+def _is_placeholder(word: str) -> bool:
+    return word.isascii() and len(word) > 1 and len(set(word)) == 1
+
+
 def suggest_stop_words(terms: Terms, n: int = 40) -> pd.DataFrame:
     """Candidates for `stop_words`: `word`, its `share` of the documents, and `information`, least first.
 
+    At most `n` words of `terms` are given, and never one that could be the corpus's subject.
     `information` is the divergence, in bits, of the words in its documents from the words in all documents.
     """
     common = largest(terms.doc_frequency, 1000)
+    words = [terms.lexicon[i] for i in common]
     present = terms.counts[:: terms.counts.nnz // _SAMPLE_CELLS + 1][:, common].sign().astype(np.float32)
     shares = terms.doc_frequency[common] / len(terms)
-    asked = np.flatnonzero((shares >= 0.03) & (terms.doc_frequency[common] >= 5))[:300]
+    general = _general_words(terms)
+    is_general = np.array([word in general or _is_placeholder(word) for word in words], bool)
+    asked = np.flatnonzero((shares >= 0.03) & (terms.doc_frequency[common] >= 5) & is_general)
     rows = sp.diags(1 / np.maximum(present.getnnz(1), 1)) @ present  # so that long documents do not decide
     company = (present[:, asked].T @ rows).toarray()
     usual = np.tile(np.asarray(rows.sum(0)), (len(asked), 1))
@@ -116,9 +132,25 @@ def suggest_stop_words(terms: Terms, n: int = 40) -> pd.DataFrame:
     company, usual = (x / np.maximum(x.sum(1, keepdims=True), 1e-12) for x in (company, usual))
     table = pd.DataFrame(
         {
-            "word": pd.array([terms.lexicon[i] for i in common[asked]], "str"),
+            "word": pd.array([words[i] for i in asked], "str"),
             "share": shares[asked],
             "information": rel_entr(company, usual).sum(1) / np.log(2),
         }
     )
-    return table.sort_values("information", kind="stable", ignore_index=True).head(min(n, len(table) // 3))
+    return table.sort_values("information", kind="stable", ignore_index=True).head(n)
+
+
+def new_words(terms: Terms) -> pd.DataFrame:
+    """What `terms` keeps whole unasked: each `word`, its `count`, and its `origin`, "corpus" or "authors".
+
+    Any of them can be given in `refused_words`.
+    """
+    rules, uses = terms.analyser.rules, np.bincount(terms.token_ids, minlength=len(terms.lexicon))
+    origins = dict.fromkeys(terms.lists.new_words, "corpus")
+    origins |= {rules.typed[keyword]: "authors" for keyword in terms.lists.keywords}
+    rows = [
+        (word, uses[terms.word_ids[word]] if word in terms.word_ids else 0, origin)
+        for word, origin in origins.items()
+    ]
+    table = pd.DataFrame(rows, columns=["word", "count", "origin"])
+    return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
