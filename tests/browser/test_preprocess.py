@@ -77,6 +77,8 @@ def test_chinese_step_by_step_with_lists_and_downloads(page, chinese):
     page.locator("textarea").fill("<b>lonely")
     press(page, "Apply")
     expect(page.get_by_role("alert")).to_contain_text("<b>lonely")
+    page.locator("textarea").fill("")
+    page.locator("textarea").blur()
     listed = {
         "name": "list.txt",
         "mimeType": "text/plain",
@@ -103,23 +105,23 @@ def test_chinese_step_by_step_with_lists_and_downloads(page, chinese):
 
 def test_two_tabs_keep_each_others_stop_words_and_a_word_comes_back(page, chinese):
     tabs = [page, page.context.new_page()]
-    for tab, word in zip(tabs, ("物业", "噪音"), strict=True):
+    for tab, word in zip(tabs, ("物业", "公交"), strict=True):
         visit(tab, chinese)
         press(tab, "Word lists")
         tab.locator("textarea").fill(word)
     for tab in tabs:
         press(tab, "Apply")
-    expect(tabs[1].locator("textarea")).to_have_value("物业\n噪音")
+    expect(tabs[1].locator("textarea")).to_have_value("物业\n公交")
     page.locator("textarea").fill("")  # this tab still shows only its own word
     press(page, "Apply")
-    expect(page.locator("textarea")).to_have_value("噪音")
+    expect(page.locator("textarea")).to_have_value("公交")
 
     press(page, "Removed")
-    page.get_by_role("textbox", name="What became of a word?").fill("噪音")
+    page.get_by_role("textbox", name="What became of a word?").fill("公交")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("“噪音” is a stop word")).to_be_visible()
+    expect(page.get_by_text("“公交” is a stop word")).to_be_visible()
     press(page, "Always keep")
-    expect(page.get_by_text("The models see “噪音”")).to_be_visible()
+    expect(page.get_by_text("The models see “公交”")).to_be_visible()
 
     press(page, "Word lists")
     press(page, "New words")

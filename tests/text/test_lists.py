@@ -92,6 +92,23 @@ def test_kept_words(words):
     assert words("the fire", default_stop_words=False) == ["the", "fire"]
 
 
+def test_lists_as_people_paste_them(prepare):
+    assert parse_words("物业，老人、孩子\n电梯 楼道\nnew york; 1,000\n云计算\t5\tn") == (
+        "物业", "老人", "孩子", "电梯", "楼道", "new york", "1,000", "云计算\t5\tn",
+    )  # fmt: skip
+    assert dict(parse_synonyms("公交\t公交车\t巴士\n地铁\t捷运\t")) == {
+        "公交车": "公交",
+        "巴士": "公交",
+        "捷运": "地铁",
+    }
+    terms = prepare(
+        "物业和老人，孩子的电梯", stop_words=["物业，老人、孩子", "轮椅"], synonyms={"地铁": "电梯"}
+    )
+    assert terms.vocabulary == ["电梯"]
+    assert "2 (地铁, 轮椅)" in str(terms.notes[0])
+    assert {"物业", "的", "the"} <= set(terms.stop_words)
+
+
 def test_synonym_lines():
     rules = parse_synonyms("Wi-Fi, wlan -> WiFi\n酒店，宾馆、旅馆\nauto\tcar")
     assert dict(rules) == {"Wi-Fi": "WiFi", "wlan": "WiFi", "宾馆": "酒店", "旅馆": "酒店", "auto": "car"}

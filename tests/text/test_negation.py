@@ -1,8 +1,9 @@
-"""A negated Chinese word is a word of its own."""
+"""A negated word is a word of its own."""
 
 import pytest
 
 import textviz as tv
+from textviz.text.negation import plain_word
 
 
 @pytest.mark.parametrize("written", ["不新鲜", "不太新鲜", "不够新鲜", "不怎么新鲜", "不是很新鲜", "不新鮮"])
@@ -46,3 +47,39 @@ def test_search_tells_a_word_from_its_negation(prepare):
     index = tv.index(prepare("苹果不太新鲜", "苹果新鲜", "酒店干净"))
     assert list(index.search("不新鲜", "bm25").doc) == [0]
     assert list(index.search("新鲜").doc) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The food was not good and the staff weren't helpful. I can't recommend it.",
+            "food|not good|staff|not helpful|not recommend",
+        ),
+        (
+            "快递没有送到，不能退款，不是正品，无法开机，未收到货",
+            "快递|没送到|不能退款|不是正品|无法开机|未收到",
+        ),
+        ("It wasn’t at all clean or quiet, and I didn't feel very safe", "not clean|not quiet|not safe"),
+        ("No wifi; never received it; it was not\ncleaned", "no wifi|not receive|not clean"),
+        ("Not only cheap. No. Price is fine\nNo\nSeats", "cheap|price|fine|seat"),
+        ("non-smoking room, flight no 12", "non-smoking|room|flight"),
+        ("也不干净，登录不了，没给我退款", "不干净|无法登录|没退款"),
+        ("不是不喜欢，有没有发票", "喜欢|发票"),
+        ("Das Essen ist nicht sehr gut und wir hatten keine Handtücher", "essen|nicht gut|kein handtuch"),
+    ],
+)
+def test_a_negated_word_is_never_its_plain_self(words, text, expected):
+    assert words(text) == expected.split("|")
+
+
+def test_english_negations_follow_the_lists(words):
+    text = "not cleaned, never clean, clean"
+    assert words(text, stop_words=["isn't cleaning"]) == ["clean"]
+    assert words(text, synonyms={"not clean": "dirty"}) == ["dirty", "dirty", "clean"]
+    assert words(text, negation=False) == ["clean"] * 3
+
+
+def test_plain_words():
+    negated = ["not good", "no wifi", "无法开机", "不是正品", "不甜", "不错", "notice"]
+    assert list(map(plain_word, negated)) == ["good", "wifi", "开机", "正品", "甜", "不错", "notice"]

@@ -6,7 +6,7 @@ the cleaned text is therefore its place in the text as written.
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html.entities import html5
 from urllib.parse import unquote_to_bytes
@@ -41,7 +41,7 @@ _BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN_RANGES} \r]\n)[{HAN_RANGES}]")
 # These begin with a fixed character and then look behind it, which is many times quicker to search for.
 _HAN = f"[{HAN_RANGES}]"
 _MENTION = re.compile(r"@(?<![A-Za-z\d._+-]@)(?=\d{0,20}[^\W\d])[\w·-]{1,30}+(?!\w)")
-_BEFORE_MENTION = re.compile(r"RT(?<!\wRT)(?=:? ?@\w)"), re.compile(r"回[复覆復](?=:? ?@\w)")
+_BEFORE_MENTION = re.compile(r"(?:\bRT|回[复覆復]):? ?$")
 _EMOTICON = re.compile(rf"\[(?:{_HAN}{{1,4}}|(?<=[{HAN_RANGES}\]]\[)[a-z]{{2,6}})\]")  # [允悲], [doge]
 
 
@@ -104,17 +104,17 @@ def clean(text: str, *, unwrap: bool = True) -> str:
     return text
 
 
-def without_mentions(text: str) -> str:
-    """Blanks the @names of posts. An address such as a@b.org has none."""
-    return _MENTION.sub(_blank, text) if "@" in text else text
+def mentions(text: str) -> Iterator[tuple[int, int, int]]:
+    """For each @name of a post: where any RT or 回复 before it starts, and its own start and end."""
+    for found in _MENTION.finditer(text):
+        before = _BEFORE_MENTION.search(text, max(0, found.start() - 4), found.start())
+        yield (before or found).start(), found.start(), found.end()
 
 
-def without_furniture(text: str, furniture: Sequence[str]) -> str:
-    """Blanks what a site writes into a post: RT and 回复 before an @name, [允悲], and each of `furniture`."""
-    for pattern in (*_BEFORE_MENTION, _EMOTICON):
-        text = pattern.sub(_blank, text)
-    for phrase in furniture:
+def furniture(text: str, phrases: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The places of what a Chinese site writes into a post: emoticons such as [允悲], and `phrases`."""
+    yield from (found.span() for found in _EMOTICON.finditer(text))
+    for phrase in phrases:
         if phrase in text:  # apart from any sentence, or last in its line; a copied icon may follow as c
-            apart = rf"(?<!{_HAN}{phrase})c?(?!{_HAN})"
-            text = re.sub(rf"(?m){phrase}(?:{apart}|c?(?=[^\S\n]*$))", _blank, text)
-    return text
+            pattern = rf"(?m){phrase}(?:(?<!{_HAN}{phrase})c?(?!{_HAN})|c?(?=[^\S\n]*$))"
+            yield from (found.span() for found in re.finditer(pattern, text))

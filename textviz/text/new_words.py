@@ -21,6 +21,7 @@ from textviz.threads import each
 
 _LONGEST = 4
 _LEAST_USES, _LEAST_CONTEXTS = 5, 3
+_MOST_COUNTED = 2**15 - 1  # so that two tables of 16 bits can be added
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
 _MOST_BESIDE = 0.8  # the share of its uses that may have the same neighbour
 _NEVER_INSIDE = set("的了着是个这那我你他她不没很")
@@ -63,7 +64,7 @@ def _walk(codes: Array, sizes: Array, table: Array, found: Array) -> int:
                 key = key << 16 | np.int64(codes[i])
             end += last
             if not len(found):
-                table[_slot(key, table)] += 1
+                table[_slot(key, table)] += table[_slot(key, table)] < _MOST_COUNTED
             elif end - start > last and n < len(found) and _holds_together(key, end - start, table):
                 found[n] = key, start, end - start, np.int64(sizes[start]), np.int64(last)
                 n += 1
@@ -97,11 +98,17 @@ def find_new_words(batches: Sequence[tuple[Array, Array]]) -> list[str]:
     if not batches:
         return []
     n_characters = sum(len(codes) for codes, _ in batches)
-    table = np.zeros(1 << min(22, (64 * n_characters).bit_length()), np.int32)
-    for codes, sizes in batches:
-        _walk(codes, sizes, table, np.empty((0, 5), np.int64))
+
+    def counted(some: Sequence[tuple[Array, Array]]) -> Array:
+        table = np.zeros(1 << min(22, (64 * n_characters).bit_length()), np.uint16)
+        for codes, sizes in some:
+            _walk(codes, sizes, table, np.empty((0, 5), np.int64))
+        return table
+
+    table = np.add(*each(counted, [batches[::2], batches[1::2]]))
     uses = _uses(batches, table)
-    contexts = uses.drop_duplicates(["key", "context"])  # so that copies of one sentence count once
+    # Copies of one sentence count once.
+    contexts = uses.drop_duplicates(["key", "context"])
     found = contexts.groupby("key").agg(
         contexts=("key", "size"), first=("first", "max"), last=("last", "max")
     )

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from textviz import progress
+from textviz.han import HAN_BLOCKS
 from textviz.text import characters, chinese, clean, languages
 from textviz.text.characters import END, HAN, LETTER, PAST_UNICODE, code_points, string
 from textviz.text.settings import Cutting, WordLists
@@ -131,9 +132,12 @@ class Tokeniser:
         from textviz.text import scan  # numba is slow to import
 
         text = "\n".join([*(clean.clean(text, unwrap=self.unit != "segmented") for text in texts), ""])
-        if self.furniture:
-            text = clean.without_furniture(text, self.furniture)
-        raw = code_points(text if self.mentions else clean.without_mentions(text)).copy()
+        raw = code_points(text).copy()
+        for opening, start, end in clean.mentions(text):
+            raw[opening if self.furniture else start : start if self.mentions else end] = ord(" ")
+        if self.furniture and raw.max() >= HAN_BLOCKS[0][0]:
+            for start, end in clean.furniture(text, self.furniture):
+                raw[start:end] = ord(" ")
         raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
         codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.int32))
         n = scan.fold(raw, *characters.characters(), codes, kinds, origin)

@@ -36,15 +36,15 @@ def _box(name: str) -> str:
 
 def _apply(name: str, more: Callable[[], str] = str) -> None:
     """Adds and removes what the user has in the box, and adds `more`. Another tab's changes stay."""
-    key = _box(name)
+    key, removed, added = _box(name), set[Any](), list[Any]()
     try:
-        typed, added = parse_list(name, st.session_state[key]), parse_list(name, more())
+        added += parse_list(name, more())
+        typed = parse_list(name, st.session_state[key])
     except TextvizError as error:
         st.session_state[PROBLEM] = error.note
-        return
-    before = set(st.session_state.pop(f"{key}-from", ()))
-    removed = before - set(typed)
-    added = (*(entry for entry in typed if entry not in before), *added)
+    else:
+        before = set(st.session_state.pop(f"{key}-from", ()))
+        removed, added = before - set(typed), [entry for entry in typed if entry not in before] + added
 
     def changed(old: Project) -> dict[str, Any]:
         entries = [*(entry for entry in getattr(old.text, name) if entry not in removed), *added]

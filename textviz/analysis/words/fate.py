@@ -41,7 +41,7 @@ class Fate(NamedTuple):
         return self.reason not in ("kept", "absent", "no_word", "only_negated")
 
     def remedy(self, terms: Terms, settings: TextSettings) -> dict[str, Any]:
-        """The fields to change in `settings` so that the models see the word. `terms` is where it was lost."""
+        """The fields to change in `settings` so that the models see the word, which `terms` lost."""
         typed, word = terms.analyser.rules.typed, self.word
 
         def is_it(entry: str) -> bool:

@@ -67,7 +67,7 @@ def removed_totals(terms: Terms, removed: pd.DataFrame) -> pd.DataFrame:
 
 
 def boilerplate_table(terms: Terms, n: int = 200) -> pd.DataFrame:
-    """The `n` most widedoc_frequency stretches of boilerplate, each as written in the first document that has it."""
+    """The `n` most widespread stretches of boilerplate, each as written in the first document that has it."""
     found = []
     if terms.removed:
         known, settings = terms.removed.boilerplate, terms.settings

@@ -103,7 +103,7 @@ def suggest_phrases(terms: Terms, n: int = 100) -> pd.DataFrame:
 
 
 def _general_words(terms: Terms) -> set[str]:
-    """The listed words as this corpus spells them, less those that name a label or are an author's keyword."""
+    """The listed words as this corpus spells them, less any label or author's keyword."""
     general = {span.word for span in terms.analyse("\n".join(packaged("general_words")))}
     return general - {name.lower() for name in (*terms.corpus.label_rows, *terms.corpus.keywords)}
 
