@@ -117,7 +117,7 @@ def test_an_unsupported_language_is_named_and_not_rewritten(prepare, name, texts
 
 
 def test_japanese_amid_chinese_is_not_rewritten(prepare):
-    terms = prepare("東京に行きます", *["圖書館開門"] * 20)
+    terms = prepare("東京に行きます", *["圖書館開門"] * 20, min_docs=1)
     assert terms.tokens(0)[0] == "東京" and terms.tokens(1)[0] == "图书馆"
 
 
@@ -133,7 +133,7 @@ def test_suggested_stop_words_spare_the_subject(prepare):
     [
         ("Wheelchair", "rare"),
         ("the", "stopped"),
-        ("ramps", "stopped"),
+        ("Ramp", "stopped"),
         ("auto", "merged"),
         ("seats", "form"),
         ("737", "number"),

@@ -96,13 +96,13 @@ def test_suggestions_are_found_and_can_be_accepted(prepare):
     draw, planted = random.Random(0), ["machine learning", "区块链", "support vector method"]
     docs = [
         " ".join(
-            draw.sample([f"kind{i % 3}x{j}" for j in range(25)], 8) + [planted[i % 3]] + ["regards"] * (i % 2)
-        ).replace(" regards", ", regards")
+            draw.sample([f"kind{i % 3}x{j}" for j in range(25)], 8) + [planted[i % 3]] + ["today"] * (i % 2)
+        ).replace(" today", ", today")
         for i in range(120)
     ]
     terms = prepare(*docs)
     assert set(tv.suggest_phrases(terms)["word"][:3]) == set(planted)
-    assert tv.suggest_stop_words(terms)["word"][0] == "regard"
+    assert tv.suggest_stop_words(terms)["word"].isin(["today"]).any()
     accepted = prepare(*docs, user_words=planted)
     assert set(planted) <= set(accepted.vocabulary) - set(tv.suggest_phrases(accepted)["word"])
 

@@ -72,30 +72,30 @@ def _trie(dictionary: tuple[str, ...]) -> np.ndarray:
 
 def cut_words(
     codes: np.ndarray, lengths: np.ndarray, dictionary: tuple[str, ...], only: Sequence[str] = ()
-) -> None:
-    """Fills `lengths` as `word_lengths` does. Given `only`, cuts just the clauses that may hold them."""
+) -> np.ndarray:
+    """Sets `lengths`, where a word begins, to its length. Returns where the dictionary had no word to offer.
+
+    Given `only`, it cuts just the clauses that may hold one of those words.
+    """
     from textviz.text.lattice import PAIR_SLOTS, cut, pair_slot
 
-    wanted = np.zeros(PAIR_SLOTS if only else 0, bool)
+    wanted, guessed = np.zeros(PAIR_SLOTS if only else 0, bool), np.zeros(len(codes), np.uint8)
     wanted[[pair_slot(ord(word[0]), ord(word[1])) for word in only]] = True
     with _loading:
         tables = _trie(dictionary), _UNKNOWN, *_hidden_markov_model()
-    cut(*tables, codes, wanted, np.empty(len(codes)), np.zeros(len(codes), np.uint8), lengths)
+    cut(*tables, codes, wanted, np.empty(len(codes)), guessed, lengths)
+    return guessed
 
 
-def word_lengths(codes: np.ndarray, kinds: np.ndarray, unit: str, dictionary: tuple[str, ...]) -> np.ndarray:
-    """For each place, the length of the Chinese word that begins there, in the form that `scan` takes."""
-    lengths = np.zeros(len(codes), np.int32)
+def cut_plainly(kinds: np.ndarray, lengths: np.ndarray, unit: str) -> None:
+    """Sets `lengths` for the units that need no dictionary, in the form that `scan` takes."""
     if unit == "bigrams":
         pair = (kinds[:-1] == HAN) & (kinds[1:] == HAN)
         lengths[:-1][pair] = 2
         lengths[:-2][pair[:-1] & pair[1:]] = -2
-    elif unit == "runs":  # for Japanese and Korean, which jieba would cut as if they were Chinese
+    elif unit == "words":  # of Japanese or Korean, which jieba would cut as if they were Chinese
         starts, ends = np.flatnonzero(np.diff(kinds == HAN, prepend=False)).reshape(-1, 2).T
         lengths[starts] = ends - starts
-    elif unit == "words":
-        cut_words(codes, lengths, dictionary)
-    return lengths
 
 
 @cache

@@ -147,8 +147,8 @@ def cut(
 ) -> None:
     """Sets `sizes`, at the first character of each word, to its length; Latin letters stay 0 or 1.
 
-    `scores` and `back` are room to work in. `codes` ends in a symbol. If `wanted` is not empty, it marks
-    pairs of characters by `pair_slot`, and only the runs that hold such a pair are cut.
+    `back` is left 1 where the hidden Markov model guessed the words. `scores` is room to work in, and `codes`
+    ends in a symbol. If `wanted` is not empty, only runs with a pair of characters that it marks are cut.
     """
     end = 0
     while end < len(codes):
@@ -173,6 +173,7 @@ def cut(
                             break
                     if trie[row, 1] == _NO_WORD:  # a known word that lost to its characters stays apart
                         _unknown_words(model, emit, codes, first, i, back, sizes)
+                        back[first:i] = 1
                 elif i == first:
                     i += sizes[i]
         end += 1

@@ -1,7 +1,7 @@
 """Finds the Chinese words that a corpus uses and jieba's dictionary lacks, such as 碳中和 and 内卷.
 
-A candidate is a string of up to four characters that was cut into pieces. It is a word if its pieces hold
-together: wherever it is split, one side is seldom used without the other. And it must be free: no one
+A candidate is a string of up to four characters that the dictionary cuts into pieces. It is a word if they
+hold together: wherever it is split, one side is seldom used without the other. And it must be free: no one
 character nearly always precedes or follows it.
 
 A string is known by a key that holds its characters, 16 bits each. Strings are counted in a table without
@@ -19,10 +19,12 @@ from textviz.text.lattice import FIRST_HAN, PAST_HAN
 from textviz.text.rules import is_number
 from textviz.threads import each
 
+Batch = tuple[Array, Array, Array]  # folded code points, and what `chinese.cut_words` makes of them
 _LONGEST = 4
 _LEAST_USES, _LEAST_CONTEXTS = 5, 3
 _MOST_COUNTED = 2**15 - 1  # so that two tables of 16 bits can be added
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
+_WHOLE_ALREADY = 0.9  # a word that jieba guesses right so often needs no learning
 _MOST_BESIDE = 0.8  # the share of its uses that may have the same neighbour
 _NEVER_INSIDE = set("的了着是个这那我你他她不没很")
 _IS_NEVER_INSIDE = np.isin(np.arange(PAST_HAN), list(map(ord, _NEVER_INSIDE)))
@@ -48,44 +50,45 @@ def _holds_together(key: int, size: int, table: Array) -> bool:
 
 
 @compiled
-def _walk(codes: Array, sizes: Array, table: Array, found: Array) -> int:
-    """Visits each short string of whole tokens. Counts it in `table` or, given room in `found`, lists it.
+def _walk(codes: Array, sizes: Array, guessed: Array, table: Array, found: Array) -> int:
+    """Visits each short string of whole pieces. Counts it in `table` or, given room in `found`, lists it.
 
-    A row of `found` is a candidate's key, place, length, and the lengths of its first and last pieces.
+    A piece is a word of the dictionary, or else one character. A row of `found` is a candidate's key, place,
+    length, and the lengths of its first and last pieces.
     """
     n = start = 0
     while start < len(codes):
-        key, end = 0, start
-        while FIRST_HAN <= codes[end] < PAST_HAN and 0 < sizes[end] <= _LONGEST - (end - start):
-            if sizes[end] == 1 and _IS_NEVER_INSIDE[codes[end]]:
+        key, end, first = 0, start, 1 if guessed[start] else max(np.int64(sizes[start]), 1)
+        while FIRST_HAN <= codes[end] < PAST_HAN:
+            last = 1 if guessed[end] else np.int64(sizes[end])
+            if not 0 < last <= _LONGEST - (end - start) or (last == 1 and _IS_NEVER_INSIDE[codes[end]]):
                 break
-            last = sizes[end]
             for i in range(end, end + last):
                 key = key << 16 | np.int64(codes[i])
             end += last
             if not len(found):
                 table[_slot(key, table)] += table[_slot(key, table)] < _MOST_COUNTED
             elif end - start > last and n < len(found) and _holds_together(key, end - start, table):
-                found[n] = key, start, end - start, np.int64(sizes[start]), np.int64(last)
+                found[n] = key, start, end - start, first, last
                 n += 1
-        start += max(sizes[start], 1)
+        start += first
     return n
 
 
-def _uses(batches: Sequence[tuple[Array, Array]], table: Array) -> pd.DataFrame:
+def _uses(batches: Sequence[Batch], table: Array) -> pd.DataFrame:
     """A row for each use of a candidate. A neighbour that is no Chinese character or digit is 0."""
 
-    def uses(batch: tuple[Array, Array]) -> Array:
-        codes, sizes = batch
+    def uses(batch: Batch) -> Array:
+        codes, sizes, _ = batch
         found = np.empty((len(codes) // 4 + 100, 5), np.int64)
-        key, start, size, first, last = found[: _walk(codes, sizes, table, found)].T
+        key, start, size, first, last = found[: _walk(*batch, table, found)].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
         is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any
         around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, is_digit).astype(np.int64)
         context = around[0] << 48 | around[1] << 32 | around[2] << 16 | around[3]
-        return np.array([key, first, last, around[1], around[2], context])
+        return np.array([key, first, last, around[1], around[2], context, sizes[start] == size])
 
-    columns = ["key", "first", "last", "before", "after", "context"]
+    columns = ["key", "first", "last", "before", "after", "context", "whole"]
     return pd.DataFrame(np.hstack(each(uses, batches)).T, columns=columns)
 
 
@@ -93,16 +96,16 @@ def _spelled(key: int) -> str:
     return key.to_bytes(8, signed=True).decode("utf-16-be").lstrip("\0")
 
 
-def find_new_words(batches: Sequence[tuple[Array, Array]]) -> list[str]:
-    """The new words, the commonest first. A batch is folded code points, and their `chinese.word_lengths`."""
+def find_new_words(batches: Sequence[Batch]) -> list[str]:
+    """The new words, the commonest first."""
     if not batches:
         return []
-    n_characters = sum(len(codes) for codes, _ in batches)
+    n_characters = sum(len(codes) for codes, _, _ in batches)
 
-    def counted(some: Sequence[tuple[Array, Array]]) -> Array:
+    def counted(some: Sequence[Batch]) -> Array:
         table = np.zeros(1 << min(22, (64 * n_characters).bit_length()), np.uint16)
-        for codes, sizes in some:
-            _walk(codes, sizes, table, np.empty((0, 5), np.int64))
+        for batch in some:
+            _walk(*batch, table, np.empty((0, 5), np.int64))
         return table
 
     table = np.add(*each(counted, [batches[::2], batches[1::2]]))
@@ -112,8 +115,9 @@ def find_new_words(batches: Sequence[tuple[Array, Array]]) -> list[str]:
     found = contexts.groupby("key").agg(
         contexts=("key", "size"), first=("first", "max"), last=("last", "max")
     )
-    found["uses"] = uses["key"].value_counts()
+    found[["uses", "whole"]] = uses.groupby("key")["whole"].agg(["size", "mean"])
     free = (found["contexts"] >= _LEAST_CONTEXTS) & (found["uses"] >= _LEAST_USES)
+    free &= found["whole"] < _WHOLE_ALREADY
     for side in ("before", "after"):
         beside = contexts[contexts[side] > 0].groupby(["key", side]).size().groupby("key").max()
         free &= beside.reindex(found.index, fill_value=0) <= _MOST_BESIDE * found["contexts"]

@@ -116,7 +116,7 @@ class _Counted:
         return tokens, self.applier.outside(tokens, self._masks[batch])
 
     def whole_keywords(self, keywords: list[str], refused: Iterable[str]) -> list[str]:
-        """Those that join tokens and are not `refused`. One that would be too rare is better left in parts."""
+        """Those that join tokens and are not `refused`. One that would be too rare is left in parts."""
         applier, typed = self.applier, self.applier.rules.typed
         usable = {applier.names[i] for i in np.flatnonzero((self.seen > 0) & (self.trimmed.reasons != RARE))}
         usable &= set(applier.rules.phrases.values()) - set(map(fold, refused))

@@ -33,7 +33,8 @@ class Folded(NamedTuple):
     origin: np.ndarray  # each of `codes`'s place in `raw`
     codes: np.ndarray
     kinds: np.ndarray
-    lengths: np.ndarray  # as `chinese.word_lengths`; empty if there is no Chinese
+    lengths: np.ndarray  # of the Chinese word that begins at each place; empty if there is no Chinese
+    guessed: np.ndarray  # as `chinese.cut_words` returns it
 
 
 class Cut(NamedTuple):
@@ -141,18 +142,20 @@ class Tokeniser:
         raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
         codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.int32))
         n = scan.fold(raw, *characters.characters(), codes, kinds, origin)
-        codes, kinds, lengths = codes[:n], kinds[:n], np.zeros(0, np.int32)
-        if kinds.max() == HAN:
-            if self.simplify:
-                _simplify(codes)
-            unit = "runs" if self.unit == "words" and not self.simplify else self.unit
-            lengths = chinese.word_lengths(codes, kinds, unit, self.dictionary)
-        return Folded(raw, origin, codes, kinds, lengths)
+        codes, kinds, guessed = codes[:n], kinds[:n], np.zeros(0, np.uint8)
+        lengths = np.zeros(n if kinds.max() == HAN else 0, np.int32)
+        if len(lengths) and self.simplify:
+            _simplify(codes)
+        if len(lengths) and self.simplify and self.unit == "words":
+            guessed = chinese.cut_words(codes, lengths, self.dictionary)
+        elif len(lengths):
+            chinese.cut_plainly(kinds, lengths, self.unit)
+        return Folded(raw, origin, codes, kinds, lengths, guessed)
 
     def _cut(self, batch: Folded) -> Cut:
         from textviz.text import scan
 
-        raw, origin, codes, kinds, lengths = batch
+        raw, origin, codes, kinds, lengths, _ = batch
         starts, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
         n = scan.scan(codes, kinds, lengths, self.unit == "segmented", starts, ends)
         starts, ends, places, capitals = starts[:n], ends[:n], np.empty((2, n), np.uint32), np.zeros(n, bool)
@@ -177,12 +180,12 @@ class Tokeniser:
         step = sum(map(len, texts)) // LEARNING_CHARACTERS + 1
         with progress.part(0, 0.6 / step):
             batches = list(in_turns(self._fold, _batches(texts[::step])))
-        found = find_new_words([(batch.codes, batch.lengths) for batch in batches if len(batch.lengths)])
+        found = find_new_words([(x.codes, x.lengths, x.guessed) for x in batches if len(x.guessed)])
         words = [word for word in found if word not in refused]
         learned = replace(self, dictionary=(*self.dictionary, *words))
 
         def cut_again(batch: Folded) -> Cut:
-            if words and len(batch.lengths):
+            if words and len(batch.guessed):
                 chinese.cut_words(batch.codes, batch.lengths, learned.dictionary, only=words)
             return self._cut(batch)
 
