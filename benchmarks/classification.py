@@ -12,19 +12,19 @@ from sklearn.metrics import roc_auc_score
 
 import textviz as tv
 from textviz.analysis.classify.evaluation import comparison_table, each_result
-from textviz.analysis.classify.features import FeatureSettings, remembering
+from textviz.analysis.classify.features import FeatureSettings
 from textviz.analysis.classify.splits import make_split, split_columns
 
 
 def features(terms, args):
     """Vectors and topics are trained once, and serve every split and classifier."""
-    run, splits = remembering(), {x: make_split(terms, x) for x in [*split_columns(terms.corpus), "random"]}
+    splits = {x: make_split(terms, x) for x in [*split_columns(terms.corpus), "random"]}
     for n_topics in args.topics:
         print(f"\n{n_topics} topics")
         settings, scores = FeatureSettings(n_topics=n_topics), {}
         for name, split in splits.items():
             table = comparison_table(
-                each_result(terms, args.features, args.classifiers, split, settings, False, run)
+                each_result(terms, args.features, args.classifiers, split, settings, False)
             )
             print(table["split"][0])
             scores[name] = table.set_index(["features", "classifier"]).drop(columns="split")

@@ -65,7 +65,7 @@ def test_chinese_topics_lead_to_their_sentences(page, open_sample):
     )
 
 
-def test_names_merges_and_hiding_outlast_a_refit_and_can_be_undone(page, open_sample):
+def test_names_merges_and_hiding_outlast_a_refit_and_can_be_taken_back(page, open_sample):
     model = open_sample("sotu")
     taxes = int(tv.word_topics(model, "deficit")["topic"][0])
     listed(page).nth(taxes).click()
@@ -77,7 +77,7 @@ def test_names_merges_and_hiding_outlast_a_refit_and_can_be_undone(page, open_sa
     press(page, "Rename, merge, hide")
     page.get_by_test_id("stMultiSelect").locator("input").click()
     page.get_by_role("option", name=model.titles[-1 if taxes < 9 else 0]).click()
-    page.get_by_test_id("stPopoverBody").locator(".tv-heading").click()
+    page.get_by_test_id("stPopoverBody").locator(".tv-heading").first.click()
     press(page, "Merge topics")
     assert len(names(page)) == 9
     expect(listed(page).filter(has_text="2 merged")).to_contain_text(HOSTILE)
@@ -85,8 +85,16 @@ def test_names_merges_and_hiding_outlast_a_refit_and_can_be_undone(page, open_sa
     press(page, "Rename, merge, hide")
     press(page, "Hide this topic")
     assert HOSTILE not in names(page)
-    press(page, "Undo")
-    press(page, "Undo")
+    expect(page.get_by_text("Hidden, with")).to_contain_text(HOSTILE)
+    press(page, "Word or text")
+    enter(page, "A word's topics", "deficit")
+    expect(page.locator(".ytick").first).to_contain_text("Hidden: ")
+    press(page, "Overview")
+    press(page, "Rename, merge, hide")
+    merge = page.locator("[class*=-row-1]")
+    expect(merge).to_contain_text("also takes back: Hidden")
+    merge.get_by_role("button").click()
+    settle(page)
     assert (len(names(page)), names(page)[taxes]) == (10, HOSTILE)
 
     enter(page, "Number of topics", "2")
@@ -95,6 +103,57 @@ def test_names_merges_and_hiding_outlast_a_refit_and_can_be_undone(page, open_sa
     choose(page, "Model", "PLSA")
     enter(page, "Number of topics", "10")
     expect(listed(page).filter(has_text=HOSTILE)).to_contain_text("deficit")
+
+
+def test_the_chosen_topic_stays_chosen_when_others_are_merged(page, open_sample):
+    model = open_sample("sotu")
+    press(page, "Over time")
+    choose(page, "Documents of topic", model.titles[6])
+    other = page.context.new_page()
+    other.goto(page.url)
+    settle(other)
+    press(other, "Overview")
+    listed(other).nth(8).click()
+    settle(other)
+    press(other, "Rename, merge, hide")
+    other.get_by_test_id("stMultiSelect").locator("input").click()
+    other.get_by_role("option", name=model.titles[9]).click()
+    other.get_by_test_id("stPopoverBody").locator(".tv-heading").first.click()
+    press(other, "Merge topics")
+    other.close()
+
+    page.reload()
+    settle(page)
+    expect(page.get_by_label("Documents of topic", exact=True)).to_have_value(f"8. {model.names[6]}")
+    press(page, "Undo")
+    expect(page.get_by_label("Documents of topic", exact=True)).to_have_value(model.titles[6])
+
+
+def test_an_empty_box_or_two_words_get_a_message_or_the_answer(page, open_sample):
+    open_sample("sotu")
+    press(page, "Word or text")
+    press(page, "Find its topics")
+    expect(page.get_by_role("alert")).to_contain_text("The box is empty")
+    enter(page, "A word's topics", "")
+    expect(page.get_by_role("alert")).to_contain_text("Type a word")
+    enter(page, "A word's topics", "taxes school")
+    choose(page, "These are several words. Show", "school")
+    expect(page.locator("mark").first).to_contain_text(re.compile("school", re.IGNORECASE))
+
+
+def test_a_heading_sorts_all_documents(page, open_project):
+    texts = ["river boat water"] * 1500 + ["loan bank money"] * 900 + ["zebra river boat"]
+    open_project(tv.Corpus.from_texts(texts), "topics", "en")
+    press(page, "Documents")
+    expect(page.get_by_text("of 2,401")).to_be_visible()
+    grid = page.get_by_test_id("stDataFrame")
+    for y in (15, 50):  # the heading of the ids, which sorts them, and then the first row
+        grid.click(position={"x": 20, "y": y}, delay=100)
+        settle(page)
+    grid.click(position={"x": 20, "y": 15}, delay=100)
+    settle(page)
+    grid.click(position={"x": 20, "y": 50}, delay=100)
+    expect(page.locator(".tv-whole")).to_have_text(texts[-1])
 
 
 def test_a_bad_setting_keeps_the_last_model_and_a_switch_shows_no_stale_one(page, open_sample):
@@ -158,7 +217,7 @@ def test_checking_comparing_and_teaching(page, open_sample):
     expect(page.locator(".tv-whole")).to_have_text(model.terms.corpus.texts[0])
     press(page, "Quality")
     solid = (tv.topic_quality(model)["verdict"] == "solid").sum()
-    expect(page.get_by_text(f"{solid} solid,")).to_be_visible()
+    expect(page.get_by_text(f"{solid} solid")).to_be_visible()
     press(page, "Compare fits")
     choose(page, "Compare with", "LSI")
     expect(listed(page).filter(has_text=re.compile("Dimension 2, . end")).first).to_be_visible()

@@ -170,3 +170,17 @@ def test_default_seeds_work_in_both_languages_and_empty_documents_have_no_score(
 def test_unusable_seeds_are_refused(terms, positive, negative, message):
     with pytest.raises(tv.TextvizError, match=message):
         tv.orientation(terms, positive, negative)
+
+
+@pytest.mark.parametrize(
+    ("praise", "blame", "negated_praise", "negated_blame"),
+    [("helpful", "dirty", "not helpful", "not dirty"), ("方便", "麻烦", "不方便", "不麻烦")],
+)
+def test_a_negated_word_is_not_read_as_its_plain_self(praise, blame, negated_praise, negated_blame):
+    # Each negated word keeps just the company of its plain word.
+    texts = [f"{x}, staff, lobby" for x in (praise, negated_praise)]
+    texts += [f"{x}, carpet, toilet" for x in (blame, negated_blame)]
+    scored = tv.orientation(tv.preprocess(tv.Corpus.from_texts(texts * 5)), praise, blame, n_topics=2)
+    scores = scored.words().set_index("word")["score"]
+    assert scores[praise] > 0.5 and scores[negated_praise] < -0.5
+    assert scores[blame] < -0.5 and scores[negated_blame] > -0.01

@@ -126,7 +126,7 @@ def test_the_pmi_baseline_joins_only_top_words_that_attract_each_other(sotu):
 def test_the_corpus_network_finds_the_samples_phrases(hotline):
     for measure in ("count", "association"):
         network = corpus_network(hotline.terms, n_pairs=30, measure=measure)
-        assert {frozenset(("供热", "公司")), frozenset(("夜间", "施工"))} <= pairs_in(network.edges)
+        assert {frozenset(("供热", "公司")), frozenset(("装修", "电钻"))} <= pairs_in(network.edges)
         assert network.edges[measure].is_monotonic_decreasing
 
 

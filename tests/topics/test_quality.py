@@ -5,7 +5,8 @@ import pytest
 
 import textviz as tv
 from textviz import progress
-from textviz.analysis.topics.quality import Coherence, exclusivity, found_again, top_columns
+from textviz.analysis.topics.quality import Coherence, cohesion, exclusivity, found_again, top_columns
+from textviz.plots.topics import sweep_figure
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("npmi", "c_npmi"), ("c_v", "c_v"), ("umass", "u_mass")])
@@ -43,9 +44,42 @@ def test_planted_topics_are_solid_and_a_merge_of_strangers_is_mixed(model):
     assert table["verdict"].tolist() == ["mixed", "solid", "solid", "solid"]
 
 
-def test_topics_of_noise_are_unstable():
-    noise = np.random.default_rng(0).integers(300, size=(200, 30)).astype(str).tolist()
-    assert set(tv.topic_quality(tv.lda(tv.Terms.from_tokens(noise), 5))["verdict"]) == {"unstable"}
+def shuffled(terms, seed=0):
+    return replace(terms, token_ids=np.random.default_rng(seed).permutation(terms.token_ids))
+
+
+@pytest.mark.parametrize("method", ["lda", "plsa", "nmf"])
+@pytest.mark.parametrize("sample", ["hotline", "sotu"])
+def test_shuffled_words_are_no_better_than_chance_and_real_topics_are(sample, method):
+    terms, settings = tv.preprocess(tv.sample(sample)), tv.TopicSettings(method)
+    assert "chance" not in set(tv.topic_quality(tv.fit(terms, settings))["verdict"])
+    assert set(tv.topic_quality(tv.fit(shuffled(terms), settings))["verdict"]) == {"chance"}
+    assert not tv.choose_topics(terms, [3, 10], settings).is_chance
+    assert "no better than chance" in str(tv.choose_topics(shuffled(terms), [3, 10], settings).reason)
+
+
+@pytest.mark.parametrize("name", ["sogou", "zh_laws", "lounges", "airline_tweets", "short/banking"])
+def test_no_noise_topic_passes_on_real_corpora(shared, name):
+    corpus = tv.read(shared / "corpora" / f"{name}.jsonl.gz")
+    terms = tv.preprocess(corpus.take(range(0, len(corpus), 1 + len(corpus) // 5000)))
+    for method in (tv.lda, tv.plsa, tv.nmf):
+        assert set(tv.topic_quality(method(shuffled(terms)))["verdict"]) == {"chance"}
+        assert (tv.topic_quality(method(terms))["verdict"] == "solid").sum() >= 3
+
+
+def test_the_chance_level_is_that_of_real_shuffles(plant, monkeypatch):
+    monkeypatch.setattr("textviz.analysis.topics.quality._FALSE_ALARMS", 0.05)
+    model = tv.lda(plant(4, n_docs=150, length=12), 4)
+    tests = [cohesion(model, shuffled(model.terms, seed).counts) for seed in range(400)]
+    assert np.mean([x.found for x in tests]) == pytest.approx(0, abs=0.002)
+    assert 0.015 < np.mean([x.found > x.by_chance for x in tests]) < 0.06
+
+
+def test_the_sweep_shows_its_measure_under_a_name_of_its_own(model):
+    sweep = tv.choose_topics(model.terms, [4, 6])
+    shown = sweep._repr_html_() + str(sweep_figure(sweep.table).layout.annotations)
+    assert "greement" in shown
+    assert "stability" not in shown.lower()
 
 
 @pytest.mark.parametrize(

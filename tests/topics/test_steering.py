@@ -6,7 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textviz as tv
-from textviz.models.steering import TopicEdit, edited_topics, merged_counts, steer, unmatched
+from textviz.models.steering import TopicEdit, edited_parts, edited_topics, steer, take_back
+
+
+def unmatched(model, edits):
+    return [edit for edit, parts in zip(edits, edited_parts(model, edits), strict=True) if not parts]
+
+
+def edited(model, *moves):
+    """Edits made one after another, each on what the user then saw."""
+    edits = []
+    for move in moves:
+        edits.append(TopicEdit.of(steer(model, edits), *move))
+    return edits
 
 
 def named_after_truth(model, truth):
@@ -76,7 +88,7 @@ def test_a_fused_or_split_topic_gets_no_name_and_the_edit_is_reported(model):
 
 
 def test_a_name_does_not_follow_a_topic_that_has_lost_a_leading_word_to_another(model):
-    word = model.terms.word_ids[model.top_words(0, 2, relevance=0.6)[1]]
+    word = model.terms.word_ids[model.top_words(0, 1, relevance=0.6)[0]]
     topic_term = model.topic_term.copy()
     topic_term[[0, 1], word] = topic_term[[1, 0], word]
     moved = replace(model, topic_term=topic_term / topic_term.sum(1, keepdims=True))
@@ -122,8 +134,58 @@ def test_edits_are_saved_with_the_project(tmp_path):
     assert steer(opened.result("fitted"), opened.edits).names[3] == "噪音"
 
 
-def test_merged_topics_are_counted_through_renumbering(model):
-    edits = [tv.TopicEdit.of(model, "merge", [4, 5])]
-    assert merged_counts(model, edits) == [2, 1, 1, 1, 1]
-    edits.append(tv.TopicEdit.of(tv.steer(model, edits), "merge", [0, 3]))
-    assert merged_counts(model, edits) == [3, 1, 1, 1]
+def test_merged_topics_know_their_parts_through_renumbering(model):
+    edits = edited(model, ("merge", [4, 5]), ("merge", [0, 3]))
+    assert steer(model, edits[:1]).parts == ((4, 5), (0,), (1,), (2,), (3,))
+    assert steer(model, edits).parts == ((2, 4, 5), (0,), (1,), (3,))
+
+
+def test_the_name_of_a_merge_is_set_aside_with_it(plant):
+    terms = plant(6, alpha=np.array([0.1] * 5 + [0.02]))
+    model, refit = tv.lda(terms, 6), tv.lda(plant(5), 5)  # the refit lacks the merge's small part
+    edits = edited(model, ("merge", [0, 5]), ("rename", 0, "Both"))
+    assert edited_topics(refit, replace(edits[1], anchors=[replace(edits[1].anchors[0], n_parts=1)]))
+    assert "Both" not in steer(refit, edits).names
+    assert unmatched(refit, edits) == edits
+    assert steer(tv.lda(terms, 6, seed=1), edits).names[0] == "Both"
+
+
+def test_a_name_stays_when_a_word_that_outweighed_its_topic_is_stopped(model, truth):
+    docs = [model.terms.tokens(row) for row in range(len(model.terms))]
+    noisy = tv.lda(tv.Terms.from_tokens([doc + ["noise"] * 4 * doc.count("2:0") for doc in docs]), 6)
+    topic = int(tv.word_topics(noisy, "noise")["topic"][0])
+    edit = TopicEdit.of(noisy, "rename", topic, "Mine")
+    assert steer(model, [edit]).names.index("Mine") == truth(model).index(2)
+
+
+def test_a_name_stays_when_its_topic_drifts(model):
+    topic_term = model.topic_term.copy()
+    topic_term[0, [model.terms.word_ids[x] for x in model.top_words(0, 40, relevance=0.3)[5:]]] = 0
+    drifted = replace(model, topic_term=topic_term / topic_term.sum(1, keepdims=True))
+    assert edited_topics(drifted, TopicEdit.of(model, "rename", 0, "Mine")) == [0]
+
+
+def test_each_edit_can_be_taken_back_by_itself(model):
+    moves = [
+        ("rename", 4, "Half"),
+        ("merge", [4, 5]),
+        ("rename", 0, "Whole"),
+        ("rename", 1, "Other"),
+        ("hide", 2),
+    ]
+    edits = edited(model, *moves)
+    parted = steer(model, take_back(model, edits, 1))  # the merge's name goes with it
+    assert (parted.given_names, parted.hidden) == (("Other", "", "", "", "Half", ""), (1,))
+    assert not parted.notes
+    assert steer(model, take_back(model, edits, 2)).names[0] == "Half"
+    assert take_back(model, edits, 0) == edits[1:]
+    assert take_back(model, edits, 4) == edits[:4]
+
+
+def test_a_saved_merge_keeps_its_parts(tmp_path):
+    project = tv.Project(tv.sample("hotline"))
+    project = project.change(edits=edited(project.model, ("merge", [8, 9]), ("hide", 0)))
+    parts = project.model.parts
+    tv.save_project(project, tmp_path / "p.textviz")
+    opened = tv.open_project(tmp_path / "p.textviz")
+    assert (opened.edits, opened.model.parts) == (project.edits, parts)

@@ -150,3 +150,45 @@ def test_tiny_corpora_give_finite_results(docs):
 def test_a_topic_lists_no_word_that_it_never_uses():
     model = tv.lda(tv.Terms.from_tokens([["gear", "flap"] * 3, ["tax", "loan"] * 3] * 5), n_topics=2)
     assert sorted(sorted(model.top_words(k)) for k in range(2)) == [["flap", "gear"], ["loan", "tax"]]
+
+
+def test_a_word_of_a_hidden_topic_names_that_topic(model):
+    hidden = replace(model, hidden=(2,))
+    table = tv.word_topics(hidden, model.top_words(2, 1, relevance=0.3)[0])
+    assert table.loc[0, ["topic", "topic_title", "hidden"]].tolist() == [2, model.titles[2], True]
+    assert table["share"].sum() == pytest.approx(1)
+    assert share_bars(hidden, [2], [0.9]).layout.yaxis.ticktext[0].startswith("Hidden: 3.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [(" ", "Type a word"), ("1:0 2:0", "several words: 1:0, 2:0"), ("1:0 zz", "“zz” is not")],
+)
+def test_no_word_or_two_words_give_no_other_words_answer(model, typed, message):
+    with pytest.raises(tv.TextvizError, match=message):
+        tv.word_topics(model, typed)
+
+
+def test_every_topic_column_has_its_title_beside_it():
+    model = tv.lda(tv.preprocess(tv.sample("sotu")), 4)
+    tables = [
+        tv.trends(model),
+        tv.movers(model),
+        tv.group_shares(model),
+        tv.contrast(model, "Democratic"),
+        tv.word_topics(model, "tax"),
+        topic_map(model),
+        tv.orientation(model.terms, n_topics=5).topics(model),
+    ]
+    pairs = tv.compare(model, model)
+    for table, name in [*((x, "topic") for x in tables), (pairs, "first"), (pairs, "second")]:
+        assert table.iloc[:, list(table).index(name) + 1].tolist() == [model.titles[k] for k in table[name]]
+        assert f"{name}_title" in table
+
+
+def test_non_answers_belong_to_no_topic_and_are_counted_apart():
+    texts = ["river boat trip", "loan bank rate", "N/A", "No comment", ""] * 4
+    model = tv.lda(tv.preprocess(tv.Corpus.from_texts(texts)), 2)
+    assert (model.leading >= 0).tolist() == [True, True, False, False, False] * 4
+    assert tv.topic_table(model)["documents"].sum() == 8
+    assert "12 of the 20 documents are blank or give no answer" in str(model.notes[-1])

@@ -84,6 +84,16 @@ def test_groups_by_label_and_by_column():
     assert {x: rows.tolist() for x, rows in group_rows(model, "stars").items()} == {"9": [1], "10": [0]}
 
 
+def test_ratings_are_grouped_by_their_numbers():
+    metadata = pd.DataFrame({"rating": ["10 stars", "4 stars", "4.0", "N/A", "9 stars"]})
+    groups = group_rows(two_topics([0.5] * 5, metadata=metadata), "rating")
+    assert [(x, rows.tolist()) for x, rows in groups.items()] == [
+        ("4 stars", [1, 2]),
+        ("9 stars", [4]),
+        ("10 stars", [0]),
+    ]
+
+
 def test_many_numbers_are_cut_into_bands():
     groups = group_rows(two_topics([0.5] * 80, metadata=pd.DataFrame({"n": map(str, range(80))})), "n")
     assert list(groups)[::7] == ["0 – 9", "70 – 79"]

@@ -14,12 +14,14 @@ import numpy as np
 import pandas as pd
 
 from textviz.cache import cached
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
 from textviz.models.topic_model import TopicModel
 from textviz.paths import DATA
 from textviz.summary import Summarised
+from textviz.text.negation import plain_word
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 from textviz.wording import Note, note, say
@@ -37,10 +39,12 @@ def default_seeds(terms: Terms, side: str) -> list[str]:
     """The defaults for "positive" or "negative" in this corpus, unless it hardly uses their language."""
     languages = list(_seed_lists().values())
     columns = {x: terms.column(x) for lists in languages for name in SIDES for x in lists[name]}
-    spread = {seed: terms.doc_frequency[column] for seed, column in columns.items() if column is not None}
-    use = [sum(spread.get(seed, 0) for name in SIDES for seed in lists[name]) for lists in languages]
+    doc_frequency = {
+        seed: terms.doc_frequency[column] for seed, column in columns.items() if column is not None
+    }
+    use = [sum(doc_frequency.get(seed, 0) for name in SIDES for seed in lists[name]) for lists in languages]
     kept = [lists for lists, n in zip(languages, use, strict=True) if n >= 0.1 * max(use)]
-    return [seed for lists in kept for seed in lists[side] if seed in spread]
+    return [seed for lists in kept for seed in lists[side] if seed in doc_frequency]
 
 
 def typed_seeds(terms: Terms, text: str | None) -> list[str] | None:
@@ -53,8 +57,15 @@ def typed_seeds(terms: Terms, text: str | None) -> list[str] | None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Orientation(Summarised):
+    """Scores from -1 (negative) to 1 (positive), from `orientation`. See `words`, `documents` and `topics`.
+
+    terms        the Terms that were scored
+    word_scores  (vocabulary,)
+    notes        such as the seed words that the corpus lacks
+    """
+
     terms: Terms
-    word_scores: np.ndarray  # (vocabulary,), from -1 to 1
+    word_scores: np.ndarray
     notes: tuple[Note, ...] = ()
 
     def summary(self) -> tuple[str, pd.DataFrame]:
@@ -67,7 +78,7 @@ class Orientation(Summarised):
         return self.terms.counts @ self.word_scores / np.where(self.terms.filled, self.terms.lengths, np.nan)
 
     def words(self, min_docs: int = 1) -> pd.DataFrame:
-        """word, score and documents, the most positive first."""
+        """word, score and documents, for the words in at least `min_docs`; the most positive first."""
         columns = {
             "word": self.terms.vocabulary,
             "score": self.word_scores,
@@ -78,22 +89,18 @@ class Orientation(Summarised):
 
     def documents(self) -> pd.DataFrame:
         """id, labels, score and text, in the corpus's order."""
-        corpus = self.terms.corpus
-        columns = {
-            "id": corpus.ids,
-            "labels": map("; ".join, corpus.labels),
-            "score": self.doc_scores,
-            "text": corpus.texts,
-        }
-        return pd.DataFrame(columns)
+        return self.terms.corpus.listing().assign(score=self.doc_scores)[["id", "labels", "score", "text"]]
 
     def topics(self, model: TopicModel) -> pd.DataFrame:
-        """topic and score for any topic model of the same terms; the index holds the topics."""
-        table = pd.DataFrame({"topic": model.titles, "score": model.topic_term @ self.word_scores})
-        return table.loc[model.shown].sort_values("score", ascending=False, kind="stable")
+        """topic, topic_title and score, for `model`, any TopicModel of the same terms; indexed by topic."""
+        require_type("model", model, TopicModel)
+        if model.terms.vocabulary != self.terms.vocabulary:
+            raise TextvizError("classify.other_words")
+        table = pd.DataFrame({"topic": range(model.n_topics), "score": model.topic_term @ self.word_scores})
+        return model.titled(table).loc[model.shown].sort_values("score", ascending=False, kind="stable")
 
     def leaning_words(self, row: int, n: int = 6) -> list[str]:
-        """The words that most pull a document to its side."""
+        """The `n` words that most pull the document in `row` to its side."""
         counts, side = self.terms.counts[row], np.sign(self.doc_scores[row])
         pull = side * counts.data * self.word_scores[counts.indices]
         return [self.terms.lexicon[counts.indices[i]] for i in np.argsort(-pull)[:n] if pull[i] > 0]
@@ -113,11 +120,26 @@ def seed_columns(
     return sides, [seed for columns in found for seed, column in columns.items() if column is None]
 
 
+def _set_negations_apart(terms: Terms, scores: np.ndarray, seeds: set[int]) -> None:
+    """A negated word shares its subject, and so its topics, with its plain word, and would score like it.
+
+    Negated praise is blame at least as strong. Any other negated word keeps what sets it apart from its plain
+    word, so "not bad" is no blame, while "not work" still is.
+    """
+    own = scores.copy()
+    for column, word in enumerate(terms.vocabulary):
+        plain = terms.word_ids.get(plain_word(word), terms.n_words)
+        if plain != column and plain < terms.n_words and column not in seeds:
+            scores[column] = min(own[column], -own[plain]) if own[plain] > 0 else own[column] - own[plain]
+    scores.clip(-1, 1, out=scores)
+
+
 @one_blas_thread()
 def orient(space: TopicModel, positive: Iterable[str], negative: Iterable[str]) -> Orientation:
     (good, bad), missing = seed_columns(space.terms, positive, negative)
     directions = space.word_directions
     scores = directions @ (directions[good].mean(0) - directions[bad].mean(0))
+    _set_negations_apart(space.terms, scores, {*good, *bad})
     notes: tuple[Note, ...] = (note("classify.seeds_missing", words=", ".join(missing)),) if missing else ()
     if min(len(good), len(bad)) < 3:
         notes += (note("classify.few_seeds"),)
@@ -132,7 +154,13 @@ def orientation(
     n_topics: int = N_TOPICS,
     seed: int = 0,
 ) -> Orientation:
-    """Seeds that are left out are the defaults. `n_topics` is the size of the PLSA space."""
+    """Scores words, documents and topics between two lists of seed words.
+
+    terms               the Terms of the documents
+    positive, negative  the seed words; by default, general words of praise and of blame
+    n_topics, seed      of the PLSA model in whose space words are compared
+    """
+    require_type("terms", terms, Terms)
     sides = [
         default_seeds(terms, side) if seeds is None else [seeds] if isinstance(seeds, str) else list(seeds)
         for side, seeds in zip(SIDES, (positive, negative), strict=True)

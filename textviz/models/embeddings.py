@@ -6,7 +6,6 @@ that results repeat.
 """
 
 import copy
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -19,6 +18,7 @@ from textviz import progress
 from textviz.arrays import largest, unit_rows
 from textviz.checks import require_memory
 from textviz.errors import TextvizError
+from textviz.ingest.sentences import PARAGRAPH_END
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Span, Terms
 
@@ -30,7 +30,6 @@ METHODS: dict[str, dict[str, Any]] = {
 }
 SHORTEST, LONGEST = 100, 5_000  # words in a paragraph; gensim ignores those past 10,000
 TOP_WORDS = 300  # that make a topic's vector
-_BREAK = re.compile(r"\n\s*\n|[.!?。！？”][ \t\r]*\n")
 _WORDS_A_STEP = 200_000
 
 Paragraphs = list[np.ndarray]  # of one text, as columns of the vocabulary
@@ -43,7 +42,7 @@ def paragraphs(terms: Terms, text: str, spans: Sequence[Span] | None = None) -> 
     known = columns < terms.n_words
     starts, columns = np.array([span.start for span in spans], int)[known], columns[known]
     cuts = [0]
-    for cut in np.searchsorted(starts, [found.end() for found in _BREAK.finditer(text)]).tolist():
+    for cut in np.searchsorted(starts, [found.end() for found in PARAGRAPH_END.finditer(text)]).tolist():
         if cuts[-1] + SHORTEST <= cut <= len(columns) - SHORTEST:
             cuts.append(cut)
     whole = [columns[a:b] for a, b in pairwise([*cuts, len(columns)]) if b > a]
@@ -102,8 +101,10 @@ def _corpus_paragraphs(terms: Terms) -> list[Paragraphs]:
         progress.report(row / len(terms))
         ids = terms.ids(row)
         words = ids[ids < terms.n_words]
-        short = len(words) < 2 * SHORTEST  # too short to cut, so there is no need to place its words
-        docs.append([words][: len(words)] if short else paragraphs(terms, text, terms.spans(row)))
+        if len(words) >= 2 * SHORTEST:  # long enough to cut
+            docs.append(paragraphs(terms, text, terms.spans(row)))
+        else:
+            docs.append([words] if len(words) else [])
     return docs
 
 

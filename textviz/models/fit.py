@@ -3,10 +3,11 @@
 Importing this loads numba.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, replace
+from functools import cached_property, wraps
+from inspect import signature
+from typing import ParamSpec
 
 import numpy as np
 import scipy.sparse as sp
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from textviz import progress
 from textviz.arrays import mixtures
-from textviz.checks import require_memory
+from textviz.checks import require_memory, require_type
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.engine import em, labelled, online
@@ -23,56 +24,128 @@ from textviz.models.engine import nmf as nmf_engine
 from textviz.models.engine.kernel import SparseCounts, State
 from textviz.models.engine.lda import Priors
 from textviz.models.engine.start import Start
-from textviz.models.settings import MOST_TOPICS, TopicSettings
+from textviz.models.settings import MOST_TOPICS, TopicSettings, ignored_notes
 from textviz.models.topic_model import TopicModel, topic_sizes
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 from textviz.wording import Note, note
 
+P = ParamSpec("P")
 _START = 0.35  # the start's part of the progress
 SEED_STRENGTH = 0.02  # a group's words share this part of an average topic's tokens, beside their own counts
 
 
 def fit(terms: Terms, settings: TopicSettings, rows: ArrayLike | None = None) -> TopicModel:
-    """The model that `settings` describe. Options of other methods are ignored.
+    """The topic model that some settings describe.
 
-    With `rows` (row numbers, which may repeat, or a mask), only those documents and their labels shape
-    the topics, and the others are folded in.
+    terms     the Terms of the documents
+    settings  TopicSettings; options of other methods have no effect, and leave a note
+    rows      row numbers, which may repeat, or a mask. Only these documents and their labels shape the
+              topics, and the others are folded in.
     """
-    return next(fit_many(terms, settings, [settings.n_topics], rows))
+    return Fitter(terms, settings, rows).fit(settings.n_topics)
 
 
 def fit_many(
     terms: Terms, settings: TopicSettings, n_topics: Iterable[int], rows: ArrayLike | None = None
 ) -> Iterator[TopicModel]:
     """What `fit` gives for each number of topics in turn, but sooner, as they share their start."""
-
     return map(Fitter(terms, settings, rows).fit, n_topics)
 
 
-def lda(terms: Terms, n_topics: int = 10, **options: Any) -> TopicModel:
-    """Latent Dirichlet allocation. Options: seed, inference, alpha, beta, seed_words."""
-    return fit(terms, TopicSettings("lda", n_topics, **options))
+def _noting_other_options(method: Callable[P, TopicModel]) -> Callable[P, TopicModel]:
+    """Lets a method take the options of the others, so that one call can try several. Each leaves a note."""
+    others = {x.name for x in fields(TopicSettings)} - {"method", *signature(method).parameters}
+
+    @wraps(method)
+    def call(*args: P.args, **keywords: P.kwargs) -> TopicModel:
+        ignored = [name for name in keywords if name in others]
+        for name in ignored:
+            del keywords[name]
+        model = method(*args, **keywords)
+        return replace(model, notes=model.notes + ignored_notes(method.__name__, ignored))
+
+    return call
 
 
-def plsa(terms: Terms, n_topics: int = 10, **options: Any) -> TopicModel:
-    """Probabilistic latent semantic analysis. Options: seed, tempering, normalise, label_start."""
-    return fit(terms, TopicSettings("plsa", n_topics, **options))
+@_noting_other_options
+def lda(
+    terms: Terms,
+    n_topics: int = 10,
+    *,
+    seed: int = 0,
+    inference: str = "fast",
+    alpha: float | None = None,
+    beta: float | None = None,
+    seed_words: Iterable[Iterable[str]] = (),
+) -> TopicModel:
+    """Latent Dirichlet allocation.
+
+    terms        the Terms of the documents
+    n_topics     the number of topics
+    seed         the same seed gives the same topics
+    inference    "fast", "gibbs" (collapsed Gibbs sampling) or "gensim" (online variational Bayes)
+    alpha, beta  the priors of documents and of topics; None learns them
+    seed_words   a list of words for each topic that is to be drawn towards them
+    """
+    return fit(terms, TopicSettings("lda", n_topics, seed, inference, alpha, beta, seed_words))  # type: ignore[arg-type]
 
 
-def labeled_lda(terms: Terms, **options: Any) -> TopicModel:
-    """One topic for each label. Documents without a label are folded in. Options: alpha, beta."""
-    return fit(terms, TopicSettings("labeled_lda", **options))
+@_noting_other_options
+def plsa(
+    terms: Terms,
+    n_topics: int = 10,
+    *,
+    seed: int = 0,
+    tempering: float = 1.0,
+    normalise: bool = False,
+    label_start: bool = False,
+) -> TopicModel:
+    """Probabilistic latent semantic analysis.
+
+    terms        the Terms of the documents
+    n_topics     the number of topics
+    seed         the same seed gives the same topics
+    tempering    the exponent of tempered EM, from 0.5 to 1; lower values smooth the topics
+    normalise    divide the counts by document length and word frequency
+    label_start  each document begins on its labels' topics
+    """
+    settings = TopicSettings("plsa", n_topics, seed)
+    return fit(terms, replace(settings, tempering=tempering, normalise=normalise, label_start=label_start))
 
 
-def nmf(terms: Terms, n_topics: int = 10, **options: Any) -> TopicModel:
-    """Non-negative matrix factorisation of the TF-IDF weights. Option: seed."""
-    return fit(terms, TopicSettings("nmf", n_topics, **options))
+@_noting_other_options
+def labeled_lda(
+    terms: Terms, *, seed: int = 0, alpha: float | None = None, beta: float | None = None
+) -> TopicModel:
+    """Labeled LDA: one topic for each label. Documents without a label are folded in.
+
+    terms        the Terms of documents with labels
+    seed         used only by `topic_quality`, as the fit draws nothing
+    alpha, beta  the priors of documents and of topics; None is 0.1 and 0.01
+    """
+    return fit(terms, TopicSettings("labeled_lda", seed=seed, alpha=alpha, beta=beta))
 
 
-def hdp(terms: Terms, **options: Any) -> TopicModel:
-    """The hierarchical Dirichlet process, which picks its own number of topics. Option: seed."""
-    return fit(terms, TopicSettings("hdp", **options))
+@_noting_other_options
+def nmf(terms: Terms, n_topics: int = 10, *, seed: int = 0) -> TopicModel:
+    """Non-negative matrix factorisation of the TF-IDF weights.
+
+    terms     the Terms of the documents
+    n_topics  the number of topics
+    seed      the same seed gives the same topics
+    """
+    return fit(terms, TopicSettings("nmf", n_topics, seed))
+
+
+@_noting_other_options
+def hdp(terms: Terms, *, seed: int = 0) -> TopicModel:
+    """The hierarchical Dirichlet process, which picks its own number of topics.
+
+    terms  the Terms of the documents
+    seed   the same seed gives the same topics
+    """
+    return fit(terms, TopicSettings("hdp", seed=seed))
 
 
 def warm() -> None:
@@ -85,6 +158,8 @@ class Fitter:
     """Holds what fits with different numbers of topics share."""
 
     def __init__(self, terms: Terms, settings: TopicSettings, rows: ArrayLike | None = None) -> None:
+        require_type("terms", terms, Terms)
+        require_type("settings", settings, TopicSettings)
         self.terms, self.given, self.settings = terms, settings, settings.in_effect()
         self.seeds = seed_columns(terms, self.settings.seed_words)
         if self.seeds and self.settings.inference == "gensim":
@@ -96,14 +171,15 @@ class Fitter:
         if not len(self.rows):
             raise TextvizError("models.no_words")
         self.names: list[str] = []
-        self.notes: list[Note] = []
+        self.notes = list(ignored_notes(settings.method, settings.ignored))
         if self.settings.method == "labeled_lda" or self.settings.label_start:
             names, members, notes = label_matrix(terms.corpus, self.rows)
             self.labels = members.T.tocsr()
         if self.settings.method == "labeled_lda":
             known = np.diff(self.labels.indptr) > 0
             self.rows, self.labels = self.rows[known], self.labels[known]
-            self.names, self.notes = names, notes
+            self.names = names
+            self.notes += notes
 
     @cached_property
     def docs(self) -> SparseCounts:
@@ -124,8 +200,8 @@ class Fitter:
             values = {"documents": len(self.rows), "words": self.terms.n_words, "most": MOST_TOPICS}
             notes = [note("models.capped", asked=int(asked), topics=k, **values)]
         tables = (16 * len(self.terms) + 24 * self.terms.n_words) * (k + 32)
-        cells = (36 if self.settings.method == "nmf" else 24) * self.terms.counts.nnz
-        require_memory(cells + tables, "models.too_large")
+        counts = (36 if self.settings.method == "nmf" else 24) * self.terms.counts.nnz
+        require_memory(counts + tables, "models.too_large")
         return k, notes
 
     def priors(self, k: int) -> Priors:
@@ -151,7 +227,7 @@ class Fitter:
             alpha[order],
             history,
             given_names=names,
-            notes=(*self.notes, *notes),
+            notes=(*self.notes, *notes, *_no_answers(self.terms)),
         )
 
     def _all_documents(self, state: State, topic_term: np.ndarray) -> np.ndarray:
@@ -187,6 +263,12 @@ class Fitter:
             if chosen.method == "plsa":
                 return (em.normalised_plsa if chosen.normalise else em.plsa)(docs, start, chosen.tempering)
             return lda_engine.lda(docs, start, priors)
+
+
+def _no_answers(terms: Terms) -> list[Note]:
+    """Counts the documents that have no topic because they say nothing."""
+    n = 0 if terms.filled.all() else int(terms.corpus.no_answer[~terms.filled].sum())
+    return [note("models.no_answers", n=n, documents=len(terms))] if n else []
 
 
 def seed_columns(terms: Terms, groups: tuple[tuple[str, ...], ...]) -> list[list[int]]:

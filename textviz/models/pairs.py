@@ -6,6 +6,7 @@ Zhang Zhiyuan and Huo Weigang 2017, doi:10.13306/j.1672-3813.2017.01.008.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,9 @@ from numpy.typing import ArrayLike
 
 from textviz import progress
 from textviz.arrays import largest
-from textviz.checks import require_memory, require_whole
+from textviz.checks import require_memory, require_type, require_whole
 from textviz.errors import TextvizError
-from textviz.models.settings import WINDOW
+from textviz.models.settings import WINDOW, ignored_notes
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -33,29 +34,46 @@ _NEIGHBOURS = 1_000_000  # looked at in one part
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PairModel(Summarised):
+    """Each label's words and word pairs, from `pl_lda`. A label is given by its place in `names`.
+
+    terms          the Terms that were fitted
+    window         how far on either side a word finds its partners
+    names          the labels, largest first; or, from a topic model, its topics' numbers from "1"
+    from_topics    whether label k is topic k of a topic model
+    members        (labels, documents): 1 where the document has the label
+    label_word     (labels, vocabulary): Labeled LDA's p(word | label)
+    label_pair     (labels, pairs): p(pair | label); dropped pairs hold what a row lacks of 1
+    pairs          (pairs, 2): places in the vocabulary, the smaller first
+    n_pair_kinds   the size of the pair vocabulary, with the pairs too rare to be kept
+    n_pair_tokens  how many pairs were counted
+    notes          what the user should know about the fit
+    """
+
     terms: Terms
     window: int
-    names: list[str]  # the labels, largest first; or, from a topic model, its topics' numbers from "1"
-    from_topics: bool  # whether label k is topic k of the topic model
-    members: sp.csr_matrix  # (labels, documents): 1 where the document has the label
-    label_word: sp.csr_matrix  # (labels, vocabulary): Labeled LDA's p(word | label)
-    label_pair: sp.csr_matrix  # (labels, pairs): p(pair | label); dropped pairs hold what a row lacks of 1
-    pairs: np.ndarray  # (pairs, 2): places in the vocabulary, the smaller first
-    n_pair_kinds: int  # the size of the pair vocabulary, with the pairs too rare to be kept
+    names: list[str]
+    from_topics: bool
+    members: sp.csr_matrix
+    label_word: sp.csr_matrix
+    label_pair: sp.csr_matrix
+    pairs: np.ndarray
+    n_pair_kinds: int
     n_pair_tokens: int
     notes: tuple[Note, ...] = ()
 
     def documents(self, label: int) -> np.ndarray:
-        """The rows of the label's documents."""
+        """The rows of the documents of `label`."""
         return self.members[label].indices
 
     def top_words(self, label: int, n: int = 20) -> pd.DataFrame:
-        """Columns: word, probability."""
+        """word and probability, for the `n` likeliest words of `label`."""
+        self._require(label)
         words, chances = _leading(self.label_word[label], n)
         return pd.DataFrame({"word": self._words(words), "probability": chances})
 
     def top_pairs(self, label: int, n: int = 100) -> pd.DataFrame:
-        """Columns: word_a, word_b, probability."""
+        """word_a, word_b and probability, for the `n` likeliest pairs of `label`."""
+        self._require(label)
         pairs, chances = _leading(self.label_pair[label], n)
         a, b = map(self._words, self.pairs[pairs].T)
         return pd.DataFrame({"word_a": a, "word_b": b, "probability": chances})
@@ -65,6 +83,10 @@ class PairModel(Summarised):
         tops = [self.top_pairs(label, 5) for label in range(min(len(self.names), 20))]
         pairs = [", ".join(top["word_a"] + "-" + top["word_b"]) for top in tops]
         return line, pd.DataFrame({"label": self.names[:20], "pairs": pairs})
+
+    def _require(self, label: int) -> None:
+        if not isinstance(label, Integral) or not -len(self.names) <= label < len(self.names):
+            raise TextvizError("models.no_such_label", label=repr(label), last=len(self.names) - 1)
 
     def _words(self, ids: np.ndarray) -> pd.Series:
         return pd.Series([self.terms.lexicon[i] for i in ids], dtype=str)
@@ -78,14 +100,18 @@ def _leading(row: sp.csr_matrix, n: int) -> tuple[np.ndarray, np.ndarray]:
 def pl_lda(
     terms: Terms, window: int = WINDOW, *, model: TopicModel | None = None, min_label_size: int = 1
 ) -> PairModel:
-    """Each label's words and word pairs; `window` is how far on either side a word finds its partners.
+    """PL-LDA: each label's words and word pairs.
 
-    With `model`, each document's leading topics act as its labels. A corpus without labels takes them
-    from the default topic model. Labels of fewer than `min_label_size` documents are left out.
+    terms           the Terms of the documents
+    window          how far on either side a word finds its partners, from 1 to 50
+    model           a TopicModel, whose leading topics then act as each document's labels. A corpus without
+                    labels takes them from the default topic model.
+    min_label_size  labels of fewer documents are left out
     """
     from textviz.models.engine.labelled import doc_lengths, share_among_labels  # loads numba
     from textviz.models.fit import lda
 
+    require_type("terms", terms, Terms)
     require_whole("window", window, 1, LONGEST_WINDOW)
     require_whole("min_label_size", min_label_size, 0)
     if not terms.counts.nnz:
@@ -96,7 +122,7 @@ def pl_lda(
     names, members, notes = _labels(terms, model, min_label_size)
     groups, labels = _groups(members)
     n_labels = np.diff(labels.indptr)
-    mixed = n_labels[groups] * (groups >= 0) > 1
+    mixed = (groups >= 0) & (n_labels[groups] > 1)
     pair_bytes = window * (3 * len(terms.token_ids) + 26 * terms.lengths[mixed].sum())
     require_memory(8 * (len(names) + 16) * mixed.sum() + pair_bytes, "models.too_many_pairs")
     least = np.where(labels @ (members @ terms.lengths < SMALL_LABEL), 1, RARE)
@@ -124,19 +150,9 @@ def pl_lda(
         label_word = chances((pooling @ terms.counts).T.tocsr(), pooling @ terms.lengths)
     with progress.part(0.5, 1):
         label_pair = chances(found.counts, found.lengths)
+    tables = members, label_word, label_pair, found.pairs
     sizes = found.n_kinds, int(found.lengths.sum())
-    return PairModel(
-        terms,
-        window,
-        names,
-        model is not None,
-        members,
-        label_word,
-        label_pair,
-        found.pairs,
-        *sizes,
-        tuple(notes),
-    )
+    return PairModel(terms, window, names, model is not None, *tables, *sizes, tuple(notes))
 
 
 def _groups(members: sp.csr_matrix) -> tuple[np.ndarray, sp.csr_matrix]:
@@ -157,14 +173,13 @@ def _labels(
     from textviz.models.fit import label_matrix, membership
 
     if model is not None:
+        require_type("model", model, TopicModel)
         if len(model.doc_topic) != len(terms):
             raise TextvizError("models.other_corpus", model=len(model.doc_topic), terms=len(terms))
         leads = (model.doc_topic >= LEADING_SHARE) | (model.leading[:, None] == np.arange(model.n_topics))
-        return (
-            [str(k + 1) for k in range(model.n_topics)],
-            membership(map(np.flatnonzero, leads.T), len(terms)),
-            [],
-        )
+        members = membership(map(np.flatnonzero, leads.T), len(terms))
+        notes = list(ignored_notes("pl_lda(model=...)", ["min_label_size"] if least > 1 else []))
+        return [str(k + 1) for k in range(model.n_topics)], members, notes
     names, members, notes = label_matrix(terms.corpus, np.arange(len(terms)), least)
     if left_out := int((members.getnnz(0) == 0).sum()):
         notes.append(note("models.unlabelled", documents=left_out))

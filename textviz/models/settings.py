@@ -1,13 +1,18 @@
 """What the user chooses about a topic model."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import chain
+from typing import Any
 
-from textviz.checks import require_among, require_whole, require_within
+from textviz.checks import as_tuples, require_among, require_type, require_whole, require_within
+from textviz.wording import Note, note
 
 METHODS = ("lda", "plsa", "labeled_lda", "nmf", "hdp")
 INFERENCES = ("fast", "gibbs", "gensim")
 MOST_TOPICS, LAST_SEED = 1000, 2**32 - 1
 WINDOW, N_WORDS, N_PAIRS = 5, 20, 100  # PL-LDA's window and the size of its networks, as in its paper
+IGNORED = "models.ignored"  # the key of the note on options that have no effect
 _OPTIONS = {
     "lda": ("n_topics", "inference", "alpha", "beta", "seed_words"),
     "plsa": ("n_topics", "tempering", "normalise", "label_start"),
@@ -17,25 +22,62 @@ _OPTIONS = {
 }
 
 
+def ignored_notes(method: str, options: Sequence[str]) -> tuple[Note, ...]:
+    """Says that `options`, if there are any, have no effect under `method`."""
+    return (note(IGNORED, method=method, options=", ".join(options)),) if options else ()
+
+
+def page_notes(notes: Iterable[Note]) -> list[Note]:
+    """The notes to show on a page, which keeps the options of other methods for when they are chosen."""
+    return [x for x in notes if x.key != IGNORED]
+
+
+def _as_group(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
 @dataclass(frozen=True)
 class TopicSettings:
-    method: str = "lda"  # one of METHODS
+    """Which topic model to fit, and how. An option of another method has no effect, and leaves a note.
+
+    method       "lda", "plsa", "labeled_lda", "nmf" or "hdp"
+    n_topics     the number of topics; Labeled LDA and HDP set their own
+    seed         the same seed gives the same topics
+    inference    for LDA: "fast", "gibbs" or "gensim"
+    alpha, beta  for LDA and Labeled LDA: the priors of documents and of topics; None leaves them to the model
+    seed_words   for LDA: a list of words for each seeded topic
+    tempering    for PLSA: the exponent of tempered EM, from 0.5 to 1
+    normalise    for PLSA: divide the counts by document length and word frequency
+    label_start  for PLSA: each document begins on its labels' topics
+    """
+
+    method: str = "lda"
     n_topics: int = 10
     seed: int = 0
-    inference: str = "fast"  # for LDA: one of INFERENCES
-    alpha: float | None = None  # None: learned
+    inference: str = "fast"
+    alpha: float | None = None
     beta: float | None = None
-    seed_words: tuple[tuple[str, ...], ...] = ()  # one group of words for each seeded topic
-    tempering: float = 1.0  # for PLSA: the exponent of tempered EM
-    normalise: bool = False  # for PLSA: divide counts by document length and word frequency
-    label_start: bool = False  # for PLSA: each document begins on its labels' topics
+    seed_words: tuple[tuple[str, ...], ...] = ()
+    tempering: float = 1.0
+    normalise: bool = False
+    label_start: bool = False
 
     def __post_init__(self) -> None:
-        """Takes seed words as lists too, and a lone word for a group of one."""
-        groups = [self.seed_words] if isinstance(self.seed_words, str) else self.seed_words or ()
-        object.__setattr__(
-            self, "seed_words", tuple((x,) if isinstance(x, str) else tuple(x) for x in groups)
-        )
+        """Takes seed words as lists too, a lone word for a group of one, and NumPy's numbers for Python's."""
+        given = () if self.seed_words is None else self.seed_words
+        given = as_tuples(given.values() if isinstance(given, Mapping) else given)
+        groups = tuple(map(_as_group, _as_group(given)))
+        for word in chain.from_iterable(groups):
+            require_type("seed_words", word, str)
+        object.__setattr__(self, "seed_words", groups)
+        for name in ("n_topics", "seed", "alpha", "beta", "tempering", "normalise", "label_start"):
+            object.__setattr__(self, name, as_tuples(getattr(self, name)))
+
+    @property
+    def ignored(self) -> list[str]:
+        """The options that are set, but belong to other methods."""
+        own = ("method", "seed", *_OPTIONS[self.method])
+        return [x.name for x in fields(self) if x.name not in own and getattr(self, x.name) != x.default]
 
     def in_effect(self) -> "TopicSettings":
         """These settings, with the options of other methods at their defaults. Refuses impossible ones."""

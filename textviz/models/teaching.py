@@ -16,6 +16,8 @@ from textviz.text.terms import Terms
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """A model after one step of its fit."""
+
     topic_term: np.ndarray  # (topics, vocabulary); topics keep their places from step to step
     doc_topic: np.ndarray  # (documents, topics)
     likelihood: float  # the log-likelihood per token
@@ -23,10 +25,15 @@ class Step:
 
 
 def steps(terms: Terms, settings: TopicSettings, n_steps: int) -> list[Step]:
-    """The start and `n_steps` steps: passes of EM for "plsa", sweeps of the Gibbs sampler for "lda"."""
+    """The random start of a fit, and the model after each step.
+
+    terms     the Terms of a few documents
+    settings  TopicSettings: a step is a pass of EM for "plsa", and a sweep of the Gibbs sampler for "lda"
+    n_steps   the number of steps
+    """
+    fitter, rng = Fitter(terms, settings), np.random.default_rng(settings.seed)
     require_among("method", settings.method, ("plsa", "lda"))
     require_whole("n_steps", n_steps, 0, 10_000)
-    fitter, rng = Fitter(terms, settings), np.random.default_rng(settings.seed)
     docs, k = fitter.docs, fitter.size(settings.n_topics)[0]
     require_memory(n_steps * (8 * k * sum(terms.counts.shape) + 4 * len(terms.token_ids)), "models.too_large")
 

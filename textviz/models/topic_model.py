@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import scipy.sparse as sp
 
 from textviz import han
 from textviz.arrays import largest, mixtures, unit_rows
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.models.settings import TopicSettings
 from textviz.summary import Summarised
@@ -29,25 +31,51 @@ _DICE, _USES = 0.35, 4  # the least that make a phrase
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TopicModel(Summarised):
-    """Topics are ordered largest first."""
+    """The topics of some documents, largest first. Topics and documents count from 0.
+
+    terms        the Terms that were fitted
+    settings     the TopicSettings that made it
+    topic_term   (topics, vocabulary); rows sum to 1
+    doc_topic    (documents, topics); rows sum to 1, or are all zero for a document without words
+    alpha        (topics,): the prior with which new text is folded in
+    history      the log-likelihood per token after each pass
+    given_names  labels or the user's names; "" where the name is automatic
+    hidden       the topics that tables and figures leave out
+    notes        what the user should know about the fit
+    parts        once topics have been merged: for each topic, the fitted topics that it is made of
+    """
 
     terms: Terms
     settings: TopicSettings
-    topic_term: np.ndarray  # (topics, vocabulary); rows sum to 1
-    doc_topic: np.ndarray  # (documents, topics); rows sum to 1, or are all zero for an empty document
-    alpha: np.ndarray  # (topics,): the prior with which new text is folded in
-    history: np.ndarray  # the log-likelihood per token after each pass
-    given_names: tuple[str, ...] = ()  # labels or the user's names; "" where the name is automatic
+    topic_term: np.ndarray
+    doc_topic: np.ndarray
+    alpha: np.ndarray
+    history: np.ndarray
+    given_names: tuple[str, ...] = ()
     hidden: tuple[int, ...] = ()
     notes: tuple[Note, ...] = ()
+    parts: tuple[tuple[int, ...], ...] = ()
 
     @property
     def n_topics(self) -> int:
+        """The number of topics, with the hidden ones."""
         return len(self.topic_term)
 
     @property
     def shown(self) -> list[int]:
+        """The topics that are not hidden."""
         return [topic for topic in range(self.n_topics) if topic not in self.hidden]
+
+    def parts_of(self, topic: int) -> tuple[int, ...]:
+        """The fitted topics that `topic` is made of: one, unless it is a merge."""
+        return self.parts[topic] if self.parts else (topic,)
+
+    def checked(self, topics: int | Iterable[int]) -> list[int]:
+        """`topics`, one or several, as a list. Refuses any that the model lacks."""
+        chosen = list(topics) if isinstance(topics, Iterable) else [topics]
+        if not chosen or not all(isinstance(x, Integral) and 0 <= x < self.n_topics for x in chosen):
+            raise TextvizError("topics.no_such_topic", last=self.n_topics - 1)
+        return [int(topic) for topic in chosen]
 
     @cached_property
     def shares(self) -> np.ndarray:
@@ -66,7 +94,10 @@ class TopicModel(Summarised):
         return unit_rows(self.topic_term.T * self.shares)
 
     def top_words(self, topic: int, n: int = 10, *, relevance: float = 1.0) -> list[str]:
-        """Ranked by relevance (Sievert and Shirley 2014): 1 is by probability, 0 by lift. At most `n`."""
+        """At most `n` words of `topic`, ranked by `relevance` (Sievert and Shirley 2014).
+
+        A relevance of 1 ranks them by probability, and one of 0 by lift.
+        """
         chance = np.maximum(self.topic_term[topic], 1e-30)
         score = np.log(chance) - (1 - relevance) * self._log_word_shares
         best = largest(score, n)
@@ -74,11 +105,17 @@ class TopicModel(Summarised):
         return [self.terms.vocabulary[i] for i in (best[used] if used.any() else best)]
 
     @cached_property
+    def word_shares(self) -> np.ndarray:
+        """(vocabulary,): each word's probability under all topics together."""
+        return np.maximum(np.einsum("k,kw->w", self.shares, self.topic_term), 1e-30)
+
+    @cached_property
     def _log_word_shares(self) -> np.ndarray:
-        return np.log(np.maximum(np.einsum("k,kw->w", self.shares, self.topic_term), 1e-30))
+        return np.log(self.word_shares)
 
     @cached_property
     def names(self) -> list[str]:
+        """Each topic's name: the one that it was given, or an automatic one."""
         return name_topics(self)
 
     @property
@@ -86,12 +123,22 @@ class TopicModel(Summarised):
         """Each topic's number and name, as every view and export shows them."""
         return [f"{topic + 1}. {name}" for topic, name in enumerate(self.names)]
 
+    def titled(self, table: pd.DataFrame, column: str = "topic") -> pd.DataFrame:
+        """`table` with the titles of the topics in `column` beside it, as COLUMN_title; "" for -1."""
+        table, titles = table.copy(deep=False), np.array([*self.titles, ""], object)
+        table.insert(list(table).index(column) + 1, f"{column}_title", titles[table[column].to_numpy(int)])
+        return table
+
     def transform(self, texts: str | Iterable[str]) -> np.ndarray:
-        """(texts, topics): the topic weights of new text; all zero where it has no known word."""
-        return self.fold_in(self.terms.count([texts] if isinstance(texts, str) else list(texts)))
+        """(texts, topics): the topic weights of new `texts`; all zero for one that has no known word."""
+        require_type("texts", texts, str, Iterable)
+        texts = [texts] if isinstance(texts, str) else list(texts)
+        for text in texts:
+            require_type("texts", text, str)
+        return self.fold_in(self.terms.count(texts))
 
     def fold_in(self, counts: sp.csr_matrix) -> np.ndarray:
-        """As `transform`, for counts whose columns follow the vocabulary or the lexicon."""
+        """As `transform`, for `counts` whose columns follow the vocabulary or the lexicon."""
         from textviz.models.engine.em import fold_in
 
         counts = sp.csr_matrix(counts)

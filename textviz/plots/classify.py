@@ -34,9 +34,8 @@ def confusion_figure(confusion: pd.DataFrame, chosen: int | None = None) -> go.F
     x, y = (cells[side].map(place).to_numpy(int) for side in ("predicted", "given"))
     shades = np.zeros((len(names), len(names)))
     shares = cells["documents"] / cells["given"].map(tested)
-    shades[y, x] = np.where(
-        x == y, np.sqrt(shares), -np.cbrt(shares)
-    )  # mistakes are few, and must still show
+    # Mistakes are few, and must still show.
+    shades[y, x] = np.where(x == y, np.sqrt(shares), -np.cbrt(shares))
     hover = [
         f"{plain(label_name(given), 80)} → {plain(label_name(predicted), 80)}: {n:,}"
         for given, predicted, n in cells.itertuples(index=False)
@@ -142,5 +141,5 @@ def distance_figure(table: pd.DataFrame, method: str) -> go.Figure:
             "anchor": "y",
             "automargin": True,
         },
-        yaxis={**row_axis(table["topic"].tolist(), 44), "showgrid": True},
+        yaxis={**row_axis(table["topic_title"].tolist(), 44), "showgrid": True},
     )

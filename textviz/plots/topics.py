@@ -55,6 +55,11 @@ def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:
     )
 
 
+def marked_titles(model: TopicModel) -> list[str]:
+    """The topics' titles, with those of hidden topics marked as such."""
+    return [say("topics.hidden", topic=x) if k in model.hidden else x for k, x in enumerate(model.titles)]
+
+
 def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float] | np.ndarray) -> go.Figure:
     """Points carry [topic]."""
     bars = go.Bar(
@@ -69,13 +74,13 @@ def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float]
         hoverinfo="none",
         unselected=UNDIMMED,
     )
-    titles = model.titles
+    titles = marked_titles(model)
     return figure(
         bars,
         height=40 + 32 * len(topics),
         barcornerradius=3,
         margin={"t": 4, "r": 44},
-        xaxis={"visible": False, "fixedrange": True},
+        xaxis={"visible": False, "fixedrange": True, "range": [0, 1]},
         yaxis=row_axis([titles[topic] for topic in topics]),
     )
 

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz import han
-from textviz.analysis.overview import usual_span
+from textviz.analysis.topics.trends import steady_periods
 from textviz.arrays import largest
 from textviz.models.topic_model import TopicModel
 from textviz.plots.lettering import footnote, headings, row_axis, shortened
@@ -20,13 +20,9 @@ _MOST_TOPICS = 50  # in a heat map
 def trend_lines(model: TopicModel, table: pd.DataFrame, topics: Sequence[int] | None = None) -> go.Figure:
     """`table` is from `trends`. Points carry [topic, the period's first day]."""
     lines, titles = [], shortened(model.titles, 44)
-    times, sizes = table["period"].to_numpy().astype("datetime64[D]").astype(float), table["documents"]
-    one = (table["topic"] == table["topic"].iloc[0]).to_numpy()
-    first, last = usual_span(np.repeat(times[one], sizes[one]))
-    # At either end, a period of a few documents would look like a steep rise or fall.
-    full = times[(first <= times) & (times <= last) & (sizes >= sizes.median() / 10).to_numpy()]
-    drawn = (full.min() <= times) & (times <= full.max())
-    strays = sizes[one & ~drawn].sum()
+    periods = table.drop_duplicates("period")
+    steady = steady_periods(periods["period"], periods["documents"])
+    drawn, strays = table["period"].isin(periods["period"][steady]), periods["documents"][~steady].sum()
     for place, topic in enumerate(model.shown if topics is None else topics):
         rows = table[drawn & (table["topic"] == topic)]
         days = rows["period"].to_numpy().astype("datetime64[D]").astype(str).tolist()

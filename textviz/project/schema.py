@@ -50,9 +50,9 @@ KEYS = {
     "Boilerplate": "keys kinds documents rows certain",
     # Topics
     "TopicSettings": "method n_topics seed inference alpha beta seed_words tempering normalise label_start",
-    "TopicModel": "terms settings topic_term doc_topic alpha history given_names hidden notes",
+    "TopicModel": "terms settings topic_term doc_topic alpha history given_names hidden notes parts",
     "TopicEdit": "action anchors name",
-    "Anchor": "words weights place",
+    "Anchor": "words weights place n_parts n_topics",
     # Other settings
     "TableSettings": "relevance period every group_by",
     "SweepSettings": "first last step",

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show
 from pages.views.classify import choices
 from textviz.analysis.classify.features import topic_distances, train_vectors_for
+from textviz.export.tables import as_shown
 from textviz.fingerprint import fingerprint
 from textviz.plots.classify import distance_figure
 from textviz.text.terms import Terms
@@ -34,6 +35,6 @@ def draw(terms: Terms) -> None:
         shown = table if len(table) <= SHOWN_TOPICS else table[table.index.isin(telling)]
         method = say(f"topics.method_{model.settings.method}")
         show.figure(distance_figure(shown, method), say("classify.view_distances"))
-        show.table(table, say("classify.view_distances"))
+        show.table(as_shown(table), say("classify.view_distances"))
     with right:
         reader.document(row, key="distances")

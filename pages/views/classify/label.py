@@ -12,14 +12,15 @@ from textviz.plots.classify import effect_figure, label_name
 from textviz.text.terms import Terms
 from textviz.wording import say
 
-SHOWN_ROWS, OPENING = 1000, 160
+LONG_LIST = 1000
 
 
 def draw(terms: Terms) -> None:
     corpus = terms.corpus
     unlabelled = not all(corpus.labels) and not choices.in_use().learn_none
     with choices.row():
-        source = controls.segmented("classify.source", ["unlabelled"] * unlabelled + ["paste", "file"])
+        sources = ["unlabelled", "paste", "file"] if unlabelled else ["paste", "file"]
+        source = controls.segmented("classify.source", sources)
         choices.kind()
         choices.classifier()
         choices.the_rest(corpus, tests=False)
@@ -41,9 +42,11 @@ def draw(terms: Terms) -> None:
 def _pasted() -> Corpus | None:
     text = controls.text("classify.pasted", area=True, height=130, placeholder=say("classify.pasted_hint"))
     with choices.row():
-        st.button(say("classify.go"), type="primary")  # a click leaves the box, which sends its text
+        asked = st.button(say("classify.go"), type="primary")  # a click leaves the box, which sends its text
         pieces = text.splitlines() if controls.toggle("classify.by_line") else [text]
     texts = [piece for piece in pieces if piece.strip()]
+    if asked and not texts:
+        show.text(say("topics.no_text"), "problem")
     return Corpus.from_texts(texts) if texts else None
 
 
@@ -61,17 +64,16 @@ def _uploaded() -> Corpus | None:
 
 
 def _table(table: pd.DataFrame, labeller: Labeller) -> pd.Series:
-    """Shows the predictions, the least certain first if there are too many; returns the one picked."""
+    """Shows the predictions, and returns the one picked. A long list has the least certain first."""
     show.text(labeller.summary()[0], "caption")
     if n_blank := int(table["margin"].isna().sum()):
         show.text(say("classify.blank", n=n_blank), "note")
-    rows = table
-    if len(table) > SHOWN_ROWS:
-        rows = table.nsmallest(SHOWN_ROWS, "margin")
-        show.text(say("classify.least_certain", n=SHOWN_ROWS, total=len(table)), "caption")
-    shown = rows[["id", "predicted", "margin"]].assign(text=[text[:OPENING] for text in rows["text"]])
+    if len(table) > LONG_LIST:
+        table = table.sort_values("margin", kind="stable")
+        show.text(say("classify.least_certain"), "caption")
+    shown = table[["id", "predicted", "margin", "text"]]
     place = show.table(shown, say("classify.labelled"), select=True, quotes=True, whole=lambda: table)
-    return rows.iloc[place or 0]
+    return table.iloc[place or 0]
 
 
 def _reasons(labeller: Labeller, picked: pd.Series) -> None:

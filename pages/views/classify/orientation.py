@@ -8,7 +8,7 @@ from pages.parts import controls, jobs, reader, show, state
 from pages.views.classify import choices
 from textviz.analysis.orientation import SIDES, Orientation, default_seeds
 from textviz.analysis.passages import best_passage
-from textviz.export.tables import csv_bytes, worded
+from textviz.export.tables import as_shown, csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.classify import signed_bars
 from textviz.plots.theme import colour
@@ -30,9 +30,8 @@ def draw(terms: Terms) -> None:
             )
         with st.popover(say("classify.more"), icon=":material/tune:"):
             controls.number("classify.space", field="orientation.n_topics", step=10)
-            least = controls.number(
-                "classify.least", 1, 100_000, int(np.clip(len(terms) // 500, 1, 50)) + (len(terms) > 50)
-            )
+            usual = int(np.clip(len(terms) // 500, 1, 50)) + 1 if len(terms) > 50 else 1
+            least = controls.number("classify.least", 1, 100_000, usual)
             st.button(say("classify.reset"), on_click=_reset, icon=":material/restart_alt:")
     scored = jobs.result("word_orientation")
     show.notes(scored.notes)
@@ -86,6 +85,6 @@ def _topics(scored: Orientation) -> None:
     left, right = st.columns([11, 9], gap="medium")
     with left:
         axis = say("classify.orientation_axis")
-        show.figure(signed_bars(table["topic"].tolist(), table["score"].tolist(), axis, colours), title)
+        show.figure(signed_bars(table["topic_title"].tolist(), table["score"].tolist(), axis, colours), title)
     with right:
-        show.table(table, title)
+        show.table(as_shown(table), title)

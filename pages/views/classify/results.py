@@ -12,6 +12,7 @@ from textviz.analysis.classify.labeller import NONE, Labeller
 from textviz.analysis.passages import Passage, best_passage
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
+from textviz.models.settings import page_notes
 from textviz.plots.classify import MOST_LABELS, confusion_figure, label_name
 from textviz.text.terms import Terms
 from textviz.wording import say
@@ -31,7 +32,7 @@ def draw(terms: Terms) -> None:
     with st.container(gap=None):
         show.text(say("classify.scores", micro=result.micro_f1, macro=result.macro_f1), "heading")
         show.text(f"{choices.statement(result)} {say('classify.baseline', f1=result.baseline)}", "caption")
-    show.notes(result.notes)
+    show.notes(page_notes(result.notes))
     _confusion(result)
     show.text(say("classify.by_label"), "heading")
     bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue")

@@ -19,12 +19,11 @@ def draw(chosen: NetworkSettings) -> None:
     with left, st.container(horizontal=True, vertical_alignment="bottom"):
         first = settings.pick(pairs, names)
         others = {place: name for place, name in names.items() if place != first}
-        second = settings.pick(pairs, others, "network.other", next(iter(others)))
+        key = "network.other_topic" if pairs.from_topics else "network.other"
+        second = settings.pick(pairs, others, key, next(iter(others)))
         n_pairs = controls.number("network.n_compared", 5, 150, 40, step=5, width=140)
-    network, pick = (
-        compare(pairs, first, second, n_pairs=n_pairs),
-        evidence.Pick(pairs.terms, chosen, names[first], names[second]),
-    )
+    network = compare(pairs, first, second, n_pairs=n_pairs)
+    pick = evidence.Pick(pairs.terms, chosen, names[first], names[second])
     title, edges = f"{names[first]} | {names[second]}", network.edges
     sizes = {side: int((edges["side"] == side).sum()) for side in SIDES}
     with right:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import controls, jobs, show
+from pages.views.topics.evidence import follow_merges
 from textviz.errors import TextvizError
 from textviz.models.pairs import PairModel
 from textviz.project.settings import NetworkSettings
@@ -16,6 +17,8 @@ def fit() -> tuple[PairModel, dict[int, str]]:
     """The pair model, and the title of each label or topic to show."""
     if not (names := jobs.result("network_titles")):
         raise TextvizError("network.all_hidden")
+    if jobs.result("network_in_use").by_topic:
+        follow_merges(jobs.model())
     return jobs.result("pairs"), names
 
 

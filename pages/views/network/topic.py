@@ -34,10 +34,8 @@ def draw(chosen: NetworkSettings) -> None:
         pick = evidence.Pick("topic", pairs.terms, chosen, names[label])
         network = topic_network(pairs, label, n_words=chosen.n_words, n_pairs=chosen.n_pairs)
         slot = st.container(width=170)
-        focus, by_facet = (
-            controls.toggle("network.focus"),
-            controls.toggle("network.facets", field="network.facets"),
-        )
+        focus = controls.toggle("network.focus")
+        by_facet = controls.toggle("network.facets", field="network.facets")
     word = pick.word
     if focus and not word and network.words:
         word = network.words[0]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,10 +10,10 @@ from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import evidence, rows
 from pages.views.topics.settings import COUNT_THEMSELVES
 from textviz.analysis.topics.compare import compare, end_rows, side_words
-from textviz.export.tables import csv_bytes, worded
+from textviz.export.tables import as_shown, csv_bytes, worded
 from textviz.models.fit import fit
 from textviz.models.lsi import LsiSpace, lsi
-from textviz.models.settings import LAST_SEED, METHODS, MOST_TOPICS
+from textviz.models.settings import LAST_SEED, METHODS, MOST_TOPICS, page_notes
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
@@ -37,7 +36,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         other = jobs.run(lsi, model.terms, k)
     else:
         other = jobs.run(fit, model.terms, replace(now, method=method, n_topics=k, seed=seed))
-    show.notes(other.notes)
+    show.notes(note for note in page_notes(other.notes) if note not in model.notes)
     table = jobs.run(compare, model, other)
     pairs = list(table.itertuples())
     place = state.option("topics.pair", 0)
@@ -47,7 +46,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     listed = [(x.first, _row(model, other, x.first, x.second, x.sign, x.similarity)) for x in pairs]
     rows.pick("pair-list", title, listed, place, lambda picked: state.set_option("topics.pair", picked))
     with show.actions():
-        show.download("CSV", f"{title}.csv", lambda: csv_bytes(_numbered(table)))
+        show.download("CSV", f"{title}.csv", lambda: csv_bytes(worded(as_shown(table))))
     chosen = pairs[place]
     left, right = st.columns(2, gap="medium")
     with left:
@@ -58,10 +57,6 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
 
 def _method_name(method: str) -> str:
     return say(f"topics.method_{method}")
-
-
-def _numbered(table: pd.DataFrame) -> pd.DataFrame:
-    return worded(table.assign(**{x: (table[x] + 1).where(table[x] >= 0) for x in ("first", "second")}))
 
 
 def _name(side: TopicModel | LsiSpace, topic: int, sign: int) -> str:

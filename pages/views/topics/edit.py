@@ -1,50 +1,86 @@
-"""Renames, merges and hides topics. The page's Undo takes each back."""
+"""Renames, merges and hides topics, and lists these edits so that each can be taken back."""
 
-import numpy as np
+from typing import Any
+
 import streamlit as st
 
-from pages.parts import controls, show, state
+from pages.parts import controls, jobs, show, state
 from pages.views.topics import evidence
 from textviz.fingerprint import fingerprint
-from textviz.models.steering import TopicEdit, unmatched
+from textviz.models.steering import TopicEdit, dependents, edited_parts, take_back
 from textviz.models.topic_model import TopicModel
+from textviz.project.project import Project
 from textviz.wording import say
 
 
 def _add(model: TopicModel, action: str, topics: int | list[int], name: str = "") -> None:
-    state.change(edits=(*state.project().edits, TopicEdit.of(model, action, topics, name)))
+    edit = TopicEdit.of(model, action, topics, name)
+    state.workspace().change(lambda project: {"edits": (*project.edits, edit)})
 
 
-def _forget_unmatched() -> None:
+def _take_back(edit: TopicEdit, has_dependents: bool) -> None:
+    def without(project: Project) -> dict[str, Any]:
+        place = next((place for place, other in enumerate(project.edits) if other is edit), None)
+        if place is None:  # another tab has taken it back
+            return {}
+        return {"edits": take_back(project.result("fitted"), project.edits, place)}
+
+    state.workspace().change(without)
+    show.announce("topics.taken_back_with" if has_dependents else "topics.taken_back")
+
+
+def _described(edit: TopicEdit) -> str:
+    action = "unname" if edit.action == "rename" and not edit.name else edit.action
+    return say(f"topics.did_{action}", name=edit.name, words=edit.topic_words)
+
+
+def _edit_list(key: str) -> None:
+    """The latest first."""
     project = state.project()
-    missed = unmatched(project.result("fitted"), project.edits)
-    state.change(edits=tuple(edit for edit in project.edits if not any(edit is x for x in missed)))
+    edits, parts = project.edits, jobs.run(edited_parts, project.result("fitted"), project.edits)
+    show.text(say("topics.edits"), "heading")
+    for place in reversed(range(len(edits))):
+        later = [_described(edits[x]) for x in dependents(edits, parts, place)]
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"{key}-row-{place}"):
+            with st.container(gap=None):
+                show.text(_described(edits[place]))
+                if not parts[place]:
+                    show.text(say("topics.set_aside"), "caption")
+                if later:
+                    show.text(say("topics.goes_with", edits="; ".join(later)), "caption")
+            arguments = edits[place], bool(later)
+            st.button(say("topics.take_back"), f"{key}-{place}", on_click=_take_back, args=arguments)
 
 
 def draw(model: TopicModel, topic: int) -> None:
-    titles = model.titles
-    key = f"edit-{fingerprint((titles, topic, model.hidden))[:8]}"  # a new key closes the form after an edit
+    titles, edits = model.titles, state.project().edits
+    given = model.given_names[topic] if model.given_names else ""
+    key = f"edit-{fingerprint((titles, topic, len(edits)))[:8]}"  # a new key closes the form after an edit
+
+    def rename() -> None:
+        name = " ".join(st.session_state[f"{key}-name"].split())
+        if name != given:
+            _add(model, "rename", topic, name)
+        else:
+            show.announce("topics.same_name" if name else "topics.no_name")
 
     def merge() -> None:
         if others := st.session_state[f"{key}-others"]:
-            merged = [topic, *others]
-            _add(model, "merge", merged)
-            evidence.choose(int((np.delete(model.shares, merged) > model.shares[merged].sum()).sum()))
+            evidence.choose(topic)  # which then follows the topic into the merge
+            _add(model, "merge", [topic, *others])
+        else:
+            show.announce("topics.no_other")
 
-    with st.popover(say("topics.edit"), icon=":material/edit_note:", key=key):
+    with st.popover(say("topics.edit"), icon=":material/edit_note:", key=key), st.container(width=440):
         show.text(titles[topic], "heading")
         with (
             st.form(f"{key}-rename", border=False),
             st.container(horizontal=True, vertical_alignment="bottom"),
         ):
-            given = model.given_names[topic] if model.given_names else ""
             st.text_input(
                 say("topics.name"), given, 80, f"{key}-name", help=say("topics.name_help"), width=280
             )
-            st.form_submit_button(
-                say("topics.rename"),
-                on_click=lambda: _add(model, "rename", topic, st.session_state[f"{key}-name"]),
-            )
+            st.form_submit_button(say("topics.rename"), on_click=rename)
         with (
             st.form(f"{key}-merge", border=False),
             st.container(horizontal=True, vertical_alignment="bottom"),
@@ -65,9 +101,5 @@ def draw(model: TopicModel, topic: int) -> None:
             icon=":material/visibility_off:",
             disabled=len(model.shown) < 2,
         )
-        for hidden in model.hidden:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                show.text(say("topics.hidden", topic=titles[hidden]), "caption")
-                st.button(say("topics.show"), f"{key}-{hidden}", on_click=_add, args=(model, "show", hidden))
-        if any(note.key == "topics.unmatched" for note in model.notes):
-            st.button(say("topics.forget"), on_click=_forget_unmatched, icon=":material/delete:")
+        if edits:
+            _edit_list(key)

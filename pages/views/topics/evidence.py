@@ -1,7 +1,6 @@
 """What leads from a topic, point or cell to its documents."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -20,13 +19,37 @@ def chosen_topic(model: TopicModel) -> int:
     return topic if topic in model.shown else model.shown[0]
 
 
+def follow_merges(model: TopicModel) -> None:
+    """A merge, or taking one back, renumbers the topics. This moves the tab's choices with their topics."""
+    fit = fingerprint(state.project().result("fitted"))
+    now = {"fit": fit, "parts": [list(parts) for parts in model.parts]} if model.parts else None
+    before = state.option("topics.numbering")
+    if before == now:
+        return
+    state.set_option("topics.numbering", now)
+    if before and before["fit"] != fit:
+        return
+    owners = {part: topic for topic in range(model.n_topics) for part in model.parts_of(topic)}
+    moved = {old: owners[parts[0]] for old, parts in enumerate(before["parts"])} if before else owners
+    for key in ("topics.topic", "topics.sense"):
+        if (old := state.option(key)) in moved:
+            state.set_option(key, moved[old])
+    for key in ("topics.lines", "topics.branch"):
+        if chosen := state.option(key):
+            state.set_option(key, list(dict.fromkeys(moved[old] for old in chosen if old in moved)))
+    numbers = {str(old + 1): str(new + 1) for old, new in moved.items()}
+    for key in ("network.topic", "network.other_topic"):
+        if (old := state.option(key)) in numbers:
+            state.set_option(key, numbers[old])
+
+
 def choose(topic: int) -> None:
     for name, value in (("topic", int(topic)), ("branch", [int(topic)]), ("with_word", "")):
         state.set_option(f"topics.{name}", value)
 
 
-def topic_select(model: TopicModel, among: Sequence[int] = (), **kwargs: Any) -> int:
-    return controls.select("topics.topic", among or model.shown, names=model.titles.__getitem__, **kwargs)
+def topic_select(model: TopicModel, default: int | None = None) -> int:
+    return controls.select("topics.topic", model.shown, default, names=model.titles.__getitem__)
 
 
 def figure(chart: go.Figure, title: str, on_click: Callable[..., None]) -> None:
@@ -43,6 +66,14 @@ def figure(chart: go.Figure, title: str, on_click: Callable[..., None]) -> None:
                 on_click(*values)
 
     show.figure(chart, title, select=name, on_select=clicked)
+
+
+def mixture(model: TopicModel, weights: np.ndarray) -> None:
+    """A text's topics. The bar leaves out hidden topics, so they are named under it."""
+    reader.mixture(model, weights)
+    for topic in model.hidden:
+        if weights[topic] >= 0.03:
+            show.text(f"{say('topics.hidden', topic=model.titles[topic])} {weights[topic]:.0%}", "caption")
 
 
 def documents(

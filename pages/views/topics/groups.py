@@ -7,6 +7,7 @@ from pages.parts import controls, jobs, show, state
 from pages.views.topics import evidence
 from textviz.analysis.topics.groups import contrast, group_rows, two_groups
 from textviz.errors import TextvizError
+from textviz.export.tables import as_shown
 from textviz.models.topic_model import TopicModel
 from textviz.plots.variation import contrast_figure, group_heat
 from textviz.wording import say
@@ -16,7 +17,7 @@ MOST_OFFERED = 1000
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     corpus = model.terms.corpus
-    columns = [""] * bool(corpus.label_rows) + list(corpus.metadata)
+    columns = ["", *corpus.metadata] if corpus.label_rows else list(corpus.metadata)
     if not columns:
         raise TextvizError("topics.needs_groups")
     with bar:
@@ -47,8 +48,7 @@ def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
             show.text(say("topics.groups_drawn", drawn=drawn, groups=len(groups)), "caption")
         with st.expander(say("topics.numbers"), key="group-numbers", on_change="rerun") as numbers:
             if numbers.open:
-                whole, titles = jobs.result("groups"), model.titles
-                show.table(whole.assign(topic=[titles[k] for k in whole["topic"]]), say("topics.view_groups"))
+                show.table(as_shown(jobs.result("groups")), say("topics.view_groups"))
     with right:
         with st.container(horizontal=True, wrap=False):
             topic = evidence.topic_select(model)
@@ -58,7 +58,7 @@ def _heat(model: TopicModel, column: str | None, _: DeltaGenerator) -> None:
 
 
 def _contrast(model: TopicModel, column: str | None, bar: DeltaGenerator) -> None:
-    names, titles = list(jobs.run(group_rows, model, column))[:MOST_OFFERED], model.titles
+    names = list(jobs.run(group_rows, model, column))[:MOST_OFFERED]
     with bar:
         first = controls.select("topics.first", names, names=str, width=270)
         others = ["", *(name for name in names if name != first)]
@@ -80,7 +80,7 @@ def _contrast(model: TopicModel, column: str | None, bar: DeltaGenerator) -> Non
             say("topics.one_source" if table["low"].isna().all() else "topics.contrast_hint"), "caption"
         )
         with st.expander(say("topics.numbers")):
-            show.table(table.assign(topic=[titles[k] for k in table["topic"]]), title)
+            show.table(as_shown(table), title)
     with right:
         with st.container(horizontal=True, wrap=False):
             topic = evidence.topic_select(model)

@@ -2,15 +2,15 @@
 
 from html import escape
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, jobs, show, state, words
+from pages.parts import controls, show, state, words
 from pages.views.topics import edit, evidence, rows
 from textviz.analysis.topics.tables import marked_words, word_table
 from textviz.export.tables import csv_bytes, worded
 from textviz.ingest.language import LANGUAGES, is_mixed
-from textviz.models.steering import merged_counts
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics import word_bars
 from textviz.wording import say
@@ -73,7 +73,7 @@ def _heading(model: TopicModel, topic: int) -> None:
 
 def _topics(model: TopicModel, chosen: int, relevance: float) -> None:
     shown, title = model.shown, say("app.topics")
-    parts = jobs.run(merged_counts, state.project().result("fitted"), state.project().edits)
+    parts = [len(model.parts_of(topic)) for topic in range(model.n_topics)]
     listed = [
         (
             topic,
@@ -85,6 +85,8 @@ def _topics(model: TopicModel, chosen: int, relevance: float) -> None:
         for topic in shown
     ]
     rows.pick("topic-list", title, listed, shown.index(chosen), lambda place: evidence.choose(shown[place]))
+    if wordless := int(np.count_nonzero((model.leading < 0) & ~model.terms.corpus.no_answer)):
+        show.text(say("topics.wordless", n=wordless), "caption")
     with show.actions():
         project = state.project()
         show.download("CSV", "topics.csv", lambda: csv_bytes(worded(project.result("topic_table"))))

@@ -5,28 +5,49 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import jobs, show
 from pages.views.topics import evidence
+from textviz.export.tables import as_shown
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics import convergence
 from textviz.wording import say
 
-VERDICTS = {"solid": "✓", "mixed": "≈", "unstable": "✕", "untested": "?"}
-MEASURES = ("stability", "exclusivity", "npmi", "c_v", "umass", "divergence")
+VERDICTS = {"solid": "✓", "mixed": "≈", "unstable": "✕", "chance": "✕", "untested": "?"}
+MEASURES = (
+    "stability",
+    "exclusivity",
+    "npmi",
+    "c_v",
+    "umass",
+    "divergence",
+    "topic_cohesion",
+    "chance_cohesion",
+)
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     table = jobs.result("quality")
     with bar:
-        counts = {verdict: int((table["verdict"] == verdict).sum()) for verdict in VERDICTS}
-        show.text(say("topics.verdicts", **counts), "heading")
+        counts = table["verdict"].value_counts()
+        found = [
+            say("topics.verdicts", n=counts[x], verdict=say(f"topics.is_{x}"))
+            for x in VERDICTS
+            if x in counts
+        ]
+        show.text(" · ".join(found), "heading")
+    if set(counts.index) == {"chance"}:
+        show.text(say("topics.all_chance"), "note")
     config = {
         x: st.column_config.NumberColumn(help=say(f"topics.about_{x}"), format="%.2f") for x in MEASURES
     }
+    for name in MEASURES[-2:]:
+        config[name] = st.column_config.NumberColumn(help=say(f"topics.about_{name}"), format="%.3f")
     for name in MEASURES[:2]:
         config[name] = st.column_config.ProgressColumn(
             help=say(f"topics.about_{name}"), format="%.2f", min_value=0, max_value=1
         )
-    worded = table.assign(verdict=[f"{VERDICTS[x]} {say(f'topics.is_{x}')}" for x in table["verdict"]])
-    place = show.table(worded, say("topics.view_quality"), select=True, column_config=config)
+    shown = as_shown(table)
+    marked = shown.assign(verdict=table["verdict"].map(VERDICTS) + " " + shown["verdict"])
+    title = say("topics.view_quality")
+    place = show.table(marked, title, select=True, whole=lambda: shown, column_config=config)
     topic = evidence.chosen_topic(model) if place is None else model.shown[place]
     left, right = st.columns([55, 45], gap="medium")
     with left:

@@ -5,8 +5,9 @@ import re
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
+from pages.views.topics import evidence
 from textviz.errors import TextvizError
-from textviz.models.settings import INFERENCES, LAST_SEED, METHODS, MOST_TOPICS, TopicSettings
+from textviz.models.settings import INFERENCES, LAST_SEED, METHODS, MOST_TOPICS, TopicSettings, page_notes
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
@@ -82,7 +83,12 @@ def model() -> TopicModel:
     with st.container(key="topics-notes"):
         if refused := st.session_state.pop("topics.refused", None):
             show.text(say("topics.put_back", problem=refused), "problem")
-        show.notes(found.notes)
+        show.notes(page_notes(found.notes))
+        if found.hidden:
+            titles = "; ".join(found.titles[topic] for topic in found.hidden)
+            share = found.shares[list(found.hidden)].sum()
+            show.text(say("topics.hidden_share", topics=titles, share=share), "caption")
+    evidence.follow_merges(found)
     return found
 
 

@@ -33,10 +33,11 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     sweep = jobs.result("topic_sweep", so_far)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show.text(sweep.reason, "note")
-        st.button(say("topics.use_best", n=sweep.best), type="primary", on_click=use, args=(sweep.best,))
+        if not sweep.is_chance:
+            st.button(say("topics.use_best", n=sweep.best), type="primary", on_click=use, args=(sweep.best,))
         if sweep.finest > sweep.best:
             label, about = say("topics.use_finest", n=sweep.finest), say("topics.use_finest_help")
             st.button(label, help=about, on_click=use, args=(sweep.finest,))
-    evidence.figure(sweep_figure(sweep.table, sweep.best), title, use)
+    evidence.figure(sweep_figure(sweep.table, None if sweep.is_chance else sweep.best), title, use)
     with st.expander(say("topics.numbers")):
-        show.table(sweep.table, title)
+        show.table(sweep.summary()[1], title)

@@ -13,6 +13,7 @@ from textviz.analysis.topics.trends import (
     usual_period,
     worth_drawing,
 )
+from textviz.export.tables import as_shown
 from textviz.models.topic_model import TopicModel
 from textviz.plots.variation import trend_lines
 from textviz.wording import say
@@ -28,25 +29,28 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             "topics.lines", model.shown, names=titles.__getitem__, placeholder=say("topics.changing")
         )
     table = jobs.result("trends")
-    named, lines = steepest(moves), lines or worth_drawing(moves)
+    named, chosen = steepest(moves), state.option("topics.topic")
+    if not lines:
+        lines = worth_drawing(moves)
+        if chosen in model.shown and chosen not in lines:
+            lines.append(chosen)
     left, right = st.columns([60, 40], gap="medium")
     with left:
         with st.container(gap="xxsmall"):
             for way in ("rising", "falling"):
                 listed = "; ".join(
-                    say("topics.move", topic=titles[x.topic], points=100 * x.change)
+                    say("topics.move", topic=x.topic_title, points=100 * x.change)
                     for x in named[named["direction"] == way].itertuples()
                 )
                 show.text(say(f"topics.{way}", topics=listed or say("topics.none_clearly")))
         evidence.figure(trend_lines(model, table, lines), say("topics.view_trends"), _choose)
         with st.expander(say("topics.numbers"), key="trend-numbers", on_change="rerun") as numbers:
             if numbers.open:
-                worded = moves.assign(direction=[say(f"topics.is_{way}") for way in moves["direction"]])
-                show.table(worded.assign(topic=[titles[k] for k in moves["topic"]]), say("topics.changing"))
-                show.table(table.assign(topic=[titles[k] for k in table["topic"]]), say("topics.view_trends"))
+                show.table(as_shown(moves), say("topics.changing"))
+                show.table(as_shown(table), say("topics.view_trends"))
     with right:
         with st.container(horizontal=True, wrap=False):
-            topic = evidence.topic_select(model, lines)
+            topic = evidence.topic_select(model, lines[0])
             line = table[table["topic"] == topic]
             days = line["period"].to_numpy().astype("datetime64[D]").astype(str).tolist()
             peak = (line["share"] * line["documents"] / (line["documents"] + 5)).argmax()

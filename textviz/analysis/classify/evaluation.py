@@ -13,21 +13,28 @@ from numpy.typing import ArrayLike
 
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.features import QUICK, Features, FeatureSettings, make_features
+from textviz.analysis.classify.features import (
+    KINDS,
+    N_DIMS,
+    QUICK,
+    Features,
+    FeatureSettings,
+    make_features,
+    sizes_of,
+)
 from textviz.analysis.classify.labeller import NONE, Labeller, learn, prediction_table, require_labels
-from textviz.analysis.classify.splits import Split, make_split
+from textviz.analysis.classify.splits import SHARE, Split, is_drawn, make_split
 from textviz.cache import cached
-from textviz.checks import require_among
+from textviz.checks import require_among, require_type
+from textviz.errors import TextvizError
+from textviz.models.settings import ignored_notes
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, note, say
 
 # The sizes to try, and the features that depend on each.
 SIZES = {"n_topics": (5, 10, 20, 50, 100, 200), "n_dims": (10, 25, 50, 100, 220, 300)}
-VARIED = {
-    "n_topics": ("lda", "plsa", "lda_word2vec", "lda_doc2vec"),
-    "n_dims": ("lsi", "doc2vec", "lda_word2vec", "lda_doc2vec"),
-}
+VARIED = {size: tuple(kind for kind in KINDS if size in sizes_of(kind)) for size in SIZES}
 
 
 def _ratio(above: Any, below: Any) -> np.ndarray:
@@ -36,14 +43,26 @@ def _ratio(above: Any, below: Any) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classification(Summarised):
-    labeller: Labeller  # trained without the test documents
+    """A classifier's test, from `classify`. See `micro_f1`, `macro_f1`, `by_label` and `confusion`.
+
+    labeller   the Labeller, trained without the test documents
+    split      which documents were tested
+    predicted  the labels given to each test document, in the corpus's order
+    margins    how far each was from another decision
+    seconds    for the features, training and prediction
+    ignored    the options that were set, but had no effect
+    """
+
+    labeller: Labeller
     split: Split
-    predicted: list[list[str]]  # for each test document, in the corpus's order
+    predicted: list[list[str]]
     margins: np.ndarray
-    seconds: float = field(compare=False)  # for the features, training and prediction
+    seconds: float = field(compare=False)
+    ignored: tuple[Note, ...] = ()
 
     @cached_property
     def rows(self) -> np.ndarray:
+        """The rows of the test documents."""
         return np.flatnonzero(self.split.test)
 
     @cached_property
@@ -84,6 +103,7 @@ class Classification(Summarised):
 
     @property
     def macro_f1(self) -> float:
+        """The mean of the labels' F1."""
         return float(self.by_label["f1"].mean())
 
     @property
@@ -128,10 +148,11 @@ class Classification(Summarised):
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        table, found = self.by_label, list(self.split.notes)
+        """What the reader should know before trusting the scores."""
+        table, found = self.by_label, [*self.ignored, *self.split.notes]
         for key, absent in (("untested", table["tested"] == 0), ("unlearned", table["learned"] == 0)):
             if names := table["label"][absent].tolist():
-                shown = "; ".join(names[:5]) + "…" * (len(names) > 5)
+                shown = "; ".join(names[:5]) + ("…" if len(names) > 5 else "")
                 found.append(note(f"classify.{key}", n=len(names), names=shown))
         if len(self._scored) < 50:
             found.append(note("classify.few_tested", n=len(self._scored)))
@@ -159,28 +180,39 @@ def classify(
     classifier: str = "svm",
     *,
     test: str | ArrayLike = "random",
-    share: float = 0.25,
+    share: float = SHARE,
     learn_none: bool = False,
-    **options: Any,
+    n_topics: int | None = None,
+    n_dims: int = N_DIMS,
+    seed: int = 0,
 ) -> Classification:
     """Learns the labels of the documents outside `test`, and predicts those inside.
 
+    terms       the Terms of documents with labels
     features    tfidf, lsi, plsa, lda, doc2vec, lda_word2vec or lda_doc2vec
     classifier  svm (linear), rbf (an SVM with a Gaussian kernel), bayes or knn
     test        "random" or "date" to draw `share` of the documents, a column that marks rows as "test",
                 a mask, or row numbers
+    share       of the documents, for a "random" or "date" test
     learn_none  unlabelled documents are examples of having no label, not documents yet to be labelled
-    options     n_topics, n_dims and seed
+    n_topics    of features from a topic model; by default one for every 16 documents, from 5 to 100
+    n_dims      of features from LSI, Word2Vec or Doc2Vec
+    seed        the same seed gives the same split and results
     """
     require_among("classifier", classifier, CLASSIFIERS)
+    require_type("terms", terms, Terms)
     require_labels(terms.corpus, learn_none)
-    settings = FeatureSettings(**options)
-    split = make_split(terms, test, share=share, seed=settings.seed, learn_none=learn_none)
+    settings = FeatureSettings(n_topics, n_dims, seed)
+    split = make_split(terms, test, share=share, seed=seed, learn_none=learn_none)
     middle = 0.05 if features == "tfidf" else 0.9
     with progress.part(0, middle):
         made = cached(make_features, terms, features, settings)
     with progress.part(middle, 1):
-        return cached(train_and_test, made, classifier, split, settings.seed, learn_none)
+        result = cached(train_and_test, made, classifier, split, seed, learn_none)
+    ignored = settings.ignored_by(features)
+    if share != SHARE and not is_drawn(test):
+        ignored += ignored_notes(f"test={test if isinstance(test, str) else '[…]'}", ["share"])
+    return replace(result, ignored=ignored) if ignored else result
 
 
 def each_result(
@@ -225,14 +257,26 @@ def compare_classifiers(
     classifiers: Sequence[str] = tuple(CLASSIFIERS),
     *,
     test: str | ArrayLike = "random",
-    share: float = 0.25,
+    share: float = SHARE,
     learn_none: bool = False,
-    **options: Any,
+    n_topics: int | None = None,
+    n_dims: int = N_DIMS,
+    seed: int = 0,
 ) -> pd.DataFrame:
-    """Each of `features` under each of `classifiers`, on one split. The options are those of `classify`."""
+    """Each of `features` under each of `classifiers`, on one split; the most accurate first.
+
+    `terms`, `test`, `share`, `learn_none`, `n_topics`, `n_dims` and `seed` are those of `classify`.
+    The columns are features, classifier, micro_f1, macro_f1, seconds and split.
+    """
+    features, classifiers = ([x] if isinstance(x, str) else list(x) for x in (features, classifiers))
+    if not features or not classifiers:
+        raise TextvizError("classify.choose_some")
+    for name in classifiers:
+        require_among("classifier", name, CLASSIFIERS)
+    require_type("terms", terms, Terms)
     require_labels(terms.corpus, learn_none)
-    settings = FeatureSettings(**options)
-    split = make_split(terms, test, share=share, seed=settings.seed, learn_none=learn_none)
+    settings = FeatureSettings(n_topics, n_dims, seed)
+    split = make_split(terms, test, share=share, seed=seed, learn_none=learn_none)
     results = each_result(terms, features, classifiers, split, settings, learn_none)
     return comparison_table(results)
 

@@ -20,11 +20,12 @@ from textviz.checks import require_among, require_memory, require_whole
 from textviz.models.embeddings import Embedding, embed
 from textviz.models.fit import fit
 from textviz.models.lsi import lsi
-from textviz.models.settings import LAST_SEED, TopicSettings
+from textviz.models.settings import LAST_SEED, TopicSettings, ignored_notes
 from textviz.models.topic_model import TopicModel
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
+from textviz.wording import Note
 
 Points: TypeAlias = sp.csr_matrix | np.ndarray
 
@@ -39,13 +40,21 @@ KINDS: dict[str, tuple[str | None, str | None]] = {
     "lda_doc2vec": ("lda", "doc2vec"),
 }
 QUICK = tuple(kind for kind, (_, vectors) in KINDS.items() if not vectors)
+N_DIMS = 220
 MOST = 1000  # topics or dimensions
+
+
+def sizes_of(kind: str) -> list[str]:
+    """Those of "n_topics" and "n_dims" that shape a kind of features."""
+    counted, trained = KINDS[kind]
+    sizes = ["n_topics"] if counted in ("lda", "plsa") else []
+    return [*sizes, "n_dims"] if counted == "lsi" or trained else sizes
 
 
 @dataclass(frozen=True)
 class FeatureSettings:
     n_topics: int | None = None  # None: `usual_topics`
-    n_dims: int = 220
+    n_dims: int = N_DIMS
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -53,6 +62,11 @@ class FeatureSettings:
             require_whole("n_topics", self.n_topics, 2, MOST)
         require_whole("n_dims", self.n_dims, 2, MOST)
         require_whole("seed", self.seed, 0, LAST_SEED)
+
+    def ignored_by(self, kind: str) -> tuple[Note, ...]:
+        """Names the sizes that are set, but do not shape this kind of features."""
+        given = {"n_topics": self.n_topics is not None, "n_dims": self.n_dims != N_DIMS}
+        return ignored_notes(kind, [size for size in given if given[size] and size not in sizes_of(kind)])
 
 
 def usual_topics(terms: Terms) -> int:
@@ -85,7 +99,7 @@ class Features:
     @property
     def n_topics(self) -> int:
         """Of its topic model, or 0."""
-        return self.space.n_topics if KINDS[self.kind][0] in ("lda", "plsa") else 0
+        return self.space.n_topics if "n_topics" in sizes_of(self.kind) else 0
 
     @cached_property
     def doc_frequency(self) -> np.ndarray:
@@ -155,6 +169,8 @@ class Features:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Timed:
+    """A costly part of some features, and how long it took to make."""
+
     made: Any
     seconds: float = field(compare=False)
 
@@ -198,11 +214,13 @@ def make_features(terms: Terms, kind: str, settings: FeatureSettings) -> Feature
 
 
 def topic_distances(model: TopicModel, embedding: Embedding, row: int) -> pd.DataFrame:
-    """topic, weight and distance, the weightiest first; the index holds the topics' numbers from 0.
+    """topic, topic_title, weight and distance, the weightiest first; the index holds the topics too.
 
     An empty document has no distances.
     """
     vector = embedding.doc_vectors[[row]]
     distances = embedding.topic_distances(model, vector)[0] if vector.any() else np.nan
-    table = pd.DataFrame({"topic": model.titles, "weight": model.doc_topic[row], "distance": distances})
-    return table.loc[model.shown].sort_values(["weight", "distance"], ascending=[False, True])
+    table = pd.DataFrame(
+        {"topic": range(model.n_topics), "weight": model.doc_topic[row], "distance": distances}
+    )
+    return model.titled(table).loc[model.shown].sort_values(["weight", "distance"], ascending=[False, True])

@@ -1,26 +1,25 @@
 """Trains a labeller, which labels documents and new text, and says which words decided."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS, Scorer, score_all
-from textviz.analysis.classify.features import Features, FeatureSettings, Points, make_features
+from textviz.analysis.classify.features import N_DIMS, Features, FeatureSettings, Points, make_features
 from textviz.analysis.classify.splits import draw, duplicate_groups
 from textviz.cache import cached
-from textviz.checks import require_among, require_memory
+from textviz.checks import require_among, require_memory, require_type
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.fit import membership
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
-from textviz.wording import say
+from textviz.wording import Note, say
 
 NONE = ""  # stands for "no label" where that is learned as a label of its own
 MOST_LABELS = 2000
@@ -31,16 +30,10 @@ def prediction_table(
     corpus: Corpus, rows: np.ndarray, predicted: list[list[str]], margins: np.ndarray
 ) -> pd.DataFrame:
     """id, predicted, margin, any given labels, text and the other columns; the index holds `rows`."""
-    columns = {
-        "id": [corpus.ids[row] for row in rows],
-        "predicted": ["; ".join(names) for names in predicted],
-        "margin": margins,
-        "labels": ["; ".join(corpus.labels[row]) for row in rows],
-        "date": corpus.dates[rows],
-        "text": [corpus.texts[row] for row in rows],
-    }
-    table = pd.DataFrame(columns, index=rows)
-    absent = {"labels": not any(columns["labels"]), "date": np.isnat(corpus.dates).all()}
+    table = corpus.listing(rows).set_axis(rows).assign(date=corpus.dates[rows])
+    table.insert(1, "predicted", ["; ".join(names) for names in predicted])
+    table.insert(2, "margin", margins)
+    absent = {"labels": table["labels"].eq("").all(), "date": np.isnat(corpus.dates).all()}
     table = table.drop(columns=[name for name, unused in absent.items() if unused])
     rest = corpus.metadata.iloc[rows].set_axis(rows)
     return table.join(rest.rename(columns=lambda name: f"{name} (2)" if name in table else name))
@@ -54,21 +47,35 @@ def chosen_labels(scores: np.ndarray, threshold: float) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Labeller(Summarised):
+    """A trained classifier, from `train_labeller`. Use `label`, `label_unlabelled` and `explain`.
+
+    features    what it sees of a text
+    classifier  the name of its method
+    names       the labels that it has learned
+    sizes       how many documents it learned each from
+    rows        the documents that it learned from
+    seed        of its training
+    scorer      gives each label a score
+    threshold   a text gets its best label, and all that score above this; infinite for one label a text
+    notes       such as that an option had no effect
+    """
+
     features: Features
     classifier: str
-    names: list[str]  # the labels that it has learned
-    sizes: np.ndarray  # how many documents it learned each from
-    rows: np.ndarray  # the documents that it learned from
+    names: list[str]
+    sizes: np.ndarray
+    rows: np.ndarray
     seed: int
     scorer: Scorer = field(compare=False)
-    threshold: float  # a text gets its best label, and all that score above this; infinite for one label
+    threshold: float
+    notes: tuple[Note, ...] = ()
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         line = say("classify.learned", n=len(self.rows), labels=len(self.names))
         return line, pd.DataFrame({"label": self.names, "documents": self.sizes}).head(20)
 
     def decide(self, points: Points) -> tuple[list[list[str]], np.ndarray]:
-        """Each point's labels, best first, and its margin: how far its scores are from another decision."""
+        """The labels of each of `points`, best first, and how far its scores are from another decision."""
         if not points.shape[0]:
             return [], np.zeros(0)
         scores = score_all(self.scorer, points)
@@ -84,7 +91,10 @@ class Labeller(Summarised):
         return [[x for x in row if x != NONE] if row[0] != NONE else [] for row in labels], margins
 
     def label(self, texts: Corpus | Sequence[str] | str) -> pd.DataFrame:
-        """The `prediction_table` of new texts. One with no word that the features know gets no label."""
+        """id, predicted, margin and text for new `texts`: one, a list or a Corpus.
+
+        A text with no word that the features know gets no label.
+        """
         texts = [texts] if isinstance(texts, str) else texts
         corpus = texts if isinstance(texts, Corpus) else Corpus.from_texts(texts)
         with progress.part(0, 0.8):
@@ -106,10 +116,11 @@ class Labeller(Summarised):
         return prediction_table(corpus, rows, labels, np.where(known, margins, np.nan))
 
     def explain(self, text: str, label: str | None = None) -> pd.DataFrame:
-        """word, count and effect: how much `label` (by default the best) loses when the word is left out.
+        """word, count and effect: how much `label` (by default the best) loses when a word leaves `text`.
 
         What is lost is its lead: over the best other label or, with several a text, over the threshold.
         """
+        require_type("text", text, str)
         features, terms = self.features, self.features.terms
         counts = features.count([text])[:, : features.n_words]
         doc_frequency = features.doc_frequency[counts.indices]
@@ -181,12 +192,19 @@ def train_labeller(
     classifier: str = "svm",
     *,
     learn_none: bool = False,
-    **options: Any,
+    n_topics: int | None = None,
+    n_dims: int = N_DIMS,
+    seed: int = 0,
 ) -> Labeller:
-    """Learns from every labelled document. The options are those of `classify`."""
+    """Learns from every labelled document, to label other text.
+
+    `terms`, `features`, `classifier`, `learn_none`, `n_topics`, `n_dims` and `seed` are those of `classify`.
+    """
+    require_type("terms", terms, Terms)
     require_labels(terms.corpus, learn_none)
-    settings = FeatureSettings(**options)
-    return learn(cached(make_features, terms, features, settings), classifier, settings.seed, learn_none)
+    settings = FeatureSettings(n_topics, n_dims, seed)
+    labeller = learn(cached(make_features, terms, features, settings), classifier, seed, learn_none)
+    return replace(labeller, notes=settings.ignored_by(features))
 
 
 def require_labels(corpus: Corpus, learn_none: bool = False) -> None:

@@ -14,6 +14,7 @@ from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
 TEST_VALUES = ("test", "testing", "测试", "测试集")
+SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +67,23 @@ def ways_to_test(corpus: Corpus) -> list[str]:
     return ways + [name for name in split_columns(corpus) if name not in ("random", "date")]
 
 
+def is_drawn(test: str | ArrayLike) -> bool:
+    """Whether the test documents are drawn by their share, and not given by the user."""
+    return isinstance(test, str) and test in ("random", "date")
+
+
 def make_split(
     terms: Terms,
     test: str | ArrayLike = "random",
     *,
-    share: float = 0.25,
+    share: float = SHARE,
     seed: int = 0,
     learn_none: bool = False,
 ) -> Split:
     """`test` is "random", "date" (the latest), a column that marks rows as "test", a mask, or row numbers."""
     corpus, groups = terms.corpus, duplicate_groups(terms)
     usable = np.array([learn_none or bool(labels) for labels in corpus.labels])
-    if isinstance(test, str) and test in ("random", "date"):
+    if is_drawn(test):
         if not 0 < share < 1:
             raise TextvizError("classify.bad_share", share=share)
         mask = np.zeros(len(corpus), bool)
@@ -90,7 +96,7 @@ def make_split(
             mask[usable] = draw(groups[usable], rarest[usable], share, seed)
         if not mask.any():
             raise TextvizError("classify.nothing_to_test")
-        return Split(mask, note(f"classify.how_{test}", seed=seed))
+        return Split(mask, note(f"classify.how_{test!s}", seed=seed))
     if isinstance(test, str):
         if test not in split_columns(corpus):
             raise TextvizError("classify.bad_split", name=test)

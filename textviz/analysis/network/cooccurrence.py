@@ -5,6 +5,7 @@ import pandas as pd
 
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.topic import in_reading_order
+from textviz.checks import require_among, require_type
 from textviz.models.pairs import count_pairs
 from textviz.models.settings import N_PAIRS, N_WORDS, WINDOW
 from textviz.text.terms import Terms
@@ -34,7 +35,13 @@ def cooccurrences(terms: Terms, words: np.ndarray, window: int) -> pd.DataFrame:
 
 
 def pmi_network(terms: Terms, top: pd.DataFrame) -> Network:
-    """The paper's baseline: a label's `top` words, joined where their PMI over the corpus is above 0."""
+    """PL-LDA's baseline: a label's top words, joined where their PMI over the corpus is above 0.
+
+    terms  the Terms of the documents
+    top    a table of word and probability, from `PairModel.top_words`
+    """
+    require_type("terms", terms, Terms)
+    require_type("top", top, pd.DataFrame)
     words = np.array([terms.word_ids[word] for word in top["word"]], np.int64)
     edges = cooccurrences(terms, words, PMI_WINDOW)
     edges = edges[edges["pmi"] > 0].sort_values("pmi", ascending=False, kind="stable")
@@ -49,7 +56,16 @@ def corpus_network(
     n_pairs: int = N_PAIRS,
     measure: str = "association",
 ) -> Network:
-    """The strongest pairs of frequent words, by "count" or by "association", which is count times PMI."""
+    """The network of the strongest pairs of frequent words, which needs no labels or topics.
+
+    terms    the Terms of the documents
+    window   how far on either side a word finds its partners
+    n_words  how many of the most frequent words are top words
+    n_pairs  how many pairs are edges
+    measure  ranks the pairs: "count", or "association", which is count times PMI
+    """
+    require_type("terms", terms, Terms)
+    require_among("measure", measure, MEASURES)
     shares = _word_shares(terms)
     frequent = np.argsort(-shares, kind="stable")[:CANDIDATES]
     edges = cooccurrences(terms, frequent, window)

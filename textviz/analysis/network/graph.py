@@ -16,13 +16,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network(Summarised):
-    nodes: pd.DataFrame  # word; probability, which is NaN for all but the top words
-    edges: pd.DataFrame  # word_a, word_b and their figures, the leading pair first
-    measure: str = "probability"  # the column of `edges` that weighs them
+    """Words, and the pairs that join them.
+
+    nodes    word, and probability, which is NaN for all but the top words
+    edges    word_a, word_b and their figures, the leading pair first
+    measure  the column of `edges` that weighs them
+    """
+
+    nodes: pd.DataFrame
+    edges: pd.DataFrame
+    measure: str = "probability"
 
     @classmethod
     def of(cls, top_words: pd.DataFrame, edges: pd.DataFrame, measure: str = "probability") -> "Network":
-        """The nodes are the top words, then the other words of the pairs."""
+        """The network of `edges`, weighed by `measure`. Its nodes are `top_words`, then the other words."""
         words = dict.fromkeys([*top_words["word"], *edges[["word_a", "word_b"]].to_numpy().ravel()])
         chances = top_words["probability"].reset_index(drop=True).reindex(range(len(words)))
         nodes = pd.DataFrame({"word": pd.Series(list(words), dtype=str), "probability": chances})
@@ -30,6 +37,7 @@ class Network(Summarised):
 
     @cached_property
     def words(self) -> list[str]:
+        """The nodes' words."""
         return self.nodes["word"].tolist()
 
     @cached_property
@@ -41,6 +49,7 @@ class Network(Summarised):
 
     @property
     def weights(self) -> np.ndarray:
+        """(edges,): their `measure`."""
         return self.edges[self.measure].to_numpy(float)
 
     @cached_property
@@ -66,6 +75,7 @@ class Network(Summarised):
         return [[self.words[row] for row in order[self.facets[order] == facet]] for facet in range(n_facets)]
 
     def to_networkx(self) -> "nx.Graph":
+        """A NetworkX graph, with the figures and facets as attributes."""
         import networkx as nx
 
         graph = nx.Graph()

@@ -7,23 +7,27 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.passages import Passage, around, best_passage
+from textviz.checks import require_type
 from textviz.han import HAN
 from textviz.models.settings import WINDOW
 from textviz.text.terms import Terms
 
 
-def _places(terms: Terms, word: str) -> np.ndarray:
-    return np.flatnonzero(terms.token_ids == terms.word_ids.get(word, -1))
-
-
 def occurrences(
     terms: Terms, words: Sequence[str], *, window: int = WINDOW, rows: np.ndarray | None = None
 ) -> pd.DataFrame:
-    """Columns doc and count: the documents, among `rows`, that hold one word, or two within `window` tokens.
+    """doc (row number) and count: the documents that hold one word, or two near each other.
+
+    terms   the Terms of the documents
+    words   one or two words, as the vocabulary spells them
+    window  how many tokens apart two may stand
+    rows    the row numbers among which to look; all by default
 
     Those where the two stand closest come first, then those that hold them most often.
     """
-    places = _places(terms, words[0])
+    require_type("terms", terms, Terms)
+    words = [words] if isinstance(words, str) else words
+    places = np.flatnonzero(terms.token_ids == terms.word_ids.get(words[0], -1))
     docs = np.searchsorted(terms.offsets, places, "right") - 1
     if rows is not None:
         wanted = np.isin(docs, rows)
@@ -44,7 +48,12 @@ def occurrences(
 
 
 def sentence(terms: Terms, row: int, words: Sequence[str], *, window: int = WINDOW) -> Passage:
-    """The stretch of a document in which `words` stand closest, with them marked."""
+    """The stretch of the document in `row` in which the words stand closest, with them marked.
+
+    `terms`, `words` and `window` are those of `occurrences`.
+    """
+    require_type("terms", terms, Terms)
+    words = [words] if isinstance(words, str) else words
     text = terms.corpus.texts[row]
     width = 80 if HAN.search(text, 0, 200) else 160  # characters, for about as many lines
     found = [(place, span) for place, span in enumerate(terms.spans(row)) if span.word in words]

@@ -5,6 +5,7 @@ import pandas as pd
 
 from textviz.analysis.network.graph import Network
 from textviz.arrays import largest
+from textviz.checks import require_type
 from textviz.models.pairs import PairModel
 from textviz.models.settings import N_PAIRS, N_WORDS
 from textviz.models.topic_model import TopicModel
@@ -16,6 +17,7 @@ _SAMPLE, _REACH = 200_000, 3  # tokens read, and how far apart, to see which wor
 
 
 def topic_titles(model: TopicModel) -> dict[int, str]:
+    """The titles of the topics that are shown."""
     names = model.titles
     return {topic: names[topic] for topic in model.shown}
 
@@ -36,7 +38,14 @@ def leading_pairs(pairs: PairModel, label: int, n: int) -> pd.DataFrame:
 
 
 def topic_network(pairs: PairModel, label: int, *, n_words: int = N_WORDS, n_pairs: int = N_PAIRS) -> Network:
-    """Labeled LDA's top words and the words of PL-LDA's top pairs, with those pairs as the edges."""
+    """Labeled LDA's top words and the words of PL-LDA's top pairs, with those pairs as the edges.
+
+    pairs    a PairModel
+    label    a place in `pairs.names`
+    n_words  how many top words
+    n_pairs  how many top pairs
+    """
+    require_type("pairs", pairs, PairModel)
     edges = in_reading_order(leading_pairs(pairs, label, n_pairs), pairs.terms, pairs.documents(label))
     return Network.of(pairs.top_words(label, n_words), edges)
 
@@ -58,14 +67,21 @@ def neighbourhood(
 
 
 def compare(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> Network:
-    """Two labels' top pairs as one network. An edge's `side` says whose top pairs hold it: one of SIDES."""
+    """Two labels' top pairs as one network. An edge's `side` is "first", "second" or "both".
+
+    pairs          a PairModel
+    first, second  places in `pairs.names`
+    n_pairs        how many top pairs of each
+    """
+    require_type("pairs", pairs, PairModel)
     tops = [
         leading_pairs(pairs, label, n_pairs).rename(columns={"probability": name})
         for label, name in ((first, "in_first"), (second, "in_second"))
     ]
     edges = tops[0].merge(tops[1], how="outer", on=["word_a", "word_b"])
-    side = edges["in_second"].notna().astype(int) + edges["in_first"].isna()
-    edges["side"] = [SIDES[x] for x in side]
+    edges["side"] = np.select(
+        [edges["in_second"].isna(), edges["in_first"].isna()], ["first", "second"], "both"
+    )
     edges["probability"] = edges[["in_first", "in_second"]].max(axis=1)
     edges = edges.sort_values("probability", ascending=False, kind="stable")
     rows = np.union1d(pairs.documents(first), pairs.documents(second))

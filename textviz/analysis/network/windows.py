@@ -10,6 +10,8 @@ from textviz.models.settings import N_PAIRS, N_WORDS
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 
+_COLUMNS = ["window", "label", "label_title", "pair_overlap", "word_coverage", "pair_kinds"]
+
 
 def window_study(
     terms: Terms,
@@ -20,7 +22,10 @@ def window_study(
     model: TopicModel | None = None,
     min_label_size: int = 1,
 ) -> pd.DataFrame:
-    """A row for each window and label (its place in a PairModel's names), with the columns:
+    """Fits PL-LDA with each window from 1 to `widest`.
+
+    `terms`, `model` and `min_label_size` are those of `pl_lda`; `n_words` and `n_pairs`, of `topic_network`.
+    There is a row for each window and label (its place in a PairModel's names), with its label_title and:
 
     pair_overlap: the share of its top pairs that were top pairs in a window one narrower;
     word_coverage: the share of its top words that occur in its top pairs;
@@ -32,14 +37,14 @@ def window_study(
         # A fit's time grows with its window.
         with progress.part(((window - 1) / widest) ** 2, (window / widest) ** 2):
             pairs = pl_lda(terms, window, model=model, min_label_size=min_label_size)
-        for label in range(len(pairs.names)):
+        for label, title in enumerate(model.titles if model else pairs.names):
             table = pairs.top_pairs(label, n_pairs)
             top = set(zip(table["word_a"], table["word_b"], strict=True))
             overlap = len(top & before[label]) / len(top) if top and label in before else np.nan
             covered = pairs.top_words(label, n_words)["word"].isin({word for pair in top for word in pair})
-            rows.append((window, label, overlap, covered.mean(), pairs.n_pair_kinds))
+            rows.append((window, label, title, overlap, covered.mean(), pairs.n_pair_kinds))
             before[label] = top
-        study = pd.DataFrame(rows, columns=["window", "label", "pair_overlap", "word_coverage", "pair_kinds"])
+        study = pd.DataFrame(rows, columns=_COLUMNS)
         progress.report((window / widest) ** 2, study)
     return study
 

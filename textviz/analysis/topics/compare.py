@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.models.lsi import LsiSpace
 from textviz.models.topic_model import RELEVANCE, TopicModel
@@ -29,17 +30,23 @@ def correlations(first: TopicModel, second: TopicModel | LsiSpace) -> np.ndarray
 
 
 def compare(first: TopicModel, second: TopicModel | LsiSpace) -> pd.DataFrame:
-    """first and second (topics; -1 for none), similarity, sign, first_words and second_words.
+    """Matches the topics of two fits of the same documents.
+
+    first   a TopicModel
+    second  another TopicModel, or an LsiSpace
+
+    The columns are first and second (topics, or -1 for none), each with its title; similarity; sign;
+    first_words and second_words.
 
     Topics are paired one to one, and each that is left over then joins its closest, which shows a split or a
     fusion. An LSI dimension has two ends: `sign` says which one matches, and the words are that end's.
     """
+    require_type("first", first, TopicModel)
+    require_type("second", second, TopicModel, LsiSpace)
     signed = correlations(first, second)
     similar = signed if isinstance(second, TopicModel) else np.abs(signed)
-    pairs = set(
-        zip(*linear_sum_assignment(np.where(similar < _RELATED, 0, similar), maximize=True), strict=True)
-    )
-    pairs = {pair for pair in pairs if similar[pair] >= _RELATED}
+    ours, theirs = linear_sum_assignment(np.where(similar < _RELATED, 0, similar), maximize=True)
+    pairs = {pair for pair in zip(ours, theirs, strict=True) if similar[pair] >= _RELATED}
     left, right = {a for a, _ in pairs}, {b for _, b in pairs}
     pairs |= {(a, x.argmax() if x.max() >= _RELATED else -1) for a, x in enumerate(similar) if a not in left}
     pairs |= {
@@ -52,9 +59,16 @@ def compare(first: TopicModel, second: TopicModel | LsiSpace) -> pd.DataFrame:
         if a not in first.hidden:
             words = [", ".join(x) for x in (side_words(first, a), side_words(second, b, sign))]
             rows.append((a, b, similar[a, b] if matched else np.nan, sign, *words))
-    return pd.DataFrame(
-        rows, columns=["first", "second", "similarity", "sign", "first_words", "second_words"]
-    )
+    columns = ["first", "second", "similarity", "sign", "first_words", "second_words"]
+    table = first.titled(pd.DataFrame(rows, columns=columns), "first")
+    if isinstance(second, TopicModel):
+        return second.titled(table, "second")
+    ends = [
+        f"LSI {x.second + 1} {'+' if x.sign > 0 else '−'}" if x.second >= 0 else ""
+        for x in table.itertuples()
+    ]
+    table.insert(3, "second_title", ends)
+    return table
 
 
 def side_words(fit: TopicModel | LsiSpace, topic: int, sign: int = 1, n: int = _WORDS) -> list[str]:
@@ -76,6 +90,8 @@ def end_rows(space: LsiSpace, dimension: int, sign: int) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Branch:
+    """One topic of the tree, or two branches joined."""
+
     topics: tuple[int, ...]
     distance: float  # at which its two children join; 0 for a single topic
     place: float  # along the row of leaves
@@ -100,7 +116,8 @@ def topic_map(model: TopicModel) -> pd.DataFrame:
     places[:, : len(squares)] = (vectors * np.sqrt(np.maximum(values, 0)))[:, :-3:-1]
     places *= np.where(places[0] > 0, -1, 1)  # an axis has no sign of its own
     shown = model.shown
-    return pd.DataFrame({"topic": shown, "x": places[:, 0], "y": places[:, 1], "share": model.shares[shown]})
+    table = pd.DataFrame({"topic": shown, "x": places[:, 0], "y": places[:, 1], "share": model.shares[shown]})
+    return model.titled(table)
 
 
 def topic_tree(model: TopicModel) -> list[Branch]:

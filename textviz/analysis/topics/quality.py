@@ -1,17 +1,18 @@
-"""Whether a topic can be trusted: its coherence, exclusivity and stability, and a plain word for them."""
+"""Whether a topic can be trusted: its measures, its test against chance, and a plain verdict."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 from scipy.optimize import linear_sum_assignment
-from scipy.special import rel_entr
+from scipy.special import gammainccinv, rel_entr
 
 from textviz import progress
 from textviz.arrays import largest
-from textviz.checks import require_among
+from textviz.checks import require_among, require_type
 from textviz.models.fit import fit
 from textviz.models.settings import TopicSettings
 from textviz.models.steering import TopicEdit, steer
@@ -20,7 +21,8 @@ from textviz.text.terms import Terms
 
 UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
 FEWEST_DOCUMENTS = 10  # of which to take samples
-_REFITS, _SAMPLE, _MOST_SAMPLED = 3, 0.8, 40_000
+_REFITS, _HELD_OUT, _MOST_SAMPLED = 3, 0.2, 40_000
+_FALSE_ALARMS = 1e-6  # for each topic; low, as there are many topics, and the refits share documents
 WINDOWS = {"npmi": 10, "c_v": 110, "umass": 2**40}  # in tokens; UMass counts whole documents
 _EPSILON = 1e-12
 
@@ -30,47 +32,124 @@ def exclusivity(topic_term: np.ndarray, top: np.ndarray) -> np.ndarray:
     return (np.take_along_axis(topic_term, top, 1) / np.maximum(topic_term.sum(0)[top], 1e-300)).mean(1)
 
 
+def _shared(top: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """(rows of `top`, rows of `other`): how many words they have in common."""
+    theirs = [set(words) for words in other.tolist()]
+    return np.array([[len(x.intersection(words)) for x in theirs] for words in top.tolist()])
+
+
 def found_again(top: np.ndarray, other: np.ndarray) -> np.ndarray:
     """(topics,): the share of each row of `top` that its partner in `other` has, matched one to one."""
-    theirs = [set(words) for words in other.tolist()]
-    shared = np.array([[len(x.intersection(words)) for x in theirs] for words in top.tolist()])
+    shared = _shared(top, other)
     rows, partners = linear_sum_assignment(shared, maximize=True)
     return np.bincount(rows, shared[rows, partners], len(top)) / top.shape[1]
 
 
+class Cohesion(NamedTuple):
+    """How far two different words of one document agree about each topic, as a correlation."""
+
+    # (4, topics), which add up over samples: the products of pairs of scores, the weight of those pairs,
+    # and the variance and third moment of the products when the tokens are shuffled
+    sums: np.ndarray
+
+    @property
+    def found(self) -> np.ndarray:
+        return self.sums[0] / np.maximum(self.sums[1], 1)
+
+    @property
+    def by_chance(self) -> np.ndarray:
+        """What shuffled tokens hardly ever exceed, by the gamma distribution that has their moments."""
+        _, weight, variance, third_moment = np.maximum(self.sums, 1)
+        shape, scale = 4 * variance**3 / third_moment**2, third_moment / variance / 2
+        return (gammainccinv(shape, _FALSE_ALARMS) - shape) * scale / weight
+
+
+def cohesion(model: TopicModel, unseen: sp.csr_matrix) -> Cohesion:
+    """Tests each topic on the counts of documents that did not shape it, against the same words shuffled.
+
+    A token's score is p(topic | its word), less the mean over all tokens. A real topic gathers its words in
+    some documents, so the scores of two different words in one document go together. With the tokens
+    shuffled across the documents, the moments of these products are known, so nothing need be shuffled.
+    """
+    lengths = np.asarray(unseen.sum(1), float).ravel()
+    counts, lengths = unseen[lengths > 1].astype(float), lengths[lengths > 1]
+    if not len(lengths):
+        return Cohesion(np.zeros((4, model.n_topics)))
+    shares = np.asarray(counts.sum(0)).ravel() / lengths.sum()
+    scores = np.ascontiguousarray((model.topic_term * model.shares[:, None] / model.word_shares).T)
+    scores -= np.einsum("w,wk->k", shares, scores)
+    scores /= np.sqrt(np.einsum("w,wk,wk->k", shares, scores, scores) + 1e-12)
+    # Each document is weighted to give the same variance, however long it is.
+    pairs = lengths * (lengths - 1)
+    weights = pairs**-0.5
+    # A word is not paired with itself, since one that is merely repeated makes no topic.
+    same_word = counts.power(2).T @ weights - shares**2 * (weights * pairs).sum()
+    products = np.einsum("d,dk->k", weights, np.square(counts @ scores))
+    products -= np.einsum("w,wk,wk->k", same_word, scores, scores)
+    skew = np.einsum("w,wk,wk,wk->k", shares, scores, scores, scores)
+    third_moment = 8 * ((lengths - 2) * weights).sum() + 4 * skew**2 * weights.sum()
+    totals = products, (weights * pairs).sum(), 2 * len(lengths), third_moment
+    return Cohesion(np.array(np.broadcast_arrays(*totals)))
+
+
+def _samples(terms: Terms, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each refit, the rows to fit and the rows held out. No row is held out twice."""
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(terms.filled))
+    n_held_out = min(int(_HELD_OUT * len(rows)), _MOST_SAMPLED // 4)
+    samples = []
+    for turn in range(_REFITS):
+        held_out, rest = np.split(np.roll(rows, turn * len(rows) // _REFITS), [n_held_out])
+        samples.append((np.sort(rest[:_MOST_SAMPLED]), held_out))
+    return samples
+
+
 def refits(terms: Terms, settings: TopicSettings) -> list[TopicModel]:
     """The same model from other seeds, each on another sample of the documents."""
-    rng, filled = np.random.default_rng(settings.seed), np.flatnonzero(terms.filled)
-    models = []
-    for turn in range(_REFITS):
-        rows = np.sort(rng.permutation(filled)[: min(int(np.ceil(_SAMPLE * len(filled))), _MOST_SAMPLED)])
+    seeds, models = np.random.default_rng(settings.seed).integers(2**30, size=_REFITS), []
+    for turn, (rows, _) in enumerate(_samples(terms, settings.seed)):
         with progress.part(turn / _REFITS, (turn + 1) / _REFITS):
-            models.append(fit(terms.take(rows), replace(settings, seed=int(rng.integers(2**30)))))
+            models.append(fit(terms.take(rows), replace(settings, seed=seeds[turn])))
     return models
 
 
 def topic_quality(
     model: TopicModel, edits: Sequence[TopicEdit] = (), others: Sequence[TopicModel] | None = None
 ) -> pd.DataFrame:
-    """number, name, verdict, stability, exclusivity, npmi, c_v, umass and divergence; indexed by topic.
+    """Measures of each topic and a verdict: "solid", "mixed", "unstable", "chance" or "untested".
 
-    `edits` are those that `model` has had, so that its merged topics are sought among merged topics.
-    `others` are its `refits`, where they are at hand. Divergence is from the corpus's word distribution.
+    model   a TopicModel
+    edits   the TopicEdits that it has had, so that its merged topics are sought among merged topics
+    others  its `refits`, where they are at hand
+
+    The columns are number, name, verdict, stability, exclusivity, npmi, c_v, umass, divergence (from the
+    corpus's word distribution), topic_cohesion and chance_cohesion (the most that shuffled words reach).
+    The index holds the topics.
     """
+    require_type("model", model, TopicModel)
     terms, top = model.terms, top_columns(model.topic_term)
     with progress.part(0, 0.7 if others is None else 0):
         others = refits(terms, model.settings) if others is None else others
-    again = [found_again(top, top_columns(steer(other, edits).topic_term)) for other in others]
-    scores = {"stability": np.mean(again, 0), "exclusivity": exclusivity(model.topic_term, top)}
+    stabilities, sums = [], []
+    for other, (_, held_out) in zip(others, _samples(terms, model.settings.seed), strict=True):
+        steered = steer(other, edits)
+        theirs = top_columns(steered.topic_term)
+        stabilities.append(found_again(top, theirs))
+        sums.append(cohesion(steered, terms.counts[held_out]).sums[:, _shared(top, theirs).argmax(1)])
+    scores = {"stability": np.mean(stabilities, 0), "exclusivity": exclusivity(model.topic_term, top)}
     for step, measure in enumerate(WINDOWS):
         with progress.part(0.7 + step / 10, 0.8 + step / 10):
             scores[measure] = Coherence(terms, measure).of(top)
     usual = np.maximum(terms.frequencies, 1e-9)
     scores["divergence"] = np.array([rel_entr(row, usual / usual.sum()).sum() for row in model.topic_term])
-    mixed = (scores["c_v"] < MIXED_BELOW_C_V) | (scores["exclusivity"] < MIXED_BELOW_EXCLUSIVITY)
-    too_few = np.full(len(top), np.count_nonzero(model.leading >= 0) < FEWEST_DOCUMENTS)
-    unstable = scores["stability"] < UNSTABLE_BELOW
-    verdict = np.select([too_few, unstable, mixed], ["untested", "unstable", "mixed"], "solid")
+    pooled = Cohesion(np.sum(sums, 0))
+    scores |= {"topic_cohesion": pooled.found, "chance_cohesion": pooled.by_chance}
+    failings = {
+        "untested": np.full(len(top), np.count_nonzero(terms.filled) < FEWEST_DOCUMENTS or len(top) < 2),
+        "chance": pooled.found <= pooled.by_chance,
+        "unstable": scores["stability"] < UNSTABLE_BELOW,
+        "mixed": (scores["c_v"] < MIXED_BELOW_C_V) | (scores["exclusivity"] < MIXED_BELOW_EXCLUSIVITY),
+    }
+    verdict = np.select(list(failings.values()), list(failings), "solid")
     about = {"number": np.arange(model.n_topics) + 1, "name": model.names, "verdict": verdict}
     return pd.DataFrame(about | scores).loc[model.shown]
 

@@ -13,7 +13,16 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.analysis.topics.quality import FEWEST_DOCUMENTS, Coherence, exclusivity, found_again, top_columns
+from textviz.analysis.topics.quality import (
+    FEWEST_DOCUMENTS,
+    Coherence,
+    cohesion,
+    exclusivity,
+    found_again,
+    top_columns,
+)
+from textviz.arrays import sample
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.models.fit import fit_many
 from textviz.models.settings import TopicSettings
@@ -23,7 +32,7 @@ from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
 SWEEPABLE = ("lda", "plsa", "nmf")
-_STABLE = 0.7
+_AGREED = 0.7
 _HELD_OUT, _MOST_HELD_OUT = 0.15, 2000
 # Each sample has half of the other documents; up to 80% where that is few tokens, and less where it is many.
 _FEW_TOKENS, _MANY_TOKENS = 150_000, 1_500_000
@@ -31,24 +40,50 @@ _FEW_TOKENS, _MANY_TOKENS = 150_000, 1_500_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep(Summarised):
-    table: pd.DataFrame  # n_topics, perplexity, coherence (NPMI), exclusivity, stability
+    """What `choose_topics` found.
+
+    table   n_topics, perplexity, coherence (NPMI), exclusivity, stability and beyond_chance
+    best    the recommended number of topics
+    reason  why, in words; or that no number does better than chance
+
+    `stability` is shown as "agreement between halves": the share of top words on which two fits agree that
+    have few or no documents in common. It is lower than the stability of `topic_quality`, whose fits share
+    most of theirs. `beyond_chance` is the share of the topics that do better than shuffled words.
+    """
+
+    table: pd.DataFrame
     best: int
     reason: Note
 
     @property
+    def is_chance(self) -> bool:
+        """Whether no topic did better than shuffled words, whatever their number."""
+        return not self.table["beyond_chance"].any()
+
+    @property
     def finest(self) -> int:
-        """The most topics that are still found again on another sample; at least `best`."""
-        return max([self.best, *self.table["n_topics"][self.table["stability"] >= _STABLE]])
+        """The most topics on which the two fits still mostly agree; at least `best`."""
+        good = (self.table["stability"] >= _AGREED) & (self.table["beyond_chance"] > 0)
+        return max([self.best, *self.table["n_topics"][good]])
 
     def summary(self) -> tuple[str, pd.DataFrame]:
-        return str(self.reason), self.table
+        return str(self.reason), self.table.rename(columns={"stability": "agreement"})
 
 
 def choose_topics(
     terms: Terms, n_topics: Iterable[int] = range(2, 21), settings: TopicSettings | None = None
 ) -> Sweep:
-    """Tries each of `n_topics` with the other `settings`, and reports the table so far as it goes."""
-    settings = (settings or TopicSettings()).in_effect()
+    """Tries several numbers of topics, and recommends one. It reports the table so far as it goes.
+
+    terms     the Terms of at least ten documents
+    n_topics  the numbers to try
+    settings  TopicSettings for LDA, PLSA or NMF; by default, LDA's
+    """
+    settings = TopicSettings() if settings is None else settings
+    require_type("terms", terms, Terms)
+    require_type("n_topics", n_topics, Iterable)
+    require_type("settings", settings, TopicSettings)
+    settings = settings.in_effect()
     if settings.method not in SWEEPABLE:
         raise TextvizError("topics.cannot_sweep")
     rng = np.random.default_rng(settings.seed)
@@ -65,6 +100,7 @@ def choose_topics(
         raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)
     coherence = Coherence(terms.take(np.union1d(*samples)))
     fits = [fit_many(part, replace(settings, seed=settings.seed ^ i), tried) for i, part in enumerate(parts)]
+    outside = terms.counts[sample(np.setdiff1d(np.flatnonzero(terms.filled), samples[0]), _MOST_HELD_OUT)]
     rows = []
     for done, k in enumerate(tried):
         with progress.part(done / len(tried), (done + 1) / len(tried)):
@@ -73,7 +109,12 @@ def choose_topics(
             with progress.part(0.45, 0.9):
                 second = next(fits[1])
             with progress.part(0.9, 1):
-                rows.append({"n_topics": k, **_measures((first, second), coherence, given, scored)})
+                measures, tested = (
+                    _measures((first, second), coherence, given, scored),
+                    cohesion(first, outside),
+                )
+                beyond_chance = np.mean(tested.found > tested.by_chance)
+                rows.append({"n_topics": k, **measures, "beyond_chance": beyond_chance})
         progress.report((done + 1) / len(tried), pd.DataFrame(rows))
     no_topics = np.mean([-np.log(x[scored.col] / x.sum()) @ scored.data for x in seen]) / scored.data.sum()
     return _recommend(pd.DataFrame(rows), no_topics)
@@ -132,12 +173,14 @@ def _measures(
 
 def _recommend(table: pd.DataFrame, no_topics: float) -> Sweep:
     gain = no_topics - np.log(table["perplexity"].to_numpy())
-    stability = table["stability"].to_numpy()
-    if gain.max() < 0.005:
-        best, reason = int(stability.argmax()), "topics.reason_no_gain"
+    agreement = table["stability"].to_numpy()
+    if not table["beyond_chance"].any():
+        best, reason = int(gain.argmax()), "topics.reason_chance"
+    elif gain.max() < 0.005:
+        best, reason = int((agreement * table["beyond_chance"]).argmax()), "topics.reason_no_gain"
     else:
         gain = gain / gain.max()
-        best = int((gain * stability * table["exclusivity"] * (1 + table["coherence"])).argmax())
+        best = int((gain * agreement * table["exclusivity"] * (1 + table["coherence"])).argmax())
         reason = "topics.reason_edge" if best == len(table) - 1 else "topics.reason"
     k = int(table["n_topics"].iloc[best])
-    return Sweep(table, k, note(reason, best=k, gain=float(gain[best]), stability=float(stability[best])))
+    return Sweep(table, k, note(reason, best=k, gain=float(gain[best]), agreement=float(agreement[best])))

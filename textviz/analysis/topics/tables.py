@@ -1,19 +1,29 @@
-"""The topics, their words and their documents. Hidden topics are left out."""
+"""The topics, their words and their documents."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from textviz.checks import require_type, require_whole, require_within
 from textviz.errors import TextvizError
 from textviz.models.topic_model import RELEVANCE, TopicModel
+from textviz.text.terms import Terms
 
 OPENING = 80  # characters
 LEAST_WEIGHT = 0.2
 
 
 def topic_table(model: TopicModel, n_words: int = 10, *, relevance: float = RELEVANCE) -> pd.DataFrame:
-    """number, name, share (of the tokens), documents (that it leads) and words; indexed by topic."""
+    """number, name, share (of the tokens), documents (that it leads) and words; indexed by topic.
+
+    model      a TopicModel
+    n_words    how many words each topic lists
+    relevance  ranks the words by probability (1), by lift (0) or in between
+    """
+    require_type("model", model, TopicModel)
+    require_whole("n_words", n_words, 0)
+    require_within("relevance", relevance, 0, 1)
     shown = model.shown
     return pd.DataFrame(
         {
@@ -44,41 +54,65 @@ def _topic_given_word(model: TopicModel, columns: list[int]) -> np.ndarray:
 
 
 def word_topics(model: TopicModel, word: str) -> pd.DataFrame:
-    """word (as the model spells it), topic, share (of the word's uses) and probability, largest first."""
-    terms = model.terms
-    if (column := terms.column(word)) is None:
-        raise TextvizError("topics.unknown_word", word=word)
-    shown = model.shown
+    """How a word's uses are shared among the topics, the largest share first.
+
+    model  a TopicModel
+    word   as typed: it is read as the corpus was
+
+    The columns are word (as the model spells it), topic, topic_title, share, probability and hidden. Hidden
+    topics are kept, so that the shares sum to 1.
+    """
+    require_type("model", model, TopicModel)
+    terms, topics = model.terms, np.arange(model.n_topics)
+    columns = typed_columns(terms, word)
+    if len(columns) > 1:
+        raise TextvizError("topics.several_words", words=", ".join(terms.lexicon[i] for i in columns))
     table = pd.DataFrame(
         {
-            "word": terms.vocabulary[column],
-            "topic": shown,
-            "share": _topic_given_word(model, [column])[shown, 0],
-            "probability": model.topic_term[shown, column],
+            "word": terms.lexicon[columns[0]],
+            "topic": topics,
+            "share": _topic_given_word(model, columns)[:, 0],
+            "probability": model.topic_term[:, columns[0]],
+            "hidden": np.isin(topics, model.hidden),
         }
     )
-    return table.sort_values("share", ascending=False, kind="stable", ignore_index=True)
+    return model.titled(table).sort_values("share", ascending=False, kind="stable", ignore_index=True)
+
+
+def typed_columns(terms: Terms, typed: str) -> list[int]:
+    """The vocabulary's column for what was typed, or one for each of its words. None may be missing."""
+    require_type("word", typed, str)
+    typed = typed.strip()
+    if not typed:
+        raise TextvizError("topics.no_word")
+    if (column := terms.column(typed)) is not None:
+        return [column]
+    words = list(dict.fromkeys(span.word for span in terms.analyse(typed)))
+    if len(words) < 2:  # a part of what was typed would be another word's answer
+        raise TextvizError("topics.unknown_word", word=typed)
+    for word in words:
+        if terms.word_ids.get(word, terms.n_words) >= terms.n_words:
+            raise TextvizError("topics.unknown_word", word=word)
+    return [terms.word_ids[word] for word in words]
 
 
 def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = None) -> pd.DataFrame:
-    """id, labels, date (if the corpus has any), opening, leading_topic (its number; missing for an empty
-    document) and a column of weights under each topic's title; indexed by row.
+    """Each document's topic weights; indexed by row.
 
-    Hidden topics are kept, so that a row's weights sum to 1.
+    model  a TopicModel
+    rows   the row numbers to list; all by default
+
+    The columns are id, labels, date (if the corpus has any), opening, leading_topic (its number from 1, or
+    missing for a document without words) and a weight under each topic's title. Hidden topics are kept, so
+    that a row's weights sum to 1.
     """
+    require_type("model", model, TopicModel)
     corpus = model.terms.corpus
     kept = np.arange(len(corpus)) if rows is None else np.asarray(rows, int)
-    days = np.where(np.isnat(corpus.dates[kept]), "", corpus.dates[kept].astype(str))
-    about = pd.DataFrame(
-        {
-            "id": [corpus.ids[row] for row in kept],
-            "labels": ["; ".join(corpus.labels[row]) for row in kept],
-            **({} if np.isnat(corpus.dates).all() else {"date": days}),
-            "opening": [" ".join(corpus.texts[row][: 4 * OPENING].split())[:OPENING] for row in kept],
-            "leading_topic": pd.arrays.IntegerArray(model.leading[kept] + 1, model.leading[kept] < 0),
-        },
-        index=kept,
-    )
+    about = corpus.listing(kept, OPENING).set_axis(kept)
+    if np.isnat(corpus.dates).all():
+        about = about.drop(columns="date")
+    about["leading_topic"] = pd.arrays.IntegerArray(model.leading[kept] + 1, model.leading[kept] < 0)
     return pd.concat([about, pd.DataFrame(model.doc_topic[kept], kept, model.titles)], axis=1)
 
 
@@ -94,14 +128,21 @@ def leading_documents(
     *,
     rows: Sequence[int] | np.ndarray | None = None,
 ) -> pd.DataFrame:
-    """doc (row number) and weight of the documents, among `rows`, that show one or several topics best.
+    """doc (row number) and weight of the documents that show some topics best.
+
+    model   a TopicModel
+    topics  one topic or several, counted from 0; the weights of several are added
+    n       how many documents at most; None for all
+    rows    the row numbers among which to look; all by default
 
     A document of three words can be all one topic by chance, so the order is by weight shrunk towards zero
     for short documents. Those under the `least_weight` are left out, and exact duplicates are given once.
     """
+    require_type("model", model, TopicModel)
+    topics = model.checked(topics)
     lengths = np.diff(model.terms.counts.indptr)
     kept = np.arange(len(lengths)) if rows is None else np.asarray(rows, int)
-    weight = model.doc_topic[np.ix_(kept, np.atleast_1d(topics))].sum(1)
+    weight = model.doc_topic[kept[:, None], topics].sum(1)
     score = weight * lengths[kept] / (lengths[kept] + 5)
     order = np.flatnonzero((score > 0) & (weight >= least_weight(model, topics)))
     order = order[np.argsort(-score[order], kind="stable")]

@@ -6,10 +6,11 @@ The line's standard error is the cluster-robust (sandwich) one, with source docu
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from textviz.analysis.overview import usual_span
-from textviz.checks import require_among, require_whole
+from textviz.checks import require_among, require_type, require_whole
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel
 
@@ -27,6 +28,7 @@ _MOST_PERIODS = 40  # when the period is chosen for the user
 
 def dated_rows(model: TopicModel) -> np.ndarray:
     """The documents that have a date and topics."""
+    require_type("model", model, TopicModel)
     dates = model.terms.corpus.dates
     rows = np.flatnonzero(~np.isnat(dates) & (model.leading >= 0))
     if not len(rows) or dates[rows].min() == dates[rows].max():
@@ -57,13 +59,20 @@ def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def trends(model: TopicModel, period: str | None = None, every: int = 1) -> pd.DataFrame:
-    """period (its first day), topic, share (the mean weight) and documents, where there are documents."""
+    """Each topic's mean weight in each period that has documents.
+
+    model   a TopicModel of documents with dates
+    period  "day", "week", "month", "quarter", "year" or "decade"; by default one that suits the dates
+    every   how many periods make one
+
+    The columns are period (its first day), topic, topic_title, share and documents.
+    """
     rows, shown = dated_rows(model), model.shown
     dates = model.terms.corpus.dates[rows]
     starts = period_starts(dates, period or usual_period(dates), every)
     periods, which, sizes = np.unique(starts, return_inverse=True, return_counts=True)
     means = _sums(which, model.doc_topic[rows])[:, shown] / sizes[:, None]
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "period": np.repeat(periods, len(shown)),
             "topic": np.tile(shown, len(periods)),
@@ -71,6 +80,18 @@ def trends(model: TopicModel, period: str | None = None, every: int = 1) -> pd.D
             "documents": np.repeat(sizes, len(shown)),
         }
     )
+    return model.titled(table)
+
+
+def steady_periods(periods: ArrayLike, documents: ArrayLike) -> np.ndarray:
+    """A mask of the periods to draw, from their first days and their numbers of documents.
+
+    At either end, a stray date or a period of a few documents would look like a steep rise or fall.
+    """
+    days, sizes = np.asarray(periods, "datetime64[D]").astype(float), np.asarray(documents)
+    first, last = usual_span(np.repeat(days, sizes))
+    full = days[(first <= days) & (days <= last) & (sizes >= np.median(sizes) / 10)]
+    return (full.min() <= days) & (days <= full.max())
 
 
 def period_rows(model: TopicModel, start: str, period: str, every: int = 1) -> np.ndarray:
@@ -80,9 +101,11 @@ def period_rows(model: TopicModel, start: str, period: str, every: int = 1) -> n
 
 
 def movers(model: TopicModel) -> pd.DataFrame:
-    """topic, change (of its share along the line, over the `usual_span`) and direction; rises first.
+    """Which topics of `model`, a TopicModel of documents with dates, rise or fall; the steepest rise first.
 
-    The direction is "rising", "falling" or "steady", at the 5% level for all topics together (Bonferroni).
+    The columns are topic, topic_title, change (of its share along the line, without stray dates) and
+    direction. The direction is "rising", "falling" or "steady", at the 5% level for all topics together
+    (Bonferroni).
     """
     rows, shown, corpus = dated_rows(model), model.shown, model.terms.corpus
     time = corpus.dates[rows].astype(float)
@@ -93,14 +116,14 @@ def movers(model: TopicModel) -> pd.DataFrame:
     weights = weights - weights.mean(0)
     change = time @ weights / (time @ time)
     sources = np.unique(corpus.sources[rows], return_inverse=True)[1]
-    pulls = _sums(sources, time[:, None] * (weights - np.outer(time, change)))
+    scores = _sums(sources, time[:, None] * (weights - np.outer(time, change)))
     clear = np.zeros(len(shown), bool)
-    if (n := len(pulls)) > 2:
-        error = np.sqrt(np.square(pulls).sum(0) * n / (n - 2)) / (time @ time)
+    if (n := len(scores)) > 2:
+        error = np.sqrt(np.square(scores).sum(0) * n / (n - 2)) / (time @ time)
         clear = np.abs(change) > np.maximum(error * stdtrit(n - 2, 1 - 0.025 / len(shown)), 1e-4)
     direction = np.where(clear, np.where(change > 0, "rising", "falling"), "steady")
     table = pd.DataFrame({"topic": shown, "change": change, "direction": direction})
-    return table.sort_values("change", ascending=False, kind="stable", ignore_index=True)
+    return model.titled(table).sort_values("change", ascending=False, kind="stable", ignore_index=True)
 
 
 def steepest(moves: pd.DataFrame, each_way: int = 3) -> pd.DataFrame:
@@ -111,6 +134,5 @@ def steepest(moves: pd.DataFrame, each_way: int = 3) -> pd.DataFrame:
 
 def worth_drawing(moves: pd.DataFrame) -> list[int]:
     """The `steepest` topics or, where all are steady, the five that change most."""
-    return (
-        steepest(moves)["topic"].tolist() or moves["topic"][moves["change"].abs().nlargest(5).index].tolist()
-    )
+    largest = moves["change"].abs().nlargest(5).index
+    return steepest(moves)["topic"].tolist() or moves["topic"][largest].tolist()
