@@ -15,6 +15,7 @@ from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.evaluation import sweep_sizes
 from textviz.analysis.classify.features import KINDS, FeatureSettings
 from textviz.analysis.classify.splits import make_split
+from textviz.cache import MISSING, cache
 
 SMALL = {"n_topics": 3, "n_dims": 8}
 
@@ -164,10 +165,11 @@ def test_tiny_corpora_with_default_sizes(docs):
                 assert labeller.explain("unheard").empty
 
 
-def test_fits_on_several_threads_repeat(several):
+def test_fits_on_several_threads_repeat(several, monkeypatch):
     def margins(features):
         return tv.classify(several, features, **SMALL).margins
 
+    monkeypatch.setattr(cache, "get", lambda key: MISSING)  # so that each call does its own work
     kinds = ["tfidf", "lda_doc2vec"] * 3
     with ThreadPoolExecutor(4) as pool:
         assert all(map(np.array_equal, pool.map(margins, kinds), map(margins, kinds)))

@@ -137,9 +137,29 @@ def take_back(model: TopicModel, edits: Sequence[TopicEdit], place: int) -> list
     place  of the edit to take back, counted from 0
     """
     require_type("model", model, TopicModel)
+    require_type("edits", edits, list, tuple)
     require_whole("place", place, 0, len(edits) - 1)
     gone = {place, *dependents(edits, edited_parts(model, edits), place)}
     return [edit for i, edit in enumerate(edits) if i not in gone]
+
+
+def with_parts(
+    fitted: TopicModel, edits: Sequence[TopicEdit], steered: TopicModel
+) -> tuple[tuple[TopicEdit, ...], TopicModel]:
+    """Edits and their result from a project of format 1, which did not record the parts of merged topics."""
+    model, completed = fitted, []
+    for edit in edits:
+        if topics := edited_topics(model, edit):
+            anchors = tuple(
+                replace(anchor, n_parts=len(model.parts_of(topic)), n_topics=model.n_topics)
+                for anchor, topic in zip(edit.anchors, topics, strict=True)
+            )
+            edit = replace(edit, anchors=anchors)
+            model = steer(model, edit)
+        completed.append(edit)
+    return tuple(completed), replace(
+        steered, parts=model.parts
+    ) if model.n_topics == steered.n_topics else steered
 
 
 def _match(model: TopicModel, edit: TopicEdit, profiles: tuple[np.ndarray, np.ndarray]) -> list[int]:

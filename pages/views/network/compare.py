@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.parts import controls
 from pages.views.network import canvas, evidence, settings
-from textviz.analysis.network.topic import SIDES, compare
+from textviz.analysis.network.topic import SIDES, compare_networks
 from textviz.errors import TextvizError
 from textviz.project.settings import NetworkSettings
 from textviz.wording import say
@@ -22,7 +22,7 @@ def draw(chosen: NetworkSettings) -> None:
         key = "network.other_topic" if pairs.from_topics else "network.other"
         second = settings.pick(pairs, others, key, next(iter(others)))
         n_pairs = controls.number("network.n_compared", 5, 150, 40, step=5, width=140)
-    network = compare(pairs, first, second, n_pairs=n_pairs)
+    network = compare_networks(pairs, first, second, n_pairs=n_pairs)
     pick = evidence.Pick(pairs.terms, chosen, names[first], names[second])
     title, edges = f"{names[first]} | {names[second]}", network.edges
     sizes = {side: int((edges["side"] == side).sum()) for side in SIDES}

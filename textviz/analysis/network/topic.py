@@ -66,7 +66,7 @@ def neighbourhood(
     return Network.of(top, in_reading_order(edges, pairs.terms, pairs.documents(label)))
 
 
-def compare(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> Network:
+def compare_networks(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> Network:
     """Two labels' top pairs as one network. An edge's `side` is "first", "second" or "both".
 
     pairs          a PairModel
@@ -86,6 +86,9 @@ def compare(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> 
     edges = edges.sort_values("probability", ascending=False, kind="stable")
     rows = np.union1d(pairs.documents(first), pairs.documents(second))
     return Network.of(pairs.top_words(first, 1).iloc[:0], in_reading_order(edges, pairs.terms, rows))
+
+
+compare = compare_networks  # its name in this module since the first release
 
 
 def node_sides(network: Network) -> np.ndarray:
