@@ -16,13 +16,15 @@ first_page_drawn = threading.Event()
 def _warm() -> None:
     """Small corpora in both languages load the dictionaries and compile the kernels ahead of need."""
     try:
-        for name in ("hotline", "nine_titles"):
+        for name in ("nine_titles", "hotline"):
             terms = tv.preprocess(tv.sample(name))
             tv.lda(terms, n_topics=3)
         for module in ("textviz.models.fit", "textviz.plots.network.picture"):
             import_module(module).warm()
         tv.pl_lda(terms)
-        import_module("textviz.analysis.maps.layout").neighbourhoods(tv.lsi(terms))
+        space = tv.lsi(terms)
+        tv.neighbourhoods(space)
+        tv.clusters(space)
     except RuntimeError:
         if threading.main_thread().is_alive():  # after Ctrl-C, thread pools take no more work
             raise

@@ -1,27 +1,33 @@
 """Stops a word or merges it with another, from any page."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import streamlit as st
 
 from pages.parts import show, state
+from textviz.analysis.words.fate import word_fate
+from textviz.project.project import Project
+from textviz.text.terms import Terms
 from textviz.wording import say
 
 
 def stop(words: Iterable[str]) -> None:
-    state.adjust("text", stop_words=tuple(dict.fromkeys([*state.project().text.stop_words, *words])))
+    state.workspace().change(
+        lambda old: {"text": {"stop_words": list(dict.fromkeys([*old.text.stop_words, *words]))}}
+    )
 
 
 def merge(words: Iterable[str], into: str) -> None:
-    rules = dict(state.project().text.synonyms) | dict.fromkeys(words, into)
-    rules.pop(into, None)
-    state.adjust("text", synonyms=tuple(rules.items()))
+    def merged(old: Project) -> dict[str, Any]:
+        rules = dict(old.text.synonyms) | dict.fromkeys(words, into)
+        rules.pop(into, None)
+        return {"text": {"synonyms": rules}}
+
+    state.workspace().change(merged)
 
 
-def _is_absent(word: str) -> bool:
-    terms = state.project().results.get("terms")
-    if terms is None:
-        return False
+def _is_absent(terms: Terms, word: str) -> bool:
     return not any(form in terms.word_ids for form in (word, *(span.word for span in terms.analyse(word))))
 
 
@@ -29,10 +35,14 @@ def _form(word: str) -> None:
     with st.form("words", border=False):
         word = st.text_input(say("words.word"), word).strip()
         into = st.text_input(say("words.into"), placeholder=say("words.into_blank")).strip()
-        if not (st.form_submit_button(say("words.apply"), type="primary") and word):
+        if not st.form_submit_button(say("words.apply"), type="primary"):
             return
-    if _is_absent(word):
-        show.text(say("words.absent", word=word), "problem")
+    if not word:
+        show.text(say("text.no_word_given"), "problem")
+        return
+    if (terms := state.project().results.get("terms")) and terms.removed and _is_absent(terms, word):
+        with show.problems():
+            show.text(word_fate(terms, word), "problem")
         return
     if into:
         merge([word], into)

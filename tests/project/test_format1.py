@@ -148,3 +148,9 @@ def test_a_zeroed_block_in_an_old_autosave_is_refused(shelf):
     member.write_bytes(member.read_bytes()[:-64] + bytes(64))
     with pytest.raises(tv.TextvizError, match="not a whole"):
         shelf.open("c1")
+
+
+def test_an_old_merge_can_be_taken_back_by_itself(open_old):
+    old = open_old("chinese")
+    assert sorted(len(old.model.parts_of(topic)) for topic in range(4)) == [1, 1, 1, 2]
+    assert old.change(edits=old.edits[1:]).model.n_topics == 5

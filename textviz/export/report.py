@@ -22,6 +22,7 @@ from textviz.export.networks import project_networks
 from textviz.export.pins import opened
 from textviz.export.tables import worded
 from textviz.models.pairs import PairModel
+from textviz.models.settings import page_notes
 from textviz.models.topic_model import TopicModel
 from textviz.paths import DATA
 from textviz.plots import overview as charts
@@ -159,6 +160,7 @@ def report(project: Project | TopicModel, *, quotes: bool | None = None) -> str:
         corpus=project.corpus,
         model=model,
         about=about,
+        notes=page_notes(model.notes),
         corpus_charts=corpus_charts,
         topics=project.result("topic_table").to_dict("index"),
         examples=of_topics(project) if quotes else {},

@@ -101,7 +101,10 @@ def unpack(open_member: Opener) -> Project:
             manifest = format1.migrated(manifest)
         reader = Reader(manifest["records"], member, partial(_checked, is_format1))
         history = tuple(_read_state(reader, step) for step in manifest["history"])
-        return replace(_read_state(reader, manifest["project"]), view=dict(manifest["view"]), history=history)
+        project = replace(
+            _read_state(reader, manifest["project"]), view=dict(manifest["view"]), history=history
+        )
+        return format1.with_merged_parts(project) if is_format1 else project
 
 
 def _checked(is_format1: bool, record: Any) -> Any:
