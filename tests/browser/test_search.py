@@ -15,6 +15,8 @@ _POINT = """([trace, i]) => {
     const {xaxis, yaxis} = plot._fullLayout, data = plot._fullData.at(trace);
     return [box.left + xaxis._offset + xaxis.l2p(data.x[i]), box.top + yaxis._offset + yaxis.l2p(data.y[i])];
 }"""
+_SELECTED = """() => document.querySelector('.js-plotly-plot')._fullData.filter(x => x.visible === true)
+    .flatMap(x => (x.selectedpoints ?? []).filter(i => x.customdata[i] >= 0)).length"""
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +47,7 @@ def test_search_in_english(page, english):
     expect(page.locator("mark").first).to_have_text(re.compile("terror", re.I))
     first = page.locator(".tv-passage").first.inner_text()
     press(page, "Not relevant")
+    visit(page, page.url)  # the marks outlast a reload
     press(page, "Rank again: 0 relevant, 1 not")
     expect(page.locator(".tv-passage").filter(has_text=first)).to_have_count(0)
     choose(page, "Compare with", "LSI")
@@ -89,7 +92,7 @@ def test_the_map_in_english(page, english):
     page.mouse.click(*page.evaluate(_POINT, [-1, 0]), delay=100)
     expect(page.get_by_text(re.compile(r"times in [\d,]+ documents"))).to_be_visible(timeout=30_000)
     enter(page, "Find", "nuclear weapons treaty")
-    expect(page.get_by_text("Nearest words:")).to_contain_text("missile")
+    expect(page.get_by_text("Nearest words:")).to_contain_text("arsenal")
     press(page, "Near-synonyms")
     press(page, "Merge")
     expect(page.get_by_text("words now count as one")).to_be_visible()
@@ -116,6 +119,7 @@ def lasso(page):
         if not place:
             page.mouse.down()
     page.mouse.up()
+    settle(page)
     return page.get_by_text("Documents chosen:").inner_text().split()[-1]
 
 
@@ -124,10 +128,20 @@ def test_a_lasso_makes_a_label_and_a_sub_corpus(page, chinese):
     press(page, "Neighbourhoods")
     assert_labels_apart(page)
     press(page, "Lasso")
-    chosen = lasso(page)
+    everyone = lasso(page)
+    page.locator(".legendtoggle").nth(1).click()
+    expect(page.locator(".legend .traces[style*='opacity: 0.5']")).to_have_count(1)
+    settle(page)
+    chosen = page.get_by_text("Documents chosen:").inner_text().split()[-1]
+    in_view = page.evaluate(_SELECTED)
+    assert int(chosen) == in_view < int(everyone)
+    enter(page, "Name of the label", " ")
+    press(page, "Add label")
+    expect(page.get_by_text("Type a name for the label first.")).to_be_visible()
     enter(page, "Name of the label", "<b>圈选</b>")
     press(page, "Add label")
     expect(page.locator(".legend")).to_contain_text("<b>圈选</b>")
-    assert lasso(page) == chosen
+    expect(page.get_by_text(f"Documents chosen: {chosen}")).to_be_visible()
+    assert page.evaluate(_SELECTED) == in_view
     press(page, "Keep only these")
     expect(page.get_by_text(f"Documents in the sub-corpus: {chosen}.")).to_be_visible()

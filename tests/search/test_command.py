@@ -39,9 +39,9 @@ def test_it_offers_every_ranking():
         (["--like", "#3"], "1\t4\t"),
         (["--concordance", "quokka"], "9\tA\tquokka\tate the data"),
         (["--collocates", "quokka"], "eat\t0\t1\t14.000"),
-        (["--over-time", "models"], "2020-01-01\t2\t"),
+        (["--over-time", "models", "--forms"], "2020-01-01\t2\t"),
         (["--compare", "3", "6"], "3\t1.000\t0.000"),
-        (["--duplicates", "0.6"], "4\t3\t"),
+        (["--duplicates", "0.6", "--no-negation"], "4\t3\t"),
         (["--evaluate", "judged.csv"], "blend\t1.000\t1.000\t0.100"),
     ],
 )

@@ -5,7 +5,6 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 import textviz as tv
 from textviz import progress
-from textviz.analysis.maps.dimensions import end, matrices
 from textviz.ingest.samples import SAMPLES
 from textviz.models.svd import truncated_svd
 from textviz.models.weighting import WEIGHTINGS, weigh
@@ -68,9 +67,9 @@ def test_svd_can_be_cancelled():
 def test_folding_in_and_rebuilding(nine, weighting):
     space = tv.lsi(nine, weighting=weighting)
     assert space.transform(nine.corpus.texts) == pytest.approx(space.doc_points, abs=1e-5)
-    tables = matrices(space, space.n_dims)
+    tables = space.matrices(space.n_dims)
     assert tables["rebuilt"].to_numpy() == pytest.approx(tables["X"].to_numpy(), abs=1e-5)
-    error = ((matrices(space, 2)["rebuilt"] - tables["X"]).to_numpy() ** 2).sum()
+    error = ((space.matrices(2)["rebuilt"] - tables["X"]).to_numpy() ** 2).sum()
     assert error / space.total == pytest.approx(1 - space.scree().share[:2].sum(), abs=1e-5)
 
 
@@ -97,7 +96,7 @@ def test_only_the_given_rows_shape_the_space(nine):
 
 def test_a_dimension_has_two_ends(nine):
     space = tv.lsi(nine, 3, "count")
-    (high, high_docs), (low, low_docs) = end(space, 1, 1, 2), end(space, 1, -1, 2)
+    (high, high_docs), (low, low_docs) = space.end(1, 1, 2), space.end(1, -1, 2)
     assert (list(high.word), list(high_docs.doc)) == (["rich", "dads"], [5, 8])
     assert (list(low.word), list(low_docs.doc)) == (["stock", "market"], [2, 0])
 

@@ -1,3 +1,5 @@
+import re
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -13,8 +15,9 @@ from textviz.analysis.maps.layout import neighbourhoods, plane
 from textviz.analysis.maps.neighbours import find, nearest_documents, nearest_words
 from textviz.analysis.maps.synonyms import synonym_groups
 from textviz.arrays import unit_rows
-from textviz.plots.maps.figure import map_figure, topic_map
-from textviz.plots.maps.labels import Sheet
+from textviz.models.space import DocumentSpace
+from textviz.plots.lettering import Sheet
+from textviz.plots.maps.figure import map_figure, still_shown, topic_map
 
 SUBJECTS = np.arange(300) % 3
 
@@ -48,6 +51,42 @@ def test_a_lasso_selects_from_all_documents(sampled):
     assert list(sampled.inside(corner)) == list(np.flatnonzero((x < 0) | (y < 0)))
     triangle = np.array([[-far, -far], [far, far], [far, -far]])
     assert list(sampled.inside(triangle)) == list(np.flatnonzero(x > y))
+
+
+def test_groups_hidden_in_the_legend_are_known_for_undrawn_documents_too(planted, sampled):
+    groups = by_label(planted.terms.corpus)
+    hidden = [trace.legendgroup for trace in map_figure(sampled, groups).data if trace.name == "b"]
+    assert list(still_shown(sampled, groups, hidden)) == list(SUBJECTS != 1)
+
+
+@dataclass(frozen=True, eq=False)
+class LetterSpace(DocumentSpace):
+    """A space that places no words: a text is its counts of three letters."""
+
+    terms: tv.Terms
+
+    @property
+    def doc_points(self):
+        return self.transform(self.terms.corpus.texts)
+
+    def transform(self, texts):
+        texts = [texts] if isinstance(texts, str) else texts
+        return np.array([[len(re.findall(rf"{x}\d", text)) for x in "abc"] for text in texts], np.float32)
+
+
+def test_any_document_space_serves_search_and_the_map(planted):
+    space = LetterSpace(planted.terms)
+    index = tv.index(planted.terms, space)
+    for method in ("blend", "lsi"):
+        assert set(index.search("b1 b2", method, 100).doc % 3) == {1}
+        assert len(index.rank(4, method).described(None)) >= 99
+    focus = find(index, "c1")
+    assert set(nearest_documents(space, focus).doc % 3) == {2} and nearest_words(space, focus).empty
+    assert len(set(zip(clusters(space, 3), SUBJECTS, strict=True))) == 3
+    assert len(map_figure(neighbourhoods(space), focus=focus).data[0].x) == 300
+    assert synonym_groups(space) == [] and index.suggestion().startswith("all")
+    with pytest.raises(tv.TextvizError, match="LsiSpace"):
+        plane(space)
 
 
 def test_find_and_neighbours(planted):

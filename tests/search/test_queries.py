@@ -98,7 +98,7 @@ def test_filters(mixed, filters, rows):
     ],
 )
 def test_a_broken_filter_says_so(mixed, where):
-    with pytest.raises(tv.TextvizError, match=r"filter|capitals"):
+    with pytest.raises(tv.TextvizError, match=r"brackets|missing|quotation|capitals|parts"):
         mixed.search("jury", where=where)
 
 
@@ -114,11 +114,29 @@ def test_a_broken_filter_says_so(mixed, where):
         {"topics": [99]},
         {"relevant": [99]},
         {"expand": "magic"},
+        {"where": ["jury"]},
+        {"among": [0, 1]},
+        {"model": "lda"},
     ],
 )
 def test_bad_options_are_refused(mixed, options):
     with pytest.raises(tv.TextvizError):
         mixed.search("jury", **options)
+
+
+def test_a_wrong_type_says_what_was_expected(mixed, nine):
+    corpus = mixed.terms.corpus
+    for call, expected in (
+        (lambda: tv.index(corpus), "tv.preprocess"),
+        (lambda: tv.lsi(corpus), "tv.preprocess"),
+        (lambda: tv.near_duplicates(corpus), "tv.preprocess"),
+        (lambda: tv.concordance(mixed.terms, "jury"), "tv.index"),
+        (lambda: tv.concordance(mixed, ["jury"]), "str"),
+        (lambda: mixed.search(["jury"]), "str"),
+        (lambda: tv.index(nine, mixed.space), "same terms"),
+    ):
+        with pytest.raises(tv.TextvizError, match=expected):
+            call()
 
 
 def test_filters_apply_to_a_ranking(planted):

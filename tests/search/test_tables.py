@@ -17,14 +17,14 @@ from textviz.plots.search import similarity_figure, use_figure
 
 
 def test_the_concordance_shows_the_text_as_written(mixed):
-    lines = concordance(mixed, "model").lines()
+    lines = concordance(mixed, "model", forms=True).lines().iloc[:, :4]
     assert lines.to_numpy().tolist() == [
         ["1", "The", "models", "of machine learning need clean data."],
         ["2", "A", "model", "of the engine was tested; learning was slow."],
     ]
     assert list(concordance(mixed, "申请离婚").lines().keyword) == ["申請離婚"]
-    with pytest.raises(tv.TextvizError, match="zzzz"):
-        concordance(mixed, "model zzzz")
+    nothing = concordance(mixed, "model zzzz", "left")
+    assert nothing.lines().empty and nothing.collocates().empty and not nothing.notes
 
 
 def test_sorting_and_collocates_stay_within_documents():

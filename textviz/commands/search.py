@@ -21,7 +21,7 @@ METHODS = "blend bm25 cosine lsi topics inner euclidean manhattan chebyshev bina
 
 def add_arguments(parser: ArgumentParser) -> None:
     job = parser.add_argument_group("jobs").add_mutually_exclusive_group(required=True)
-    job.add_argument("-q", "--query", metavar="TEXT", help="rank the documents for words or a question")
+    job.add_argument("-q", "--query", metavar="TEXT", help='words, "phrases", AND, OR, NOT; or a question')
     job.add_argument("--query-file", type=Path, metavar="FILE", help="rank them for a whole file")
     job.add_argument("--like", metavar="ID", help="rank them for one of themselves")
     job.add_argument("--concordance", metavar="WORD", help="each use of a word or phrase, in context")
@@ -57,6 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--sort", choices=["document", "left", "right"], default="document", help="a concordance"
     )
+    parser.add_argument("--forms", action="store_true", help="count a word's other forms in a concordance")
     parser.add_argument("--by", choices=["words", "meaning"], default="words", help="what --compare compares")
     parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write the table here")
     add_source(parser)
@@ -95,7 +96,7 @@ def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFra
     corpus, methods, tables = project.corpus, args.rankings or [project.search.method], []
     text = "\n".join(tv.read(args.query_file).texts) if args.query_file else args.query
     query = index.query(text if args.like is None else row_of(corpus, args.like))
-    if not query.weights:
+    if query.is_empty:
         raise query.problem()
     expand = None if project.search.expand == "none" else project.search.expand
     options = {"expand": expand, "where": args.where}
@@ -129,7 +130,9 @@ def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFr
     if args.duplicates is not None:
         return duplicates.copies_table(index.terms, project.result("near_duplicates"))
     word = next(x for x in (args.concordance, args.collocates, args.over_time) if x is not None)
-    uses = concordance.concordance(index, word, args.sort)
+    uses = concordance.concordance(index, word, args.sort, forms=args.forms)
+    for remark in (uses.heading(), *uses.notes):
+        print(f"textviz: {remark}", file=sys.stderr)
     if args.concordance:
         return uses.lines(args.top)
     if args.collocates:

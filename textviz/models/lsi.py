@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from textviz.arrays import unit_rows
-from textviz.checks import require_whole
+from textviz.arrays import largest
+from textviz.checks import require_type, require_whole
 from textviz.errors import TextvizError
+from textviz.models.space import DocumentSpace
 from textviz.models.svd import truncated_svd
 from textviz.models.weighting import Weighting
 from textviz.summary import Summarised
@@ -19,10 +19,13 @@ from textviz.threads import one_blas_thread
 from textviz.wording import Note, note, say
 
 USUAL_DIMS = 100
+MOST_DOCUMENTS, MOST_WORDS = 60, 1000  # for matrices that someone can read
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LsiSpace(Summarised):
+class LsiSpace(DocumentSpace, Summarised):
+    """The factors of the decomposition, as `lsi` returns them."""
+
     terms: Terms
     weighting: Weighting
     singular_values: np.ndarray  # S, (dimensions,), largest first
@@ -45,15 +48,6 @@ class LsiSpace(Summarised):
         """U S: where the words lie."""
         return self.word_vectors * self.singular_values
 
-    @cached_property
-    def doc_directions(self) -> np.ndarray:
-        """`doc_points` at unit length, so that a dot product is a cosine."""
-        return unit_rows(self.doc_points)
-
-    @cached_property
-    def word_directions(self) -> np.ndarray:
-        return unit_rows(self.word_points)
-
     def summary(self) -> tuple[str, pd.DataFrame]:
         line = say("map.summary", dimensions=self.n_dims, documents=len(self.terms), words=self.terms.n_words)
         return line, self.scree().head()
@@ -69,14 +63,57 @@ class LsiSpace(Summarised):
         return self.weighting.apply(counts[:, : self.terms.n_words]) @ self.word_vectors
 
     def transform(self, texts: str | Iterable[str]) -> np.ndarray:
-        """New texts, preprocessed as the corpus was and folded in."""
+        """(texts, dimensions): new `texts`, preprocessed as the corpus was and folded in."""
         return self.fold_in(self.terms.count([texts] if isinstance(texts, str) else list(texts)))
+
+    def end(self, dim: int, sign: int, n: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The `n` words (word, weight) and documents (doc, weight) at one end of the dimension `dim`.
+
+        `dim` counts from 0, and `sign` is 1 or -1.
+        """
+        if not 0 <= dim < self.n_dims:
+            raise TextvizError("map.no_such_dimension", n=self.n_dims)
+        u, v = self.word_vectors[:, dim], self.doc_vectors[:, dim]
+        words, rows = ([i for i in largest(sign * x, n) if sign * x[i] > 1e-5] for x in (u, v))
+        return (
+            pd.DataFrame({"word": [self.terms.lexicon[i] for i in words], "weight": u[words]}),
+            pd.DataFrame({"doc": np.array(rows, int), "weight": v[rows]}),
+        )
+
+    @property
+    def is_small(self) -> bool:
+        """Whether its `matrices` can be printed."""
+        return len(self.terms) <= MOST_DOCUMENTS and self.terms.n_words <= MOST_WORDS
+
+    def matrices(self, rank: int) -> dict[str, pd.DataFrame]:
+        """X, and U, S and V cut to `rank` dimensions, and their product "rebuilt". Words are X's rows."""
+        if not self.is_small:
+            raise TextvizError("map.too_large_to_print", documents=MOST_DOCUMENTS, words=MOST_WORDS)
+        if not 1 <= rank <= self.n_dims:
+            raise TextvizError("map.no_such_dimension", n=self.n_dims)
+        u, s, v = self.word_vectors[:, :rank], self.singular_values[:rank], self.doc_vectors[:, :rank]
+        words, ids, dims = self.terms.vocabulary, self.terms.corpus.ids, [str(k + 1) for k in range(rank)]
+        return {
+            "X": pd.DataFrame(self.weighting.apply(self.terms.counts).T.toarray(), words, ids),
+            "U": pd.DataFrame(u, words, dims),
+            "S": pd.DataFrame(np.diag(s), dims, dims),
+            "V": pd.DataFrame(v, ids, dims),
+            "rebuilt": pd.DataFrame(u * s @ v.T, words, ids),
+        }
 
 
 def lsi(
     terms: Terms, n_dims: int = USUAL_DIMS, weighting: str = "tfidf", *, rows: np.ndarray | None = None
 ) -> LsiSpace:
-    """With `rows` (numbers or a mask), only those documents shape the space; the others are folded in."""
+    """Places words and documents in a space of meaning, by latent semantic indexing.
+
+    Args:
+        terms: The corpus's words, from `preprocess`.
+        n_dims: The number of dimensions. If the corpus has fewer, a note says so.
+        weighting: "tfidf", "log-entropy", "count" or "binary".
+        rows: Row numbers or a mask. Only these documents shape the space; the others are folded in.
+    """
+    require_type("terms", terms, Terms)
     require_whole("n_dims", n_dims, 1)
     counts = terms.counts if rows is None else terms.counts[rows]
     if not counts.nnz:

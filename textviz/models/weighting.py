@@ -3,7 +3,7 @@
     count        count
     binary       1 where the word occurs
     tfidf        (1 + log count) x (1 + log((1 + N) / (1 + n))), for a word in n of N documents
-    log-entropy  log(1 + count) x (1 - H / log(N + 1)), H being the entropy of its spread over documents
+    log-entropy  log(1 + count) x (1 - H / log(N + 1)), H being the entropy of the word over the documents
 
 The last two give each text unit length, so that long documents do not outweigh short ones.
 """
@@ -21,12 +21,14 @@ WEIGHTINGS = ("tfidf", "log-entropy", "count", "binary")
 
 @dataclass(frozen=True, eq=False)
 class Weighting:
+    """One of the WEIGHTINGS, with the global weights that it learned from a corpus."""
+
     name: str
     word_weights: np.ndarray  # (words,)
 
     @classmethod
     def fit(cls, counts: sp.csr_matrix, name: str = "tfidf") -> "Weighting":
-        """Learns the global weights from `counts`, which is (documents, words)."""
+        """Learns the global weights of the weighting `name` from `counts`, which is (documents, words)."""
         require_among("weighting", name, WEIGHTINGS)
         n_docs, n_words = counts.shape
         weights = np.ones(n_words)
@@ -38,7 +40,7 @@ class Weighting:
         return cls(name, weights.astype(np.float32))
 
     def apply(self, counts: sp.csr_matrix, *, unit: bool | None = None) -> sp.csr_matrix:
-        """(texts, words) in float32, for any texts. `unit` overrides the scaling to length 1."""
+        """The `counts` of any texts, weighted, in float32. `unit` overrides the scaling to length 1."""
         cells = counts.data.astype(np.float32)
         if self.name == "binary":
             cells = np.sign(cells)
@@ -54,5 +56,5 @@ class Weighting:
 
 
 def weigh(counts: sp.csr_matrix, name: str = "tfidf", *, unit: bool | None = None) -> sp.csr_matrix:
-    """`counts` under the weights learned from themselves."""
+    """`counts` under the weighting `name`, learned from themselves. `unit` is as in `Weighting.apply`."""
     return Weighting.fit(counts, name).apply(counts, unit=unit)

@@ -9,7 +9,7 @@ from textviz.plots.theme import colour
 def highlighted(passage: Passage, *, numbered: bool = False) -> str:
     """With `numbered`, a word also carries its topic's number, so that nothing rests on colour alone."""
     pieces, done = [], 0
-    for start, end, topic in sorted(passage.marks):
+    for start, end, topic in sorted(passage.marks, key=lambda mark: (mark[0], -mark[1])):
         if start >= done:
             style = f' style="--mark:{colour(topic)}"' if topic >= 0 else ""
             number = f' data-topic="{topic + 1}"' if numbered else ""

@@ -1,14 +1,21 @@
 """Figures for search: the heat map of similarities, and a word's use over time."""
 
+from textwrap import wrap
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from textviz.analysis.topics.trends import steady_periods
+from textviz.plots.lettering import footnote
 from textviz.plots.theme import ACCENT, NUMERIC_DATES, SHADES, figure, plain
 from textviz.wording import say
 
+NUMBERED = 15  # documents whose cells have room for a number
+
 
 def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
+    """A heat map of the `cosines` from `similarities`."""
     names = [plain(f"#{name}") for name in cosines.index]
     cells = go.Heatmap(
         z=cosines.to_numpy(),
@@ -25,7 +32,7 @@ def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
     short = [plain(f"#{x}" if len(x) < 16 else f"…{x[-14:]}") for x in cosines.index]
     ticks = {"type": "category", "tickvals": names, "ticktext": short, "showgrid": False}
     span = [-0.5, len(names) - 0.5]
-    x, y = np.indices(cosines.shape).reshape(2, -1)[:, : cosines.size * (len(names) <= 15)]
+    x, y = np.indices(cosines.shape if len(names) <= NUMBERED else (0, 0)).reshape(2, -1)
     numbers = go.Scatter(
         x=np.take(names, x), y=np.take(names, y), mode="text", hoverinfo="skip",
         text=[f"{value:.2f}" for value in cosines.to_numpy()[y, x]],
@@ -36,14 +43,20 @@ def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
 
 
 def use_figure(uses: pd.DataFrame) -> go.Figure:
-    """From `Concordance.over_time`."""
+    """Bars for the `uses` from `Concordance.over_time`, without stray dates and thin periods at the ends."""
+    steady = steady_periods(uses.period, uses.documents)
+    left_out, uses = int(uses.documents[~steady].sum()), uses[steady]
+    counted = f"{say('columns.count')}: %{{customdata}}"
     bars = go.Bar(
         x=uses.period,
         y=uses.rate,
         customdata=uses["count"],
+        hovertext=[say("topics.n_documents", n=n) for n in uses.documents],
         marker_color=ACCENT,
         xhoverformat="%Y-%m-%d",
-        hovertemplate=f"%{{x}}: %{{y:.1f}}<br>{say('columns.count')}: %{{customdata}}<extra></extra>",
+        hovertemplate=f"%{{x}}: %{{y:.1f}}<br>{counted}<br>%{{hovertext}}<extra></extra>",
     )
+    note = say("topics.thin_ends", n=left_out) if left_out else ""
+    time = {"tickformatstops": NUMERIC_DATES, "title": footnote("<br>".join(wrap(note, 50)))}
     rate = {"title": {"text": say("search.rate"), "font": {"size": 12}}}
-    return figure(bars, height=190, xaxis={"tickformatstops": NUMERIC_DATES}, yaxis=rate)
+    return figure(bars, height=220 if left_out else 190, xaxis=time, yaxis=rate)

@@ -7,7 +7,7 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from pages.views.map import panels
 from textviz.analysis.maps.clusters import usual_clusters
-from textviz.models.lsi import LsiSpace
+from textviz.models.space import DocumentSpace
 from textviz.wording import say
 
 LOOSE = 0.4
@@ -22,7 +22,7 @@ def _see_on_map() -> None:
     state.set_option("map.view", "explore")
 
 
-def draw(space: LsiSpace) -> None:
+def draw(space: DocumentSpace) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom"):

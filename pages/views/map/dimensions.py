@@ -1,15 +1,17 @@
-"""The scree plot, and each dimension's two ends."""
+"""What is particular to LSI: the scree plot, each dimension's ends, and the matrices of a small corpus."""
 
 import streamlit as st
 
 from pages.parts import controls, reader, show
-from textviz.analysis.maps.dimensions import end
+from pages.views.preprocess.matrix import grid
 from textviz.models.lsi import LsiSpace
 from textviz.plots.maps.figure import scree_figure
 from textviz.wording import say
 
+SETS = {"factors": ("U", "S", "V"), "rebuilt": ("X", "rebuilt")}
 
-def draw(space: LsiSpace) -> None:
+
+def draw_ends(space: LsiSpace) -> None:
     left, *sides = st.columns(3, gap="medium")
     with left:
         dim = controls.number("map.dimension", 1, space.n_dims, 2, width=170) - 1
@@ -19,7 +21,7 @@ def draw(space: LsiSpace) -> None:
             say("map.shares", n=dim + 1, own=share[dim], all=space.n_dims, total=share.sum()), "caption"
         )
     for side, sign, name in zip(sides, (1, -1), ("positive", "negative"), strict=True):
-        words, docs = end(space, dim, sign, 12)
+        words, docs = space.end(dim, sign, 12)
         with side:
             show.text(say(f"map.{name}_end"), "heading")
             if words.empty:
@@ -31,3 +33,19 @@ def draw(space: LsiSpace) -> None:
             reader.documents(
                 docs.doc.to_numpy(), list(words.word), key=key, caption_of=captions.__getitem__, per_page=2
             )
+
+
+def draw_matrices(space: LsiSpace) -> None:
+    if not space.is_small:
+        return show.text(say("map.matrices_elsewhere"), "note")
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        names = SETS[controls.segmented("map.matrices", SETS, label_visibility="collapsed")]
+        rank = controls.slider("map.rank", 1, space.n_dims, 3, width=360)
+    tables = space.matrices(rank)
+    for name, column in zip(names, st.columns(len(names)), strict=True):
+        title, table = say(f"map.matrix_{name}", k=rank), tables[name]
+        if name in SETS["rebuilt"]:
+            table = table.add_prefix("#")
+        with column:
+            show.text(title, "heading")
+            grid(table.reset_index(names={"S": "dimension", "V": "id"}.get(name, "word")), title)

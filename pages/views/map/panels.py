@@ -5,14 +5,13 @@ import streamlit as st
 
 from pages.parts import reader, show, state
 from textviz.analysis.maps.clusters import members
-from textviz.analysis.maps.dimensions import end
 from textviz.analysis.maps.layout import Layout
 from textviz.analysis.maps.neighbours import Focus, nearest_documents, nearest_words
-from textviz.analysis.search.ranking import documents_table
 from textviz.analysis.words.keywords import distinctive_words
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.lsi import LsiSpace
+from textviz.models.space import DocumentSpace
 from textviz.wording import say
 
 
@@ -21,10 +20,10 @@ def guide(layout: Layout) -> None:
     if not layout.dims:
         show.text(say("map.guide_neighbourhoods"))
     for dim, arrows in zip(layout.dims or (), ("→←", "↑↓"), strict=False):
-        if dim < layout.space.n_dims:
+        if isinstance(layout.space, LsiSpace) and dim < layout.space.n_dims:
             show.text(say("map.axis", n=dim + 1), "heading")
             for sign, arrow in zip((1, -1), arrows, strict=True):
-                if words := " · ".join(end(layout.space, dim, sign, 7)[0].word):
+                if words := " · ".join(layout.space.end(dim, sign, 7)[0].word):
                     show.text(f"{arrow} {words}")
     for note in layout.notes:
         show.text(note, "caption")
@@ -32,7 +31,7 @@ def guide(layout: Layout) -> None:
         show.text(say("map.lasso_takes_all"), "caption")
 
 
-def focus(space: LsiSpace, found: Focus) -> None:
+def focus(space: DocumentSpace, found: Focus) -> None:
     words, near = nearest_words(space, found), nearest_documents(space, found, 30)
     key = f"near-{fingerprint(found)}"
     if found.row is None and found.column is None:
@@ -62,7 +61,7 @@ def focus(space: LsiSpace, found: Focus) -> None:
         )
 
 
-def chosen(space: LsiSpace, rows: np.ndarray, *, per_page: int = 2) -> None:
+def chosen(space: DocumentSpace, rows: np.ndarray, *, per_page: int = 2) -> None:
     """Some documents, their distinctive words, and the buttons that make them a label or a sub-corpus."""
     if not len(rows):
         return show.text(say("map.none_chosen"), "note")
@@ -76,6 +75,8 @@ def chosen(space: LsiSpace, rows: np.ndarray, *, per_page: int = 2) -> None:
         if name := st.session_state[f"{key}-name"].strip():
             state.adjust("refinement", added_labels=(*state.project().refinement.added_labels, (name, ids())))
             st.toast(say("map.labelled", n=len(rows)))
+        else:
+            st.toast(say("map.needs_name"))
 
     def keep() -> None:
         state.adjust("refinement", only_ids=ids())
@@ -83,7 +84,7 @@ def chosen(space: LsiSpace, rows: np.ndarray, *, per_page: int = 2) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(say("map.chosen", n=len(rows)), "heading")
-        show.download("CSV", "documents.csv", lambda: csv_bytes(worded(documents_table(corpus, rows))))
+        show.download("CSV", "documents.csv", lambda: csv_bytes(worded(corpus.listing(rows))))
     show.text(say("map.distinctive", words=" · ".join(words)))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(

@@ -6,7 +6,7 @@ from pages.parts import controls, jobs, show, words
 from textviz.analysis.maps.synonyms import synonym_table
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
-from textviz.models.lsi import LsiSpace
+from textviz.models.space import DocumentSpace
 from textviz.wording import say
 
 PER_PAGE = 16
@@ -18,7 +18,7 @@ def _merge(key: str) -> None:
     st.toast(say("map.merged", n=len(others) + 1))
 
 
-def draw(space: LsiSpace) -> None:
+def draw(space: DocumentSpace) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="large"):
         controls.slider("map.similarity", field="map.similarity", width=260)
         groups = jobs.result("synonyms")

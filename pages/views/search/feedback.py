@@ -20,7 +20,7 @@ class Marks:
 
     def __init__(self, corpus: Corpus, query: Query) -> None:
         self._ids = corpus.ids
-        words = query.typed or list(query.weights)[:20]
+        words = [*(query.typed or list(query.weights)[:20]), *(f'"{phrase}"' for phrase in query.phrases)]
         self._query = " ".join(words) if query.source is None else f"#{corpus.ids[query.source]}"
         kept = self._kept(state.project())
         wanted = {doc_id for doc_id, _ in kept.given + kept.used}

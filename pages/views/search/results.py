@@ -14,7 +14,6 @@ from textviz.fingerprint import fingerprint
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.wording import say
 
-LISTED = 1000
 PARTS_SHOWN = 5
 
 
@@ -30,10 +29,10 @@ def draw(index: Index) -> None:
         space = controls.select("search.expand", ("none", *SPACES), field="search.expand", width=140)
         chosen = asking.filters(index)
     query, among = read(), asking.among(index, chosen)
-    if not query.weights:
+    if query.is_empty:
         return show.notes(query.notes)
     marks = feedback.Marks(index.terms.corpus, query)
-    if space != "none":
+    if space != "none" and query.weights:
         query = asking.expanded(index, query, space)
     show.notes(query.notes)
     if marks.used:
@@ -42,35 +41,39 @@ def draw(index: Index) -> None:
         show.text(say("search.filtered", kept=int(among.sum()), total=len(among)), "note")
     methods = [first] if second in ("none", first) else [first, second]
     model = jobs.model() if "topics" in methods else None
-    options = {
-        "relevant": marks.rows(True),
-        "not_relevant": marks.rows(False),
-        "among": among,
-        "model": model,
-    }
-    rankings = [index.rank(query, method, **options) for method in methods]  # type: ignore[arg-type]
+    good, bad = marks.rows(True), marks.rows(False)
+    rankings = [
+        index.rank(
+            query, x, relevant=good, not_relevant=bad, among=among, model=model if x == "topics" else None
+        )
+        for x in methods
+    ]
     for side, column in enumerate(st.columns(len(methods))):
         with column:
-            other = (methods[1 - side], rankings[1 - side]) if len(methods) > 1 else None
+            other = rankings[1 - side] if len(methods) > 1 else None
             _hits(methods[side], rankings[side], other, marks)
     marks.bar()
 
 
-def _hits(method: str, ranking: Ranking, other: tuple[str, Ranking] | None, marks: feedback.Marks) -> None:
+def _hits(method: str, ranking: Ranking, other: Ranking | None, marks: feedback.Marks) -> None:
     show.notes(note for note in ranking.notes if note not in ranking.query.notes)
     if not len(ranking.hits):
         return
-    table, corpus = ranking.table(LISTED), ranking.postings.terms.corpus
-    rows, holding = table.doc.to_numpy(), int(ranking.holds_a_word[ranking.hits].sum())
-    key = f"hits-{method}-{fingerprint(rows)[:12]}"
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        found = say(
-            "search.found" if other or holding == len(ranking.hits) else "search.found_more", n=holding
-        )
+    corpus, with_word = ranking.postings.terms.corpus, ranking.by_words()
+    by_meaning = len(ranking.hits) - len(with_word.hits)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        counted = st.container()
+        # The default finds most documents a little alike, so those with no word are listed only on request.
+        if method == "blend" and by_meaning and len(with_word.hits) and not controls.toggle("search.related"):
+            ranking, by_meaning = with_word, 0
+        table = ranking.table(None)
+        label = say("search.download", n=len(table))
+        show.download(label, "search.csv", lambda: csv_bytes(worded(ranking.described(None))))
+    with counted:
+        found = say("search.found_more" if by_meaning else "search.found", n=len(table), others=by_meaning)
         show.text(f"{_name(method)} · {found}" if other else found, "caption")
-        label = say("search.download", n=len(rows))
-        show.download(label, "search.csv", lambda: csv_bytes(worded(ranking.described(LISTED))))
-    elsewhere = other[1].best(len(corpus)) if other else None
+    rows, elsewhere = table.doc.to_numpy(), other.best() if other else None
+    key = f"hits-{method}-{fingerprint(rows)[:12]}"
 
     def caption(place: int) -> str:
         pieces = [say("search.hit", rank=place + 1, score=table.score[place])]

@@ -10,8 +10,6 @@ from textviz.analysis.search.query import row_of
 from textviz.plots.search import similarity_figure
 from textviz.wording import say
 
-LISTED = 5000
-
 
 def draw(index: Index) -> None:
     for column, half in zip(st.columns(2, gap="large"), (_heat_map, _duplicates), strict=True):
@@ -44,19 +42,9 @@ def _duplicates(index: Index) -> None:
     pairs = jobs.result("near_duplicates")
     if pairs.empty:
         return show.text(say("search.no_copies"), "note")
-    show.text(say("search.copies", n=len(pairs), shown=min(len(pairs), LISTED)), "caption")
-    table = copies_table(index.terms, pairs[:LISTED])
-    picked = (
-        show.table(
-            table,
-            say("search.overlap"),
-            select=True,
-            quotes=True,
-            height=250,
-            whole=lambda: copies_table(index.terms, pairs),
-        )
-        or 0
-    )
+    show.text(say("search.copies", n=len(pairs)), "caption")
+    table = jobs.run(copies_table, index.terms, pairs)
+    picked = show.table(table, say("search.overlap"), select=True, quotes=True, height=250) or 0
     rows = [int(pairs.doc[picked]), int(pairs.original[picked])]
     words = [set(index.terms.all_counts[row].indices) for row in rows]
     reader.documents(rows, [index.terms.lexicon[i] for i in words[0] ^ words[1]], key="copies")

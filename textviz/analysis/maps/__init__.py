@@ -1,1 +1,1 @@
-"""Words and documents on a plane: layouts, groups and neighbours in LSI space."""
+"""Words and documents on a plane: layouts, groups and neighbours in a space of meaning."""

@@ -1,4 +1,4 @@
-"""The groups by which a map is coloured, and the place on the map where each group is at home."""
+"""The groups by which a map is coloured, and where on the map each group's name belongs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,16 +16,19 @@ MOST_GROUPS = 20  # the colours that can be told apart
 
 @dataclass(frozen=True, eq=False)
 class Groups:
+    """Documents sorted into named groups, each into one at most."""
+
     of: np.ndarray  # (documents,): a place in `names`, which is also its colour, or -1
     names: list[str]
 
 
 def by_topic(model: TopicModel) -> Groups:
+    """By the leading topic in `model`."""
     return Groups(np.where(np.isin(model.leading, model.shown), model.leading, -1), model.titles)
 
 
 def by_label(corpus: Corpus, foremost: Sequence[str] = ()) -> Groups:
-    """The largest labels, then `foremost`. A document with several takes the last: the one that says most."""
+    """By the largest labels of `corpus`. A document with several takes one of `foremost`, or its rarest."""
     wanted = [name for name in dict.fromkeys(foremost) if name in corpus.label_rows][-MOST_GROUPS:]
     names = [name for name in corpus.label_rows if name not in wanted][: MOST_GROUPS - len(wanted)] + wanted
     of = np.full(len(corpus), -1)

@@ -1,23 +1,38 @@
-"""Where words and documents lie: on two LSI dimensions, or by t-SNE."""
+"""Where words and documents lie: on two LSI dimensions, or by t-SNE (van der Maaten and Hinton 2008).
+
+This t-SNE has attraction among nearest neighbours and exact repulsion. For the few thousand points of a map,
+a plain loop over all pairs uses the processor's vectors and is several times as quick as a Barnes-Hut tree.
+It also repeats on any number of cores, and can be cancelled.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy.sparse as sp
 
+from textviz import progress
 from textviz.arrays import sample, unit_rows
 from textviz.cache import cached
+from textviz.checks import require_type
 from textviz.errors import TextvizError
+from textviz.jit import Array, compiled_loosely
 from textviz.models.lsi import LsiSpace
-from textviz.threads import in_turns, one_blas_thread, slices
+from textviz.models.space import DocumentSpace
+from textviz.threads import each, in_turns, one_blas_thread, slices
 from textviz.wording import Note, note
 
 DRAWN = 5000  # documents that a browser draws without delay, and that t-SNE arranges within seconds
+PERPLEXITY = 30
+STEPS, EARLY_STEPS, EXAGGERATION = 500, 250, 12
+_ROWS, _SMALLEST = 640, 1e-4  # points in one part of the work; the least standard deviation of a layout
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Layout:
-    space: LsiSpace
+    """The places of a space's documents on a map, from `plane` or `neighbourhoods`."""
+
+    space: DocumentSpace
     docs: np.ndarray  # (documents, 2); NaN for a document with no words, which has no place
     dims: tuple[int, int] | None = None  # of an LSI plane
     word_scale: float = 1.0  # on an LSI plane
@@ -34,8 +49,9 @@ class Layout:
 
     def words(self, columns: np.ndarray) -> np.ndarray:
         """(words, 2) for columns of the vocabulary."""
-        points = self.space.word_vectors[columns] * self.space.singular_values
-        return _on_plane(points, self.dims) * self.word_scale if self.dims else self.place(points)
+        points = self.space.word_points
+        assert points is not None
+        return self.place(points[columns]) * self.word_scale
 
     def place(self, points: np.ndarray) -> np.ndarray:
         """(texts, 2) for texts that were folded into the space."""
@@ -60,7 +76,7 @@ def _on_plane(points: np.ndarray, dims: tuple[int, int]) -> np.ndarray:
     return np.stack([points[:, k] if k < points.shape[1] else np.zeros(len(points)) for k in dims], 1)
 
 
-def _empty(space: LsiSpace) -> tuple[np.ndarray, list[Note]]:
+def _empty(space: DocumentSpace) -> tuple[np.ndarray, list[Note]]:
     empty = ~space.terms.filled
     return empty, [note("map.empty_left_out", n=int(empty.sum()))] if empty.any() else []
 
@@ -71,7 +87,8 @@ def _usual_dims(n_dims: int) -> tuple[int, int]:
 
 
 def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
-    """V S and U S on two dimensions, counted from 0."""
+    """The documents (V S) and words (U S) of an LSI `space` on the two `dims`, counted from 0."""
+    require_type("space", space, LsiSpace)
     if dims is None:
         dims = _usual_dims(space.n_dims)
     elif not all(0 <= k < max(2, space.n_dims) for k in dims):
@@ -87,26 +104,25 @@ def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
     )
 
 
-def tsne_rows(space: LsiSpace) -> np.ndarray:
+def tsne_rows(space: DocumentSpace) -> np.ndarray:
     """The documents to arrange, ordered by content so that their order in the corpus does not matter."""
     rows = np.flatnonzero(~_empty(space)[0])
     return rows[np.argsort(space.doc_directions[rows, 0], kind="stable")[sample(np.arange(len(rows)), DRAWN)]]
 
 
 def tsne(directions: np.ndarray) -> np.ndarray:
-    """(points, 2), starting from the usual LSI plane."""
-    from textviz.analysis.maps.tsne import arrange  # loads numba
-
+    """(points, 2) for `directions` of length 1. It starts from two of their dimensions."""
     n, n_dims = directions.shape
     start = _on_plane(directions, _usual_dims(n_dims))
     if n < 4 or n_dims < 2:
         return start
     start = 1e-4 * (start / max(start.std(), 1e-9) + np.random.default_rng(0).normal(0, 0.01, start.shape))
-    return arrange(directions, start)
+    return _arrange(directions, start)
 
 
-def neighbourhoods(space: LsiSpace) -> Layout:
-    """t-SNE of the documents' LSI directions. Beyond DRAWN, the rest are placed among a sample."""
+def neighbourhoods(space: DocumentSpace) -> Layout:
+    """t-SNE of the documents' directions in `space`. Beyond DRAWN, the rest are placed among a sample."""
+    require_type("space", space, DocumentSpace)
     (empty, notes), fitted, directions = _empty(space), tsne_rows(space), space.doc_directions
     docs = np.full((len(empty), 2), np.nan, np.float32)
     # Cached by the directions alone, so that a new label, which makes a new corpus, keeps the picture.
@@ -118,7 +134,7 @@ def neighbourhoods(space: LsiSpace) -> Layout:
 
 
 def _among(directions: np.ndarray, known: np.ndarray, places: np.ndarray, k: int = 6) -> np.ndarray:
-    """Puts each amid those of its `k` nearest known ones that lie together, and so not between groups."""
+    """Places each point amid the largest group of its `k` nearest known points, not between two groups."""
     reach = 0.04 * np.ptp(places, axis=0).max() + 1e-9
 
     def put(part: slice) -> np.ndarray:
@@ -130,11 +146,81 @@ def _among(directions: np.ndarray, known: np.ndarray, places: np.ndarray, k: int
             weights.append(1 / (1.02 - cosines[lines, nearest]) ** 2)
             cosines[lines, nearest] = -2
         at = np.stack(near, 1)
-        company = (np.linalg.norm(at[:, :, None] - at[:, None], axis=3) < reach) * np.stack(weights, 1)[
-            :, None
-        ]
+        together = np.linalg.norm(at[:, :, None] - at[:, None], axis=3) < reach
+        company = together * np.stack(weights, 1)[:, None]
         chosen = company[lines, company.sum(2).argmax(1)]
         return (chosen[:, :, None] * at).sum(1) / chosen.sum(1, keepdims=True)
 
     with one_blas_thread():
         return np.vstack([np.zeros((0, 2)), *in_turns(put, slices(len(directions), 500))])
+
+
+def _affinities(directions: np.ndarray, perplexity: float) -> sp.csr_matrix:
+    """(points, points), symmetric and summing to 1, for points of length 1."""
+    n, k = len(directions), min(len(directions) - 1, int(3 * perplexity + 1))
+
+    def conditional(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        distances = 1 - directions[rows] @ directions.T
+        np.fill_diagonal(distances[:, rows], np.inf)
+        nearest = np.argpartition(distances, k - 1, axis=1)[:, :k]
+        near = np.take_along_axis(distances, nearest, 1)
+        near -= near.min(1, keepdims=True)
+        log_sharpness = np.zeros((len(near), 1), np.float32)
+        for step in 8 / 2 ** np.arange(16, dtype=np.float32):  # bisection, for each point's perplexity
+            energies = near * np.exp(log_sharpness)
+            chances = np.exp(-energies)
+            total = chances.sum(1, keepdims=True)
+            entropy = np.log(total) + (chances * energies).sum(1, keepdims=True) / total
+            log_sharpness += np.where(entropy > np.log(perplexity), step, -step)
+        return chances / total, nearest.astype(np.int32)
+
+    with one_blas_thread():
+        chances, nearest = map(np.vstack, zip(*each(conditional, slices(n, _ROWS)), strict=True))
+    one_way = sp.csr_matrix((chances.ravel(), nearest.ravel(), np.arange(n + 1) * k), (n, n))
+    return ((one_way + one_way.T) / (2 * n)).astype(np.float32)
+
+
+@compiled_loosely
+def _forces(
+    first: int, last: int, at: Array, starts: Array, others: Array, ties: Array, pull: Array, push: Array
+) -> float:
+    """Fills `pull` and `push` for some points, and returns their part of the sum that scales `push`."""
+    x, y, one, whole = at[0], at[1], np.float32(1), 0.0
+    for i in range(first, last):
+        across = up = total = np.float32(0)
+        for j in range(len(x)):
+            dx, dy = x[i] - x[j], y[i] - y[j]
+            near = one / (one + dx * dx + dy * dy)
+            across, up, total = across + near * near * dx, up + near * near * dy, total + near
+        push[0, i], push[1, i] = across, up
+        whole += float(total - one)
+        across = up = np.float32(0)
+        for cell in range(starts[i], starts[i + 1]):
+            dx, dy = x[i] - x[others[cell]], y[i] - y[others[cell]]
+            tie = ties[cell] / (one + dx * dx + dy * dy)
+            across, up = across + tie * dx, up + tie * dy
+        pull[0, i], pull[1, i] = across, up
+    return whole
+
+
+def _arrange(directions: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """(points, 2), by gradient descent with momentum and a gain for each coordinate."""
+    n = len(directions)
+    ties = _affinities(directions, min(PERPLEXITY, (n - 1) / 3))
+    cells = ties.indptr.astype(np.uint32), ties.indices.astype(np.uint32), ties.data
+    at, rate = np.ascontiguousarray(start.T, np.float32), min(max(n / 6, 8), 800)
+    pull, push, speed, gains = np.zeros((4, 2, n), np.float32)
+    for step in range(STEPS):
+        progress.report(step / STEPS)
+        if step in (0, EARLY_STEPS):
+            speed[:], gains[:] = 0, 1
+        exaggeration, momentum = (EXAGGERATION, 0.5) if step < EARLY_STEPS else (1, 0.8)
+        whole = sum(each(lambda x: _forces(x.start, x.stop, at, *cells, pull, push), slices(n, _ROWS)))
+        slope = exaggeration * pull - push / max(whole, 1e-12)
+        gains = np.where(speed * slope < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
+        speed = momentum * speed - rate * gains * slope
+        at[:] += speed
+        # Exaggeration draws a small corpus into one point, where single precision would lose its shape.
+        at[:] -= at.mean(1, keepdims=True)
+        at[:] *= np.maximum(1, _SMALLEST / (at.std(1, keepdims=True) + 1e-30))
+    return at.T.copy()

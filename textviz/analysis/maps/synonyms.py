@@ -1,18 +1,19 @@
-"""Near-synonyms: groups of words that lie close in LSI space, by complete linkage."""
+"""Near-synonyms: groups of words that lie close in a space of meaning, by complete linkage."""
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from textviz.arrays import largest
-from textviz.models.lsi import LsiSpace
+from textviz.checks import require_type, require_within
+from textviz.models.space import DocumentSpace
 from textviz.models.weighting import weigh
 
 GROUPED_WORDS, SCANNED_TOKENS = 3000, 5_000_000
 
 
-def synonym_groups(space: LsiSpace, similarity: float = 0.85) -> list[list[str]]:
-    """Groups of common words in which every pair has at least this cosine, each led by its commonest word.
+def synonym_groups(space: DocumentSpace, similarity: float = 0.85) -> list[list[str]]:
+    """Groups of common words in which every pair has a cosine of `similarity` in `space`, commonest first.
 
     Synonyms can take each other's place in a sentence and mere companions cannot, so the groups whose words
     have the most alike neighbours come first.
@@ -20,6 +21,8 @@ def synonym_groups(space: LsiSpace, similarity: float = 0.85) -> list[list[str]]
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 
+    require_type("space", space, DocumentSpace)
+    require_within("similarity", similarity, 0.01, 1)
     columns = largest(space.terms.doc_frequency, GROUPED_WORDS)
     if len(columns) < 2:
         return []

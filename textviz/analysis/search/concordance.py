@@ -1,122 +1,160 @@
-"""A word in context: its concordance, its collocates by logDice (Rychlý 2008), and its use over time."""
+"""A phrase in context: its concordance, its collocates by logDice (Rychlý 2008), and its use over time."""
 
-import re
+from collections import Counter
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from textviz import progress
 from textviz.analysis.passages import Passage, excerpt
+from textviz.analysis.phrases import normalised, unquoted
 from textviz.analysis.search.engine import Index
-from textviz.analysis.search.phrases import MARKS, wording
 from textviz.analysis.topics.trends import period_starts, usual_period
-from textviz.checks import require_among
+from textviz.checks import require_among, require_type, require_whole
 from textviz.errors import TextvizError
 from textviz.summary import Summarised
-from textviz.text.characters import fold
-from textviz.text.negation import NOT
-from textviz.text.terms import Span, Terms
-from textviz.wording import say
+from textviz.text.terms import Removed, Terms
+from textviz.wording import Note, note, say
 
 ORDERS = ("document", "left", "right")
-_REACH = 200  # characters of stop words and spaces that a phrase may have at either end
+LONGEST_PHRASE = 2000  # characters
+NAMED = 6  # longer words or other forms in a note
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Concordance(Summarised):
-    """Neighbours and distances are counted among the words that are not stop words."""
+    """The uses of a word or phrase, as `concordance` finds them. Each array has an entry for each use.
+
+    Neighbours and distances are counted among the words that are not stop words.
+    """
 
     terms: Terms
-    places: np.ndarray  # where in terms.token_ids each use begins, in the order of the lines
-    words: tuple[str, ...]  # what was looked for
+    phrase: str
+    rows: np.ndarray
+    starts: np.ndarray  # in the document as written
+    ends: np.ndarray
     order: str = "document"
-    phrase: str = ""  # the wording that each use has; empty for one word in any of its forms
+    other_forms: tuple[str, ...] = ()  # of the same word, the commonest first
+    with_forms: bool = False  # whether their uses are among these
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.rows)
 
     def summary(self) -> tuple[str, pd.DataFrame]:
-        return self.heading(), self.lines(5)
+        return " ".join([f"{self.heading()}.", *map(str, self.notes)]), self.lines(5)
 
     def heading(self) -> str:
-        words = self.phrase or self.words[0]
-        return say("search.uses", words=words, n=len(self), documents=len(np.unique(self.rows)))
+        """The numbers of uses and of documents, worded."""
+        return say("search.uses", words=self.phrase, n=len(self), documents=len(np.unique(self.rows)))
+
+    def _overlapped(self, tokens: Terms | Removed) -> tuple[np.ndarray, np.ndarray]:
+        """Each use overlaps the `tokens` from the first place up to, and not including, the second."""
+        low, high = tokens.offsets[self.rows], tokens.offsets[self.rows + 1]
+        first = _bisect(tokens.starts, low, high, self.starts)
+        if len(tokens.starts):
+            first -= (first > low) & (_token_ends(tokens, first - 1) > self.starts)
+        return first, _bisect(tokens.starts, first, high, self.ends)
+
+    @cached_property
+    def _tokens(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._overlapped(self.terms)
+
+    @cached_property
+    def in_boilerplate(self) -> np.ndarray:
+        """A mask of the uses that stand in headers, signatures and other text that the models skip."""
+        if not self.terms.removed:
+            return np.zeros(len(self), bool)
+        first, last = self._overlapped(self.terms.removed)
+        return (first < last) & (self._tokens[0] == self._tokens[1])
+
+    @cached_property
+    def within(self) -> np.ndarray:
+        """For a use that begins or ends inside a word, the whole of the longer wording; else ""."""
+        (first, last), texts = self._tokens, self.terms.corpus.texts
+        uses = np.flatnonzero(first < last)
+        starts = np.minimum(self.terms.starts[first[uses]], self.starts[uses])
+        ends = np.maximum(_token_ends(self.terms, last[uses] - 1), self.ends[uses])
+        longer, found = ends - starts > (self.ends - self.starts)[uses], np.full(len(self), "", object)
+        spans = np.column_stack([self.rows[uses], starts, ends])[longer].tolist()
+        found[uses[longer]] = [" ".join(texts[row][a:b].lower().split()) for row, a, b in spans]
+        return found
 
     @property
-    def length(self) -> int:
-        return len(self.words)
+    def notes(self) -> tuple[Note, ...]:
+        """Why this count differs from the word's count in the other tables."""
+        found, longer = [], self.within[self.within != ""]
+        if len(longer):
+            words = [f"{word} {n:,}" for word, n in Counter(longer).most_common()]
+            found.append(note("search.within_longer", n=len(longer), words=_some(words)))
+        if self.in_boilerplate.any():
+            found.append(note("search.in_boilerplate", n=int(self.in_boilerplate.sum())))
+        if n := int(((self._tokens[0] == self._tokens[1]) & ~self.in_boilerplate).sum()):
+            found.append(note("search.as_stop_word", n=n))
+        if self.other_forms:
+            key = "search.forms_counted" if self.with_forms else "search.forms_left_out"
+            found.append(note(key, words=_some(list(self.other_forms))))
+        return tuple(found)
 
-    @property
-    def rows(self) -> np.ndarray:
-        return np.searchsorted(self.terms.offsets, self.places, side="right") - 1
+    def _beside(self, step: int) -> np.ndarray:
+        """The place of the token `step` words after each use, or before it if negative; or -1."""
+        first, last = self._tokens
+        at = first + step if step < 0 else last + step - 1
+        inside = (self.terms.offsets[self.rows] <= at) & (at < self.terms.offsets[self.rows + 1])
+        return np.where(inside & ~self.in_boilerplate, at, -1)
 
     def neighbours(self, step: int) -> np.ndarray:
         """The word `step` places after each use, or before it if negative; -1 beyond the document."""
-        at, rows = self.places + step + (self.length - 1) * (step > 0), self.rows
-        inside = (self.terms.offsets[rows] <= at) & (at < self.terms.offsets[rows + 1])
-        return np.where(inside, self.terms.token_ids[at * inside], -1)
+        at = self._beside(step)
+        return np.where(at >= 0, self.terms.token_ids[at], -1)
+
+    def take(self, uses: np.ndarray) -> "Concordance":
+        """Some of the `uses`, by a mask or by their positions."""
+        return replace(self, rows=self.rows[uses], starts=self.starts[uses], ends=self.ends[uses])
 
     def beside(self, word: str, window: int = 5) -> "Concordance":
         """The uses that have `word` within `window` words."""
         steps = (step for step in range(-window, window + 1) if step)
-        near = np.any([self.neighbours(step) == self.terms.word_ids.get(word, -2) for step in steps], axis=0)
-        return replace(self, places=self.places[near])
-
-    def worded(self, phrase: str) -> "Concordance":
-        """The uses that read `phrase` in the text as written, stop words and all."""
-        pattern, kept, rows = wording(phrase), np.zeros(len(self), bool), self.rows
-        spans_of = lru_cache(1)(self.terms.spans)
-        search = lru_cache(1)(lambda row: pattern.search(self.terms.corpus.texts[row]))
-        for use, (row, at) in enumerate(
-            zip(rows.tolist(), self.places - self.terms.offsets[rows], strict=True)
-        ):
-            if search(row):
-                progress.report(use / len(self))
-                words = spans_of(row)[at : at + self.length]
-                kept[use] = bool(_extent(pattern, self.terms.corpus.texts[row], words))
-        return replace(self, places=self.places[kept], phrase=phrase)
+        column = self.terms.word_ids.get(word, -2)
+        return self.take(np.any([self.neighbours(step) == column for step in steps], axis=0))
 
     def contexts(
         self, start: int = 0, stop: int | None = None, width: int = 60
     ) -> list[tuple[int, Passage, str, Passage]]:
-        """Each line's row, left side, keyword and right side, as written; the sorting word is marked."""
-        spans_of, lines = lru_cache(1)(self.terms.spans), {}
-        pattern = wording(self.phrase) if self.phrase else None
-        places, rows = self.places[start:stop], self.rows[start:stop]
-        for done, line in enumerate(np.argsort(places)):  # document by document, to cut each only once
-            progress.report(done / len(places))
-            row = int(rows[line])
-            text, spans, at = (
-                self.terms.corpus.texts[row],
-                spans_of(row),
-                places[line] - self.terms.offsets[row],
-            )
-            words = spans[at : at + self.length]
-            a, b = (pattern and _extent(pattern, text, words)) or (words[0].start, words[-1].end)
-            sorter = {"left": at - 1, "right": at + self.length}.get(self.order, -1)
-            marks = [(spans[sorter].start, spans[sorter].end, -1)] if 0 <= sorter < len(spans) else []
-            left, right = excerpt(text[:a], marks, max(0, a - width), a), text[b : b + width + 1]
-            lines[line] = (
-                row,
-                left,
-                text[a:b],
-                excerpt(right, [(x - b, y - b, k) for x, y, k in marks], 0, width),
-            )
-        return [lines[line] for line in range(len(places))]
+        """The row, left side, keyword and right side of the lines from `start` to `stop`, as written.
+
+        A side has `width` characters, and the word that the lines are sorted by is marked.
+        """
+        terms, shown, lines = self.terms, self.take(np.arange(len(self))[start:stop]), []
+        sorters = shown._beside(-1 if self.order == "left" else 1)
+        columns = (x.tolist() for x in (shown.rows, shown.starts, shown.ends, sorters))
+        for row, a, b, sorter in zip(*columns, strict=True):
+            text, marks = terms.corpus.texts[row], []
+            if sorter >= 0 and self.order != "document":
+                first = int(terms.starts[sorter])
+                marks.append((first, first + int(terms.widths[sorter]), -1))
+            far = max(0, a - width - 1)  # one character more than is shown, so that the cut gets its "…"
+            left = excerpt(text[far:a], _moved(marks, far), max(0, a - width) - far, a - far)
+            lines.append((row, left, text[a:b], excerpt(text[b : b + width + 1], _moved(marks, b), 0, width)))
+        return lines
 
     def lines(self, most: int | None = None) -> pd.DataFrame:
-        """id, left, keyword and right."""
+        """The first `most` lines, or all: id, left, keyword, right, within (a longer word), boilerplate."""
         ids = self.terms.corpus.ids
         rows = [
             (ids[row], *(" ".join(text.split()) for text in (left.text, keyword, right.text)))
             for row, left, keyword, right in self.contexts(0, most)
         ]
-        return pd.DataFrame(rows, columns=["id", "left", "keyword", "right"])
+        return pd.DataFrame(rows, columns=["id", "left", "keyword", "right"]).assign(
+            within=self.within[:most], boilerplate=self.in_boilerplate[:most]
+        )
 
-    def collocates(self, n: int = 20, window: int = 5) -> pd.DataFrame:
-        """word; left and right, the uses that have it on that side within `window`; and log_dice."""
+    def collocates(self, n: int | None = 20, window: int = 5) -> pd.DataFrame:
+        """The `n` closest companions, or all: word, left, right and log_dice.
+
+        Left and right count the uses that have the word on that side, within `window` words.
+        """
+        require_whole("window", window, 1)
         size = len(self.terms.lexicon)
         sides = [np.stack([self.neighbours(side * x) for x in range(1, window + 1)]) for side in (-1, 1)]
 
@@ -125,7 +163,9 @@ class Concordance(Summarised):
             return np.bincount(near[np.diff(near, axis=0, prepend=-1) > 0], minlength=size)
 
         together, everywhere = uses(np.vstack(sides)), np.bincount(self.terms.token_ids, minlength=size)
-        together[self.terms.token_ids[self.places[:, None] + np.arange(self.length)]] = 0
+        first, last = self._tokens
+        own = (first < last) & (self.within == "")
+        together[self.terms.token_ids[np.r_[first[own], last[own] - 1]]] = 0
         found = np.flatnonzero(together >= (2 if len(self) > 10 else 1))
         dice = 14 + np.log2(2 * np.minimum(together, everywhere)[found] / (len(self) + everywhere[found]))
         order = np.argsort(-dice, kind="stable")[:n]
@@ -134,59 +174,85 @@ class Concordance(Summarised):
         return pd.DataFrame({**table, "log_dice": dice[order]})
 
     def over_time(self, period: str | None = None) -> pd.DataFrame:
-        """period (its first day), count, and rate per 10,000 words; empty unless the dates differ."""
+        """period (its first day), count, rate per 10,000 words, and the period's documents.
+
+        `period` is as in `trends`. The table is empty unless the dates differ.
+        """
         dates, lengths = self.terms.corpus.dates, np.diff(self.terms.offsets)
-        dated = ~np.isnat(dates) & (lengths > 0)
+        dated = ~np.isnat(dates)
         if len(np.unique(dates[dated])) < 2:
-            return pd.DataFrame(columns=["period", "count", "rate"])
-        period = period or usual_period(dates[dated])
-        periods, which = np.unique(period_starts(dates[dated], period), return_inverse=True)
+            return pd.DataFrame(columns=["period", "count", "rate", "documents"])
+        starts = period_starts(dates[dated], period or usual_period(dates[dated]))
+        periods, which, sizes = np.unique(starts, return_inverse=True, return_counts=True)
         counts = np.bincount(which, np.bincount(self.rows, minlength=len(dates))[dated]).astype(int)
-        rates = 1e4 * counts / np.bincount(which, lengths[dated])
-        return pd.DataFrame({"period": periods, "count": counts, "rate": rates})
+        words = np.maximum(np.bincount(which, lengths[dated]), np.maximum(counts, 1))
+        return pd.DataFrame(
+            {"period": periods, "count": counts, "rate": 1e4 * counts / words, "documents": sizes}
+        )
 
 
-def _extent(pattern: re.Pattern[str], text: str, words: list[Span]) -> tuple[int, int] | None:
-    """Where the match that runs through `words` begins and ends, if there is one."""
-    at = max(0, words[0].start - _REACH)
-    while (found := pattern.search(text, at, words[-1].end + _REACH)) and found.start() < words[0].end:
-        if found.end() > words[-1].start:
-            return min(found.start(), words[0].start), max(found.end(), words[-1].end)
-        at = found.start() + 1
-    return None
+def _bisect(values: np.ndarray, low: np.ndarray, high: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """For each sorted stretch values[low:high], the first place that holds `wanted` or more."""
+    low, high = low.copy(), high.copy()
+    while len(going := np.flatnonzero(low < high)):
+        middle = (low[going] + high[going]) // 2
+        below = values[middle] < wanted[going]
+        low[going[below]] = middle[below] + 1
+        high[going[~below]] = middle[~below]
+    return low
 
 
-def _is_one_word(terms: Terms, typed: str, known: tuple[str, ...]) -> bool:
-    """Whether it is the corpus's one word `known` and no more. 不太新鲜 says more than its word, 不新鲜."""
-    whole = terms.analyse(typed) == [(word, 0, len(typed)) for word in known]
-    return whole and (not known[0].startswith(NOT) or fold(typed) == known[0])
+def _token_ends(tokens: Terms | Removed, places: np.ndarray) -> np.ndarray:
+    return tokens.starts[places].astype(int) + tokens.widths[places]
 
 
-def concordance(index: Index, phrase: str, order: str = "document") -> Concordance:
-    """Every use of a word in any of its forms, or of a phrase or a quoted word as it is typed.
+def _moved(marks: list[tuple[int, int, int]], origin: int) -> list[tuple[int, int, int]]:
+    return [(start - origin, end - origin, topic) for start, end, topic in marks]
 
-    Sorted by "left" or "right", the commonest neighbour is first.
+
+def _some(words: list[str]) -> str:
+    return ", ".join(words[:NAMED]) + (", …" if len(words) > NAMED else "")
+
+
+def written_forms(index: Index, typed: str) -> list[str]:
+    """How the corpus writes the word `typed`, normalised and the commonest first; none for a phrase."""
+    terms = index.terms
+    column = terms.word_ids.get(index.postings.whole_word(typed) or "")
+    places = np.flatnonzero(terms.token_ids == column) if column is not None else np.zeros(0, int)
+    rows = np.searchsorted(terms.offsets, places, "right") - 1
+    spans = zip(
+        rows.tolist(), terms.starts[places].tolist(), _token_ends(terms, places).tolist(), strict=True
+    )
+    written = Counter(terms.corpus.texts[row][start:end] for row, start, end in spans)
+    return list(dict.fromkeys(filter(None, (normalised(form) for form, _ in written.most_common()))))
+
+
+def concordance(index: Index, phrase: str, order: str = "document", *, forms: bool = False) -> Concordance:
+    """Every use of a word or phrase in the text itself, whatever its case, width and script.
+
+    Stop words and boilerplate count, and so does a Chinese word inside a longer one; `notes` says how often.
+
+    Args:
+        index: From `index`.
+        phrase: What to look for, with or without quotation marks around it.
+        order: "document"; or "left" or "right", to sort by the neighbour on that side, the commonest first.
+        forms: Whether to count a word's other forms too, such as "went" for "go", and its synonyms.
     """
+    require_type("index", index, Index)
+    require_type("phrase", phrase, str)
     require_among("order", order, ORDERS)
-    query, terms = index.query(phrase), index.terms
-    if query.notes:
-        raise query.problem()
-    forms = [index.postings.forms(word) for word in query.typed]
-    if not forms:
+    typed = unquoted(phrase).strip()
+    if len(typed) > LONGEST_PHRASE:
         raise TextvizError("search.phrase_too_long")
-    wanted = np.zeros(len(terms.lexicon), bool)
-    wanted[forms[0]] = True
-    places = np.flatnonzero(wanted[terms.token_ids])
-    for step, columns in enumerate(forms[1:], 1):
-        places = places[np.isin(Concordance(terms, places, query.typed[:1]).neighbours(step), columns)]
-    found, typed = Concordance(terms, places, query.typed, order), phrase.strip()
-    if not _is_one_word(terms, typed, query.typed):
-        quoted = re.fullmatch('"([^"]+)"', typed.translate(MARKS))
-        found = found.worded(typed[1:-1] if quoted else typed)
-    if order != "document":
-        keys = []
-        for step in (3, 2, 1):
-            words = found.neighbours(-step if order == "left" else step) + 1
-            keys += [words, np.where(words > 0, -np.bincount(words)[words], 0)]
-        found = replace(found, places=found.places[np.lexsort(keys)])
-    return found
+    if not (wanted := normalised(typed)):
+        raise TextvizError("search.no_keyword")
+    others = tuple(form for form in written_forms(index, typed) if form != wanted)
+    places = index.postings.texts.find(typed, *(others if forms else ()))
+    found = Concordance(index.terms, typed, *places, order, others, forms)
+    if order == "document":
+        return found
+    keys = []
+    for step in (3, 2, 1):
+        words = found.neighbours(-step if order == "left" else step) + 1
+        keys += [words, np.where(words > 0, -np.bincount(words)[words], 0)]
+    return found.take(np.lexsort(keys))

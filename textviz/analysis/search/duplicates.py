@@ -1,30 +1,37 @@
-"""Near duplicates: documents that share most of their words with an earlier one."""
+"""Near duplicates: documents that share most of their words, found by MinHash in bands (Broder 1997)."""
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from textviz import progress
-from textviz.checks import require_within
+from textviz.checks import require_type, require_within
+from textviz.jit import Array, compiled
 from textviz.text.terms import Terms
 
 LEAST_OVERLAP = 0.6
+# A pair that overlaps by 0.6 meets in some band with chance 0.96; by 0.8, all but surely.
+BANDS, HASHES = 24, 4
 
 
 def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
-    """doc, original and overlap: those whose words have this Jaccard overlap with an earlier one's.
+    """The documents that nearly repeat an earlier one: doc and original (both rows), and overlap.
 
     A document is listed once, with the closest that was found, so that a thousand copies make 999 rows.
-    """
-    from textviz.analysis.search.minhash import candidates  # loads numba
 
+    Args:
+        terms: The corpus's words, from `preprocess`.
+        overlap: The least Jaccard overlap of the two sets of words, from 0.6 to 1.
+    """
+    require_type("terms", terms, Terms)
     require_within("overlap", overlap, LEAST_OVERLAP, 1)
     words = terms.all_counts
     with progress.part(0, 0.8):
-        later, earlier = candidates(words)
+        later, earlier = _candidates(words)
     sizes = np.diff(words.indptr)
     possible = np.minimum(sizes[later], sizes[earlier]) >= overlap * np.maximum(sizes[later], sizes[earlier])
     later, earlier, shared = later[possible], earlier[possible], np.zeros(possible.sum())
-    step = max(1, 4_000_000 * len(terms) // words.nnz)
+    step = max(1, 4_000_000 * len(terms) // max(words.nnz, 1))
     for start in range(0, len(later), step):
         progress.report(0.8 + 0.2 * start / len(later))
         part = slice(start, start + step)
@@ -38,13 +45,39 @@ def near_duplicates(terms: Terms, overlap: float = 0.8) -> pd.DataFrame:
 
 
 def copies_table(terms: Terms, pairs: pd.DataFrame) -> pd.DataFrame:
-    """`near_duplicates` for reading: id, original, overlap and the opening of the text."""
-    ids, texts = terms.corpus.ids, terms.corpus.texts
+    """The `pairs` of `near_duplicates` for reading: id, original, overlap and the opening of the text."""
+    listed, originals = terms.corpus.listing(pairs.doc, 120), [terms.corpus.ids[x] for x in pairs.original]
     return pd.DataFrame(
-        {
-            "id": [ids[row] for row in pairs.doc],
-            "original": [ids[row] for row in pairs.original],
-            "overlap": pairs.overlap,
-            "text": [" ".join(texts[row][:120].split()) for row in pairs.doc],
-        }
+        {"id": listed.id, "original": originals, "overlap": pairs.overlap.to_numpy(), "text": listed.opening}
     )
+
+
+@compiled
+def _signatures(starts: Array, words: Array, hashes: Array, factors: Array, least: Array) -> None:
+    """Fills `least` with each document's MinHash signature. Each odd factor makes another hash function."""
+    for doc in range(len(least)):
+        own = least[doc]
+        for word in words[starts[doc] : starts[doc + 1]]:
+            value = hashes[word]
+            for i in range(len(own)):
+                own[i] = min(own[i], np.uint32(value * factors[i]))
+
+
+def _candidates(words: sp.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
+    """Later and earlier rows that may overlap: each with the first of its bucket, and the one before it."""
+    random, n_docs, pairs = np.random.default_rng(0), words.shape[0], []
+    rows, bits = np.flatnonzero(np.diff(words.indptr)), n_docs.bit_length()
+    hashes, factors = (
+        random.integers(2**32, size=n, dtype=np.uint32) for n in (words.shape[1], BANDS * HASHES)
+    )
+    least = np.full((n_docs, BANDS * HASHES), 2**32 - 1, np.uint32)
+    _signatures(words.indptr, words.indices, hashes, factors | 1, least)
+    for done, band in enumerate(np.split(least, BANDS, 1)):
+        progress.report(done / BANDS)
+        buckets = band[rows] @ random.integers(2**63, size=HASHES) >> bits
+        keys = np.sort(buckets << bits | rows)
+        order, repeats = keys & (1 << bits) - 1, np.r_[False, np.diff(keys >> bits) == 0]
+        firsts = np.maximum.accumulate(np.where(repeats, 0, np.arange(len(rows))))
+        at = np.flatnonzero(repeats)
+        pairs += [order[at] * n_docs + order[at - 1], order[at] * n_docs + order[firsts[at]]]
+    return np.divmod(np.unique(np.concatenate(pairs)), n_docs)

@@ -1,45 +1,43 @@
-"""The search index, and the rankings that it gives.
+"""The search index, and what can be asked of it."""
 
-How alike a chosen few documents are.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from textviz.analysis.search import probabilistic
-from textviz.analysis.search.blend import blend, in_lsi_space, in_topic_space
-from textviz.analysis.search.filters import allowed
-from textviz.analysis.search.phrases import written
+from textviz.analysis.search import by_meaning, by_words
+from textviz.analysis.search.by_words import MEASURES, Scores
+from textviz.analysis.search.filters import Day, allowed
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import SPACES, Query, near_words, parse, plsa_directions, with_feedback
-from textviz.analysis.search.ranking import Ranking, Scores
-from textviz.analysis.search.vector_space import MEASURES, vector_space
+from textviz.analysis.search.ranking import Ranking
 from textviz.arrays import largest
-from textviz.checks import require_among
+from textviz.checks import require_among, require_type
 from textviz.errors import TextvizError
-from textviz.models.lsi import LsiSpace, lsi
+from textviz.models.lsi import lsi
+from textviz.models.space import DocumentSpace
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import note, say
 
-_BY_WORDS = {
-    "bm25": probabilistic.bm25,
-    "binary": probabilistic.binary_independence,
-    "tree": probabilistic.tree_dependence,
-    "poisson": probabilistic.two_poisson,
+_PROBABILISTIC = {
+    "bm25": by_words.bm25,
+    "binary": by_words.binary_independence,
+    "tree": by_words.tree_dependence,
+    "poisson": by_words.two_poisson,
 }
 METHODS = ("blend", "bm25", "cosine", "lsi", "topics", *MEASURES[1:], "binary", "tree", "poisson")
+MOST_COMPARED = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Index(Summarised):
-    space: LsiSpace
+    """A corpus that is ready to be searched. Make one with `index`."""
+
+    space: DocumentSpace
 
     @property
     def terms(self) -> Terms:
@@ -66,97 +64,159 @@ class Index(Summarised):
     def suggestion(self) -> str:
         """A query to start from: the leading word of the corpus's first contrast, and its usual follower."""
         terms, ids = self.terms, self.terms.token_ids[:2_000_000]
-        first = int(self.space.word_vectors[:, min(1, self.space.n_dims - 1)].argmax())
+        points = self.space.word_points
+        first = int((terms.frequencies if points is None else points[:, :2][:, -1]).argmax())
         after = ids[1:][ids[:-1] == first]
         after = after[(after < terms.n_words) & (after != first)]
         return " ".join(terms.lexicon[i] for i in [first, *largest(np.bincount(after), 1)])
 
     def near_words(self, query: str | int | Query, space: str = "lsi", n: int = 6) -> list[str]:
-        """Words with which to expand `query`, from "lsi" or "plsa" space."""
+        """Up to `n` words with which to expand `query`, from the `space` "lsi" or "plsa"."""
         require_among("space", space, SPACES)
         directions = self.space.word_directions if space == "lsi" else self._plsa_directions
         return near_words(self.postings, self.query(query), directions, n)
 
     def query(self, asked: str | int | Query) -> Query:
+        """How a text, or the document in a row, is read as a query."""
         return asked if isinstance(asked, Query) else parse(self.postings, asked)
 
     def search(
-        self, query: str | int, method: str | None = None, top: int = 10, **options: Any
+        self,
+        query: str | int,
+        method: str | None = None,
+        top: int | None = 10,
+        *,
+        relevant: int | Sequence[int] = (),
+        not_relevant: int | Sequence[int] = (),
+        expand: str | None = None,
+        where: str = "",
+        labels: str | Iterable[str] = (),
+        since: Day = None,
+        until: Day = None,
+        topics: int | Sequence[int] = (),
+        model: TopicModel | None = None,
+        among: np.ndarray | None = None,
     ) -> pd.DataFrame:
-        """doc (the row) and score of the best documents for a text, or for the document in a row.
+        """doc (the row) and score of the best documents. If it is empty, `attrs["notes"]` says why.
 
-        The options are those of `rank`. The table is empty if nothing matches; `attrs["notes"]` says why.
+        Args:
+            query: Words or a question, with "quoted phrases" and AND, OR and NOT; or a document's row.
+            method: The ranking, one of METHODS. The default, "blend", joins word match and meaning.
+            top: The most hits to give, or None for all.
+            relevant: Rows of documents that the query should move toward.
+            not_relevant: Rows that it should move away from. They are left out.
+            expand: "lsi" or "plsa", to add the query's nearest words in that space.
+            where: A condition that hits must meet, such as 'tax AND NOT "income tax"'. It does not rank.
+            labels: Keeps the documents that have any of these.
+            since: The first year, month or day to keep.
+            until: The last one, which counts whole.
+            topics: Keeps the documents that any of these topics leads; they count from 0.
+            model: The topic model for `topics` and the method "topics". The default is `lda(terms)`.
+            among: A mask over the documents; only those in it can be hits.
         """
-        return self.rank(query, method, **options).table(top)
+        ranking = self.rank(
+            query, method, relevant=relevant, not_relevant=not_relevant, expand=expand, where=where,
+            labels=labels, since=since, until=until, topics=topics, model=model, among=among,
+        )  # fmt: skip
+        return ranking.table(top)
 
     def rank(
         self,
         query: str | int | Query,
         method: str | None = None,
         *,
-        relevant: Sequence[int] = (),
-        not_relevant: Sequence[int] = (),
+        relevant: int | Sequence[int] = (),
+        not_relevant: int | Sequence[int] = (),
         expand: str | None = None,
+        where: str = "",
+        labels: str | Iterable[str] = (),
+        since: Day = None,
+        until: Day = None,
         topics: int | Sequence[int] = (),
         model: TopicModel | None = None,
         among: np.ndarray | None = None,
-        **filters: Any,
     ) -> Ranking:
-        """`relevant` and `not_relevant` are rows; `expand` is "lsi" or "plsa"; `among` masks the documents.
+        """All the hits, each with the parts of its score and its best passage.
 
-        `topics` and the other filters are those of `filters.allowed`. `model` defaults to `lda(terms)`.
+        `query`, `method`, `relevant`, `not_relevant`, `expand`, `where`, `labels`, `since`, `until`,
+        `topics`, `model` and `among` are as in `search`.
         """
         method, topics = "cosine" if method == "tfidf" else method or METHODS[0], np.ravel(topics).tolist()
         require_among("method", method, METHODS)
-        if topics or method == "topics":
-            model = model or self._usual_model
-        kept = allowed(self.postings, topics=topics, model=model, **filters)
+        if model is not None:
+            _require_same_words("model", model, TopicModel, self.terms)
+        uses_model = bool(topics) or method == "topics"
+        kept = allowed(
+            self.postings, where=where, labels=labels, since=since, until=until, topics=topics,
+            model=(model or self._usual_model) if uses_model else None,
+        )  # fmt: skip
+        if among is not None:
+            if np.shape(among) != kept.shape or np.asarray(among).dtype != bool:
+                raise TextvizError("search.not_a_mask", n=len(kept))
+            kept &= among
         asked = self.query(query)
         if expand:
             asked = asked.adding(self.near_words(asked, expand))
         asked = with_feedback(self.postings, asked, relevant, not_relevant)
-        if not asked.weights:
-            return Ranking(self.space, self.postings, asked, None, np.zeros(0, int), asked.notes)
         scores = self._scores(asked, method, model)
-        kept &= scores.found if among is None else scores.found & among
-        kept[[*asked.not_relevant, *([] if asked.source is None else [asked.source])]] = False
-        notes = asked.notes
-        if kept.any():
-            for phrase in asked.phrases:
-                kept[kept] = written([self.terms.corpus.texts[row] for row in np.flatnonzero(kept)], phrase)
-                if not kept.any():
-                    notes += (note("search.no_phrase", phrase=phrase),)
-                    break
-        else:
-            filtered = scores.found.sum() > (asked.source is not None)
-            too_rare = not scores.words and method in ("lsi", "topics")
-            cause = "filtered_out" if filtered else "too_rare" if too_rare else "no_match"
-            notes += (note(f"search.{cause}"),)
-        return Ranking(self.space, self.postings, asked, scores, np.flatnonzero(kept), notes)
+        matches = (scores.found if asked.required is None else asked.required).copy()
+        if asked.source is not None:
+            matches[asked.source] = False
+        kept[list(asked.not_relevant)] = False
+        hits, notes = np.flatnonzero(kept & matches), list(asked.notes)
+        if not len(hits) and not asked.is_empty:
+            if matches.any():
+                notes.append(note("search.filtered_out"))
+            elif asked.required is not None:
+                notes.append(note("search.none_meets"))
+            elif not scores.words and method in ("lsi", "topics"):
+                notes.append(note("search.too_rare"))
+            else:
+                notes.append(note("search.no_match"))
+        if model is not None and not uses_model:
+            notes.append(note("search.model_unused"))
+        return Ranking(self.space, self.postings, asked, scores, hits, tuple(notes))
 
     def _scores(self, query: Query, method: str, model: TopicModel | None) -> Scores:
-        if method in _BY_WORDS:
-            return _BY_WORDS[method](self.postings, query)
+        if not query.wanted:
+            return by_words.by_phrases(self.postings, query)
+        if method in _PROBABILISTIC:
+            return _PROBABILISTIC[method](self.postings, query)
         if method in MEASURES:
-            return vector_space(self.postings, query, method)
+            return by_words.vector_space(self.postings, query, method)
         if method == "topics":
-            assert model
-            return in_topic_space(self.postings, query, model)
-        return (blend if method == "blend" else in_lsi_space)(self.postings, query, self.space)
+            return by_meaning.in_topic_space(self.postings, query, model or self._usual_model)
+        if method == "lsi":
+            return by_meaning.in_space(self.postings, query, self.space)
+        return by_meaning.blend(self.postings, query, self.space)
 
 
-def index(terms: Terms, space: LsiSpace | None = None) -> Index:
-    """Indexes every word, also those too rare for the models. `space` defaults to `lsi(terms)`."""
-    built = Index(space or lsi(terms))
-    _ = built.postings, built.space.doc_directions, terms.word_ids  # so that the first query is quick too
+def _require_same_words(name: str, given: TopicModel | DocumentSpace, kind: type, terms: Terms) -> None:
+    require_type(name, given, kind)
+    if given.terms is not terms and (len(given.terms), given.terms.vocabulary) != (
+        len(terms),
+        terms.vocabulary,
+    ):
+        raise TextvizError("search.other_terms", name=name)
+
+
+def index(terms: Terms, space: DocumentSpace | None = None) -> Index:
+    """Makes a corpus ready to be searched. Every word is indexed, also those too rare for the models.
+
+    Args:
+        terms: The corpus's words, from `preprocess`.
+        space: The space of meaning, made from the same `terms`. The default is `lsi(terms)`.
+    """
+    require_type("terms", terms, Terms)
+    space = lsi(terms) if space is None else space
+    _require_same_words("space", space, DocumentSpace, terms)
+    built = Index(space)
+    _ = built.postings, space.doc_directions, terms.word_ids  # so that the first query is quick too
     return built
 
 
-MOST_COMPARED = 500
-
-
 def similarities(index: Index, rows: Sequence[int], by: str = "words") -> pd.DataFrame:
-    """The cosines among some documents, by "words" (TF-IDF) or by "meaning" (LSI), labelled by their ids."""
+    """The cosines among the documents in `rows`, `by` "words" (TF-IDF) or "meaning", labelled by id."""
     if len(rows) > MOST_COMPARED:
         raise TextvizError("search.too_many_compared", limit=MOST_COMPARED)
     require_among("by", by, ("words", "meaning"))

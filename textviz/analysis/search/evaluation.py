@@ -9,6 +9,7 @@ import pandas as pd
 from textviz import progress
 from textviz.analysis.search.engine import METHODS, Index
 from textviz.analysis.search.query import SPACES
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel
@@ -26,12 +27,15 @@ _HEADINGS = {
 
 @dataclass(frozen=True, eq=False)
 class Judgements:
+    """Queries, and the documents that answer each."""
+
     queries: list[str]
     grades: list[dict[int, float]]  # for each query, its relevant documents' rows and how relevant each is
     notes: tuple[Note, ...] = ()
 
 
 def ranking_name(name: str) -> str:
+    """One of RANKINGS, worded."""
     method, _, space = name.partition("+")
     worded = say(f"search.method_{method}")
     return say("search.expanded", method=worded, space=space.upper()) if space else worded
@@ -45,8 +49,16 @@ def read_judgements(corpus: Corpus, files: Iterable[tuple[str, bytes]]) -> Judge
 
 
 def judgements(corpus: Corpus, *tables: pd.DataFrame) -> Judgements:
-    """From one table of query, doc_id and optionally relevance; or from one of id and text and one of
-    query_id, doc_id and relevance. A relevance above 0 means relevant."""
+    """Reads judgements of relevance, for `evaluate`. A relevance above 0 means relevant.
+
+    Args:
+        corpus: The documents, whose ids the tables use.
+        tables: One of query, doc_id and optionally relevance. Or two: one of id and text, and one of
+            query_id, doc_id and relevance.
+    """
+    require_type("corpus", corpus, Corpus)
+    for given in tables:
+        require_type("tables", given, pd.DataFrame)
     named = sorted(map(_renamed, tables), key=lambda table: "doc_id" not in table)
     notes = []
     if len(named) == 2 and "query_id" in named[0] and {"query_id", "query"} <= set(named[1]):
@@ -94,8 +106,17 @@ def measures(rows: Sequence[int] | np.ndarray, grades: Mapping[int, float], k: i
 def evaluate(
     index: Index, judged: Judgements, methods: Iterable[str] = RANKINGS, model: TopicModel | None = None
 ) -> pd.DataFrame:
-    """ranking, map, ndcg_10 and precision_10, as means over the queries."""
-    methods = list(methods)
+    """Scores rankings: ranking, map, ndcg_10 and precision_10, as means over the queries.
+
+    Args:
+        index: From `index`.
+        judged: The queries and their relevant documents, from `judgements`.
+        methods: Any of RANKINGS; "bm25+lsi" is BM25 with the query expanded from LSI.
+        model: The topic model for the ranking "topics". The default is `lda(terms)`.
+    """
+    require_type("index", index, Index)
+    require_type("judged", judged, Judgements)
+    methods = [methods] if isinstance(methods, str) else list(methods)
     totals = np.zeros((len(methods), 3))
     for done, (text, grades) in enumerate(zip(judged.queries, judged.grades, strict=True)):
         with progress.part(done / len(judged.queries), (done + 1) / len(judged.queries)):

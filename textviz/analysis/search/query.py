@@ -1,9 +1,5 @@
-"""A query as weighted words, and how feedback changes it (Rocchio 1971).
+"""A query as weighted words: how it is read, moved by feedback (Rocchio 1971) and expanded by near words."""
 
-Query expansion: the words that lie nearest to the query's own, in LSI or PLSA space.
-"""
-
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,53 +7,68 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import scipy.sparse as sp
 
-from textviz.analysis.search.phrases import MARKS
+from textviz.analysis.phrases import DOUBLE_MARKS, QUOTED, normalised, unquoted
+from textviz.analysis.search.filters import OPERATORS, matching, pieces_of
 from textviz.analysis.search.postings import Postings
 from textviz.arrays import largest, unit_rows
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.han import HAN
 from textviz.ingest.corpus import Corpus
 from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
-SHORT = 60  # a query with more words says enough without their related forms and their order
+SHORT = 60  # a query with more different words is a document, whose forms, order and punctuation ask nothing
+NEGATED = 0.5  # how much "not good" counts for the query "good", and the other way round
 FEEDBACK_WORDS = 20
-# Quotation marks within a sentence or a longer text are its own punctuation, and ask for nothing.
-_KEYWORDS, _QUOTED = 8, re.compile(r'(?<!\S)"\s*(\w[^"]*)"(?!\S)')
+SPACES = ("lsi", "plsa")  # from which a query can be expanded
+NEAR = 0.4  # the least cosine of a word that is added
+PLSA_TOPICS = 50
 
 
 @dataclass(frozen=True)
 class Query:
+    """What to rank the documents by, and what every hit must hold."""
+
     weights: Mapping[str, float] = field(default_factory=dict)  # negative for words to avoid
     typed: tuple[str, ...] = ()  # the words of a short query, in order
     source: int | None = None  # the document that is the query; it is left out of the results
     relevant: tuple[int, ...] = ()
     not_relevant: tuple[int, ...] = ()
     notes: tuple[Note, ...] = ()
-    phrases: tuple[str, ...] = ()  # in quotation marks: every hit must hold them as typed
+    text: str = ""  # as it was typed, without operators and what they negate
+    phrases: tuple[str, ...] = ()  # those in quotation marks
+    required: np.ndarray | None = field(default=None, compare=False)  # a mask of the hits, if they are fixed
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it asks for nothing that can be looked for. Its notes then say why."""
+        return not self.weights and self.required is None
 
     @property
     def wanted(self) -> list[str]:
         return [word for word, weight in self.weights.items() if weight > 0]
 
     def problem(self) -> TextvizError:
-        """The note on a query that could not be read, for those who cannot go on without it."""
-        return TextvizError(
-            self.notes[0].key.replace("some_unknown", "unknown"), **dict(self.notes[0].values)
-        )
+        """Why it has no words, for those who cannot go on without them."""
+        first = self.notes[0] if self.notes else note("search.only_stop_words")
+        return TextvizError(first.key, **dict(first.values))
 
     def adding(self, words: Iterable[str], weight: float = 0.5) -> "Query":
+        """With those of `words` that it lacks, each at `weight`."""
         return replace(self, weights={**self.weights, **{x: weight for x in words if x not in self.weights}})
 
     def members(self, postings: Postings, relatives: float = 0.0) -> sp.csc_matrix:
         """(lexicon, query words): how much each word of the corpus counts as each word of the query."""
         ids, shares = postings.terms.word_ids, []
         for word in self.weights:
+            share = dict.fromkeys(postings.negations(word), NEGATED)
             if word not in self.typed and word in ids:
-                shares.append({ids[word]: 1.0})
-            else:
-                related = dict.fromkeys(postings.relatives(word), relatives) if relatives else {}
-                shares.append(related | dict.fromkeys(postings.forms(word), 1.0))
+                shares.append(share | {ids[word]: 1.0})
+                continue
+            if relatives:
+                share |= dict.fromkeys(postings.relatives(word), relatives)
+            shares.append(share | dict.fromkeys(postings.forms(word), 1.0))
         columns, values = [i for x in shares for i in x], [v for x in shares for v in x.values()]
         shape = (len(ids), len(shares))
         return sp.csc_matrix((values, columns, np.cumsum([0, *map(len, shares)])), shape, np.float32)
@@ -70,24 +81,67 @@ class Query:
 
     def vector(self, postings: Postings) -> sp.csr_matrix:
         """(1, lexicon). A word that stands for several is shared among them by their frequency."""
-        members, spread = self.members(postings), np.diff(postings.counts.indptr)
-        shares = np.array(list(self.weights.values())) / (members.T @ spread)
-        return sp.csr_matrix(members @ shares * spread)
+        members, doc_frequency = self.members(postings), postings.doc_frequency
+        # A negation stands in only for a word that the corpus lacks.
+        members.data *= members.data == np.repeat(members.max(0).toarray(), np.diff(members.indptr))
+        shares = np.array(list(self.weights.values())) / (members.T @ doc_frequency)
+        return sp.csr_matrix(members @ shares * doc_frequency)
 
 
 def parse(postings: Postings, asked: str | int) -> Query:
     """From text, which is preprocessed as the corpus was, or from a document's row."""
+    require_type("query", asked, str, int, np.integer)
     terms = postings.terms
     if not isinstance(asked, str):
-        (row,) = _checked([asked], postings)
+        (row,) = _checked(asked, postings)
         own = terms.all_counts[row]
         weights = {terms.lexicon[i]: float(n) for i, n in zip(own.indices, own.data, strict=True)}
         return Query(weights, source=row, notes=() if weights else (note("search.empty_document"),))
     if not asked.strip():
         return Query(notes=(note("search.empty"),))
-    words = [span.word for span in terms.analyse(asked)]
+    query = _from_words(postings, asked)
+    has_operators = any(x in asked for x in OPERATORS) and not set(OPERATORS).isdisjoint(pieces_of(asked))
+    if query.weights and not query.typed:
+        has_signs = has_operators or QUOTED.search(asked)
+        return _noting(query, note("search.long_query", limit=SHORT)) if has_signs else query
+    if has_operators:
+        try:
+            found, wanted = matching(postings, asked)
+        except TextvizError as error:
+            query = _noting(query, note("search.operators_ignored"), error.note)
+        else:
+            phrases = [unquoted(piece) for piece in wanted if QUOTED.fullmatch(piece)]
+            return _requiring(_from_words(postings, " , ".join(wanted)), found, phrases)
+    if set(QUOTED.sub("", asked)) & set(DOUBLE_MARKS):
+        query = _noting(query, note("search.unpaired_mark"))
+    phrases = [phrase for phrase in map(unquoted, QUOTED.findall(asked)) if normalised(phrase)]
+    found = np.ones(len(postings), bool)
+    for phrase in phrases:
+        holding = postings.texts.counts(phrase) > 0
+        found &= holding
+        if not holding.any():
+            query = _noting(query, note("search.no_phrase", phrase=phrase))
+    return _requiring(query, found, phrases) if phrases else query
+
+
+def _noting(query: Query, *added: Note) -> Query:
+    return replace(query, notes=(*query.notes, *added))
+
+
+def _requiring(query: Query, found: np.ndarray, phrases: list[str]) -> Query:
+    """The text itself has been searched, so it is no news that the index lacks a word of a phrase."""
+    stale = ["search.only_stop_words"]
+    if not any(map(str.isalnum, QUOTED.sub("", query.text))):
+        stale += ["search.unknown", "search.some_unknown"]
+    notes = tuple(x for x in query.notes if x.key not in stale)
+    return replace(query, notes=notes, phrases=tuple(dict.fromkeys(phrases)), required=found)
+
+
+def _from_words(postings: Postings, text: str) -> Query:
+    terms = postings.terms
+    words = [span.word for span in terms.analyse(text)]
     if not words:
-        return Query(notes=(note("search.only_stop_words"),))
+        return Query(notes=(note("search.only_stop_words"),), text=text)
     short = len(set(words)) <= SHORT
     found = {
         x: [x] if x in terms.word_ids else list(_known(postings, x)) if short else [] for x in set(words)
@@ -100,13 +154,13 @@ def parse(postings: Postings, asked: str | int) -> Query:
         weights={x: n / 2 if HAN.fullmatch(x) and len(known) > 1 else n for x, n in Counter(known).items()},
         typed=tuple(known[: 4 * SHORT]) if short else (),
         notes=tuple(notes) if missing and (short or not known) else (),
-        phrases=tuple(_QUOTED.findall(asked.translate(MARKS))) if len(words) <= _KEYWORDS else (),
+        text=text,
     )
 
 
 def _known(postings: Postings, word: str) -> Iterator[str]:
     """The word, if the corpus has a form of it; else the Chinese words within it, as cuts may differ."""
-    if postings.forms(word):
+    if postings.forms(word) or postings.negations(word):
         yield word
     elif HAN.search(word):
         start = 0
@@ -118,8 +172,8 @@ def _known(postings: Postings, word: str) -> Iterator[str]:
                 yield piece
 
 
-def _checked(rows: Iterable[int], postings: Postings) -> tuple[int, ...]:
-    rows = tuple(rows)
+def _checked(given: int | Iterable[int], postings: Postings) -> tuple[int, ...]:
+    rows = tuple(given) if isinstance(given, Iterable) else (given,)
     for row in rows:
         if not isinstance(row, int | np.integer) or not 0 <= row < len(postings):
             raise TextvizError("search.no_such_row", row=str(row), last=len(postings) - 1)
@@ -127,18 +181,18 @@ def _checked(rows: Iterable[int], postings: Postings) -> tuple[int, ...]:
 
 
 def with_feedback(
-    postings: Postings, query: Query, relevant: Sequence[int], not_relevant: Sequence[int]
+    postings: Postings, query: Query, relevant: int | Sequence[int], not_relevant: int | Sequence[int]
 ) -> Query:
     """Moves the query toward the weightiest words of the relevant documents, and away from the others'."""
     good, bad = _checked(relevant, postings), _checked(not_relevant, postings)
-    if not query.weights or not (good or bad):
+    if query.is_empty or not (good or bad):
         return query
     terms, pull = postings.terms, np.zeros(len(postings.terms.lexicon))
     for rows, strength in ((good, 0.75), (bad, -0.25)):
         if rows:
             pull += strength * np.asarray(postings.tfidf.apply(terms.all_counts[list(rows)]).mean(0)).ravel()
-    pull[np.diff(postings.counts.indptr) < 2] = 0  # such a word leads to no other document
-    pull *= np.linalg.norm(list(query.weights.values()))
+    pull[postings.doc_frequency < 2] = 0  # such a word leads to no other document
+    pull *= np.linalg.norm(list(query.weights.values())) or 1
     order, weights = np.argsort(-pull, kind="stable"), dict(query.weights)
     for column in order[:FEEDBACK_WORDS]:
         if pull[column] > 0:
@@ -155,11 +209,6 @@ def row_of(corpus: Corpus, doc_id: str) -> int:
         if name in corpus.ids:
             return corpus.ids.index(name)
     raise TextvizError("search.no_such_id", id=doc_id.strip(), example=corpus.ids[0])
-
-
-SPACES = ("lsi", "plsa")
-NEAR = 0.4  # the least cosine
-PLSA_TOPICS = 50
 
 
 def plsa_directions(terms: Terms) -> np.ndarray:
@@ -182,8 +231,8 @@ def near_words(postings: Postings, query: Query, directions: np.ndarray, n: int 
     leading = asked.indices[largest(asked.data, 20)]
     closeness = (directions @ directions[leading].T).max(1)
     whole = directions @ unit_rows(asked @ directions)[0]
-    spread = np.diff(postings.counts.indptr)[: terms.n_words]
-    merit = (closeness + whole) * spread / (spread + 3)  # a word of two documents is near by chance
+    n_docs = postings.doc_frequency[: terms.n_words]
+    merit = (closeness + whole) * n_docs / (n_docs + 3)  # a word of two documents is near by chance
     merit[closeness < NEAR] = merit[asked.indices] = 0
     words = [terms.lexicon[i] for i in largest(merit, 8 * n) if merit[i] > 0]
     chinese = bool(HAN.search("".join(query.wanted)))

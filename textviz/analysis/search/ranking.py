@@ -1,79 +1,49 @@
-"""What every ranking returns: a score for each document, and what it is made of.
+"""The hits for one query, and why each of them ranks."""
 
-The hits for one query, and why each of them ranks.
-"""
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from textviz.analysis.passages import Passage, best_passage
+from textviz.analysis.search.by_words import Scores
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
 from textviz.arrays import largest
 from textviz.checks import require_whole
-from textviz.ingest.corpus import Corpus
-from textviz.models.lsi import LsiSpace
+from textviz.models.space import DocumentSpace
 from textviz.summary import Summarised
 from textviz.wording import Note, say
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
-    total: np.ndarray  # (documents,)
-    found: np.ndarray  # (documents,): a mask of those that the ranking has any evidence for
-    words: list[str]
-    parts: Callable[[int], np.ndarray]  # a document's row -> each word's part
-    others: dict[str, np.ndarray] = field(default_factory=dict)  # parts that belong to no single word
-    direction: np.ndarray | None = None  # what was looked for in LSI space, if anything was
-
-    @classmethod
-    def summed(cls, cells: sp.csc_matrix, words: list[str], wanted: np.ndarray) -> "Scores":
-        """The sums of (documents, words), for the documents that hold a word in the mask `wanted`."""
-        total = cells @ np.ones(len(words))
-        return cls(total, holding(cells, wanted), words, lambda row: cells[row].toarray().ravel())
-
-
-def holding(cells: sp.csc_matrix, wanted: np.ndarray) -> np.ndarray:
-    found = np.zeros(cells.shape[0], bool)
-    found[cells.indices[by_cell(cells, wanted)]] = True
-    return found
-
-
-def by_cell(cells: sp.csc_matrix, by_column: np.ndarray) -> np.ndarray:
-    """Each stored cell's value of something that is given for each column."""
-    return np.repeat(by_column, np.diff(cells.indptr))
-
-
-def refilled(cells: sp.csc_matrix, values: np.ndarray) -> sp.csc_matrix:
-    return sp.csc_matrix((values, cells.indices, cells.indptr), cells.shape)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking(Summarised):
-    space: LsiSpace
+    """What `Index.rank` returns. A `row` is a document's row in the corpus."""
+
+    space: DocumentSpace
     postings: Postings
     query: Query
-    scores: Scores | None  # None where the query has no known word
-    hits: np.ndarray  # rows, in no order
+    scores: Scores
+    hits: np.ndarray  # rows, in the order of the corpus
     notes: tuple[Note, ...]
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         return " ".join([say("search.n_hits", n=len(self.hits)), *map(str, self.notes)]), self.described(5)
 
-    def best(self, top: int) -> np.ndarray:
-        """The rows of the best hits, in order."""
-        require_whole("top", top, 1)
-        return self.hits[largest(self.scores.total[self.hits], top)] if self.scores else self.hits
+    def best(self, top: int | None = None) -> np.ndarray:
+        """The rows of the `top` best hits, or of all, in order."""
+        if top is not None:
+            require_whole("top", top, 1)
+        # A hit that only a phrase or an operator has brought in comes after all that have a score.
+        merit = np.where(self.scores.found[self.hits], self.scores.total[self.hits], -np.inf)
+        return self.hits[largest(merit, top or len(merit))]
 
-    def table(self, top: int = 10) -> pd.DataFrame:
+    def table(self, top: int | None = 10) -> pd.DataFrame:
+        """doc (the row) and score of the `top` best hits; None gives all."""
         rows = self.best(top)
-        values = self.scores.total[rows] if self.scores else []
-        table = pd.DataFrame({"doc": rows, "score": np.array(values, float)})
+        values = np.where(self.scores.found[rows], self.scores.total[rows], 0)
+        table = pd.DataFrame({"doc": rows, "score": values.astype(float)})
         table.attrs["notes"] = [str(note) for note in self.notes]
         return table
 
@@ -84,51 +54,57 @@ class Ranking(Summarised):
 
     @cached_property
     def holds_a_word(self) -> np.ndarray:
-        """(documents,): whether each shares a word with the query."""
+        """(documents,): whether each shares a word with the query, or meets its phrases and operators."""
+        if self.query.required is not None:
+            return self.query.required
         return self.postings.rows(np.flatnonzero(self._wanted).tolist())
 
+    def by_words(self) -> "Ranking":
+        """Without the hits that were found by meaning alone."""
+        return replace(self, hits=self.hits[self.holds_a_word[self.hits]])
+
     def marked(self, row: int, n: int = 8) -> list[str]:
-        """The query's weightiest words in a document; where it has none, its words nearest to the query."""
-        terms = self.postings.terms
+        """What to highlight: the quoted phrases, and the query's `n` weightiest words in the document.
+
+        Where it has none of them, its words that lie nearest to the query.
+        """
+        terms, phrases = self.postings.terms, [f'"{phrase}"' for phrase in self.query.phrases]
         own = self.postings.tfidf.apply(terms.all_counts[row])
         merit = own.data * self._wanted[own.indices]
-        if not merit.any() and self.scores and self.scores.direction is not None:
+        if not merit.any() and not phrases and self.scores.direction is not None:
             modelled = own.indices < terms.n_words
-            pulls = self.space.word_vectors[own.indices[modelled]] @ self.scores.direction
-            merit[modelled], n = own.data[modelled] * pulls, 3
-        return [
-            terms.lexicon[own.indices[i]]
-            for i in largest(merit, max(n, len(self.query.typed)))
-            if merit[i] > 0
-        ]
+            cosines = self.space.word_directions[own.indices[modelled]] @ self.scores.direction
+            merit[modelled], n = own.data[modelled] * cosines, 3
+        leading = largest(merit, max(n, len(self.query.typed)))
+        return phrases + [terms.lexicon[own.indices[i]] for i in leading if merit[i] > 0]
 
     def passage(self, row: int) -> Passage:
-        return best_passage(self.postings.terms, row, self.marked(row))
+        """The stretch of a document that best shows why it was found."""
+        marked, phrases = self.marked(row), len(self.query.phrases)
+        return best_passage(self.postings.terms, row, marked, needed=marked[:phrases])
+
+    def _parts(self, row: int) -> list[tuple[str, str, float]]:
+        if not self.scores.found[row]:
+            return []
+        parts = self.scores.parts(row)
+        found = [("word", self.scores.words[i], float(parts[i])) for i in np.flatnonzero(parts)]
+        found += [(kind, "", float(x[row])) for kind, x in self.scores.others.items() if x[row]]
+        return sorted(found, key=lambda x: -abs(x[2]))
 
     def why(self, row: int) -> pd.DataFrame:
         """kind, word and part; the parts add up to the score. The kinds besides "word" belong to the default
         ranking: "together" for query words that stand near each other, and "meaning"."""
-        if not self.scores:
-            return pd.DataFrame(columns=["kind", "word", "part"])
-        parts = self.scores.parts(row)
-        rows = [("word", self.scores.words[i], float(parts[i])) for i in np.flatnonzero(parts)]
-        rows += [(kind, "", float(x[row])) for kind, x in self.scores.others.items() if x[row]]
-        return pd.DataFrame(sorted(rows, key=lambda x: -abs(x[2])), columns=["kind", "word", "part"])
+        return pd.DataFrame(self._parts(row), columns=["kind", "word", "part"])
 
-    def described(self, top: int = 10) -> pd.DataFrame:
-        """The best hits: rank, id, labels, score, why (its leading parts) and the best passage."""
+    def described(self, top: int | None = 10) -> pd.DataFrame:
+        """The `top` best hits, or all: rank, id, labels, score, why (its leading parts) and the passage."""
         hits = self.table(top)
-        table = documents_table(self.postings.terms.corpus, hits.doc.to_numpy())
-        reasons = (self.why(row).head(5).itertuples() for row in hits.doc)
-        table.insert(0, "rank", range(1, len(table) + 1))
-        table.insert(3, "score", hits.score)
-        table.insert(
-            4, "why", [", ".join(f"{x.word or f'({x.kind})'} {x.part:.2f}" for x in why) for why in reasons]
-        )
-        return table.assign(text=[" ".join(self.passage(row).text.split()) for row in hits.doc])
-
-
-def documents_table(corpus: Corpus, rows: Sequence[int] | np.ndarray) -> pd.DataFrame:
-    """id, labels and the whole text."""
-    found = [(corpus.ids[row], "; ".join(corpus.labels[row]), corpus.texts[row]) for row in rows]
-    return pd.DataFrame(found, columns=["id", "labels", "text"])
+        rows = hits.doc.tolist()
+        reasons = [
+            ", ".join(f"{word or f'({kind})'} {part:.2f}" for kind, word, part in self._parts(row)[:5])
+            for row in rows
+        ]
+        passages = [" ".join(self.passage(row).text.split()) for row in rows]
+        table = self.postings.terms.corpus.listing(rows)[["id", "labels"]]
+        table.insert(0, "rank", range(1, len(rows) + 1))
+        return table.assign(score=hits.score, why=reasons, text=passages)

@@ -1,1 +1,1 @@
-"""Figures of LSI space."""
+"""Figures of a space of meaning."""

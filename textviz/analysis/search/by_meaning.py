@@ -1,40 +1,41 @@
-"""The default ranking: word match blended with latent meaning.
-
-Word match is BM25, in which related forms count half and neighbours in the query earn more for standing near
-each other (after Metzler and Croft 2005). Meaning is the LSI cosine with the query and with its best hits.
-
-Rankings by meaning: the query is folded into LSI space or topic space, and compared by cosine.
-"""
+"""Rankings by meaning, in a document space or in topic space, and the default, which adds word match."""
 
 from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
 
+from textviz.analysis.search.by_words import Scores, bm25, bm25_cells
 from textviz.analysis.search.postings import Postings
-from textviz.analysis.search.probabilistic import bm25, bm25_cells
 from textviz.analysis.search.query import Query
-from textviz.analysis.search.ranking import Scores
 from textviz.arrays import largest, unit_rows
 from textviz.models.lsi import LsiSpace
+from textviz.models.space import DocumentSpace
 from textviz.models.topic_model import TopicModel
 
-RELATIVES, PAIRS, WINDOW, CANDIDATES = 0.5, 0.2, 4, 200
-MATCH, MEANING, LIKE_THE_BEST = 0.5, 0.125, 0.375
+UNRELATED = 1e-3  # a smaller cosine is rounding error
+MATCH, MEANING, LIKE_THE_BEST = 0.5, 0.125, 0.375  # the weights of the default's three parts
+RELATIVES, PAIRS = 0.5, 0.2  # within word match: of a related form, and of two words that stand together
+WINDOW, CANDIDATES = 4, 200  # such pairs are looked for within so many words, in so many of the best hits
 
 
-def blend(postings: Postings, query: Query, space: LsiSpace) -> Scores:
+def blend(postings: Postings, query: Query, space: DocumentSpace) -> Scores:
+    """Word match, plus the cosines in `space` with the query and with its best hits.
+
+    Word match is BM25, in which related forms count half, and neighbours in the query earn more for standing
+    near each other (after Metzler and Croft 2005).
+    """
     words = bm25(postings, query, RELATIVES)
     together = PAIRS * _pairs(postings, query, largest(words.total, CANDIDATES))
     scale = MATCH / max((words.total + together).max(), 1e-9)
-    match, latent = scale * (words.total + together), in_lsi_space(postings, query, space)
+    match, latent = scale * (words.total + together), in_space(postings, query, space)
     assert latent.direction is not None
     meaning = MEANING * latent.total.clip(0)
     first = (match + meaning).clip(0)
     first[list(query.not_relevant)] = 0
     first[list(query.relevant)] = first.max()
     leaders = largest(first, 10)
-    # The fourth power lets one clear winner speak alone, and several close ones speak together.
+    # Under the fourth power a clear best hit outweighs the others, while close ones share the weight.
     centre = unit_rows(first[leaders] ** 4 @ space.doc_directions[leaders]).astype(np.float32)
     meaning += LIKE_THE_BEST * (space.doc_directions @ centre).clip(0)
     found = words.found | (meaning > UNRELATED)
@@ -85,10 +86,13 @@ def _pairs(postings: Postings, query: Query, rows: np.ndarray) -> np.ndarray:
     return bm25_cells(postings, counts) @ np.ones(len(typed))
 
 
-UNRELATED = 1e-3  # a smaller cosine is rounding error
-
-
-def in_lsi_space(postings: Postings, query: Query, space: LsiSpace) -> Scores:
+def in_space(postings: Postings, query: Query, space: DocumentSpace) -> Scores:
+    """The cosine with the query. LSI is linear, so there it can be shared out among the query's words."""
+    if not isinstance(space, LsiSpace):
+        point = space.transform(query.text)[0] if query.source is None else space.doc_directions[query.source]
+        direction = unit_rows(point)
+        total = space.doc_directions @ direction
+        return Scores(total, total > UNRELATED, [], lambda _: np.zeros(0), {"meaning": total}, direction)
     asked = space.weighting.apply(query.vector(postings)[:, : space.terms.n_words])
     pulls = asked.data[:, None] * space.word_vectors[asked.indices]
     length = np.linalg.norm(pulls.sum(0))
@@ -101,6 +105,7 @@ def in_lsi_space(postings: Postings, query: Query, space: LsiSpace) -> Scores:
 
 
 def in_topic_space(postings: Postings, query: Query, model: TopicModel) -> Scores:
+    """The cosine between the query's mixture of topics and each document's."""
     asked = query.vector(postings).maximum(0)[:, : model.terms.n_words].astype(np.float32)
     if not asked.nnz:
         return Scores(np.zeros(len(postings)), np.zeros(len(postings), bool), [], lambda _: np.zeros(0))
