@@ -110,9 +110,9 @@ def _lassoed(
     hidden = list(session.get("map-events", {}).get("hidden") or [])
     # A new label makes a new chart, which is given the lasso and the legend of the one before. After that
     # the chart must stay the same, as any change resets it in the browser.
-    if session.get("map-chart", [""])[0] != key:
-        session["map-chart"] = key, outlines, hidden
-    _, first_outlines, first_hidden = session["map-chart"]
+    if f"figure-{key}" not in session:
+        session["map-chart"] = outlines, hidden
+    first_outlines, first_hidden = session["map-chart"]
     chart.update_traces(visible="legendonly", selector=lambda trace: trace.legendgroup in first_hidden)
     for line in first_outlines:
         chart.add_selection(type="path", path="M" + "L".join(f"{x},{y}" for x, y in line) + "Z")

@@ -49,6 +49,7 @@ def cluster_table(space: DocumentSpace, found: np.ndarray, n_words: int = 8) -> 
     The columns are cluster (from 1), documents, its `n_words` distinctive words, and covered: the share of
     its documents that hold one of the first three.
     """
+    require_type("space", space, DocumentSpace)
     terms, rows = space.terms, []
     for cluster in range(found.max() + 1):
         progress.report(cluster / (found.max() + 1))

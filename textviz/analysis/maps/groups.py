@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter
 
 from textviz.analysis.maps.layout import Layout
 from textviz.arrays import largest
+from textviz.checks import require_type
 from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel
 
@@ -29,6 +30,7 @@ def by_topic(model: TopicModel) -> Groups:
 
 def by_label(corpus: Corpus, foremost: Sequence[str] = ()) -> Groups:
     """By the largest labels of `corpus`. A document with several takes one of `foremost`, or its rarest."""
+    require_type("corpus", corpus, Corpus)
     wanted = [name for name in dict.fromkeys(foremost) if name in corpus.label_rows][-MOST_GROUPS:]
     names = [name for name in corpus.label_rows if name not in wanted][: MOST_GROUPS - len(wanted)] + wanted
     of = np.full(len(corpus), -1)

@@ -1,4 +1,4 @@
-"""The words and documents nearest to a word, a document or a query, by cosine in a space of meaning."""
+"""The words and documents of `space` nearest to a word, a document or a query, by cosine in a space of meaning."""
 
 from dataclasses import dataclass
 
@@ -62,7 +62,9 @@ def find(index: Index, text: str) -> Focus:
 
 
 def nearest_words(space: DocumentSpace, focus: Focus, n: int = 10) -> pd.DataFrame:
-    """The `n` words nearest to `focus`: word and similarity. Rare words lie by chance, and are skipped."""
+    """The `n` words of `space` nearest to `focus`, but for the rarest: word and similarity."""
+    require_type("space", space, DocumentSpace)
+    require_type("focus", focus, Focus)
     cosines = space.word_directions @ unit_rows(focus.point)
     cosines[space.terms.doc_frequency < min(5, len(space.terms) // 100)] = 0
     columns = [i for i in largest(cosines, n + 1) if i != focus.column and cosines[i] > UNRELATED][:n]
@@ -70,7 +72,9 @@ def nearest_words(space: DocumentSpace, focus: Focus, n: int = 10) -> pd.DataFra
 
 
 def nearest_documents(space: DocumentSpace, focus: Focus, n: int = 10) -> pd.DataFrame:
-    """The `n` documents nearest to `focus`: doc (the row) and similarity."""
+    """The `n` documents of `space` nearest to `focus`: doc (the row) and similarity."""
+    require_type("space", space, DocumentSpace)
+    require_type("focus", focus, Focus)
     cosines = space.doc_directions @ unit_rows(focus.point)
     rows = [i for i in largest(cosines, n + 1) if i != focus.row and cosines[i] > UNRELATED][:n]
     return pd.DataFrame({"doc": np.array(rows, int), "similarity": cosines[rows]})

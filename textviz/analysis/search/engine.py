@@ -14,6 +14,7 @@ from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import SPACES, Query, near_words, parse, plsa_directions, with_feedback
 from textviz.analysis.search.ranking import Ranking
 from textviz.arrays import largest
+from textviz.cache import cached
 from textviz.checks import require_among, require_type
 from textviz.errors import TextvizError
 from textviz.models.lsi import lsi
@@ -47,15 +48,11 @@ class Index(Summarised):
     def postings(self) -> Postings:
         return Postings.of(self.terms)
 
-    @cached_property
+    @property
     def _usual_model(self) -> TopicModel:
         from textviz.models.fit import lda
 
-        return lda(self.terms)
-
-    @cached_property
-    def _plsa_directions(self) -> np.ndarray:
-        return plsa_directions(self.terms)
+        return cached(lda, self.terms)
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         line = say("search.summary", documents=len(self.terms), words=len(self.terms.lexicon))
@@ -73,7 +70,7 @@ class Index(Summarised):
     def near_words(self, query: str | int | Query, space: str = "lsi", n: int = 6) -> list[str]:
         """Up to `n` words with which to expand `query`, from the `space` "lsi" or "plsa"."""
         require_among("space", space, SPACES)
-        directions = self.space.word_directions if space == "lsi" else self._plsa_directions
+        directions = self.space.word_directions if space == "lsi" else cached(plsa_directions, self.terms)
         return near_words(self.postings, self.query(query), directions, n)
 
     def query(self, asked: str | int | Query) -> Query:
