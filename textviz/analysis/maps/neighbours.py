@@ -1,4 +1,4 @@
-"""The words and documents of `space` nearest to a word, a document or a query, by cosine in a space of meaning."""
+"""The words and documents nearest to a word, a document or a query, by cosine in a space of meaning."""
 
 from dataclasses import dataclass
 
