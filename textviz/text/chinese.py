@@ -45,17 +45,17 @@ def _hidden_markov_model() -> tuple[np.ndarray, np.ndarray]:
 
 
 @lru_cache(maxsize=1)
-def _jieba_trie(n_rows: int) -> np.ndarray:
-    from textviz.text.lattice import insert
+def _jieba_trie(n_rows: int) -> tuple[np.ndarray, ...]:
+    from textviz.text.lattice import KEY_BITS, insert
 
     lines = code_points(_WITH_VERY.sub("", jieba_file("dict.txt").read_text("utf-8"))).copy()
-    trie = np.zeros((n_rows, 2))
-    insert(trie, _UNKNOWN, lines, False, np.empty(0), np.empty(0, np.int32))
+    trie = np.zeros((n_rows, 2)), np.zeros(1 << KEY_BITS - 3, np.uint8)
+    insert(*trie, _UNKNOWN, lines, False, np.empty(0), np.empty(0, np.int32))
     return trie
 
 
 @lru_cache(maxsize=4)
-def _trie(dictionary: tuple[str, ...]) -> np.ndarray:
+def _trie(dictionary: tuple[str, ...]) -> tuple[np.ndarray, ...]:
     """jieba's words and those of `dictionary`, in a copy, so that a user's words never reach another's text.
 
     It cannot match across a space or symbol, so it gets the pieces between them, which `rules` joins.
@@ -65,8 +65,8 @@ def _trie(dictionary: tuple[str, ...]) -> np.ndarray:
     entries = map(dictionary_entry, dictionary)
     pieces = ((piece, count) for word, count, _ in entries for piece in _PIECE.findall(fold(word)))
     added = code_points("".join(f"{piece} {count}\n" for piece, count in pieces if han.HAN.search(piece)))
-    trie = _jieba_trie(1 << int(1.5 * (_PREFIXES + len(added))).bit_length()).copy()
-    insert(trie, _UNKNOWN, added.copy(), True, np.empty(len(added)), np.empty(len(added), np.int32))
+    trie = tuple(map(np.copy, _jieba_trie(1 << int(1.5 * (_PREFIXES + len(added))).bit_length())))
+    insert(*trie, _UNKNOWN, added.copy(), True, np.empty(len(added)), np.empty(len(added), np.int32))
     return trie
 
 
@@ -82,7 +82,7 @@ def cut_words(
     wanted, guessed = np.zeros(PAIR_SLOTS if only else 0, bool), np.zeros(len(codes), np.uint8)
     wanted[[pair_slot(ord(word[0]), ord(word[1])) for word in only]] = True
     with _loading:
-        tables = _trie(dictionary), _UNKNOWN, *_hidden_markov_model()
+        tables = *_trie(dictionary), _UNKNOWN, *_hidden_markov_model()
     cut(*tables, codes, wanted, np.empty(len(codes)), guessed, lengths)
     return guessed
 

@@ -39,10 +39,11 @@ _UUENCODED = re.compile(r"\nM[ -`]{50,61}(?:\r?\nM[ -`]{50,61}){2,}")
 _HYPHENATION = re.compile(r"-(?<=[a-z]{2}-)\r?\n(?=[a-z]{2})")
 _BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN_RANGES} \r]\n)[{HAN_RANGES}]")
 # These begin with a fixed character and then look behind it, which is many times quicker to search for.
-_HAN = f"[{HAN_RANGES}]"
 _MENTION = re.compile(r"@(?<![A-Za-z\d._+-]@)(?=\d{0,20}[^\W\d])[\w·-]{1,30}+(?!\w)")
 _BEFORE_MENTION = re.compile(r"(?:\bRT|回[复覆復]):? ?$")
-_EMOTICON = re.compile(rf"\[(?:{_HAN}{{1,4}}|(?<=[{HAN_RANGES}\]]\[)[a-z]{{2,6}})\]")  # [允悲], [doge]
+_EMOTICON = re.compile(
+    rf"\[(?:[{HAN_RANGES}]{{1,4}}|(?<=[{HAN_RANGES}\]]\[)[a-z]{{2,6}})\]"
+)  # [允悲], [doge]
 
 
 def _in_place_of(escape: str, decoded: str) -> str:
@@ -114,7 +115,8 @@ def mentions(text: str) -> Iterator[tuple[int, int, int]]:
 def furniture(text: str, phrases: Sequence[str]) -> Iterator[tuple[int, int]]:
     """The places of what a Chinese site writes into a post: emoticons such as [允悲], and `phrases`."""
     yield from (found.span() for found in _EMOTICON.finditer(text))
-    for phrase in phrases:
-        if phrase in text:  # apart from any sentence, or last in its line; a copied icon may follow as c
-            pattern = rf"(?m){phrase}(?:(?<!{_HAN}{phrase})c?(?!{_HAN})|c?(?=[^\S\n]*$))"
-            yield from (found.span() for found in re.finditer(pattern, text))
+    for found in re.finditer("|".join(map(re.escape, phrases)), text):
+        start, end = found.start(), found.end() + text.startswith("c", found.end())  # an icon, when copied
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if after == "\n" or not HAN.search(before + after):  # last in its line, or apart from any sentence
+            yield start, end

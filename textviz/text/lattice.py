@@ -3,7 +3,8 @@ hidden Markov model over the runs of single characters that are left, which find
 jieba, it gives the model each repeat in 差评差评差评 alone, or one slip would make all the rest 评差.
 
 It works on code points, since a Python string for each token would cost more than the cutting.
-The dictionary is a trie in a hash table: the row of a prefix holds its key and its log-probability.
+The dictionary is a trie in a hash table: the row of a prefix holds its key and its log-probability. Most
+look-ups are for strings that it lacks, and a table of bits, small enough for the processor's cache, spares those.
 """
 
 import numpy as np
@@ -17,6 +18,7 @@ _NO_WORD = 0.0  # the log-probability of a prefix that is no word
 _USER_FREQUENCY = 300  # a user's word without a frequency counts as fairly common
 _LONGEST_REPEAT = 6
 PAIR_SLOTS = 1 << 18
+KEY_BITS = 22
 
 
 @compiled
@@ -27,6 +29,11 @@ def pair_slot(first: int, second: int) -> int:
 @compiled
 def _key(parent: int, code: int) -> int:
     return (parent + 1) << 21 | (code - 32 if 97 <= code <= 122 else code)
+
+
+@compiled
+def _bit(key: int) -> int:
+    return np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - KEY_BITS))
 
 
 @compiled
@@ -41,14 +48,17 @@ def _row(trie: Array, key: int) -> int:
 
 @compiled
 def _route(
-    trie: Array, unknown: float, codes: Array, start: int, end: int, scores: Array, sizes: Array
+    trie: Array, bits: Array, unknown: float, codes: Array, start: int, end: int, scores: Array, sizes: Array
 ) -> None:
     """For each place, the first word of the best path from there to `end`, and that path's score."""
     scores[end] = 0.0
     for i in range(end - 1, start - 1, -1):
         best, size, row = unknown + scores[i + 1], 0, -1
         for j in range(i, end):
-            row = _row(trie, _key(row, codes[j]))
+            key = _key(row, codes[j])
+            if not bits[_bit(key) >> 3] >> (_bit(key) & 7) & 1:
+                break
+            row = _row(trie, key)
             if trie[row, 0] == 0:
                 break
             if trie[row, 1] != _NO_WORD and (size == 0 or trie[row, 1] + scores[j + 1] >= best):
@@ -57,7 +67,9 @@ def _route(
 
 
 @compiled
-def insert(trie: Array, unknown: float, lines: Array, users: bool, scores: Array, sizes: Array) -> None:
+def insert(
+    trie: Array, bits: Array, unknown: float, lines: Array, users: bool, scores: Array, sizes: Array
+) -> None:
     """Adds lines of "word frequency tag". A user's word is made likelier than any cut of it."""
     i = 0
     while i < len(lines):
@@ -66,13 +78,14 @@ def insert(trie: Array, unknown: float, lines: Array, users: bool, scores: Array
             key = _key(row, lines[i])
             row = _row(trie, key)
             trie[row, 0] = key
+            bits[_bit(key) >> 3] |= 1 << (_bit(key) & 7)
             i += 1
         end = i = i + 1
         while 48 <= lines[i] <= 57:
             frequency = frequency * 10 + (lines[i] - 48)
             i += 1
         if users:
-            _route(trie, unknown, lines, start, end - 1, scores, sizes)
+            _route(trie, bits, unknown, lines, start, end - 1, scores, sizes)
             frequency = max(frequency if frequency else _USER_FREQUENCY, np.exp(scores[start] - unknown) + 1)
         trie[row, 1] = min(np.log(frequency) + unknown, -1e-9)
         while lines[i] != 10:
@@ -136,6 +149,7 @@ def _unknown_words(
 @compiled
 def cut(
     trie: Array,
+    bits: Array,
     unknown: float,
     model: Array,
     emit: Array,
@@ -160,7 +174,7 @@ def cut(
                 is_cut |= codes[end] >= FIRST_HAN
             end += 1
         if is_cut:
-            _route(trie, unknown, codes, start, end, scores, sizes)
+            _route(trie, bits, unknown, codes, start, end, scores, sizes)
             i = start
             while i < end:
                 first, row = i, -1

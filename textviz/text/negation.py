@@ -16,7 +16,7 @@ from textviz.text.languages import language, named_languages
 from textviz.text.wordlists import packaged
 
 NOT = "不"
-HEAD, BETWEEN, CARRIES_ON, LINE_END, CHINESE, GRADED = 1, 2, 4, 8, 16, 32  # a word's roles, as bits
+HEAD, BETWEEN, CARRIES_ON, LINE_END, CHINESE, GRADED, NEGATOR = (1 << bit for bit in range(7))  # roles
 AFTER, AFTER_DEGREE, BEFORE = range(3)  # where the negated word stands
 _VERY = "很"  # jieba often cuts 很甜 as one word
 
@@ -84,5 +84,5 @@ class Negators(NamedTuple):
         for position, negators in enumerate(self.by_position):
             for word in negators.keys() & ids.keys():
                 prefixes[ids[word], position] = negators[word]
-                roles[ids[word]] &= CHINESE
+                roles[ids[word]] = roles[ids[word]] & CHINESE | NEGATOR
         return roles, prefixes

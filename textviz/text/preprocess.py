@@ -129,9 +129,10 @@ class _Counted:
         entries = dict.fromkeys([*sources, *user_words, *settings.keep_words, *settings.stop_words])
         if not entries:
             return []
-        seen = np.flatnonzero(self.seen)
-        found = {applier.names[i] for i in np.union1d(seen, applier.merged[seen]).tolist()}
-        found |= {plain_word(name) for name in applier.names[len(applier.words.names) :] if name in found}
+        used = self.seen > 0
+        used[applier.merged[used]] = True
+        found = {applier.names[i] for i in np.flatnonzero(used & applier.mask(applier.rules.typed.values()))}
+        found |= {plain_word(name) for name in applier.negations}
         missing = [entry for entry in entries if applier.rules.typed.get(entry) not in found]
         return (
             [note("text.unmatched", count=len(missing), entries=_some(missing, _NAMED_IN_NOTE))]

@@ -1,6 +1,7 @@
 """Applies phrases, negation, synonyms and stop words to a stream, word by word, not token by token."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
@@ -27,9 +28,9 @@ class Words:
     def __init__(self, stream: Stream, lemmas: Mapping[str, str]) -> None:
         """`lemmas` has the word for each form that is not its own."""
         words = list(map(lemmas.get, stream.forms, stream.forms))
-        self.names = list(dict.fromkeys(words))
-        self.ids = dict(zip(self.names, count()))
+        self.ids: dict[str, int] = defaultdict(count().__next__)  # numbers each word when it is first met
         self.of_form = np.fromiter(map(self.ids.__getitem__, words), np.int32, len(words))
+        self.ids, self.names = dict(self.ids), list(self.ids)
         self.initials = np.array(self.names, "U1").view(np.uint32)
         self.lengths = np.fromiter(map(len, self.names), np.int32, len(self.names))
         self.kinds = characters().kind[self.initials]
@@ -68,6 +69,7 @@ class Applier:
         # For each batch, arrays whose rows are the starts, ends and words of the tokens that are joined.
         self._joins: list[list[np.ndarray]] = [[] for _ in batches]
         self._stopped = set(rules.stopped)  # and their negations
+        self.negations: list[str] = []  # the negated words that occur
         self._join_phrases()
         if rules.negators:
             self._join_negations(rules.negators)
@@ -197,6 +199,7 @@ class Applier:
             written = self.names[key // n_prefixes]
             word = rules.synonyms.get(written, written)
             ids.append(self._id(name := negated(negators.prefixes[key % n_prefixes], word)))
+            self.negations.append(name)
             if rules.stopped & {written, word}:
                 self._stopped.add(name)
         for joins, rows, some in zip(self._joins, found, keys, strict=True):

@@ -227,7 +227,10 @@ def find_capitals(codes: Array, starts: Array, ends: Array, capitals: Array) -> 
     has_small = False
     for token in range(len(starts)):
         start, code = starts[token], codes[starts[token]]
-        case = _SMALL if code >= 97 and code != 0x3002 else _case(codes, start, ends[token])
+        if code >= 97 and code != 0x3002:  # as most are
+            has_small, run = True, 0
+            continue
+        case = _case(codes, start, ends[token]) if code != 0x3002 else 0
         has_small |= case == _SMALL
         run = run + 1 if case == _CAPITALS else 0
         if run:

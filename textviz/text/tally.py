@@ -16,6 +16,7 @@ from textviz.text.negation import (
     GRADED,
     HEAD,
     LINE_END,
+    NEGATOR,
 )
 from textviz.text.rules import CONTINUED
 from textviz.text.segment import Stream, compact
@@ -46,6 +47,8 @@ def find_negations(tokens: Array, initials: Array, roles: Array, prefixes: Array
     n = free = 0  # `free` is the first token that no negation has taken
     for i in range(len(tokens) - 1):
         token = tokens[i]
+        if not roles[token] & (NEGATOR | CARRIES_ON):
+            continue
         prefix = prefixes[token, AFTER]
         if i == free and n and roles[token] & CARRIES_ON:
             prefix = found[n - 1, 3]
