@@ -13,9 +13,8 @@ import pytest
 from scipy.io import mmread
 
 import textviz as tv
-from textviz.analysis.words.frequency import removed_totals
+from textviz.analysis.words.frequency import removed_totals, small_matrix, token_table, weight_table
 from textviz.analysis.words.keywords import METHODS, distinctive_words, textrank
-from textviz.analysis.words.steps import small_matrix, token_table, weight_table
 from textviz.export.matrices import matrix_zip, tokens_csv
 from textviz.plots.words import HEIGHT, WIDTH, chips, layout, word_cloud
 

@@ -19,7 +19,7 @@ from textviz.text.characters import END, string
 from textviz.text.languages import language
 from textviz.text.segment import Tokeniser, compact
 from textviz.text.settings import WordLists
-from textviz.text.terms import Terms
+from textviz.text.terms import Removed, Terms
 from textviz.text.wordlists import packaged
 
 # Format 1 stored a word as 不X where the text has one of these, perhaps a word of degree, and X.
@@ -168,7 +168,8 @@ def with_places(terms: Terms) -> Terms:
     if not terms.removed:  # the words were given, and the text is those words with spaces between
         given = Terms.from_tokens([terms.lexicon[i] for i in terms.ids(row)] for row in range(len(terms)))
         return replace(terms, starts=given.starts, widths=given.widths)
-    pieces, parts = _Pieces(terms), (terms, terms.removed)
+    pieces = _Pieces(terms)
+    parts: list[Terms | Removed] = [terms, terms.removed]
     find = _finder(terms, pieces)
     places = [np.zeros((2, len(part.token_ids)), np.uint32) for part in parts]
     with progress.listening(None):
@@ -182,10 +183,15 @@ def with_places(terms: Terms) -> Terms:
                 first, past = np.array(found).T
                 start = np.maximum.accumulate(np.where(past > 0, starts[first], 0))
                 places[side][:, slices[side]] = start, np.where(past > 0, ends[past - 1] - start, 0)
-    body, repeats = ({"starts": compact(starts), "widths": compact(widths)} for starts, widths in places)
-    settings = replace(terms.settings, new_words=False, mentions=True)
-    removed = replace(terms.removed, **repeats)
-    return replace(terms, **body, settings=settings, removed=removed, lists=_lists(terms, pieces.changed))
+    (starts, widths), repeats = (list(map(compact, rows)) for rows in places)
+    return replace(
+        terms,
+        starts=starts,
+        widths=widths,
+        settings=replace(terms.settings, new_words=False, mentions=True),
+        removed=replace(terms.removed, starts=repeats[0], widths=repeats[1]),
+        lists=_lists(terms, pieces.changed),
+    )
 
 
 def _lists(terms: Terms, changed: dict[str, str]) -> WordLists:

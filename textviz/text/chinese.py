@@ -45,7 +45,7 @@ def _hidden_markov_model() -> tuple[np.ndarray, np.ndarray]:
 
 
 @lru_cache(maxsize=1)
-def _jieba_trie(n_rows: int) -> tuple[np.ndarray, ...]:
+def _jieba_trie(n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     from textviz.text.lattice import KEY_BITS, insert
 
     lines = code_points(_WITH_VERY.sub("", jieba_file("dict.txt").read_text("utf-8"))).copy()
@@ -55,7 +55,7 @@ def _jieba_trie(n_rows: int) -> tuple[np.ndarray, ...]:
 
 
 @lru_cache(maxsize=4)
-def _trie(dictionary: tuple[str, ...]) -> tuple[np.ndarray, ...]:
+def _trie(dictionary: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """jieba's words and those of `dictionary`, in a copy, so that a user's words never reach another's text.
 
     It cannot match across a space or symbol, so it gets the pieces between them, which `rules` joins.
@@ -65,7 +65,8 @@ def _trie(dictionary: tuple[str, ...]) -> tuple[np.ndarray, ...]:
     entries = map(dictionary_entry, dictionary)
     pieces = ((piece, count) for word, count, _ in entries for piece in _PIECE.findall(fold(word)))
     added = code_points("".join(f"{piece} {count}\n" for piece, count in pieces if han.HAN.search(piece)))
-    trie = tuple(map(np.copy, _jieba_trie(1 << int(1.5 * (_PREFIXES + len(added))).bit_length())))
+    rows, bits = _jieba_trie(1 << int(1.5 * (_PREFIXES + len(added))).bit_length())
+    trie = rows.copy(), bits.copy()
     insert(*trie, _UNKNOWN, added.copy(), True, np.empty(len(added)), np.empty(len(added), np.int32))
     return trie
 

@@ -4,7 +4,7 @@ jieba, it gives the model each repeat in 差评差评差评 alone, or one slip w
 
 It works on code points, since a Python string for each token would cost more than the cutting.
 The dictionary is a trie in a hash table: the row of a prefix holds its key and its log-probability. Most
-look-ups are for strings that it lacks, and a table of bits, small enough for the processor's cache, spares those.
+look-ups are for strings that it lacks; a table of bits, which fits in the processor's cache, spares those.
 """
 
 import numpy as np
@@ -33,7 +33,7 @@ def _key(parent: int, code: int) -> int:
 
 @compiled
 def _bit(key: int) -> int:
-    return np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - KEY_BITS))
+    return int(np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - KEY_BITS)))
 
 
 @compiled

@@ -5,7 +5,7 @@ data/words/languages.toml. The negated word is spelled with a prefix, which seve
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -71,7 +71,7 @@ class Negators(NamedTuple):
 
     def tables(
         self, ids: Mapping[str, int], is_head: np.ndarray, initials: np.ndarray
-    ) -> Sequence[np.ndarray]:
+    ) -> tuple[np.ndarray, np.ndarray]:
         """For `tally.find_negations`: each word's roles, and its prefix for each position, or -1.
 
         `ids` numbers the words, `is_head` says which can be negated, and `initials` are their first codes.

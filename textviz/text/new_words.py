@@ -33,7 +33,7 @@ _NEVER_OUTERMOST = set("在也都就太还又它把被给让与及或而之们�
 
 @compiled
 def _slot(key: int, table: Array) -> int:
-    return np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(38)) & (len(table) - 1)
+    return int(np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(38)) & (len(table) - 1))
 
 
 @compiled
@@ -43,7 +43,7 @@ def _holds_together(key: int, size: int, table: Array) -> bool:
         return False
     for bits in range(16, 16 * size, 16):
         right = key & ((1 << bits) - 1)
-        left = np.int64(np.uint64(key) >> np.uint64(bits))
+        left = int(np.int64(np.uint64(key) >> np.uint64(bits)))
         if count < _BOUND * min(table[_slot(left, table)], table[_slot(right, table)]):
             return False
     return True
@@ -58,13 +58,13 @@ def _walk(codes: Array, sizes: Array, guessed: Array, table: Array, found: Array
     """
     n = start = 0
     while start < len(codes):
-        key, end, first = 0, start, 1 if guessed[start] else max(np.int64(sizes[start]), 1)
+        key, end, first = 0, start, 1 if guessed[start] else max(int(np.int64(sizes[start])), 1)
         while FIRST_HAN <= codes[end] < PAST_HAN:
-            last = 1 if guessed[end] else np.int64(sizes[end])
+            last = 1 if guessed[end] else int(np.int64(sizes[end]))
             if not 0 < last <= _LONGEST - (end - start) or (last == 1 and _IS_NEVER_INSIDE[codes[end]]):
                 break
             for i in range(end, end + last):
-                key = key << 16 | np.int64(codes[i])
+                key = key << 16 | int(np.int64(codes[i]))
             end += last
             if not len(found):
                 table[_slot(key, table)] += table[_slot(key, table)] < _MOST_COUNTED

@@ -16,11 +16,10 @@ from textviz.text import boilerplate, languages, lemmas
 from textviz.text.analyser import Analyser
 from textviz.text.characters import fold
 from textviz.text.negation import plain_word
-from textviz.text.rules import NO_WORD, Applier, Words
+from textviz.text.rules import KEPT, NO_WORD, RARE, Applier, Trimmed, Words, trim
 from textviz.text.segment import Stream, Tokeniser
 from textviz.text.settings import Cutting, TextSettings, WordLists
 from textviz.text.terms import Removed, Terms
-from textviz.text.trimming import KEPT, RARE, Trimmed, trim
 from textviz.text.wordlists import dictionary_entry, packaged
 from textviz.threads import in_turns
 from textviz.wording import Note, note

@@ -40,7 +40,7 @@ class Span(NamedTuple):
 class Removed:
     """What preprocessing kept from the models."""
 
-    reasons: np.ndarray  # (lexicon,): places in trimming.REASONS
+    reasons: np.ndarray  # (lexicon,): places in rules.REASONS
     stop_words: list[str]  # those that occur
     stop_counts: np.ndarray
     boilerplate: Boilerplate

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
 from textviz.analysis.passages import citation, excerpt
-from textviz.analysis.words.steps import token_table, weight_table
+from textviz.analysis.words.frequency import token_table, weight_table
 from textviz.ingest.split import pieces
 from textviz.plots.words import chips
 from textviz.text.chinese import part_of_speech

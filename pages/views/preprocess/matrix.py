@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, show
-from textviz.analysis.words.steps import small_matrix
+from textviz.analysis.words.frequency import small_matrix
 from textviz.export.matrices import matrix_zip, tokens_csv
 from textviz.wording import say
 

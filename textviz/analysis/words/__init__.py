@@ -1,1 +1,1 @@
-"""Terms to tables: frequencies, what was removed, keywords, suggestions and one document's steps."""
+"""Terms to tables: frequencies, what was removed, keywords, suggestions, and what became of a word."""

@@ -11,9 +11,9 @@ from textviz.errors import TextvizError
 from textviz.han import HAN
 from textviz.text.characters import fold
 from textviz.text.negation import plain_word
+from textviz.text.rules import KEPT, REASONS
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Terms
-from textviz.text.trimming import KEPT, REASONS
 from textviz.wording import say
 
 _EXAMINED_DOCUMENTS, _MOST_OTHERS = 30, 6
@@ -21,7 +21,7 @@ _EXAMINED_DOCUMENTS, _MOST_OTHERS = 30, 6
 
 class Fate(NamedTuple):
     """`reason` is "kept", "stopped", "merged", "form", "inside", "pieces", "mention", "only_negated",
-    "no_word", "absent", or one of `trimming.REASONS`."""
+    "no_word", "absent", or one of `rules.REASONS`."""
 
     word: str  # as the corpus would spell it
     reason: str
