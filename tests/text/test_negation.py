@@ -63,7 +63,7 @@ def test_search_tells_a_word_from_its_negation(prepare):
         ("It wasn’t at all clean or quiet, and I didn't feel very safe", "not clean|not quiet|not safe"),
         ("No wifi; never received it; it was not\ncleaned", "no wifi|not receive|not clean"),
         ("Not only cheap. No. Price is fine\nNo\nSeats", "cheap|price|fine|seat"),
-        ("non-smoking room, flight no 12", "non-smoking|room|flight"),
+        ("non-smoking room, flight no 12", "non smoking|room|flight"),
         ("也不干净，登录不了，没给我退款", "不干净|无法登录|没退款"),
         ("不是不喜欢，有没有发票", "喜欢|发票"),
         ("Das Essen ist nicht sehr gut und wir hatten keine Handtücher", "essen|nicht gut|kein handtuch"),

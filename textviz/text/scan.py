@@ -38,7 +38,6 @@ _ASCII = np.array(
 _BEFORE_SHARP = (ord("c"), ord("f"))
 _CAPITALS, _SMALL, _LONGEST_ACRONYM = 1, 2, 6
 _SENTENCE_ENDS = (*map(ord, ".!?。"), END)
-_NON = tuple(map(ord, "non"))
 _TAIL = ord(TAIL)
 _LONGEST_NAME = 100
 _SHORTEST_DATA = 40
@@ -99,7 +98,7 @@ def _is_data(codes: Array, start: int, end: int) -> bool:
 
 @compiled
 def _word_end(codes: Array, kinds: Array, start: int) -> int:
-    """Runs of letters and digits, joined as in don't, U.S, 3.14, AT&T, max_size, Wi-Fi and non-smoking."""
+    """Runs of letters and digits, joined as in don't, U.S, 3.14, AT&T, max_size, Wi-Fi and COVID-19."""
     i = part = start
     while True:
         while LETTER <= kinds[i] <= DIGIT:
@@ -118,8 +117,7 @@ def _word_end(codes: Array, kinds: Array, start: int) -> int:
         letters = kinds[i - 1] == kinds[i + 1] == LETTER
         digits = kinds[i - 1] == kinds[i + 1] == DIGIT
         if mark == _HYPHEN:  # two whole words, as in boundary-layer, stay two
-            non = before == 3 and (codes[part] | 32, codes[part + 1] | 32, codes[part + 2] | 32) == _NON
-            joined = kinds[start] == LETTER and (min(before, after) <= 2 or non or not letters)
+            joined = kinds[start] == LETTER and (min(before, after) <= 2 or not letters)
         elif mark == _DOT:
             joined = digits or (letters and before == after == 1)
         elif mark == _COMMA:

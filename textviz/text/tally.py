@@ -25,13 +25,13 @@ _REACH = 6  # tokens from a negator to its word
 
 
 @compiled
-def _head(tokens: Array, roles: Array, negator: int, wraps: bool) -> tuple[int, int]:
-    """Where the negated word stands, or -1; and where the search ended.
+def _head(tokens: Array, roles: Array, start: int, wraps: bool) -> tuple[int, int]:
+    """Where the negated word stands, from `start` on, or -1; and where the search ended.
 
     It is the first word that may not stand between, as in "didn't feel safe"; or else the last that may.
     """
-    head, at = -1, negator + 1
-    while at <= negator + _REACH:
+    head, at = -1, start
+    while at < start + _REACH:
         role = roles[tokens[at]]
         if role & HEAD:
             head = at
@@ -59,7 +59,9 @@ def find_negations(tokens: Array, initials: Array, roles: Array, prefixes: Array
             continue
         chinese, before = roles[token] & CHINESE, tokens[i - 1]
         # A line that ends in a negator goes on in the next, unless the negator is all of it.
-        head, stop = _head(tokens, roles, i, not chinese and i > 0 and initials[max(before, 0)] > 32)
+        wraps = not chinese and i > 0 and initials[max(before, 0)] > 32
+        hyphen = prefixes[token, AFTER_DEGREE] >= 0 and initials[max(tokens[i + 1], 0)] == 45  # non-smoking
+        head, stop = _head(tokens, roles, i + 1 + hyphen, wraps)
         if chinese and head < 0 and prefixes[tokens[stop], AFTER] >= 0 and tokens[stop] != token:
             free = stop + 1  # 不是不喜欢: two negators undo each other
             continue
