@@ -97,7 +97,8 @@ def test_chinese_step_by_step_with_lists_and_downloads(page, chinese):
         press(page, "Tokens")
     assert "合并词" in download.value.path().read_text("utf-8-sig").split()
 
-    press(page, "Undo")
+    press(page, "Undo")  # TextRank
+    press(page, "Undo")  # the synonym
     page.get_by_role("spinbutton", name="Minimum word length").fill("20")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("minimum word length, 20", timeout=20_000)

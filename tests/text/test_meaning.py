@@ -147,7 +147,7 @@ def test_suggested_stop_words_spare_the_subject(prepare):
 )
 def test_a_words_fate_and_its_remedy(word, reason):
     texts = [f"From: desk\nthe car{i % 4} and gate{i % 5} on ramp{i % 3} were fine {i}k" for i in range(30)]
-    texts += ["@jetblue the window seat, ramps, seats, auto, car, 737, 猫，图书馆，区块链"] * 2 + [
+    texts += ["@jetblue the window seat, ramps, seats, auto, car, 737, 猫，圖書館，区块链"] * 2 + [
         "a wheelchair"
     ]
     terms = tv.preprocess(tv.Corpus.from_texts(texts), stop_words=["Ramp"], synonyms={"autos": "car"})

@@ -15,7 +15,6 @@ from textviz.han import HAN
 from textviz.text.languages import language, named_languages
 from textviz.text.wordlists import packaged
 
-NOT = "不"
 HEAD, BETWEEN, CARRIES_ON, LINE_END, CHINESE, GRADED, NEGATOR = (1 << bit for bit in range(7))  # roles
 AFTER, AFTER_DEGREE, BEFORE = range(3)  # where the negated word stands
 _VERY = "很"  # jieba often cuts 很甜 as one word

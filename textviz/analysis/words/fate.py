@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+import opencc
 
 from textviz.checks import require_type
 from textviz.errors import TextvizError
@@ -67,7 +68,9 @@ class Fate(NamedTuple):
 def _written(terms: Terms, word: str) -> list[tuple[int, int, int]]:
     """The row, start and end of the first use of `word` in each of the first documents that have it."""
     pattern = re.escape(word).replace(r"\ ", r"\s+")
-    if not HAN.search(word):
+    if HAN.search(word):
+        pattern += "|" + opencc.OpenCC("s2t").convert(pattern)
+    else:
         pattern = rf"{pattern}(?<![a-z].{{{len(word)}}})(?![a-z])"
     search = re.compile(pattern, re.IGNORECASE).search
     found = ((row, *use.span()) for row, use in enumerate(map(search, terms.corpus.texts)) if use)
