@@ -73,6 +73,7 @@ from .models.lsi import lsi as lsi
 from .models.pairs import PairModel as PairModel
 from .models.pairs import pl_lda as pl_lda
 from .models.settings import TopicSettings as TopicSettings
+from .models.space import DocumentSpace as DocumentSpace
 from .models.steering import TopicEdit as TopicEdit
 from .models.steering import steer as steer
 from .models.steering import take_back as take_back

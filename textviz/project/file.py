@@ -19,7 +19,6 @@ MAX_MANIFEST = 500 * 10**6
 
 
 def _write(project: Project, file: IO[bytes]) -> None:
-    require_type("project", project, Project)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
         def write(members: dict[str, Member]) -> dict[str, str]:
@@ -39,6 +38,7 @@ def save_project(project: Project, path: str | PathLike[str]) -> None:
 
     An old file stays whole if this fails.
     """
+    require_type("project", project, Project)
     with replacing(Path(path), PRIVATE) as file:
         _write(project, file)
 
