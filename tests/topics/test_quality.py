@@ -64,7 +64,8 @@ def test_no_noise_topic_passes_on_real_corpora(shared, name):
     terms = tv.preprocess(corpus.take(range(0, len(corpus), 1 + len(corpus) // 5000)))
     for method in (tv.lda, tv.plsa, tv.nmf):
         assert set(tv.topic_quality(method(shuffled(terms)))["verdict"]) == {"chance"}
-        assert (tv.topic_quality(method(terms))["verdict"] == "solid").sum() >= 3
+        verdicts = tv.topic_quality(method(terms))["verdict"].tolist()
+        assert "chance" not in verdicts and verdicts.count("solid") >= 3
 
 
 def test_the_chance_level_is_that_of_real_shuffles(plant, monkeypatch):

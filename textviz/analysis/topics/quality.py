@@ -72,11 +72,13 @@ def cohesion(model: TopicModel, unseen: sp.csr_matrix) -> Cohesion:
     shuffled across the documents, the moments of these products are known, so nothing need be shuffled.
     """
     lengths = np.asarray(unseen.sum(1), float).ravel()
-    counts, lengths = unseen[lengths > 1].astype(float), lengths[lengths > 1]
+    counts, lengths = unseen[lengths > 1], lengths[lengths > 1]
     if not len(lengths):
         return Cohesion(np.zeros((4, model.n_topics)))
-    shares = np.asarray(counts.sum(0)).ravel() / lengths.sum()
-    scores = np.ascontiguousarray((model.topic_term * model.shares[:, None] / model.word_shares).T)
+    shares = np.bincount(counts.indices, counts.data, counts.shape[1]) / lengths.sum()
+    used = np.flatnonzero(shares)
+    counts, shares = counts[:, used].astype(float), shares[used]
+    scores = model.topic_term.T[used] * model.shares / model.word_shares[used, None]
     scores -= np.einsum("w,wk->k", shares, scores)
     scores /= np.sqrt(np.einsum("w,wk,wk->k", shares, scores, scores) + 1e-12)
     # Each document is weighted to give the same variance, however long it is.
