@@ -6,8 +6,7 @@ python -m benchmarks.network_paper REPORTS
 import sys
 
 import textviz as tv
-from textviz.analysis.network.topic import topic_network
-from textviz.analysis.network.windows import by_window, window_study
+from textviz.analysis.network.topic import by_window, topic_network, window_study
 
 LEAST_DOCUMENTS = 101
 EXAMPLES = {

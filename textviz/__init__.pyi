@@ -19,7 +19,7 @@ from .analysis.network.sentences import occurrences as occurrences
 from .analysis.network.sentences import sentence as sentence
 from .analysis.network.topic import compare_networks as compare_networks
 from .analysis.network.topic import topic_network as topic_network
-from .analysis.network.windows import window_study as window_study
+from .analysis.network.topic import window_study as window_study
 from .analysis.orientation import Orientation as Orientation
 from .analysis.orientation import orientation as orientation
 from .analysis.search import Index as Index

@@ -11,7 +11,7 @@ from tests.models.planted import matched, planted
 from textviz.models.engine import start
 from textviz.models.engine.kernel import SparseCounts
 from textviz.models.engine.lda import Priors, gibbs_steps
-from textviz.models.fit import fit_many, warm
+from textviz.models.fit import Fitter, warm
 from textviz.models.teaching import steps
 
 TERMS, TOPICS, MIXTURES = planted()
@@ -120,7 +120,9 @@ def test_other_rows_and_their_labels_do_not_shape_a_fit_on_a_subset(method):
 
 
 def test_many_fits_equal_single_ones():
-    for k, model in zip([7, 2, 5], fit_many(TERMS, tv.TopicSettings(seed=3), [7, 2, 5]), strict=True):
+    fitter = Fitter(TERMS, tv.TopicSettings(seed=3))
+    for k in (7, 2, 5):
+        model = fitter.fit(k)
         assert model.settings.n_topics == k
         assert np.array_equal(model.topic_term, tv.lda(TERMS, k, seed=3).topic_term)
 

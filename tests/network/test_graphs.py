@@ -12,14 +12,15 @@ import textviz as tv
 from textviz.analysis.network.cooccurrence import cooccurrences, corpus_network, pmi_network
 from textviz.analysis.network.sentences import occurrences, sentence
 from textviz.analysis.network.topic import (
+    by_window,
     compare,
     neighbourhood,
     node_sides,
     titles,
     topic_network,
     topic_titles,
+    window_study,
 )
-from textviz.analysis.network.windows import by_window, window_study
 
 DOCUMENTS = st.lists(st.lists(st.sampled_from("abcd"), max_size=12), min_size=1, max_size=6)
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textviz as tv
-from textviz.models.steering import TopicEdit, edited_parts, edited_topics, steer, take_back, with_parts
+from textviz.models.steering import TopicEdit, edited_parts, edited_topics, steer, take_back
 
 
 def unmatched(model, edits):
@@ -180,13 +180,6 @@ def test_each_edit_can_be_taken_back_by_itself(model):
     assert steer(model, take_back(model, edits, 2)).names[0] == "Half"
     assert take_back(model, edits, 0) == edits[1:]
     assert take_back(model, edits, 4) == edits[:4]
-
-
-def test_edits_of_the_first_format_learn_their_parts(model):
-    edits = edited(model, ("merge", [4, 5]), ("rename", 0, "Whole"))
-    old = [replace(x, anchors=[replace(a, n_parts=1, n_topics=0) for a in x.anchors]) for x in edits]
-    completed, steered = with_parts(model, old, replace(steer(model, old), parts=()))
-    assert (list(completed), steered.parts) == (edits, steer(model, edits).parts)
 
 
 def test_a_saved_merge_keeps_its_parts(tmp_path):

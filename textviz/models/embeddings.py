@@ -75,10 +75,8 @@ class Embedding:
 
         network = copy.copy(self.network)
         network.random = np.random.RandomState(self.seed)
-        vector, tokens = (
-            np.zeros((1, network.vector_size), np.float32),
-            [self.terms.lexicon[i] for i in words],
-        )
+        vector = np.zeros((1, network.vector_size), np.float32)
+        tokens = [self.terms.lexicon[i] for i in words]
         fixed = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, np.float32)}
         for rate in np.linspace(network.alpha, network.min_alpha, network.epochs):
             train_document_dm(network, tokens, [0], rate, doctag_vectors=vector, **fixed)

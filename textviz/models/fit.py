@@ -3,7 +3,7 @@
 Importing this loads numba.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from functools import cached_property, wraps
 from inspect import signature
@@ -44,13 +44,6 @@ def fit(terms: Terms, settings: TopicSettings, rows: ArrayLike | None = None) ->
               topics, and the others are folded in.
     """
     return Fitter(terms, settings, rows).fit(settings.n_topics)
-
-
-def fit_many(
-    terms: Terms, settings: TopicSettings, n_topics: Iterable[int], rows: ArrayLike | None = None
-) -> Iterator[TopicModel]:
-    """What `fit` gives for each number of topics in turn, but sooner, as they share their start."""
-    return map(Fitter(terms, settings, rows).fit, n_topics)
 
 
 def _noting_other_options(method: Callable[P, TopicModel]) -> Callable[P, TopicModel]:
@@ -151,11 +144,12 @@ def hdp(terms: Terms, *, seed: int = 0) -> TopicModel:
 def warm() -> None:
     """Compiles the kernels for up to 64 topics, or loads them from the cache. Safe beside a running fit."""
     terms = Terms.from_tokens([str(i), str(i + 1)] for i in range(50))
-    list(fit_many(terms, TopicSettings(), [2, 17, 33, 49]))  # one of each width
+    for n_topics in (2, 17, 33, 49):  # one of each width
+        lda(terms, n_topics)
 
 
 class Fitter:
-    """Holds what fits with different numbers of topics share."""
+    """Fits one set of documents. Fits with different numbers of topics share their start."""
 
     def __init__(self, terms: Terms, settings: TopicSettings, rows: ArrayLike | None = None) -> None:
         require_type("terms", terms, Terms)

@@ -158,7 +158,7 @@ def pl_lda(
 def _groups(members: sp.csr_matrix) -> tuple[np.ndarray, sp.csr_matrix]:
     """Each document's group, or -1 if it has no label, and (groups, labels).
 
-    The documents that have one and the same label are only counted, so they are counted as one.
+    The documents that have just one label need no sharing out, so each label's are one group.
     """
     labels, k = members.T.tocsr(), members.shape[0]
     sizes, groups = np.diff(labels.indptr), np.full(labels.shape[0], -1)

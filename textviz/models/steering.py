@@ -87,11 +87,6 @@ class TopicEdit:
         """The first words of its topics."""
         return " + ".join(" ".join(anchor.words[:_LEADING]) for anchor in self.anchors)
 
-    @property
-    def summary(self) -> str:
-        """The new name, or the first words of its topics."""
-        return self.name or self.topic_words
-
 
 def steer(model: TopicModel, edits: TopicEdit | Iterable[TopicEdit]) -> TopicModel:
     """A topic model with the user's names, merges and hidden topics.
@@ -102,7 +97,7 @@ def steer(model: TopicModel, edits: TopicEdit | Iterable[TopicEdit]) -> TopicMod
     require_type("model", model, TopicModel)
     edits = list(edits) if isinstance(edits, Iterable) else [edits]
     steered, parts = _apply_all(model, edits)
-    set_aside = [edit.summary for edit, found in zip(edits, parts, strict=True) if not found]
+    set_aside = [edit.name or edit.topic_words for edit, found in zip(edits, parts, strict=True) if not found]
     if not set_aside:
         return steered
     report = note("topics.unmatched", edits="; ".join(dict.fromkeys(set_aside)))
@@ -141,25 +136,6 @@ def take_back(model: TopicModel, edits: Sequence[TopicEdit], place: int) -> list
     require_whole("place", place, 0, len(edits) - 1)
     gone = {place, *dependents(edits, edited_parts(model, edits), place)}
     return [edit for i, edit in enumerate(edits) if i not in gone]
-
-
-def with_parts(
-    fitted: TopicModel, edits: Sequence[TopicEdit], steered: TopicModel
-) -> tuple[tuple[TopicEdit, ...], TopicModel]:
-    """Edits and their result from a project of format 1, which did not record the parts of merged topics."""
-    model, completed = fitted, []
-    for edit in edits:
-        if topics := edited_topics(model, edit):
-            anchors = tuple(
-                replace(anchor, n_parts=len(model.parts_of(topic)), n_topics=model.n_topics)
-                for anchor, topic in zip(edit.anchors, topics, strict=True)
-            )
-            edit = replace(edit, anchors=anchors)
-            model = steer(model, edit)
-        completed.append(edit)
-    return tuple(completed), replace(
-        steered, parts=model.parts
-    ) if model.n_topics == steered.n_topics else steered
 
 
 def _match(model: TopicModel, edit: TopicEdit, profiles: tuple[np.ndarray, np.ndarray]) -> list[int]:

@@ -73,7 +73,7 @@ RESULTS = {
     ),
     "network_titles": Result("analysis.network.topic:titles", "pairs", "topic_titles"),
     "window_study": Result(
-        "analysis.network.windows:window_study",
+        "analysis.network.topic:window_study",
         "terms",
         model="paired_topics",
         **_each("network_in_use", "n_words n_pairs min_label_size"),

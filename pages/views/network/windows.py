@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.parts import jobs, show, state
 from pages.views.network import settings
-from textviz.analysis.network.windows import by_window
+from textviz.analysis.network.topic import by_window
 from textviz.plots.network.windows import window_chart
 from textviz.project.settings import NetworkSettings
 from textviz.wording import say

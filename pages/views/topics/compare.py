@@ -12,8 +12,9 @@ from pages.views.topics.settings import COUNT_THEMSELVES
 from textviz.analysis.topics.compare import compare, end_rows, side_words
 from textviz.export.tables import as_shown, csv_bytes, worded
 from textviz.models.fit import fit
-from textviz.models.lsi import LsiSpace, lsi
+from textviz.models.lsi import lsi
 from textviz.models.settings import LAST_SEED, METHODS, MOST_TOPICS, page_notes
+from textviz.models.space import DocumentSpace
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
@@ -31,7 +32,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             k = controls.number("topics.other_n", 1, MOST_TOPICS, k, width=150)
         if method != "lsi":
             seed = controls.number("topics.other_seed", 0, LAST_SEED, seed, width=150)
-    other: TopicModel | LsiSpace
+    other: TopicModel | DocumentSpace
     if method == "lsi":
         other = jobs.run(lsi, model.terms, k)
     else:
@@ -59,7 +60,7 @@ def _method_name(method: str) -> str:
     return say(f"topics.method_{method}")
 
 
-def _name(side: TopicModel | LsiSpace, topic: int, sign: int) -> str:
+def _name(side: TopicModel | DocumentSpace, topic: int, sign: int) -> str:
     if topic < 0:
         return say("topics.no_match")
     if isinstance(side, TopicModel):
@@ -68,7 +69,7 @@ def _name(side: TopicModel | LsiSpace, topic: int, sign: int) -> str:
 
 
 def _row(
-    model: TopicModel, other: TopicModel | LsiSpace, a: int, b: int, sign: int, similarity: float
+    model: TopicModel, other: TopicModel | DocumentSpace, a: int, b: int, sign: int, similarity: float
 ) -> str:
     ours, theirs = side_words(model, a), side_words(other, b, sign)
     return (
@@ -80,11 +81,11 @@ def _row(
     )
 
 
-def _documents(side: TopicModel | LsiSpace, topic: int, sign: int) -> None:
+def _documents(side: TopicModel | DocumentSpace, topic: int, sign: int) -> None:
     show.text(_name(side, topic, sign), "heading")
     if topic >= 0 and isinstance(side, TopicModel):
         evidence.documents(side, topic, per_page=2)
-    elif topic >= 0 and isinstance(side, LsiSpace):
+    elif topic >= 0 and isinstance(side, DocumentSpace):
         found = end_rows(side, topic, sign)[:FARTHEST]
         show.text(say("topics.farthest", n=len(found)), "caption")
         reader.documents(found, side_words(side, topic, sign, 30), key=f"end-{topic}-{sign}", per_page=2)

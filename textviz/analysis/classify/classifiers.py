@@ -112,11 +112,8 @@ def rbf(points: Points, member: np.ndarray, seed: int) -> Kernel:
     among = _kernel(landmarks, landmarks)
     # Sums are taken around a first guess at the mean, as single precision would lose their small differences.
     guess, prior = among.mean(0), 2 * member.mean(0, dtype=np.float32) - 1
-    gram, moments, total = (
-        RIDGE * among.astype(float),
-        np.zeros((len(among), len(prior))),
-        np.zeros(len(among)),
-    )
+    gram = RIDGE * among.astype(float)
+    moments, total = np.zeros((len(among), len(prior))), np.zeros(len(among))
     for start in range(0, len(member), _BLOCK):
         progress.report(0.8 * start / len(member))
         block = _kernel(points[start : start + _BLOCK], landmarks) - guess
@@ -126,9 +123,8 @@ def rbf(points: Points, member: np.ndarray, seed: int) -> Kernel:
     gram -= np.outer(total, total / len(member))
     # Duplicate landmarks would make it singular.
     gram[np.diag_indices(len(gram))] += _JITTER * (10 + gram.diagonal().mean())
-    weights = scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram, overwrite_a=True), moments).astype(
-        np.float32
-    )
+    factor = scipy.linalg.cho_factor(gram, overwrite_a=True)
+    weights = scipy.linalg.cho_solve(factor, moments).astype(np.float32)
     return Kernel(landmarks, weights, prior - (guess + total / len(member)) @ weights)
 
 

@@ -300,8 +300,7 @@ def sweep_sizes(
             sized = replace(settings, **{varied: size})
             features = make_features(terms, kind, sized)
         with progress.part((done + 0.8) / len(steps), (done + 1) / len(steps)):
-            rows.append(
-                {varied: size, **_scores(train_and_test(features, classifier, split, sized.seed, learn_none))}
-            )
+            result = train_and_test(features, classifier, split, sized.seed, learn_none)
+        rows.append({varied: size, **_scores(result)})
         progress.report((done + 1) / len(steps), pd.DataFrame(rows))
     return pd.DataFrame(rows)

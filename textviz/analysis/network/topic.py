@@ -1,12 +1,16 @@
-"""A label's or topic's network, after Zhang and Huo 2017 (doi:10.13306/j.1672-3813.2017.01.008)."""
+"""A label's or topic's network, and the study of its window.
+
+Both follow Zhang and Huo 2017 (doi:10.13306/j.1672-3813.2017.01.008).
+"""
 
 import numpy as np
 import pandas as pd
 
+from textviz import progress
 from textviz.analysis.network.graph import Network
 from textviz.arrays import largest
-from textviz.checks import require_type
-from textviz.models.pairs import PairModel
+from textviz.checks import require_type, require_whole
+from textviz.models.pairs import LONGEST_WINDOW, PairModel, pl_lda
 from textviz.models.settings import N_PAIRS, N_WORDS
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
@@ -14,6 +18,7 @@ from textviz.text.terms import Terms
 SIDES = ("first", "both", "second")
 _FEWEST_PAIRS = 10
 _SAMPLE, _REACH = 200_000, 3  # tokens read, and how far apart, to see which word of a pair comes first
+_STUDY_COLUMNS = ["window", "label", "label_title", "pair_overlap", "word_coverage", "pair_kinds"]
 
 
 def topic_titles(model: TopicModel) -> dict[int, str]:
@@ -122,3 +127,45 @@ def in_reading_order(edges: pd.DataFrame, terms: Terms, rows: np.ndarray) -> pd.
     a, b = ends.reshape(-1, 2).T
     turned = np.where((follows[b * n + a] > follows[a * n + b])[:, None], words[:, ::-1], words)
     return edges.assign(word_a=turned[:, 0], word_b=turned[:, 1])
+
+
+def window_study(
+    terms: Terms,
+    *,
+    widest: int = 10,
+    n_words: int = N_WORDS,
+    n_pairs: int = N_PAIRS,
+    model: TopicModel | None = None,
+    min_label_size: int = 1,
+) -> pd.DataFrame:
+    """Fits PL-LDA with each window from 1 to `widest`.
+
+    `terms`, `model` and `min_label_size` are those of `pl_lda`; `n_words` and `n_pairs`, of `topic_network`.
+    There is a row for each window and label (its place in a PairModel's names), with its label_title and:
+
+    pair_overlap: the share of its top pairs that were top pairs in a window one narrower;
+    word_coverage: the share of its top words that occur in its top pairs;
+    pair_kinds: the size of the pair vocabulary, which all labels share.
+    """
+    require_whole("widest", widest, 1, LONGEST_WINDOW)
+    rows, before = [], dict[int, set[tuple[str, str]]]()
+    for window in range(1, widest + 1):
+        # A fit's time grows with its window.
+        with progress.part(((window - 1) / widest) ** 2, (window / widest) ** 2):
+            pairs = pl_lda(terms, window, model=model, min_label_size=min_label_size)
+        for label, title in enumerate(model.titles if model else pairs.names):
+            table = pairs.top_pairs(label, n_pairs)
+            top = set(zip(table["word_a"], table["word_b"], strict=True))
+            overlap = len(top & before[label]) / len(top) if top and label in before else np.nan
+            covered = pairs.top_words(label, n_words)["word"].isin({word for pair in top for word in pair})
+            rows.append((window, label, title, overlap, covered.mean(), pairs.n_pair_kinds))
+            before[label] = top
+        study = pd.DataFrame(rows, columns=_STUDY_COLUMNS)
+        progress.report((window / widest) ** 2, study)
+    return study
+
+
+def by_window(study: pd.DataFrame) -> pd.DataFrame:
+    """The study's means over its labels."""
+    means = {"pair_overlap": "mean", "word_coverage": "mean", "pair_kinds": "first"}
+    return study.groupby("window", as_index=False).agg(means)

@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from textviz.arrays import largest
 from textviz.checks import require_type
 from textviz.errors import TextvizError
-from textviz.models.lsi import LsiSpace
+from textviz.models.space import DocumentSpace
 from textviz.models.topic_model import RELEVANCE, TopicModel
 
 _RELATED = 0.2  # a lower correlation is no match
 _WORDS = 8
 
 
-def correlations(first: TopicModel, second: TopicModel | LsiSpace) -> np.ndarray:
+def correlations(first: TopicModel, second: TopicModel | DocumentSpace) -> np.ndarray:
     """(first's topics, second's topics or dimensions)"""
     weights = second.doc_topic if isinstance(second, TopicModel) else second.doc_directions
     if len(weights) != len(first.doc_topic):
@@ -29,20 +30,20 @@ def correlations(first: TopicModel, second: TopicModel | LsiSpace) -> np.ndarray
     return a.T @ b / np.maximum(np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)), 1e-6)
 
 
-def compare(first: TopicModel, second: TopicModel | LsiSpace) -> pd.DataFrame:
+def compare(first: TopicModel, second: TopicModel | DocumentSpace) -> pd.DataFrame:
     """Matches the topics of two fits of the same documents.
 
     first   a TopicModel
-    second  another TopicModel, or an LsiSpace
+    second  another TopicModel, or a DocumentSpace such as LSI's
 
     The columns are first and second (topics, or -1 for none), each with its title; similarity; sign;
     first_words and second_words.
 
     Topics are paired one to one, and each that is left over then joins its closest, which shows a split or a
-    fusion. An LSI dimension has two ends: `sign` says which one matches, and the words are that end's.
+    fusion. A dimension has two ends: `sign` says which one matches, and the words are that end's.
     """
     require_type("first", first, TopicModel)
-    require_type("second", second, TopicModel, LsiSpace)
+    require_type("second", second, TopicModel, DocumentSpace)
     signed = correlations(first, second)
     similar = signed if isinstance(second, TopicModel) else np.abs(signed)
     ours, theirs = linear_sum_assignment(np.where(similar < _RELATED, 0, similar), maximize=True)
@@ -64,27 +65,27 @@ def compare(first: TopicModel, second: TopicModel | LsiSpace) -> pd.DataFrame:
     if isinstance(second, TopicModel):
         return second.titled(table, "second")
     ends = [
-        f"LSI {x.second + 1} {'+' if x.sign > 0 else '−'}" if x.second >= 0 else ""
+        f"dim {x.second + 1} {'+' if x.sign > 0 else '−'}" if x.second >= 0 else ""
         for x in table.itertuples()
     ]
     table.insert(3, "second_title", ends)
     return table
 
 
-def side_words(fit: TopicModel | LsiSpace, topic: int, sign: int = 1, n: int = _WORDS) -> list[str]:
+def side_words(fit: TopicModel | DocumentSpace, topic: int, sign: int = 1, n: int = _WORDS) -> list[str]:
     """The top words of a topic, or of one end of a dimension."""
     if topic < 0:
         return []
     if isinstance(fit, TopicModel):
         return fit.top_words(topic, n, relevance=RELEVANCE)
-    return [
-        fit.terms.vocabulary[i] for i in np.argsort(-sign * fit.word_vectors[:, topic], kind="stable")[:n]
-    ]
+    if (points := fit.word_points) is None:
+        return []
+    return [fit.terms.lexicon[i] for i in largest(sign * points[:, topic], n)]
 
 
-def end_rows(space: LsiSpace, dimension: int, sign: int) -> np.ndarray:
+def end_rows(space: DocumentSpace, dimension: int, sign: int) -> np.ndarray:
     """The documents at one end of a dimension, the farthest out first."""
-    reach = sign * space.doc_vectors[:, dimension]
+    reach = sign * space.doc_points[:, dimension]
     return np.argsort(-reach, kind="stable")[: np.count_nonzero(reach > 0)]
 
 

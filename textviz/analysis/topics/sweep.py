@@ -24,7 +24,7 @@ from textviz.analysis.topics.quality import (
 from textviz.arrays import sample
 from textviz.checks import require_type
 from textviz.errors import TextvizError
-from textviz.models.fit import fit_many
+from textviz.models.fit import Fitter
 from textviz.models.settings import TopicSettings
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
@@ -99,15 +99,15 @@ def choose_topics(
     if not scored.nnz:
         raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)
     coherence = Coherence(terms.take(np.union1d(*samples)))
-    fits = [fit_many(part, replace(settings, seed=settings.seed ^ i), tried) for i, part in enumerate(parts)]
+    fitters = [Fitter(part, replace(settings, seed=settings.seed ^ i)) for i, part in enumerate(parts)]
     outside = terms.counts[sample(np.setdiff1d(np.flatnonzero(terms.filled), samples[0]), _MOST_HELD_OUT)]
     rows = []
     for done, k in enumerate(tried):
         with progress.part(done / len(tried), (done + 1) / len(tried)):
             with progress.part(0, 0.45):
-                first = next(fits[0])
+                first = fitters[0].fit(k)
             with progress.part(0.45, 0.9):
-                second = next(fits[1])
+                second = fitters[1].fit(k)
             with progress.part(0.9, 1):
                 measures, tested = (
                     _measures((first, second), coherence, given, scored),

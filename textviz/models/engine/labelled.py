@@ -29,10 +29,12 @@ class Counts(NamedTuple):
 class _Block:
     """Some of the words: their cells in documents with several labels, and their counts by label."""
 
-    def __init__(self, counts: sp.csr_matrix, even: sp.csr_matrix, unsure: np.ndarray, width: int) -> None:
-        self.words = SparseCounts(counts[:, unsure])
-        self.shared = self.words.matrix @ even[unsure]
-        self.known = counts @ (sp.diags(~unsure, dtype=np.float32) @ even)
+    def __init__(
+        self, counts: sp.csr_matrix, even: sp.csr_matrix, has_several: np.ndarray, width: int
+    ) -> None:
+        self.words = SparseCounts(counts[:, has_several])
+        self.shared = self.words.matrix @ even[has_several]
+        self.known = counts @ (sp.diags(~has_several, dtype=np.float32) @ even)
         self._places, self._known_places = _places(self.shared, width), _places(self.known, width)
 
     def lay_out(self, word: np.ndarray, beta: np.ndarray) -> None:
@@ -61,17 +63,17 @@ def share_among_labels(
     """`counts` is (words, documents) in float32, and `labels` (documents, labels) holds ones."""
     k, n_labels, lengths = labels.shape[1], np.diff(labels.indptr), doc_lengths(counts)
     even = (sp.diags(1 / np.maximum(n_labels, 1)) @ labels).astype(np.float32)
-    unsure = (n_labels > 1) & (lengths > 0)
-    doc_label = sp.diags(lengths * ~unsure) @ even
-    if not unsure.any():
+    has_several = (n_labels > 1) & (lengths > 0)
+    doc_label = sp.diags(lengths * ~has_several) @ even
+    if not has_several.any():
         return Counts(counts @ even, doc_label, [])
     a, b = lanes(alpha, k), lanes(beta, k)
     parts = slices(counts.shape[0], BLOCK_FLOATS // len(a))
     blocks: list[_Block] = []
     for part in parts:
         progress.report(0.2 * len(blocks) / len(parts))
-        blocks.append(_Block(counts[part], even, unsure, len(a)))
-    places, lengths, n_labels = labels[unsure].nonzero(), lengths[unsure], n_labels[unsure]
+        blocks.append(_Block(counts[part], even, has_several, len(a)))
+    places, lengths, n_labels = labels[has_several].nonzero(), lengths[has_several], n_labels[has_several]
     doc, spare, word = table(len(lengths), k), table(len(lengths), k), table(parts[0].stop, k)
     found, history = (lengths / n_labels)[places[0]], []
     fixed = np.asarray(doc_label.sum(0)).ravel() + beta * counts.shape[0]
@@ -91,7 +93,7 @@ def share_among_labels(
             score += block.words.flipped.share_out(doc, word, rule, spare, score=True)[1]
             found += spare[places]
         history.append((score - (lengths * np.log(lengths + alpha * n_labels)).sum()) / lengths.sum())
-    doc_label += sp.csr_matrix((found, (np.flatnonzero(unsure)[places[0]], places[1])), labels.shape)
+    doc_label += sp.csr_matrix((found, (np.flatnonzero(has_several)[places[0]], places[1])), labels.shape)
     return Counts(sp.vstack([block.shared + block.known for block in blocks]), doc_label, history)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
+from textviz.arrays import largest
 from textviz.models.engine.em import folded_in
 from textviz.models.engine.kernel import SparseCounts, State
 from textviz.models.engine.lda import ALPHA
@@ -71,8 +72,6 @@ def hdp(docs: SparseCounts, seed: int) -> State:
             counts[first_copy[topic]] += counts[topic]
             counts[topic] = 0
     sizes = counts.sum(1)
-    kept = np.argsort(-sizes, kind="stable")[
-        : min(*docs.shape, (sizes >= HDP_LEAST_SHARE * sizes.sum()).sum())
-    ]
+    kept = largest(sizes, min(*docs.shape, (sizes >= HDP_LEAST_SHARE * sizes.sum()).sum()))
     with progress.part(0.99, 1):
         return folded_in(docs, counts[kept] + 0.01, ALPHA)

@@ -4,7 +4,9 @@ import numpy as np
 
 from textviz.jit import Array, compiled
 
-_TOTAL, _LEAST, _GROUP, _CELLS = range(4)  # what is noted of each partner of the word in hand
+_TOTAL, _LEAST, _GROUP, _CELLS = range(
+    4
+)  # the columns of `notes`, which has a row for each partner of a word
 
 
 @compiled

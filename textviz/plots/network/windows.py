@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.analysis.network.windows import by_window
+from textviz.analysis.network.topic import by_window
 from textviz.plots.theme import MUTED, colour, figure, plain
 from textviz.wording import say
 
