@@ -73,7 +73,7 @@ def test_the_chance_level_is_that_of_real_shuffles(plant, monkeypatch):
     model = tv.lda(plant(4, n_docs=150, length=12), 4)
     tests = [cohesion(model, shuffled(model.terms, seed).counts) for seed in range(400)]
     assert np.mean([x.found for x in tests]) == pytest.approx(0, abs=0.002)
-    assert 0.015 < np.mean([x.found > x.by_chance for x in tests]) < 0.06
+    assert 0.015 < np.mean([x.found > x.by_chance(1) for x in tests]) < 0.06
 
 
 def test_the_sweep_shows_its_measure_under_a_name_of_its_own(model):

@@ -22,7 +22,7 @@ from textviz.text.terms import Terms
 UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
 FEWEST_DOCUMENTS = 10  # of which to take samples
 _REFITS, _HELD_OUT, _MOST_SAMPLED = 3, 0.2, 40_000
-_FALSE_ALARMS = 1e-6  # for each topic; low, as there are many topics, and the refits share documents
+_FALSE_ALARMS = 0.001  # the risk that any topic of shuffled words passes, among all that are tested
 WINDOWS = {"npmi": 10, "c_v": 110, "umass": 2**40}  # in tokens; UMass counts whole documents
 _EPSILON = 1e-12
 
@@ -56,12 +56,11 @@ class Cohesion(NamedTuple):
     def found(self) -> np.ndarray:
         return self.sums[0] / np.maximum(self.sums[1], 1)
 
-    @property
-    def by_chance(self) -> np.ndarray:
-        """What shuffled tokens hardly ever exceed, by the gamma distribution that has their moments."""
+    def by_chance(self, n_tested: int) -> np.ndarray:
+        """What none of so many topics of shuffled tokens should exceed, by a gamma with their moments."""
         _, weight, variance, third_moment = np.maximum(self.sums, 1)
         shape, scale = 4 * variance**3 / third_moment**2, third_moment / variance / 2
-        return (gammainccinv(shape, _FALSE_ALARMS) - shape) * scale / weight
+        return (gammainccinv(shape, _FALSE_ALARMS / n_tested) - shape) * scale / weight
 
 
 def cohesion(model: TopicModel, unseen: sp.csr_matrix) -> Cohesion:
@@ -144,10 +143,10 @@ def topic_quality(
     usual = np.maximum(terms.frequencies, 1e-9)
     scores["divergence"] = np.array([rel_entr(row, usual / usual.sum()).sum() for row in model.topic_term])
     pooled = Cohesion(np.sum(sums, 0))
-    scores |= {"topic_cohesion": pooled.found, "chance_cohesion": pooled.by_chance}
+    scores |= {"topic_cohesion": pooled.found, "chance_cohesion": pooled.by_chance(len(top))}
     failings = {
         "untested": np.full(len(top), np.count_nonzero(terms.filled) < FEWEST_DOCUMENTS or len(top) < 2),
-        "chance": pooled.found <= pooled.by_chance,
+        "chance": scores["topic_cohesion"] <= scores["chance_cohesion"],
         "unstable": scores["stability"] < UNSTABLE_BELOW,
         "mixed": (scores["c_v"] < MIXED_BELOW_C_V) | (scores["exclusivity"] < MIXED_BELOW_EXCLUSIVITY),
     }

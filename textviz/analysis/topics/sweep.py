@@ -113,7 +113,7 @@ def choose_topics(
                     _measures((first, second), coherence, given, scored),
                     cohesion(first, outside),
                 )
-                beyond_chance = np.mean(tested.found > tested.by_chance)
+                beyond_chance = np.mean(tested.found > tested.by_chance(sum(tried)))
                 rows.append({"n_topics": k, **measures, "beyond_chance": beyond_chance})
         progress.report((done + 1) / len(tried), pd.DataFrame(rows))
     no_topics = np.mean([-np.log(x[scored.col] / x.sum()) @ scored.data for x in seen]) / scored.data.sum()
