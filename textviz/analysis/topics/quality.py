@@ -18,6 +18,7 @@ from textviz.models.settings import TopicSettings
 from textviz.models.steering import TopicEdit, steer
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
+from textviz.threads import each
 
 UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
 FEWEST_DOCUMENTS = 10  # of which to take samples
@@ -128,7 +129,7 @@ def topic_quality(
     """
     require_type("model", model, TopicModel)
     terms, top = model.terms, top_columns(model.topic_term)
-    with progress.part(0, 0.7 if others is None else 0):
+    with progress.part(0, 0.8 if others is None else 0):
         others = refits(terms, model.settings) if others is None else others
     stabilities, sums = [], []
     for other, (_, held_out) in zip(others, _samples(terms, model.settings.seed), strict=True):
@@ -137,9 +138,9 @@ def topic_quality(
         stabilities.append(found_again(top, theirs))
         sums.append(cohesion(steered, terms.counts[held_out]).sums[:, _shared(top, theirs).argmax(1)])
     scores = {"stability": np.mean(stabilities, 0), "exclusivity": exclusivity(model.topic_term, top)}
-    for step, measure in enumerate(WINDOWS):
-        with progress.part(0.7 + step / 10, 0.8 + step / 10):
-            scores[measure] = Coherence(terms, measure).of(top)
+    with progress.part(0.8, 0.8):
+        coherences = each(lambda measure: Coherence(terms, measure).of(top), list(WINDOWS))
+    scores.update(zip(WINDOWS, coherences, strict=True))
     usual = np.maximum(terms.frequencies, 1e-9)
     scores["divergence"] = np.array([rel_entr(row, usual / usual.sum()).sum() for row in model.topic_term])
     pooled = Cohesion(np.sum(sums, 0))
