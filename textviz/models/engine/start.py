@@ -12,7 +12,6 @@ from textviz import progress
 from textviz.arrays import unit_rows
 from textviz.models.engine.clusters import Space, merge
 from textviz.models.engine.kernel import SparseCounts, padded, table
-from textviz.models.weighting import Weighting
 from textviz.threads import each, slices
 
 SMOOTHING = 0.1  # a document's weight outside its cluster, as EM cannot leave a zero
@@ -131,7 +130,8 @@ def _reduced(docs: SparseCounts, n_dims: int, rng: np.random.Generator) -> np.nd
 def _weighted(docs: SparseCounts) -> tuple[SparseCounts, SparseCounts]:
     """Sublinear TF-IDF, by document and by word. Long documents keep the square root of their norm."""
     words = docs.flipped
-    idf = Weighting.fit(docs.matrix).word_weights
+    # The idf of `Weighting`, from counts that are at hand: counting them again would slow every fit.
+    idf = (1 + np.log((1 + docs.shape[0]) / (1 + np.diff(words.starts)))).astype(np.float32)
     by_doc, by_word = each(lambda cells: np.log(cells.values) + 1, [docs, words])
     scales = docs.holding(by_doc * by_doc).times(padded(idf[:, None] ** 2))[:, 0] ** np.float32(-0.25)
 
