@@ -85,7 +85,7 @@ def test_names_merges_and_hiding_outlast_a_refit_and_can_be_taken_back(page, ope
     press(page, "Rename, merge, hide")
     press(page, "Hide this topic")
     assert HOSTILE not in names(page)
-    expect(page.get_by_text("Hidden, with")).to_contain_text(HOSTILE)
+    expect(page.get_by_text("Hidden, with").filter(has_text=HOSTILE)).to_be_visible()
     press(page, "Word or text")
     enter(page, "A word's topics", "deficit")
     expect(page.locator(".ytick").first).to_contain_text("Hidden: ")
