@@ -6,6 +6,7 @@ import io
 import mailbox
 import shutil
 import subprocess
+import textwrap
 import zipfile
 from email.message import EmailMessage
 
@@ -17,7 +18,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 import textviz as tv
-from tests.ingest.making import CHINESE, ENGLISH, csv_text, keys, one, saved, workbook, zipped
+from tests.ingest.making import CHINESE, ENGLISH, csv_text, keys, one, pdf, saved, workbook, zipped
 from textviz.analysis.overview import overview, report_table
 from textviz.ingest.decode import previews
 
@@ -37,6 +38,22 @@ def word(*paragraphs):
     for paragraph in paragraphs:
         document.add_paragraph(paragraph)
     return document
+
+
+def converted(path, suffix):
+    profile = f"-env:UserInstallation={(path.parent.parent / 'office').as_uri()}"
+    command = [
+        "soffice",
+        profile,
+        "--headless",
+        "--convert-to",
+        suffix,
+        "--outdir",
+        path.parent / "out",
+        path,
+    ]
+    subprocess.run(command, check=True, capture_output=True)
+    return path.parent / "out" / f"{path.stem}.{suffix}"
 
 
 def repacked(content, old, new):
@@ -407,10 +424,7 @@ def test_saved_again_by_libreoffice(suffix, tmp_path):
     (workbook(s=[["汇总"], [], ["编号", "日期", "类别", "内容"], *rows]) if sheet else word(*CHINESE)).save(
         path
     )
-    profile = f"-env:UserInstallation={(tmp_path.parent / 'office').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", tmp_path / "out", path]
-    subprocess.run(command, check=True, capture_output=True)
-    again, before = tv.read(tmp_path / "out" / f"t.{suffix}"), tv.read(path)
+    again, before = tv.read(converted(path, suffix)), tv.read(path)
     assert again.table().equals(before.table()) and list(again.rows) == list(before.rows)
 
 
@@ -443,3 +457,118 @@ def test_long_pages(name, content):
 def test_refused_by_name(name, content, message):
     with pytest.raises(tv.TextvizError, match=message):
         one(name, content)
+
+
+@pytest.mark.parametrize("style", ["Factiva", "Factiva tagged", "Nexis Uni", "LexisNexis"])
+def test_a_paragraph_that_begins_like_a_field_is_kept(style):
+    body = "By noon the fog had gone.\nIN THE end we landed.\nLA was warm."
+    text = "\n".join(NEWS[style].format(x, body, n + 1) for n, x in enumerate(TITLES))
+    corpus = one("t.txt", text.replace("\n", "\n\n"))
+    assert corpus.texts == [f"{x}\n{body}".replace("\n", "\n\n") for x in TITLES]
+
+
+def test_factiva_as_a_web_page():
+    fields = {"SE": "Local", "HD": "{0}", "PG": "26", "WC": "9 mots", "PD": "29 décembre 2011", "ET": "15:32"}
+    fields |= {"SN": "La Gazette", "CY": "Gazette 2011.", "LP": "<p>{1}</p>", "NS": "gcat : News"}
+    fields |= {"AN": "Document GAZETT0020111229e7ct0001r"}
+    rows = "".join(f"<tr><td><b>{tag}</b>&nbsp;</td><td>{x}</td></tr>" for tag, x in fields.items())
+    corpus = one(
+        "t.html", "".join(f"<table>{rows}</table>".format(*x) for x in zip(TITLES, ENGLISH, strict=False))
+    )
+    assert (corpus.texts, corpus.labels[0], str(corpus.dates[0])) == (PAPERS, ["La Gazette"], "2011-12-29")
+
+
+@pytest.mark.parametrize("style", ["Factiva", "Nexis Uni"])
+def test_news_in_a_pdf(style):
+    title = "Airline promises new drills after smoke fills the cabin on a night flight"
+    body = " ".join(ENGLISH * 2)
+    broken = [textwrap.fill(title, 60), textwrap.fill(body, 80)]
+    corpus = one("t.pdf", pdf(["\n".join(NEWS[style].format(*broken, n) for n in (1, 2)).split("\n")]))
+    assert [" ".join(x.split()) for x in corpus.texts] == [f"{title} {body}"] * 2
+    assert (corpus.labels, str(corpus.dates[0])) == ([["The Gazette"]] * 2, "2024-03-01")
+
+
+def test_proquest_fields_that_are_not_known_stay_out_of_the_text():
+    record = (
+        "_" * 60 + "\nAbstract: {1}\nAdvisor: Lee\nPublication year: 2014\nTitle: {0}\nUniversity: Leeds\n"
+    )
+    text = "".join(record.format(*x) for x in zip(TITLES, ENGLISH, strict=False))
+    assert one("t.txt", text.replace("\n", "\n\n")).texts == PAPERS
+
+
+def test_pubmed_xml():
+    headings = ["Humans", "Drug-Related Side Effects and Adverse Reactions"]
+    record = (
+        "<PubmedArticle><MedlineCitation><PMID>{0}</PMID><DateRevised><Year>2020</Year></DateRevised>"
+        "<Article><PubDate><Year>2011</Year></PubDate><ArticleTitle>{1}</ArticleTitle>"
+        "<Abstract><AbstractText>{2}</AbstractText></Abstract></Article><MeshHeadingList>"
+        + "".join(f'<DescriptorName MajorTopicYN="N">{x}</DescriptorName>' for x in headings)
+        + "</MeshHeadingList></MedlineCitation></PubmedArticle>"
+    )
+    records = "".join(record.format(n + 7, x, ENGLISH[n]) for n, x in enumerate(TITLES))
+    corpus = one("t.xml", f"<PubmedArticleSet>{records}</PubmedArticleSet>")
+    assert (corpus.texts, corpus.labels[0], corpus.ids[0]) == (PAPERS, headings, "7")
+    assert str(corpus.dates[0]) == "2011-01-01"
+
+
+@pytest.mark.parametrize(
+    ("name", "names"),
+    [
+        ("Zotero", "Item Type,Title,Publication Title,Date Added,Publication Year,Abstract Note,Manual Tags"),
+        (
+            "IEEE Xplore",
+            "Authors,Document Title,Publication Title,Online Date,Publication Year,Abstract,IEEE Terms",
+        ),
+    ],
+)
+def test_zotero_and_ieee(name, names):
+    rows = [["a", x, "Safety", "4 Feb 2024", 2013, ENGLISH[n], "air;crew"] for n, x in enumerate(TITLES)]
+    corpus = one("t.csv", csv_text([names.split(","), *rows]))
+    assert (corpus.texts, corpus.labels[0], str(corpus.dates[0])) == (PAPERS, ["air", "crew"], "2013-01-01")
+    assert corpus.origin.layouts[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("name", "names", "time"),
+    [
+        (
+            "腾讯问卷",
+            "编号,开始答题时间,结束答题时间,地理位置省,UA,1.班组,2.发生了什么？,",
+            "21-Feb-2021 20:26:58",
+        ),
+        ("Microsoft Forms", "Id,Start time,Completion time,Name,Email,Team,Your story,", "2/21/21 20:26:58"),
+    ],
+)
+def test_tencent_and_microsoft_forms(name, names, time):
+    rows = [
+        [n + 1, time, time, "甲乙丙"[n % 3], f"{ENGLISH[0] * 2} {n}", ("Cabin", "Deck")[n % 2], x, ""]
+        for n, x in enumerate(ANSWERS)
+    ]
+    corpus = one("t.csv", csv_text([names.split(","), *rows]))
+    assert (corpus.texts, corpus.labels[1], str(corpus.dates[0])) == (ANSWERS, ["Deck"], "2021-02-21")
+    assert corpus.origin.layouts[0].name == name
+
+
+def test_youtube_sbv():
+    corpus = one("t.sbv", "".join(f"0:00:0{n}.378,0:00:0{n}.900\n{x}\n\n" for n, x in enumerate(ENGLISH)))
+    assert (corpus.texts, corpus.origin.report[0].format) == ([" ".join(ENGLISH)], "SBV")
+
+
+def test_mail_that_names_the_wrong_encoding_is_noted():
+    content = f"MIME-Version: 1.0\nContent-Type: text/plain; charset=gb2312\n\n{CHINESE[0]}好啊\n"
+    assert keys(one("t.eml", content).notes) == ["garbled_messages"]
+
+
+def test_rtf_without_hidden_text_and_deletions():
+    runs = r"{Kept}{\v answer \{1\}}{\deleted\revauthdel1 gone}{ in} C:\\v\v  unseen\v0  and {\vertalt end}."
+    assert one("t.rtf", r"{\rtf1\ansi " + runs + "}").texts == [r"Kept in C:\v and end."]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("suffix", ["ppt", "odp"])
+def test_slides_saved_by_libreoffice(suffix, tmp_path):
+    deck = pptx.Presentation()
+    for text in CHINESE:
+        deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = text
+    deck.save(tmp_path / "t.pptx")
+    assert tv.read(converted(tmp_path / "t.pptx", suffix)).texts == CHINESE

@@ -35,7 +35,7 @@ def _read_plain(file: File, opening: str) -> Prose:
 
 
 def _read_text(file: File) -> Columns | Prose:
-    opening, suffix, separator = file.opening(50_000).lstrip(), file.suffix, file.option("separator")
+    opening, suffix, separator = file.opening[:50_000].lstrip(), file.suffix, file.option("separator")
     if suffix in ("xls", "xlsx") and opening.startswith("<"):
         if not re.search("(?i)<tr[ >]", opening):
             raise TextvizError("ingest.unsupported")

@@ -9,7 +9,7 @@ from statistics import fmean
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
 from textviz.ingest.columns import Columns, is_column_name
-from textviz.ingest.formats.file import File
+from textviz.ingest.formats.file import OPENING, File
 from textviz.ingest.layouts import export_of
 
 SEPARATORS = ("\t", ",", ";", "|")
@@ -84,9 +84,8 @@ def _swallowed(row: Row, lines: list[str], separator: str, known: list[set[str]]
 
 
 def _opening_lines(file: File) -> list[str]:
-    opening = file.opening(1_000_000)
-    lines = [line + "\n" for line in opening.split("\n", 5000)]
-    return lines[:-1] if len(lines) > 5000 or (len(opening) == 1_000_000 and len(lines) > 1) else lines
+    lines = [line + "\n" for line in file.opening.split("\n", 5000)]
+    return lines[:-1] if len(lines) > 5000 or (len(file.opening) == OPENING and len(lines) > 1) else lines
 
 
 def _is_structured(cells: list[str]) -> bool:
@@ -145,7 +144,7 @@ def guess_separator(file: File, *, plain: bool) -> str:
 
 def _parse(file: File, separator: str) -> tuple[list[Row], list[int], list[int]]:
     """The rows, the line on which each begins, and the lines with stray quotes."""
-    first = file.opening(2000).partition("\n")[0]
+    first = file.opening[:2000].partition("\n")[0]
     spaced = separator != "\t" and 0 < first.count(separator) == first.count(separator + " ")
     rows: list[Row] = []
     starts, strays, line = [], [], 1
@@ -189,7 +188,7 @@ def _fit(file: File, rows: list[Row], starts: list[int], header_row: int, separa
     n_columns = len(rows[header_row - 1]) if header_row else usual
     if header_row and all(len(rows[n]) == n_columns + 1 and rows[n][0].isdigit() for n in places):
         numbered = [rows[n][0] for n in places] == [str(n) for n in range(1, len(places) + 1)]
-        if numbered and (file.opening(1) == '"'):  # R leaves its row numbers without a name
+        if numbered and file.opening.startswith('"'):  # R leaves its row numbers without a name
             rows[header_row - 1] = ("", *rows[header_row - 1])
             return
     uneven = [n for n in places if len(rows[n]) != n_columns]

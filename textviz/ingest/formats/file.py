@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from textviz.ingest.columns import Columns, unique
 from textviz.ingest.decode import ENCODINGS, ERRORS, SURE, UNKNOWN, detect, preview, without_surrogates
 from textviz.ingest.origin import ReadOptions
 from textviz.wording import Note, note
+
+OPENING = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -83,15 +86,14 @@ class File:
             raise TextvizError("ingest.bad_encoding", encoding=self.facts["encoding"]) from error
         return stream
 
-    def opening(self, size: int = 200_000) -> str:
-        """The first `size` characters."""
-        return self._stream(io.BytesIO(self.data)).read(size)
+    @cached_property
+    def opening(self) -> str:
+        """The first OPENING characters."""
+        return self._stream(io.BytesIO(self.data)).read(OPENING)
 
     def text(self) -> str:
         """With every kind of line end as "\\n"."""
-        text = self._stream(io.BytesIO(self.data)).read().removesuffix("\x1a")
-        self._count_undecoded(text.count("\ufffd"))
-        return text
+        return "".join(self.lines())
 
     def lines(self) -> Iterator[str]:
         """As `text`, without holding it all."""
@@ -102,11 +104,8 @@ class File:
             undecoded += "".join(batch).count("\ufffd")
             batch[-1] = batch[-1].removesuffix("\x1a")
             yield from batch
-        self._count_undecoded(undecoded)
-
-    def _count_undecoded(self, count: int) -> None:
-        if count and self.option("encoding"):  # a guessed encoding decodes it all; these were there before
-            self.tell("ingest.undecoded", count=count, encoding=self.facts["encoding"])
+        if undecoded and self.option("encoding"):  # a guessed encoding decodes all; these were there before
+            self.tell("ingest.undecoded", count=undecoded, encoding=self.facts["encoding"])
 
     def header_row(self, rows: Sequence[header.Row]) -> int:
         """The last row of `rows` that names the columns, from 1, as chosen or else found; 0 for none."""

@@ -23,7 +23,7 @@ _MAIL = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version|Receiv
 # Mail programs name the older standard, and write its successor.
 _CHARSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ks_c_5601-1987": "cp949"}
 
-_CUE = re.compile(r"\s*((?:\d+:)?\d+:\d+)[.,]\d+ *--> *\d.*")
+_CUE = re.compile(r"\s*((?:\d+:)?\d+:\d+)[.,]\d+(?: *--> *\d.*|,\d+:\d+:\d+\.\d+)")  # the last is SBV's
 _VOICE = re.compile(r"<v(?:\.\S*)?\s([^<>]*)>")
 _NAMED = re.compile(r"(?:>> ?|- ?)?(\()?(?P<name>[^\W\d][^:：。，!?]{,39})(?(1)\)$|(?:: |：))")  # or "(Name)"
 _STYLING = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
@@ -85,6 +85,8 @@ def read_mail(file: File) -> Columns | Prose:
     for part in parts:
         progress.report(len(rows) / len(parts))
         rows.append(_message(part))
+    if garbled := sum("\ufffd" in row["text"] for row in rows):
+        file.tell("ingest.garbled_messages", count=garbled)
     if file.suffix in ("mht", "mhtml", "doc"):
         file.facts["format"] = "MHTML"
         return Prose(rows[0]["text"], rows[0]["subject"])
@@ -92,7 +94,7 @@ def read_mail(file: File) -> Columns | Prose:
 
 
 def is_subtitles(opening: str) -> bool:
-    """Whether a file's `opening` is that of WebVTT or SubRip."""
+    """Whether a file's `opening` is that of WebVTT, SubRip or SBV."""
     return opening.startswith("WEBVTT") or any(map(_CUE.fullmatch, opening[:200].split("\n")[:3]))
 
 
@@ -113,7 +115,8 @@ def _spoken(file: File) -> Iterator[tuple[str, str, str]]:
 
 def read_subtitles(file: File) -> Columns:
     """A row for each speaker's turn in `file`, or for each passage where no speaker is named."""
-    file.facts["format"] = "WebVTT" if file.opening(50).lstrip().startswith("WEBVTT") else "SubRip"
+    others = "SubRip" if "-->" in file.opening[:1000] else "SBV"
+    file.facts["format"] = "WebVTT" if file.opening.lstrip().startswith("WEBVTT") else others
     lines = list(_spoken(file))
     names = Counter(
         found["name"] for _, voice, words in lines if not voice and (found := _NAMED.match(words))

@@ -10,15 +10,19 @@ from typing import Any
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import sentences
+from textviz.ingest.columns import Columns
 from textviz.ingest.decode import without_surrogates
 from textviz.ingest.files import damage
 from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.formats.tagged import read_news
 
 _PDFIUM = threading.Lock()  # it may be used by one thread at a time
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page|第)? ?#( ?(of|/|页 ?[，,/]? ?共) ?#)? ?页?[\W_]*")
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe\xad](\r\n)?")
 _WORD_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = ("{*}Fallback", "{*}moveFrom", "{*}rt")  # two that repeat text held elsewhere, and pinyin guides
+# In RTF, hidden text and tracked deletions, up to the end of their group or to the word that ends them.
+_UNSEEN_RTF = re.compile(rb"(?s)(?<!\\)\\(?:v|deleted)(?![a-z0])(?:[^\\{}]|\\(?!v0|deleted0|plain).)*+")
 
 
 def _pages(file: File) -> list[str]:
@@ -62,15 +66,15 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
     return kept
 
 
-def read_pdf(file: File) -> Prose:
-    """The paragraphs of `file`, joined across lines and pages."""
+def read_pdf(file: File) -> Columns | Prose:
+    """The paragraphs of `file`, joined across lines and pages, or its news articles."""
     pages = [without_surrogates(_LINE_END_HYPHEN.sub("", page)).strip() for page in _pages(file)]
     if not any(pages):
         raise TextvizError("ingest.scanned")
     if blank := sum(not page for page in pages):
         file.tell("ingest.scanned_pages", count=blank, pages=len(pages))
     lines = _without_running_heads([page.splitlines() for page in pages])
-    return Prose("\n\n".join(sentences.paragraphs(lines)))
+    return read_news(file, "\n".join(lines), paged=True) or Prose("\n\n".join(sentences.paragraphs(lines)))
 
 
 def _visible(root: Any) -> list[str]:
@@ -112,9 +116,15 @@ def read_document(file: File) -> Prose:
     """The text of `file`, which is DOC, RTF, ODT, EPUB, PPT or ODP."""
     import anydoc
 
+    data = file.data
+    if file.facts["format"] == "RTF":  # which ignores line ends; a picture's bytes must keep their count
+        data = _UNSEEN_RTF.sub(lambda found: b"\n" * len(found[0]), data)
     with damage():
         try:
-            blocks = anydoc.to_document(file.data).blocks
+            blocks = anydoc.to_document(data).blocks
+        except anydoc.MalformedError as error:
+            old = "FIB magic" in str(error)  # Word 95 or earlier
+            raise TextvizError("ingest.old_office" if old else "ingest.damaged") from error
         except anydoc.EncryptedError as error:
             raise TextvizError("ingest.locked") from error
         except anydoc.ResourceLimitError as error:

@@ -15,6 +15,7 @@ from textviz.ingest.decode import without_surrogates
 from textviz.ingest.files import damage
 from textviz.ingest.formats.file import File, Prose, frame_columns, tabulate
 from textviz.ingest.formats.markup import text_of_html
+from textviz.ingest.sentences import ends_sentence
 
 # Numbers stay as they were written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -149,11 +150,16 @@ def _is_prose(element: Element) -> bool:
     return any(_tag(child).lower() in ("p", "para", "paragraph") for child in element)
 
 
+def _is_paragraph(value: str) -> bool:
+    """Rather than one keyword or name of several."""
+    return len(value) > (40 if ends_sentence(value) else 120)
+
+
 def _row(element: Element) -> dict[str, str]:
     values: dict[str, list[str]] = {}
     for name, value in _fields(element):
         values.setdefault(name, []).append(value)
-    return {name: "; ".join(x) if max(map(len, x)) <= 40 else "\n\n".join(x) for name, x in values.items()}
+    return {name: ("\n\n" if any(map(_is_paragraph, x)) else "; ").join(x) for name, x in values.items()}
 
 
 def read_xml(file: File) -> Columns | Prose:

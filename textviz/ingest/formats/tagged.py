@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile
 
 from textviz import progress
+from textviz.han import width
+from textviz.ingest import sentences
 from textviz.ingest.cells import is_non_answer
 from textviz.ingest.columns import Columns
 from textviz.ingest.dates import parse_dates
 from textviz.ingest.formats.file import File, tabulate
 from textviz.ingest.layouts import catalogue
-from textviz.ingest.sentences import glue
 
 BIBTEX = re.compile(r"^ *@[A-Za-z]+ ?\{([^\n=]{,200},)?\s*[\w-]+\s*=", re.MULTILINE)
 _KEYLESS = re.compile(r"(?im)^ *@(?!string)[a-z]+ ?\{(?=\s*[\w-]+\s*=)")
@@ -29,6 +31,7 @@ _BIBTEX_FIELDS = {
 _LATEX = re.compile(r"\\(?:[\"'`^~=.]|[cvuHkr](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\?[A-Za-z])|\\[A-Za-z]+|\\.")
 _PROSE = ("title", "abstract", "headline", "text")
 _FIELD = re.compile(r"(?i)(section|byline|rubrik|autor|length|dateline|highlight):\s*(.*)")
+_FULL_HEADLINE = 50  # columns; on a page, so long a line goes on in the next
 Record = dict[str, list[str]]  # the values under each tag
 
 
@@ -57,10 +60,10 @@ class NewsStyle:
     name: str
     divider: str  # stands between two articles
     opens: str  # the last line before an article's body
-    closes: str  # the first line after it
-    skip: str  # lines that are left out
     headline: int  # its place, counted in lines from the date
     source: int
+    closes: str = "(?!)"  # the first line after the body
+    skip: str = "(?!)"  # lines above the body that are left out
     tag: str = "(?!)"  # may stand before a line, or above it
     wrapped: bool = False  # then only a blank line ends a line
 
@@ -78,19 +81,22 @@ def dialect_of(opening: str) -> Dialect | None:
 
 def _records(file: File, dialect: Dialect) -> Iterator[Record]:
     pattern, authors, keywords = re.compile(dialect.line), *map(dialect.tags_of, ("authors", "keywords"))
+    long_fields = [*dialect.tags_of("abstract"), *dialect.tags_of("text")]
     record: Record = {}
-    tag, parts = "", list[str]()
+    tag, parts, ended = "", list[str](), False
     for line in file.lines():
         if found := pattern.match(line.lstrip("\ufeff").rstrip()):  # joined exports keep each one's mark
             record.setdefault(tag, []).append("".join(parts))
             tag = found[1] if found[1].isascii() else "".join(found[1].split())
-            parts = [found[2].strip()]
+            parts, ended = [found[2].strip()], False
             if tag == dialect.first:
                 yield record
                 record = {}
-        elif tag and line.strip():
+        elif not line.strip():
+            ended = tag not in long_fields  # what follows may have a tag that is not known
+        elif tag and not ended:
             listing = tag in authors or (tag in keywords and line[0] != " ")
-            parts += ["; " if listing else glue(parts[-1], line.strip()), line.strip()]
+            parts += ["; " if listing else sentences.glue(parts[-1], line.strip()), line.strip()]
     record.setdefault(tag, []).append("".join(parts))
     yield record
 
@@ -159,17 +165,15 @@ def read_bibtex(file: File) -> Columns:
     return tabulate(rows)
 
 
-def _article(text: str, style: NewsStyle) -> dict[str, str] | None:
+def _article(text: str, style: NewsStyle, paged: bool) -> dict[str, str] | None:
     text = re.sub(rf"(?m)^({style.tag})\s*\n\s*", r"\1 ", text)
     lines = [" ".join(x.split()) for x in re.split(r"\n\s*\n" if style.wrapped else "\n", text) if x.strip()]
     start = next((n for n, line in enumerate(lines) if re.fullmatch(style.opens, line)), None)
     if start is None:
         return None
     end = next((n for n in range(start, len(lines)) if re.fullmatch(style.closes, lines[n])), None)
-    head, body = (
-        [re.sub(rf"^(?:{style.tag}) ", "", x) for x in part if not re.fullmatch(style.skip, x)]
-        for part in (lines[:start], lines[start + 1 : end])
-    )
+    head = [re.sub(rf"^(?:{style.tag}) ", "", x) for x in lines[:start] if not re.fullmatch(style.skip, x)]
+    body = [re.sub("^(LP|TD) ", "", x) for x in dropwhile(_FIELD.match, lines[start + 1 : end])]
     fields = {found[1].lower(): found[2] for found in map(_FIELD.match, head) if found}
     head = [line for line in head[-40:] if not _FIELD.match(line)]  # before that is the cover page
     days = parse_dates([line if re.search(r"\d{4}", line) and len(line) > 8 else "" for line in head]).days
@@ -177,9 +181,12 @@ def _article(text: str, style: NewsStyle) -> dict[str, str] | None:
     # With no date, the headline and the source are still the first lines.
     place = dated[0 if style.headline > 0 else -1] if dated else -min(style.headline, style.source)
     near = dict(enumerate(head, -place))
+    headline, above = near.get(style.headline, ""), near.get(style.headline - 1, "")
+    if paged and width(above) > _FULL_HEADLINE:
+        headline = above + sentences.glue(above, headline) + headline
     return {
-        "headline": near.get(style.headline, ""),
-        "text": "\n\n".join(body),
+        "headline": headline,
+        "text": "\n\n".join(sentences.paragraphs(body) if paged else body),
         "date": str(days[place]) if dated else "",
         "source": near.get(style.source, ""),
         "byline": fields.get("byline", ""),
@@ -187,14 +194,22 @@ def _article(text: str, style: NewsStyle) -> dict[str, str] | None:
     }
 
 
-def read_news(file: File, text: str) -> Columns | None:
-    """A row for each article in `text`, which is that of `file`. None if it is no export of news."""
-    for style in (NewsStyle(**entry) for entry in catalogue()["news"]):
-        divider = re.compile(rf"\n[^\S\n]*+(?:{style.divider})[^\S\n]*+$", re.MULTILINE)
+@cache
+def _news_styles() -> dict[re.Pattern[str], NewsStyle]:
+    """By the pattern of each one's divider."""
+    styles = [NewsStyle(**entry) for entry in catalogue()["news"]]
+    return {re.compile(rf"(?m)\n[^\S\n]*+(?:{x.divider})[^\S\n]*+$"): x for x in styles}
+
+
+def read_news(file: File, text: str, *, paged: bool = False) -> Columns | None:
+    """A row for each article in `text`, which is that of `file`. None if it is no export of news.
+
+    paged: whether its lines were broken to fit a page
+    """
+    for divider, style in _news_styles().items():
         if not divider.search("\n" + text[:1_000_000]):
             continue
-        parts = divider.split("\n" + text)
-        articles = [_article(part, style) for part in parts]
+        articles = [_article(part, style, paged) for part in divider.split("\n" + text)]
         if any(article and article["date"] for article in articles):
             file.facts["format"] += f" ({style.name})"
             if unread := articles[1:-1].count(None):
