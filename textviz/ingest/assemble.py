@@ -22,6 +22,7 @@ from textviz.ingest.split import LENGTH, split
 from textviz.wording import Note, note
 
 FEW_FILES, LONG_FILE = 50, 3_000  # so few files, typically of so many characters, are cut into pieces
+_SUFFIX = re.compile(r"(?<=.)\.[A-Za-z]\w{0,7}(\.gz)?$")
 _COLUMN_NOTES = re.compile(r"ingest\.(doubtful_text|other_questions|assumed_\w+|unread_dates|blank_texts)")
 
 
@@ -73,15 +74,11 @@ def _places(tables: list[Table]) -> list[list[str]]:
     return [path[start:] for path in paths]
 
 
-def _stem(name: str) -> str:
-    return re.sub(r"(?<=.)\.[A-Za-z]\w{0,7}(\.gz)?$", "", name)
-
-
 def _groups(tables: list[Table], paths: list[list[str]]) -> list[Group]:
     folders = [[re.sub(r"(?i)\.zip$", "", name) for name in path[:-1]] for path in paths]
     levels = [[x[n] if n < len(x) else "" for x in folders] for n in range(max(map(len, folders)))]
     levels = [level for level in levels if len(set(level) - {""}) > 1]
-    added = [*levels, [_stem(path[-1]) for path in paths]] if len(tables) > 1 else []
+    added = [*levels, [_SUFFIX.sub("", path[-1]) for path in paths]] if len(tables) > 1 else []
     alike: dict[tuple[bool, frozenset[str]], list[int]] = {}
     for place, table in enumerate(tables):
         alike.setdefault((bool(table.unit), frozenset(table.columns)), []).append(place)
@@ -167,13 +164,14 @@ def _joined(parts: list[Corpus]) -> Corpus:
 
 
 def _corpus(
-    groups: list[Group], layouts: list[Layout], places: list[np.ndarray], options: ReadOptions
+    groups: list[Columns], layouts: list[Layout], places: list[np.ndarray], options: ReadOptions
 ) -> tuple[Corpus, tuple[Layout, ...]]:
     """The documents of all groups, each at its place. Those with no id of their own have ""."""
     for name in (*(options.text or ()), *(options.labels or ()), options.date, options.id):
-        if name:
-            guess.require(name, [group.columns for group in groups])
-    made = [_documents(x.columns, layout, options) for x, layout in zip(groups, layouts, strict=True)]
+        if name and not any(guess.find(name, columns) for columns in groups):
+            known = list(dict.fromkeys(column for columns in groups for column in columns))
+            raise TextvizError("ingest.no_column", name=name, columns=", ".join(known[:200]))
+    made = [_documents(x, layout, options) for x, layout in zip(groups, layouts, strict=True)]
     corpus = made[0][0]
     if len(made) > 1:
         corpus = _joined([part for part, _ in made]).take(np.argsort(np.concatenate(places)))
@@ -240,9 +238,8 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
         for n in group.files:
             report[read[n]] = replace(report[read[n]], split=units[n], layout=place)
     owners = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    corpus, made = _corpus(
-        groups, layouts, [np.flatnonzero(np.isin(owners, x.files)) for x in groups], options
-    )
+    places = [np.flatnonzero(np.isin(owners, group.files)) for group in groups]
+    corpus, made = _corpus([group.columns for group in groups], layouts, places, options)
     corpus = replace(
         corpus,
         origin=replace(origin, layouts=made, report=tuple(report)),
@@ -292,10 +289,8 @@ def choose_columns(
     places = [np.flatnonzero(layout_of == n) for n in range(len(origin.layouts))]
     groups, layouts = [], []
     for old, rows in zip(origin.layouts, places, strict=True):
-        groups.append(
-            Group([], {name: uncut.column(name).iloc[rows].tolist() for name in old.columns}, (), "")
-        )
-        layouts.append(changed_layout(old, groups[-1].columns, options))
+        groups.append({name: uncut.column(name).iloc[rows].tolist() for name in old.columns})
+        layouts.append(changed_layout(old, groups[-1], options))
     new, made = _corpus(groups, layouts, places, options)
     same_ids = np.array([x.id == y.id for x, y in zip(origin.layouts, made, strict=True)])[layout_of]
     ids = zip(same_ids, uncut.ids, new.ids, _row_ids(uncut), strict=True)

@@ -5,11 +5,15 @@ import json
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from textviz.ingest.decode import without_surrogates
 from textviz.paths import DATA
 
 SEPARATORS = {"┋": "┋", ";": "[;；]", "|": "[|｜]", ",": "[,，]", "、": "、"}  # each in its wide form too
@@ -21,6 +25,23 @@ _NUMBER = re.compile(
     r"[$€£¥]?([-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)"
     r"(?: ?(?:%|/ ?(?:5|10)|out of \d+.*|stars?|points?|[分星秒岁元]|颗星)| [-=–] \D+| ?\(\D+\))?"
 )
+
+
+def written(cell: Any) -> str:
+    """The `cell` of a workbook, a DataFrame or a list as text; a number as Excel shows it, to 15 digits."""
+    if isinstance(cell, str):
+        return without_surrogates(str.__str__(cell))
+    if isinstance(cell, list | tuple | set | dict | np.ndarray):
+        items = sorted(cell, key=str) if isinstance(cell, set) else cell
+        listed = items.tolist() if isinstance(items, np.ndarray) else items
+        return without_surrogates(json.dumps(listed, ensure_ascii=False, default=str, skipkeys=True))
+    if cell is None or pd.isna(cell) is True:
+        return ""
+    if isinstance(cell, float | np.floating):
+        return f"{Decimal(f'{cell:.15g}'):f}" if 1e15 <= abs(float(cell)) < 1e30 else f"{cell:.15g}"
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ")[:19].removesuffix(" 00:00:00")
+    return cell.decode("utf-8", "replace") if isinstance(cell, bytes) else str(cell)
 
 
 def _bare(text: str) -> str:

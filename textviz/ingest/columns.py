@@ -7,7 +7,6 @@ from statistics import fmean
 
 import numpy as np
 
-from textviz.errors import TextvizError
 from textviz.han import width
 from textviz.ingest.cells import guess_separator, is_non_answer, labels_in
 from textviz.ingest.dates import parse_dates
@@ -114,10 +113,7 @@ def guess_date(sample: Columns) -> str:
         least = 0.5 if hint(name, "date") else 0.9
         return np.isnat(parse_dates(cells).days).mean() <= 1 - least
 
-    def rank(name: str) -> tuple[int, int]:
-        return hint(name, "date"), len(set(sample[name]))
-
-    return max(filter(fits, sample), key=rank, default="")
+    return max(filter(fits, sample), key=lambda x: (hint(x, "date"), len(set(sample[x]))), default="")
 
 
 def is_distinct(cells: list[str]) -> bool:
@@ -203,18 +199,9 @@ def unnamed_labels(sample: Columns, *, alone: bool) -> str:
 
 def find(name: str, columns: Columns) -> str | None:
     """The one of `columns` that the user means by `name`, whatever its case."""
-    return (
-        name
-        if name in columns
-        else next((x for x in columns if x.casefold() == name.strip().casefold()), None)
-    )
-
-
-def require(name: str, tables: list[Columns]) -> None:
-    """Refuses a column `name` that none of `tables` has."""
-    if not any(find(name, columns) for columns in tables):
-        known = list(dict.fromkeys(column for columns in tables for column in columns))
-        raise TextvizError("ingest.no_column", name=name, columns=", ".join(known[:200]))
+    if name in columns:
+        return name
+    return next((x for x in columns if x.casefold() == name.strip().casefold()), None)
 
 
 def unique(names: list[str]) -> list[str]:

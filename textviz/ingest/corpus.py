@@ -14,7 +14,6 @@ from textviz.errors import TextvizError
 from textviz.ingest import cells, limits
 from textviz.ingest.columns import unique
 from textviz.ingest.dates import parse_dates
-from textviz.ingest.decode import without_surrogates
 from textviz.ingest.origin import Layout, Origin
 from textviz.summary import Summarised
 from textviz.wording import Note, say
@@ -34,14 +33,9 @@ def _listed(values: Any, name: str) -> list[Any]:
 
 
 def _written(value: Any, name: str, row: int) -> str:
-    """A missing value is "", and a label that pandas has made 1.0 is "1" again."""
-    if isinstance(value, str):
-        return without_surrogates(str.__str__(value))
     if isinstance(value, bytes) or not (value is None or pd.api.types.is_scalar(value)):
         raise TextvizError("ingest.not_text", name=name, row=row, kind=type(value).__name__)
-    if pd.isna(value):
-        return ""
-    return str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
+    return cells.written(value)
 
 
 def _names(given: Any, row: int) -> list[str]:

@@ -7,8 +7,9 @@ import re
 import zipfile
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from textviz import progress
@@ -18,6 +19,7 @@ from textviz.ingest.decode import encoding_of, without_surrogates
 from textviz.ingest.limits import LimitError
 
 Source = Path | tuple[str, bytes]  # a file or folder, or the name and content of an upload
+Found = tuple[str, bytes | TextvizError]  # a file's name, and its content or why it has none
 
 CLUTTER = re.compile(r"(^|/)(\.[^/]|__MACOSX(/|$)|~\$|(thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 _UNREAD = re.compile(
@@ -42,10 +44,6 @@ class Entry:
 def natural(name: str) -> tuple[str, str]:
     """A sort key for `name` by which chapter 2 comes before chapter 10, on any system."""
     return re.sub(r"\d+", lambda x: x[0].zfill(20), name.casefold()), name
-
-
-def _ordered(entries: Iterable[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: natural(entry.name))
 
 
 def _decoded_names(names: list[bytes]) -> list[str]:
@@ -98,31 +96,20 @@ def _entries_of(source: Source) -> list[Entry]:
         raise TextvizError("ingest.missing", name=without_surrogates(str(source)))
     if not source.is_dir():
         return [Entry(name, source.stat().st_size, partial(_content, source))]
-    paths = []
-    for path in _walk(source):
-        paths.append(path)
-        _check_files(len(paths))
+    paths = list(islice(_walk(source), limits.FILES + 1))
+    _check_files(len(paths))
     start = len(source.parts)
     names = _readable(["/".join((name, *path.parts[start:])) for path in paths])
-    return _ordered(
+    return [
         # A pipe or a dangling link has no content, and reading a pipe would never end.
         Entry(x, path.stat().st_size, partial(_content, path)) if path.is_file() else Entry(x, 0, bytes)
-        for x, path in zip(names, paths, strict=True)
-    )
+        for x, path in sorted(zip(names, paths, strict=True), key=lambda pair: natural(pair[0]))
+    ]
 
 
 def _check_files(count: int) -> None:
     if count > limits.FILES:
         raise LimitError("ingest.too_many_files", limit=limits.FILES)
-
-
-@dataclass(frozen=True)
-class Found:
-    """A file's content, or why it has none."""
-
-    name: str
-    data: bytes = b""
-    problem: TextvizError | None = None
 
 
 @contextmanager
@@ -146,8 +133,8 @@ def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 class Unpacker:
     """Counts what one reading has unpacked. Nothing is written to disk."""
 
-    def __init__(self, unpacked_bytes: int) -> None:
-        self._limit, self._bytes, self._files = unpacked_bytes, 0, 0
+    def __init__(self, unpacked_bytes: int | None = None) -> None:
+        self._limit, self._bytes, self._files = unpacked_bytes or limits.UNPACKED_BYTES, 0, 0
 
     def files(self, sources: Iterable[Source]) -> Generator[Found, None, None]:
         """Each file in `sources`; progress counts toward the one handed out. Close this when done."""
@@ -164,7 +151,7 @@ class Unpacker:
                 except LimitError:
                     raise
                 except TextvizError as error:
-                    yield Found(entry.name, problem=error)
+                    yield entry.name, error
 
     def _open(self, entry: Entry) -> Iterator[Found]:
         if CLUTTER.search(entry.name.partition("/")[2] or entry.name):
@@ -180,12 +167,12 @@ class Unpacker:
             self._check_depth(entry)
             data = self._gunzip(entry.name, data)
             name = re.sub(r"(?i)\.gz$", "", entry.name)
-            for found in self._open(Entry(name, len(data), lambda: data, entry.depth + 1)):
-                yield replace(found, name=entry.name + found.name[len(name) :])
+            for inner, content in self._open(Entry(name, len(data), lambda: data, entry.depth + 1)):
+                yield entry.name + inner.removeprefix(name), content
         elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             yield from self._unzip(entry, data)
         else:
-            yield Found(entry.name, data)
+            yield entry.name, data
 
     def _check_depth(self, entry: Entry) -> None:
         if entry.depth >= limits.NESTING:
@@ -205,12 +192,8 @@ class Unpacker:
                 size += len(chunk)
                 self._spend(name, len(chunk))
                 if size > most:
-                    raise LimitError(
-                        "ingest.packed_too_tightly",
-                        name=name,
-                        ratio=limits.GZIP_RATIO,
-                        limit=limits.GZIP_ALWAYS // 10**6,
-                    )
+                    ratio, limit = limits.GZIP_RATIO, limits.GZIP_ALWAYS // 10**6
+                    raise LimitError("ingest.packed_too_tightly", name=name, ratio=ratio, limit=limit)
                 progress.report(0)
                 chunk = content.read(_CHUNK)
             content.seek(0)
@@ -222,9 +205,10 @@ class Unpacker:
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
         if not archive.NameToInfo.keys().isdisjoint(_OFFICE_PARTS):  # an office document
             self._spend(entry.name, sum(member.file_size for member in members))
-            yield Found(entry.name, data)
+            yield entry.name, data
             return
         self._check_depth(entry)
+        _check_files(len(members))
         self._spend(entry.name, sum(x.file_size for x in members if not _UNREAD.search(x.filename)))
         if not members:
             raise TextvizError("ingest.empty")
@@ -235,9 +219,8 @@ class Unpacker:
         )
         names = [mended.get(x, x.filename).replace("\\", "/").split("/") for x in members]
         paths = ["/".join(x for x in (entry.name, *parts) if x not in ("", ".", "..")) for parts in names]
-        yield from self._each(
-            _ordered(
-                Entry(path, member.file_size, partial(_member, archive, member), entry.depth + 1)
-                for path, member in zip(paths, members, strict=True)
-            )
-        )
+        entries = [
+            Entry(path, member.file_size, partial(_member, archive, member), entry.depth + 1)
+            for path, member in zip(paths, members, strict=True)
+        ]
+        yield from self._each(sorted(entries, key=lambda inner: natural(inner.name)))

@@ -30,6 +30,9 @@ class ReadOptions:
     sheet: tuple[tuple[str, str], ...] = ()
     year_first: bool | None = None
 
+    def __post_init__(self) -> None:
+        check_split(self.split, self.length)
+
     @classmethod
     def of(cls, **keywords: Any) -> "ReadOptions":
         """From the keywords of `read`."""

@@ -17,11 +17,10 @@ from textviz.ingest import limits
 from textviz.ingest.assemble import Table, assemble
 from textviz.ingest.columns import LETTER
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.decode import without_entities
 from textviz.ingest.files import Found, Source, Unpacker, name_of
 from textviz.ingest.formats import read_file
-from textviz.ingest.formats.file import File, Prose, frame_columns
-from textviz.ingest.origin import PER_FILE, FileReport, Origin, ReadOptions, check_split
+from textviz.ingest.formats.file import File, frame_columns
+from textviz.ingest.origin import PER_FILE, FileReport, Origin, ReadOptions
 from textviz.ingest.split import pieces
 from textviz.wording import note
 
@@ -72,7 +71,6 @@ def read(
 
 
 def _read_frame(frame: pd.DataFrame, options: ReadOptions) -> Corpus:
-    check_split(options.split, options.length)
     limits.check_documents(len(frame))
     if frame.empty:
         raise TextvizError("ingest.empty_frame")
@@ -93,7 +91,7 @@ def read_uploads(uploads: Sequence[tuple[str, bytes]], **options: Any) -> Corpus
 
 def read_table(source: Source) -> pd.DataFrame:
     """The rows of the file `source` as text, with no guess at what its columns are for."""
-    with closing(Unpacker(limits.UNPACKED_BYTES).files([source])) as files:
+    with closing(Unpacker().files([source])) as files:
         tables, _ = _read_files(files, ReadOptions(), worded=False)
     if len(tables) > 1:
         raise TextvizError("ingest.one_file", name=name_of(source))
@@ -104,8 +102,8 @@ def read_table(source: Source) -> pd.DataFrame:
 
 def content_of(sources: Sequence[Source], name: str) -> bytes:
     """The bytes of the file among `sources` that the load report calls `name`."""
-    with closing(Unpacker(limits.UNPACKED_BYTES).files(sources)) as files:
-        return next((file.data for file in files if file.name == name), b"")
+    with closing(Unpacker().files(sources)) as files:
+        return next((data for found, data in files if found == name and isinstance(data, bytes)), b"")
 
 
 @contextmanager
@@ -122,10 +120,8 @@ def _collector_paused() -> Iterator[None]:
 
 def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | None = None) -> Corpus:
     """The corpus of `sources`, read with `options`. Archives may unpack to `unpacked_bytes` in all."""
-    check_split(options.split, options.length)
     try:
-        unpacker = Unpacker(unpacked_bytes or limits.UNPACKED_BYTES)
-        with progress.part(0, 0.8), closing(unpacker.files(sources)) as files:
+        with progress.part(0, 0.8), closing(Unpacker(unpacked_bytes).files(sources)) as files:
             tables, report = _read_files(files, options)
         tops = tuple(dict.fromkeys(name_of(source).partition("/")[0] for source in sources))
         with progress.part(0.8, 1), _collector_paused():
@@ -133,7 +129,7 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
     except MemoryError:
         raise TextvizError("ingest.out_of_memory") from None
     notes = list(corpus.notes)
-    if failed := [x for x in report if x.skipped and x.skipped.key != "ingest.clutter"]:
+    if failed := _failed(report):
         key = "ingest.some_skipped" if len(failed) > 1 else "ingest.one_skipped"
         notes.append(note(key, count=len(failed), name=failed[0].name))
     if len(report) == 1:
@@ -150,41 +146,32 @@ def _read_files(
     files: Iterable[Found], options: ReadOptions, worded: bool = True
 ) -> tuple[list[Table], list[FileReport]]:
     tables, report, n_rows = [], [], 0
-    for found in files:
-        file, skipped = File(found.name, found.data, options), None
-        if len(found.data) > 10**7:
-            require_memory(3 * len(found.data), "ingest.needs_memory")
+    for name, data in files:
+        if isinstance(data, TextvizError):
+            report.append(FileReport(name, skipped=data.note))
+            continue
+        if len(data) > 10**7:
+            require_memory(3 * len(data), "ingest.needs_memory")
+        file, skipped = File(name, data, options), None
         try:
-            tables.append(_table(file, found, worded))
+            with _collector_paused():
+                columns = read_file(file)
+            if not any(any(map(LETTER.search, cells) if worded else cells) for cells in columns.values()):
+                raise TextvizError("ingest.wordless")
+            tables.append(Table(name, columns, file.unit, file.rows))
             limits.check_documents(n_rows := n_rows + len(tables[-1]))
         except limits.LimitError:
             raise
         except TextvizError as error:
             skipped = error.note
-        report.append(FileReport(file.name, notes=tuple(file.notes), skipped=skipped, **file.facts))
+        report.append(FileReport(name, notes=tuple(file.notes), skipped=skipped, **file.facts))
     if not tables:
-        raise _nothing_read(report)
+        raise FilesError(tuple(_failed(report) or report)) if report else TextvizError("ingest.no_files")
     return tables, report
 
 
-def _table(file: File, found: Found, worded: bool) -> Table:
-    if found.problem:
-        raise found.problem
-    with _collector_paused():
-        content, unit = read_file(file), ""
-    if isinstance(content, Prose):
-        unit = content.unit
-        content = {"text": [without_entities(content.text)], "title": [content.title], "date": [content.date]}
-    if not any(any(map(LETTER.search, cells) if worded else cells) for cells in content.values()):
-        raise TextvizError("ingest.wordless")
-    return Table(file.name, content, unit, file.rows)
-
-
-def _nothing_read(report: list[FileReport]) -> TextvizError:
-    failed = [x for x in report if x.skipped and x.skipped.key != "ingest.clutter"] or report
-    if not failed:
-        return TextvizError("ingest.no_files")
-    return FilesError(tuple(failed))
+def _failed(report: list[FileReport]) -> list[FileReport]:
+    return [file for file in report if file.skipped and file.skipped.key != "ingest.clutter"]
 
 
 class FilesError(TextvizError):

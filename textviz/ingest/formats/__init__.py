@@ -6,20 +6,18 @@ from textviz.errors import TextvizError
 from textviz.ingest import sentences
 from textviz.ingest.columns import Columns
 from textviz.ingest.formats import delimited, markup, messages, office, records, tagged
-from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.formats.file import File
 from textviz.ingest.formats.workbook import read_workbook
 from textviz.ingest.layouts import catalogue
 
 _OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 _BINARY = {"pdf", "docx", "docm", "pptx", "xlsx", "xlsm", "xlsb", "ods", "odt", "epub", "parquet", "zip"}
 _HTML = re.compile(r"(?is)(<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(!doctype html|html|head|body)\b")
-_ELEMENTS = re.compile(
-    r"<([A-Za-z][\w:-]*)[^<>]*>[ \t]*\n\s*<[A-Za-z]"
-)  # a tag alone on its line, then another
+_ELEMENTS = re.compile(r"<([A-Za-z][\w:-]*)[^<>]*>[ \t]*\n\s*<[A-Za-z]")  # a tag on its own line, then more
 _HTML_BLOCKS = ("div", "p", "table", "ul", "ol", "article", "section")
 
 
-def _read_plain(file: File, opening: str) -> Prose:
+def _read_plain(file: File, opening: str) -> Columns:
     for kind, pattern in catalogue()["not_prose"].items():
         if re.search(pattern, opening[:5000], re.MULTILINE) and file.option("separator") is None:
             raise TextvizError("ingest.not_prose", kind=kind)
@@ -31,17 +29,16 @@ def _read_plain(file: File, opening: str) -> Prose:
     indented = sum(line.startswith(("\u3000", "\t", "  ", "&nbsp;")) for line in filled)
     flowing = max(apart, indented) > len(filled) / 5 or sentences.is_wrapped(lines)
     file.rows = [1 + text.count("\n", 0, len(text) - len(text.lstrip()))]
-    return Prose(text.strip(), unit="paragraph" if flowing else "line")
+    return file.prose(text.strip(), unit="paragraph" if flowing else "line")
 
 
-def _read_text(file: File) -> Columns | Prose:
-    opening, suffix, separator = file.opening[:50_000].lstrip(), file.suffix, file.option("separator")
-    if suffix in ("xls", "xlsx") and opening.startswith("<"):
-        if not re.search("(?i)<tr[ >]", opening):
-            raise TextvizError("ingest.unsupported")
+def _read_text(file: File) -> Columns:
+    suffix, separator = file.suffix, file.option("separator")
+    if suffix in ("xls", "xlsx") and re.match(rb"[\s\0\x80-\xff]*<", file.data):  # after any byte order mark
         return markup.read_html_table(file)
     if suffix in _BINARY:
         raise TextvizError("ingest.not_its_kind", kind=suffix.upper())
+    opening = file.opening[:50_000].lstrip()
     if suffix in ("md", "markdown"):
         return markup.read_markdown(file)
     element = found[1].lower() if separator is None and (found := _ELEMENTS.match(opening)) else ""
@@ -60,12 +57,12 @@ def _read_text(file: File) -> Columns | Prose:
         return tagged.read_tagged(file, dialect)
     if separator is None:
         separator = delimited.guess_separator(file, plain=plain)
-    return (
-        _read_plain(file, opening) if plain and not separator else delimited.read_delimited(file, separator)
-    )
+    if plain and not separator:
+        return _read_plain(file, opening)
+    return delimited.read_delimited(file, separator)
 
 
-def _read_office(file: File) -> Columns | Prose:
+def _read_office(file: File) -> Columns:
     import anydoc
 
     if file.data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in file.data:
@@ -79,7 +76,7 @@ def _read_office(file: File) -> Columns | Prose:
     return {"docx": office.read_docx, "pptx": office.read_pptx}.get(kind, office.read_document)(file)
 
 
-def _read(file: File) -> Columns | Prose:
+def _read(file: File) -> Columns:
     if file.data.startswith(b"%PDF") or (file.suffix == "pdf" and b"%PDF" in file.data[:1024]):
         file.facts["format"] = "PDF"
         return office.read_pdf(file)
@@ -92,17 +89,13 @@ def _read(file: File) -> Columns | Prose:
     return _read_text(file)
 
 
-def read_file(file: File) -> Columns | Prose:
-    """The columns of `file`, or its one text."""
+def read_file(file: File) -> Columns:
+    """The columns of `file`."""
     try:
         content = _read(file)
     except RecursionError as error:
         raise TextvizError("ingest.too_deep") from error
-    except TextvizError as error:
-        if file.suffix in _BINARY and error.note.key in ("ingest.binary", "ingest.unknown_encoding"):
-            raise TextvizError("ingest.not_its_kind", kind=file.suffix.upper()) from error
-        raise
-    if isinstance(content, Prose) and (articles := tagged.read_news(file, content.text)):
-        file.rows = []
+    if file.unit and (articles := tagged.read_news(file, content["text"][0])):
+        file.unit, file.rows = "", []
         return articles
     return content

@@ -1,36 +1,23 @@
 """One file while it is read: its bytes, the user's options for it, and what the report will say of it."""
 
 import io
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
+from textviz.ingest.cells import written
 from textviz.ingest.columns import Columns, unique
-from textviz.ingest.decode import ENCODINGS, ERRORS, SURE, UNKNOWN, detect, preview, without_surrogates
+from textviz.ingest.decode import ENCODINGS, ERRORS, SURE, UNKNOWN, detect, preview, without_entities
 from textviz.ingest.origin import ReadOptions
 from textviz.wording import Note, note
 
 OPENING = 1_000_000
-
-
-@dataclass(frozen=True)
-class Prose:
-    """A file that is one text, rather than a table of them."""
-
-    text: str
-    title: str = ""
-    date: str = ""
-    unit: str = "paragraph"  # how it is best cut
 
 
 @dataclass
@@ -43,6 +30,7 @@ class File:
     facts: dict[str, Any] = field(default_factory=dict)  # fields of its FileReport
     notes: list[Note] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # the number of each row read, unless they count from 1
+    unit: str = ""  # for a file that is one text, how it is best cut
 
     @property
     def suffix(self) -> str:
@@ -107,6 +95,11 @@ class File:
         if undecoded and self.option("encoding"):  # a guessed encoding decodes all; these were there before
             self.tell("ingest.undecoded", count=undecoded, encoding=self.facts["encoding"])
 
+    def prose(self, text: str, title: str = "", date: str = "", unit: str = "paragraph") -> Columns:
+        """The one row of a file that is one `text`, with its `title` and `date`. It is best cut by `unit`."""
+        self.unit = unit
+        return {"text": [without_entities(text)], "title": [title], "date": [date]}
+
     def header_row(self, rows: Sequence[header.Row]) -> int:
         """The last row of `rows` that names the columns, from 1, as chosen or else found; 0 for none."""
         chosen = self.option("header")
@@ -156,23 +149,6 @@ def tabulate(records: Iterable[dict[str, str]]) -> Columns:
         for name, cell in record.items():
             columns[name].append(cell)
     return columns
-
-
-def written(cell: Any) -> str:
-    """The `cell` of a workbook or a DataFrame as text; a number as Excel shows it, to 15 digits."""
-    if isinstance(cell, str):
-        return without_surrogates(cell)
-    if isinstance(cell, list | tuple | set | dict | np.ndarray):
-        items = sorted(cell, key=str) if isinstance(cell, set) else cell
-        listed = items.tolist() if isinstance(items, np.ndarray) else items
-        return without_surrogates(json.dumps(listed, ensure_ascii=False, default=str, skipkeys=True))
-    if cell is None or pd.isna(cell) is True:
-        return ""
-    if isinstance(cell, float | np.floating):
-        return f"{Decimal(f'{cell:.15g}'):f}" if 1e15 <= abs(float(cell)) < 1e30 else f"{cell:.15g}"
-    if isinstance(cell, datetime):
-        return cell.isoformat(" ")[:19].removesuffix(" 00:00:00")
-    return cell.decode("utf-8", "replace") if isinstance(cell, bytes) else str(cell)
 
 
 def frame_columns(frame: pd.DataFrame) -> tuple[Columns, tuple[str, ...]]:

@@ -8,7 +8,7 @@ from textviz.errors import TextvizError
 from textviz.han import UNSPACED_RANGES
 from textviz.ingest import limits
 from textviz.ingest.columns import Columns
-from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.formats.file import File
 
 _UNSEEN = "script, style, noscript, template, svg, iframe, select, button, rt, rp, [hidden]"
 _FURNITURE = "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo]"
@@ -98,12 +98,12 @@ def _article(body: Any) -> Any:
     return body
 
 
-def read_html(file: File) -> Prose:
+def read_html(file: File) -> Columns:
     """The article in `file`, with its title and date."""
     file.facts["format"] = "HTML"
     page = _parse(file.text())
     if not (body := page.body):
-        return Prose("")
+        return file.prose("")
     title, dated = page.css_first("title"), page.css_first(_DATE)
     heading = " ".join(title.text().split()) if title else ""
     date = (dated.attributes.get("content") or "") if dated else ""
@@ -113,7 +113,7 @@ def read_html(file: File) -> Prose:
     text = _text(_article(body) if has_menus else body)
     if has_menus and (left_out := whole - _size(text)) > 0:
         file.tell("ingest.page_furniture", count=left_out)
-    return Prose(text, heading, date)
+    return file.prose(text, heading, date)
 
 
 def read_html_table(file: File) -> Columns:
@@ -123,10 +123,12 @@ def read_html_table(file: File) -> Columns:
         [_text(cell) for cell in row.iter() if cell.tag in ("td", "th")]
         for row in _parse(file.text()).css("tr")
     ]
+    if not rows:  # such as the XML of Excel 2003
+        raise TextvizError("ingest.unsupported")
     return file.columns(rows, file.header_row(rows))
 
 
-def read_markdown(file: File) -> Prose:
+def read_markdown(file: File) -> Columns:
     """The text of `file`, with the title and date of its front matter."""
     from markdown_it import MarkdownIt
 
@@ -135,4 +137,4 @@ def read_markdown(file: File) -> Prose:
     if front := re.match(r"---\n(\w+:.*?)\n---\n", text, re.DOTALL):
         fields = dict(re.findall(r"^(title|date): *[\"']?(.*?)[\"']?$", front[1], re.MULTILINE))
         text = text[front.end() :]
-    return Prose(text_of_html(MarkdownIt().enable("table").render(text)), **fields)
+    return file.prose(text_of_html(MarkdownIt().enable("table").render(text)), **fields)

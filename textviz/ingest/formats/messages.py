@@ -13,7 +13,7 @@ from email.utils import parsedate_to_datetime
 from textviz import progress
 from textviz.ingest.columns import Columns
 from textviz.ingest.decode import ERRORS, encoding_of, without_entities, without_surrogates
-from textviz.ingest.formats.file import File, Prose, tabulate
+from textviz.ingest.formats.file import File, tabulate
 from textviz.ingest.formats.markup import text_of_html
 from textviz.ingest.sentences import ends_sentence, glue
 
@@ -74,7 +74,7 @@ def _message(data: bytes) -> dict[str, str]:
     return {"text": _body(message), **row, "labels": _header(message, "X-Gmail-Labels").replace(",", "; ")}
 
 
-def read_mail(file: File) -> Columns | Prose:
+def read_mail(file: File) -> Columns:
     """A row for each message of `file`. A web page that was saved as a message is prose."""
     data = file.data.removeprefix(b"\xef\xbb\xbf").lstrip()
     parts = _MAILBOX.split(re.sub(rb"\r\n?|(?<==) +\r?\n", b"\n", data))  # spaces would undo a soft line end
@@ -89,7 +89,7 @@ def read_mail(file: File) -> Columns | Prose:
         file.tell("ingest.garbled_messages", count=garbled)
     if file.suffix in ("mht", "mhtml", "doc"):
         file.facts["format"] = "MHTML"
-        return Prose(rows[0]["text"], rows[0]["subject"])
+        return file.prose(rows[0]["text"], rows[0]["subject"])
     return tabulate(rows)
 
 

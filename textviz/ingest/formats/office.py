@@ -13,7 +13,7 @@ from textviz.ingest import sentences
 from textviz.ingest.columns import Columns
 from textviz.ingest.decode import without_surrogates
 from textviz.ingest.files import damage
-from textviz.ingest.formats.file import File, Prose
+from textviz.ingest.formats.file import File
 from textviz.ingest.formats.tagged import read_news
 
 _PDFIUM = threading.Lock()  # it may be used by one thread at a time
@@ -66,7 +66,7 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
     return kept
 
 
-def read_pdf(file: File) -> Columns | Prose:
+def read_pdf(file: File) -> Columns:
     """The paragraphs of `file`, joined across lines and pages, or its news articles."""
     pages = [without_surrogates(_LINE_END_HYPHEN.sub("", page)).strip() for page in _pages(file)]
     if not any(pages):
@@ -74,7 +74,10 @@ def read_pdf(file: File) -> Columns | Prose:
     if blank := sum(not page for page in pages):
         file.tell("ingest.scanned_pages", count=blank, pages=len(pages))
     lines = _without_running_heads([page.splitlines() for page in pages])
-    return read_news(file, "\n".join(lines), paged=True) or Prose("\n\n".join(sentences.paragraphs(lines)))
+    articles = read_news(file, "\n".join(lines), paged=True)
+    return articles or file.prose(
+        "\n\n".join(sentences.paragraphs(lines))
+    )
 
 
 def _visible(root: Any) -> list[str]:
@@ -89,7 +92,7 @@ def _visible(root: Any) -> list[str]:
     return [text for parts in paragraphs.values() if (text := "".join(parts).strip())]
 
 
-def read_docx(file: File) -> Prose:
+def read_docx(file: File) -> Columns:
     """The visible text of `file`. anydoc would drop the characters under pinyin guides."""
     from docx.opc.package import OpcPackage
     from docx.oxml import parse_xml
@@ -97,7 +100,7 @@ def read_docx(file: File) -> Prose:
     with damage():
         part = OpcPackage.open(io.BytesIO(file.data)).main_document_part
         root = part.element if hasattr(part, "element") else parse_xml(part.blob)  # one with macros has none
-    return Prose("\n\n".join(_visible(root)))
+    return file.prose("\n\n".join(_visible(root)))
 
 
 def _inline(parts: list[Any]) -> str:
@@ -112,7 +115,7 @@ def _paragraphs(blocks: list[Any]) -> Iterator[str]:
             yield from _paragraphs(inner.blocks or [])
 
 
-def read_document(file: File) -> Prose:
+def read_document(file: File) -> Columns:
     """The text of `file`, which is DOC, RTF, ODT, EPUB, PPT or ODP."""
     import anydoc
 
@@ -130,7 +133,7 @@ def read_document(file: File) -> Prose:
         except anydoc.ResourceLimitError as error:
             raise TextvizError("ingest.too_complex", limit=error.limit) from error
     texts = map(str.strip, _paragraphs(blocks))
-    return Prose("\n\n".join(x for x in texts if x not in ("", "*", "<number>")))  # a slide's number
+    return file.prose("\n\n".join(x for x in texts if x not in ("", "*", "<number>")))  # a slide's number
 
 
 def _slide_lines(slide: Any) -> Iterator[str]:
@@ -139,11 +142,11 @@ def _slide_lines(slide: Any) -> Iterator[str]:
         yield from notes.text.splitlines()
 
 
-def read_pptx(file: File) -> Prose:
+def read_pptx(file: File) -> Columns:
     """Each slide of `file`, with its speaker's notes, is a paragraph."""
     import pptx
 
     with damage():
         slides = pptx.Presentation(io.BytesIO(file.data)).slides
         texts = ["\n".join(filter(None, map(str.strip, _slide_lines(slide)))) for slide in slides]
-    return Prose("\n\n".join(filter(None, texts)))
+    return file.prose("\n\n".join(filter(None, texts)))

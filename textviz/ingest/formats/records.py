@@ -13,7 +13,7 @@ from textviz.ingest import limits
 from textviz.ingest.columns import Columns, hint, is_column_name
 from textviz.ingest.decode import without_surrogates
 from textviz.ingest.files import damage
-from textviz.ingest.formats.file import File, Prose, frame_columns, tabulate
+from textviz.ingest.formats.file import File, frame_columns, tabulate
 from textviz.ingest.formats.markup import text_of_html
 from textviz.ingest.sentences import ends_sentence
 
@@ -162,7 +162,7 @@ def _row(element: Element) -> dict[str, str]:
     return {name: ("\n\n" if any(map(_is_paragraph, x)) else "; ").join(x) for name, x in values.items()}
 
 
-def read_xml(file: File) -> Columns | Prose:
+def read_xml(file: File) -> Columns:
     """The records of `file`, which are the outermost repeated elements that hold most of the text."""
     from defusedxml import DefusedXmlException, ElementTree
 
@@ -192,7 +192,7 @@ def read_xml(file: File) -> Columns | Prose:
         if not len(records[0]):
             return tabulate([_row(parent if len(parent) > 1 else records[0])])
         parent = records[0]
-    return Prose(_words(root))
+    return file.prose(_words(root))
 
 
 def read_parquet(file: File) -> Columns:

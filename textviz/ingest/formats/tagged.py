@@ -18,15 +18,6 @@ from textviz.ingest.layouts import catalogue
 
 BIBTEX = re.compile(r"^ *@[A-Za-z]+ ?\{([^\n=]{,200},)?\s*[\w-]+\s*=", re.MULTILINE)
 _KEYLESS = re.compile(r"(?im)^ *@(?!string)[a-z]+ ?\{(?=\s*[\w-]+\s*=)")
-_BIBTEX_FIELDS = {
-    "title": ["title"],
-    "abstract": ["abstract"],
-    "year": ["year", "date"],
-    "keywords": ["author_keywords", "keywords", "keyword"],
-    "authors": ["author", "editor"],
-    "source": ["journal", "journaltitle", "booktitle", "school", "publisher"],
-    "doi": ["doi"],
-}
 # An accent with its letter, a named command, or an escaped character.
 _LATEX = re.compile(r"\\(?:[\"'`^~=.]|[cvuHkr](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\?[A-Za-z])|\\[A-Za-z]+|\\.")
 _PROSE = ("title", "abstract", "headline", "text")
@@ -40,9 +31,9 @@ class Dialect:
     """A format with a tag before each field."""
 
     name: str
-    line: str  # a pattern for the tag and the value
-    first: str  # the tag that opens a record
     tags: dict[str, str]  # for each column, its tags, with commas between
+    line: str = ""  # a pattern for the tag and the value
+    first: str = ""  # the tag that opens a record
     keyword: str = "(.*)"  # a pattern for the part of a keyword that is kept
     between_keywords: str = ";"
     cover: str | None = None  # a line of a cover page, which may be too long to look past
@@ -149,16 +140,15 @@ def read_bibtex(file: File) -> Columns:
         return " ".join(re.sub("[{}]", "", text).split())
 
     file.facts["format"] = "BibTeX"
-    rows, broken = [], []
+    dialect, rows, broken = Dialect(**catalogue()["bibtex"]), [], []
     blocks = bibtexparser.parse_string(_KEYLESS.sub(r"\g<0>key,", file.text())).blocks
     for place, block in enumerate(blocks):
         progress.report(place / len(blocks))
         entry = getattr(block, "ignore_error_block", block)  # a key or a field that is repeated does no harm
         if isinstance(entry, Entry):
-            fields = {field.key.lower(): str(field.value).strip('"') for field in entry.fields}
-            found = {name: (fields[x] for x in keys if x in fields) for name, keys in _BIBTEX_FIELDS.items()}
-            row = {name: plain(next(values, "")) for name, values in found.items()}
-            rows.append(row | {"year": row["year"][:4], "authors": row["authors"].replace(" and ", "; ")})
+            fields = {x.key.lower(): [plain(str(x.value).strip('"'))] for x in entry.fields}
+            row = _row(fields, dialect)
+            rows.append(row | {"authors": row["authors"].replace(" and ", "; ")})
         elif isinstance(block, ParsingFailedBlock):
             broken.append((block.start_line or 0) + 1)
     file.tell_lines("ingest.broken_entries", broken)

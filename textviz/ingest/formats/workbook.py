@@ -6,9 +6,10 @@ from typing import Any
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
+from textviz.ingest.cells import written
 from textviz.ingest.columns import Columns, find, guess_text, sampled, unique, wordiness
 from textviz.ingest.files import damage
-from textviz.ingest.formats.file import File, written
+from textviz.ingest.formats.file import File, tabulate
 
 
 def _rows(sheet: Any) -> list[list[str]]:
@@ -94,15 +95,12 @@ def read_workbook(file: File) -> Columns:
     file.notes += dict.fromkeys(x for name in alike for x in parts[name].notes)
     if others := [name for name in tables if name not in alike]:
         file.tell("ingest.other_sheets", sheets=", ".join(others))
-    joined: Columns = {column: [] for column in tables[main]}
+    if len(alike) == 1:
+        return tables[main]
+    records = []
     for name in alike:
-        before, count = len(joined[text]), len(parts[name].rows)
-        for column, cells in tables[name].items():
-            column = column if name == main else find(column, joined) or column
-            joined.setdefault(column, [""] * before)[before:] = cells
-        for cells in joined.values():
-            cells += [""] * (before + count - len(cells))
-    if len(alike) > 1:
-        sheet_names = [name for name in alike for _ in next(iter(tables[name].values()))]
-        joined[unique([*joined, "sheet"])[-1]] = sheet_names
-    return joined
+        columns = [find(column, tables[main]) or column for column in tables[name]]
+        columns = unique([*columns, "sheet"])
+        rows = zip(*tables[name].values(), strict=True)
+        records += [dict(zip(columns, (*row, name), strict=True)) for row in rows]
+    return tabulate(records)
