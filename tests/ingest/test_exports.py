@@ -451,8 +451,10 @@ def test_long_pages(name, content):
         ("t.txt", "\\documentclass{article}\n\\begin{document}\nWords.", "LaTeX"),
         ("t.txt", "AU  - Lee\nAU  - Kim\nPY  - 2021\nJO  - Safety\nER  - \n", "RIS"),
         ("t.txt", "Scopus\nEXPORT DATE: 5 April 2024\n\nLee A.\nA title\n", "Scopus"),
+        ("t.txt", "<1>\nAuthor\n  Lee A\nTitle\n  Smoke\nSource\n  Safety\n", "Ovid"),
+        ("t.txt", "TI:  Smoke\nAU:  Lee-A\nSO:  Safety\n", "AU / TI"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_refused_by_name(name, content, message):
     with pytest.raises(tv.TextvizError, match=message):
@@ -509,6 +511,29 @@ def test_pubmed_xml():
     corpus = one("t.xml", f"<PubmedArticleSet>{records}</PubmedArticleSet>")
     assert (corpus.texts, corpus.labels[0], corpus.ids[0]) == (PAPERS, headings, "7")
     assert str(corpus.dates[0]) == "2011-01-01"
+    alone = record.format(7, TITLES[0], ENGLISH[0])
+    assert (
+        one("t.xml", f"<PubmedArticleSet>{alone}</PubmedArticleSet>".replace("Humans", "Humans" * 30)).texts
+        == PAPERS[:1]
+    )
+
+
+def test_scopus_leaves_braces_unmatched():
+    entry = "@ARTICLE{{a,\ntitle={{Disks}},\nabstract={{{}}},\nyear={{2013}},\n}}\n"
+    corpus = one("t.bib", entry.format("Of 1 in{2 each.") + entry.format("Of L10} films."))
+    assert corpus.texts == ["Disks\n\nOf 1 in2 each.", "Disks\n\nOf L10 films."] and not corpus.notes
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "OWN - ERIC\nTI  - {}\nOT  - Safety\nDP  - 2000\nAB  - {}\nISSN - ISSN-1234-4567\n\n",
+        "TY  - JOUR\nT1  - {}\nKW  - *Safety\nY1  - 2000//\nN2  - {}\nER  - \n\n",
+    ],
+)
+def test_eric_and_psycinfo(record):
+    corpus = one("t.txt", "".join(map(record.format, TITLES, ENGLISH)))
+    assert (corpus.texts, corpus.labels[0], str(corpus.dates[0])) == (PAPERS, ["Safety"], "2000-01-01")
 
 
 @pytest.mark.parametrize(

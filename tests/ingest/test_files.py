@@ -162,3 +162,15 @@ def test_reading_reports_progress_and_can_be_cancelled():
             read_uploads([(f"{n}.csv", b"text\nsome words") for n in range(10)])
         progress.report(0.123)
     assert heard[:-1] == sorted(heard[:-1]) and heard[-1] == 0.123
+
+
+def test_too_many_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILES", 5)
+    files = {f"{n}.txt": "Some words." for n in range(6)}
+    (tmp_path / "folder").mkdir()
+    for name, text in files.items():
+        (tmp_path / "folder" / name).write_text(text, encoding="utf-8")
+    (tmp_path / "t.zip").write_bytes(zipped(files))
+    for source in (tmp_path / "folder", tmp_path / "t.zip", list((tmp_path / "folder").iterdir())):
+        with pytest.raises(limits.LimitError, match="5"):
+            tv.read(source)

@@ -75,9 +75,7 @@ def read_pdf(file: File) -> Columns:
         file.tell("ingest.scanned_pages", count=blank, pages=len(pages))
     lines = _without_running_heads([page.splitlines() for page in pages])
     articles = read_news(file, "\n".join(lines), paged=True)
-    return articles or file.prose(
-        "\n\n".join(sentences.paragraphs(lines))
-    )
+    return articles or file.prose("\n\n".join(sentences.paragraphs(lines)))
 
 
 def _visible(root: Any) -> list[str]:

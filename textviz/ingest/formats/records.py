@@ -187,7 +187,7 @@ def read_xml(file: File) -> Columns:
             sizes[child.tag] += sum(map(len, child.itertext())) + sum(map(len, child.attrib.values()))
         largest = sizes.most_common(1)[0][0]
         records = [child for child in parent if child.tag == largest]
-        if len(records) > 1:
+        if len(records) > 1 or parent.tag == f"{largest}Set":  # PubMed's, even with one article
             return tabulate(map(_row, records))
         if not len(records[0]):
             return tabulate([_row(parent if len(parent) > 1 else records[0])])

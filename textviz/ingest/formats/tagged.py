@@ -18,6 +18,8 @@ from textviz.ingest.layouts import catalogue
 
 BIBTEX = re.compile(r"^ *@[A-Za-z]+ ?\{([^\n=]{,200},)?\s*[\w-]+\s*=", re.MULTILINE)
 _KEYLESS = re.compile(r"(?im)^ *@(?!string)[a-z]+ ?\{(?=\s*[\w-]+\s*=)")
+# Prose on one line. Scopus leaves braces in it unmatched, which would break the entry.
+_BRACED = re.compile(r"(?im)(^[ \t]*(?:abstract|title) ?= ?\{)(.*)(?=\},\n\s*[\w-]+ ?=)")
 # An accent with its letter, a named command, or an escaped character.
 _LATEX = re.compile(r"\\(?:[\"'`^~=.]|[cvuHkr](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\?[A-Za-z])|\\[A-Za-z]+|\\.")
 _PROSE = ("title", "abstract", "headline", "text")
@@ -139,9 +141,14 @@ def read_bibtex(file: File) -> Columns:
         text = _LATEX.sub(lambda found: command(found[0]), text)
         return " ".join(re.sub("[{}]", "", text).split())
 
+    def matched(found: re.Match[str]) -> str:
+        opening, value = found.groups()
+        return found[0] if value.count("{") == value.count("}") else opening + re.sub(r"\\?[{}]", "", value)
+
     file.facts["format"] = "BibTeX"
     dialect, rows, broken = Dialect(**catalogue()["bibtex"]), [], []
-    blocks = bibtexparser.parse_string(_KEYLESS.sub(r"\g<0>key,", file.text())).blocks
+    text = _BRACED.sub(matched, file.text())
+    blocks = bibtexparser.parse_string(_KEYLESS.sub(r"\g<0>key,", text)).blocks
     for place, block in enumerate(blocks):
         progress.report(place / len(blocks))
         entry = getattr(block, "ignore_error_block", block)  # a key or a field that is repeated does no harm
