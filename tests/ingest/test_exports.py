@@ -597,3 +597,9 @@ def test_slides_saved_by_libreoffice(suffix, tmp_path):
         deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = text
     deck.save(tmp_path / "t.pptx")
     assert tv.read(converted(tmp_path / "t.pptx", suffix)).texts == CHINESE
+
+
+def test_latex_commands_with_arguments():
+    title = r"\emph{Fast} \sqrt{n} \url{a.org} \href{b}{c} \textcolor{d}{e} \alpha\ and Stra{\ss}e"
+    corpus = one("t.bib", "@article{a,\ntitle={" + title + "},\n}")
+    assert corpus.texts == ["Fast n a.org bc de α and Straße"]

@@ -18,7 +18,7 @@ from textviz.ingest.dates import parse_dates
 from textviz.ingest.decode import without_entities
 from textviz.ingest.layouts import USES, changed_layout, guess_layout
 from textviz.ingest.origin import Layout, Origin, ReadOptions
-from textviz.ingest.split import LENGTH, split
+from textviz.ingest.split import LENGTH, plain_unit, split
 from textviz.wording import Note, note
 
 FEW_FILES, LONG_FILE = 50, 3_000  # so few files, typically of so many characters, are cut into pieces
@@ -60,7 +60,9 @@ def _units(tables: list[Table], options: ReadOptions) -> list[str]:
         text = table.columns["text"][0]
         if (breaks := text.count("\n")) < 5 and len(text) > LONG_FILE * (breaks + 1):
             return "length"
-        return table.unit if breaks else "none"
+        if not breaks:
+            return "none"
+        return plain_unit(text) if table.unit == "plain" else table.unit
 
     return [unit(table) if cut and table.unit else "none" for table in tables]
 

@@ -80,6 +80,15 @@ def _by_length(text: str, length: int) -> Iterator[str]:
     yield piece
 
 
+def plain_unit(text: str) -> str:
+    """ "paragraph" if the plain `text` is set out in paragraphs, and "line" if it has a document a line."""
+    lines = text.split("\n", 5000)[:5000]
+    filled = [line for line in lines if line.strip()]
+    apart = len(re.findall(r"\S[^\S\n]*\n[^\S\n]*\n\s*(?=\S)", "\n".join(lines)))
+    indented = sum(line.startswith(("\u3000", "\t", "  ", "\xa0")) for line in filled)
+    return "paragraph" if max(apart, indented) > len(filled) / 5 or sentences.is_wrapped(lines) else "line"
+
+
 def pieces(text: str, unit: str, length: int = LENGTH) -> list[str]:
     """`text` by its `unit`: "line", "paragraph", "sentence" or `length`. There is at least one piece."""
     text = text.replace("\r\n", "\n")

@@ -3,7 +3,6 @@
 import re
 
 from textviz.errors import TextvizError
-from textviz.ingest import sentences
 from textviz.ingest.columns import Columns
 from textviz.ingest.formats import delimited, markup, messages, office, records, tagged
 from textviz.ingest.formats.file import File
@@ -23,18 +22,13 @@ def _read_plain(file: File, opening: str) -> Columns:
             raise TextvizError("ingest.not_prose", kind=kind)
     file.facts |= {"format": "TXT", "separator": ""}
     text = file.text()
-    lines = text.split("\n", 5000)[:5000]
-    filled = [line for line in lines if line.strip()]
-    apart = len(re.findall(r"\S[^\S\n]*\n[^\S\n]*\n\s*(?=\S)", "\n".join(lines)))
-    indented = sum(line.startswith(("\u3000", "\t", "  ", "&nbsp;")) for line in filled)
-    flowing = max(apart, indented) > len(filled) / 5 or sentences.is_wrapped(lines)
     file.rows = [1 + text.count("\n", 0, len(text) - len(text.lstrip()))]
-    return file.prose(text.strip(), unit="paragraph" if flowing else "line")
+    return file.prose(text.strip(), unit="plain")
 
 
 def _read_text(file: File) -> Columns:
     suffix, separator = file.suffix, file.option("separator")
-    if suffix in ("xls", "xlsx") and re.match(rb"[\s\0\x80-\xff]*<", file.data):  # after any byte order mark
+    if suffix in ("xls", "xlsx") and re.match(rb"[\s\0\xbb-\xff]{,9}<", file.data):  # after any BOM
         return markup.read_html_table(file)
     if suffix in _BINARY:
         raise TextvizError("ingest.not_its_kind", kind=suffix.upper())

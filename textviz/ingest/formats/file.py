@@ -30,7 +30,7 @@ class File:
     facts: dict[str, Any] = field(default_factory=dict)  # fields of its FileReport
     notes: list[Note] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # the number of each row read, unless they count from 1
-    unit: str = ""  # for a file that is one text, how it is best cut
+    unit: str = ""  # for a file that is one text, how it is best cut; "plain" is left to `plain_unit`
 
     @property
     def suffix(self) -> str:

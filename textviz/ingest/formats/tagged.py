@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import dropwhile
 
 from textviz import progress
@@ -123,38 +123,46 @@ def read_tagged(file: File, dialect: Dialect) -> Columns:
     return tabulate(row for row in rows if "headline" not in row or row["headline"] or row["text"])
 
 
+@lru_cache(maxsize=4096)
+def _character(command: str) -> str:
+    """What a LaTeX `command` stands for; "" for one such as \\sqrt, whose arguments stay as text."""
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    latex = LatexNodes2Text()
+    if not command[1:].isalpha():  # an accent with its letter, or an escaped character
+        return str(latex.latex_to_text(command))
+    meaning = getattr(latex.latex_context.get_macro_spec(command[1:]), "simplify_repl", "")
+    return meaning if isinstance(meaning, str) and not re.search("%|<.+>", meaning) else ""
+
+
+def _without_latex(text: str) -> str:
+    # Only commands are handed over: to LaTeX, the "%" of an abstract would begin a comment.
+    text = _LATEX.sub(lambda found: _character(found[0]), text.strip('"'))
+    return " ".join(re.sub("[{}]", "", text).split())
+
+
+def _matched(found: re.Match[str]) -> str:
+    opening, value = found.groups()
+    return found[0] if value.count("{") == value.count("}") else opening + re.sub(r"\\?[{}]", "", value)
+
+
 def read_bibtex(file: File) -> Columns:
     """A row for each entry of `file`, with LaTeX as plain text."""
     import bibtexparser
     from bibtexparser.model import Entry, ParsingFailedBlock
-    from pylatexenc.latex2text import LatexNodes2Text
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # broken entries are in the report
-    latex = LatexNodes2Text()
-
-    @cache
-    def command(text: str) -> str:
-        return str(latex.latex_to_text(text))
-
-    def plain(text: str) -> str:
-        # Only commands are handed over: to LaTeX, the "%" of an abstract would begin a comment.
-        text = _LATEX.sub(lambda found: command(found[0]), text)
-        return " ".join(re.sub("[{}]", "", text).split())
-
-    def matched(found: re.Match[str]) -> str:
-        opening, value = found.groups()
-        return found[0] if value.count("{") == value.count("}") else opening + re.sub(r"\\?[{}]", "", value)
-
     file.facts["format"] = "BibTeX"
     dialect, rows, broken = Dialect(**catalogue()["bibtex"]), [], []
-    text = _BRACED.sub(matched, file.text())
+    wanted = {tag for name in dialect.tags for tag in dialect.tags_of(name)}
+    text = _BRACED.sub(_matched, file.text())
     blocks = bibtexparser.parse_string(_KEYLESS.sub(r"\g<0>key,", text)).blocks
     for place, block in enumerate(blocks):
         progress.report(place / len(blocks))
         entry = getattr(block, "ignore_error_block", block)  # a key or a field that is repeated does no harm
         if isinstance(entry, Entry):
-            fields = {x.key.lower(): [plain(str(x.value).strip('"'))] for x in entry.fields}
-            row = _row(fields, dialect)
+            fields = {field.key.lower(): str(field.value) for field in entry.fields}
+            row = _row({tag: [_without_latex(fields[tag])] for tag in wanted & fields.keys()}, dialect)
             rows.append(row | {"authors": row["authors"].replace(" and ", "; ")})
         elif isinstance(block, ParsingFailedBlock):
             broken.append((block.start_line or 0) + 1)
