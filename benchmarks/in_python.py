@@ -6,8 +6,7 @@ from typing import Any
 
 import textviz as tv
 from benchmarks.measure import Timing, measuring
-from textviz.analysis.maps.layout import neighbourhoods
-from textviz.analysis.network.topic import topic_network
+from textviz.cache import cache
 from textviz.plots.network.picture import draw
 
 
@@ -37,9 +36,9 @@ def features(path: Path, n_topics: int, saved: Path) -> dict[str, Callable[[dict
         "query": lambda x: x["index"].search(" ".join(x["LDA"].top_words(0, 3))),
         "concordance": lambda x: len(tv.concordance(x["index"], x["LDA"].top_words(0, 1)[0], "right")),
         "near duplicates": lambda x: len(tv.near_duplicates(x["preprocess"])),
-        "neighbourhood map": lambda x: neighbourhoods(x["LSI"]),
+        "neighbourhood map": lambda x: tv.neighbourhoods(x["LSI"]),
         "PL-LDA": lambda x: tv.pl_lda(x["preprocess"]),
-        "draw a network": lambda x: draw(topic_network(x["PL-LDA"], 0)),
+        "draw a network": lambda x: draw(tv.topic_network(x["PL-LDA"], 0)),
         "PL-LDA by topic": lambda x: tv.pl_lda(x["preprocess"], model=x["LDA"]).n_pair_kinds,
         "window study": lambda x: tv.window_study(x["preprocess"]),
         "classify": lambda x: len(tv.classify(x["preprocess"]).predicted),
@@ -55,6 +54,8 @@ def timings(path: Path, n_topics: int, folder: Path, only: str) -> Iterator[Timi
     results: dict[str, Any] = {}
     for name, work in features(path, n_topics, folder / "timed.textviz").items():
         if name in needed or not only or name in only.split(","):
+            if name != "stop a word":  # which is quick because the text is already cut
+                cache.clear()
             with measuring(name) as timing:
                 try:
                     results[name] = work(results)
