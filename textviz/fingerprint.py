@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-_BATCH = 2000
+_BATCH, _FEW = 2000, 100
 _known: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
@@ -34,6 +34,16 @@ def fingerprint(value: object) -> str:
     if large:
         _known[value] = name
     return name
+
+
+def abridged(value: object) -> object:
+    """A stand-in for a long list of texts, for a name that need not outlast this process.
+
+    Python keeps each string's hash, so the texts are read once and not for every call.
+    """
+    if isinstance(value, list) and len(value) > _FEW and set(map(type, value)) == {str}:
+        return "texts", np.array([list(map(hash, value)), list(map(len, value))])
+    return value
 
 
 def _fields(record: Any) -> Iterator[bytes | memoryview]:
