@@ -171,3 +171,20 @@ def test_queries_are_read_with_the_stored_lists(prepare):
     older = replace(terms, lists=replace(terms.lists, negators=[], stop_words=["not"], lemmas=["rodent"]))
     assert [x.word for x in older.analyse("the mice, not good")] == ["the", "rodent", "good"]
     assert older.spans(0) == terms.spans(0)
+
+
+def test_a_short_hashtag_is_a_word(words):
+    assert words("#元宇宙# 发布会 #北京天气#") == ["元宇宙", "发布会", "北京", "天气"]
+
+
+def test_no_word_is_learned_from_garbled_text(prepare):
+    texts = tv.sample("hotline").texts[:300]
+    garbled = [(text * 3).encode().decode("gbk", "replace") for text in texts]
+    learned = prepare(*texts, *garbled).lists.new_words
+    assert learned and all(word in "".join(texts) for word in learned)
+
+
+def test_placeholders_count_as_numbers(words):
+    text = "ZZZ tower cleared ZZZ1-ZZZ2 for runway XX, rated AAA"
+    assert words(text) == ["tower", "clear", "runway", "rate", "aaa"]
+    assert "xx" in words(text, numbers=True)

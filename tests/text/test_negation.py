@@ -66,11 +66,33 @@ def test_search_tells_a_word_from_its_negation(prepare):
         ("non-smoking room, flight no 12", "non smoking|room|flight"),
         ("也不干净，登录不了，没给我退款", "不干净|无法登录|没退款"),
         ("不是不喜欢，有没有发票", "喜欢|发票"),
+        ("No hot water, no shower facilities available", "no hot water|no shower"),
+        ("Nobody helped; nothing special; I didn't like it", "no help|not special|not like"),
+        ("I can't recommend it so I left. Never clean enough", "not recommend|left|not clean"),
+        ("Never had lunch so we left; couldn't get enough sleep", "not lunch|left|not sleep"),
+        ("没有想象中好，手感不是很好，不要买", "不好|手感|不好|不要买"),
+        ("从来没收到退款，会不会过期", "没收到|退款|过期"),
         ("Das Essen ist nicht sehr gut und wir hatten keine Handtücher", "essen|nicht gut|kein handtuch"),
     ],
 )
 def test_a_negated_word_is_never_its_plain_self(words, text, expected):
     assert words(text) == expected.split("|")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I have never been so angry", "angry"),
+        ("Never been treated so badly", "treat badly"),
+        ("We couldn't be happier", "happier"),
+        ("They could not have been more helpful", "helpful"),
+        ("I can't recommend this hotel enough", "recommend hotel"),
+        ("从来没这么差", "差"),
+        ("从来没有如此失望过", "失望"),
+    ],
+)
+def test_an_emphatic_idiom_negates_nothing(words, text, expected):
+    assert words(text) == expected.split()
 
 
 def test_english_negations_follow_the_lists(words):

@@ -40,7 +40,12 @@ def letters(text):
 @settings(max_examples=300)
 @given(st.lists(texts, min_size=1, max_size=4), st.sampled_from(UNITS))
 def test_every_token_points_at_its_own_place(docs, unit):
-    options = {"unit": unit, "lemmas": False, "user_words": ["*ST康美", "machine learning"]}
+    options = {
+        "unit": unit,
+        "lemmas": False,
+        "negation": False,
+        "user_words": ["*ST康美", "machine learning"],
+    }
     terms = tv.preprocess(tv.Corpus.from_texts([*docs, "anchor"]), **options)
     for row, text in enumerate(docs):
         spans = terms.spans(row)

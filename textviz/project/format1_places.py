@@ -200,7 +200,7 @@ def _lists(terms: Terms, changed: dict[str, str]) -> WordLists:
     built_in = language("en").stop_words | language("zh").stop_words
     if terms.settings.default_stop_words:
         built_in = built_in.difference(terms.lexicon).union(terms.removed.stop_words)
-    negators = [" ".join(line) for line in (("不", *_NEGATORS), ("不+", "不是"), ("~", *_DEGREES))]
+    negators = [" ".join(line) for line in (("不", *_NEGATORS), ("不+", "不是"), ("between:", *_DEGREES))]
     return WordLists(
         stop_words=sorted(built_in),
         negators=negators if terms.settings.negation and terms.settings.unit == "words" else [],

@@ -65,7 +65,7 @@ class Analyser:
     def rules(self) -> Rules:
         """The lists as they are read in text, so that any case, script or inflection of a word matches."""
         settings, lists = self.settings, self.lists
-        negators = Negators.of(tuple(lists.negators)) if lists.negators else None
+        negators = Negators(lists.negators) if lists.negators else None
         plain = Rules(
             negators, settings.min_length, lists.short_words, frozenset(lists.stop_words),
             settings.default_stop_words,

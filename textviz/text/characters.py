@@ -15,6 +15,7 @@ from textviz.text.wordlists import jieba_file
 SPACE, SKIPPED, SYMBOL, LETTER, DIGIT, HAN = range(6)
 # Control characters are folded to spaces, which frees their codes to stand for these.
 ADDRESS, DATA, END, LEADING_DOT = 1, 2, 3, 4
+FIRST_HAN, PAST_HAN = 0x4E00, 0x9FD6  # the characters that jieba knows
 PAST_UNICODE = 0x110000  # marks the end of a document before folding, as no text can hold it
 
 _CASED_OR_COMPATIBLE = (

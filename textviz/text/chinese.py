@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from textviz import han
-from textviz.text.characters import HAN, code_points, fold
+from textviz.text.characters import FIRST_HAN, HAN, PAST_HAN, code_points, fold
 from textviz.text.negation import plain_word
 from textviz.text.settings import WORD_CLASSES
 from textviz.text.wordlists import dictionary_entry, jieba_file
@@ -31,8 +31,6 @@ _loading = threading.Lock()  # or every thread would build the same tables
 
 @cache
 def _hidden_markov_model() -> tuple[np.ndarray, np.ndarray]:
-    from textviz.text.lattice import FIRST_HAN, PAST_HAN
-
     start, step, emitted = (
         pickle.loads(jieba_file(f"finalseg/prob_{name}.p").read_bytes())
         for name in ("start", "trans", "emit")

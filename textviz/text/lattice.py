@@ -10,8 +10,8 @@ look-ups are for strings that it lacks; a table of bits, which fits in the proce
 import numpy as np
 
 from textviz.jit import Array, compiled
+from textviz.text.characters import FIRST_HAN, PAST_HAN
 
-FIRST_HAN, PAST_HAN = 0x4E00, 0x9FD6  # the characters that jieba knows
 _B, _E, _M, _S = range(4)  # a word's beginning, end or middle, or a single character
 _BEFORE = np.array([[_E, _S], [_B, _M], [_B, _M], [_E, _S]])
 _NO_WORD = 0.0  # the log-probability of a prefix that is no word

@@ -13,28 +13,14 @@ from textviz.text.segment import Stream
 from textviz.text.wordlists import packaged
 
 _ACRONYM_EVIDENCE = 5  # the occurrences in capitals that make an acronym of a stop word
-_CAPITAL_FILLERS = (
-    "ok",
-    "btw",
-    "fyi",
-    "imo",
-    "imho",
-    "am",
-    "re",
-    "no",
-    "not",
-)  # no acronyms, though often so written
+_STOP_WORDS, _IRREGULAR = language("en").stop_words, frozenset(packaged("irregular"))
+_CAPITAL_FILLERS = {"ok", "btw", "fyi", "imo", "imho", "am", "re", "no", "not"}  # are no acronyms
 _ELIDED = re.compile(r"^(?:[cdjlmnst]|\w*qu|un|\w*ll)'(?=\w)")  # l'eau, jusqu'ici, dell'arte
 _EVIDENCE = 20  # the occurrences that it takes to overrule the dictionary
 _ENDINGS = ("s", "ed", "ing")
 _NO_SILENT_E = re.compile(r"([wxy]|[^aeiouy][dkmnp])(ed|es|ing)$|inging$")
 _TAKES_ES = re.compile(r"([sxz]|[cs]h)$")
 _DOUBLED = re.compile(r"[aeiou][^aeiou]+([eo]ll|err)$")  # in a later syllable, unlike spell and err
-
-
-@cache
-def _stop_words() -> frozenset[str]:
-    return language("en").stop_words
 
 
 @cache
@@ -45,12 +31,7 @@ def _look_up() -> Callable[[str], str | None]:
 
 
 def _plain(form: str) -> str:
-    return form[:-2] if form.endswith("'s") and form not in _stop_words() else form
-
-
-@cache
-def _irregular() -> frozenset[str]:
-    return frozenset(packaged("irregular"))
+    return form[:-2] if form.endswith("'s") and form not in _STOP_WORDS else form
 
 
 def _is_base(word: str) -> bool:
@@ -61,7 +42,7 @@ def _is_base(word: str) -> bool:
 def _modern(form: str, found: str) -> str:
     """The dictionary often prefers an old spelling: fixe for fixed, cancell for cancelled, wive for wives."""
     look_up, stem = _look_up(), found[:-1]
-    if form.endswith("ves") and form in _irregular():
+    if form.endswith("ves") and form in _IRREGULAR:
         return form[:-3] + ("fe" if form.endswith("ives") else "f")
     if form.endswith("eed") and look_up(f"{form}s") == form:  # reed and weed are no past tenses
         return form
@@ -80,17 +61,15 @@ def lemma(form: str) -> str:
 
     No word becomes a stop word, so evening and wells stay.
     """
-    if not (form.endswith(_ENDINGS) or form in _irregular()):
-        return form
     form = _plain(form)
-    irregular = form in _irregular()
-    if not (irregular or form.endswith(_ENDINGS)) or form in _stop_words():
+    irregular = form in _IRREGULAR
+    if not (irregular or form.endswith(_ENDINGS)) or form in _STOP_WORDS:
         return form
     found = (_look_up()(form) or form).lower()
     if found == form and form[-1] == "s":  # Muslims and Turks are listed only with their capitals
         found = (_look_up()(form.capitalize()) or form).lower()
     found = _modern(form, found) if found != form else found
-    if found == form or len(found) < 3 or found in _stop_words():
+    if found == form or len(found) < 3 or found in _STOP_WORDS:
         return form
     if not (irregular or form.startswith(found[:-2] if found[-1] == "s" else found[:-1])):
         found = form[:-1] if form[-1] == "s" and _look_up()(form[:-1]) else form  # another spelling's plural
@@ -148,15 +127,16 @@ def resolve(stream: Stream, codes: Sequence[str], lemmatise: bool, typed: Iterab
         if form.removesuffix("'s") not in acronyms and (small := place.setdefault(form.lower(), i)) != i:
             counts[small] += counts[i]
             capitalised[small] += counts[i]
-    bases = dict(zip(place, map(to_lemma, place), strict=True))
+    inflected = (x for x in place if to_lemma is not lemma or x.endswith(_ENDINGS) or x in _IRREGULAR)
+    bases = {form: to_lemma(form) for form in inflected}
     choices = _choose(place, bases, counts, capitalised / counts) if to_lemma is lemma else {}
     choices |= {word.lower(): word.lower() for word in own if word not in acronyms}
     for word in acronyms:  # where aids is hardly used, it is AIDS in a heading or a query
         n_small = counts[place[word.lower()]] if word.lower() in place else 0
-        if word.lower() not in _stop_words() and word in capitals and counts[capitals[word]] > 4 * n_small:
+        if word.lower() not in _STOP_WORDS and word in capitals and counts[capitals[word]] > 4 * n_small:
             choices[word.lower()] = word
-    words = {form: base for form, base in bases.items() if form != base or form in choices}
-    words = {form: choices.get(form) or choices.get(base, base) for form, base in words.items()}
+    words = {form: choices.get(base, base) for form, base in bases.items() if form != base}
+    words |= {form: word for form, word in choices.items() if form in place}
     if to_lemma is not lemma:  # a word must be its own lemma, or typing it would mean another
         targets = set(words.values())
         words = {form: word for form, word in words.items() if form not in targets}
@@ -177,7 +157,7 @@ def _acronyms(
     found = set(packaged("acronyms") if is_english else ())
     for form in {*capitals, *filter(str.isupper, typed)}:
         word = form.lower()
-        is_stopped = is_english and word in _stop_words()
+        is_stopped = is_english and word in _STOP_WORDS
         if not form.isalpha() or not (is_stopped or to_lemma(word) != word):
             continue
         if form in typed:
@@ -200,13 +180,13 @@ def _choose(
     or by its commonest form if the lemma never occurs (unarmed).
     """
     choices, plurals, nouns = {}, {}, []
-    for form, i in place.items():
-        base = bases[form]
+    for form, base in bases.items():
+        i = place[form]
         if form == base:
             if form[-1] == "s" and len(form) > 3 and form[-2] not in "sui" and form[:-1] in place:
                 one = place[form[:-1]]
                 if _look_up()(form) is None and capitalised[i] < 0.5 and counts[one] * 5 >= counts[i]:
-                    plurals[form] = bases[form[:-1]]
+                    plurals[form] = bases.get(form[:-1], form[:-1])
         elif counts[i] >= _EVIDENCE and "'" not in form:
             if capitalised[i] > max(0.6, 0.35 + (capitalised[place[base]] if base in place else 0)):
                 choices[form] = form
@@ -217,5 +197,5 @@ def _choose(
         if counts[place[form]] > others:
             choices.setdefault(base, form)
     return choices | {
-        x: choices.get(base, base) for x, base in plurals.items() if not _stop_words() & {x, base}
+        x: choices.get(base, base) for x, base in plurals.items() if not _STOP_WORDS & {x, base}
     }

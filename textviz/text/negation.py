@@ -5,9 +5,10 @@ data/words/languages.toml. The negated word is spelled with a prefix, which seve
 """
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from textviz.han import HAN
 from textviz.text.languages import language, named_languages
 from textviz.text.wordlists import packaged
 
-HEAD, BETWEEN, CARRIES_ON, LINE_END, CHINESE, GRADED, NEGATOR = (1 << bit for bit in range(7))  # roles
-AFTER, AFTER_DEGREE, BEFORE = range(3)  # where the negated word stands
+HEAD, BETWEEN, CARRIES_ON, LINE_END, CHINESE, GRADED, NEGATOR, WORD = (1 << bit for bit in range(8))  # roles
+_MARKS = ("", "+", "<", "%", ">")  # that follow a prefix in languages.toml
+AFTER, AFTER_DEGREE, BEFORE, ADJECTIVE, CLOSING = range(len(_MARKS))
+ANY_CHARACTER = "*"  # in an `also:` line
 _VERY = "很"  # jieba often cuts 很甜 as one word
 
 
@@ -28,7 +31,7 @@ def negated(prefix: str, word: str) -> str:
 @cache
 def _any_prefix() -> re.Pattern[str]:
     lines = [line for code in named_languages() for line in language(code).negators]
-    prefixes = {negated(prefix, "") for prefix in Negators.of(tuple(lines)).prefixes}
+    prefixes = {negated(prefix, "") for prefix in Negators(lines).prefixes}
     return re.compile("|".join(sorted(prefixes, key=len, reverse=True)))
 
 
@@ -42,46 +45,61 @@ def plain_word(word: str) -> str:
     return rest if len(rest) > 1 or rest in packaged("short_adjectives") else word
 
 
-class Negators(NamedTuple):
+class Negators:
     """The `negation` lines of languages.toml, read."""
 
-    prefixes: list[str]
-    by_position: tuple[dict[str, int], ...]  # for AFTER, AFTER_DEGREE and BEFORE: each negator's prefix
-    between: list[str]
-    carrying_on: list[str]
-
-    @staticmethod
-    @cache
-    def of(lines: tuple[str, ...]) -> "Negators":
-        listed: dict[str, list[str]] = {role: [] for role in "~&^!"}
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.prefixes: list[str] = []
+        self.listed: dict[str, list[str]] = defaultdict(list)  # by a role such as "between:"
+        self.marked: list[dict[str, int]] = [{} for _ in _MARKS]  # each word's place in `prefixes`
+        self.idioms: list[list[list[str]]] = []  # for each, the words that may fill each of its slots
         for role, *words in map(str.split, lines):
-            listed.setdefault(role, []).extend(words)
-        between, carrying_on, leads, exceptions = map(listed.pop, "~&^!")
-        prefixes = list(dict.fromkeys(role.rstrip("+<") for role in listed))
-        by_position: tuple[dict[str, int], ...] = {}, {}, {}
-        for role, words in listed.items():
-            position = {"+": AFTER_DEGREE, "<": BEFORE}.get(role[-1], AFTER)
-            by_position[position].update(dict.fromkeys(words, prefixes.index(role.rstrip("+<"))))
-        for negators in by_position[:BEFORE]:  # as jieba may cut them: 也不, 不给
-            for word, prefix in [item for item in negators.items() if HAN.match(item[0])]:
-                glued = [lead + word for lead in leads] + [word + x for x in between if len(x) == 1]
-                negators.update({x: negators.get(x, prefix) for x in glued if x not in exceptions})
-        return Negators(prefixes, by_position, between, carrying_on)
+            prefix = role.rstrip("".join(_MARKS))
+            if role == "emphatic:":
+                self.idioms.append([slot.split() for slot in " ".join(words).split("/")])
+            elif role.endswith(":"):
+                self.listed[role] += words
+            else:
+                if prefix not in self.prefixes:
+                    self.prefixes.append(prefix)
+                marked = self.marked[_MARKS.index(role.removeprefix(prefix))]
+                marked.update(dict.fromkeys(words, self.prefixes.index(prefix)))
+        tails = [word for word in self.listed["between:"] if HAN.fullmatch(word)]
+        for negators in self.marked[:BEFORE]:  # as jieba may cut them: 也不, 不给
+            for word, number in [item for item in negators.items() if HAN.match(item[0])]:
+                glued = [x + word for x in self.listed["glued:"]] + [word + x for x in tails]
+                negators.update(
+                    {x: negators.get(x, number) for x in glued if x not in self.listed["except:"]}
+                )
 
-    def tables(
-        self, ids: Mapping[str, int], is_head: np.ndarray, initials: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """For `tally.find_negations`: each word's roles, and its prefix for each position, or -1.
+    def tables(self, ids: Mapping[str, int], roles: np.ndarray, initials: np.ndarray) -> tuple[Any, ...]:
+        """For `tally.find_negations`: each word's roles, its prefix for each mark or -1, and the idioms.
 
-        `ids` numbers the words, `is_head` says which can be negated, and `initials` are their first codes.
+        `ids` numbers the words, `roles` has HEAD and WORD so far, and `initials` are their first codes.
         """
-        size = len(is_head) + 2  # the last two are for the negative ids, which are no words
-        roles, prefixes = np.zeros(size, np.uint8), np.full((size, 3), -1, np.int8)
-        roles[:-2] = HEAD * is_head + GRADED * (initials == ord(_VERY)) + CHINESE * (initials >= 0x3400)
-        for role, words in ((BETWEEN, self.between), (CARRIES_ON, self.carrying_on), (LINE_END, ["\n"])):
-            roles[[ids[word] for word in words if word in ids]] |= role
-        for position, negators in enumerate(self.by_position):
-            for word in negators.keys() & ids.keys():
-                prefixes[ids[word], position] = negators[word]
-                roles[ids[word]] = roles[ids[word]] & CHINESE | NEGATOR
-        return roles, prefixes
+
+        def present(words: Sequence[str]) -> list[int]:
+            return [ids[word] for word in words if word in ids]
+
+        roles = roles | GRADED * (initials == ord(_VERY)) | CHINESE * (initials >= 0x3400)
+        roles = np.append(roles, [0, 0]).astype(np.uint8)  # for the negative ids, which are no words
+        roles[present(self.listed["between:"])] |= BETWEEN
+        roles[present(self.listed["carries:"])] |= CARRIES_ON
+        roles[present(["\n"])] |= LINE_END
+        prefixes = np.full((len(roles), len(_MARKS)), -1, np.int8)
+        for mark, words in enumerate(self.marked):
+            found = present(list(words))
+            prefixes[found, mark] = [number for word, number in words.items() if word in ids]
+            if mark <= BEFORE:
+                roles[found] = roles[found] & CHINESE | NEGATOR | WORD
+        # Each slot of each idiom has a bit, so that a set of slots is one number.
+        slots, bit = np.zeros(len(roles), np.int64), 1  # those that each word fills
+        firsts = lasts = open_ended = 0
+        for idiom in self.idioms:
+            firsts |= bit
+            for slot in idiom:
+                slots[present(slot)] |= bit
+                open_ended |= bit if "…" in slot else 0
+                bit <<= 1
+            lasts |= bit >> 1
+        return roles, prefixes, slots, (firsts, lasts, open_ended)

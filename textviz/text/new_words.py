@@ -8,14 +8,15 @@ A string is known by a key that holds its characters, 16 bits each. Strings are 
 their keys. The few that share a place then seem commoner, which can lose a word but hardly make one.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from textviz.jit import Array, compiled
+from textviz.text.characters import END, FIRST_HAN, PAST_HAN, string
 from textviz.text.languages import language
-from textviz.text.lattice import FIRST_HAN, PAST_HAN
 from textviz.text.rules import is_number
 from textviz.threads import each
 
@@ -26,6 +27,8 @@ _MOST_COUNTED = 2**15 - 1  # so that two tables of 16 bits can be added
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
 _WHOLE_ALREADY = 0.9  # a word that jieba guesses right so often needs no learning
 _MOST_BESIDE = 0.8  # the share of its uses that may have the same neighbour
+_HASHTAG = re.compile(r"#(?:([\u4e00-\u9fd5]{2,4})|[^#\n\x03]{1,40})#")
+_LEAST_GARBLED = 50  # characters, as a short post may well be nothing but new words
 _NEVER_INSIDE = set("的了着是个这那我你他她不没很")
 _IS_NEVER_INSIDE = np.isin(np.arange(PAST_HAN), list(map(ord, _NEVER_INSIDE)))
 _NEVER_OUTERMOST = set("在也都就太还又它把被给让与及或而之们吗呢吧啊呀有要会说到上下掉所由一两几")
@@ -75,13 +78,22 @@ def _walk(codes: Array, sizes: Array, guessed: Array, table: Array, found: Array
     return n
 
 
+def _is_readable(codes: Array, guessed: Array, places: Array) -> Array:
+    """Which `places` lie in real text. In a garbled document, the dictionary knows hardly a word."""
+    ends = np.flatnonzero(codes == END) + 1
+    lengths = np.diff(ends, prepend=0)
+    unknown = np.add.reduceat(guessed, ends - lengths, dtype=np.int32)
+    return (unknown < np.maximum(_LEAST_GARBLED, lengths / 2))[np.searchsorted(ends, places, "right")]
+
+
 def _uses(batches: Sequence[Batch], table: Array) -> pd.DataFrame:
     """A row for each use of a candidate. A neighbour that is no Chinese character or digit is 0."""
 
     def uses(batch: Batch) -> Array:
-        codes, sizes, _ = batch
+        codes, sizes, guessed = batch
         found = np.empty((len(codes) // 4 + 100, 5), np.int64)
-        key, start, size, first, last = found[: _walk(*batch, table, found)].T
+        found = found[: _walk(*batch, table, found)]
+        key, start, size, first, last = found[_is_readable(codes, guessed, found[:, 1])].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
         is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any
         around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, is_digit).astype(np.int64)
@@ -90,6 +102,15 @@ def _uses(batches: Sequence[Batch], table: Array) -> pd.DataFrame:
 
     columns = ["key", "first", "last", "before", "after", "context", "whole"]
     return pd.DataFrame(np.hstack(each(uses, batches)).T, columns=columns)
+
+
+def _hashtags(codes: Array, sizes: Array) -> Iterator[str]:
+    """The short ones that jieba cuts so as to leave a lone character, as it does #元宇宙#."""
+    for tag in _HASHTAG.finditer(string(codes)):
+        if (word := tag[1]) and not _NEVER_INSIDE & set(word):
+            first, *others = sizes[tag.start(1) : tag.end(1)]
+            if first < len(word) and not (len(word) == 4 and first == others[1] == 2):
+                yield word
 
 
 def _spelled(key: int) -> str:
@@ -138,4 +159,5 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
             continue
         if not all(piece in functional for piece in word):
             words.append(word)
-    return words
+    tags = (word for codes, sizes, _ in batches if ord("#") in codes for word in _hashtags(codes, sizes))
+    return list(dict.fromkeys([*words, *tags]))

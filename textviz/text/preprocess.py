@@ -21,7 +21,7 @@ from textviz.text.segment import Stream, Tokeniser
 from textviz.text.settings import Cutting, TextSettings, WordLists
 from textviz.text.terms import Removed, Terms
 from textviz.text.wordlists import dictionary_entry, packaged
-from textviz.threads import in_turns
+from textviz.threads import each, in_turns
 from textviz.wording import Note, note
 
 BYTES_PER_CHARACTER = 17  # at the peak, for Chinese; English takes less
@@ -60,7 +60,8 @@ def segment_corpus(texts: Sequence[str], cutting: Cutting) -> Segmented:
         raise TextvizError("text.empty_stopped")
     require_memory(BYTES_PER_CHARACTER * sum(map(len, texts)), "text.too_large")
     codes = languages.detect(texts) if cutting.language == "auto" else [cutting.language]
-    lists = WordLists(codes, mixed_words=list(packaged("mixed")), furniture=list(packaged("post_furniture")))
+    added = [*packaged("mixed"), *packaged("dictionary_zh")]
+    lists = WordLists(codes, mixed_words=added, furniture=list(packaged("post_furniture")))
     tokeniser = Tokeniser.of(cutting, lists)
     if cutting.new_words and cutting.unit == "words" and "zh" in codes:
         stream, new_words = tokeniser.segment_learning(texts, set(map(fold, cutting.refused_words)))
@@ -90,18 +91,29 @@ class _Counted:
     """A corpus's tokens under one set of rules, counted and trimmed."""
 
     def __init__(
-        self, corpus: Corpus, applier: Applier, masks: list[np.ndarray], settings: TextSettings
+        self,
+        corpus: Corpus,
+        applier: Applier,
+        masks: list[np.ndarray],
+        first_docs: list[int],
+        settings: TextSettings,
     ) -> None:
         from textviz.text.tally import tally  # numba is slow to import
 
         self.applier, self._masks, self._no_answer = applier, masks, corpus.no_answer & (corpus.lengths > 0)
-        self._first_docs = [0]
-        self.seen, counts, doc_frequency = np.zeros((3, len(applier.names)), np.int64)
-        sums = self.seen, counts, doc_frequency, np.full(len(counts), -1, np.int32)
-        for batch in range(len(masks)):
-            progress.report(batch / len(masks))
-            doc = self._first_docs[batch]
-            self._first_docs.append(tally(*self.tokens(batch), applier.outcome, applier.end, doc, *sums))
+        self._first_docs = first_docs
+
+        def count(batches: range) -> np.ndarray:
+            sums, last_doc = (
+                np.zeros((3, len(applier.outcome)), np.int64),
+                np.full(len(applier.outcome), -1, np.int32),
+            )
+            for batch in batches:
+                tally(*self.tokens(batch), applier.outcome, applier.end, first_docs[batch], *sums, last_doc)
+            return sums
+
+        every = range(len(masks))
+        self.seen, counts, doc_frequency = np.add(*each(count, [every[::2], every[1::2]]))[:, :-2]
         self.occurs = np.zeros(len(counts) + 1, bool)  # by name: as a word of the lexicon
         self.occurs[applier.outcome[np.flatnonzero(self.seen)]] = True
         self.trimmed: Trimmed = trim(applier, settings, counts, doc_frequency, int((~corpus.no_answer).sum()))
@@ -155,7 +167,7 @@ def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> 
 
     def count(lists: WordLists) -> _Counted:
         rules = Analyser(settings, lists, resolved.choices | resolved.words, words.ids, repeated).rules
-        return _Counted(corpus, Applier(words, rules, stream.batches), masks, settings)
+        return _Counted(corpus, Applier(words, rules, stream.batches), masks, stream.first_docs, settings)
 
     if lists.keywords:
         with progress.part(0.4, 0.55):

@@ -12,11 +12,12 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from textviz.errors import TextvizError
 from textviz.text import chinese
 from textviz.text.characters import DIGIT, END, HAN, LETTER, characters, code_points
-from textviz.text.negation import Negators, negated
+from textviz.text.negation import ANY_CHARACTER, HEAD, WORD, Negators, negated
 from textviz.text.segment import Stream
 from textviz.text.settings import TextSettings
 from textviz.threads import each
@@ -32,6 +33,7 @@ _MEASURES = "[个年月日号天次位名条款项章节种元块岁点家件人
 is_number = re.compile(
     rf"\d[\d.,_]*(?:s|st|nd|rd|th)?|第?[{_NUMERALS}]+[多余]?(?:{_MEASURES})?|百分之[{_NUMERALS}]+"
     r"|[多余万亿][万亿]?[元个名人家]"
+    r"|(?:(?:xx++|yyy++|zz++)\d*+-?)+"  # the letters of the unknown, which mask a number or a name
 ).fullmatch
 
 
@@ -40,15 +42,16 @@ class Words:
 
     def __init__(self, stream: Stream, lemmas: Mapping[str, str]) -> None:
         """`lemmas` has the word for each form that is not its own."""
-        words = list(map(lemmas.get, stream.forms, stream.forms))
-        self.ids: dict[str, int] = defaultdict(count().__next__)  # numbers each word when it is first met
-        self.of_form = np.fromiter(map(self.ids.__getitem__, words), np.int32, len(words))
-        self.ids, self.names = dict(self.ids), list(self.ids)
+        words = map(lemmas.get, stream.forms, stream.forms)
+        numbered: defaultdict[str, int] = defaultdict(count().__next__)  # as each word is first met
+        self.of_form = np.fromiter(map(numbered.__getitem__, words), np.int32, len(stream.forms))
+        numbered.default_factory = None
+        self.ids, self.names = numbered, list(numbered)
         self.initials = np.array(self.names, "U1").view(np.uint32)
         self.lengths = np.fromiter(map(len, self.names), np.int32, len(self.names))
         self.kinds = characters().kind[self.initials]
         maybe = (self.kinds == DIGIT) | np.isin(
-            self.initials, code_points(_NUMERALS + "第多余"), kind="table"
+            self.initials, code_points(_NUMERALS + "第多余xyz"), kind="table"
         )
         self.is_number = np.zeros(len(maybe), bool)
         self.is_number[maybe] = [bool(is_number(self.names[i])) for i in np.flatnonzero(maybe).tolist()]
@@ -194,30 +197,36 @@ class Applier:
         from textviz.text.tally import find_negations  # numba is slow to import
 
         rules, words = self.rules, self.words
-        is_head = self.padded((words.kinds >= LETTER) & ~words.is_number, True) & ~self.is_short()
-        is_head = (is_head & ~self.mask(rules.built_in)) | self.mask(rules.kept | rules.synonyms.keys())
+        is_word, also = self.padded(words.kinds >= LETTER, True), negators.listed["also:"]
+        is_long = ~self.is_short() | (self.is_han() & (ANY_CHARACTER in also))
+        is_head = is_word & is_long & ~self.padded(words.is_number, False) & ~self.mask(rules.built_in)
+        is_head |= self.mask([*also, *rules.kept, *rules.synonyms])
         initials = np.append(words.initials, np.array(list(self._added), "U1").view(np.uint32))
-        tables = negators.tables(words.ids, is_head, initials)
+        tables = negators.tables(words.ids, HEAD * is_head + WORD * is_word, initials)
 
         def find(batch: int) -> np.ndarray:
             tokens = self.tokens(batch)
-            found = np.empty((len(tokens) // 2 + 1, 4), np.int32)
-            return found[: find_negations(tokens, initials, *tables, found)].T.copy()
+            found = np.empty((len(tokens) // 2 + 1, 5), np.int32)
+            return found[: find_negations(tokens, initials, *tables, found)].copy()
 
-        n_prefixes = len(negators.prefixes)
         found = each(find, range(len(self.batches)))
-        keys = [heads.astype(np.int64) * n_prefixes + prefixes for _, _, heads, prefixes in found]
-        distinct, ids = np.unique(np.concatenate(keys)), []
-        for key in distinct.tolist():
-            written = self.names[key // n_prefixes]
+        rows, size = np.concatenate(found), len(self.names) + 1
+        numbers, keys = pd.factorize(rows[:, 2:] @ [size * size, size, 1])
+        distinct, ids = np.empty((len(keys), 3), int), []
+        distinct[numbers] = rows[:, 2:]
+        for prefix, adjective, head in zip(*distinct.T.tolist(), strict=True):
+            written = self.names[head]
             word = rules.synonyms.get(written, written)
-            ids.append(self._id(name := negated(negators.prefixes[key % n_prefixes], word)))
-            self.negations.append(name)
-            if rules.stopped & {written, word}:
+            whole = word if adjective < 0 else f"{self.names[adjective]} {word}"
+            self.negations.append(name := negated(negators.prefixes[prefix], whole))
+            ids.append(self._id(name))
+            if written in rules.stopped or word in rules.stopped:
                 self._stopped.add(name)
-        for joins, rows, some in zip(self._joins, found, keys, strict=True):
-            rows[2] = np.array(ids, np.int32)[np.searchsorted(distinct, some)]
-            joins.append(rows[:3])
+        rows[:, 2] = np.take(ids, numbers)
+        for joins, some in zip(
+            self._joins, np.split(rows, np.cumsum(list(map(len, found[:-1])), dtype=int)), strict=True
+        ):
+            joins.append(some[:, :3].T)
 
 
 def covered(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -38,6 +38,7 @@ _ASCII = np.array(
 _BEFORE_SHARP = (ord("c"), ord("f"))
 _CAPITALS, _SMALL, _LONGEST_ACRONYM = 1, 2, 6
 _SENTENCE_ENDS = (*map(ord, ".!?。"), END)
+_SENTENCE_REACH = 20  # tokens
 _TAIL = ord(TAIL)
 _LONGEST_NAME = 100
 _SHORTEST_DATA = 40
@@ -156,6 +157,13 @@ def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: 
         if kind == SPACE:
             i += 1
             continue
+        if kind == LETTER:
+            while kinds[end] == LETTER:
+                end += 1
+            if kinds[end] == SPACE and end - i < _SHORTEST_DATA and not segmented:  # as most words are
+                starts[n], ends[n] = i, end
+                n, i = n + 1, end + 1
+                continue
         data = False
         if i >= unspaced:
             unspaced = i
@@ -216,40 +224,33 @@ def _case(codes: Array, start: int, end: int) -> int:
 
 
 @compiled
-def find_capitals(codes: Array, starts: Array, ends: Array, capitals: Array) -> None:
-    """Marks the short words in capitals, which may be acronyms, unless the text around is in capitals too.
-
-    That is so in a run of three, and in a sentence of several words that has no small letter.
-    """
-    first = run = n_capitals = 0
-    has_small = False
-    for token in range(len(starts)):
-        start, code = starts[token], codes[starts[token]]
-        if code >= 97 and code != 0x3002:  # as most are
-            has_small, run = True, 0
-            continue
-        case = _case(codes, start, ends[token]) if code != 0x3002 else 0
-        has_small |= case == _SMALL
-        run = run + 1 if case == _CAPITALS else 0
-        if run:
-            n_capitals += 1
-            capitals[token] = 65 <= code <= 90 and 2 <= ends[token] - start <= _LONGEST_ACRONYM
-        if run >= 3:
-            capitals[token - 2 : token + 1] = False
-        if code in _SENTENCE_ENDS:
-            if n_capitals > 1 and not has_small:
-                capitals[first:token] = False
-            first, n_capitals, has_small = token, 0, False
+def _is_shouted(codes: Array, starts: Array, ends: Array, token: int) -> bool:
+    """Whether a word in capitals is in a run of three, or in a sentence of several with no small letter."""
+    run, alone, has_small = 1, True, False
+    for step in (-1, 1):
+        in_run = True
+        for at in range(token + step, token + step * _SENTENCE_REACH, step):
+            if at < 0 or run >= 3 or codes[starts[at]] in _SENTENCE_ENDS:
+                break
+            case = _case(codes, starts[at], ends[at])
+            if case == _SMALL:
+                has_small = True
+                break
+            alone &= case != _CAPITALS
+            in_run &= case == _CAPITALS
+            run += in_run
+    return run >= 3 or not (alone or has_small)
 
 
 @compiled
 def number(
-    codes: Array, kinds: Array, starts: Array, ends: Array, capitals: Array, slots: Array, ids: Array,
-    hashes: Array, counts: Array, spelling: Array,
+    codes: Array, kinds: Array, starts: Array, ends: Array, slots: Array, ids: Array, hashes: Array,
+    counts: Array, spelling: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Gives equal tokens one number in `ids`, by a 64-bit hash of their small letters.
 
-    The tokens that `capitals` marks keep their capitals, and differ in the lowest bit of the hash.
+    A short word in capitals may be an acronym, unless it is shouted. It keeps them, and its hash differs
+    in the lowest bit.
 
     For each number, fills its hash, how often it began with a small and a capital letter, and its spelling
     followed by a space. Returns how many numbers and how much of `spelling` were used.
@@ -260,12 +261,17 @@ def number(
     for token in range(len(starts)):
         start = starts[token]
         end = start + 1 if kinds[start] == SYMBOL or codes[start] <= DATA else ends[token]
-        value = np.uint64(0xCBF29CE484222325)
+        value, n_capitals = np.uint64(0xCBF29CE484222325), 0
         for i in range(start, end):
-            code = codes[i] + 32 * (65 <= codes[i] <= 90)
+            is_capital = (codes[i] >= 65) & (codes[i] <= 90)
+            code, n_capitals = codes[i] + 32 * is_capital, n_capitals + is_capital
             value = (value ^ np.uint64(code)) * np.uint64(0x9E3779B97F4A7C15)
             value ^= value >> np.uint64(32)
-        value ^= np.uint64(capitals[token])
+        acronym = n_capitals > 1 and end - start <= _LONGEST_ACRONYM and 65 <= codes[start] <= 90
+        acronym = (
+            acronym and _case(codes, start, end) == _CAPITALS and not _is_shouted(codes, starts, ends, token)
+        )
+        value ^= np.uint64(acronym)
         slot = np.int64(value >> np.uint64(8)) & mask
         while slots[slot] and hashes[slots[slot] - 1] != value:
             slot = (slot + 1) & mask
@@ -274,10 +280,10 @@ def number(
             n_forms += 1
             slots[slot] = n_forms
             for i in range(start, end):
-                spelling[n_spelled] = codes[i] + 32 * (65 <= codes[i] <= 90 and not capitals[token])
+                spelling[n_spelled] = codes[i] + 32 * (65 <= codes[i] <= 90 and not acronym)
                 n_spelled += 1
             spelling[n_spelled] = 32
             n_spelled += 1
         ids[token] = slots[slot] - 1
-        counts[ids[token], np.int64(65 <= codes[start] <= 90)] += 1
+        counts[ids[token], np.int64((codes[start] >= 65) & (codes[start] <= 90))] += 1
     return n_forms, n_spelled

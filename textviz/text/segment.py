@@ -8,16 +8,15 @@ import unicodedata
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from textviz import progress
-from textviz.han import HAN_BLOCKS
 from textviz.text import characters, chinese, clean, languages
-from textviz.text.characters import END, HAN, LETTER, PAST_UNICODE, code_points, string
+from textviz.text.characters import END, FIRST_HAN, HAN, LETTER, PAST_HAN, PAST_UNICODE, code_points, string
 from textviz.text.settings import Cutting, WordLists
 from textviz.threads import in_turns
 
@@ -40,6 +39,7 @@ class Folded(NamedTuple):
 class Cut(NamedTuple):
     """One batch of documents, with forms numbered within it."""
 
+    n_docs: int
     ids: np.ndarray  # (tokens,)
     starts: np.ndarray  # (tokens,): in each one's document as written
     widths: np.ndarray  # (tokens,)
@@ -53,6 +53,7 @@ class Stream:
     batches: list[np.ndarray]  # int32 places in `forms`; whole documents, each closed by END
     starts: list[np.ndarray]  # for each batch, as in Cut
     widths: list[np.ndarray]
+    first_docs: list[int]  # for each batch, the number of its first document
     forms: list[str]
     hashes: np.ndarray  # (forms,) uint64, the same in every stream
     counts: np.ndarray  # (forms,)
@@ -110,7 +111,10 @@ def _stream(cuts: list[Cut]) -> Stream:
         forms += _forms(cut.spelling[np.repeat(shared >= len(forms), sizes)])
         cut.ids[:] = shared.take(cut.ids)
     starts, widths = [cut.starts for cut in cuts], [cut.widths for cut in cuts]
-    return Stream([cut.ids for cut in cuts], starts, widths, forms, hashes, small + capitals, capitals)
+    first_docs = [0, *accumulate(cut.n_docs for cut in cuts)]
+    return Stream(
+        [cut.ids for cut in cuts], starts, widths, first_docs, forms, hashes, small + capitals, capitals
+    )
 
 
 @dataclass(frozen=True)
@@ -136,7 +140,7 @@ class Tokeniser:
         raw = code_points(text).copy()
         for opening, start, end in clean.mentions(text):
             raw[opening if self.furniture else start : start if self.mentions else end] = ord(" ")
-        if self.furniture and raw.max() >= HAN_BLOCKS[0][0]:
+        if self.furniture and not text.isascii() and ((raw >= FIRST_HAN) & (raw < PAST_HAN)).any():
             for start, end in clean.furniture(text, self.furniture):
                 raw[start:end] = ord(" ")
         raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
@@ -158,16 +162,13 @@ class Tokeniser:
         raw, origin, codes, kinds, lengths, _ = batch
         starts, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
         n = scan.scan(codes, kinds, lengths, self.unit == "segmented", starts, ends)
-        starts, ends, places, capitals = starts[:n], ends[:n], np.empty((2, n), np.uint32), np.zeros(n, bool)
+        starts, ends, places = starts[:n], ends[:n], np.empty((2, n), np.uint32)
         scan.locate(raw, origin, starts, ends, places)
-        scan.find_capitals(codes, starts, ends, capitals)
         ids, hashes, counts = np.empty(n, np.int32), np.empty(n, np.uint64), np.zeros((n, 2), np.int32)
         slots, spelling = np.zeros(1 << (n + 8).bit_length(), np.int32), np.empty(3 * len(codes), np.uint32)
-        n_forms, n_spelled = scan.number(
-            codes, kinds, starts, ends, capitals, slots, ids, hashes, counts, spelling
-        )
+        n_forms, n_spelled = scan.number(codes, kinds, starts, ends, slots, ids, hashes, counts, spelling)
         forms = hashes[:n_forms].copy(), counts[:n_forms].copy(), spelling[:n_spelled].copy()
-        return Cut(ids, compact(places[0]), compact(places[1]), *forms)
+        return Cut(int(np.count_nonzero(codes == END)), ids, compact(places[0]), compact(places[1]), *forms)
 
     def segment(self, texts: Sequence[str]) -> Stream:
         """`texts` is not empty."""

@@ -6,18 +6,8 @@ from typing import Any
 import numpy as np
 
 from textviz.jit import Array, compiled
-from textviz.text.negation import (
-    AFTER,
-    AFTER_DEGREE,
-    BEFORE,
-    BETWEEN,
-    CARRIES_ON,
-    CHINESE,
-    GRADED,
-    HEAD,
-    LINE_END,
-    NEGATOR,
-)
+from textviz.text import negation
+from textviz.text.negation import BETWEEN, CARRIES_ON, CHINESE, GRADED, HEAD, LINE_END, NEGATOR, WORD
 from textviz.text.rules import CONTINUED
 from textviz.text.segment import Stream, compact
 
@@ -42,36 +32,70 @@ def _head(tokens: Array, roles: Array, start: int, wraps: bool) -> tuple[int, in
 
 
 @compiled
-def find_negations(tokens: Array, initials: Array, roles: Array, prefixes: Array, found: Array) -> int:
-    """Fills rows of `found` with each negation's start, end, word and prefix, and returns their number."""
+def _is_emphatic(tokens: Array, roles: Array, slots: Array, sets: tuple[int, int, int], at: int) -> bool:
+    """Whether the negator at `at`, or the word before it, opens an idiom such as "never been so"."""
+    firsts, lasts, open_ended = sets
+    filled = (slots[tokens[at]] | slots[tokens[at - 1]]) & firsts  # how far each idiom has got
+    for i in range(at + 1, at + _REACH + 2):
+        if not filled or filled & lasts or not roles[tokens[i]] & WORD:
+            break
+        waiting = filled if roles[tokens[i]] & BETWEEN else filled & open_ended
+        filled = (filled << 1) & slots[tokens[i]] | waiting
+    return filled & lasts != 0
+
+
+@compiled
+def _noun_phrase(
+    tokens: Array, roles: Array, prefixes: Array, head: int, prefix: int
+) -> tuple[int, int, int]:
+    """For "no hot water available": the word hot, or else -1; the word water; and where it all ends."""
+    adjective = -1
+    while prefixes[tokens[head], negation.ADJECTIVE] == prefix and roles[tokens[head + 1]] & HEAD:
+        adjective, head = tokens[head], head + 1
+    for at in range(head + 1, head + 3):
+        if prefixes[tokens[at], negation.CLOSING] == prefix:
+            return adjective, tokens[head], at + 1
+        if not roles[tokens[at]] & WORD:
+            break
+    return adjective, tokens[head], head + 1
+
+
+@compiled
+def find_negations(
+    tokens: Array, initials: Array, roles: Array, prefixes: Array, slots: Array, sets: tuple[int, int, int],
+    found: Array,
+) -> int:  # fmt: skip
+    """Fills rows of `found` with each negation's start, end, prefix, adjective and word; returns how many."""
     n = free = 0  # `free` is the first token that no negation has taken
     for i in range(len(tokens) - 1):
         token = tokens[i]
         if not roles[token] & (NEGATOR | CARRIES_ON):
             continue
-        prefix = prefixes[token, AFTER]
+        before, backward = tokens[i - 1], prefixes[token, negation.BEFORE]
+        prefix, graded = prefixes[token, negation.AFTER], prefixes[token, negation.AFTER_DEGREE]
         if i == free and n and roles[token] & CARRIES_ON:
-            prefix = found[n - 1, 3]
-        if i > free and prefixes[token, BEFORE] >= 0 and roles[tokens[i - 1]] & HEAD:
-            found[n] = np.int32(i - 1), np.int32(i + 1), tokens[i - 1], np.int32(prefixes[token, BEFORE])
+            prefix = found[n - 1, 2]
+        if i > free and backward >= 0 and roles[before] & HEAD:
+            found[n] = i - 1, i + 1, np.int64(backward), -1, np.int64(before)
             n, free = n + 1, i + 1
-        if i < free or max(prefix, prefixes[token, AFTER_DEGREE]) < 0:
+        if i < free or max(prefix, graded) < 0 or _is_emphatic(tokens, roles, slots, sets, i):
             continue
-        chinese, before = roles[token] & CHINESE, tokens[i - 1]
+        chinese = roles[token] & CHINESE
         # A line that ends in a negator goes on in the next, unless the negator is all of it.
         wraps = not chinese and i > 0 and initials[max(before, 0)] > 32
-        hyphen = prefixes[token, AFTER_DEGREE] >= 0 and initials[max(tokens[i + 1], 0)] == 45  # non-smoking
+        hyphen = graded >= 0 and initials[max(tokens[i + 1], 0)] == 45  # non-smoking
         head, stop = _head(tokens, roles, i + 1 + hyphen, wraps)
-        if chinese and head < 0 and prefixes[tokens[stop], AFTER] >= 0 and tokens[stop] != token:
+        if chinese and head < 0 and prefixes[tokens[stop], negation.AFTER] >= 0 and tokens[stop] != token:
             free = stop + 1  # 不是不喜欢: two negators undo each other
             continue
         if head < 0 or (chinese and i > free and before >= 0 and initials[before] == initials[tokens[head]]):
             continue  # 新不新鲜 and 喜欢不喜欢 are questions
-        if prefixes[token, AFTER_DEGREE] >= 0 and (head > i + 1 or roles[tokens[head]] & GRADED):
-            prefix = prefixes[token, AFTER_DEGREE]
+        if graded >= 0 and (head > i + 1 or roles[tokens[head]] & GRADED):
+            prefix = graded
         if prefix >= 0:
-            found[n] = np.int32(i), np.int32(head + 1), tokens[head], np.int32(prefix)
-            n, free = n + 1, head + 1
+            adjective, word, free = _noun_phrase(tokens, roles, prefixes, head, prefix)
+            found[n] = i, free, np.int64(prefix), adjective, np.int64(word)
+            n += 1
     return n
 
 
@@ -79,22 +103,18 @@ def find_negations(tokens: Array, initials: Array, roles: Array, prefixes: Array
 def tally(
     tokens: Array, chosen: Array, outcome: Array, end: int, doc: int, seen: Array, counts: Array,
     doc_frequency: Array, last_doc: Array,
-) -> int:  # fmt: skip
+) -> None:  # fmt: skip
     """Adds each token to `seen` and, if it is chosen, its word to `counts` and `doc_frequency`.
 
-    `doc` is the number of the batch's first document, and that of the next batch's is returned.
+    `doc` is the number of the batch's first document. The sums have two last places for the negative ids.
     """
     for i in range(len(tokens)):
-        token = tokens[i]
-        doc += token == end
-        if token >= 0:
-            seen[token] += 1
-            word = outcome[token]
-            if word >= 0 and chosen[i]:
-                counts[word] += 1
-                doc_frequency[word] += last_doc[word] != doc
-                last_doc[word] = doc
-    return doc
+        word = outcome[tokens[i]] | (chosen[i] - 1)  # NO_WORD unless it is chosen, with no branch
+        doc += tokens[i] == end
+        seen[tokens[i]] += 1
+        counts[word] += 1
+        doc_frequency[word] += last_doc[word] != doc
+        last_doc[word] = doc
 
 
 @compiled
@@ -108,6 +128,8 @@ def gather(
     """
     n = n_docs = taken = 0
     for i in range(len(tokens)):
+        if not chosen[i] and not taken and tokens[i] != end:
+            continue
         if tokens[i] == CONTINUED:
             if taken:
                 found[2, n - 1] = starts[i] + widths[i] - found[1, n - 1]

@@ -108,10 +108,6 @@ def _general_words(terms: Terms) -> set[str]:
     return general - {name.lower() for name in (*terms.corpus.label_rows, *terms.corpus.keywords)}
 
 
-def _is_placeholder(word: str) -> bool:
-    return word.isascii() and len(word) > 1 and len(set(word)) == 1
-
-
 def suggest_stop_words(terms: Terms, n: int = 40) -> pd.DataFrame:
     """Candidates for `stop_words`: `word`, its `share` of the documents, and `information`, least first.
 
@@ -123,7 +119,7 @@ def suggest_stop_words(terms: Terms, n: int = 40) -> pd.DataFrame:
     present = terms.counts[:: terms.counts.nnz // _SAMPLE_CELLS + 1][:, common].sign().astype(np.float32)
     shares = terms.doc_frequency[common] / len(terms)
     general = _general_words(terms)
-    is_general = np.array([word in general or _is_placeholder(word) for word in words], bool)
+    is_general = np.array([word in general for word in words], bool)
     asked = np.flatnonzero((shares >= 0.03) & (terms.doc_frequency[common] >= 5) & is_general)
     rows = sp.diags(1 / np.maximum(present.getnnz(1), 1)) @ present  # so that long documents do not decide
     company = (present[:, asked].T @ rows).toarray()
