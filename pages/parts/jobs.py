@@ -123,5 +123,7 @@ def terms() -> Terms:
 
 
 def model() -> TopicModel:
-    """The current topic model, with the user's names and merges."""
-    return result("model")
+    """The current topic model, with the user's names and merges. The tab's chosen topics follow those."""
+    found = result("model")
+    state.follow_merges(found)
+    return found

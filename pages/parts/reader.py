@@ -63,7 +63,15 @@ def document(row: int, marked: Collection[str] = (), *, key: str = "reader") -> 
 
 def open_document(row: int, marked: Collection[str] = ()) -> None:
     """The reader, in a dialog. Call it on a click."""
-    st.dialog(say("reader.title"), width="large")(document)(row, marked, key="dialog")
+    corpus = jobs.corpus()
+
+    @st.dialog(say("reader.title"), width="large")
+    def dialog() -> None:
+        if jobs.corpus().ids != corpus.ids:  # another tab has filtered it, so `row` is another document
+            st.rerun()
+        document(row, marked, key="dialog")
+
+    dialog()
 
 
 def documents(

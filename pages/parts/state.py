@@ -9,7 +9,9 @@ from pages.parts.visitors import VISITOR_BYTES, visitors
 from pages.parts.workspace import Workspace, new_id
 from textviz.commands.dashboard import launch
 from textviz.errors import TextvizError
+from textviz.fingerprint import fingerprint
 from textviz.ingest.corpus import Corpus
+from textviz.models.topic_model import TopicModel
 from textviz.project.file import MAX_UNPACKED, open_project
 from textviz.project.project import Project
 from textviz.project.shelf import Shelf
@@ -45,6 +47,11 @@ def _leave() -> None:
     st.query_params.pop("project", None)
 
 
+def _open_another() -> None:
+    _leave()
+    st.rerun()  # the whole page: a dialog that stayed open would now act on the other project
+
+
 def workspace() -> Workspace:
     """The tab's project. If that is gone the run ends here, so that no click reaches another project."""
     if "project" not in st.session_state:
@@ -56,7 +63,7 @@ def workspace() -> Workspace:
         st.warning(say("app.deleted"))
     except TextvizError as error:
         st.warning(str(error))
-    st.button(say("app.open_another"), on_click=_leave, type="primary", key="open-another")
+    st.button(say("app.open_another"), on_click=_open_another, type="primary", key="open-another")
     st.stop()
 
 
@@ -124,3 +131,27 @@ def unique(prefix: str) -> str:
     counts = st.session_state.setdefault("key_counts", {})
     counts[prefix] = counts.get(prefix, 0) + 1
     return f"{prefix}-{counts[prefix]}"
+
+
+def follow_merges(model: TopicModel) -> None:
+    """A merge, or taking one back, renumbers the topics. This moves the tab's choices with their topics."""
+    fit = fingerprint(project().result("fitted"))
+    now = {"fit": fit, "parts": [list(parts) for parts in model.parts]} if model.parts else None
+    before = option("topics.numbering")
+    if before == now:
+        return
+    set_option("topics.numbering", now)
+    if before and before["fit"] != fit:
+        return
+    owners = {part: topic for topic in range(model.n_topics) for part in model.parts_of(topic)}
+    moved = {old: owners[parts[0]] for old, parts in enumerate(before["parts"])} if before else owners
+    for key in ("topics.topic", "topics.sense"):
+        if (old := option(key)) in moved:
+            set_option(key, moved[old])
+    for key in ("topics.lines", "topics.branch", "search.topics"):
+        if chosen := option(key):
+            set_option(key, list(dict.fromkeys(moved[old] for old in chosen if old in moved)))
+    numbers = {str(old + 1): str(new + 1) for old, new in moved.items()}
+    for key in ("network.topic", "network.other_topic"):
+        if (old := option(key)) in numbers:
+            set_option(key, numbers[old])

@@ -106,3 +106,39 @@ def test_a_figure_can_be_saved_from_every_page_that_has_one(open_project, page):
     table.hover()
     expect(table.get_by_label("Download as CSV")).to_be_hidden()
     expect(table.get_by_label("Search")).to_be_visible()
+
+
+def test_a_dialog_closes_when_another_tab_takes_its_document_or_project_away(open_project, page):
+    open_project(tv.sample("nine_titles"), "topics")
+    open_project(tv.sample("hotline"), "topics")
+    other = page.context.new_page()
+    visit(other, page.url)
+    press(page, "Read")
+    go(other, "Map", "Clusters")
+    press(other, "Keep only these")
+    page.get_by_role("dialog").get_by_test_id("stCheckbox").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    settle(page)
+
+    press(page, "Stop or merge a word")
+    go(other, "Project", "Recent projects")
+    button(other.locator("[class*=st-key-card]").filter(has_text="In use"), "Delete").click()
+    press(other, "Delete it for good")
+    type_in(page, "Word", "电梯", "textbox")
+    button(page.get_by_role("dialog"), "Open another project").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_pin_moves_up_after_another_tab_has_removed_one(open_project, page):
+    open_project(tv.sample("hotline"), "search")
+    for place in range(3):
+        button(page.locator("[class*=st-key-card]").nth(place), "Pin").click()
+        settle(page)
+    go(page, "Project", "Pins")
+    passages = page.locator(".tv-passage").all_inner_texts()
+    other = page.context.new_page()
+    visit(other, page.url)
+    other.locator("[class*=st-key-unpin] button").first.click()
+    settle(other)
+    page.locator("[class*=st-key-up-] button").last.click()
+    expect(page.locator(".tv-passage")).to_have_text([passages[2], passages[1]])

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import choose, press, settle
+from benchmarks.browser import choose, go, press, settle
 
 HOSTILE = "<img src=//x.invalid/a> ![](//x.invalid/b) $x$"
 
@@ -127,6 +127,28 @@ def test_the_chosen_topic_stays_chosen_when_others_are_merged(page, open_sample)
     expect(page.get_by_label("Documents of topic", exact=True)).to_have_value(f"8. {model.names[6]}")
     press(page, "Undo")
     expect(page.get_by_label("Documents of topic", exact=True)).to_have_value(model.titles[6])
+
+
+def test_a_search_filter_keeps_its_topic_when_others_are_merged(page, open_sample):
+    model = open_sample("sotu")
+    go(page, "Search")
+    press(page, "Filters")
+    page.get_by_test_id("stPopoverBody").get_by_test_id("stCheckbox").click()
+    settle(page)
+    page.get_by_test_id("stMultiSelect").last.locator("input").click()
+    page.get_by_role("option", name=model.titles[6]).click()
+    settle(page)
+    kept = page.locator(".tv-note").last.inner_text()
+    go(page, "Topics")
+    listed(page).nth(8).click()
+    settle(page)
+    press(page, "Rename, merge, hide")
+    page.get_by_test_id("stMultiSelect").locator("input").click()
+    page.get_by_role("option", name=model.titles[9]).click()
+    page.get_by_test_id("stPopoverBody").locator(".tv-heading").first.click()
+    press(page, "Merge topics")
+    go(page, "Search")
+    expect(page.locator(".tv-note").last).to_have_text(kept)
 
 
 def test_an_empty_box_or_two_words_get_a_message_or_the_answer(page, open_sample):

@@ -1,6 +1,7 @@
 """What a notebook user expects of the topic, classification and network functions."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import textviz as tv
@@ -50,3 +51,28 @@ def test_settings_and_edits_take_lists(terms):
     assert hash(tv.TopicEdit("merge", list(edit.anchors))) == hash(edit)
     with pytest.raises(tv.TextvizError, match="must be of type Anchor"):
         tv.TopicEdit("merge", [0, 1])
+
+
+def test_rows_are_numbers_or_a_mask_and_nothing_else(terms):
+    model, wanted = tv.lda(terms, 4), np.arange(len(terms)) % 3 == 2
+    rows = np.flatnonzero(wanted)
+    assert tv.document_table(model, pd.Series(wanted)).index.tolist() == rows.tolist()
+    assert tv.leading_documents(model, 1, rows=wanted).equals(tv.leading_documents(model, 1, rows=rows))
+    for wrong in ([len(terms)], [-1], ["H001"], [0.5], wanted[:5]):
+        with pytest.raises(tv.TextvizError, match="no document's row"):
+            tv.document_table(model, wrong)
+
+
+@pytest.mark.parametrize("make", [tv.lda, tv.lsi])
+def test_new_texts_may_be_missing_but_are_never_a_tables_headings(terms, make):
+    model, table = make(terms, 4), pd.DataFrame({"物业": ["暖气不热", None, "电梯坏了"], "rating": [1, 2, 3]})
+    assert model.transform(table["物业"]).any(axis=1).tolist() == [True, False, True]
+    with pytest.raises(tv.TextvizError, match="DataFrame"):
+        model.transform(table)
+
+
+def test_a_missing_topic_or_a_word_for_a_focus_says_what_to_give(terms):
+    with pytest.raises(tv.TextvizError, match="from 0 to 3"):
+        tv.lda(terms, 4).top_words(4)
+    with pytest.raises(tv.TextvizError, match=r"tv\.find"):
+        tv.nearest_words(tv.lsi(terms, 4), "电梯")

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 from textviz.arrays import largest
 from textviz.checks import require_type, require_whole
 from textviz.errors import TextvizError
+from textviz.ingest.corpus import Corpus
 from textviz.models.space import DocumentSpace
 from textviz.models.svd import truncated_svd
 from textviz.models.weighting import Weighting
@@ -64,7 +65,8 @@ class LsiSpace(DocumentSpace, Summarised):
 
     def transform(self, texts: str | Iterable[str]) -> np.ndarray:
         """(texts, dimensions): new `texts`, preprocessed as the corpus was and folded in."""
-        return self.fold_in(self.terms.count([texts] if isinstance(texts, str) else list(texts)))
+        new = Corpus.from_texts([texts] if isinstance(texts, str) else texts)
+        return self.fold_in(self.terms.count(new.texts))
 
     def end(self, dim: int, sign: int, n: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The `n` words (word, weight) and documents (doc, weight) at one end of the dimension `dim`.

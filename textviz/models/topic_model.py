@@ -13,8 +13,8 @@ import scipy.sparse as sp
 
 from textviz import han
 from textviz.arrays import largest, mixtures, unit_rows
-from textviz.checks import require_type
 from textviz.errors import TextvizError
+from textviz.ingest.corpus import Corpus
 from textviz.models.settings import TopicSettings
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
@@ -98,6 +98,7 @@ class TopicModel(Summarised):
 
         A relevance of 1 ranks them by probability, and one of 0 by lift.
         """
+        (topic,) = self.checked([topic])
         chance = np.maximum(self.topic_term[topic], 1e-30)
         score = np.log(chance) - (1 - relevance) * self._log_word_shares
         best = largest(score, n)
@@ -131,11 +132,8 @@ class TopicModel(Summarised):
 
     def transform(self, texts: str | Iterable[str]) -> np.ndarray:
         """(texts, topics): the topic weights of new `texts`; all zero for one that has no known word."""
-        require_type("texts", texts, str, Iterable)
-        texts = [texts] if isinstance(texts, str) else list(texts)
-        for text in texts:
-            require_type("texts", text, str)
-        return self.fold_in(self.terms.count(texts))
+        new = Corpus.from_texts([texts] if isinstance(texts, str) else texts)
+        return self.fold_in(self.terms.count(new.texts))
 
     def fold_in(self, counts: sp.csr_matrix) -> np.ndarray:
         """As `transform`, for `counts` whose columns follow the vocabulary or the lexicon."""

@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import controls, jobs, show
-from pages.views.topics.evidence import follow_merges
 from textviz.errors import TextvizError
 from textviz.models.pairs import PairModel
 from textviz.project.settings import NetworkSettings
@@ -18,7 +17,7 @@ def fit() -> tuple[PairModel, dict[int, str]]:
     if not (names := jobs.result("network_titles")):
         raise TextvizError("network.all_hidden")
     if jobs.result("network_in_use").by_topic:
-        follow_merges(jobs.model())
+        jobs.model()  # the chosen topic follows any merge
     return jobs.result("pairs"), names
 
 

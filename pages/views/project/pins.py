@@ -21,9 +21,11 @@ def _retype(pin: Pin, field: str, key: str) -> None:
     )
 
 
-def _move_up(place: int) -> None:
-    pins = state.project().pins
-    state.change(pins=(*pins[: place - 1], *pins[place - 1 : place + 1][::-1], *pins[place + 1 :]))
+def _move_up(pin: Pin) -> None:
+    pins = list(state.project().pins)  # another tab may have moved or removed some
+    if place := next((place for place, x in enumerate(pins) if x.content == pin.content), 0):
+        pins.insert(place - 1, pins.pop(place))
+        state.change(pins=pins)
 
 
 def _remove(pin: Pin) -> None:
@@ -57,7 +59,7 @@ def draw() -> None:
                 st.button(
                     say("project.move_up"),
                     on_click=_move_up,
-                    args=(place,),
+                    args=(pin,),
                     disabled=not place,
                     key=f"up-{key}",
                 )

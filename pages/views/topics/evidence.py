@@ -19,30 +19,6 @@ def chosen_topic(model: TopicModel) -> int:
     return topic if topic in model.shown else model.shown[0]
 
 
-def follow_merges(model: TopicModel) -> None:
-    """A merge, or taking one back, renumbers the topics. This moves the tab's choices with their topics."""
-    fit = fingerprint(state.project().result("fitted"))
-    now = {"fit": fit, "parts": [list(parts) for parts in model.parts]} if model.parts else None
-    before = state.option("topics.numbering")
-    if before == now:
-        return
-    state.set_option("topics.numbering", now)
-    if before and before["fit"] != fit:
-        return
-    owners = {part: topic for topic in range(model.n_topics) for part in model.parts_of(topic)}
-    moved = {old: owners[parts[0]] for old, parts in enumerate(before["parts"])} if before else owners
-    for key in ("topics.topic", "topics.sense"):
-        if (old := state.option(key)) in moved:
-            state.set_option(key, moved[old])
-    for key in ("topics.lines", "topics.branch"):
-        if chosen := state.option(key):
-            state.set_option(key, list(dict.fromkeys(moved[old] for old in chosen if old in moved)))
-    numbers = {str(old + 1): str(new + 1) for old, new in moved.items()}
-    for key in ("network.topic", "network.other_topic"):
-        if (old := state.option(key)) in numbers:
-            state.set_option(key, numbers[old])
-
-
 def choose(topic: int) -> None:
     for name, value in (("topic", int(topic)), ("branch", [int(topic)]), ("with_word", "")):
         state.set_option(f"topics.{name}", value)

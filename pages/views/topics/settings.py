@@ -5,7 +5,6 @@ import re
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
-from pages.views.topics import evidence
 from textviz.errors import TextvizError
 from textviz.models.settings import INFERENCES, LAST_SEED, METHODS, MOST_TOPICS, TopicSettings, page_notes
 from textviz.models.topic_model import TopicModel
@@ -88,7 +87,6 @@ def model() -> TopicModel:
             titles = "; ".join(found.titles[topic] for topic in found.hidden)
             share = found.shares[list(found.hidden)].sum()
             show.text(say("topics.hidden_share", topics=titles, share=share), "caption")
-    evidence.follow_merges(found)
     return found
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import scipy.sparse as sp
 
+from textviz.analysis.passages import row_numbers
 from textviz.analysis.phrases import DOUBLE_MARKS, QUOTED, normalised, unquoted
 from textviz.analysis.search.filters import OPERATORS, matching, pieces_of
 from textviz.analysis.search.postings import Postings
@@ -93,7 +94,7 @@ def parse(postings: Postings, asked: str | int) -> Query:
     require_type("query", asked, str, int, np.integer)
     terms = postings.terms
     if not isinstance(asked, str):
-        (row,) = _checked(asked, postings)
+        (row,) = row_numbers(asked, len(postings)).tolist()
         own = terms.all_counts[row]
         weights = {terms.lexicon[i]: float(n) for i, n in zip(own.indices, own.data, strict=True)}
         return Query(weights, source=row, notes=() if weights else (note("search.empty_document"),))
@@ -172,19 +173,13 @@ def _known(postings: Postings, word: str) -> Iterator[str]:
                 yield piece
 
 
-def _checked(given: int | Iterable[int], postings: Postings) -> tuple[int, ...]:
-    rows = tuple(given) if isinstance(given, Iterable) else (given,)
-    for row in rows:
-        if not isinstance(row, int | np.integer) or not 0 <= row < len(postings):
-            raise TextvizError("search.no_such_row", row=str(row), last=len(postings) - 1)
-    return tuple(dict.fromkeys(map(int, rows)))
-
-
 def with_feedback(
     postings: Postings, query: Query, relevant: int | Sequence[int], not_relevant: int | Sequence[int]
 ) -> Query:
     """Moves the query toward the weightiest words of the relevant documents, and away from the others'."""
-    good, bad = _checked(relevant, postings), _checked(not_relevant, postings)
+    good, bad = (
+        tuple(dict.fromkeys(row_numbers(rows, len(postings)).tolist())) for rows in (relevant, not_relevant)
+    )
     if query.is_empty or not (good or bad):
         return query
     terms, pull = postings.terms, np.zeros(len(postings.terms.lexicon))

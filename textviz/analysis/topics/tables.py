@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from textviz.analysis.passages import row_numbers
 from textviz.checks import require_type, require_whole, require_within
 from textviz.errors import TextvizError
 from textviz.models.topic_model import RELEVANCE, TopicModel
@@ -100,7 +101,7 @@ def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = 
     """Each document's topic weights; indexed by row.
 
     model  a TopicModel
-    rows   the row numbers to list; all by default
+    rows   the row numbers to list, or True or False for each document; all by default
 
     The columns are id, labels, date (if the corpus has any), opening, leading_topic (its number from 1, or
     missing for a document without words) and a weight under each topic's title. Hidden topics are kept, so
@@ -108,7 +109,7 @@ def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = 
     """
     require_type("model", model, TopicModel)
     corpus = model.terms.corpus
-    kept = np.arange(len(corpus)) if rows is None else np.asarray(rows, int)
+    kept = np.arange(len(corpus)) if rows is None else row_numbers(rows, len(corpus))
     about = corpus.listing(kept, OPENING).set_axis(kept)
     if np.isnat(corpus.dates).all():
         about = about.drop(columns="date")
@@ -133,7 +134,7 @@ def leading_documents(
     model   a TopicModel
     topics  one topic or several, counted from 0; the weights of several are added
     n       how many documents at most; None for all
-    rows    the row numbers among which to look; all by default
+    rows    the row numbers among which to look, or True or False for each document; all by default
 
     A document of three words can be all one topic by chance, so the order is by weight shrunk towards zero
     for short documents. Those under the `least_weight` are left out, and exact duplicates are given once.
@@ -141,7 +142,7 @@ def leading_documents(
     require_type("model", model, TopicModel)
     topics = model.checked(topics)
     lengths = np.diff(model.terms.counts.indptr)
-    kept = np.arange(len(lengths)) if rows is None else np.asarray(rows, int)
+    kept = np.arange(len(lengths)) if rows is None else row_numbers(rows, len(lengths))
     weight = model.doc_topic[kept[:, None], topics].sum(1)
     score = weight * lengths[kept] / (lengths[kept] + 5)
     order = np.flatnonzero((score > 0) & (weight >= least_weight(model, topics)))
