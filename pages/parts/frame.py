@@ -32,7 +32,7 @@ def _resumed(workspace: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(say("app.resumed"), "note")
         st.button(say("app.afresh"), on_click=state.start_afresh, help=say("app.afresh_help"))
-        st.button(say("app.go_on"), on_click=setattr, args=(workspace, "resumed", False), type="primary")
+        st.button(say("app.go_on"), on_click=setattr, args=(workspace, "afresh", None), type="primary")
 
 
 def _save_again() -> None:
@@ -82,7 +82,7 @@ def around(title: str) -> Iterator[None]:
     with st.container(key="stage-saving"):
         if announcement := st.session_state.pop("announcement", None):
             st.toast(say(announcement))
-        if workspace.resumed:
+        if workspace.afresh:
             _resumed(workspace)
         if workspace.problem:
             show.text(workspace.problem, "problem")

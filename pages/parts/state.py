@@ -7,7 +7,7 @@ import streamlit as st
 from pages.parts.gate import VISITOR_COOKIE
 from pages.parts.visitors import VISITOR_BYTES, visitors
 from pages.parts.workspace import Workspace, new_id
-from textviz.commands.dashboard import launch
+from textviz.commands.dashboard import family_of, launch
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
 from textviz.ingest.corpus import Corpus
@@ -71,19 +71,25 @@ def project() -> Project:
     return workspace().project
 
 
-def begin(new: Project) -> None:
-    show_project(visitors.add(shelf(), new)).save_soon()
+def start(corpus: Corpus) -> None:
+    """Returns to the latest work on `corpus`, or begins it. The project before stays on the shelf."""
+    blank = Project(corpus)
+    show_project(visitors.resume(shelf(), blank, family_of(blank))).save_soon()
 
 
 def start_afresh() -> None:
-    """A new project on the launcher's files; the earlier work stays among the recent projects."""
-    workspace().resumed = False
-    show_project(visitors.afresh(shelf())).save_soon()
+    """A new project on the files that led back to this one, which stays among the recent projects."""
+    earlier = workspace()
+    if begin := earlier.afresh:
+        earlier.afresh, fresh = None, show_project(begin())
+        fresh.uploads = earlier.uploads
+        fresh.save_soon()
 
 
-def start(corpus: Corpus) -> None:
-    """Opens a new project on `corpus`; the one before stays among the recent projects."""
-    begin(Project(corpus))
+def launch_again() -> None:
+    """A new project on what the launcher was given."""
+    assert launch.project
+    show_project(visitors.afresh(shelf(), launch.project, launch.family)).save_soon()
 
 
 def open_sample(name: str) -> None:
@@ -92,7 +98,8 @@ def open_sample(name: str) -> None:
 
 def open_file(content: bytes) -> None:
     """Opens a .textviz file as a new project."""
-    begin(open_project(content, limit=VISITOR_BYTES if launch.for_class else MAX_UNPACKED))
+    opened = open_project(content, limit=VISITOR_BYTES if launch.for_class else MAX_UNPACKED)
+    show_project(visitors.add(shelf(), opened)).save_soon()
 
 
 def reopen(project_id: str) -> None:

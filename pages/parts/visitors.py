@@ -6,16 +6,16 @@ import time
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from pages.parts.workspace import Workspace, new_id
-from textviz.commands.dashboard import launch
+from textviz.commands.dashboard import family_of, launch
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
 from textviz.ingest.samples import SAMPLES, sample
 from textviz.models.settings import TopicSettings
 from textviz.project.project import Project
-from textviz.project.shelf import Shelf, data_folder
+from textviz.project.shelf import Saved, Shelf, data_folder
 from textviz.text.settings import TextSettings
 from textviz.wording import spoken
 
@@ -36,6 +36,14 @@ def _give_files(workspace: Workspace) -> None:
     """A project on the launcher's files can read them again with other guesses."""
     if launch.files and workspace.id.startswith(launch.family):
         workspace.uploads = launch.files
+
+
+def _began_as(shelf: Shelf, saved: Saved, blank: Project, family: str) -> bool:
+    if (
+        len(saved.id) == len(family) and saved.name == blank.loaded.name
+    ):  # an id from before there were families
+        return family_of(Project(shelf.open(saved.id).loaded)) == family
+    return saved.id.startswith(family)
 
 
 class Visitors:
@@ -79,26 +87,27 @@ class Visitors:
                 return self.find(shelf, project_id) or self.add(shelf, _sample_project(name), project_id)
             return self.add(shelf, _sample_project(name))
 
-    def afresh(self, shelf: Shelf) -> Workspace:
-        """A new project on what the launcher was given."""
-        assert launch.project
-        return self.add(shelf, launch.project, launch.family + new_id())
+    def afresh(self, shelf: Shelf, blank: Project, family: str) -> Workspace:
+        return self.add(shelf, blank, family + new_id())
 
-    def _launched(self, shelf: Shelf) -> Workspace:
-        """The visitor's latest work on what the launcher was given, or else a new project on it."""
+    def resume(self, shelf: Shelf, blank: Project, family: str) -> Workspace:
+        """The visitor's latest work that began as `blank`, or else a new project."""
         for saved in shelf.recent():
             with suppress(TextvizError):
-                if saved.id.startswith(launch.family) and (found := self.find(shelf, saved.id)):
-                    found.resumed = not launch.for_class
+                if _began_as(shelf, saved, blank, family) and (found := self.find(shelf, saved.id)):
+                    found.afresh = partial(self.afresh, shelf, blank, family)
                     return found
-        return self.afresh(shelf)
+        return self.afresh(shelf, blank, family)
 
     def arrive(self, shelf: Shelf) -> Workspace:
         """For a visitor who names no project: the launcher's, the one in use, their last, or a sample."""
         with self._locks[shelf]:
             if launch.project and shelf not in self._greeted:
                 self._greeted.add(shelf)
-                return self._launched(shelf)
+                launched = self.resume(shelf, launch.project, launch.family)
+                if launch.for_class:
+                    launched.afresh = None
+                return launched
             if self._open[shelf]:
                 return max(self._open[shelf], key=lambda workspace: workspace.used)
             for saved in shelf.recent():
@@ -108,7 +117,7 @@ class Visitors:
                 except TextvizError:  # it stays in the list of projects, and says why when opened there
                     continue
             if launch.project:
-                return self.afresh(shelf)
+                return self.afresh(shelf, launch.project, launch.family)
             return self.sample(shelf, "hotline" if spoken() == "zh" else "sotu")
 
     def delete(self, shelf: Shelf, project_id: str) -> None:

@@ -30,7 +30,8 @@ class Workspace:
         self.shelf, self.project, self.id = shelf, project, project_id
         self.owner = new_id()  # its name in the job queue
         self.uploads: Any = None  # the files as uploaded, to read again with other guesses; not saved
-        self.resumed = False  # the launcher's files led back to this earlier work
+        # Set while the same files have led back to this earlier work: begins a new project on them.
+        self.afresh: Callable[[], Workspace] | None = None
         self._views: dict[str, dict[str, Any]] = {}  # by tab
         self.problem: TextvizError | None = None  # why the last save failed
         self.used = time.monotonic()
@@ -51,7 +52,7 @@ class Workspace:
             old = self.project
             self.project = old.change_undoably(**choices(old))
             if self.project is not old:
-                self.resumed = False
+                self.afresh = None
                 self.save_soon()
 
     def undo(self) -> None:

@@ -44,6 +44,14 @@ def test_the_same_command_returns_to_the_work_and_its_undo(page, tmp_path):
         go(page, "Project", "Recent projects")
         expect(page.get_by_text("hotline.csv · 320 documents")).to_have_count(2)
 
+        go(page, "Topics")
+        type_in(page, "Number of topics", 3)
+        go(page, "Corpus")
+        page.locator(".st-key-drop input[type=file]").set_input_files(HOTLINE)
+        expect(page.get_by_text("This is your earlier work")).to_be_visible(timeout=30_000)
+        go(page, "Topics")
+        expect(topics(page)).to_have_count(3)
+
 
 def test_a_view_belongs_to_its_tab_and_a_deleted_project_stops_the_other(open_project, shelved, page):
     open_project(tv.sample("nine_titles"), "topics")

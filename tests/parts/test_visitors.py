@@ -8,7 +8,7 @@ import pytest
 import textviz as tv
 from pages.parts import visitors as module
 from pages.parts.visitors import Visitors
-from textviz.commands.dashboard import Launch
+from textviz.commands.dashboard import Launch, family_of
 from textviz.project.shelf import Shelf, data_folder
 
 
@@ -123,9 +123,18 @@ def test_the_same_files_lead_back_to_the_latest_work_on_them(shelf, monkeypatch)
     visitors = Visitors()
     visitors.find(shelf, other.id)  # a tab that was left open
     back = visitors.arrive(shelf)
-    assert (back.id, back.resumed, back.project.text.stop_words) == (first.id, True, ("file",))
-    fresh = visitors.afresh(shelf)
+    assert (back.id, back.project.text.stop_words) == (first.id, ("file",))
+    fresh = back.afresh()
     stop(fresh, "the")
     fresh.close()
     assert Visitors().arrive(shelf).project.text.stop_words == ("the",)
     assert len(shelf.recent()) == 3
+
+
+def test_the_same_documents_lead_back_to_work_whose_id_has_no_family(shelf):
+    earlier = Visitors().add(shelf, project("the file"))
+    stop(earlier, "file")
+    earlier.close()
+    same, changed = project("the file"), project("the file, changed")
+    assert Visitors().resume(shelf, changed, family_of(changed)).afresh is None
+    assert Visitors().resume(shelf, same, family_of(same)).id == earlier.id

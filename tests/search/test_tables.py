@@ -9,6 +9,7 @@ import pytest
 from sklearn.metrics import average_precision_score, ndcg_score
 
 import textviz as tv
+from textviz.analysis.passages import around
 from textviz.analysis.search.concordance import concordance
 from textviz.analysis.search.duplicates import near_duplicates
 from textviz.analysis.search.engine import similarities
@@ -139,3 +140,9 @@ def test_figures_suit_a_dark_page_and_any_language():
         "%Y-%m",
         "%Y-%m-%d",
     }
+
+
+def test_a_passage_begins_at_its_sentences_first_word():
+    text = "Nothing much here. " * 30 + "The lounge was full. " + "More of nothing. " * 30
+    start = text.index("lounge")
+    assert around(text, [(start, start + 6, -1)], start, start + 6).text.startswith("…The lounge")

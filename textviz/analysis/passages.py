@@ -59,6 +59,8 @@ def around(text: str, marks: Collection[Mark], start: int, end: int, width: int 
     # Near the end of the text, an earlier sentence fills the width.
     filling = [place for place in breaks if place + width <= len(text)][-1:] or breaks[:1]
     first = filling[0] if filling else max(earliest, text.find(" ", earliest, min(start, earliest + 20)) + 1)
+    if first:  # a sentence ends before the spaces that follow it
+        first = start - len(text[first:start].lstrip())
     last = max(end, first + width)
     ends = list(sentence_ends(text, max(end, last - width // 5), last + width // 10))
     last = ends[-1] if ends and last < len(text) else max(last, text.find(" ", last, last + 20))

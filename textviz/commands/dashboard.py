@@ -62,8 +62,11 @@ def _reachable_at(address: str) -> list[str]:
     return sorted(own, key=lambda x: ipaddress.ip_address(x).is_loopback)
 
 
-def _family(project: "Project") -> str:
-    """Only what the user gave counts, so that another release of textviz finds the same projects."""
+def family_of(project: "Project") -> str:
+    """How the ids begin of all projects that were started as this one was.
+
+    Only what the user gave counts, so that another release of textviz finds the same projects.
+    """
     from textviz.export.methods import changed_settings
     from textviz.fingerprint import fingerprint
 
@@ -83,7 +86,7 @@ def run(args: Namespace) -> None:
     if args.files:
         launch.project = open_project(args)
         launch.files = [] if launch.for_class or is_project(args.files[0]) else args.files
-        launch.family = _family(launch.project)
+        launch.family = family_of(launch.project)
     query = f"?key={launch.key}" if launch.key else ""
     links = [f"http://{name}:{port}/{query}" for name in _reachable_at(address)]
 
@@ -121,9 +124,7 @@ class Launch:
     """What the launcher tells the dashboard, which runs in the same process."""
 
     project: "Project | None" = None  # what a new visitor begins with
-    family: str = (
-        ""  # how the ids begin of all projects that were started from the same documents and options
-    )
+    family: str = ""  # `family_of` that project
     files: list[Path] = field(default_factory=list)  # for the host to read again with other guesses
     for_class: bool = False  # each visitor works alone, and the host's own projects are out of reach
     # A class shows nothing without it, if it has one. An owner needs it only if not recognised.

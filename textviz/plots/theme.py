@@ -15,7 +15,7 @@ ACCENT, WORDS, DOCUMENTS, MUTED = "#0072B2", "#D6403A", "#3B8FD0", "#9AA3AD"
 FONT = (
     "'Source Sans', system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 )
-PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
+PLOTLY_CONFIG = {"displaylogo": False, "showTips": False, "showSendToCloud": False}
 UNDIMMED = {"marker": {"opacity": 1}}  # plotly fades all but the clicked point
 # Plotly would name the months, and in English.
 NUMERIC_DATES = [

@@ -86,4 +86,6 @@ def with_merged_parts(project: Project) -> Project:
     shown = project.results["model"]
     if model.n_topics == shown.n_topics:
         shown = replace(shown, parts=model.parts)
-    return replace(project, edits=tuple(edits), results=project.results | {"model": shown})
+    # The pages' chosen topics are numbered as they were shown, so they must not follow these merges again.
+    view = project.view | {"topics.numbering": {"fit": ""}}
+    return replace(project, edits=tuple(edits), view=view, results=project.results | {"model": shown})

@@ -31,7 +31,7 @@ def draw() -> None:
     if launch.project:
         side.button(
             say("project.lesson_again" if launch.for_class else "project.files_again"),
-            on_click=state.start_afresh,
+            on_click=state.launch_again,
         )
     with listing:
         projects = state.shelf().recent()
