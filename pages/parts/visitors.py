@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
 from pages.parts.workspace import Workspace, new_id
 from textviz.commands.dashboard import family_of, launch
@@ -39,9 +40,8 @@ def _give_files(workspace: Workspace) -> None:
 
 
 def _began_as(shelf: Shelf, saved: Saved, blank: Project, family: str) -> bool:
-    if (
-        len(saved.id) == len(family) and saved.name == blank.loaded.name
-    ):  # an id from before there were families
+    # An id of the first release, or of an opened project file, does not begin with its family.
+    if len(saved.id) == len(family) and saved.name == blank.loaded.name:
         return family_of(Project(shelf.open(saved.id).loaded)) == family
     return saved.id.startswith(family)
 
@@ -51,6 +51,7 @@ class Visitors:
         self._open: dict[Shelf, list[Workspace]] = defaultdict(list)
         self._locks: dict[Shelf, threading.RLock] = defaultdict(threading.RLock)
         self._greeted: set[Shelf] = set()  # whose visitor has been shown the launcher's project
+        self._idle_views: dict[tuple[Shelf, str], dict[str, Any]] = {}  # tabs may be open on an idle project
         self.deletions = Counter[tuple[Shelf, str]]()  # a sample's project comes back under its old id
 
     @staticmethod
@@ -66,6 +67,7 @@ class Visitors:
             found = next((x for x in self._open[shelf] if x.id == project_id), None)
             if not found and project_id in shelf:
                 found = Workspace.reopen(shelf, project_id)
+                found.views = self._idle_views.pop((shelf, project_id), {})
                 self._open[shelf].append(found)
                 _give_files(found)
             if found:
@@ -125,6 +127,7 @@ class Visitors:
             for workspace in [x for x in self._open[shelf] if x.id == project_id]:
                 self._drop(workspace)
             shelf.delete(project_id)
+            self._idle_views.pop((shelf, project_id), None)
             self.deletions[shelf, project_id] += 1
 
     def drop_idle(self) -> None:
@@ -134,6 +137,7 @@ class Visitors:
                 for rank, workspace in enumerate(sorted(self._open[shelf], key=lambda x: -x.used)):
                     patience = IDLE_SECONDS if rank < OPEN_EACH else 60
                     if workspace.is_on_disk and time.monotonic() - workspace.used > patience:
+                        self._idle_views[shelf, workspace.id] = workspace.views
                         self._drop(workspace)
 
     def _drop(self, workspace: Workspace) -> None:

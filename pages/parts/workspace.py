@@ -32,7 +32,7 @@ class Workspace:
         self.uploads: Any = None  # the files as uploaded, to read again with other guesses; not saved
         # Set while the same files have led back to this earlier work: begins a new project on them.
         self.afresh: Callable[[], Workspace] | None = None
-        self._views: dict[str, dict[str, Any]] = {}  # by tab
+        self.views: dict[str, dict[str, Any]] = {}  # by tab
         self.problem: TextvizError | None = None  # why the last save failed
         self.used = time.monotonic()
         self._claim = claim
@@ -63,10 +63,10 @@ class Workspace:
     def view(self, tab: str, like: str = "") -> dict[str, Any]:
         """A tab's own view. It begins as that of the tab `like`, or else as the pages were last left."""
         with self._lock:
-            if tab not in self._views:
-                self._views[tab] = dict(self._views.get(like, self.project.view))
-                self._views = dict(list(self._views.items())[-_MOST_TABS:])
-            return self._views[tab]
+            if tab not in self.views:
+                self.views[tab] = dict(self.views.get(like, self.project.view))
+                self.views = dict(list(self.views.items())[-_MOST_TABS:])
+            return self.views[tab]
 
     def look(self, tab: str, key: str, value: Any) -> None:
         with self._lock:

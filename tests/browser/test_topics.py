@@ -137,6 +137,7 @@ def test_a_search_filter_keeps_its_topic_when_others_are_merged(page, open_sampl
     settle(page)
     page.get_by_test_id("stMultiSelect").last.locator("input").click()
     page.get_by_role("option", name=model.titles[6]).click()
+    page.keyboard.press("Escape")
     settle(page)
     kept = page.locator(".tv-note").last.inner_text()
     go(page, "Topics")

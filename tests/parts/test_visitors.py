@@ -138,3 +138,16 @@ def test_the_same_documents_lead_back_to_work_whose_id_has_no_family(shelf):
     same, changed = project("the file"), project("the file, changed")
     assert Visitors().resume(shelf, changed, family_of(changed)).afresh is None
     assert Visitors().resume(shelf, same, family_of(same)).id == earlier.id
+
+
+def test_tabs_keep_their_own_views_while_the_project_is_idle(shelf):
+    visitors = Visitors()
+    workspace = visitors.add(shelf, project())
+    for tab in ("cats", "dogs"):
+        workspace.look(tab, "search.query", tab)
+    workspace.wait()
+    workspace.used -= module.IDLE_SECONDS + 1
+    visitors.drop_idle()
+    back = visitors.find(shelf, workspace.id)
+    assert back is not workspace
+    assert [back.view(tab)["search.query"] for tab in ("cats", "dogs")] == ["cats", "dogs"]

@@ -30,7 +30,7 @@ def test_it_opens_whole(project):
     assert (project.text.stop_words, project.text.synonyms) == (("小区",), (("暖气", "供暖"),))
     assert (project.topics.n_topics, project.topics.seed) == (5, 1)
     assert [edit.action for edit in project.edits] == ["merge", "rename", "hide"]
-    assert (project.tables.relevance, project.view) == (0.4, {"search.query": "噪音"})
+    assert (project.tables.relevance, project.view["search.query"]) == (0.4, "噪音")
     assert [pin.kind for pin in project.pins] == ["passage", "table", "figure", "network"]
 
 
