@@ -5,6 +5,7 @@ import os
 import sys
 import tracemalloc
 
+import pandas as pd
 import pytest
 
 import textviz as tv
@@ -174,3 +175,11 @@ def test_too_many_files(tmp_path, monkeypatch):
     for source in (tmp_path / "folder", tmp_path / "t.zip", list((tmp_path / "folder").iterdir())):
         with pytest.raises(limits.LimitError, match="5"):
             tv.read(source)
+
+
+@pytest.mark.parametrize("texts", [["~so good", "a long review " * 50], pd.Series(["好" * 300, "差"])])
+def test_texts_given_as_paths_are_told_where_to_go(texts):
+    with pytest.raises(tv.TextvizError, match="from_texts"):
+        tv.read(texts)
+    with pytest.raises(tv.TextvizError, match="no file or folder"):
+        tv.read(max(texts, key=len))

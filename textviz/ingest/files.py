@@ -92,7 +92,7 @@ def _entries_of(source: Source) -> list[Entry]:
     name = name_of(source)
     if not isinstance(source, Path):
         return [Entry(name, len(source[1]), lambda: source[1])]
-    if not source.exists():
+    if not os.path.exists(source):  # noqa: PTH110  Path.exists raises for a text that was given as a path
         raise TextvizError("ingest.missing", name=without_surrogates(str(source)))
     if not source.is_dir():
         return [Entry(name, source.stat().st_size, partial(_content, source))]

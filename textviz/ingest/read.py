@@ -1,6 +1,7 @@
 """Files, folders and uploads to a Corpus, with a report of what was read, guessed and skipped."""
 
 import gc
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -67,7 +68,10 @@ def read(
     given: list[Any] = list(paths) if isinstance(paths, Iterable) and not hasattr(paths, "read") else [paths]
     if not all(isinstance(path, str | PathLike) for path in given):
         raise TextvizError("ingest.not_paths", kind=type(paths).__name__)
-    return load([Path(path).expanduser() for path in given], options)
+    sources = [Path(os.path.expanduser(path)) for path in given]  # noqa: PTH111  it leaves "~text" alone
+    if len(sources) > 1 and not any(map(os.path.exists, sources)):
+        raise TextvizError("ingest.not_files", first=str(given[0])[:60])
+    return load(sources, options)
 
 
 def _read_frame(frame: pd.DataFrame, options: ReadOptions) -> Corpus:
