@@ -1,6 +1,5 @@
 """What each code point is and what it is folded to: plain widths (NFKC), small letters, simplified script."""
 
-import re
 import unicodedata
 from functools import cache
 from typing import NamedTuple
@@ -10,7 +9,7 @@ import opencc
 
 from textviz.han import HAN_BLOCKS
 from textviz.text.clean import TAIL
-from textviz.text.wordlists import jieba_file
+from textviz.text.wordlists import packaged
 
 SPACE, SKIPPED, SYMBOL, LETTER, DIGIT, HAN = range(6)
 # Control characters are folded to spaces, which frees their codes to stand for these.
@@ -21,6 +20,7 @@ PAST_UNICODE = 0x110000  # marks the end of a document before folding, as no tex
 _CASED_OR_COMPATIBLE = (
     (0x80, 0x3200), (0xA640, 0xABC0), (0xF900, 0x10000), (0x1D400, 0x1D800), (0x2F800, 0x2FA1E),
 )  # fmt: skip
+_WITH_ZHU = frozenset(packaged("with_zhu"))
 _ALIKE = {"'": "’ʼ", "-": "‐‑", "·": "•‧・･", "\n": "\x0c\x85\u2028\u2029"}
 
 
@@ -75,18 +75,10 @@ def _converter() -> opencc.OpenCC:
     return opencc.OpenCC("t2s")
 
 
-@cache
-def _words_with_zhu() -> frozenset[str]:
-    """The words of two characters that jieba has oftener with 著 than with 着: 著名, 土著."""
-    listed = re.findall(r"\n(.[著着]|[著着].) (\d+)", jieba_file("dict.txt").read_text("utf-8"))
-    counts = {word: int(count) for word, count in listed}
-    return frozenset(word for word in counts if counts[word] > counts.get(word.replace("著", "着"), 0))
-
-
 def taiwan_zhe(codes: np.ndarray) -> list[int]:
     """The places where 著 stands for 着, as it does in Taiwan. OpenCC's tw2s would also rewrite 土著."""
     around = ((i, string(codes[max(i - 1, 0) : i + 2])) for i in np.flatnonzero(codes == ord("著")).tolist())
-    return [i for i, text in around if not {text[:2], text[-2:]} & _words_with_zhu()]
+    return [i for i, text in around if not {text[:2], text[-2:]} & _WITH_ZHU]
 
 
 def simplified(text: str) -> str:

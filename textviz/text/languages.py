@@ -7,7 +7,7 @@ stopwords-iso and their word forms from simplemma. py3langid names the texts tha
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -60,16 +60,16 @@ class Language:
         return frozenset(stopwordsiso.stopwords(self.code)).difference(content_words)
 
     @cached_property
-    def look_up(self) -> Callable[[str], str | None] | None:
-        """Gives a form's lemma, if the dictionary has the form. None if there is no dictionary."""
+    def forms(self) -> Mapping[str, str]:
+        """Each form's lemma; empty if there is no dictionary."""
         from simplemma.strategies import DefaultDictionaryFactory
 
         if self.code in (*_OTHER_SCRIPTS, *_UNCUT):
-            return None
+            return {}
         try:
-            return DefaultDictionaryFactory().get_dictionary(_SIMPLEMMA_CODES.get(self.code, self.code)).get
+            return DefaultDictionaryFactory().get_dictionary(_SIMPLEMMA_CODES.get(self.code, self.code))
         except ValueError:
-            return None
+            return {}
 
     def notes(self) -> list[Note]:
         """What is missing for this language."""
@@ -78,7 +78,7 @@ class Language:
             return [note("text.language_uncut", language=name)]
         if not self.stop_words:
             return [note("text.language_no_stop_words", language=name)]
-        if self.code != "zh" and not self.look_up:
+        if self.code != "zh" and not self.forms:
             return [note("text.language_no_forms", language=name)]
         return []
 
@@ -121,9 +121,8 @@ def _by_script(text: str, words: list[str]) -> str:
         if n_han + n_kana + n_hangul > len(text) / 5:
             return "ko" if n_hangul * 10 > n_han else "ja" if n_kana * 10 > n_han else "zh"
     english = language("en")
-    assert english.look_up
     n_stopped = sum(word in english.stop_words for word in words)
-    if n_stopped >= 0.3 * len(words) or sum(map(bool, map(english.look_up, words))) >= 0.8 * len(words):
+    if n_stopped >= 0.3 * len(words) or sum(map(bool, map(english.forms.get, words))) >= 0.8 * len(words):
         return "en"
     return ""
 

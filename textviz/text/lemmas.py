@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from textviz.text.segment import Stream
 from textviz.text.wordlists import packaged
 
 _ACRONYM_EVIDENCE = 5  # the occurrences in capitals that make an acronym of a stop word
-_STOP_WORDS, _IRREGULAR = language("en").stop_words, frozenset(packaged("irregular"))
+_ENGLISH = language("en")
+_STOP_WORDS, _IRREGULAR = _ENGLISH.stop_words, frozenset(packaged("irregular"))
 _CAPITAL_FILLERS = {"ok", "btw", "fyi", "imo", "imho", "am", "re", "no", "not"}  # are no acronyms
 _ELIDED = re.compile(r"^(?:[cdjlmnst]|\w*qu|un|\w*ll)'(?=\w)")  # l'eau, jusqu'ici, dell'arte
 _EVIDENCE = 20  # the occurrences that it takes to overrule the dictionary
@@ -23,25 +24,18 @@ _TAKES_ES = re.compile(r"([sxz]|[cs]h)$")
 _DOUBLED = re.compile(r"[aeiou][^aeiou]+([eo]ll|err)$")  # in a later syllable, unlike spell and err
 
 
-@cache
-def _look_up() -> Callable[[str], str | None]:
-    look_up = language("en").look_up
-    assert look_up
-    return look_up
-
-
 def _plain(form: str) -> str:
     return form[:-2] if form.endswith("'s") and form not in _STOP_WORDS else form
 
 
 def _is_base(word: str) -> bool:
     """Whether it is a word that takes endings."""
-    return len(word) > 2 and _look_up()(word if _TAKES_ES.search(word) else f"{word}s") == word
+    return len(word) > 2 and _ENGLISH.forms.get(word if _TAKES_ES.search(word) else f"{word}s") == word
 
 
 def _modern(form: str, found: str) -> str:
     """The dictionary often prefers an old spelling: fixe for fixed, cancell for cancelled, wive for wives."""
-    look_up, stem = _look_up(), found[:-1]
+    look_up, stem = _ENGLISH.forms.get, found[:-1]
     if form.endswith("ves") and form in _IRREGULAR:
         return form[:-3] + ("fe" if form.endswith("ives") else "f")
     if form.endswith("eed") and look_up(f"{form}s") == form:  # reed and weed are no past tenses
@@ -65,14 +59,15 @@ def lemma(form: str) -> str:
     irregular = form in _IRREGULAR
     if not (irregular or form.endswith(_ENDINGS)) or form in _STOP_WORDS:
         return form
-    found = (_look_up()(form) or form).lower()
+    found = (_ENGLISH.forms.get(form) or form).lower()
     if found == form and form[-1] == "s":  # Muslims and Turks are listed only with their capitals
-        found = (_look_up()(form.capitalize()) or form).lower()
+        found = (_ENGLISH.forms.get(form.capitalize()) or form).lower()
     found = _modern(form, found) if found != form else found
     if found == form or len(found) < 3 or found in _STOP_WORDS:
         return form
     if not (irregular or form.startswith(found[:-2] if found[-1] == "s" else found[:-1])):
-        found = form[:-1] if form[-1] == "s" and _look_up()(form[:-1]) else form  # another spelling's plural
+        is_plural = form[-1] == "s" and form[:-1] in _ENGLISH.forms  # of another spelling
+        found = form[:-1] if is_plural else form
     if not irregular and len(found) >= len(form):
         return form
     # A word must be its own lemma, or typing it would mean another: landings is land, but founded not found.
@@ -84,13 +79,13 @@ def _foreign_lemma(languages: list[Language], form: str) -> str:
     """By the first of `languages` that has the form. German nouns are listed only with their capitals."""
     for each in languages:
         if each.code == "en":
-            if _look_up()(_plain(form)):
+            if _ENGLISH.forms.get(_plain(form)):
                 return lemma(form)
             continue
         word = _ELIDED.sub("", form) if each.code in ("fr", "it", "ca") else form
         if word in each.stop_words:
             return word
-        if each.look_up and (found := each.look_up(word) or each.look_up(word.capitalize())):
+        if found := each.forms.get(word) or each.forms.get(word.capitalize()):
             return found.lower() if found.replace("-", "").isalpha() else word
         form = word
     return form
@@ -98,8 +93,8 @@ def _foreign_lemma(languages: list[Language], form: str) -> str:
 
 def lemmatiser(codes: Sequence[str], lemmatise: bool) -> Callable[[str], str]:
     """Gives the lemma of a form in small letters, in the languages of `codes`. An English 's always goes."""
-    languages = [each for each in in_force(codes) if each.code == "en" or each.look_up]
-    if languages == [language("en")]:
+    languages = [each for each in in_force(codes) if each.code == "en" or each.forms]
+    if languages == [_ENGLISH]:
         return lemma if lemmatise else _plain
     return partial(_foreign_lemma, languages) if lemmatise else str
 
@@ -118,7 +113,7 @@ def resolve(stream: Stream, codes: Sequence[str], lemmatise: bool, typed: Iterab
     in_capitals = alphabetic & (stream.initials <= ord("Z"))
     place = {stream.forms[i]: i for i in np.flatnonzero(alphabetic & ~in_capitals).tolist()}
     capitals = {stream.forms[i]: i for i in np.flatnonzero(in_capitals).tolist()}
-    to_lemma, is_english = lemmatiser(codes, lemmatise), language("en") in in_force(codes)
+    to_lemma, is_english = lemmatiser(codes, lemmatise), _ENGLISH in in_force(codes)
     own = [word for word in typed if word.isascii() and word.isalpha()]
     acronyms = _acronyms(stream.counts, place, capitals, own, to_lemma, is_english)
 
@@ -185,7 +180,7 @@ def _choose(
         if form == base:
             if form[-1] == "s" and len(form) > 3 and form[-2] not in "sui" and form[:-1] in place:
                 one = place[form[:-1]]
-                if _look_up()(form) is None and capitalised[i] < 0.5 and counts[one] * 5 >= counts[i]:
+                if _ENGLISH.forms.get(form) is None and capitalised[i] < 0.5 and counts[one] * 5 >= counts[i]:
                     plurals[form] = bases.get(form[:-1], form[:-1])
         elif counts[i] >= _EVIDENCE and "'" not in form:
             if capitalised[i] > max(0.6, 0.35 + (capitalised[place[base]] if base in place else 0)):

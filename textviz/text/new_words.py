@@ -129,7 +129,8 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
             _walk(*batch, table, np.empty((0, 5), np.int64))
         return table
 
-    table = np.add(*each(counted, [batches[::2], batches[1::2]]))
+    table, other_half = each(counted, [batches[::2], batches[1::2]])
+    table += other_half
     uses = _uses(batches, table)
     # Copies of one sentence count once.
     contexts = uses.drop_duplicates(["key", "context"])

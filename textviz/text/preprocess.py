@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from textviz import progress
 from textviz.cache import cached
@@ -15,7 +16,6 @@ from textviz.ingest.corpus import Corpus
 from textviz.text import boilerplate, languages, lemmas
 from textviz.text.analyser import Analyser
 from textviz.text.characters import fold
-from textviz.text.negation import plain_word
 from textviz.text.rules import KEPT, NO_WORD, RARE, Applier, Trimmed, Words, trim
 from textviz.text.segment import Stream, Tokeniser
 from textviz.text.settings import Cutting, TextSettings, WordLists
@@ -24,7 +24,7 @@ from textviz.text.wordlists import dictionary_entry, packaged
 from textviz.threads import each, in_turns
 from textviz.wording import Note, note
 
-BYTES_PER_CHARACTER = 17  # at the peak, for Chinese; English takes less
+BYTES_PER_CHARACTER = 12  # Chinese takes 10 at the peak, with its count matrix; English takes less
 _NAMED_IN_NOTE = 10
 
 
@@ -138,18 +138,14 @@ class _Counted:
         applier, sources = self.applier, [source for source, _ in settings.synonyms]
         user_words = [dictionary_entry(line)[0] for line in settings.user_words]
         entries = dict.fromkeys([*sources, *user_words, *settings.keep_words, *settings.stop_words])
-        if not entries:
-            return []
         used = self.seen > 0
         used[applier.merged[used]] = True
         found = {applier.names[i] for i in np.flatnonzero(used & applier.mask(applier.rules.typed.values()))}
-        found |= {plain_word(name) for name in applier.negations}
+        found |= applier.negated_words
         missing = [entry for entry in entries if applier.rules.typed.get(entry) not in found]
-        return (
-            [note("text.unmatched", count=len(missing), entries=_some(missing, _NAMED_IN_NOTE))]
-            if missing
-            else []
-        )
+        if not missing:
+            return []
+        return [note("text.unmatched", count=len(missing), entries=_some(missing, _NAMED_IN_NOTE))]
 
 
 def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> Terms:
@@ -177,7 +173,8 @@ def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> 
     with progress.part(0.55, 0.75):
         counted = count(lists)
     applier, names, trimmed = counted.applier, counted.applier.names, counted.trimmed
-    vocabulary = sorted(np.flatnonzero(trimmed.reasons == KEPT).tolist(), key=names.__getitem__)
+    vocabulary = np.flatnonzero(trimmed.reasons == KEPT)
+    vocabulary = vocabulary[pd.array(list(map(names.__getitem__, vocabulary.tolist())), "str").argsort()]
     used = np.append(vocabulary, np.flatnonzero(counted.occurs[:-1] & (trimmed.reasons != KEPT)))
     place = np.full(len(names) + 1, NO_WORD, np.int32)
     place[used] = np.arange(len(used))

@@ -74,6 +74,10 @@ class Rules:
     named: set[str] = field(default_factory=set)  # user words and merged words: never too short or too common
     typed: dict[str, str] = field(default_factory=dict)  # each entry's word
 
+    @property
+    def built_in_stopped(self) -> frozenset[str]:
+        return self.built_in.difference(self.kept, self.synonyms) if self.use_built_in else frozenset()
+
 
 class Applier:
     """The rules as arrays for one stream. Its `names` are the stream's words, then those that rules add."""
@@ -85,7 +89,7 @@ class Applier:
         # For each batch, arrays whose rows are the starts, ends and words of the tokens that are joined.
         self._joins: list[list[np.ndarray]] = [[] for _ in batches]
         self._stopped = set(rules.stopped)  # and their negations
-        self.negations: list[str] = []  # the negated words that occur
+        self.negated_words: set[str] = set()  # those that occur negated, in their plain spelling
         self._join_phrases()
         if rules.negators:
             self._join_negations(rules.negators)
@@ -96,17 +100,17 @@ class Applier:
         self.is_word = self.padded(words.kinds >= LETTER, True)
         self.stopped = self.mask(self._stopped)
         self.stopped |= self.stopped[self.merged]
-        if rules.use_built_in:
-            self.stopped |= self.mask(rules.built_in - rules.kept - rules.synonyms.keys())
+        self.stopped |= self.mask(rules.built_in_stopped)
         counted = np.where(self.is_word & ~self.stopped, self.merged, NO_WORD)
         # By token value, the two negative ones included: the word that it counts as, or NO_WORD.
         self.outcome = np.append(counted, [NO_WORD, NO_WORD]).astype(np.int32)
 
     def _id(self, word: str) -> int:
-        if word not in self.words.ids and word not in self._added:
-            self._added[word] = len(self.names)
+        number = self.words.ids.get(word, self._added.get(word))
+        if number is None:
+            number = self._added[word] = len(self.names)
             self.names.append(word)
-        return self.words.ids[word] if word in self.words.ids else self._added[word]
+        return number
 
     def _present(self, wanted: Iterable[str]) -> list[int]:
         return [ids[word] for ids in (self.words.ids, self._added) for word in wanted if word in ids]
@@ -218,14 +222,13 @@ class Applier:
             written = self.names[head]
             word = rules.synonyms.get(written, written)
             whole = word if adjective < 0 else f"{self.names[adjective]} {word}"
-            self.negations.append(name := negated(negators.prefixes[prefix], whole))
-            ids.append(self._id(name))
+            ids.append(self._id(name := negated(negators.prefixes[prefix], whole)))
+            self.negated_words |= {written, word}
             if written in rules.stopped or word in rules.stopped:
                 self._stopped.add(name)
         rows[:, 2] = np.take(ids, numbers)
-        for joins, some in zip(
-            self._joins, np.split(rows, np.cumsum(list(map(len, found[:-1])), dtype=int)), strict=True
-        ):
+        bounds = np.cumsum([len(some) for some in found])[:-1]
+        for joins, some in zip(self._joins, np.split(rows, bounds), strict=True):
             joins.append(some[:, :3].T)
 
 

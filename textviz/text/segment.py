@@ -100,7 +100,7 @@ def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
 
 def _stream(cuts: list[Cut]) -> Stream:
     """Numbers the forms of all batches alike."""
-    numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]))
+    numbers, hashes = pd.factorize(np.concatenate([cut.hashes for cut in cuts]), size_hint=1 << 17)
     small, capitals = (np.bincount(numbers, x) for x in np.concatenate([cut.counts for cut in cuts]).T)
     forms: list[str] = []
     done = 0

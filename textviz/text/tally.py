@@ -10,6 +10,7 @@ from textviz.text import negation
 from textviz.text.negation import BETWEEN, CARRIES_ON, CHINESE, GRADED, HEAD, LINE_END, NEGATOR, WORD
 from textviz.text.rules import CONTINUED
 from textviz.text.segment import Stream, compact
+from textviz.threads import each
 
 _REACH = 6  # tokens from a negator to its word
 
@@ -156,5 +157,5 @@ def gathered(
 
 def joined(batches: Iterable[tuple[Array, ...]]) -> dict[str, Any]:
     """The results of `gathered`, as fields of Terms."""
-    words, starts, widths, sizes = map(np.concatenate, zip(*batches, strict=True))
+    words, starts, widths, sizes = each(np.concatenate, list(zip(*batches, strict=True)))
     return {"token_ids": words, "offsets": np.append(0, np.cumsum(sizes)), "starts": starts, "widths": widths}

@@ -15,7 +15,7 @@ from textviz import progress, threads
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus, Labels
 from textviz.summary import Summarised
-from textviz.text.analyser import Analyser, Placed
+from textviz.text.analyser import Analyser
 from textviz.text.boilerplate import Boilerplate
 from textviz.text.segment import compact
 from textviz.text.settings import TextSettings, WordLists
@@ -203,8 +203,7 @@ class Terms(Summarised):
     def stop_words(self) -> list[str]:
         """The stop list in force, sorted: the built-in words and the user's, less those kept."""
         rules = self.analyser.rules
-        built_in = rules.built_in - rules.kept - rules.synonyms.keys() if rules.use_built_in else frozenset()
-        return sorted(built_in | rules.stopped)
+        return sorted(rules.built_in_stopped | rules.stopped)
 
     def spans(
         self, row: int, words: Collection[str] | None = None, *, boilerplate: bool = False
@@ -227,9 +226,12 @@ class Terms(Summarised):
         """Every word of a query or new text that is no stop word, whether or not the corpus has it."""
         if text in self.word_ids:  # standing alone, a word of the corpus might be cut in another way
             return [Span(text, 0, len(text))]
-        if self.removed:
-            return _spans(self.analyser.place(text), None, boilerplate)
-        return [Span(found[0], *found.span()) for found in re.finditer(r"\S+", text)]
+        if not self.removed:
+            return [Span(found[0], *found.span()) for found in re.finditer(r"\S+", text)]
+        placed = self.analyser.place(text)
+        chosen = (placed.words >= 0) & (boilerplate | ~placed.in_boilerplate)
+        names = map(placed.names.__getitem__, placed.words[chosen].tolist())
+        return list(map(Span, names, placed.starts[chosen].tolist(), placed.ends[chosen].tolist()))
 
     def count(self, texts: Iterable[str], *, boilerplate: bool = False) -> sp.csr_matrix:
         """(texts, lexicon): new texts' known words; with `boilerplate`, as `all_counts` has them."""
@@ -239,14 +241,3 @@ class Terms(Summarised):
         docs = [[self.word_ids[word] for word in text.split() if word in self.word_ids] for text in texts]
         offsets = np.cumsum([0, *map(len, docs)])
         return count_matrix(np.fromiter(chain.from_iterable(docs), np.int32), offsets, len(self.lexicon))
-
-
-def _spans(placed: Placed, words: Collection[str] | None, boilerplate: bool) -> list[Span]:
-    chosen = placed.words >= 0
-    if not boilerplate:
-        chosen &= ~placed.in_boilerplate
-    if words is not None:
-        wanted = set(words)
-        chosen &= np.array([name in wanted for name in placed.names])[placed.words]
-    names = map(placed.names.__getitem__, placed.words[chosen].tolist())
-    return list(map(Span, names, placed.starts[chosen].tolist(), placed.ends[chosen].tolist()))

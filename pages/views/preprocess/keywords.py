@@ -5,18 +5,19 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
 from textviz.analysis.words.keywords import METHODS, keywords
-from textviz.ingest.corpus import Corpus
+from textviz.text.terms import Terms
 from textviz.wording import say
+
+_BETWEEN = " · "
 
 
 def _listed(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(keywords=[" · ".join(words) for words in table["keywords"]])
+    return table.assign(keywords=[_BETWEEN.join(words) for words in table["keywords"]])
 
 
-def _by_id(corpus: Corpus, table: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"id": [corpus.ids[row] for row in table["doc"]], "keywords": _listed(table)["keywords"]}
-    )
+def document_keywords(terms: Terms, method: str, n: int) -> pd.DataFrame:
+    """One job, so that a click need not fingerprint the table again."""
+    return pd.DataFrame({"id": terms.corpus.ids, "keywords": _listed(keywords(terms, method, n))["keywords"]})
 
 
 def draw() -> None:
@@ -36,7 +37,7 @@ def draw() -> None:
         return
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        table = jobs.run(keywords, terms, method, n)
-        row = show.table(jobs.run(_by_id, terms.corpus, table), title, select=True, height=320) or 0
+        table = jobs.run(document_keywords, terms, method, n)
+        row = show.table(table, title, select=True, height=320) or 0
     with right:
-        reader.document(int(table["doc"].iloc[row]), table["keywords"].iloc[row], key="preprocess-keywords")
+        reader.document(row, table["keywords"].iloc[row].split(_BETWEEN), key="preprocess-keywords")

@@ -2,8 +2,6 @@
 
 TextRank is PageRank over a graph that joins words standing near each other. The graphs of many texts
 are ranked at once, as the blocks of one sparse matrix.
-
-The words that set some documents apart from the rest, by log-likelihood (G², Dunning 1993).
 """
 
 from collections.abc import Sequence
@@ -88,8 +86,9 @@ def label_keywords(terms: Terms, method: str = "tfidf", n: int = 10) -> pd.DataF
 
 
 def distinctive_words(terms: Terms, rows: ArrayLike, n: int = 10) -> list[str]:
-    """`rows` are row numbers or a mask. A word counts once in a document, so one long text cannot decide.
+    """The words that set `rows` apart from the rest, by log-likelihood (G², Dunning 1993).
 
+    `rows` are row numbers or a mask. A word counts once in a document, so one long text cannot decide.
     Where the documents do not differ from the rest, or there is no rest, gives their most widespread words.
     """
     chosen = np.unique(np.arange(len(terms))[np.asarray(rows)]) if np.size(rows) else np.zeros(0, int)
