@@ -71,6 +71,7 @@ def test_search_tells_a_word_from_its_negation(prepare):
         ("I can't recommend it so I left. Never clean enough", "not recommend|left|not clean"),
         ("Never had lunch so we left; couldn't get enough sleep", "not lunch|left|not sleep"),
         ("没有想象中好，手感不是很好，不要买", "不好|手感|不好|不要买"),
+        ("不可以不承认，找不到网络", "承认|找不到|网络"),
         ("从来没收到退款，会不会过期", "没收到|退款|过期"),
         ("Das Essen ist nicht sehr gut und wir hatten keine Handtücher", "essen|nicht gut|kein handtuch"),
     ],

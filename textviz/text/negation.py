@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from textviz.text.wordlists import packaged
 HEAD, BETWEEN, CARRIES_ON, LINE_END, CHINESE, GRADED, NEGATOR, WORD = (1 << bit for bit in range(8))  # roles
 _MARKS = ("", "+", "<", "%", ">")  # that follow a prefix in languages.toml
 AFTER, AFTER_DEGREE, BEFORE, ADJECTIVE, CLOSING = range(len(_MARKS))
+Tables = tuple[np.ndarray, np.ndarray, np.ndarray, tuple[int, int, int]]
 ANY_CHARACTER = "*"  # in an `also:` line
 _VERY = "很"  # jieba often cuts 很甜 as one word
 
@@ -72,7 +72,7 @@ class Negators:
                     {x: negators.get(x, number) for x in glued if x not in self.listed["except:"]}
                 )
 
-    def tables(self, ids: Mapping[str, int], roles: np.ndarray, initials: np.ndarray) -> tuple[Any, ...]:
+    def tables(self, ids: Mapping[str, int], roles: np.ndarray, initials: np.ndarray) -> Tables:
         """For `tally.find_negations`: each word's roles, its prefix for each mark or -1, and the idioms.
 
         `ids` numbers the words, `roles` has HEAD and WORD so far, and `initials` are their first codes.

@@ -109,7 +109,8 @@ class _Counted:
                 np.full(len(applier.outcome), -1, np.int32),
             )
             for batch in batches:
-                tally(*self.tokens(batch), applier.outcome, applier.end, first_docs[batch], *sums, last_doc)
+                tokens, chosen = self.tokens(batch)
+                tally(tokens, chosen, applier.outcome, applier.end, first_docs[batch], sums, last_doc)
             return sums
 
         every = range(len(masks))

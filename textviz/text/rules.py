@@ -211,7 +211,7 @@ class Applier:
         def find(batch: int) -> np.ndarray:
             tokens = self.tokens(batch)
             found = np.empty((len(tokens) // 2 + 1, 5), np.int32)
-            return found[: find_negations(tokens, initials, *tables, found)].copy()
+            return found[: find_negations(tokens, initials, tables, found)].copy()
 
         found = each(find, range(len(self.batches)))
         rows, size = np.concatenate(found), len(self.names) + 1

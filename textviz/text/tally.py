@@ -7,7 +7,7 @@ import numpy as np
 
 from textviz.jit import Array, compiled
 from textviz.text import negation
-from textviz.text.negation import BETWEEN, CARRIES_ON, CHINESE, GRADED, HEAD, LINE_END, NEGATOR, WORD
+from textviz.text.negation import BETWEEN, CARRIES_ON, CHINESE, GRADED, HEAD, LINE_END, NEGATOR, WORD, Tables
 from textviz.text.rules import CONTINUED
 from textviz.text.segment import Stream, compact
 from textviz.threads import each
@@ -62,11 +62,9 @@ def _noun_phrase(
 
 
 @compiled
-def find_negations(
-    tokens: Array, initials: Array, roles: Array, prefixes: Array, slots: Array, sets: tuple[int, int, int],
-    found: Array,
-) -> int:  # fmt: skip
+def find_negations(tokens: Array, initials: Array, tables: Tables, found: Array) -> int:
     """Fills rows of `found` with each negation's start, end, prefix, adjective and word; returns how many."""
+    roles, prefixes, slots, sets = tables
     n = free = 0  # `free` is the first token that no negation has taken
     for i in range(len(tokens) - 1):
         token = tokens[i]
@@ -86,7 +84,8 @@ def find_negations(
         wraps = not chinese and i > 0 and initials[max(before, 0)] > 32
         hyphen = graded >= 0 and initials[max(tokens[i + 1], 0)] == 45  # non-smoking
         head, stop = _head(tokens, roles, i + 1 + hyphen, wraps)
-        if chinese and head < 0 and prefixes[tokens[stop], negation.AFTER] >= 0 and tokens[stop] != token:
+        another = prefixes[tokens[stop], negation.AFTER] >= 0 and (tokens[stop] != token or stop > i + 1)
+        if chinese and head < 0 and another:
             free = stop + 1  # 不是不喜欢: two negators undo each other
             continue
         if head < 0 or (chinese and i > free and before >= 0 and initials[before] == initials[tokens[head]]):
@@ -102,13 +101,13 @@ def find_negations(
 
 @compiled
 def tally(
-    tokens: Array, chosen: Array, outcome: Array, end: int, doc: int, seen: Array, counts: Array,
-    doc_frequency: Array, last_doc: Array,
-) -> None:  # fmt: skip
-    """Adds each token to `seen` and, if it is chosen, its word to `counts` and `doc_frequency`.
+    tokens: Array, chosen: Array, outcome: Array, end: int, doc: int, sums: Array, last_doc: Array
+) -> None:
+    """Adds to the rows of `sums` each token and, if it is chosen, its word and its word's document.
 
-    `doc` is the number of the batch's first document. The sums have two last places for the negative ids.
+    `doc` is the number of the batch's first document. Each row has two last places for the negative ids.
     """
+    seen, counts, doc_frequency = sums[0], sums[1], sums[2]
     for i in range(len(tokens)):
         word = outcome[tokens[i]] | (chosen[i] - 1)  # NO_WORD unless it is chosen, with no branch
         doc += tokens[i] == end

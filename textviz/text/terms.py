@@ -78,6 +78,8 @@ def count_matrix(token_ids: np.ndarray, offsets: np.ndarray, n_columns: int) -> 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Terms(Summarised):
+    """The words of each document, and their places in it. `preprocess` and `from_tokens` make one."""
+
     corpus: Corpus
     settings: TextSettings
     lexicon: list[str]  # every word that is no stop word: the vocabulary, then the trimmed words

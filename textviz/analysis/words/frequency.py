@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.arrays import largest
+from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.models.weighting import WEIGHTINGS, Weighting
 from textviz.text import chinese
@@ -18,6 +19,7 @@ _EXAMPLE_WIDTH = 200
 
 def frequency_table(terms: Terms, label: str | None = None) -> pd.DataFrame:
     """Each vocabulary word's count, documents and share of them, in the corpus or under one label."""
+    require_type("terms", terms, Terms)
     counts, doc_frequency, n_docs = terms.frequencies, terms.doc_frequency, len(terms)
     if label is not None:
         some = terms.counts[terms.corpus.label_rows[label]]
@@ -42,6 +44,7 @@ def with_tags(terms: Terms, table: pd.DataFrame) -> pd.DataFrame:
 
 def removed_words(terms: Terms) -> pd.DataFrame:
     """Each word that the models see less of than the text has: how many tokens went, and the reason."""
+    require_type("terms", terms, Terms)
     if not terms.removed:
         return pd.DataFrame({"word": [], "count": [], "reason": []})
     removed, n = terms.removed, len(terms.lexicon)
@@ -73,6 +76,7 @@ def removed_totals(terms: Terms, removed: pd.DataFrame) -> pd.DataFrame:
 
 def boilerplate_table(terms: Terms, n: int = 200) -> pd.DataFrame:
     """The `n` most widespread stretches of boilerplate, each as written in the first document that has it."""
+    require_type("terms", terms, Terms)
     found = []
     if terms.removed:
         known, settings = terms.removed.boilerplate, terms.settings

@@ -14,7 +14,7 @@ from scipy.special import xlogy
 
 from textviz import progress
 from textviz.arrays import largest
-from textviz.checks import require_among
+from textviz.checks import require_among, require_type
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
 
@@ -54,7 +54,11 @@ def _best(terms: Terms, scores: sp.csr_matrix, n: int) -> list[list[str]]:
 def keywords(
     terms: Terms, method: str = "tfidf", n: int = 8, rows: Sequence[int] | None = None
 ) -> pd.DataFrame:
-    """For each document, or each of `rows`: its row as `doc`, and its `keywords`, best first."""
+    """For each document, or each of `rows`: its row as `doc`, and its `n` `keywords`, best first.
+
+    `method` is "tfidf" or "textrank".
+    """
+    require_type("terms", terms, Terms)
     require_among("method", method, METHODS)
     chosen = np.arange(len(terms)) if rows is None else np.asarray(rows, int)
     weighting, found = Weighting.fit(terms.counts), []
@@ -69,7 +73,11 @@ def keywords(
 
 
 def label_keywords(terms: Terms, method: str = "tfidf", n: int = 10) -> pd.DataFrame:
-    """For each label, its `documents` and `keywords`. TF-IDF is summed over the label's documents."""
+    """For each label, its `documents` and its `n` `keywords`.
+
+    `method` is "textrank", or "tfidf", which is summed over the label's documents.
+    """
+    require_type("terms", terms, Terms)
     require_among("method", method, METHODS)
     labels, weighting, found = terms.corpus.label_rows, Weighting.fit(terms.counts), []
     for number, rows in enumerate(labels.values()):

@@ -14,6 +14,7 @@ from scipy.special import rel_entr
 from textviz import progress
 from textviz.arrays import largest
 from textviz.cache import cached
+from textviz.checks import require_type
 from textviz.han import HAN
 from textviz.text.preprocess import segment_corpus
 from textviz.text.rules import Applier
@@ -52,6 +53,7 @@ def _spelled(pieces: list[str]) -> str:
 
 def suggest_phrases(terms: Terms, n: int = 100) -> pd.DataFrame:
     """Candidates for `user_words`: `word`, its `pieces` as now cut, `count` and `cohesion`; the `n` best."""
+    require_type("terms", terms, Terms)
     columns = ["word", "pieces", "count", "cohesion"]
     if not terms.removed or terms.settings.unit not in ("words", "segmented"):
         return pd.DataFrame(columns=columns)
@@ -114,6 +116,7 @@ def suggest_stop_words(terms: Terms, n: int = 40) -> pd.DataFrame:
     At most `n` words of `terms` are given, and never one that could be the corpus's subject.
     `information` is the divergence, in bits, of the words in its documents from the words in all documents.
     """
+    require_type("terms", terms, Terms)
     common = largest(terms.doc_frequency, 1000)
     words = [terms.lexicon[i] for i in common]
     present = terms.counts[:: terms.counts.nnz // _SAMPLE_CELLS + 1][:, common].sign().astype(np.float32)
@@ -141,6 +144,7 @@ def new_words(terms: Terms) -> pd.DataFrame:
 
     Any of them can be given in `refused_words`.
     """
+    require_type("terms", terms, Terms)
     rules, uses = terms.analyser.rules, np.bincount(terms.token_ids, minlength=len(terms.lexicon))
     origins = dict.fromkeys(terms.lists.new_words, "corpus")
     origins |= {rules.typed[keyword]: "authors" for keyword in terms.lists.keywords}
