@@ -36,6 +36,7 @@ def test_what_is_joined(words, text, expected):
 def test_settings_and_lists(words):
     text = "苹果不太新鲜，香蕉新鲜"
     assert words(text, negation=False) == ["苹果", "新鲜", "香蕉", "新鲜"]
+    assert words("不要买火龙果", min_length=3) == ["火龙果"]
     assert words(text, stop_words=["新鲜"]) == ["苹果", "香蕉"]
     assert words(text, stop_words=["不新鲜"]) == ["苹果", "香蕉", "新鲜"]
     assert words(text, synonyms={"新鲜": "鲜美"}) == ["苹果", "不鲜美", "香蕉", "鲜美"]

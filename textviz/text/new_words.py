@@ -21,9 +21,10 @@ from textviz.text.rules import is_number
 from textviz.threads import each
 
 Batch = tuple[Array, Array, Array]  # folded code points, and what `chinese.cut_words` makes of them
+Strings = tuple[Array, Array, Array]  # keys, starts and shapes
 _LONGEST = 4
 _LEAST_USES, _LEAST_CONTEXTS = 5, 3
-_MOST_COUNTED = 2**15 - 1  # so that two tables of 16 bits can be added
+_MOST_COUNTED = 2**16 - 1
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
 _WHOLE_ALREADY = 0.9  # a word that jieba guesses right so often needs no learning
 _MOST_BESIDE = 0.8  # the share of its uses that may have the same neighbour
@@ -40,24 +41,13 @@ def _slot(key: int, table: Array) -> int:
 
 
 @compiled
-def _holds_together(key: int, size: int, table: Array) -> bool:
-    count = table[_slot(key, table)]
-    if count < _LEAST_USES:
-        return False
-    for bits in range(16, 16 * size, 16):
-        right = key & ((1 << bits) - 1)
-        left = int(np.int64(np.uint64(key) >> np.uint64(bits)))
-        if count < _BOUND * min(table[_slot(left, table)], table[_slot(right, table)]):
-            return False
-    return True
+def _list_strings(
+    codes: Array, sizes: Array, guessed: Array, keys: Array, starts: Array, shapes: Array
+) -> int:
+    """Lists each short string of whole pieces, and returns their number.
 
-
-@compiled
-def _walk(codes: Array, sizes: Array, guessed: Array, table: Array, found: Array) -> int:
-    """Visits each short string of whole pieces. Counts it in `table` or, given room in `found`, lists it.
-
-    A piece is a word of the dictionary, or else one character. A row of `found` is a candidate's key, place,
-    length, and the lengths of its first and last pieces.
+    A piece is a word of the dictionary, or else one character. A row of `shapes` is the string's length,
+    and those of its first and last pieces.
     """
     n = start = 0
     while start < len(codes):
@@ -69,13 +59,49 @@ def _walk(codes: Array, sizes: Array, guessed: Array, table: Array, found: Array
             for i in range(end, end + last):
                 key = key << 16 | int(np.int64(codes[i]))
             end += last
-            if not len(found):
-                table[_slot(key, table)] += table[_slot(key, table)] < _MOST_COUNTED
-            elif end - start > last and n < len(found) and _holds_together(key, end - start, table):
-                found[n] = key, start, end - start, first, last
-                n += 1
+            keys[n], starts[n] = key, start
+            shapes[n, 0], shapes[n, 1], shapes[n, 2] = end - start, first, last
+            n += 1
         start += first
     return n
+
+
+def _strings(batch: Batch) -> Strings:
+    most = _LONGEST * len(batch[0])
+    keys, starts, shapes = np.empty(most, np.int64), np.empty(most, np.int32), np.empty((most, 3), np.uint8)
+    n = _list_strings(batch[0], batch[1], batch[2], keys, starts, shapes)
+    return keys[:n], starts[:n], shapes[:n]
+
+
+@compiled
+def _count(keys: Array, table: Array) -> None:
+    """In a loop of its own the processor fetches many places of the table at once."""
+    for key in keys:
+        table[_slot(key, table)] += table[_slot(key, table)] < _MOST_COUNTED
+
+
+@compiled
+def _look_up(keys: Array, table: Array, counts: Array) -> None:
+    for i in range(len(keys)):
+        counts[i] = table[_slot(keys[i], table)]
+
+
+def _counts(keys: Array, table: Array) -> Array:
+    counts = np.empty(len(keys), np.uint16)
+    _look_up(keys, table, counts)
+    return counts
+
+
+def _holding_together(keys: Array, shapes: Array, table: Array) -> Array:
+    """The places in `keys` of the candidates that are common enough and hold together."""
+    counts = _counts(keys, table)
+    at = np.flatnonzero((counts >= _LEAST_USES) & (shapes[:, 0] > shapes[:, 2]))
+    for bits in (16, 32, 48):  # where it is split; past its first character, the left side is nothing
+        left, right = (keys[at].view(np.uint64) >> bits).view(np.int64), keys[at] & (1 << bits) - 1
+        at = at[
+            (left == 0) | (counts[at] >= _BOUND * np.minimum(_counts(left, table), _counts(right, table)))
+        ]
+    return at
 
 
 def _is_readable(codes: Array, guessed: Array, places: Array) -> Array:
@@ -86,14 +112,14 @@ def _is_readable(codes: Array, guessed: Array, places: Array) -> Array:
     return (unknown < np.maximum(_LEAST_GARBLED, lengths / 2))[np.searchsorted(ends, places, "right")]
 
 
-def _uses(batches: Sequence[Batch], table: Array) -> pd.DataFrame:
+def _uses(batches: Sequence[Batch], strings: Sequence[Strings], table: Array) -> pd.DataFrame:
     """A row for each use of a candidate. A neighbour that is no Chinese character or digit is 0."""
 
-    def uses(batch: Batch) -> Array:
-        codes, sizes, guessed = batch
-        found = np.empty((len(codes) // 4 + 100, 5), np.int64)
-        found = found[: _walk(*batch, table, found)]
-        key, start, size, first, last = found[_is_readable(codes, guessed, found[:, 1])].T
+    def uses(number: int) -> Array:
+        (codes, sizes, guessed), (keys, starts, shapes) = batches[number], strings[number]
+        at = _holding_together(keys, shapes, table)
+        at = at[_is_readable(codes, guessed, starts[at])]
+        key, start, (size, first, last) = keys[at], starts[at], shapes[at].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
         is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any
         around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, is_digit).astype(np.int64)
@@ -101,7 +127,7 @@ def _uses(batches: Sequence[Batch], table: Array) -> pd.DataFrame:
         return np.array([key, first, last, around[1], around[2], context, sizes[start] == size])
 
     columns = ["key", "first", "last", "before", "after", "context", "whole"]
-    return pd.DataFrame(np.hstack(each(uses, batches)).T, columns=columns)
+    return pd.DataFrame(np.hstack(each(uses, range(len(batches)))).T, columns=columns)
 
 
 def _hashtags(codes: Array, sizes: Array) -> Iterator[str]:
@@ -122,16 +148,13 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
     if not batches:
         return []
     n_characters = sum(len(codes) for codes, _, _ in batches)
-
-    def counted(some: Sequence[Batch]) -> Array:
-        table = np.zeros(1 << min(22, (64 * n_characters).bit_length()), np.uint16)
-        for batch in some:
-            _walk(*batch, table, np.empty((0, 5), np.int64))
-        return table
-
-    table, other_half = each(counted, [batches[::2], batches[1::2]])
-    table += other_half
-    uses = _uses(batches, table)
+    table, strings = (
+        np.zeros(1 << min(22, (64 * n_characters).bit_length()), np.uint16),
+        each(_strings, batches),
+    )
+    for keys, _, _ in strings:
+        _count(keys, table)
+    uses = _uses(batches, strings, table)
     # Copies of one sentence count once.
     contexts = uses.drop_duplicates(["key", "context"])
     found = contexts.groupby("key").agg(

@@ -202,9 +202,10 @@ class Applier:
 
         rules, words = self.rules, self.words
         is_word, also = self.padded(words.kinds >= LETTER, True), negators.listed["also:"]
-        is_long = ~self.is_short() | (self.is_han() & (ANY_CHARACTER in also))
-        is_head = is_word & is_long & ~self.padded(words.is_number, False) & ~self.mask(rules.built_in)
-        is_head |= self.mask([*also, *rules.kept, *rules.synonyms])
+        is_long = ~self.is_short() | (self.is_han() & (ANY_CHARACTER in also and rules.min_length <= 2))
+        is_head = is_word & is_long & ~self.padded(words.is_number, False)
+        is_head &= ~self.mask(rules.built_in.difference(also))
+        is_head |= self.mask([*rules.kept, *rules.synonyms])
         initials = np.append(words.initials, np.array(list(self._added), "U1").view(np.uint32))
         tables = negators.tables(words.ids, HEAD * is_head + WORD * is_word, initials)
 
