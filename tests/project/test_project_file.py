@@ -210,3 +210,10 @@ def test_history_is_bounded_and_stores_a_pin_once(project):
     assert [step.topics.seed for step in long.history] == list(range(19, 119))
     with zipfile.ZipFile(io.BytesIO(project_bytes(long))) as archive:
         assert archive.read("project.json").count(b"x" * 100_000) == 1
+
+
+def test_settings_that_are_gone_never_stand_in_for_later_ones():
+    corpus = tv.Corpus.from_texts(["cats purr", "dogs bark"])
+    for word in map(str, range(30)):  # Python soon gives a new record the address of a freed one
+        content = project_bytes(tv.Project(corpus, text={"stop_words": [word]}))
+        assert tv.open_project(content).text.stop_words == (word,)

@@ -6,6 +6,7 @@ Reading builds only the types that the records' annotations name, so a file can 
 import dataclasses
 import json
 import types
+import weakref
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -67,6 +68,8 @@ KEYS = {
 }
 # Beside the records that hold data, these stand once in a file however many steps of Undo have them.
 _SHARED = ("Pin", "Feedback", "TopicEdit", "Refinement", "TextSettings")
+# The name and fields of each living shared record, by its id: every save writes those of all Undo steps.
+_written: dict[int, tuple[str, dict[str, Any]]] = {}
 _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
@@ -111,18 +114,25 @@ class Writer:
     def __init__(self, member: Callable[[Any, str, Member], str]) -> None:
         self.records: dict[str, Any] = {}
         self._member = member
-        self._names: dict[int, str] = {}  # by the id of each shared record that was met
+        self._large: dict[int, tuple[str, dict[str, Any]]] = {}  # as `_written`, for records that hold data
 
     def record(self, kind: type, value: Any) -> dict[str, Any]:
         if not isinstance(value, kind):
             raise TypeError(kind)
-        if not (is_large_record(value) or kind.__name__ in _SHARED):
+        if kind.__name__ in _SHARED:
+            known = _written
+        elif is_large_record(value):
+            known = self._large  # written anew at each save, since that lists its members
+        else:
             return self.fields(value)
-        if id(value) not in self._names:
+        if id(value) not in known:
             fields = self.fields(value)
-            self._names[id(value)] = name = fingerprint(json.dumps(fields))
-            self.records[name] = fields
-        return {"record": self._names[id(value)]}
+            known[id(value)] = fingerprint(json.dumps(fields)), fields
+            if known is _written:
+                weakref.finalize(value, _written.pop, id(value), None)
+        name, fields = known[id(value)]
+        self.records[name] = fields
+        return {"record": name}
 
     def fields(self, record: Any) -> dict[str, Any]:
         """Refuses a value that `Reader` would refuse."""
