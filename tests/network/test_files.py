@@ -15,7 +15,6 @@ from textviz.paths import DATA
 from textviz.plots.network.interactive import to_html, viewer_data
 from textviz.plots.network.picture import RED, draw
 from textviz.plots.network.svg import to_svg
-from textviz.text.negation import plain_word
 
 HOTLINE = str(DATA / "samples" / "hotline.csv")
 ODD_WORDS = ["007", "7", "</script><b>x", 'a"&href', "=1+1", "nul\x00"]
@@ -133,7 +132,7 @@ def test_the_command_takes_tiny_corpora(n_documents, tmp_path):
     rows.to_csv(tmp_path / "tiny.csv", index=False)
     assert main(["network", str(tmp_path / "tiny.csv"), "--out", str(tmp_path / "out")]) == 0
     words = pd.read_csv(tmp_path / "out" / "words.csv")["word"]
-    assert all(plain_word(word) in "".join(rows["text"]) for word in words)
+    assert set(words) <= set(tv.preprocess(tv.read(tmp_path / "tiny.csv")).vocabulary)
 
 
 @pytest.mark.parametrize(
