@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from textviz.fingerprint import fingerprint
+from textviz.fingerprint import abridged, fingerprint
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def call_key(work: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
     """The same however the arguments are spelled, and whether or not defaults are given."""
     call = inspect.signature(work).bind(*args, **kwargs)
     call.apply_defaults()
-    return fingerprint((work, call.arguments))
+    return fingerprint((work, {name: abridged(value) for name, value in call.arguments.items()}))
 
 
 def footprint(value: Any) -> dict[int, int]:

@@ -175,6 +175,7 @@ def test_a_word_and_its_negation_find_each_other(method):
     for query, rows in {"helpful": [0, 1], "not helpful": [1, 0], "新鲜": [3, 4], "不新鲜": [4, 3]}.items():
         assert list(index.search(query, method, 2).doc) == rows
     assert index.search("not cold", method).doc[0] == 2
+    assert indexed("cold soup", "There was no hot water.", "hot tea").search("water", method).doc[0] == 1
 
 
 def test_thin_periods_and_stray_dates_are_not_drawn():

@@ -9,7 +9,6 @@ from typing import Any
 
 from textviz.errors import TextvizError
 from textviz.han import HAN_RANGES
-from textviz.ingest.decode import ERRORS, encoding_of
 from textviz.paths import DATA
 
 _ENTRY = re.compile(r"(.*?)(?:\s+(\d{1,15})(?:\s+([a-z]{1,4}))?|\s+([a-z]{1,4}))?", re.DOTALL)
@@ -91,6 +90,8 @@ def parse_list(name: str, text: str) -> tuple[Any, ...]:
 
 def decoded(content: bytes) -> str:
     """The text of a list's file."""
+    from textviz.ingest.decode import ERRORS, encoding_of  # loads pandas, which --help does without
+
     if not (encoding := encoding_of(content) if content else "ascii"):
         raise TextvizError("text.list_not_text")
     return content.decode(encoding, ERRORS)

@@ -43,7 +43,8 @@ class Postings:
         holders, negated = defaultdict(list), defaultdict(list)
         for column, word in enumerate(terms.lexicon):
             if (" " in word or not word.isascii()) and (plain := plain_word(word)) != word:
-                negated[plain].append(column)
+                for part in {plain, *plain.split()}:  # "no hot water" holds "water" too
+                    negated[part].append(column)
             if not word.isascii():
                 for character in set(HAN.findall(word)):
                     holders[character].append(column)
