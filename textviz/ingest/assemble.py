@@ -141,7 +141,7 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
     written |= {name: cells for name, cells in columns.items() if name in used}
     corpus = Corpus(
         texts=texts,
-        labels=parse_labels(labelled, layout.label_separator) if labelled else [[] for _ in texts],
+        labels=parse_labels(labelled, layout.label_separator) if labelled else [[]] * len(texts),
         ids=[cell.strip() for cell in columns[layout.id]] if layout.id else [""] * len(texts),
         dates=days,
         sources=np.arange(len(texts)),

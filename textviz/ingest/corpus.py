@@ -105,9 +105,11 @@ class Corpus(Summarised):
             if found.unread or found.doubtful:
                 raise TextvizError("ingest.not_a_date", example=found.doubtful or found.unread[0])
             days = found.days
+        # One empty list serves all: thousands of new ones would set off the garbage collector.
+        names = [_names(x, row) for row, x in enumerate(given.get("labels", ()))] or [[]] * len(texts)
         return cls(
             texts=[_written(text, "texts", row) for row, text in enumerate(texts)],
-            labels=[_names(x, row) for row, x in enumerate(given.get("labels", [()] * len(texts)))],
+            labels=names,
             ids=[str(row + 1) for row in range(len(texts))],
             dates=days,
             sources=np.arange(len(texts)),

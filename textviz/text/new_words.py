@@ -70,7 +70,7 @@ def _strings(batch: Batch) -> Strings:
     most = _LONGEST * len(batch[0])
     keys, starts, shapes = np.empty(most, np.int64), np.empty(most, np.int32), np.empty((most, 3), np.uint8)
     n = _list_strings(batch[0], batch[1], batch[2], keys, starts, shapes)
-    return keys[:n], starts[:n], shapes[:n]
+    return keys[:n].copy(), starts[:n].copy(), shapes[:n].copy()  # so that the next batch can reuse the room
 
 
 @compiled
