@@ -64,6 +64,7 @@ def change_words(page):
     press(page, say("preprocess.method_textrank"))
     typed(page, "preprocess.n_keywords", 4)
     typed(page, "preprocess.min_length", 1)
+    choose(page, say("preprocess.language"), "Chinese")
     choose(page, say("preprocess.min_docs"), "3")
     choose(page, say("preprocess.max_share"), "50%")
     press(page, say("preprocess.word_classes"))

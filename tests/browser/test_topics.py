@@ -139,7 +139,7 @@ def test_a_search_filter_keeps_its_topic_when_others_are_merged(page, open_sampl
     page.get_by_role("option", name=model.titles[6]).click()
     page.keyboard.press("Escape")
     settle(page)
-    kept = page.locator(".tv-note").last.inner_text()
+    expect(page.locator(".tv-note").last).to_contain_text(f"keep {(model.leading == 6).sum()} of")
     go(page, "Topics")
     listed(page).nth(8).click()
     settle(page)
@@ -149,7 +149,10 @@ def test_a_search_filter_keeps_its_topic_when_others_are_merged(page, open_sampl
     page.get_by_test_id("stPopoverBody").locator(".tv-heading").first.click()
     press(page, "Merge topics")
     go(page, "Search")
-    expect(page.locator(".tv-note").last).to_have_text(kept)
+    merged = tv.steer(model, [tv.TopicEdit.of(model, "merge", [8, 9])])  # it may win a few documents
+    place = next(k for k in merged.shown if list(merged.parts_of(k)) == [6])
+    assert place != 6
+    expect(page.locator(".tv-note").last).to_contain_text(f"keep {(merged.leading == place).sum()} of")
 
 
 def test_an_empty_box_or_two_words_get_a_message_or_the_answer(page, open_sample):

@@ -82,22 +82,21 @@ def quoted(project: Project) -> str:
     return f"{amount} {say('project.quoting_pins', pins=others)}" if others else amount
 
 
-def _markup(content: Passage | go.Figure | pd.DataFrame | str) -> Markup:
+def _markup(content: Passage | go.Figure | pd.DataFrame | str, most_rows: int | None = PINNED_ROWS) -> Markup:
     """A string is SVG of our own drawing."""
     if isinstance(content, Passage):
         return Markup(f'<blockquote class="tv-passage">{highlighted(content)}</blockquote>')
     if isinstance(content, go.Figure):
         return Markup('<div class="figure" data-figure="{}"></div>').format(content.to_json())
     if isinstance(content, pd.DataFrame):
-        table = content.head(PINNED_ROWS).to_html(
+        table = content.iloc[:most_rows].to_html(
             index=False, border=0, na_rep="", float_format="{:.3g}".format
         )
-        cut = (
-            say("report.first_rows", shown=PINNED_ROWS, rows=len(content))
-            if len(content) > PINNED_ROWS
-            else ""
-        )
-        return Markup(f'{table}<p class="tv-caption">{cut}</p>')
+        if most_rows and len(content) > most_rows:
+            table += (
+                f'<p class="tv-caption">{say("report.first_rows", shown=most_rows, rows=len(content))}</p>'
+            )
+        return Markup(table)
     return Markup(content)
 
 
