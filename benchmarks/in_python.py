@@ -54,7 +54,7 @@ def timings(path: Path, n_topics: int, folder: Path, only: str) -> Iterator[Timi
     results: dict[str, Any] = {}
     for name, work in features(path, n_topics, folder / "timed.textviz").items():
         if name in needed or not only or name in only.split(","):
-            if name != "stop a word":  # which is quick because the text is already cut
+            if name in ("classify", "report", "workbook"):  # or they would reuse the fits and maps above
                 cache.clear()
             with measuring(name) as timing:
                 try:
