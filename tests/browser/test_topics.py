@@ -24,6 +24,16 @@ def names(page):
     return page.locator(".rows .about > b").all_inner_texts()
 
 
+def merge(page, place, other_title):
+    listed(page).nth(place).click()
+    settle(page)
+    press(page, "Rename, merge, hide")
+    page.get_by_test_id("stMultiSelect").locator("input").click()
+    page.get_by_role("option", name=other_title).click()
+    page.get_by_test_id("stPopoverBody").locator(".tv-heading").first.click()
+    press(page, "Merge topics")
+
+
 def enter(page, label, text):
     page.get_by_label(label, exact=True).fill(text)
     page.keyboard.press("Enter")
@@ -113,13 +123,7 @@ def test_the_chosen_topic_stays_chosen_when_others_are_merged(page, open_sample)
     other.goto(page.url)
     settle(other)
     press(other, "Overview")
-    listed(other).nth(8).click()
-    settle(other)
-    press(other, "Rename, merge, hide")
-    other.get_by_test_id("stMultiSelect").locator("input").click()
-    other.get_by_role("option", name=model.titles[9]).click()
-    other.get_by_test_id("stPopoverBody").locator(".tv-heading").first.click()
-    press(other, "Merge topics")
+    merge(other, 8, model.titles[9])
     other.close()
 
     page.reload()
@@ -141,13 +145,7 @@ def test_a_search_filter_keeps_its_topic_when_others_are_merged(page, open_sampl
     settle(page)
     expect(page.locator(".tv-note").last).to_contain_text(f"keep {(model.leading == 6).sum()} of")
     go(page, "Topics")
-    listed(page).nth(8).click()
-    settle(page)
-    press(page, "Rename, merge, hide")
-    page.get_by_test_id("stMultiSelect").locator("input").click()
-    page.get_by_role("option", name=model.titles[9]).click()
-    page.get_by_test_id("stPopoverBody").locator(".tv-heading").first.click()
-    press(page, "Merge topics")
+    merge(page, 8, model.titles[9])
     go(page, "Search")
     merged = tv.steer(model, [tv.TopicEdit.of(model, "merge", [8, 9])])  # it may win a few documents
     place = next(k for k in merged.shown if list(merged.parts_of(k)) == [6])

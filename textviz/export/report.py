@@ -118,7 +118,7 @@ def _pictures(project: Project) -> dict[str, Any]:
         moving = project.result("movers")
         found["movers"] = list(steepest(moving).itertuples())
         found["trends"] = trend_lines(model, project.result("trends"), worth_drawing(moving))
-    if project.corpus.label_rows or project.tables.group_by:
+    if project.has_groups:
         with suppress(TextvizError):
             found["groups"] = group_heat(model, project.result("largest_groups"))
     with progress.part(0.5, 0.8), suppress(TextvizError):

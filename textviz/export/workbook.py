@@ -58,7 +58,6 @@ def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
         )
     with progress.part(0.5, 1):
         quality = project.result("quality")
-    has_groups = project.corpus.label_rows or project.tables.group_by
     return {
         "topics": project.result("topic_table"),
         "topic_words": _stacked("topic", words),
@@ -66,7 +65,7 @@ def _tables(project: Project) -> dict[str, pd.DataFrame | None]:
         "documents": _documents(project),
         "trends": _if_possible(project, "trends"),
         "movers": _if_possible(project, "movers"),
-        "groups": _if_possible(project, "groups") if has_groups else None,
+        "groups": _if_possible(project, "groups") if project.has_groups else None,
         "labels": project.result("overview").labels,
         "pairs": pairs,
         "vocabulary": project.result("frequencies"),

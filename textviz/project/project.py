@@ -136,6 +136,11 @@ class Project(Summarised):
         """Whether its words and topics were made by other versions, and so might not be made again."""
         return bool(self.made_with) and self.made_with != versions()
 
+    @property
+    def has_groups(self) -> bool:
+        """Whether exports show topics by group: the corpus has labels, or a column was chosen."""
+        return bool(self.corpus.label_rows or self.tables.group_by)
+
     def differences(self, other: "Project") -> list[str]:
         """The names of the choices in which the two differ."""
         return [name for name in CHOICES if getattr(self, name) != getattr(other, name)]
