@@ -6,10 +6,12 @@ import pytest
 
 import textviz as tv
 
+FOLDER = Path(__file__).with_name("format2")
+
 
 @pytest.fixture
 def project():
-    return tv.open_project(Path(__file__).with_name("format2.textviz"))
+    return tv.open_project(FOLDER / "hotline.textviz")
 
 
 def test_it_opens_whole(project):

@@ -2,8 +2,7 @@ import hashlib
 import io
 import json
 import zipfile
-from dataclasses import fields, is_dataclass, replace
-from typing import get_args, get_type_hints
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +13,6 @@ import textviz as tv
 from textviz.fingerprint import fingerprint
 from textviz.project.file import project_bytes
 from textviz.project.project import Pin
-from textviz.project.schema import KEYS, attributes
 from textviz.project.shelf import Shelf
 
 
@@ -160,23 +158,6 @@ def test_what_could_not_be_reopened_is_never_written(project, spoil, tmp_path):
         tv.save_project(spoil(project), tmp_path / "p.textviz")
     assert [path.name for path in tmp_path.iterdir()] == ["p.textviz"]
     assert tv.open_project(tmp_path / "p.textviz").model.names == project.model.names
-
-
-def stored_types(kind, found):
-    if is_dataclass(kind) and kind not in found:
-        found.add(kind)
-        for name in attributes(kind).values():
-            stored_types(get_type_hints(kind)[name], found)
-    for argument in get_args(kind):
-        stored_types(argument, found)
-    return found
-
-
-def test_the_schema_has_a_key_for_every_field():
-    kinds = stored_types(tv.Project, stored_types(tv.TopicModel, set()))
-    assert {kind.__name__ for kind in kinds} == set(KEYS)
-    for kind in kinds:
-        assert set(attributes(kind).values()) == {x.name for x in fields(kind) if x.compare}, kind
 
 
 def test_a_missing_key_takes_its_default_and_an_unknown_one_is_not_dropped(content):

@@ -1,5 +1,6 @@
-"""The project format's keys, and typed JSON written and read by them. See docs/project-format.md.
+"""Records as typed JSON. See docs/project-format.md.
 
+A record's keys are its fields. One that a file lacks takes its default, so a new field needs no new format.
 Reading builds only the types that the records' annotations name, so a file can never run code.
 """
 
@@ -19,59 +20,6 @@ from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint, is_large_record
 from textviz.project.members import Member
 
-# The keys of each record in a file. These are the format: "key=attribute" follows an attribute that was
-# renamed in the code. A key that a file lacks takes the attribute's default, so new keys need no new format.
-KEYS = {
-    "Project": "loaded refinement text topics edits tables sweep keywords lsi search map network classify"
-    " orientation report pins marks fitted_batches settled topic_checks encoded",
-    "Note": "key values",
-    "Pin": "kind title content note quotes made_by",
-    "Feedback": "query given used",
-    # Documents
-    "Corpus": "texts labels ids dates sources metadata name notes origin files rows batches written whole"
-    " whole_rows",
-    "Origin": "files sample options layouts report index batches",
-    "Batch": "number name files options columns notes",
-    "ReadOptions": "text labels date id label_separator day_first year_first split length encoding separator"
-    " header sheet",
-    "Layout": "columns text labels date id label_separator day_first year_first name questions main_text",
-    "FileReport": "name format encoding separator header sheet sheets split layout documents notes skipped"
-    " batch",
-    "Refinement": "split length added_labels merged_labels with_labels dropped_labels since until filters"
-    " language only_ids drop_duplicates paused_labels paused_dates",
-    "Filter": "column values contains low high exclude",
-    # Words
-    "TextSettings": "user_words stop_words synonyms keep_words min_docs max_share min_length unit"
-    " word_classes default_stop_words lemmas numbers drop_boilerplate negation new_words refused_words"
-    " mentions language",
-    "Terms": "corpus settings lexicon n_words token_ids offsets starts widths notes lemma_choices lists"
-    " removed",
-    "Removed": "reasons stop_words stop_counts boilerplate token_ids offsets starts widths min_docs"
-    " max_share",
-    "WordLists": "languages stop_words negators short_words mixed_words new_words keywords acronyms forms"
-    " lemmas furniture",
-    "Boilerplate": "keys kinds documents rows certain",
-    # Topics
-    "TopicSettings": "method n_topics seed inference alpha beta seed_words tempering normalise label_start",
-    "TopicModel": "terms settings topic_term doc_topic alpha history given_names hidden notes parts"
-    " vectors seeded beta kept_names corrected uncorrected also halves sharpness",
-    "SentenceVectors": "name digest keys values predicted cut",
-    "TopicEdit": "action anchors name documents staying by_tokens",
-    "TopicCheck": "members name marks",
-    "Anchor": "words weights place n_parts n_topics",
-    # Other settings
-    "TableSettings": "relevance period every group_by columns breaks",
-    "SweepSettings": "first last step",
-    "KeywordSettings": "method n",
-    "LsiSettings": "n_dims weighting",
-    "SearchSettings": "method expand overlap",
-    "MapSettings": "n_clusters similarity",
-    "NetworkSettings": "source window n_words n_pairs min_label_size facets measure keywords coword_words"
-    " coword_pairs whole_documents",
-    "ClassifySettings": "features classifier test share learn_none n_topics n_dims seed",
-    "OrientationSettings": "positive negative n_topics",
-    "ReportSettings": "quotes title preset sections",
-}
 # Beside the records that hold data, these stand once in a file however many steps of Undo have them.
 _SHARED = ("Pin", "Feedback", "TopicEdit", "TopicCheck", "Refinement", "TextSettings")
 # The name and fields of each living shared record, by its id: every save writes those of all Undo steps.
@@ -80,12 +28,9 @@ _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
 @cache
-def attributes(kind: Any) -> dict[str, str]:
-    """A record's attribute for each of its keys. What a pin holds is keyed by its attributes' own names."""
-    keys = (
-        KEYS[kind.__name__].split() if kind.__name__ in KEYS else [x.name for x in dataclasses.fields(kind)]
-    )
-    return {key.partition("=")[0]: key.rpartition("=")[2] for key in keys}
+def keys(kind: Any) -> list[str]:
+    """A record's keys in a file: the fields that its results depend on."""
+    return [x.name for x in dataclasses.fields(kind) if x.compare]
 
 
 def _typed(kind: Any, value: Any, other: Callable[[Any, Any], Any], sequence: type) -> Any:
@@ -143,12 +88,12 @@ class Writer:
     def fields(self, record: Any) -> dict[str, Any]:
         """Refuses a value that `Reader` would refuse."""
         written, kind = {}, cast(Any, type(record))
-        for key, name in attributes(kind).items():
-            value = getattr(record, name)
+        for key in keys(kind):
+            value = getattr(record, key)
             try:
-                written[key] = _typed(_hints(kind)[name], value, partial(self._other, record, key), list)
+                written[key] = _typed(_hints(kind)[key], value, partial(self._other, record, key), list)
             except TypeError as error:
-                place = f"{kind.__name__}.{name}"
+                place = f"{kind.__name__}.{key}"
                 raise TextvizError("store.unstorable", name=place, value=repr(value)[:60]) from error
         return written
 
@@ -204,10 +149,9 @@ class Reader:
         return self._fields(kind, value)
 
     def _fields(self, kind: Any, stored: Mapping[str, Any]) -> Any:
-        names = attributes(kind)
-        if unknown := stored.keys() - names.keys():  # opening it would lose them
+        if unknown := stored.keys() - set(keys(kind)):  # opening it would lose them
             raise TextvizError("store.newer_key", key=min(unknown)[:60])
-        values = {names[key]: self.read(_hints(kind)[names[key]], value) for key, value in stored.items()}
+        values = {key: self.read(_hints(kind)[key], value) for key, value in stored.items()}
         return self._upgrade(kind(**values))
 
     def _once(self, name: str, kind: Any, build: Callable[[], Any]) -> Any:
