@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from textviz import han
-from textviz.analysis.phrases import NormalisedTexts
 from textviz.arrays import row_numbers as row_numbers
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.sentences import sentence_ends
 from textviz.models.topic_model import TopicModel
+from textviz.text.phrases import NormalisedTexts
 from textviz.text.terms import Terms
 
 Mark = tuple[int, int, int]  # start, end, and the word's topic or -1

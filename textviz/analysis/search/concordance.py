@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.passages import Passage, excerpt
-from textviz.analysis.phrases import normalised, unquoted
 from textviz.analysis.search.engine import Index
 from textviz.analysis.topics.trends import period_starts, usual_period
 from textviz.checks import require_among, require_type, require_whole
 from textviz.errors import TextvizError
 from textviz.summary import Summarised
+from textviz.text.phrases import normalised, unquoted
 from textviz.text.terms import Removed, Terms
 from textviz.wording import Note, note, say
 

@@ -1,41 +1,19 @@
-"""Which documents a search may return: those with some labels, dates or topics, or that meet a condition.
+"""Which documents a search may return: those with some labels, dates or topics, or meeting a condition."""
 
-A condition is words and "quoted phrases" under AND, OR, NOT and brackets. NOT binds tightest, then AND, which
-may be left out, then OR. A bare word is found in any of its forms, and a phrase as it is written.
-"""
-
-import re
 from collections.abc import Iterable
 from datetime import date
-from typing import NamedTuple
 
 import numpy as np
 
-from textviz.analysis.phrases import DOUBLE_MARKS, QUOTED, unquoted
 from textviz.analysis.search.postings import Postings
 from textviz.checks import require_type
 from textviz.errors import TextvizError
-from textviz.han import UNSPACED_RANGES
 from textviz.ingest.dates import between
 from textviz.models.topic_model import TopicModel
+from textviz.text.conditions import Matches, meeting
+from textviz.text.phrases import QUOTED, unquoted
 
 Day = str | int | date | np.datetime64 | None
-OPERATORS = ("AND", "OR", "NOT")
-MOST_PIECES = 200
-_IN_WORD = rf"[^\s()\"{UNSPACED_RANGES}“”]"
-_OPERATOR = rf"(?<!{_IN_WORD}) (?:AND|OR|NOT) (?!{_IN_WORD})"
-_PIECE = re.compile(
-    rf"{QUOTED.pattern} | [()（）] | {_OPERATOR} | (?:(?!{_OPERATOR}|{QUOTED.pattern}) [^\s()（）])+",
-    re.VERBOSE,
-)
-_BRACKETS = {"（": "(", "）": ")"}
-
-
-class Matches(NamedTuple):
-    """What a condition finds."""
-
-    found: np.ndarray  # (documents,): a mask
-    wanted: list[str]  # its words and phrases, as typed, but for those that it negates
 
 
 def allowed(
@@ -69,59 +47,14 @@ def allowed(
     return kept
 
 
-def pieces_of(condition: str) -> list[str]:
-    """The words, quoted phrases, operators and brackets of `condition`. Chinese needs no spaces between."""
-    return [_BRACKETS.get(piece, piece) for piece in _PIECE.findall(condition)]
-
-
 def matching(postings: Postings, condition: str) -> Matches:
     """The documents that meet `condition`. If it cannot be read, a TextvizError says why."""
-    pieces, wanted = pieces_of(condition)[::-1], []
-    if len(pieces) > MOST_PIECES:
-        raise TextvizError("search.filter_too_long", limit=MOST_PIECES)
-
-    def take(piece: str) -> bool:
-        return pieces[-1:] == [piece] and bool(pieces.pop())
-
-    def either(negated: bool) -> np.ndarray:
-        found = both(negated)
-        while take("OR"):
-            found = found | both(negated)
-        return found
-
-    def both(negated: bool) -> np.ndarray:
-        found = single(negated)
-        while take("AND") or (pieces and pieces[-1] not in ("OR", ")")):
-            found = found & single(negated)
-        return found
-
-    def single(negated: bool) -> np.ndarray:
-        if take("NOT"):
-            return ~single(not negated)
-        if take("("):
-            found = either(negated)
-            if not take(")"):
-                raise TextvizError("search.filter_brackets")
-            return found
-        if not pieces or pieces[-1] in ("AND", "OR", ")"):
-            raise TextvizError("search.filter_missing_word")
-        if not negated:
-            wanted.append(pieces[-1])
-        return _holding(postings, pieces.pop())
-
-    found = either(False)
-    if pieces:
-        raise TextvizError("search.filter_brackets")
-    return Matches(found, wanted)
+    return meeting(condition, lambda piece: _holding(postings, piece))
 
 
 def _holding(postings: Postings, piece: str) -> np.ndarray:
     if QUOTED.fullmatch(piece):
         return postings.texts.counts(unquoted(piece)) > 0
-    if set(piece) & set(DOUBLE_MARKS):
-        raise TextvizError("search.filter_quotes")
-    if piece.upper() in OPERATORS and piece.islower():
-        raise TextvizError("search.filter_capitals", word=piece, capitals=piece.upper())
     found = postings.texts.counts(piece) > 0
     if word := postings.whole_word(piece):
         found |= postings.rows(postings.forms(word) + postings.negated.get(word, []))

@@ -9,12 +9,12 @@ import pandas as pd
 import scipy.sparse as sp
 from Stemmer import Stemmer
 
-from textviz.analysis.phrases import NormalisedTexts
 from textviz.arrays import row_sums
 from textviz.checks import require_memory
 from textviz.han import HAN
 from textviz.models.weighting import Weighting
 from textviz.text.negation import plain_word
+from textviz.text.phrases import NormalisedTexts
 from textviz.text.terms import Terms
 
 

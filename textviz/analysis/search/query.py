@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import scipy.sparse as sp
 
-from textviz.analysis.phrases import DOUBLE_MARKS, QUOTED, normalised, unquoted
-from textviz.analysis.search.filters import OPERATORS, matching, pieces_of
+from textviz.analysis.search.filters import matching
 from textviz.analysis.search.postings import Postings
 from textviz.arrays import largest, row_numbers, unit_rows
 from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.han import HAN
 from textviz.ingest.corpus import Corpus
+from textviz.text.conditions import OPERATORS, pieces_of
+from textviz.text.phrases import DOUBLE_MARKS, QUOTED, normalised, unquoted
 from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
