@@ -53,9 +53,9 @@ def wait_for_port(port: int, process: subprocess.Popen[Any]) -> None:
 
 
 @contextmanager
-def serving(*arguments: object, home: object = None) -> Iterator[Server]:
+def serving(*arguments: object, home: object = None, port: int = 0) -> Iterator[Server]:
     """Runs `textviz ARGUMENTS`, with its saved projects in `home` or in a folder that is thrown away."""
-    port = free_port()
+    port = port or free_port()
     command = [sys.executable, "-m", "textviz", *map(str, arguments), "--port", str(port), "--no-browser"]
     with tempfile.TemporaryDirectory() as scratch:
         process = subprocess.Popen(

@@ -1,4 +1,7 @@
-"""Learn: how the methods work and how they compare, on the user's own corpus, in the order of a lesson."""
+"""Learn: how the methods work and how they compare, on the user's own corpus, in the order of a lesson.
+
+Its controls only try settings out: the project stays as it is.
+"""
 
 import streamlit as st
 
@@ -19,6 +22,7 @@ def _turn(word: str, place: int, icon: str) -> None:
     st.button(say(word), icon=icon, disabled=not there, on_click=state.set_option, args=goal)
 
 
+state.begin_trial()
 with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson-steps"):
     name = controls.select("lessons.step", ORDER, names=_title, label_visibility="collapsed", width=330)
     _turn("lessons.previous", ORDER.index(name) - 1, ":material/arrow_back:")
@@ -26,4 +30,5 @@ with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=
     show.text(say(f"lessons.{name}_point"))
 with show.problems():
     LESSONS[name].draw()
+show.text(say("lessons.on_trial"), "caption")
 show.how(*LESSONS[name].how)

@@ -5,7 +5,7 @@ from streamlit.web import cli
 
 from textviz.cli import main
 from textviz.commands import dashboard
-from textviz.commands.dashboard import Launch
+from textviz.launch import Launch
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ def drawn(app):
 @pytest.fixture(params=[1, 2], ids=["one document", "two documents"])
 def open_page(request, tmp_path):
     (tmp_path / "few.csv").write_text("\n".join(ROWS[: request.param + 1]), "utf-8")
-    workspace = visitors.add(visitors.shelf(None), tv.Project(tv.read(tmp_path / "few.csv")))
+    workspace = visitors.add(visitors.autosave(None), tv.Project(tv.read(tmp_path / "few.csv")))
 
     def open_(name):
         app = AppTest.from_function(
@@ -44,7 +44,7 @@ def open_page(request, tmp_path):
         return app
 
     yield open_
-    visitors.delete(workspace.shelf, workspace.id)
+    visitors.delete(workspace.autosave, workspace.id)
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -16,6 +16,7 @@ import platformdirs
 from textviz.errors import TextvizError
 
 PRIVATE, USUAL = 0o600, 0o666  # permissions, which the umask narrows
+_OPEN_FILES = Path("/proc/self/fd")
 
 
 def data_folder() -> Path:
@@ -33,6 +34,14 @@ def _move(partial: Path, target: Path) -> None:
     partial.replace(target)
 
 
+def _nameless(folder: Path, permissions: int) -> int | None:
+    """A new file that vanishes with its process until it is given a name. Only Linux has these."""
+    with suppress(AttributeError, OSError):
+        if _OPEN_FILES.is_dir():
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, permissions)
+    return None
+
+
 @contextmanager
 def replacing(path: Path, permissions: int = USUAL) -> Iterator[IO[bytes]]:
     """The new file takes the place of `path`, and its permissions, once all of it is on disk."""
@@ -44,18 +53,22 @@ def replacing(path: Path, permissions: int = USUAL) -> Iterator[IO[bytes]]:
     stem = target.name[:60]
     partial = target.with_name(f"{stem}.{secrets.token_hex(4)}.partial")
     try:
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, permissions)) as file:
+        nameless = _nameless(target.parent, permissions)
+        with open(partial, "xb", opener=lambda *how: nameless or os.open(*how, permissions)) as file:
+            written = _OPEN_FILES / str(nameless) if nameless else partial
             if target.is_file():
-                partial.chmod(stat.S_IMODE(target.stat().st_mode))
+                written.chmod(stat.S_IMODE(target.stat().st_mode))
             yield file
             file.flush()
             os.fsync(file.fileno())
+            if nameless:  # Python follows a link only where it is given a descriptor
+                os.link(written, partial, src_dir_fd=nameless)
         _move(partial, target)
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         key = "store.disk_full" if full else "store.not_written"
         raise TextvizError(key, path=str(path), cause=error.strerror or str(error)) from error
-    finally:  # this attempt's, and any that a killed process left
+    finally:  # this attempt's, and any that a killed process left on another system
         for left in target.parent.glob(f"{glob.escape(stem)}.{'[0-9a-f]' * 8}.partial"):
             with suppress(OSError):
                 left.unlink()

@@ -28,6 +28,12 @@ def _stored(key: str, field: str | None, default: Any) -> Any:
     return getattr(getattr(state.project(), settings), name)
 
 
+def _with_change(now: Iterable[T], drawn: list[T], chosen: list[T]) -> list[T]:
+    """`now`, with what the user added to or removed from the list as it was `drawn`."""
+    kept = [x for x in now if x in chosen or x not in drawn]
+    return kept + [x for x in chosen if x not in drawn and x not in kept]
+
+
 def _draw(
     widget: Callable[..., Any], key: str, field: str | None, value: Any, shape: object, **kwargs: Any
 ) -> Any:
@@ -40,6 +46,8 @@ def _draw(
             state.set_option(key, new)
         else:
             settings, attribute = field.split(".")
+            if isinstance(new, list):
+                new = _with_change(_stored(key, field, ()), value, new)
             state.adjust(settings, **{attribute: as_tuples(new)})
 
     if name not in st.session_state or st.session_state[name] != value:

@@ -44,10 +44,18 @@ def _save_again() -> None:
 
 def _title(title: str) -> str:
     project = state.project()
-    about, used = project.loaded.name, len(project.results.get("corpus", project.loaded))
+    about, used = project.title, len(project.results.get("corpus", project.loaded))
     if used != len(project.loaded):
         about = say("app.in_use", name=about, used=used, loaded=len(project.loaded))
     return f'<h1 class="tv-title">{escape(title)}<small>{escape(about)}</small></h1>'
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_return() -> None:
+    """A browser that has a timer runs its page again as soon as a restarted server is back.
+
+    That run has the address, which names the project. A click on the menu would come without it.
+    """
 
 
 @contextmanager
@@ -55,6 +63,7 @@ def around(title: str) -> Iterator[None]:
     # Streamlit's uploader has no wording of its own to set, so the style sheet puts ours in its place.
     wording = "".join(f'--{x}: "{say(f"corpus.{x}")}";' for x in ("drop", "formats", "browse"))
     st.html(f"<style>:root {{ {wording} }}{_STYLE}</style>")
+    state.end_trial()
     workspace = state.workspace()
     if "lang" in st.query_params:
         st.session_state.setdefault("language", spoken())
@@ -82,6 +91,7 @@ def around(title: str) -> Iterator[None]:
             icon=":material/translate:",
         )
     with st.container(key="stage-saving"):
+        _rerun_on_return()
         if announcement := st.session_state.pop("announcement", None):
             st.toast(say(announcement))
         if workspace.afresh:

@@ -16,7 +16,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from textviz.commands.dashboard import launch
+from textviz.launch import launch
 from textviz.wording import catalogue
 
 VISITOR_COOKIE = "textviz_visitor"

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 import textviz as tv
-from textviz.commands.dashboard import launch
+from textviz.launch import launch
 from textviz.wording import say
 
 _LULL_SECONDS, _MOST_LOOKS = 0.2, 50

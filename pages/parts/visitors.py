@@ -1,6 +1,7 @@
 """Whose projects are whose, and which of them are in memory."""
 
 import hashlib
+import re
 import threading
 import time
 from collections import Counter, defaultdict
@@ -10,13 +11,14 @@ from functools import cache, partial
 from typing import Any
 
 from pages.parts.workspace import Workspace, new_id
-from textviz.commands.dashboard import family_of, launch
 from textviz.errors import TextvizError
+from textviz.files import data_folder
 from textviz.fingerprint import fingerprint
 from textviz.ingest.samples import SAMPLES, sample
+from textviz.launch import family_of, launch
 from textviz.models.settings import AUTO, TopicSettings
+from textviz.project.autosave import Autosave, Saved
 from textviz.project.project import Project
-from textviz.project.shelf import Saved, Shelf, data_folder
 from textviz.text.settings import TextSettings
 from textviz.wording import spoken
 
@@ -33,116 +35,135 @@ def _sample_project(name: str) -> Project:
     )
 
 
+def _sample_id(name: str) -> str:
+    return fingerprint(name)[:12]
+
+
 def _give_files(workspace: Workspace) -> None:
     """A project on the launcher's files can read them again with other guesses."""
     if launch.files and workspace.id.startswith(launch.family):
         workspace.uploads = launch.files
 
 
-def _began_as(shelf: Shelf, saved: Saved, blank: Project, family: str) -> bool:
-    # An id of the first release, or of an opened project file, does not begin with its family.
-    if len(saved.id) == len(family) and saved.name == blank.loaded.name:
-        return family_of(Project(shelf.open(saved.id).loaded)) == family
+def _began_as(autosave: Autosave, saved: Saved, blank: Project, family: str) -> bool:
+    # An id of the first release does not begin with its family.
+    if len(saved.id) == len(family) and saved.documents == len(blank.loaded):
+        return family_of(Project(autosave.open(saved.id).loaded)) == family
     return saved.id.startswith(family)
 
 
 class Visitors:
     def __init__(self) -> None:
-        self._open: dict[Shelf, list[Workspace]] = defaultdict(list)
-        self._locks: dict[Shelf, threading.RLock] = defaultdict(threading.RLock)
-        self._greeted: set[Shelf] = set()  # whose visitor has been shown the launcher's project
-        self._idle_views: dict[tuple[Shelf, str], dict[str, Any]] = {}  # tabs may be open on an idle project
-        self.deletions = Counter[tuple[Shelf, str]]()  # a sample's project comes back under its old id
+        self._open: dict[Autosave, list[Workspace]] = defaultdict(list)
+        self._locks: dict[Autosave, threading.RLock] = defaultdict(threading.RLock)
+        self._greeted: set[Autosave] = set()  # whose visitor has been shown the launcher's project
+        self._idle_views: dict[
+            tuple[Autosave, str], dict[str, Any]
+        ] = {}  # tabs may be open on an idle project
+        self.deletions = Counter[tuple[Autosave, str]]()  # a sample's project comes back under its old id
 
     @staticmethod
-    def shelf(token: str | None) -> Shelf:
-        """A class visitor's shelf, by the secret in their cookie; the host's own for None."""
+    def autosave(token: str | None) -> Autosave:
+        """A class visitor's autosave, by the secret in their cookie; the host's own for None."""
         if token is None:
-            return Shelf(data_folder() / "projects")
+            return Autosave(data_folder() / "projects")
         root = data_folder() / "visitors" / hashlib.sha256(token.encode()).hexdigest()[:32]
-        return Shelf(root, ((root, VISITOR_BYTES), (root.parent, CLASS_BYTES)))
+        return Autosave(root, ((root, VISITOR_BYTES), (root.parent, CLASS_BYTES)))
 
-    def find(self, shelf: Shelf, project_id: str) -> Workspace | None:
-        with self._locks[shelf]:
-            found = next((x for x in self._open[shelf] if x.id == project_id), None)
-            if not found and project_id in shelf:
-                found = Workspace.reopen(shelf, project_id)
-                found.views = self._idle_views.pop((shelf, project_id), {})
-                self._open[shelf].append(found)
+    def find(self, autosave: Autosave, project_id: str) -> Workspace | None:
+        with self._locks[autosave]:
+            found = next((x for x in self._open[autosave] if x.id == project_id), None)
+            if not found and project_id in autosave:
+                found = Workspace.reopen(autosave, project_id)
+                found.views = self._idle_views.pop((autosave, project_id), {})
+                self._open[autosave].append(found)
                 _give_files(found)
             if found:
                 found.used = time.monotonic()
             return found
 
-    def add(self, shelf: Shelf, project: Project, project_id: str = "") -> Workspace:
+    def add(self, autosave: Autosave, project: Project, project_id: str = "") -> Workspace:
         own = replace(project, results=project.results.copy())
-        with self._locks[shelf]:
-            self._open[shelf].append(Workspace(shelf, own, project_id or new_id()))
-            _give_files(self._open[shelf][-1])
-            return self._open[shelf][-1]
+        with self._locks[autosave]:
+            self._open[autosave].append(Workspace(autosave, own, project_id or new_id()))
+            _give_files(self._open[autosave][-1])
+            return self._open[autosave][-1]
 
-    def sample(self, shelf: Shelf, name: str) -> Workspace:
+    def sample(self, autosave: Autosave, name: str) -> Workspace:
         """A visitor has one project for each sample, and finds it as they left it."""
-        project_id = fingerprint(name)[:12]
-        with self._locks[shelf]:
+        project_id = _sample_id(name)
+        with self._locks[autosave]:
             with suppress(TextvizError):  # if that one is damaged, it stays and a new one begins
-                return self.find(shelf, project_id) or self.add(shelf, _sample_project(name), project_id)
-            return self.add(shelf, _sample_project(name))
+                return self.find(autosave, project_id) or self.add(
+                    autosave, _sample_project(name), project_id
+                )
+            return self.add(autosave, _sample_project(name))
 
-    def afresh(self, shelf: Shelf, blank: Project, family: str) -> Workspace:
-        return self.add(shelf, blank, family + new_id())
+    def named(self, autosave: Autosave, project_id: str) -> Workspace | None:
+        """The project that an address names. One that was only looked at is not on disk, and begins again."""
+        for name in SAMPLES:
+            if project_id == _sample_id(name):
+                return self.sample(autosave, name)
+        with self._locks[autosave]:
+            found = self.find(autosave, project_id)
+            if not found and launch.project and re.fullmatch(launch.family + "[0-9a-f]{12}", project_id):
+                return self.add(autosave, launch.project, project_id)
+            return found
 
-    def resume(self, shelf: Shelf, blank: Project, family: str) -> Workspace:
+    def afresh(self, autosave: Autosave, blank: Project, family: str) -> Workspace:
+        return self.add(autosave, blank, family + new_id())
+
+    def resume(self, autosave: Autosave, blank: Project, family: str) -> Workspace:
         """The visitor's latest work that began as `blank`, or else a new project."""
-        for saved in shelf.recent():
+        for saved in autosave.recent():
             with suppress(TextvizError):
-                if _began_as(shelf, saved, blank, family) and (found := self.find(shelf, saved.id)):
-                    found.afresh = partial(self.afresh, shelf, blank, family)
+                if _began_as(autosave, saved, blank, family) and (found := self.find(autosave, saved.id)):
+                    found.afresh = partial(self.afresh, autosave, blank, family)
                     return found
-        return self.afresh(shelf, blank, family)
+        return self.afresh(autosave, blank, family)
 
-    def arrive(self, shelf: Shelf) -> Workspace:
+    def arrive(self, autosave: Autosave) -> Workspace:
         """For a visitor who names no project: the launcher's, the one in use, their last, or a sample."""
-        with self._locks[shelf]:
-            if launch.project and shelf not in self._greeted:
-                self._greeted.add(shelf)
-                launched = self.resume(shelf, launch.project, launch.family)
+        with self._locks[autosave]:
+            if launch.project and autosave not in self._greeted:
+                self._greeted.add(autosave)
+                launched = self.resume(autosave, launch.project, launch.family)
                 if launch.for_class:
                     launched.afresh = None
                 return launched
-            if self._open[shelf]:
-                return max(self._open[shelf], key=lambda workspace: workspace.used)
-            for saved in shelf.recent():
+            if self._open[autosave]:
+                return max(self._open[autosave], key=lambda workspace: workspace.used)
+            for saved in autosave.recent():
                 try:
-                    if found := self.find(shelf, saved.id):
+                    if found := self.find(autosave, saved.id):
                         return found
                 except TextvizError:  # it stays in the list of projects, and says why when opened there
                     continue
             if launch.project:
-                return self.afresh(shelf, launch.project, launch.family)
-            return self.sample(shelf, "hotline" if spoken() == "zh" else "sotu")
+                return self.afresh(autosave, launch.project, launch.family)
+            return self.sample(autosave, "hotline" if spoken() == "zh" else "sotu")
 
-    def delete(self, shelf: Shelf, project_id: str) -> None:
-        with self._locks[shelf]:
-            for workspace in [x for x in self._open[shelf] if x.id == project_id]:
+    def delete(self, autosave: Autosave, project_id: str) -> None:
+        with self._locks[autosave]:
+            for workspace in [x for x in self._open[autosave] if x.id == project_id]:
                 self._drop(workspace)
-            shelf.delete(project_id)
-            self._idle_views.pop((shelf, project_id), None)
-            self.deletions[shelf, project_id] += 1
+            autosave.delete(project_id)
+            self._idle_views.pop((autosave, project_id), None)
+            self.deletions[autosave, project_id] += 1
 
     def drop_idle(self) -> None:
         """Frees the memory of projects that are safely on disk and that no one has used for a while."""
-        for shelf in list(self._open):
-            with self._locks[shelf]:
-                for rank, workspace in enumerate(sorted(self._open[shelf], key=lambda x: -x.used)):
+        for autosave in list(self._open):
+            with self._locks[autosave]:
+                for rank, workspace in enumerate(sorted(self._open[autosave], key=lambda x: -x.used)):
                     patience = IDLE_SECONDS if rank < OPEN_EACH else 60
                     if workspace.is_on_disk and time.monotonic() - workspace.used > patience:
-                        self._idle_views[shelf, workspace.id] = workspace.views
+                        self._idle_views[autosave, workspace.id] = workspace.views
                         self._drop(workspace)
 
     def _drop(self, workspace: Workspace) -> None:
         workspace.close()
-        self._open[workspace.shelf].remove(workspace)
+        self._open[workspace.autosave].remove(workspace)
 
 
 visitors = Visitors()

@@ -13,8 +13,8 @@ from typing import Any
 from filelock import BaseFileLock
 
 from textviz.errors import TextvizError
+from textviz.project.autosave import Autosave
 from textviz.project.project import Project
-from textviz.project.shelf import Shelf
 
 _MOST_TABS = 50
 
@@ -25,9 +25,9 @@ def new_id() -> str:
 
 class Workspace:
     def __init__(
-        self, shelf: Shelf, project: Project, project_id: str, claim: BaseFileLock | None = None
+        self, autosave: Autosave, project: Project, project_id: str, claim: BaseFileLock | None = None
     ) -> None:
-        self.shelf, self.project, self.id = shelf, project, project_id
+        self.autosave, self.project, self.id = autosave, project, project_id
         self.owner = new_id()  # its name in the job queue
         self.uploads: Any = None  # the files as uploaded, to read again with other guesses; not saved
         # Set while the same files have led back to this earlier work: begins a new project on them.
@@ -41,10 +41,12 @@ class Workspace:
         self._saver: threading.Thread | None = None
 
     @classmethod
-    def reopen(cls, shelf: Shelf, project_id: str) -> "Workspace":
+    def reopen(cls, autosave: Autosave, project_id: str) -> "Workspace":
         """A project that another process has open becomes a copy, so that neither overwrites the other."""
-        claim = shelf.claim(project_id)
-        return cls(shelf, shelf.open(project_id), project_id if claim else project_id[:12] + new_id(), claim)
+        claim = autosave.claim(project_id)
+        return cls(
+            autosave, autosave.open(project_id), project_id if claim else project_id[:12] + new_id(), claim
+        )
 
     def change(self, choices: Callable[[Project], dict[str, Any]]) -> None:
         """`choices` is given the project as it stands, which another tab may just have changed."""
@@ -120,9 +122,9 @@ class Workspace:
                 project, self._unsaved = self.project, False
             try:
                 while not self._claim:
-                    self._claim = self.shelf.claim(self.id)
+                    self._claim = self.autosave.claim(self.id)
                     self.id = self.id if self._claim else new_id()
-                self.shelf.save(self.id, project)
+                self.autosave.save(self.id, project)
                 self.problem = None
             except TextvizError as error:
                 self.problem = error

@@ -45,17 +45,25 @@ def _fitting(method: str) -> None:
 
 
 def _of_topics(name: str, draw: Callable[..., None]) -> None:
-    """These steps go on from LDA, so they show it first even where the project has semantic topics."""
+    """These steps go on from LDA, so they show it first even where the project has topics of another kind."""
     st.html(rows.STYLE)
     with (bar := _bar(key="topics-bar")):
-        is_semantic = topic_settings.in_use().method == "semantic"
-        with_lda = is_semantic and controls.segmented("lessons.topics", ("lda", "own")) == "lda"
+        with_lda = not _has_mixtures() and controls.segmented("lessons.topics", ("lda", "own")) == "lda"
         if with_lda:
             controls.number("topics.n_topics", 1, MOST_TOPICS, field="topics.n_topics", width=150)
         else:
-            topic_settings.draw()
+            topic_settings.method()
     with st.container(key=f"topics-{name}"):
-        draw(_lda() if with_lda else topic_settings.model(), bar)
+        draw(_lda() if with_lda else jobs.model(), bar)
+
+
+def _has_mixtures() -> bool:
+    """Whether the project's topics are distributions of words, which each document mixes."""
+    return state.workspace().project.result("topics_in_use").method not in (
+        "semantic",
+        "mentions",
+        "codebook",
+    )
 
 
 def _lda() -> TopicModel:
@@ -71,7 +79,7 @@ def _of_pairs(draw: Callable[..., None]) -> None:
 
 
 def _distances() -> None:
-    distances.draw(jobs.terms(), _lda if topic_settings.in_use().method == "semantic" else jobs.model)
+    distances.draw(jobs.terms(), jobs.model if _has_mixtures() else _lda)
 
 
 def _of_labels(draw: Callable[..., None]) -> None:

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import textviz as tv
 from benchmarks.browser import CHROMIUM, chromium, new_page, serving, visit
 from tests.encoder import tiny
-from textviz.project.shelf import Shelf
+from textviz.project.autosave import Autosave
 
 expect.set_options(timeout=30_000)
 # The headless shell has no windows of its own to draw, and so opens a page with half the work.
@@ -37,21 +37,21 @@ def page(browser):
 
 
 @pytest.fixture(scope="session")
-def shelved(browser, tmp_path_factory):
+def shared_server(browser, tmp_path_factory):
     """The shared server's address, and its saved projects."""
-    home = tmp_path_factory.mktemp("shelved")
+    home = tmp_path_factory.mktemp("shared_server")
     with serving(home=home) as running:
-        yield running.url, Shelf(home / "projects")
+        yield running.url, Autosave(home / "projects")
 
 
 @pytest.fixture(scope="session")
-def link_to(shelved):
-    """Puts a new project on a corpus on the shelf, and gives the link to one of its pages."""
+def link_to(shared_server):
+    """Puts a new project on a corpus among the saved ones, and gives the link to one of its pages."""
 
     def link(corpus, address):
-        (url, shelf), project_id = shelved, token_hex(6)
-        claim = shelf.claim(project_id)
-        shelf.save(project_id, tv.Project(corpus))
+        (url, autosave), project_id = shared_server, token_hex(6)
+        claim = autosave.claim(project_id)
+        autosave.save(project_id, tv.Project(corpus))
         claim.release()
         return f"{url}/{address}?project={project_id}"
 

@@ -22,14 +22,15 @@ from benchmarks.browser import (
 )
 from tests.browser.parts import cards, topic_list
 from textviz.paths import DATA
-from textviz.project.shelf import Shelf
+from textviz.project.autosave import Autosave
+from textviz.wording import say
 
 HOTLINE = DATA / "samples" / "hotline.csv"
 
 
-def wait_until_saved(shelf, is_as_wanted):
+def wait_until_saved(autosave, is_as_wanted):
     deadline = time.monotonic() + 30
-    while not any(is_as_wanted(shelf.open(saved.id)) for saved in shelf.recent()):
+    while not any(is_as_wanted(autosave.open(saved.id)) for saved in autosave.recent()):
         assert time.monotonic() < deadline, "the work was not saved"
         time.sleep(0.05)
 
@@ -49,8 +50,19 @@ def test_the_work_of_two_tabs_and_its_undo_outlast_a_killed_server(page, tmp_pat
         enter(page, "Number of topics", 5)
         topics = topic_list(page).all_inner_texts()
         assert len(topics) == 5 and "电梯," not in "".join(topics)
-        wait_until_saved(Shelf(tmp_path / "projects"), lambda project: project.topics.n_topics == 5)
-    with serving(HOTLINE, home=tmp_path) as server:
+        wait_until_saved(Autosave(tmp_path / "projects"), lambda project: project.topics.n_topics == 5)
+        left_open = page.context.new_page()
+        visit(left_open, page.url)
+        page.goto("about:blank")
+        go(left_open, "Corpus")
+        press(left_open, say("corpus.sample_nine_titles"))
+    with serving(HOTLINE, home=tmp_path, port=urlsplit(server.url).port) as server:
+        with left_open.expect_event("websocket") as socket:
+            socket.value.wait_for_event("framereceived")
+        settle(left_open)
+        go(left_open, "Search")
+        expect(left_open.locator(".tv-title")).to_contain_text(tv.sample("nine_titles").name)
+        left_open.close()
         visit(page, f"{server.url}/topics")
         assert topic_list(page).all_inner_texts() == topics
         expect(page.get_by_text("This is your earlier work")).to_be_visible()
@@ -71,11 +83,11 @@ def test_the_work_of_two_tabs_and_its_undo_outlast_a_killed_server(page, tmp_pat
 
 
 def test_a_view_belongs_to_its_tab_and_a_deleted_project_stops_the_other(
-    open_project, link_to, shelved, page
+    open_project, link_to, shared_server, page
 ):
     link_to(tv.sample("nine_titles"), "")  # another project to turn to
     open_project(tv.sample("hotline"), "topics")
-    other, shelf = page.context.new_page(), shelved[1]
+    other, autosave = page.context.new_page(), shared_server[1]
     visit(other, page.url)
     press(page, "How many topics?")
     choose(page, "Show", "Quality")
@@ -89,18 +101,18 @@ def test_a_view_belongs_to_its_tab_and_a_deleted_project_stops_the_other(
     card = cards(page).filter(has_text="In use")
     button(card, "Delete").click()
     press(page, "Delete it for good")
-    before = {x.id: shelf.open(x.id).topics for x in shelf.recent()}
+    before = {x.id: autosave.open(x.id).topics for x in autosave.recent()}
     enter(other, "Number of topics", 3)
     expect(other.get_by_text("This project has been deleted")).to_be_visible()
     press(other, "Open another project")
-    assert {x.id: shelf.open(x.id).topics for x in shelf.recent()} == before
+    assert {x.id: autosave.open(x.id).topics for x in autosave.recent()} == before
 
 
 @pytest.mark.skipif(
     not hasattr(os, "geteuid") or os.geteuid() != 0, reason="only root can be another account"
 )
-def test_another_account_needs_the_key(shelved):
-    port = urlsplit(shelved[0]).port
+def test_another_account_needs_the_key(shared_server):
+    port = urlsplit(shared_server[0]).port
     ask = f"""
 import http.client, os, sys, encodings.idna
 os.setuid(int(sys.argv[1]))

@@ -109,7 +109,9 @@ def test_merges_and_filters_wait_for_their_column():
 def test_the_filter_follows_a_merge_that_is_taken_back(into):
     corpus = one("t.csv", FILE)
     merged = replace(tv.Refinement().merging(["gear", "ice"], into), with_labels=into)
-    (apart,) = (without for _, name, without in changes(merged, corpus) if name == "merged_labels")
+    (apart,) = (
+        take_back(merged) for _, name, take_back in changes(merged, corpus) if name == "merged_labels"
+    )
     assert apart.with_labels == ("gear", "ice") and tv.refine(corpus, apart).ids == ["a2", "a4"]
 
 
@@ -131,3 +133,11 @@ def test_numbers_and_keywords():
 def test_sentence_ends():
     text = "Dr. Li left at 3.5 p.m. today. 他走了。”Why?\nA wrapped\nline\n\nEnd"
     assert [text[:end][-3:] for end in sentence_ends(text)] == ["ay.", "了。”", "hy?", "e\n\n"]
+
+
+def test_taking_a_change_back_keeps_what_was_changed_since():
+    drawn = tv.Refinement(drop_duplicates=True, dropped_labels="gear")
+    since = replace(drawn.merging(["ice"], "cold"), dropped_labels=("gear", "fuel"))
+    for _, _, take_back in changes(drawn):
+        since = take_back(since)
+    assert since == tv.Refinement(merged_labels={"ice": "cold"}, dropped_labels="fuel")

@@ -6,7 +6,7 @@ import pytest
 from starlette.responses import HTMLResponse
 
 from pages.parts import gate
-from textviz.commands.dashboard import Launch
+from textviz.launch import Launch
 
 ELSEWHERE = "192.0.2.1"  # only ever a field of a made-up request
 

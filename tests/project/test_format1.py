@@ -9,8 +9,8 @@ import pytest
 import textviz as tv
 from pages.parts import state
 from textviz.export.pins import opened
+from textviz.project.autosave import Autosave
 from textviz.project.file import project_bytes
-from textviz.project.shelf import Shelf
 
 FOLDER = Path(__file__).with_name("format1")
 AS_SHOWN = json.loads((FOLDER / "as_shown.json").read_text(encoding="utf-8"))  # by that release
@@ -70,22 +70,22 @@ def test_it_can_be_reported_and_changed(project):
 
 
 @pytest.fixture
-def shelf(tmp_path):
+def autosave(tmp_path):
     with zipfile.ZipFile(FOLDER / "autosave.zip") as archive:
         archive.extractall(tmp_path)
-    return Shelf(tmp_path)
+    return Autosave(tmp_path)
 
 
 @pytest.fixture(params=["file", "autosave", "autosaved again", "saved again"])
-def open_old(request, shelf):
+def open_old(request, autosave):
     def open_(name):
         if "autosave" not in request.param:
             old = tv.open_project(FOLDER / f"{name}.textviz")
             return old if request.param == "file" else tv.open_project(project_bytes(old))
         if request.param == "autosaved again":
-            with shelf.claim(IDS[name]):
-                shelf.save(IDS[name], shelf.open(IDS[name]))
-        return shelf.open(IDS[name])
+            with autosave.claim(IDS[name]):
+                autosave.save(IDS[name], autosave.open(IDS[name]))
+        return autosave.open(IDS[name])
 
     return open_
 
@@ -143,12 +143,12 @@ def test_undo_brings_back_the_old_releases_words_and_topics(open_old):
     assert back.undo().made_with["textviz"] == "0.1.0"
 
 
-def test_a_zeroed_block_in_an_old_autosave_is_refused(shelf):
-    manifest = json.loads((shelf.root / "c1" / "project.json").read_bytes())
-    member = shelf.root / "c1" / manifest["records"][manifest["results"]["model"]["record"]]["doc_topic"]
+def test_a_zeroed_block_in_an_old_autosave_is_refused(autosave):
+    manifest = json.loads((autosave.root / "c1" / "project.json").read_bytes())
+    member = autosave.root / "c1" / manifest["records"][manifest["results"]["model"]["record"]]["doc_topic"]
     member.write_bytes(member.read_bytes()[:-64] + bytes(64))
     with pytest.raises(tv.TextvizError, match="not a whole"):
-        shelf.open("c1")
+        autosave.open("c1")
 
 
 @pytest.mark.parametrize("name", IDS)

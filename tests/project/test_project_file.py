@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import textviz as tv
 from textviz.fingerprint import fingerprint
+from textviz.project.autosave import Autosave
 from textviz.project.file import project_bytes
 from textviz.project.project import Pin
-from textviz.project.shelf import Shelf
 
 
 @pytest.fixture(scope="module")
@@ -114,9 +114,9 @@ def test_arrays_that_are_out_of_range_or_pickled_are_refused(project, content, s
 
 
 def test_a_zeroed_block_in_any_autosaved_member_is_refused(project, tmp_path):
-    shelf = Shelf(tmp_path)
-    with shelf.claim("ab"):
-        shelf.save("ab", project)
+    autosave = Autosave(tmp_path)
+    with autosave.claim("ab"):
+        autosave.save("ab", project)
     members = [
         x for x in (tmp_path / "ab").glob("*.*") if x.name != "project.json" and x.stat().st_size > 300
     ]
@@ -126,9 +126,9 @@ def test_a_zeroed_block_in_any_autosaved_member_is_refused(project, tmp_path):
         if any(good[200:264]):
             member.write_bytes(good[:200] + bytes(len(good[200:264])) + good[264:])
             with pytest.raises(tv.TextvizError, match="not a whole"):
-                shelf.open("ab")
+                autosave.open("ab")
             member.write_bytes(good)
-    assert shelf.open("ab").model.names == project.model.names
+    assert autosave.open("ab").model.names == project.model.names
 
 
 def test_lists_and_dicts_are_settings_that_reopen():

@@ -1,12 +1,15 @@
 """What the user has changed about a corpus, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.refine import Filter, Refinement
 from textviz.wording import say
+
+TakeBack = Callable[[Refinement], Refinement]
 
 
 def _listed(names: Any) -> str:
@@ -21,8 +24,17 @@ def _described(rule: Filter) -> str:
     return say(key, what=f"{rule.column or say('columns.text')} {', '.join(tests)}")
 
 
-def changes(now: Refinement, loaded: Corpus | None = None) -> Iterator[tuple[str, str, Refinement]]:
-    """Each change that `now` makes: in words, its field, and `now` without it.
+def _without(name: str, value: Any, refinement: Refinement) -> Refinement:
+    """A list loses the items of `value`, and keeps any others. Another field returns to its default."""
+    rest: Any = getattr(Refinement(), name)
+    if isinstance(value, tuple):
+        gone = set(value)
+        rest = tuple(item for item in getattr(refinement, name) if item not in gone)
+    return replace(refinement, **{name: rest})
+
+
+def changes(now: Refinement, loaded: Corpus | None = None) -> Iterator[tuple[str, str, TakeBack]]:
+    """Each change that `now` makes: in words, its field, and a function that takes it out of a later one.
 
     Given the `loaded` corpus, changes to labels that it lacks are left out.
     """
@@ -40,17 +52,13 @@ def changes(now: Refinement, loaded: Corpus | None = None) -> Iterator[tuple[str
     }
     for field in fields(now):
         if simple.get(field.name) and getattr(now, field.name) != field.default:
-            cleared: dict[str, Any] = {field.name: field.default}
-            yield simple[field.name], field.name, replace(now, **cleared)
+            yield simple[field.name], field.name, partial(_without, field.name, getattr(now, field.name))
     for added in now.added_labels:
-        without = replace(now, added_labels=tuple(x for x in now.added_labels if x is not added))
-        yield say("corpus.change_added", label=added[0], count=len(added[1])), "added_labels", without
+        words = say("corpus.change_added", label=added[0], count=len(added[1]))
+        yield words, "added_labels", partial(_without, "added_labels", (added,))
     for into in dict.fromkeys(new for old, new in now.merged_labels if old in known):
         merged = [old for old, new in now.merged_labels if new == into]
-        yield f"{_listed(merged)} → {into}", "merged_labels", now.unmerging(into, loaded)
+        take_back = partial(Refinement.unmerging, into=into, corpus=loaded)
+        yield f"{_listed(merged)} → {into}", "merged_labels", take_back
     for rule in now.filters:
-        yield (
-            _described(rule),
-            "filters",
-            replace(now, filters=tuple(x for x in now.filters if x is not rule)),
-        )
+        yield _described(rule), "filters", partial(_without, "filters", (rule,))

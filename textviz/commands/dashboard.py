@@ -13,17 +13,13 @@ commands (each has its own --help):
 import ipaddress
 import os
 import re
-import secrets
 import socket
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textviz.commands.source import add_source, is_project, open_project
 from textviz.errors import TextvizError
+from textviz.launch import family_of, launch
 from textviz.paths import HOME
 from textviz.wording import say
 
@@ -60,19 +56,6 @@ def _reachable_at(address: str) -> list[str]:
 
     own = [x.address for card in psutil.net_if_addrs().values() for x in card if x.family == socket.AF_INET]
     return sorted(own, key=lambda x: ipaddress.ip_address(x).is_loopback)
-
-
-def family_of(project: "Project") -> str:
-    """How the ids begin of all projects that were started as this one was.
-
-    Only what the user gave counts, so that another release of textviz finds the same projects.
-    """
-    from textviz.export.changed import changed_settings
-    from textviz.fingerprint import fingerprint
-
-    corpus = project.loaded
-    documents = (corpus.name, corpus.texts, corpus.labels, corpus.ids, corpus.dates, corpus.metadata)
-    return fingerprint((documents, changed_settings(project), project.edits, project.pins))[:12]
 
 
 def run(args: Namespace) -> None:
@@ -113,23 +96,3 @@ def run(args: Namespace) -> None:
 
     with suppress(Abort):  # Ctrl-C is the usual way to stop
         cli.main(["run", str(HOME / "app.py"), *flags], standalone_mode=False)
-
-
-if TYPE_CHECKING:
-    from textviz.project.project import Project
-
-
-@dataclass
-class Launch:
-    """What the launcher tells the dashboard, which runs in the same process."""
-
-    project: "Project | None" = None  # what a new visitor begins with
-    family: str = ""  # `family_of` that project
-    files: list[Path] = field(default_factory=list)  # for the host to read again with other guesses
-    for_class: bool = False  # each visitor works alone, and the host's own projects are out of reach
-    # A class shows nothing without it, if it has one. An owner needs it only if not recognised.
-    key: str = field(default_factory=lambda: secrets.token_urlsafe(9))
-    on_ready: Callable[[], None] | None = None
-
-
-launch = Launch()

@@ -58,7 +58,7 @@ def pack(project: Project, write: Callable[[dict[str, Member]], dict[str, str]])
 
     manifest = {
         "format": FORMAT,
-        "name": project.loaded.name,
+        "name": project.title,
         "documents": len(project.loaded),
         "project": state(project),
         "history": [state(step) for step in project.history],

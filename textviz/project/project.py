@@ -95,6 +95,7 @@ class Project(Summarised):
     report: settings.ReportSettings = field(default_factory=settings.ReportSettings)
     pins: tuple[Pin, ...] = ()
     marks: tuple[Feedback, ...] = ()
+    name: str = ""
     fitted_batches: int = 0  # the last batch that the topics are fitted to; they only score later ones
     settled: tuple[tuple[TopicEdit, ...], ...] = ()  # for each batch, the edits in force when it was added
     topic_checks: tuple[TopicCheck, ...] = ()
@@ -143,6 +144,11 @@ class Project(Summarised):
         stale = set(changed.differences(self))
         kept = {name: result for name, result in self.results.copy().items() if not sources(name) & stale}
         return replace(changed, results=kept, made_with=self.made_with if "fitted" in kept else {})
+
+    @property
+    def title(self) -> str:
+        """The name that the user gave it, or else that of its documents."""
+        return self.name or self.loaded.name
 
     @property
     def is_from_another_release(self) -> bool:
@@ -251,7 +257,7 @@ class Project(Summarised):
         return self.result("model")
 
     def summary(self) -> tuple[str, pd.DataFrame]:
-        line = say("store.summary", name=self.loaded.name, documents=len(self.loaded), pins=len(self.pins))
+        line = say("store.summary", name=self.title, documents=len(self.loaded), pins=len(self.pins))
         return line, pd.DataFrame([repr(x) for x in self.results.values()], columns=[say("store.results")])
 
 

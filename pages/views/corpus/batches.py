@@ -8,13 +8,13 @@ import streamlit as st
 from pages.parts import jobs, show, state
 from pages.parts.visitors import visitors
 from pages.views.corpus import columns
-from textviz.commands.dashboard import family_of
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
 from textviz.ingest.batches import fitted_size
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.matching import matched, read_like, unmatched_columns
 from textviz.ingest.origin import ReadOptions
+from textviz.launch import family_of
 from textviz.project import growth
 from textviz.project.project import Project
 from textviz.wording import say
@@ -60,7 +60,7 @@ def _start_alike(dropped: Dropped, project: Project, new: Corpus, names: dict[st
     except TextvizError:
         new = dropped.corpus
     fresh = jobs.run(growth.with_settings_of, project, new)
-    opened = state.show_project(visitors.afresh(state.shelf(), fresh, family_of(Project(dropped.corpus))))
+    opened = state.show_project(visitors.afresh(state.autosave(), fresh, family_of(Project(dropped.corpus))))
     opened.uploads = dropped.uploads
     opened.save_soon()
     _forget()
@@ -174,8 +174,8 @@ def standing() -> bool:
         show.text(say("batches.standing", fitted=size, scored=len(corpus) - size), "caption")
         st.button(
             say("batches.refit"),
-            on_click=state.change,
-            kwargs={"fitted_batches": int(project.loaded.batches[-1])},
+            on_click=state.edit,
+            args=(lambda now: {"fitted_batches": int(now.loaded.batches.max())},),
             help=say("batches.refit_help"),
             type="tertiary",
             icon=":material/refresh:",

@@ -4,8 +4,12 @@ import streamlit as st
 
 from pages.parts import show, state
 from pages.views.corpus import batches
-from textviz.analysis.changes import changes
+from textviz.analysis.changes import TakeBack, changes
 from textviz.wording import say
+
+
+def _take_back(take_back: TakeBack) -> None:
+    state.edit(lambda project: {"refinement": take_back(project.refinement)})
 
 
 def draw() -> None:
@@ -13,7 +17,7 @@ def draw() -> None:
         with show.problems():
             batches.cards()
         project = state.project()
-        for place, (words, _, without) in enumerate(changes(project.refinement, project.loaded)):
+        for place, (words, _, take_back) in enumerate(changes(project.refinement, project.loaded)):
             with st.container(
                 horizontal=True,
                 vertical_alignment="center",
@@ -27,6 +31,6 @@ def draw() -> None:
                     type="tertiary",
                     icon=":material/close:",
                     key=f"take-back-{place}",
-                    on_click=state.change,
-                    kwargs={"refinement": without},
+                    on_click=_take_back,
+                    args=(take_back,),
                 )

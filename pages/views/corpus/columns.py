@@ -7,7 +7,6 @@ import streamlit as st
 
 from pages.parts import jobs, show, state
 from pages.parts.visitors import VISITOR_BYTES
-from textviz.commands.dashboard import launch
 from textviz.fingerprint import fingerprint
 from textviz.ingest.assemble import choose_columns
 from textviz.ingest.corpus import Corpus
@@ -15,6 +14,7 @@ from textviz.ingest.decode import previews
 from textviz.ingest.files import Source
 from textviz.ingest.origin import Layout, ReadOptions, column_title
 from textviz.ingest.read import content_of, load
+from textviz.launch import launch
 from textviz.wording import say
 
 Upload = tuple[str, bytes]

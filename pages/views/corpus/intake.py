@@ -37,7 +37,7 @@ def _undecoded(error: TextvizError) -> list[str]:
 def _open(uploads: list[Upload], encoding: str | None = None) -> None:
     try:
         if len(uploads) == 1 and uploads[0][0].lower().endswith(".textviz"):
-            state.open_file(uploads[0][1])
+            state.open_file(*uploads[0])
         else:
             corpus = jobs.run(columns.read_files, list(uploads), ReadOptions.of(encoding=encoding))
             batches.receive(uploads, corpus, encoding)

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from pages.parts import show, state
-from textviz.commands.dashboard import launch
+from textviz.launch import launch
 from textviz.wording import say
 
 
 def _open_upload() -> None:
     if upload := st.session_state["project-upload"]:
         with show.problems():
-            state.open_file(upload.getvalue())
+            state.open_file(upload.name, upload.getvalue())
 
 
 def _reopen(project_id: str) -> None:
@@ -23,10 +23,21 @@ def _delete(project_id: str) -> None:
         state.delete(project_id)
 
 
+def _name() -> None:
+    def store() -> None:
+        state.change(name=" ".join(st.session_state[key].split()))
+
+    project, key = state.project(), f"name-{state.workspace().id}"
+    st.session_state[key] = project.name
+    st.text_input(say("project.name"), max_chars=80, key=key, on_change=store, placeholder=project.title)
+
+
 def draw() -> None:
     current = state.workspace()
     current.wait(0.3)  # so that a project just begun is in the list
     listing, side = st.columns([2, 1], gap="large")
+    with side:
+        _name()
     side.file_uploader(say("project.open_file"), type="textviz", key="project-upload", on_change=_open_upload)
     if launch.project:
         side.button(
@@ -34,7 +45,7 @@ def draw() -> None:
             on_click=state.launch_again,
         )
     with listing:
-        projects = state.shelf().recent()
+        projects = state.autosave().recent()
         show.text(say("project.saved" if projects else "project.none_saved"), "caption")
         for saved in projects:
             with st.container(

@@ -5,6 +5,7 @@ somebody sent could start a download, or propose its own mirror.
 """
 
 from dataclasses import dataclass, field
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import streamlit as st
@@ -12,16 +13,20 @@ import streamlit as st
 from pages.parts import jobs, show, state
 from pages.parts.workspace import Workspace, new_id
 from textviz.cache import call_key
-from textviz.commands.dashboard import launch
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.refine import Refinement
+from textviz.launch import launch
 from textviz.models.encoder import SentenceVectors, hub
 from textviz.models.encoder.own import FILE_ENDINGS
+from textviz.models.settings import AUTO, METHODS
+from textviz.project.project import Project
 from textviz.project.vectors import encode, keeping, notes_on
 from textviz.wording import say
 
 KEY = "encoder-choices"
+_WITH_VECTORS = ("semantic", "mentions", "codebook")
+_METHOD_BEFORE = "encoder.method_before"  # the topic method that the sentence model has replaced
 
 
 @dataclass(frozen=True)
@@ -105,7 +110,12 @@ def _choices(in_use: SentenceVectors | None, for_topics: bool) -> None:
 
 
 def _stop() -> None:
-    state.change(encoded=None)
+    def without(project: Project) -> dict[str, Any]:
+        earlier = project.view.get(_METHOD_BEFORE)
+        was_switched = earlier in (AUTO, *METHODS) and project.topics.method == "semantic"
+        return {"encoded": None, "topics": {"method": earlier} if was_switched else {}}
+
+    state.edit(without)
     st.session_state[KEY] = False
 
 
@@ -135,7 +145,9 @@ def _fulfil(request: Request) -> None:
     except TextvizError as error:
         _requests.pop(workspace, None)
         return show.text(error, "problem")
-    must_switch = request.for_topics and jobs.result("topics_in_use").method != "semantic"
+    must_switch = request.for_topics and jobs.result("topics_in_use").method not in _WITH_VECTORS
     if _requests.pop(workspace, None):  # or another tab was first
+        if must_switch or project.encoded is None:
+            state.set_option(_METHOD_BEFORE, project.topics.method if must_switch else None)
         state.change(encoded=encoded, topics={"method": "semantic"} if must_switch else {})
     st.rerun()

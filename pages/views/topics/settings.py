@@ -32,11 +32,15 @@ def in_use() -> TopicSettings:
 
 
 def draw() -> None:
+    method()
+    encoder.draw()
+
+
+def method() -> None:
     now = in_use()
     controls.select("topics.method", (AUTO, *METHODS), field="topics.method", width=150)
     if now.method not in COUNT_THEMSELVES:
         controls.number("topics.n_topics", 1, MOST_TOPICS, field="topics.n_topics", width=150)
-    encoder.draw()
     with st.popover(say("topics.options"), icon=":material/tune:", key="topics-options"):
         controls.number("topics.seed", 0, LAST_SEED, field="topics.seed", width=320)
         if now.method == "lda":

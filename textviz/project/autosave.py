@@ -18,7 +18,6 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from textviz.errors import TextvizError
 from textviz.files import PRIVATE, replacing
-from textviz.files import data_folder as data_folder
 from textviz.project.manifest import MANIFEST, pack, read_manifest, unpack
 from textviz.project.members import Member
 from textviz.project.project import Project
@@ -37,7 +36,7 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Autosave:
     root: Path
     quotas: tuple[tuple[Path, int], ...] = ()  # folders, each with the most bytes that it may hold
 
@@ -115,8 +114,7 @@ class Shelf:
             with _charging:
                 _charged[folder] = _charged.get(folder, limit) + written.tell()
                 if _charged[folder] > limit:
-                    written.flush()
-                    _charged[folder] = _size(folder)
+                    _charged[folder] = _size(folder) + written.tell()
                 if _charged[folder] > limit:
                     raise TextvizError("store.quota", limit=limit // 10**6)
 
@@ -131,8 +129,9 @@ class Shelf:
 
 
 def _size(folder: Path) -> int:
+    """Of the finished files."""
     total = 0
     for path in folder.rglob("*.*"):
         with suppress(FileNotFoundError):  # other saves come and go meanwhile
-            total += path.stat().st_size
+            total += 0 if path.suffix == ".partial" else path.stat().st_size
     return total
