@@ -1,0 +1,211 @@
+"""Whether a passage praises or complains, by the English and Chinese lists in data/words/tone_*.toml.
+
+The lists are matched against the text as written, not against its Terms. So a passage's tone depends on its
+own document alone: no stop list, setting or added file can change it.
+"""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from textviz.ingest.corpus import Corpus
+from textviz.paths import DATA
+from textviz.text.characters import characters, code_points, simplified, string, traditional
+from textviz.text.terms import Terms
+
+LANGUAGES = ("en", "zh")
+NEUTRAL = 0.25  # a tone nearer to 0 than this is neither praise nor complaint
+
+_BLOCK = 1_000_000  # characters that are matched at a time
+_CODE_BITS = 21
+_FIRST_HAN = 0x3400
+# These were chosen on reviews of hotels, lounges, cars and online shops; docs/benchmarks.md has the results.
+_REACH_LATIN, _REACH_HAN = 20, 4  # the characters between a negator, or a measured thing, and its word
+_STRESSED = 1.3  # "very good" against "good"
+_DENIED_COMPLAINT = 0.6  # "not bad" is fainter praise than "good"
+_BARE_NEGATOR = -0.8  # "it did not arrive"
+_FROM_SENTENCE = 0.3  # what the rest of a passage's sentence adds
+_FROM_DOCUMENT = 0.2  # and its document at most: below NEUTRAL, so this alone makes no praise or complaint
+_OPINION_PER_100 = 1.3  # laws, papers, news and speeches have 0.2 to 1.1; tweets and reviews 1.6 to 12
+
+
+class _Lists(NamedTuple):
+    """The entries, and a tree of their letters. A node is a place in `edges`, plus 1; the root is 0."""
+
+    entries: pd.DataFrame  # weight, and a mask for each heading and role
+    edges: pd.Index  # the parent node and the character, as one number
+    whole: np.ndarray  # by node: the entry that ends there, or -1
+    beginning: np.ndarray  # the same, for entries with *
+
+
+class _Opinions(NamedTuple):
+    """What a corpus's texts say. A place counts characters through all the texts, with one between two."""
+
+    text_starts: np.ndarray  # (documents + 1,)
+    places: np.ndarray  # of the words of opinion
+    totals: np.ndarray  # (places + 1,): the sum of the weights before each
+    limits: np.ndarray  # the places where a sentence ends, or turns with "but"
+
+
+@cache
+def _lists() -> _Lists:
+    listed: dict[str, dict[str, float]] = {}
+    for language in LANGUAGES:
+        headings = tomllib.loads((DATA / "words" / f"tone_{language}.toml").read_text(encoding="utf-8"))
+        for heading, groups in headings.items():
+            for key, words in groups.items():
+                facts = {key: 1.0} if heading == "roles" else {heading: 1.0, "weight": float(key)}
+                for word in words.split():
+                    listed.setdefault(word.replace("_", " "), {}).update(facts)
+    listed["\n"] = {"stops": 1.0}
+    nodes: dict[int, int] = {}
+    ends = np.full((2, sum(map(len, listed)) + 1), -1)
+    for number, word in enumerate(listed):
+        node = 0
+        for character in word.removesuffix("*"):
+            node = nodes.setdefault(node << _CODE_BITS | ord(character), len(nodes) + 1)
+        ends[int(word.endswith("*")), node] = number
+    entries = pd.DataFrame(list(listed.values())).fillna(0)
+    entries = entries.astype(dict.fromkeys(entries.columns.drop("weight"), bool))
+    return _Lists(entries, pd.Index(list(nodes)), *ends)
+
+
+@cache
+def _folding() -> np.ndarray:
+    """By code point: its small, plain and simplified form."""
+    folded, old = characters().folded.copy(), np.flatnonzero(traditional()).astype(np.uint32)
+    folded[ord("A") : ord("Z") + 1] += ord("a") - ord("A")
+    folded[old] = code_points(simplified(" ".join(string(old))))[::2]
+    return folded[characters().folded]
+
+
+def _matches(texts: Sequence[str]) -> pd.DataFrame:
+    """The entries in `texts`, joined by line breaks, with `start`, `end` and `reach`. The longest wins."""
+    lists, codes = _lists(), _folding()[code_points("\n".join(texts) + "\n\0")]
+    letter = (codes >= ord("a")) & (codes <= ord("z"))
+    within_word = letter & np.roll(letter, 1)
+    starts = np.flatnonzero(~within_word & (codes != ord(" ")))
+    found, ends = np.full(len(starts), -1), np.zeros_like(starts)
+    walking, nodes, at = np.arange(len(starts)), np.zeros_like(starts), starts
+    while len(walking):  # all starts go down the tree together, a character at a time
+        nodes = lists.edges.get_indexer(nodes << _CODE_BITS | codes[at]) + 1
+        walking, at, nodes = walking[nodes > 0], at[nodes > 0] + 1, nodes[nodes > 0]
+        entry = np.where(
+            within_word[at] | (lists.whole[nodes] < 0), lists.beginning[nodes], lists.whole[nodes]
+        )
+        found[walking[entry >= 0]], ends[walking[entry >= 0]] = entry[entry >= 0], at[entry >= 0]
+    starts, ends, found = starts[found >= 0], ends[found >= 0], found[found >= 0]
+    free = starts >= np.append(0, np.maximum.accumulate(ends)[:-1])
+    reach = np.where(codes[starts[free]] < _FIRST_HAN, _REACH_LATIN, _REACH_HAN)
+    return lists.entries.take(found[free]).assign(start=starts[free], end=ends[free], reach=reach)
+
+
+def _weights(matches: pd.DataFrame) -> np.ndarray:
+    """What each match says, once the words around it are heeded."""
+    of = {name: column.to_numpy() for name, column in matches.items()}
+    order, weights = np.arange(len(matches)), of["weight"].copy()
+    clause = np.cumsum(of["breaks"] | of["turns"] | of["stops"])
+
+    def before(marked: np.ndarray, reach: np.ndarray | float = of["reach"]) -> np.ndarray:
+        """For each match, the last `marked` one before it, if that is near and in its clause; else -1."""
+        last = np.append(-1, np.maximum.accumulate(np.where(marked, order, -1))[:-1])
+        return np.where((clause[last] == clause) & (of["start"] - of["end"][last] <= reach), last, -1)
+
+    amount, worth = of["more"] * 1 - of["less"], of["wanted"] * 1 - of["unwanted"]
+    thing, measure = before(worth != 0), before(amount != 0, 1)
+    measured = np.where(thing >= 0, amount * worth[thing], 0) + np.where(
+        measure >= 0, worth * amount[measure], 0
+    )
+    weights = np.where(measured != 0, 2.0 * np.sign(measured), weights)
+    opinion = of["general"] | of["specific"] | (measured != 0)
+    weights[opinion & (before(of["degrees"], 1) >= 0)] *= _STRESSED
+
+    # A negator turns the first opinion after it, or says that something wanted is missing.
+    target = opinion | of["wanted"]
+    negator = before(of["negators"] | target)
+    negated = target & (negator >= 0) & of["negators"][negator]
+    weights[of["negators"]] = _BARE_NEGATOR
+    weights[negator[negated]] = 0
+    said = weights[negated]
+    weights[negated] = np.where(said < 0, -_DENIED_COMPLAINT * said, -np.clip(said, 1.5, 2))
+    wished = (weights > 0) & opinion & (before(of["wishes"], 2 * of["reach"]) >= 0)
+    weights[wished] = -1
+    return weights
+
+
+_read: WeakKeyDictionary[Corpus, _Opinions] = WeakKeyDictionary()
+
+
+def _text_starts(texts: Iterable[str]) -> np.ndarray:
+    return np.cumsum([0, *(len(text) + 1 for text in texts)])
+
+
+def _opinions(corpus: Corpus) -> _Opinions:
+    if corpus not in _read:
+        text_starts = _text_starts(corpus.texts)
+        cuts = [0, *(np.flatnonzero(np.diff(text_starts[:-1] // _BLOCK)) + 1), len(corpus)]
+        places, weights, limits = [], [], [np.array([-1])]
+        for first, last in pairwise(cuts):
+            matches = _matches(corpus.texts[first:last])
+            at, said = matches["start"].to_numpy() + text_starts[first], _weights(matches)
+            places.append(at[said != 0])
+            weights.append(np.rint(said[said != 0] * 100).astype(int))  # whole numbers add up exactly
+            limits.append(at[matches["stops"] | matches["turns"]])
+        totals = np.append(0, np.cumsum(np.concatenate(weights)))
+        _read[corpus] = _Opinions(text_starts, np.concatenate(places), totals, np.concatenate(limits))
+    return _read[corpus]
+
+
+def tones(terms: Terms, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """From -1 (complaint) to 1 (praise), for each passage: the text of `rows` from `starts` to `ends`.
+
+    A passage with no opinion of its own leans as its sentence and its document do.
+    """
+    text_starts, places, totals, limits = _opinions(terms.corpus)
+
+    def said(first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        return (totals[np.searchsorted(places, last)] - totals[np.searchsorted(places, first)]) / 100
+
+    first, last = text_starts[rows] + starts, text_starts[rows] + ends
+    own = said(first, last)
+    opening, closing = np.searchsorted(limits, first, "right") - 1, np.searchsorted(limits, last - 1)
+    sentence = said(np.minimum(limits[opening] + 1, first), np.maximum(limits[closing], last)) - own
+    document = said(text_starts[rows], text_starts[np.asarray(rows) + 1]) - own
+    near = own + _FROM_SENTENCE * np.clip(sentence, -4, 4)
+    return np.tanh(near / 3 + _FROM_DOCUMENT * np.tanh(document / 6))
+
+
+def is_opinion(words: Sequence[str]) -> np.ndarray:
+    """A mask of the `words` that are bare opinion: "great", "not good" and 很不错, but not "dirty" or 便宜."""
+    text_starts, matches = _text_starts(words), _matches(words)
+    owners = np.searchsorted(text_starts, matches["start"], "right") - 1
+    bare = matches["general"] | matches["negators"] | matches["degrees"]
+    covered = np.bincount(owners, (matches["end"] - matches["start"]) * bare, len(words) + 1)[: len(words)]
+    lengths = np.array([len(word) - word.count(" ") for word in words])
+    # An entry with * leaves an ending uncovered, and Chinese may add a particle: 好的.
+    spare = np.array(
+        [5 if word.isascii() and " " not in word else word[-1:] in "的了啊哦呀吧" for word in words]
+    )
+    return (np.bincount(owners, matches["general"], len(words) + 1)[: len(words)] > 0) & (
+        covered + spare >= lengths
+    )
+
+
+def opinion_rate(texts: Sequence[str]) -> float:
+    """The words of bare opinion in every 100 words of a sample of `texts`. Two Han characters make a word."""
+    sample = [text[:2000] for text in texts[:: len(texts) // 1000 + 1]]
+    codes = code_points(" ".join(sample))
+    words = (codes >= _FIRST_HAN).sum() / 2 + (codes < _FIRST_HAN).sum() / 5.5
+    matches = _matches(sample)
+    return float(100 * (matches["general"] & (matches["weight"].abs() > 1)).sum() / max(words, 1))
+
+
+def holds_opinion(terms: Terms) -> bool:
+    """Whether the documents praise and complain, as reviews do, and laws, papers and news do not."""
+    return opinion_rate(terms.corpus.texts) >= _OPINION_PER_100
