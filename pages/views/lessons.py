@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from pages.parts import controls, jobs, state
-from pages.views.classify import choices, distances
+from pages.views.classify import choices, distances, orientation
 from pages.views.classify import compare as classifiers
 from pages.views.map import dimensions
 from pages.views.network import canvas, methods, windows
@@ -98,6 +98,7 @@ LESSONS = {
     "probe": Lesson(partial(_of_topics, "probe", probe.draw), ("topics.how_probe",)),
     "related": Lesson(partial(_of_topics, "related", related.draw), ("topics.how_related",)),
     "fits": Lesson(partial(_of_topics, "compare", compare.draw), ("topics.how_compare",)),
+    "orientation": Lesson(lambda: orientation.draw(jobs.terms()), ("classify.how_orientation",)),
     "pairs": Lesson(partial(_of_pairs, methods.draw), ("network.how_methods", "network.how_pairs")),
     "windows": Lesson(partial(_of_pairs, windows.draw), ("network.how_windows", "network.how_pairs")),
     "rankings": Lesson(lambda: evaluation.draw(jobs.result("index")), ("search.how_evaluation",)),

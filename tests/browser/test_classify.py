@@ -51,7 +51,7 @@ def test_every_view_in_chinese(open_corpus, page):
     page.get_by_label("待标注文本", exact=True).fill("家里的暖气不热，供热公司一直没人来修")
     press(page, "标注")
     shows(page, "#1 → 供暖")
-    press(page, "正面还是负面？")
+    lesson(page, "词语的倾向", "zh")
     for label, seeds in (("正向种子词", "暖气，供热"), ("负向种子词", "工资 拖欠")):
         enter(page, label, seeds)
     press(page, "文档")
