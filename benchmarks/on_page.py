@@ -106,16 +106,16 @@ def _overview(page: Page, n_topics: int) -> Iterator[Step]:
 def _counts(page: Page) -> Iterator[Step]:
     yield _tab(page, "topics_documents")
     yield Step("mark a document", partial(page.keyboard.press, "y"))
-    yield _press(page, "topics.task_correct")
+    yield _press(page, "tabs.answer_correct")
     for place, name in enumerate(("move a document", "move another")):
         yield Step(name, _options(page, "topics.move_to").nth(place).click)
-    yield _press(page, "topics.task_table")
+    yield _press(page, "tabs.answer_table")
 
 
 def _changes(page: Page) -> Iterator[Step]:
     yield _tab(page, "topics_changes")
-    yield _choose(page, "tabs.answer", "news")
-    yield _choose(page, "tabs.answer", "evolution")
+    yield _press(page, "tabs.answer_news")
+    yield _press(page, "tabs.answer_evolution")
 
 
 def _groups(page: Page) -> Iterator[Step]:
@@ -137,8 +137,9 @@ def _topics(page: Page, n_topics: int) -> Iterator[Step]:
     yield from _counts(page)
     yield from _changes(page)
     yield from _groups(page)
-    yield _tab(page, "topics_number")
-    yield _choose(page, "tabs.answer", "quality")
+    yield _tab(page, "topics_documents")
+    yield _press(page, "tabs.answer_sweep")
+    yield _press(page, "tabs.answer_quality")
 
 
 def _search(page: Page, query: str) -> Iterator[Step]:

@@ -10,26 +10,25 @@ from pages.views.corpus import batches
 from pages.views.topics import rows, settings
 from textviz.errors import TextvizError
 
-# Each tab is a question, with the views that answer it.
+# Each tab is a question, with the views that answer it. A view is a module with `draw(model, bar)`.
 TABS = {
-    "overview": ("overview",),
-    "documents": ("documents",),
+    "overview": ("overview", "probe"),
     "changes": ("trends", "news", "evolution"),
     "groups": ("groups",),
-    "number": ("sweep", "quality"),
+    "documents": ("check", "correct", "table", "sweep", "quality"),
 }
-FITTING_TABS = ("overview", "number")  # the others ask about the topics as they are
+FITTING_VIEWS = ("overview", "sweep", "quality")  # the others ask about the topics as they are
 
 st.html(rows.STYLE)
-tab = controls.view("topics.view", TABS)
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    with st.container(width="content"):
+        view, *others = TABS[tab := controls.view("topics.view", TABS)]
+    if others:
+        view = controls.pills("tabs.answer", TABS[tab], label_visibility="collapsed")
 bar = st.container(horizontal=True, vertical_alignment="bottom", key="topics-bar")
-view, *others = TABS[tab]
-if tab in FITTING_TABS:
+if view in FITTING_VIEWS:
     with bar, show.problems():
         settings.draw()
-if others:
-    with bar:
-        view = controls.select("tabs.answer", TABS[tab], width=200)
 with st.container(key=f"topics-{view}"), show.problems():
     has_batches = view in ("overview", "news") and batches.standing()
     model = settings.model(explained=view == "overview" and not has_batches)

@@ -89,6 +89,11 @@ def segmented(key: str, choices: Iterable[T], default: T | None = None, **kwargs
     return _choice(partial(st.segmented_control, required=True), key, choices, default, **kwargs)
 
 
+def pills(key: str, choices: Iterable[T], default: T | None = None, **kwargs: Any) -> T:
+    """As `segmented`, for a choice that ranks below it."""
+    return _choice(partial(st.pills, required=True), key, choices, default, **kwargs)
+
+
 def view(key: str, choices: Iterable[str], default: str | None = None) -> str:
     """A page's row of tabs. Only the chosen view is computed."""
     page = key.removesuffix(".view")

@@ -37,7 +37,9 @@ def test_a_check_by_keyboard_lasts_until_a_correction_changes_the_topic(page, op
     expect(page.get_by_text("have changed since it was checked")).to_be_visible()
     expect(page.get_by_text("2 of 3 right")).to_have_count(0)
 
+    press(page, "Correct")
     press(page, "Edit topic")
     press(page, "Take back")
     assert counts(page) == [*model.sizes, model.unclear.sum()]
+    press(page, "Check")
     expect(page.get_by_text("2 of 3 right")).to_be_visible()

@@ -17,7 +17,7 @@ from textviz.wording import say
 def test_a_bar_of_the_evolution_leads_to_its_documents(page, open_sample):
     open_sample("hotline", "topics")
     press(page, say("tabs.topics_changes"))
-    choose(page, say("tabs.answer"), say("tabs.answer_evolution"))
+    press(page, say("tabs.answer_evolution"))
     for typed, answer in (("2031", "Period 2 would have 0 documents"), ("2025", "Over 2 periods")):
         enter(page, say("evolution.breaks"), typed)
         expect(page.get_by_text(answer)).to_be_visible()

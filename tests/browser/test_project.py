@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 import textviz as tv
 from benchmarks.browser import (
     button,
-    choose,
     enter,
     go,
     press,
@@ -89,8 +88,8 @@ def test_a_view_belongs_to_its_tab_and_a_deleted_project_stops_the_other(
     open_project(tv.sample("hotline"), "topics")
     other, autosave = page.context.new_page(), shared_server[1]
     visit(other, page.url)
-    press(page, "How many topics?")
-    choose(page, "Show", "Quality")
+    press(page, "Are the counts right?")
+    press(page, "Quality")
     other.reload()
     settle(other)
     expect(topic_list(other)).to_have_count(10)

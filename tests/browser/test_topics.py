@@ -159,7 +159,7 @@ def test_a_heading_sorts_all_documents(page, open_project):
     texts = ["river boat water"] * 1500 + ["loan bank money"] * 900 + ["zebra river boat"]
     open_project(tv.Corpus.from_texts(texts), "topics", "en")
     press(page, "Are the counts right?")
-    press(page, "All weights")
+    press(page, "All documents")
     expect(page.get_by_text("of 2,401")).to_be_visible()
     grid = page.get_by_test_id("stDataFrame")
     for y in (15, 50):  # the heading of the ids, which sorts them, and then the first row
@@ -230,10 +230,9 @@ def test_points_and_cells_lead_to_their_documents(page, open_sample):
 def test_checking_comparing_and_teaching(page, open_sample):
     model = open_sample("hotline", "topics").model
     press(page, "Are the counts right?")
-    press(page, "All weights")
+    press(page, "All documents")
     expect(page.locator(".tv-whole")).to_have_text(model.terms.corpus.texts[0])
-    press(page, "How many topics?")
-    choose(page, "Show", "Quality")
+    press(page, "Quality")
     solid = (tv.topic_quality(model)["verdict"] == "solid").sum()
     expect(page.get_by_text(f"{solid} solid")).to_be_visible()
     lesson(page, "Two models side by side")
@@ -241,7 +240,7 @@ def test_checking_comparing_and_teaching(page, open_sample):
     expect(topic_list(page).filter(has_text=re.compile("Dimension 2, . end")).first).to_be_visible()
 
     go(page, "Topics")
-    choose(page, "Show", "Try other numbers")
+    press(page, "How many topics?")
     best = tv.choose_topics(model.terms, settings=model.settings).best
     press(page, f"Use {best} topics")
     expect(topic_list(page)).to_have_count(best)

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import jobs, reader, show, state
-from pages.views.topics import correct
+from pages.views.topics import correct, listing
 from textviz.analysis.passages import citation, excerpt
 from textviz.analysis.topics.checks import SAMPLE, TopicCheck, check_sample, members_key
 from textviz.export.tables import csv_bytes, worded
@@ -25,7 +26,15 @@ def _keep(check: TopicCheck) -> None:
     state.workspace().change(with_check)
 
 
-def draw(model: TopicModel, topic: int) -> None:
+def draw(model: TopicModel, _: DeltaGenerator) -> None:
+    with listing.beside(model) as topic:
+        listing.heading(model, topic)
+        correct.outcome(model)
+        if topic != listing.UNCLEAR:
+            _check(model, topic)
+
+
+def _check(model: TopicModel, topic: int) -> None:
     rows, members = check_sample(model, topic, None), members_key(model, topic)
     if not len(rows):
         show.text(say("topics.nothing_to_check"), "note")

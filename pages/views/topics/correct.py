@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import jobs, reader, show, state
 from pages.views.topics import edit, evidence, listing
@@ -79,7 +80,16 @@ def holding(corpus: Corpus, words: str) -> np.ndarray:
     return Filter("", contains=words).keeps(corpus)
 
 
-def draw(model: TopicModel, topic: int) -> None:
+def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+    with bar:
+        edit.draw(model, evidence.chosen_topic(model))
+    with listing.beside(model) as topic:
+        listing.heading(model, topic)
+        outcome(model)
+        _documents(model, topic)
+
+
+def _documents(model: TopicModel, topic: int) -> None:
     listed = model.unclear if topic == listing.UNCLEAR else model.members[:, topic]
     with st.container(horizontal=True, vertical_alignment="center"):
         label = say("topics.find_among")

@@ -1,5 +1,7 @@
 """The list of topics with their counts, and the heading of the chosen one. Two tabs share them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
 from itertools import accumulate
 
@@ -71,6 +73,16 @@ def draw(model: TopicModel) -> None:
         show.text(say("topics.wordless", n=wordless), "caption")
     if model.also is not None:
         show.text(say("topics.under_several", n=int((model.members.sum(1) > 1).sum())), "caption")
+
+
+@contextmanager
+def beside(model: TopicModel) -> Iterator[int]:
+    """Draws the list, and gives the chosen topic and the room beside it."""
+    left, right = st.columns([35, 65], gap="medium")
+    with left:
+        draw(model)
+    with right:
+        yield chosen(model)
 
 
 def heading(model: TopicModel, topic: int) -> None:

@@ -1,36 +1,15 @@
-"""Checks and corrects the counts, and lists every document's weights."""
+"""Lists every document's topics."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, jobs, reader, show, state
-from pages.views.topics import check, correct, edit, evidence, listing
+from pages.parts import jobs, reader, show, state
+from pages.views.topics import edit, evidence
 from textviz.analysis.topics.tables import marked_words, topic_labels
 from textviz.models.steering import TopicEdit
 from textviz.models.topic_model import TopicModel
 from textviz.plots.theme import colour
 from textviz.wording import say
-
-
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
-    topic = listing.chosen(model)
-    with bar:
-        task = controls.segmented("topics.task", ("check", "correct", "table"), label_visibility="collapsed")
-        edit.draw(model, evidence.chosen_topic(model))
-        _counting(model)
-    if task == "table":
-        _table(model)
-        return
-    left, right = st.columns([35, 65], gap="medium")
-    with left:
-        listing.draw(model)
-    with right:
-        listing.heading(model, topic)
-        correct.outcome(model)
-        if task == "check" and topic != listing.UNCLEAR:
-            check.draw(model, topic)
-        else:
-            correct.draw(model, topic)
 
 
 def _counting(model: TopicModel) -> None:
@@ -53,7 +32,9 @@ def _counting(model: TopicModel) -> None:
         show.text(say("topics.to_labels_hint"), "caption")
 
 
-def _table(model: TopicModel) -> None:
+def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+    with bar:
+        _counting(model)
     titles, whole = model.titles, jobs.result("document_table")
     bars = {
         titles[k]: st.column_config.ProgressColumn(
@@ -72,7 +53,7 @@ def _table(model: TopicModel) -> None:
     height = min(300, 35 * len(table) + 38)
     clicked = show.table(
         table,
-        say("topics.task_table"),
+        say("tabs.answer_table"),
         select=True,
         quotes=True,
         whole=lambda: whole,
