@@ -16,7 +16,7 @@ import pandas as pd
 
 from textviz.ingest.corpus import Corpus
 from textviz.paths import DATA
-from textviz.text.characters import characters, code_points, simplified, string, traditional
+from textviz.text.characters import DIGIT, LETTER, characters, code_points, simplified, string, traditional
 from textviz.text.terms import Terms
 
 LANGUAGES = ("en", "zh")
@@ -28,7 +28,7 @@ _FIRST_HAN = 0x3400
 # These were chosen on reviews of hotels, lounges, cars and online shops; docs/benchmarks.md has the results.
 _REACH_LATIN, _REACH_HAN = 20, 4  # the characters between a negator, or a measured thing, and its word
 _STRESSED = 1.3  # "very good" against "good"
-_DENIED_COMPLAINT = 0.6  # "not bad" is fainter praise than "good"
+_DENIED_COMPLAINT, _DENIED_PRAISE = 1.2, -1.8  # "not bad" is fainter praise than "good"
 _BARE_NEGATOR = -0.8  # "it did not arrive"
 _FROM_SENTENCE = 0.3  # what the rest of a passage's sentence adds
 _FROM_DOCUMENT = 0.2  # and its document at most: below NEUTRAL, so this alone makes no praise or complaint
@@ -88,7 +88,7 @@ def _folding() -> np.ndarray:
 def _matches(texts: Sequence[str]) -> pd.DataFrame:
     """The entries in `texts`, joined by line breaks, with `start`, `end` and `reach`. The longest wins."""
     lists, codes = _lists(), _folding()[code_points("\n".join(texts) + "\n\0")]
-    letter = (codes >= ord("a")) & (codes <= ord("z"))
+    letter = np.isin(characters().kind[codes], (LETTER, DIGIT), kind="table")
     within_word = letter & np.roll(letter, 1)
     starts = np.flatnonzero(~within_word & (codes != ord(" ")))
     found, ends = np.full(len(starts), -1), np.zeros_like(starts)
@@ -132,8 +132,7 @@ def _weights(matches: pd.DataFrame) -> np.ndarray:
     negated = target & (negator >= 0) & of["negators"][negator]
     weights[of["negators"]] = _BARE_NEGATOR
     weights[negator[negated]] = 0
-    said = weights[negated]
-    weights[negated] = np.where(said < 0, -_DENIED_COMPLAINT * said, -np.clip(said, 1.5, 2))
+    weights[negated] = np.where(weights[negated] < 0, _DENIED_COMPLAINT, _DENIED_PRAISE)
     wished = (weights > 0) & opinion & (before(of["wishes"], 2 * of["reach"]) >= 0)
     weights[wished] = -1
     return weights
@@ -165,8 +164,11 @@ def _opinions(corpus: Corpus) -> _Opinions:
 def tones(terms: Terms, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """From -1 (complaint) to 1 (praise), for each passage: the text of `rows` from `starts` to `ends`.
 
-    A passage with no opinion of its own leans as its sentence and its document do.
+    A passage with no opinion of its own leans as its sentence and its document do. In documents of another
+    language, all are NaN.
     """
+    if unread_language(terms):
+        return np.full(len(rows), np.nan)
     text_starts, places, totals, limits = _opinions(terms.corpus)
 
     def said(first: np.ndarray, last: np.ndarray) -> np.ndarray:
@@ -182,30 +184,39 @@ def tones(terms: Terms, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) 
 
 
 def is_opinion(words: Sequence[str]) -> np.ndarray:
-    """A mask of the `words` that are bare opinion: "great", "not good" and 很不错, but not "dirty" or 便宜."""
-    text_starts, matches = _text_starts(words), _matches(words)
-    owners = np.searchsorted(text_starts, matches["start"], "right") - 1
+    """A mask of the `words` that are bare opinion: "great", "not good", 很不错; not "dirty" or 便宜."""
+    matches = _matches(words)
+    owners = np.searchsorted(_text_starts(words), matches["start"], "right") - 1
+
+    def by_word(values: pd.Series) -> np.ndarray:
+        return np.bincount(owners, values, len(words) + 1)[: len(words)]
+
     bare = matches["general"] | matches["negators"] | matches["degrees"]
-    covered = np.bincount(owners, (matches["end"] - matches["start"]) * bare, len(words) + 1)[: len(words)]
-    lengths = np.array([len(word) - word.count(" ") for word in words])
-    # An entry with * leaves an ending uncovered, and Chinese may add a particle: 好的.
-    spare = np.array(
-        [5 if word.isascii() and " " not in word else word[-1:] in "的了啊哦呀吧" for word in words]
-    )
-    return (np.bincount(owners, matches["general"], len(words) + 1)[: len(words)] > 0) & (
-        covered + spare >= lengths
-    )
+    covered = by_word((matches["end"] - matches["start"]) * bare)
+    return (by_word(matches["general"]) > 0) & (covered >= [_least_covered(word) for word in words])
+
+
+def _least_covered(word: str) -> int:
+    """An entry with * leaves an English ending over, and Chinese may add a particle: 好的."""
+    if word.isascii():
+        return len(word.rpartition(" ")[0].replace(" ", "")) + max(len(word.rpartition(" ")[2]) - 5, 2)
+    return len(word.rstrip("的了啊哦呀吧"))
 
 
 def opinion_rate(texts: Sequence[str]) -> float:
-    """The words of bare opinion in every 100 words of a sample of `texts`. Two Han characters make a word."""
+    """The words of clear, bare opinion in every 100 words of a sample of `texts`."""
     sample = [text[:2000] for text in texts[:: len(texts) // 1000 + 1]]
-    codes = code_points(" ".join(sample))
-    words = (codes >= _FIRST_HAN).sum() / 2 + (codes < _FIRST_HAN).sum() / 5.5
+    is_han = code_points(" ".join(sample)) >= _FIRST_HAN
+    n_words = is_han.sum() / 2 + (~is_han).sum() / 5.5  # by the usual lengths of words
     matches = _matches(sample)
-    return float(100 * (matches["general"] & (matches["weight"].abs() > 1)).sum() / max(words, 1))
+    return float(100 * (matches["general"] & (matches["weight"].abs() > 1)).sum() / max(n_words, 1))
 
 
 def holds_opinion(terms: Terms) -> bool:
     """Whether the documents praise and complain, as reviews do, and laws, papers and news do not."""
-    return opinion_rate(terms.corpus.texts) >= _OPINION_PER_100
+    return not unread_language(terms) and opinion_rate(terms.corpus.texts) >= _OPINION_PER_100
+
+
+def unread_language(terms: Terms) -> str:
+    """The code of the documents' main language if it has no list of opinions; else ""."""
+    return next((code for code in terms.lists.languages[:1] if code not in LANGUAGES), "")
