@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from textviz import han
 from textviz.checks import as_tuples, require_among, require_type, require_whole, require_within
+from textviz.models.codebook.code import Code, numbered
 from textviz.wording import Note, note
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 METHODS = ("semantic", "lda", "plsa", "labeled_lda", "nmf", "hdp")
 AUTO = "auto"  # "semantic" or "lda", whichever suits the corpus
+CODEBOOK = "codebook"  # counts the user's codes, and finds no topics
 SHORT_TEXT = 300  # letters, or half as many Chinese characters; longer texts tend to mix subjects
 FEWEST_SEMANTIC, MOST_SEMANTIC = 20, 250_000  # the documents for which "auto" may choose semantic topics
 INFERENCES = ("fast", "gibbs", "gensim")
@@ -30,6 +32,7 @@ _OPTIONS = {
     "labeled_lda": ("alpha", "beta"),
     "nmf": ("n_topics",),
     "hdp": (),
+    CODEBOOK: ("codes", "learn"),
 }
 
 
@@ -61,6 +64,8 @@ class TopicSettings:
     tempering    for PLSA: the exponent of tempered EM, from 0.5 to 1
     normalise    for PLSA: divide the counts by document length and word frequency
     label_start  for PLSA: each document begins on its labels' topics
+    codes        for "codebook": a Code for each topic
+    learn        for "codebook": add the passages that say the same as the rules' in other words
     """
 
     method: str = "lda"
@@ -73,6 +78,8 @@ class TopicSettings:
     tempering: float = 1.0
     normalise: bool = False
     label_start: bool = False
+    codes: tuple[Code, ...] = ()
+    learn: bool = True
 
     def __post_init__(self) -> None:
         """Takes seed words as lists too, a lone word for a group of one, and NumPy's numbers for Python's."""
@@ -82,7 +89,8 @@ class TopicSettings:
         for word in chain.from_iterable(groups):
             require_type("seed_words", word, str)
         object.__setattr__(self, "seed_words", groups)
-        for name in ("n_topics", "seed", "alpha", "beta", "tempering", "normalise", "label_start"):
+        object.__setattr__(self, "codes", numbered(self.codes))
+        for name in ("n_topics", "seed", "alpha", "beta", "tempering", "normalise", "label_start", "learn"):
             object.__setattr__(self, name, as_tuples(getattr(self, name)))
 
     @property
@@ -93,7 +101,7 @@ class TopicSettings:
 
     def in_effect(self) -> "TopicSettings":
         """These settings, with the options of other methods at their defaults. Refuses impossible ones."""
-        require_among("method", self.method, (AUTO, *METHODS))
+        require_among("method", self.method, (AUTO, *METHODS, CODEBOOK))
         own = {name: getattr(self, name) for name in _OPTIONS[self.method]}
         used = TopicSettings(self.method, seed=self.seed, **own)
         require_among("inference", used.inference, INFERENCES)

@@ -17,15 +17,15 @@ from textviz.errors import TextvizError
 from textviz.han import HAN, UNSPACED_RANGES
 from textviz.text.characters import SKIPPED, characters, code_points, simplified, string, traditional
 
-_LETTER = rf"[^\W_{UNSPACED_RANGES}\u0e00-\u0eff]"  # Thai and Lao have no spaces either
+LETTER = rf"[^\W_{UNSPACED_RANGES}\u0e00-\u0eff]"  # Thai and Lao have no spaces either
 DOUBLE_MARKS = '"“”„＂「」『』«»'
 # A straight mark after a letter or digit is an apostrophe or means inches, and opens nothing.
 QUOTED = re.compile(
-    rf"""“[^“”]*” | 「[^「」]*」 | (?!(?<={_LETTER})")[{DOUBLE_MARKS}] [^{DOUBLE_MARKS}]* [{DOUBLE_MARKS}]
-       | (?<!{_LETTER}) ['‘] (?=\S) (?:[^'‘’]|(?<={_LETTER})['’](?={_LETTER}))+ (?<=\S) ['’] (?!{_LETTER})""",
+    rf"""“[^“”]*” | 「[^「」]*」 | (?!(?<={LETTER})")[{DOUBLE_MARKS}] [^{DOUBLE_MARKS}]* [{DOUBLE_MARKS}]
+       | (?<!{LETTER}) ['‘] (?=\S) (?:[^'‘’]|(?<={LETTER})['’](?={LETTER}))+ (?<=\S) ['’] (?!{LETTER})""",
     re.VERBOSE,
 )
-_END, _INVISIBLE = 0, 1  # control characters become spaces, which frees their codes
+END, INVISIBLE = 0, 1  # control characters become spaces, which frees their codes
 _BLOCK_CHARACTERS = 500_000
 
 
@@ -38,20 +38,20 @@ class Places(NamedTuple):
 
 
 @cache
-def _normal_forms() -> np.ndarray:
+def normal_forms() -> np.ndarray:
     """By code point. Each character is taken alone, so whatever stands in a text is also found in it."""
     folded, kind = characters()
     forms = np.arange(len(folded), dtype=np.uint32)
     old = np.flatnonzero(traditional())
     forms[old] = code_points(simplified(" ".join(map(chr, old))))[::2]
     forms[code_points("ABCDEFGHIJKLMNOPQRSTUVWXYZİ\n")] = code_points("abcdefghijklmnopqrstuvwxyzi ")
-    return np.where(kind[folded] == SKIPPED, _INVISIBLE, forms[folded])
+    return np.where(kind[folded] == SKIPPED, INVISIBLE, forms[folded])
 
 
 def normalised(phrase: str) -> str:
     """`phrase` as it is looked for; empty if it shows nothing."""
-    codes = _normal_forms()[code_points(phrase)]
-    return " ".join(string(codes[codes != _INVISIBLE]).split())
+    codes = normal_forms()[code_points(phrase)]
+    return " ".join(string(codes[codes != INVISIBLE]).split())
 
 
 def unquoted(typed: str) -> str:
@@ -62,18 +62,18 @@ def unquoted(typed: str) -> str:
 
 def _pattern(phrase: str) -> str:
     """For a phrase that is normalised and not empty."""
-    first, *others = units = re.findall(rf"{_LETTER}+| |.", phrase)
+    first, *others = units = re.findall(rf"{LETTER}+| |.", phrase)
     pattern = re.escape(first)
-    if re.match(_LETTER, first):
+    if re.match(LETTER, first):
         # The look-behind comes second, as a pattern that opens with plain characters is found much faster.
-        pattern += f"(?<!{_LETTER}.{{{len(first)}}})"
+        pattern += f"(?<!{LETTER}.{{{len(first)}}})"
     before, spaced = first, False
     for unit in others:
         if unit != " ":
             gap = " *+" if HAN.match(before) or HAN.match(unit) else " ++" if spaced else ""
             pattern, before = pattern + gap + re.escape(unit), unit
         spaced = unit == " "
-    return f"{pattern}(?!{_LETTER})" if re.match(_LETTER, units[-1]) else pattern
+    return f"{pattern}(?!{LETTER})" if re.match(LETTER, units[-1]) else pattern
 
 
 class _Block:
@@ -82,9 +82,9 @@ class _Block:
     def __init__(self, texts: Sequence[str], first_row: int) -> None:
         self.first_row = first_row
         self.offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        codes = _normal_forms().take(code_points(" ".join([*texts, ""])))
-        codes[self.offsets[1:] - 1] = _END
-        invisible = np.flatnonzero(codes == _INVISIBLE)
+        codes = normal_forms().take(code_points(" ".join([*texts, ""])))
+        codes[self.offsets[1:] - 1] = END
+        invisible = np.flatnonzero(codes == INVISIBLE)
         self.text = string(np.delete(codes, invisible) if len(invisible) else codes)
         self.gaps = invisible - np.arange(len(invisible))  # where in `text` each was dropped
 

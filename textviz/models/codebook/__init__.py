@@ -1,0 +1,1 @@
+"""Codebooks: their codes (`code`), what the rules find (`rules`), and the coding of documents (`coder`)."""

@@ -1,0 +1,83 @@
+"""One code of a codebook. It imports nothing heavy, as the settings hold codes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from textviz.checks import as_tuples, require_type
+from textviz.errors import TextvizError
+from textviz.han import HAN_RANGES
+
+MOST_CODES, MOST_RULES = 1000, 20_000
+_ENCLOSED = re.compile(r'"[^"\n]*"|“[^“”\n]*”|「[^「」\n]*」|[(（][^()（）\n]*[)）]')
+_SEPARATOR = re.compile(r"[，、;；|｜／\t\n\r•]|,(?!\d{3}\b)|(?<!\w\d)(?<!\b\d)(?<!\b[A-Za-z])/")
+_BETWEEN_CHINESE = re.compile(rf"(?<=[{HAN_RANGES}])\s+|\s+(?=[{HAN_RANGES}])")
+_OPERATOR = re.compile(r"(?<![A-Za-z])(?:AND|OR|NOT)(?![A-Za-z])")
+
+
+def has_operators(rule: str) -> bool:
+    return bool(_OPERATOR.search(rule))
+
+
+def _split(text: str, separator: re.Pattern[str]) -> list[str]:
+    """Never within quotation marks or brackets."""
+    masked = _ENCLOSED.sub(lambda found: "_" * len(found[0]), text)
+    cuts = [0, *(place for found in separator.finditer(masked) for place in found.span()), len(text)]
+    return list(filter(None, (text[a:b].strip() for a, b in zip(cuts[::2], cuts[1::2], strict=True))))
+
+
+def split_rules(text: str) -> list[str]:
+    """The rules in a list with any separator. Spaces part Chinese words, where there is no other."""
+    rules = _split(text, _SEPARATOR)
+    return _split(text, _BETWEEN_CHINESE) if len(rules) == 1 and not has_operators(text) else rules
+
+
+@dataclass(frozen=True)
+class Code:
+    """A category to count.
+
+    name      what it is called
+    words     its rules: words, phrases, prefix* and conditions with AND, OR and NOT; or one text of them
+    theme     the heading that it stands under
+    examples  passages that belong to it. One text is split into lines.
+    by_name   whether the words of its name count too; they always do if it has no others
+    id        stays the same when the code is edited or moved; -1 until it is in a codebook
+    """
+
+    name: str
+    words: tuple[str, ...] = ()
+    theme: str = ""
+    examples: tuple[str, ...] = ()
+    by_name: bool = True
+    id: int = -1
+
+    def __post_init__(self) -> None:
+        for field in ("name", "theme"):
+            require_type(field, getattr(self, field), str)
+            object.__setattr__(self, field, " ".join(getattr(self, field).split()))
+        for field, split in (("words", split_rules), ("examples", str.splitlines)):
+            given = as_tuples(getattr(self, field)) or ()
+            require_type(field, given, str, tuple)
+            entries = split(given) if isinstance(given, str) else given
+            for entry in entries:
+                require_type(f"{field}[…]", entry, str)
+            object.__setattr__(self, field, tuple(dict.fromkeys(filter(None, map(str.strip, entries)))))
+
+
+def numbered(codes: Iterable[Code]) -> tuple[Code, ...]:
+    """`codes`, with an id for each that has none. Refuses too many, and a missing or repeated name."""
+    codes = list(codes)
+    for code in codes:
+        require_type("codes[…]", code, Code)
+    if len(codes) > MOST_CODES or sum(len(code.words) + len(code.examples) for code in codes) > MOST_RULES:
+        raise TextvizError("codebook.too_large", codes=MOST_CODES, rules=MOST_RULES)
+    free, names = max((code.id for code in codes), default=-1) + 1, set()
+    for place, code in enumerate(codes):
+        if not code.name:
+            raise TextvizError("codebook.no_name", row=place + 1)
+        if code.name in names:
+            raise TextvizError("codebook.same_name", name=code.name)
+        names.add(code.name)
+        if code.id < 0:
+            codes[place], free = replace(code, id=free), free + 1
+    return tuple(codes)

@@ -1,0 +1,106 @@
+"""Codes documents: by the rules, by what the user has accepted and rejected, and by what those teach."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from textviz import progress
+from textviz.models.codebook.code import Code
+from textviz.models.codebook.likeness import meaning_of
+from textviz.models.codebook.relatives import relatives_of
+from textviz.models.codebook.rules import Finder, Ruled, finder_of
+from textviz.models.passages import LEARNED, RULE, USER, Mentions
+from textviz.text.terms import Terms
+from textviz.threads import one_blas_thread
+
+if TYPE_CHECKING:
+    from textviz.models.encoder import SentenceVectors
+
+# The least likeness of a passage, and nearness of a word alone or in such a passage, that learning counts.
+# Lower values find more, and more of it is wrong.
+# They were chosen on grocery reviews, airline tweets and a Chinese car forum.
+LIKE, NEAR, VOUCHED = 0.6, 0.4, 0.3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Coder:
+    """Learns from some documents, and then codes any document by itself. It is quick to make.
+
+    terms     the Terms to learn from
+    codes     a mention's topic is its code's place among these
+    accepted  for each code, the texts of clauses that always count
+    rejected  for each code, the texts of clauses that never count
+    learn     whether to add clauses that say the same in other words
+    vectors   from a sentence model, which then judges that
+    """
+
+    terms: Terms
+    codes: Sequence[Code]
+    accepted: Sequence[Sequence[str]] = ()
+    rejected: Sequence[Sequence[str]] = ()
+    learn: bool = True
+    vectors: "SentenceVectors | None" = None
+
+    def mentions(self, terms: Terms) -> Mentions:
+        """Those in the documents of `terms`, whose lexicon begins with the fitted one."""
+        finder, parts = finder_of(terms), [np.zeros((3, 0), int)]
+        with one_blas_thread():
+            for topic in range(len(self.codes)):
+                progress.report(topic / len(self.codes))
+                found_by = self._found_by(topic, finder)
+                found = np.flatnonzero(found_by >= 0)
+                parts.append(np.stack([found, np.full(len(found), topic), found_by[found]]))
+        (found, topics, found_by), clauses = np.hstack(parts), finder.clauses
+        return Mentions.of(clauses.rows[found], clauses.starts[found], clauses.ends[found], topics, found_by)
+
+    def _found_by(self, topic: int, finder: Finder) -> np.ndarray:
+        """(clauses,): RULE, LEARNED or USER; or -1."""
+        code, found_by = self.codes[topic], np.full(len(finder.clauses), -1, np.int8)
+        accepted, rejected = (x[topic] if len(x) else () for x in (self.accepted, self.rejected))
+        ruled = finder.apply(code)
+        if self.learn and len(found_by):
+            taught = ruled if finder.terms is self.terms else finder_of(self.terms).apply(code)
+            found_by[self._learned(finder, taught, [*code.examples, *accepted], rejected)] = LEARNED
+            found_by[ruled.excepted] = -1
+        for example in code.examples:
+            found_by[finder.holding(example, exact=True)] = USER
+        found_by[ruled.found] = RULE
+        found_by[finder.written_as(accepted)] = USER
+        found_by[finder.written_as(rejected)] = -1
+        return found_by
+
+    def _learned(
+        self, finder: Finder, ruled: Ruled, examples: list[str], rejected: Sequence[str]
+    ) -> np.ndarray:
+        """A mask of the clauses of `finder` that are like those of `ruled`, or like the `examples`."""
+        meaning, near = meaning_of(self.terms, self.vectors), relatives_of(self.terms).nearness(ruled)
+
+        def holding(least: float) -> np.ndarray:
+            return finder.mask(finder.words[:, np.flatnonzero(near >= least)].indices)
+
+        found, by_rules = holding(NEAR), len(ruled.found) and (meaning.is_english or self.vectors is not None)
+        if meaning.is_english and not len(ruled.found):
+            examples = [*examples, *ruled.words]
+        if not (by_rules or examples or rejected):
+            return found
+        (clauses, documents), (among_clauses, among_documents) = meaning.place(finder.terms), meaning.spreads
+        likeness = np.zeros(len(found), np.float32)
+        if by_rules:
+            own_clauses, own_documents = meaning.place(self.terms)
+            rows = np.unique(finder_of(self.terms).clauses.rows[ruled.found])
+            likeness = among_clauses.toward(own_clauses.centre(ruled.found)).likeness(clauses)
+            # A clause is short, so a document about something else speaks against it.
+            around = among_documents.toward(own_documents.centre(rows)).likeness(documents)
+            is_like = np.minimum(likeness, (likeness + around[finder.clauses.rows]) / 2) >= LIKE
+            # The multilingual model is not sure enough alone. It only vouches for words that are less near.
+            found |= is_like if meaning.is_english else is_like & holding(VOUCHED)
+        if examples:
+            by_examples = among_clauses.toward(meaning.centre(examples)).likeness(clauses)
+            found, likeness = found | (by_examples >= LIKE), np.maximum(likeness, by_examples)
+        if rejected:
+            found &= among_clauses.toward(meaning.centre(rejected)).likeness(clauses) < np.maximum(
+                likeness, LIKE
+            )
+        return found

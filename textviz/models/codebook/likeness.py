@@ -1,0 +1,129 @@
+"""How like a code's passages another passage is.
+
+Passages are points. A code's direction leads from the mean of all passages to the mean of its own, and is
+Fisher's discriminant: the ways in which all passages vary count for little. Likeness is 0 for an average
+passage and 1 for an average one of the code's. Each code has a direction of its own, at the cost of one
+product, so a change to one code moves no other.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from textviz.arrays import sample, unit_rows
+from textviz.cache import cached
+from textviz.models.semantic import static
+from textviz.models.semantic.features import character_grams
+from textviz.models.weighting import Weighting
+from textviz.text.clauses import clauses_of
+from textviz.text.terms import Terms
+from textviz.threads import each, slices
+
+if TYPE_CHECKING:
+    from textviz.models.encoder import SentenceVectors
+
+_SAMPLE = 20_000  # passages that show how all of them vary
+_N_DIMS = 256  # in which spelling stands in for meaning
+
+
+class Points(NamedTuple):
+    """Passages as `weights @ table`, which is too large to keep. Its rows have length 1, or are zero."""
+
+    weights: sp.csr_matrix
+    table: np.ndarray
+
+    @classmethod
+    def of(cls, counts: sp.csr_matrix, table: np.ndarray) -> "Points":
+        parts = each(lambda rows: np.linalg.norm(counts[rows] @ table, axis=1), slices(counts.shape[0], 5000))
+        lengths = np.concatenate([np.zeros(0, np.float32), *parts])
+        return cls(sp.diags(1 / np.where(lengths > 0, lengths, np.inf)) @ counts, table)
+
+    def centre(self, rows: np.ndarray) -> np.ndarray:
+        return np.asarray(self.weights[rows].mean(0)).ravel() @ self.table
+
+
+class Direction(NamedTuple):
+    slope: np.ndarray
+    offset: float
+
+    def likeness(self, points: Points) -> np.ndarray:
+        return points.weights @ (points.table @ self.slope) - self.offset
+
+
+class Spread:
+    """How some points vary."""
+
+    def __init__(self, points: Points) -> None:
+        some = points.weights[sample(np.arange(points.weights.shape[0]), _SAMPLE)] @ points.table
+        self._mean = some.mean(0)
+        scatter = (some - self._mean).T @ (some - self._mean)
+        # Halfway to equal variances, as a rare direction would otherwise outweigh all the rest.
+        self._inverse = np.linalg.pinv(
+            scatter + scatter.diagonal().mean() * np.eye(len(scatter)), hermitian=True
+        )
+
+    def toward(self, centre: np.ndarray) -> Direction:
+        slope = self._inverse @ (centre - self._mean)
+        slope = (slope / (slope @ (centre - self._mean) or np.inf)).astype(np.float32)
+        return Direction(slope, float(slope @ self._mean))
+
+
+class Meaning:
+    """Places passages by sentence `vectors`, or else by the words of the fitted `terms`.
+
+    English words have vectors. In other languages, words are alike as far as they are spelled alike.
+    """
+
+    def __init__(self, terms: Terms, vectors: "SentenceVectors | None") -> None:
+        self.terms, self.vectors = terms, vectors
+        self.is_english = terms.lists.languages[:1] == ["en"]
+
+    @cached_property
+    def word_vectors(self) -> np.ndarray:
+        """(lexicon, dimensions)"""
+        if self.is_english:
+            return static.word_vectors(self.terms.lexicon)
+        grams = character_grams(self.terms.lexicon)
+        spelling = grams @ np.random.default_rng(0).standard_normal((grams.shape[1], _N_DIMS), np.float32)
+        return unit_rows(spelling) * Weighting.fit(self.terms.all_counts).word_weights[:, None]
+
+    def centre(self, passages: Sequence[str]) -> np.ndarray:
+        """The mean point of `passages`, which need not be in the corpus."""
+        if self.vectors is not None:
+            return self.vectors.transform(list(passages)).mean(0)
+        if self.is_english:
+            return unit_rows(static.word_vectors(list(passages))).mean(0)
+        return unit_rows(self.terms.count(passages) @ self.word_vectors).mean(0)
+
+    @cached_property
+    def spreads(self) -> list[Spread]:
+        """Of the fitted clauses, and of the fitted documents."""
+        return list(map(Spread, self.place(self.terms)))
+
+    def place(self, terms: Terms) -> tuple[Points, Points]:
+        """The clauses and the documents of `terms`, whose lexicon begins with the fitted one."""
+        return cached(_placed, self.terms, self.vectors, terms)
+
+
+def _placed(fitted: Terms, vectors: "SentenceVectors | None", terms: Terms) -> tuple[Points, Points]:
+    clauses = clauses_of(terms)
+    if vectors is None:
+        table = meaning_of(fitted, None).word_vectors
+        counts = clauses.terms.all_counts[:, : len(table)].astype(np.float32)
+    else:
+        table = vectors.of(clauses.terms.corpus.texts).points
+        counts = sp.identity(len(table), np.float32, "csr")
+    cells = np.ones(len(clauses), np.float32), (clauses.rows, np.arange(len(clauses)))
+    owned = sp.csr_matrix(cells, (len(terms), len(clauses)))
+    return Points.of(counts, table), Points.of(owned @ counts, table)
+
+
+def _meaning(terms: Terms, vectors: "SentenceVectors | None") -> Meaning:
+    return Meaning(terms, vectors)
+
+
+def meaning_of(terms: Terms, vectors: "SentenceVectors | None") -> Meaning:
+    return cached(_meaning, terms, vectors)

@@ -1,0 +1,150 @@
+"""The clauses that a code's rules find, and what is wrong with a rule.
+
+A rule is a word or phrase in any of its forms, or a condition that one clause must meet. A rule that only
+negates, as "NOT seat belt", is an exception to the code's other rules.
+"""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from textviz import han
+from textviz.cache import cached
+from textviz.errors import TextvizError
+from textviz.models.codebook.code import Code, has_operators
+from textviz.text.clauses import clauses_of
+from textviz.text.conditions import meeting
+from textviz.text.lemmas import lemmatiser
+from textviz.text.phrases import DOUBLE_MARKS, QUOTED, normalised, unquoted
+from textviz.text.terms import Terms
+from textviz.text.word_index import WordIndex, units_of
+from textviz.wording import Note
+
+_NUMBERING = re.compile(r"^[A-Z]?\d+(?:\.\d+)*(?:[.、)]\s*|\s+)")
+_JOINING = re.compile(
+    r"\s+(?:and|or|vs\.?)\s+|[&/+,·、，()（）:：]|(?<=\w\w)(?:以及|[和与及或])(?=\w\w)", re.IGNORECASE
+)
+
+
+class Ruled(NamedTuple):
+    """What the rules of a code decide. Clauses are given by their numbers, in order."""
+
+    found: np.ndarray
+    excepted: np.ndarray  # a condition names one of their words, and they do not meet it
+    words: list[str]  # the words and phrases that they ask for
+    faults: dict[str, Note]  # the rules that cannot be read, and why
+    unmatched: list[str]  # the words and phrases that no text has
+
+
+class Finder:
+    """Applies rules to the clauses of some documents. Get one with `finder_of`."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms, self.clauses = terms, clauses_of(terms)
+        self.index = WordIndex(terms.corpus.texts, lemmatiser(terms.lists.languages, True))
+        origins = self.index.origins[self.clauses.rows]
+        self._starts, self._ends = origins + self.clauses.starts, np.append(origins + self.clauses.ends, 0)
+
+    @cached_property
+    def words(self) -> sp.csc_matrix:
+        """(clauses, lexicon)"""
+        return self.clauses.terms.all_counts.tocsc()
+
+    def holding(self, piece: str, *, exact: bool = False) -> np.ndarray:
+        """The clauses in which a word or phrase begins, some perhaps twice. A quoted one is exact."""
+        exact, units = exact or bool(QUOTED.fullmatch(piece)), units_of(unquoted(piece))
+        places = self.index.find(units, exact=exact)
+        if not exact and len(units) == 2 and "".join(units).isascii():  # "leg room" is also "legroom"
+            places = np.append(places, self.index.find(["".join(units)]))
+        found = np.searchsorted(self._starts, places, "right") - 1
+        found = found[places < self._ends[found]]
+        # The word of the tables also stands for the user's synonyms, and "not work" for "doesn't work".
+        word = normalised(piece)
+        column = self.terms.word_ids.get(self.terms.analyser.rules.synonyms.get(word, word))
+        if column is None:
+            return found
+        return np.append(found, self.words.indices[self.words.indptr[column] : self.words.indptr[column + 1]])
+
+    def mask(self, clauses: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(self.clauses), bool)
+        found[clauses] = True
+        return found
+
+    def name_words(self, name: str) -> list[str]:
+        """What a name such as "2.1 Food and drink" says to look for. "Other" and "A" say nothing."""
+        parts = map(str.strip, _JOINING.split(_NUMBERING.sub("", name)))
+        stopped = self.terms.analyser.rules.built_in_stopped
+        return [x for x in parts if han.width(x) > 1 and normalised(x) not in stopped]
+
+    def apply(self, code: Code) -> Ruled:
+        """A faulty rule is left out, and the others hold."""
+        found, named, barred = np.zeros((3, len(self.clauses)), bool)
+        words, faults, unmatched = [], {}, []
+
+        def holding(piece: str) -> np.ndarray:
+            if not len(clauses := self.holding(piece)):
+                unmatched.append(piece)
+            return clauses
+
+        for rule in code.words:
+            if not has_operators(rule) and set(rule).isdisjoint(f"()（）{DOUBLE_MARKS}"):
+                found[holding(rule)] = True
+                words.append(rule)
+                continue
+            try:
+                met, wanted = meeting(rule, lambda piece: self.mask(holding(piece)))
+            except TextvizError as error:
+                faults[rule] = error.note
+                continue
+            if wanted:
+                found |= met
+            else:
+                barred |= ~met
+            for piece in wanted:
+                named[self.holding(piece)] = True
+            words += wanted
+        if code.by_name or not words:
+            own = self.name_words(code.name)
+            for clauses in map(self.holding if words else holding, own):
+                found[clauses[~named[clauses]]] = True
+            words += own
+        found &= ~barred
+        excepted = (named | barred) & ~found
+        return Ruled(np.flatnonzero(found), np.flatnonzero(excepted), words, faults, unmatched)
+
+    def written_as(self, passages: Sequence[str]) -> np.ndarray:
+        """The clauses that are one of `passages`."""
+        return np.flatnonzero(self._texts.isin(passages)) if passages else np.zeros(0, int)
+
+    @cached_property
+    def _texts(self) -> pd.Series:
+        return pd.Series(self.clauses.terms.corpus.texts, dtype=object)
+
+    def near_spellings(self, piece: str) -> list[str]:
+        """The corpus's words that `piece` may be a slip for."""
+        word = normalised(unquoted(piece))
+        return get_close_matches(
+            word, self._by_initial.get(word[:1], []), cutoff=0.75 if word.isascii() else 0.5
+        )
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        """Few slips are in the first letter, and comparing a word with all others would be slow."""
+        words: dict[str, list[str]] = {}
+        for word in self.terms.vocabulary:
+            words.setdefault(word[0], []).append(word)
+        return words
+
+
+def _finder(terms: Terms) -> Finder:
+    return Finder(terms)
+
+
+def finder_of(terms: Terms) -> Finder:
+    return cached(_finder, terms)
