@@ -1,9 +1,10 @@
 """Dates and labels."""
 
+import pandas as pd
 import pytest
 
+import textviz as tv
 from tests.ingest.making import ENGLISH, csv_text, keys, one
-from textviz.ingest.cells import parse_labels
 from textviz.ingest.dates import parse_dates
 
 FOURTH_OF_MARCH = [
@@ -76,5 +77,6 @@ def test_several_label_columns():
 def test_keywords_take_their_commonest_spelling_and_single_codes_stay_apart():
     listed = ["lda; Text mining", "LDA; ＬＤＡ", "LDA; text  mining", "Text mining"]
     both = ["LDA", "Text mining"]
-    assert parse_labels({"keywords": listed}, ";") == [both, ["LDA"], both, ["Text mining"]]
-    assert parse_labels({"grade": ["a", "A"]}, "") == [["a"], ["A"]]
+    frame = pd.DataFrame({"text": ["Some words."] * 4, "keywords": listed})
+    assert tv.read(frame, labels="keywords").labels == [both, ["LDA"], both, ["Text mining"]]
+    assert tv.read(frame.assign(grade=list("aAbB")), labels="grade").labels == [["a"], ["A"], ["b"], ["B"]]

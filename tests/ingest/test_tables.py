@@ -206,7 +206,7 @@ def test_sheets():
     first, second = ([["text"], *([x] for x in texts)] for texts in (ENGLISH, CHINESE))
     content = saved(workbook(About=[["key", "meaning"], ["a", "b"]], North=first, South=second))
     corpus = one("t.xlsx", content)
-    assert (corpus.texts, keys(corpus.notes)) == (ENGLISH + CHINESE, ["other_sheets"])
+    assert (corpus.texts, keys(corpus.notes)) == (ENGLISH + CHINESE, ["other_sheets", "joined_sheets"])
     assert list(corpus.label_rows) == ["North", "South"]
     assert one("t.xlsx", content, sheet="South").texts == CHINESE
     with pytest.raises(TextvizError, match="About, North, South"):

@@ -86,7 +86,8 @@ class SourceRows:
         """Each row's place once the blank rows that were skipped in reading a file are back."""
         source, report = self.source, self.source.origin.report
         is_complete = sum(file.documents for file in report) in (0, len(source))
-        if not is_complete or source.origin.index or (np.diff(source.sources) < 0).any():
+        is_reordered = (np.diff(source.rows) < 0).sum() >= sum(len(file.sheets) or 1 for file in report)
+        if not is_complete or source.origin.index or is_reordered:
             return np.arange(len(source))
         headers = np.array([*(-1 if x.header is None else x.header for x in report), -1])[source.files]
         steps = np.diff(source.rows, prepend=0)

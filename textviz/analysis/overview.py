@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from textviz.ingest.cells import is_numeric, parse_numbers
+from textviz.ingest import scales
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.decode import ENCODINGS
 from textviz.ingest.origin import FileReport, Origin
@@ -74,9 +74,8 @@ def label_counts(corpus: Corpus) -> pd.DataFrame:
     """label and documents, for `corpus`. Numbers come in their own order, and all else largest first."""
     rows = corpus.label_rows
     table = pd.DataFrame({"label": list(rows), "documents": [len(x) for x in rows.values()]})
-    if is_numeric(table["label"]):
-        return table.iloc[np.argsort(parse_numbers(table["label"]), kind="stable")].reset_index(drop=True)
-    return table
+    numbers = scales.numbers(table["label"])
+    return table if numbers is None else table.iloc[np.argsort(numbers, kind="stable")].reset_index(drop=True)
 
 
 def overview(corpus: Corpus) -> Overview:

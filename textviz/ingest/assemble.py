@@ -1,6 +1,7 @@
 """Makes one Corpus of what was read from the files. Files with the same columns share their guesses."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -10,20 +11,24 @@ import pandas as pd
 
 from textviz.checks import require_type
 from textviz.errors import TextvizError
+from textviz.ingest import books, sources
 from textviz.ingest import columns as guess
-from textviz.ingest.cells import joined, parse_labels, remainder
+from textviz.ingest.cells import in_one_spelling, joined, parse_labels, remainder, usual_spellings
 from textviz.ingest.columns import Columns
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.dates import parse_dates
+from textviz.ingest.dates import parse_dates, placeholders
 from textviz.ingest.decode import without_entities
+from textviz.ingest.formats.transcripts import is_role
 from textviz.ingest.layouts import USES, changed_layout, guess_layout
 from textviz.ingest.origin import Layout, Origin, ReadOptions
-from textviz.ingest.split import LENGTH, plain_unit, split
+from textviz.ingest.split import LENGTH, paragraphs, plain_unit, split
 from textviz.wording import Note, note
 
 FEW_FILES, LONG_FILE = 50, 3_000  # so few files, typically of so many characters, are cut into pieces
 _SUFFIX = re.compile(r"(?<=.)\.[A-Za-z]\w{0,7}(\.gz)?$")
-_COLUMN_NOTES = re.compile(r"ingest\.(doubtful_text|other_questions|assumed_\w+|unread_dates|blank_texts)")
+_COLUMN_NOTES = re.compile(
+    r"ingest\.(doubtful_text|other_questions|assumed_\w+|unread_dates|blank_texts|no_dates|spellings)"
+)
 
 
 @dataclass
@@ -34,6 +39,7 @@ class Table:
     columns: Columns
     unit: str = ""
     rows: Sequence[int] = ()  # their numbers in the file, unless they count from 1
+    headings: frozenset[str] = frozenset()  # of its chapters, where its format marks them
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -67,6 +73,31 @@ def _units(tables: list[Table], options: ReadOptions) -> list[str]:
     return [unit(table) if cut and table.unit else "none" for table in tables]
 
 
+def _in_chapters(table: Table) -> Table:
+    """A text that has chapters, with a row for each. What stands before the first has no number."""
+    found = books.chapters(paragraphs(table.columns["text"][0]), table.headings)
+    if not found:
+        return table
+    columns = {name: cells * len(found) for name, cells in table.columns.items()}
+    columns["text"] = ["\n\n".join(parts) for _, parts in found]
+    columns["chapter"] = [str(n or "") for n, _ in enumerate(found, bool(found[0][0]))]
+    columns["heading"] = [heading for heading, _ in found]
+    return replace(table, columns=columns, rows=[1] * len(found))
+
+
+def _has_turns(table: Table) -> bool:
+    return Layout(tuple(table.columns), ()).has_turns
+
+
+def _name_speakers(tables: list[Table], names: list[str]) -> None:
+    """The "Speaker 2" of one file is not that of the next, so each takes the name of its file."""
+    talks = [(table, name) for table, name in zip(tables, names, strict=True) if _has_turns(table)]
+    files = Counter(speaker for table, _ in talks for speaker in set(table.columns["speaker"]))
+    shared = {speaker for speaker, count in files.items() if count > 1 and is_role(speaker)}
+    for table, name in talks:
+        table.columns["speaker"] = [f"{x} ({name})" if x in shared else x for x in table.columns["speaker"]]
+
+
 def _places(tables: list[Table]) -> list[list[str]]:
     """Each file's path, without the folders that all have in common."""
     paths = [table.name.split("/") for table in tables]
@@ -80,7 +111,9 @@ def _groups(tables: list[Table], paths: list[list[str]]) -> list[Group]:
     folders = [[re.sub(r"(?i)\.zip$", "", name) for name in path[:-1]] for path in paths]
     levels = [[x[n] if n < len(x) else "" for x in folders] for n in range(max(map(len, folders)))]
     levels = [level for level in levels if len(set(level) - {""}) > 1]
-    added = [*levels, [_SUFFIX.sub("", path[-1]) for path in paths]] if len(tables) > 1 else []
+    stems = [_SUFFIX.sub("", path[-1]) for path in paths]
+    _name_speakers(tables, guess.unique(stems))
+    added = [*levels, stems] if len(tables) > 1 or _has_turns(tables[0]) else []
     alike: dict[tuple[bool, frozenset[str]], list[int]] = {}
     for place, table in enumerate(tables):
         alike.setdefault((bool(table.unit), frozenset(table.columns)), []).append(place)
@@ -114,7 +147,8 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
     written = {main: lost} if lost else {}
     layout = replace(layout, main_text=main)
     # A column stays among the metadata unless the corpus shows all that it says.
-    used = {layout.id, *(layout.labels if len(layout.labels) == 1 else ())} - {"file", ""}
+    used = {layout.id, *(layout.labels if len(layout.labels) == 1 else ())} - {"file", "", "speaker"}
+    as_written = options.as_written or ()
     days = np.full(len(texts), "NaT", "datetime64[D]")
     notes: list[Note] = []
     if not options.text and guess.hint(main, "text") < 3 and main not in layout.questions:
@@ -125,6 +159,10 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
     if layout.date:
         dates = parse_dates(columns[layout.date], options.day_first, options.year_first)
         days, layout = dates.days, replace(layout, day_first=dates.day_first, year_first=dates.year_first)
+        if layout.date not in as_written and (undated := placeholders(days, columns[layout.date])).any():
+            count, example = int(undated.sum()), str(days[undated][0])
+            notes.append(note("ingest.no_dates", count=count, column=layout.date, example=example))
+            days[undated] = np.datetime64("NaT")
         if dates.doubtful:
             order = "year" if dates.year_first else "day" if dates.day_first else "month"
             notes.append(note(f"ingest.assumed_{order}_first", column=layout.date, example=dates.doubtful))
@@ -136,12 +174,21 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
         elif not any(":" in cell for cell in columns[layout.date]):
             used.add(layout.date)
     labelled = {name: columns[name] for name in layout.labels}
+    labels = parse_labels(labelled, layout.label_separator) if labelled else [[]] * len(texts)
+    if labelled and labelled.keys().isdisjoint(as_written):
+        usual = usual_spellings(name for names in labels for name in names)
+        if others := [name for name, spelling in usual.items() if name != spelling]:
+            example = f"{others[0]} → {usual[others[0]]}"
+            notes.append(
+                note("ingest.spellings", count=len(others), column=layout.labels[0], example=example)
+            )
+        labels = in_one_spelling(labels, usual)
     used -= set(layout.text)
     kept = {name: cells for name, cells in columns.items() if name not in used and name != main}
     written |= {name: cells for name, cells in columns.items() if name in used}
     corpus = Corpus(
         texts=texts,
-        labels=parse_labels(labelled, layout.label_separator) if labelled else [[]] * len(texts),
+        labels=labels,
         ids=[cell.strip() for cell in columns[layout.id]] if layout.id else [""] * len(texts),
         dates=days,
         sources=np.arange(len(texts)),
@@ -169,7 +216,7 @@ def _corpus(
     groups: list[Columns], layouts: list[Layout], places: list[np.ndarray], options: ReadOptions
 ) -> tuple[Corpus, tuple[Layout, ...]]:
     """The documents of all groups, each at its place. Those with no id of their own have ""."""
-    for name in (*(options.text or ()), *(options.labels or ()), options.date, options.id):
+    for name in (*(options.text or ()), *(options.labels or ()), options.date, options.id, options.source):
         if name and not any(guess.find(name, columns) for columns in groups):
             known = list(dict.fromkeys(column for columns in groups for column in columns))
             raise TextvizError("ingest.no_column", name=name, columns=", ".join(known[:200]))
@@ -203,6 +250,18 @@ def _line_numbers(text: str, lines: list[str]) -> list[int]:
     return numbers
 
 
+def _with_sources(corpus: Corpus) -> Corpus:
+    """Each row is its own source, unless it is part of a text, or a column says whose it is."""
+    layouts = corpus.origin.layouts
+    texts = [
+        not x.skipped and layouts[x.layout].is_prose and x.split not in ("line", "none")
+        for x in corpus.origin.report
+    ]
+    own = np.where(np.array([*texts, False])[corpus.files], -1 - corpus.files, np.arange(len(corpus)))
+    names = corpus.column(corpus.source_column) if corpus.source_column else pd.Series([""] * len(corpus))
+    return replace(corpus, sources=sources.shared(own, names))
+
+
 def _split(corpus: Corpus, prose: np.ndarray) -> Corpus:
     """Cut as its report says. `prose` is a mask of the files that are one text each."""
     origin = corpus.origin
@@ -218,8 +277,9 @@ def _split(corpus: Corpus, prose: np.ndarray) -> Corpus:
             pieces = corpus.texts[part]
             rows[part] += _line_numbers(uncut.texts[row], pieces) if by_line else range(len(pieces))
         # The lines of a file with a document a line are unrelated, unlike the paragraphs of a novel.
-        apart = (np.diff(parents, prepend=-1) > 0) | (prose & (units == "line"))[corpus.files]
-        corpus = replace(corpus, rows=rows, sources=np.cumsum(apart) - 1)
+        apart = (prose & (units == "line"))[corpus.files]
+        own = np.where(apart, -1 - np.arange(len(corpus)), corpus.sources)
+        corpus = replace(corpus, rows=rows, sources=pd.factorize(own)[0].astype(np.int64))
     counts = np.bincount(corpus.files, minlength=len(units)).tolist()
     report = tuple(replace(file, documents=n) for file, n in zip(origin.report, counts, strict=True))
     return replace(corpus, origin=replace(origin, report=report))
@@ -230,11 +290,20 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
     options, report = origin.options, list(origin.report)
     read = np.array([place for place, file in enumerate(report) if not file.skipped])
     paths, units = _places(tables), _units(tables, options)
+    tables = [
+        _in_chapters(x) if x.unit and unit != "none" else x for x, unit in zip(tables, units, strict=True)
+    ]
+    if not options.split:  # the lines of a book are its paragraphs
+        units = [
+            "paragraph" if x.unit and len(x) > 1 else unit for x, unit in zip(tables, units, strict=True)
+        ]
     groups, layouts = _groups(tables, paths), []
     for place, group in enumerate(groups):
         first = tables[group.files[0]]
         by_file = bool(first.unit) and 1 < len(group.files) < FEW_FILES and units[group.files[0]] != "none"
         fallback = group.folders or ([group.file] if by_file else [])
+        if _has_turns(first) and not group.folders:
+            fallback = ["speaker"]
         added, prose = (*group.folders, group.file), bool(first.unit)
         layouts.append(guess_layout(group.columns, options, added=added, fallback=fallback, prose=prose))
         for n in group.files:
@@ -245,7 +314,6 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
     corpus = replace(
         corpus,
         origin=replace(origin, layouts=made, report=tuple(report)),
-        sources=np.arange(len(corpus)),
         files=read[owners],
         rows=np.concatenate([table.rows or np.arange(1, len(table) + 1) for table in tables]),
     )
@@ -254,7 +322,7 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
     ]
     ids = [x or named[n] or y for x, n, y in zip(corpus.ids, owners.tolist(), _row_ids(corpus), strict=True)]
     texts = np.isin(np.arange(len(report)), read[[bool(table.unit) for table in tables]])
-    return _split(replace(corpus, ids=guess.unique(ids)), texts)
+    return _split(_with_sources(replace(corpus, ids=guess.unique(ids))), texts)
 
 
 def choose_columns(
@@ -264,18 +332,21 @@ def choose_columns(
     labels: str | Sequence[str] | None = None,
     date: str | None = None,
     id: str | None = None,
+    source: str | None = None,
+    as_written: str | Sequence[str] | None = None,
     label_separator: str | None = None,
     day_first: bool | None = None,
     year_first: bool | None = None,
 ) -> Corpus:
     """`corpus`, before any refinement, with other columns in use. It needs no file.
 
-    text, labels, date, id, label_separator, day_first, year_first: as for `read`; None leaves one as it is
+    text, labels, date, id, source, as_written, label_separator, day_first, year_first:
+        as for `read`; None leaves one as it is
     """
     require_type("corpus", corpus, Corpus)
     choices = ReadOptions.of(
         text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
-        year_first=year_first,
+        year_first=year_first, source=source, as_written=as_written,
     ).keywords()  # fmt: skip
     origin, uncut = corpus.origin, corpus if corpus.whole is None else corpus.whole
     if not origin.layouts:
@@ -304,5 +375,7 @@ def choose_columns(
         notes=(*new.notes, *(x for x in corpus.notes if not _COLUMN_NOTES.match(x.key))),
         origin=replace(origin, options=options, layouts=made),
     )
+    if [x.source for x in made] != [x.source for x in origin.layouts]:
+        new = _with_sources(new)
     was_cut = uncut is not corpus and len(uncut) != sum(file.documents for file in origin.report)
     return _split(new, np.zeros(len(origin.report), bool)) if was_cut else new

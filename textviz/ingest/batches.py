@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from textviz.errors import TextvizError
-from textviz.ingest import limits
+from textviz.ingest import limits, sources
+from textviz.ingest.cells import in_one_spelling, usual_spellings
 from textviz.ingest.columns import unique
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.formats.transcripts import is_role
 from textviz.ingest.matching import matched
 from textviz.ingest.origin import Batch, Origin
 from textviz.ingest.overlap import known_rows
@@ -88,7 +90,7 @@ def _joined(old: Corpus, new: Corpus, origin: Origin) -> Corpus:
         whole = _joined(old.whole, new.whole, origin)
         whole_rows = np.append(old.whole_rows, new.whole_rows + len(old.whole))
     has_file = (new.files >= 0) & bool(origin.layouts)
-    return replace(
+    joined = replace(
         old,
         texts=old.texts + new.texts,
         labels=old.labels + new.labels,
@@ -107,6 +109,27 @@ def _joined(old: Corpus, new: Corpus, origin: Origin) -> Corpus:
         whole_rows=whole_rows,
         frame=_joined_frame(old, new),
     )
+    if not (column := old.source_column) or column != new.source_column:
+        return joined
+    return replace(joined, sources=sources.shared(joined.sources, joined.column(column)))
+
+
+def _spelled_like(corpus: Corpus, new: Corpus) -> Corpus:
+    """`new`, with those of its labels that `corpus` has spelled as they are there."""
+    if any(set(x.labels) & set(corpus.origin.options.as_written or ()) for x in corpus.origin.layouts):
+        return new
+    usual = usual_spellings(dict.fromkeys([*corpus.label_rows, *new.label_rows]).keys())
+    return replace(new, labels=in_one_spelling(new.labels, usual))
+
+
+def _with_own_speakers(new: Corpus) -> Corpus:
+    """The "Speaker 2" of `new` is not that of an earlier file, so it takes the name of its own."""
+    if not all(layout.has_turns for layout in new.origin.layouts) or "speaker" not in new.metadata:
+        return new
+    speakers, whole = new.metadata["speaker"], new.whole and _with_own_speakers(new.whole)
+    named = speakers.where(~speakers.map(is_role), speakers + " (" + new.column("file") + ")")
+    labels = [[name] if x == [old] else x for x, old, name in zip(new.labels, speakers, named, strict=True)]
+    return replace(new, metadata=new.metadata.assign(speaker=named), labels=labels, whole=whole)
 
 
 def with_batch(corpus: Corpus, new: Corpus, number: int, columns: Mapping[str, str]) -> Corpus:
@@ -121,7 +144,7 @@ def with_batch(corpus: Corpus, new: Corpus, number: int, columns: Mapping[str, s
         raise TextvizError("batches.all_known", name=name, count=len(new))
     if known.any():
         notes.insert(0, note("batches.known", count=int(known.sum())))
-    new = _only(new, ~known)
+    new = _spelled_like(corpus, _with_own_speakers(_only(new, ~known)))
     limits.check_documents(len(corpus) + len(new))
     batch = Batch(number, name, given.files, given.options, tuple(columns.items()), (*notes, *new.notes))
     return _joined(corpus, new, _joined_origin(corpus.origin, new, batch))

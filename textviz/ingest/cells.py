@@ -21,11 +21,6 @@ SEPARATORS = {"┋": "┋", ";": "[;；]", "|": "[|｜]", ",": "[,，]", "、": 
 _YES, _NO = {"1", "1.0", "true", "yes", "是"}, {"", "0", "0.0", "false", "no", "否"}
 LONGEST_NON_ANSWER = 40  # characters
 _PUNCTUATION = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027\u3001-\u3003\u3008-\u3011]+")
-# With a currency before it, or after it a unit or the words of a scale: "4 stars", "5 - Agree", "40秒".
-_NUMBER = re.compile(
-    r"[$€£¥]?([-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)"
-    r"(?: ?(?:%|/ ?(?:5|10)|out of \d+.*|stars?|points?|[分星秒岁元]|颗星)| [-=–] \D+| ?\(\D+\))?"
-)
 
 
 def written(cell: Any) -> str:
@@ -64,27 +59,11 @@ def is_non_answer(cell: str) -> bool:
     return bool(beginning.match(cell)) and len(cell.strip()) <= LONGEST_NON_ANSWER and _bare(cell) in phrases
 
 
-def _number(cell: str) -> float:
-    if len(cell) > 60 or not (
-        found := _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip().lower())
-    ):
-        return np.nan
-    if re.fullmatch(r"[-+]?[1-9]\d{,2}(,\d{3})+(\.\d*)?", found[1]):
-        return float(found[1].replace(",", ""))
-    digits = found[1].replace(",", ".")
-    return float(digits) if digits.count(".") < 2 else np.nan
-
-
-def parse_numbers(cells: pd.Series) -> np.ndarray:
-    """The number in each of `cells`, and NaN where it holds none."""
-    places, distinct = pd.factorize(cells)
-    return np.array([_number(cell) for cell in distinct.tolist()], float)[places]
-
-
-def is_numeric(cells: pd.Series) -> bool:
-    """Whether `cells` hold numbers, and nothing else but non-answers."""
-    answers = (cell for cell in cells.unique() if not is_non_answer(cell))
-    return np.isfinite(_number(next(answers, ""))) and all(np.isfinite(_number(cell)) for cell in answers)
+def in_one_spelling(labels: list[list[str]], usual: dict[str, str]) -> list[list[str]]:
+    """Each row's `labels` in their `usual` spellings."""
+    if all(name == spelling for name, spelling in usual.items()):
+        return labels
+    return [list(dict.fromkeys(usual[name] for name in names)) for names in labels]
 
 
 def joined(cells: Sequence[str]) -> str:
@@ -148,18 +127,16 @@ def folded(keyword: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", keyword).casefold().split())
 
 
-def usual_spellings(keywords: Iterable[str]) -> dict[str, str]:
-    """For each of `keywords`, the commonest of those that differ from it only in case, width or spacing."""
+def _spelling(name: str) -> str:
+    """Single letters keep their case, as "a" and "A" may be two codes. "C++", "A-" and "1.5" stay apart."""
+    key = re.sub(r"\s|(?<=[^\W\d]{2})[-_](?=[^\W\d]{2})|[.。,]+$", "", folded(name).replace("×", "x"))
+    return key if len(key) > 1 else name.strip()
+
+
+def usual_spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each of `names`, the commonest that differs from it only in case, spacing or a final stop."""
     commonest: dict[str, str] = {}
-    return {x: commonest.setdefault(folded(x), x) for x, _ in Counter(keywords).most_common()}
-
-
-def _in_one_spelling(cells: list[str], meaning: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Lists of keywords are typed by many hands. A column of single codes, such as "a" and "A", is not."""
-    if all(len(names) < 2 for names in meaning.values()):
-        return meaning
-    usual = usual_spellings(name for cell in cells for name in meaning[cell])
-    return {cell: list(dict.fromkeys(usual[name] for name in names)) for cell, names in meaning.items()}
+    return {x: commonest.setdefault(_spelling(x), x) for x, _ in Counter(names).most_common()}
 
 
 def parse_labels(columns: dict[str, list[str]], separator: str) -> list[list[str]]:
@@ -173,7 +150,7 @@ def parse_labels(columns: dict[str, list[str]], separator: str) -> list[list[str
         if len(columns) > 1 and {cell.strip().lower() for cell in distinct} <= _YES | _NO:
             meaning = {cell: [name] if cell.strip().lower() in _YES else [] for cell in distinct}
         else:
-            meaning = _in_one_spelling(cells, {cell: labels_in(cell, separator) for cell in distinct})
+            meaning = {cell: labels_in(cell, separator) for cell in distinct}
         parsed.append([meaning[cell] for cell in cells])
     if len(parsed) == 1:
         return [list(names) for names in parsed[0]]

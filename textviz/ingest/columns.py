@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from statistics import fmean
 
 import numpy as np
 
-from textviz.han import width
+from textviz.han import HAN_RANGES, width
 from textviz.ingest.cells import guess_separator, is_non_answer, labels_in
 from textviz.ingest.dates import parse_dates
 
@@ -15,6 +16,9 @@ Columns = dict[str, list[str]]
 LETTER = re.compile(r"[^\W\d_]")
 _CODE = re.compile(r"(?=.*[\d/@])[!-~]+$")  # an address or an identifier: no prose, however long
 _SAMPLE = 500
+_FEW_GROUPS = 12  # as many as one chart shows well
+_SENTENCE = re.compile(rf"\w(?: [a-z']+){{3}}|[{HAN_RANGES}]{{7}}|[{HAN_RANGES}]{{2}}[，。！]")
+_NO_ANSWERS = re.compile(r"(?i)title|headline|subject|address|product|key ?word|标题|题名|地址|商品|关键词")
 _QUESTION = re.compile(r"[?？]|^(?:Q?\d+[、.．:)] ?\D|please |请)", re.IGNORECASE)
 _OPEN_QUESTION = re.compile(
     r"(?i)\b(why|describe|explain|comments?|suggestions?|improved?|anything else|own words|tell us)\b"
@@ -43,14 +47,15 @@ _NAMES = {
 _RANKS = {use: [set(names.split()) for names in tiers] for use, tiers in _NAMES.items()}
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
+    """The words of a column's `name`, in lower case."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:80]))
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
 def hint(name: str, use: str) -> int:
     """How much `name` suggests `use`: 4 for "Text", 3 "review_text", 2 "Summary", 1 "Case summary", or 0."""
-    words = _words("year" if name.strip() == "年" else name)
+    words = name_words("year" if name.strip() == "年" else name)
     forms = {*words, *(word.removesuffix("s") for word in words)}
     for names, score in zip(_RANKS[use], (4, 2), strict=True):
         if forms & names:
@@ -62,7 +67,11 @@ def hint(name: str, use: str) -> int:
 
 def is_column_name(cell: str) -> bool:
     """The cell is a known name, alone or after one short word."""
-    if len(cell) > 30 or re.search(r"[.!?,;:。！？，：]", cell) or len(words := _words(cell)) not in (1, 2):
+    if (
+        len(cell) > 30
+        or re.search(r"[.!?,;:。！？，：]", cell)
+        or len(words := name_words(cell)) not in (1, 2)
+    ):
         return False
     last = words[-1]
     ends = [last, last.removesuffix("s")] if last.isascii() else [last[-2:]] if len(last) <= 4 else []
@@ -127,6 +136,13 @@ def is_question(name: str) -> bool:
     return bool(_QUESTION.search(name))
 
 
+def is_written(name: str, cells: list[str]) -> bool:
+    """Whether the `cells` under `name` are mostly sentences, and no titles or addresses."""
+    answers = [cell for cell in cells if not is_non_answer(cell)]
+    sentences = sum(bool(_SENTENCE.search(cell[:300])) for cell in answers)
+    return 2 * sentences > len(answers) > 2 and not (_NO_ANSWERS.search(name) or hint(name, "id"))
+
+
 def is_open(question: str, cells: list[str]) -> bool:
     """Whether the `cells` under `question` are in people's own words, not ticked options or names."""
     answers = [cell for cell in cells if not is_non_answer(cell)]
@@ -160,6 +176,12 @@ def _label_counts(cells: list[str]) -> Counter[str]:
     return Counter(name for cell in cells for name in labels_in(cell, separator))
 
 
+def is_comparable(counts: Iterable[int]) -> bool:
+    """Whether groups of these `counts` are worth comparing: nearly all rows are in a few, but not in one."""
+    sizes = sorted(counts, reverse=True)
+    return sum(sizes[:_FEW_GROUPS]) >= 0.9 * sum(sizes) > sizes[0]
+
+
 def named_labels(sample: Columns) -> str:
     """The column of `sample` whose name and values are those of labels, or ""."""
 
@@ -179,11 +201,11 @@ def named_labels(sample: Columns) -> str:
 
 
 def unnamed_labels(sample: Columns, *, alone: bool) -> str:
-    """Ticked options, or else the first well-filled column of a few repeated words in `sample`.
+    """Ticked options, or else the well-filled column of repeated words in `sample` that is best to compare.
 
     alone: whether there is only that column and the text
     """
-    fitting = []
+    fitting = {}
     for name, cells in sample.items():
         counts = _label_counts(cells)
         if hint(name, "other") or hint(name, "id") or hint(name, "date") or not counts:
@@ -192,9 +214,10 @@ def unnamed_labels(sample: Columns, *, alone: bool) -> str:
         repeated = 1 < len(counts) <= min(counts.total() * (0.7 if alone else 0.5), 200 if alone else 50)
         short = fmean(map(width, counts)) <= 40 and sum(map(bool, cells)) >= 0.8 * len(cells)
         if short and ((repeated and (worded or alone)) or (alone and worded and len(cells) < 10)):
-            fitting.append(name)
+            is_coded = sum(bool(re.search(r"\d", label)) for label in counts) > len(counts) / 2
+            fitting[name] = (not is_comparable(counts.values()), is_coded, len(counts) > _FEW_GROUPS)
     ticked = [name for name in sample if any("┋" in cell for cell in sample[name])]
-    return [*ticked, *fitting, ""][0]
+    return [*ticked, *sorted(fitting, key=fitting.__getitem__), ""][0]
 
 
 def find(name: str, columns: Columns) -> str | None:

@@ -11,13 +11,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from textviz.errors import TextvizError
-from textviz.ingest import cells, limits
+from textviz.ingest import cells, limits, scales
 from textviz.ingest.columns import unique
-from textviz.ingest.dates import parse_dates
+from textviz.ingest.dates import parse_dates, placeholders
 from textviz.ingest.language import is_mixed
 from textviz.ingest.origin import Layout, Origin
 from textviz.summary import Summarised
-from textviz.wording import Note, say
+from textviz.wording import Note, note, say
 
 Labels = Iterable[Any]
 _SEVERAL = (list, tuple, set, frozenset, np.ndarray, pd.Series)
@@ -56,7 +56,7 @@ class Corpus(Summarised):
     labels: list[list[str]]
     ids: list[str]
     dates: np.ndarray  # datetime64[D]; NaT where unknown
-    sources: np.ndarray  # int64; the pieces of one source document share a number
+    sources: np.ndarray  # int64; the documents of one speaker, customer or text share a number
     metadata: pd.DataFrame  # all other columns, as text
     name: str = ""
     notes: tuple[Note, ...] = ()
@@ -101,11 +101,17 @@ class Corpus(Summarised):
             if len(values) != len(texts):
                 raise TextvizError("ingest.unequal_lengths", texts=len(texts), count=len(values), name=name)
         days = np.full(len(texts), "NaT", "datetime64[D]")
+        notes: tuple[Note, ...] = ()
         if "dates" in given:
-            found = parse_dates([_written(x, "dates", row) for row, x in enumerate(given["dates"])])
+            written = [_written(x, "dates", row) for row, x in enumerate(given["dates"])]
+            found = parse_dates(written)
             if found.unread or found.doubtful:
                 raise TextvizError("ingest.not_a_date", example=found.doubtful or found.unread[0])
-            days = found.days
+            days, undated = found.days, placeholders(found.days, written)
+            if undated.any():
+                example = str(days[undated][0])
+                notes = (note("ingest.no_dates", count=int(undated.sum()), column="dates", example=example),)
+                days[undated] = np.datetime64("NaT")
         # One empty list serves all: thousands of new ones would set off the garbage collector.
         names = [_names(x, row) for row, x in enumerate(given.get("labels", ()))] or [[]] * len(texts)
         return cls(
@@ -115,6 +121,7 @@ class Corpus(Summarised):
             dates=days,
             sources=np.arange(len(texts)),
             metadata=pd.DataFrame(index=range(len(texts))),
+            notes=notes,
             rows=np.arange(1, len(texts) + 1),
         )
 
@@ -124,7 +131,7 @@ class Corpus(Summarised):
     @cached_property
     def is_mixed(self) -> bool:
         """Whether Chinese and English each have a fair part of the documents."""
-        return is_mixed(self.texts)
+        return is_mixed([self.texts[row] for row in np.flatnonzero(~self.no_answer).tolist()])
 
     @cached_property
     def label_rows(self) -> dict[str, np.ndarray]:
@@ -224,9 +231,28 @@ class Corpus(Summarised):
         return self.listing(opening=0)[use] if use else None
 
     def numbers(self, column: str) -> np.ndarray | None:
-        """The numbers in `column`, such as a rating, with NaN for blanks. None if it holds other things."""
+        """The numbers in `column`, such as a rating. None if it holds other things.
+
+        The words of a scale count from 1. Blanks are NaN, and so are codes for "no answer", such as 99.
+        """
+        found = scales.numbers(self.column(column))
+        if found is None or column in (self.origin.options.as_written or ()):
+            return found
+        return np.where(np.isin(found, scales.missing_codes(found)), np.nan, found)
+
+    def categories(self, column: str) -> pd.Series:
+        """As `column`, with all spellings of a group, such as "economy" and "Economy.", as the commonest."""
         found = self.column(column)
-        return cells.parse_numbers(found) if cells.is_numeric(found) else None
+        if column in (self.origin.options.as_written or ()):
+            return found
+        if self.whole is not None and column in self.whole.columns:  # a filter changes no group's name
+            return self.whole.categories(column).iloc[self.whole_rows].reset_index(drop=True)
+        return found.map(cells.usual_spellings(found.tolist()))
+
+    @property
+    def source_column(self) -> str:
+        """The column that gives the `sources`, such as the speaker's; "" if there is none."""
+        return next((layout.source for layout in self.origin.layouts if layout.source), "")
 
     def source_table(self) -> pd.DataFrame:
         """The table that was read, with all its rows and columns. Document i is from row `whole_rows[i]`.

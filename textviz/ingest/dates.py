@@ -41,6 +41,11 @@ _EITHER_WAY = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2{_YEAR}{_TIME}")
 _SHORT_YEAR_FIRST = re.compile(rf"(?P<y>\d\d)[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)(?:日|{_TIME})")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d[T ]")
 _EXCEL_DAY_ZERO, _UNIX_DAY_ZERO = date(1899, 12, 30), date(1970, 1, 1)
+# The first and last days of Unix, Excel, Windows and SQL.
+_NO_DATES = np.array(
+    ["1970-01-01", "1969-12-31", "1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1753-01-01",
+     "1601-01-01", "0001-01-01", "2099-12-31", "2999-12-31", "9999-01-01", "9999-12-31"], "datetime64[D]",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -126,6 +131,20 @@ def parse_dates(cells: Sequence[str], day_first: bool | None = None, year_first:
     days = days[[places[cell] for cell in cells]]
     unread = [cells[row] for row in np.flatnonzero(np.isnat(days)) if plain[cells[row]]]
     return Dates(days, unread, day_first if unsure else None, doubtful, year_first)
+
+
+def placeholders(days: np.ndarray, cells: Sequence[str]) -> np.ndarray:
+    """A mask of the `days`, read from `cells`, that programs write for "no date", such as 1970-01-01.
+
+    Such a day is real where other dates lie within ten years of it, and it is not far commoner than they are.
+    """
+    suspect = np.isin(days, _NO_DATES)
+    for day in np.unique(days[suspect]):
+        near = days[~np.isin(days, _NO_DATES) & (np.abs(days - day) < np.timedelta64(3653, "D"))]
+        if (days == day).sum() <= 2 * np.unique(near, return_counts=True)[1].max(initial=0):
+            suspect &= days != day
+    suspect[suspect] = [len(cells[row].strip()) > 7 for row in np.flatnonzero(suspect)]  # "1970" is a year
+    return suspect
 
 
 def _period(given: object) -> np.datetime64:

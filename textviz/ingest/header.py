@@ -7,13 +7,14 @@ from statistics import median
 
 from textviz.han import width
 from textviz.ingest.columns import is_column_name, unique
-from textviz.ingest.layouts import export_of, matching
+from textviz.ingest.exports import export_of, matching
 from textviz.ingest.sentences import ends_sentence
 
 Row = Sequence[str]
 LOOK = 200  # the rows that are looked at
 _VALUE = re.compile(r"[-+$¥￥]?\d[\d\s.,:/%年月日TZ+-]*$")  # a number, a date or a time
 _TOTAL = re.compile(r"(?i)\s*(?:[合总總小共]\s*[计計]|(?:grand |sub-?)?totals?)\s*[:：]?\s*")
+_STATISTIC = re.compile(r"(?i)\s*(?:average|avg|mean|median|sum|count|平均[值分数]?|均值|中位数)\W*")
 _NO_NAMES = ("", "Response", "Open-Ended Response")  # what a survey's second header row says of a question
 
 
@@ -128,16 +129,27 @@ def _is_total(row: Row) -> bool:
     return any(map(_TOTAL.fullmatch, row)) and all(width(x) < 30 and not ends_sentence(x) for x in row)
 
 
+def _is_statistic(row: Row, rows: Sequence[Row]) -> bool:
+    """It says "Average" and then only numbers. Where others of `rows` say so too, that is an answer."""
+    word, *others = _filled(row)
+    is_thin = len(others) + 1 < median(len(_filled(x)) for x in rows) or len(others) > 1
+    is_alone = _column(rows, row.index(word)).count(word) == 1
+    return bool(
+        _STATISTIC.fullmatch(word) and others and is_thin and is_alone and all(map(_VALUE.match, others))
+    )
+
+
 def totals(rows: Sequence[Row], numbers: list[int]) -> list[int]:
     """Those of the `numbers` of `rows` that only sum up the others, and the signatures below the last."""
     last = [rows[n - 1] for n in numbers[-LOOK:]]
+    statistics = [n for n in numbers[-5:] if _is_statistic(rows[n - 1], last)]
     if not any(map(_is_total, last[-20:])):  # subtotals end in a total
-        return []
+        return statistics
     usual = median(len(_filled(row)) for row in last)
     thin = {n for n in numbers if len(_filled(rows[n - 1])) < usual}
     found = [n for n in numbers if _is_total(rows[n - 1]) and usual > 1 and (n in thin or n == numbers[-1])]
     after = [n for n in numbers if found and n > found[-1]]
-    return found + after if len(after) <= 3 and thin.issuperset(after) else found
+    return sorted({*found, *statistics, *(after if len(after) <= 3 and thin.issuperset(after) else ())})
 
 
 def _completes(upper: Row, lower: Row, below: Sequence[Row]) -> bool:

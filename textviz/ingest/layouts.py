@@ -1,55 +1,19 @@
 """Decides what each column of a table is used for: as chosen, as a known export has it, or by guess."""
 
 import re
-import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 from typing import Any
 
 from textviz.ingest import columns as guess
 from textviz.ingest.cells import guess_separator
 from textviz.ingest.columns import Columns
+from textviz.ingest.exports import Export, export_of, matching
 from textviz.ingest.origin import Layout, ReadOptions
-from textviz.paths import DATA
+from textviz.ingest.sources import guess_source
 
-USES = ("text", "labels", "date", "id")
+USES = ("text", "labels", "date", "id", "source")
 _PLURAL = re.compile(r"(?i)(label|tag|keyword|topic|categorie)s|关键词")
-
-
-@dataclass(frozen=True)
-class Export:
-    """The table that a program exports. Its columns are named by patterns."""
-
-    name: str = ""
-    signs: Sequence[str] = ()  # it has all of these columns
-    text: Sequence[str] = ()  # all are joined
-    labels: Sequence[str] = ()  # the first that is filled, as for date and id
-    date: Sequence[str] = ()
-    id: Sequence[str] = ()
-    system: str = ""  # the columns that are neither labels nor questions
-    unquoted: bool = False  # with tabs between its cells, a quote need not be closed
-    second_row: str = ""  # a second header row "replaces" or "extends" the names of the questions
-
-
-@cache
-def catalogue() -> dict[str, Any]:
-    """The content of data/exports.toml."""
-    return tomllib.loads((DATA / "exports.toml").read_text(encoding="utf-8"))
-
-
-def matching(pattern: str, names: Sequence[str]) -> list[str]:
-    """Those of `names` that `pattern` matches whole, in any case, and with or without spaces."""
-    compiled = re.compile(pattern, re.IGNORECASE)
-    return [name for name in names if compiled.fullmatch(name) or compiled.fullmatch(name.replace(" ", ""))]
-
-
-def export_of(names: Sequence[str]) -> Export:
-    """The known export that has the columns `names`; an empty one if there is none."""
-    if not matching("|".join(table["signs"][0] for table in catalogue()["tables"]), names):  # the usual case
-        return Export()
-    known = (x for x in catalogue()["tables"] if all(matching(sign, names) for sign in x["signs"]))
-    return Export(**next(known, {}))
 
 
 def _chosen(columns: Columns, options: ReadOptions) -> dict[str, tuple[str, ...]]:
@@ -103,6 +67,9 @@ def guess_layout(
     system = matching(export.system, list(sample)) if export.system else []
     survey = bool(system) and not export.text
     asked = [name for name in sample if name not in system and (survey or guess.is_question(name))]
+    if not (asked or export.text):
+        written = [name for name in sample if guess.is_written(name, sample[name])]
+        asked = written if len(written) > 1 else []
     questions = [name for name in asked if guess.is_open(name, sample[name])]
 
     def free(*others: str) -> Columns:
@@ -121,13 +88,17 @@ def guess_layout(
         named = guess.named_labels(others)
         unnamed = "" if prose or export.text else guess.unnamed_labels(others, alone=len(free()) == 1)
         uses["labels"] = (named,) if named else tuple(fallback) or tuple(filter(None, [unnamed]))
+    if "source" not in uses:
+        others = {name: columns[name] for name in sample if name not in (*uses["text"], *uses["id"])}
+        by_chapter = prose and "chapter" in sample and "file" not in columns
+        uses["source"] = ("chapter" if by_chapter else "" if prose else guess_source(others),)
     separator = options.label_separator
     if separator is None:
         separator = _separator(columns, [name for name in uses["labels"] if name in sample])
     date, ids = "".join(uses["date"]), "".join(uses["id"])
     return Layout(
         tuple(columns), uses["text"], uses["labels"], date, ids, separator,
-        name=export.name, questions=tuple(questions),
+        name=export.name, questions=tuple(questions), source="".join(uses["source"]),
     )  # fmt: skip
 
 

@@ -15,17 +15,12 @@ from textviz.ingest.read import Place
 from textviz.wording import Note, note
 
 Documents: TypeAlias = Place | Iterable[Place] | pd.DataFrame | Corpus
-_PROSE = ("text", "title", "date")  # the first columns of a file that is one text
 _NAMED = 20
-
-
-def _is_prose(layout: Layout) -> bool:
-    return layout.columns[: len(_PROSE)] == _PROSE
 
 
 def _prose_units(corpus: Corpus) -> set[str]:
     layouts = corpus.origin.layouts
-    return {x.split for x in corpus.origin.report if x.layout >= 0 and _is_prose(layouts[x.layout])}
+    return {x.split for x in corpus.origin.report if x.layout >= 0 and layouts[x.layout].is_prose}
 
 
 def _settled_by_hand(corpus: Corpus, new: Corpus) -> dict[str, Any]:
@@ -48,7 +43,7 @@ def read_like(corpus: Corpus, reader: Callable[..., Corpus]) -> Corpus:
     again = _settled_by_hand(corpus, new)
     # Left to the guess, a text file that comes alone would be cut, though the corpus's files are whole.
     units = _prose_units(corpus)
-    if len(units) == 1 and _prose_units(new) != units and all(map(_is_prose, new.origin.layouts)):
+    if len(units) == 1 and _prose_units(new) != units and all(x.is_prose for x in new.origin.layouts):
         again["split"] = units.pop()
     return reader(**first | again) if again else new
 
@@ -61,11 +56,13 @@ def _renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
         uses: dict[str, Any] = {
             x: several(getattr(old, x)) for x in ("columns", "text", "labels", "questions")
         }
-        uses |= {x: names.get(getattr(old, x), getattr(old, x)) for x in ("date", "id", "main_text")}
+        uses |= {
+            x: names.get(getattr(old, x), getattr(old, x)) for x in ("date", "id", "source", "main_text")
+        }
         return replace(old, **uses)
 
     origin = corpus.origin
-    options = replace(origin.options, text=None, labels=None, date=None, id=None)
+    options = replace(origin.options, text=None, labels=None, date=None, id=None, source=None)
     layouts, index = tuple(map(layout, origin.layouts)), several(origin.index)
     return replace(
         corpus,
@@ -108,10 +105,11 @@ def _with_uses(new: Corpus, wanted: Layout) -> Corpus:
         "labels": tuple(filter(present, wanted.labels)),
         "date": wanted.date if present(wanted.date) else "",
         "id": wanted.id if present(wanted.id) else "",
+        "source": wanted.source if present(wanted.source) and not wanted.is_prose else "",
         "label_separator": wanted.label_separator,
     }
     if not uses["text"]:
-        if not (_is_prose(wanted) or all(map(_is_prose, new.origin.layouts))):
+        if not (wanted.is_prose or all(x.is_prose for x in new.origin.layouts)):
             columns, text = ", ".join(new.columns[:_NAMED]), " + ".join(wanted.text)
             raise TextvizError("batches.no_text_column", name=new.name, text=text, columns=columns)
         return new  # text files beside tables share no columns, and each keeps its own

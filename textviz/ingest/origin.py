@@ -8,6 +8,7 @@ from textviz.errors import TextvizError
 from textviz.wording import Note, catalogue, say
 
 UNITS = ("none", "line", "paragraph", "sentence", "length")
+SEVERAL = ("text", "labels", "as_written")  # the options that take several columns
 PER_FILE = ("encoding", "separator", "header", "sheet")
 
 
@@ -29,6 +30,8 @@ class ReadOptions:
     header: tuple[tuple[str, int], ...] = ()
     sheet: tuple[tuple[str, str], ...] = ()
     year_first: bool | None = None
+    source: str | None = None
+    as_written: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         check_split(self.split, self.length)
@@ -37,7 +40,7 @@ class ReadOptions:
     def of(cls, **keywords: Any) -> "ReadOptions":
         """From the keywords of `read`."""
         given = {name: value for name, value in keywords.items() if value is not None}
-        for name in given.keys() & {"text", "labels"}:
+        for name in given.keys() & SEVERAL:
             columns = [given[name]] if isinstance(given[name], str | int) else given[name]
             given[name] = tuple(str(column) for column in columns if column != "")
         for name in given.keys() & PER_FILE:
@@ -49,7 +52,7 @@ class ReadOptions:
     def keywords(self) -> dict[str, Any]:
         """The keywords of `read` that give these options."""
         given = {x.name: getattr(self, x.name) for x in fields(self) if getattr(self, x.name) != x.default}
-        for name in given.keys() & {"text", "labels"}:
+        for name in given.keys() & SEVERAL:
             given[name] = given[name][0] if len(given[name]) == 1 else list(given[name])
         for name in given.keys() & PER_FILE:
             by_file = dict(given[name])
@@ -77,6 +80,17 @@ class Layout:
     name: str = ""  # of the program whose export it is, where that is known
     questions: tuple[str, ...] = ()  # the columns of a survey's open answers
     main_text: str = ""  # of several text columns, the one that is kept only within the texts
+    source: str = ""  # the column that says whose words a row holds
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether each of its files is one text."""
+        return self.columns[:3] == ("text", "title", "date")
+
+    @property
+    def has_turns(self) -> bool:
+        """Whether each row is a turn in a conversation."""
+        return self.columns[:2] == ("text", "speaker") and "position" in self.columns
 
 
 def column_title(name: str) -> str:

@@ -10,8 +10,8 @@ import pandas as pd
 from textviz.han import width
 from textviz.ingest.corpus import Corpus
 
-_EVIDENCE = 50  # columns of text that two people would not both write
-_PLACES = ("file", "folder", "index")  # columns that say where a row was kept, and not what it is
+EVIDENCE = 50  # columns of text that two people would not both write
+_PLACES = ("file", "folder", "index", "speaker")  # columns that say where a row was kept, and not what it is
 
 
 def _counts_rows(cells: pd.Series) -> bool:
@@ -38,9 +38,9 @@ def _in_overlap(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
     texts = pd.Series([corpus.texts[row].strip() for row in rows], dtype=object)
     runs = np.cumsum(np.diff(rows, prepend=-2) > 1)
     runs[~np.isnat(corpus.dates[rows])] = 0
-    widths = texts.map(lambda text: width(text[:_EVIDENCE])).to_numpy()
-    evidence = np.where(texts.duplicated(keep=False) & (widths < _EVIDENCE), 0, widths)
-    return np.bincount(runs, evidence)[runs] >= _EVIDENCE
+    widths = texts.map(lambda text: width(text[:EVIDENCE])).to_numpy()
+    evidence = np.where(texts.duplicated(keep=False) & (widths < EVIDENCE), 0, widths)
+    return np.bincount(runs, evidence)[runs] >= EVIDENCE
 
 
 def known_rows(corpus: Corpus, new: Corpus) -> np.ndarray:

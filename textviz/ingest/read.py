@@ -26,7 +26,17 @@ from textviz.ingest.split import pieces
 from textviz.wording import note
 
 Place = str | PathLike[str]
-_ROUTINE = ("ingest.above_header", "ingest.page_furniture")  # told in the load report only
+_ROUTINE = (
+    "ingest.above_header",
+    "ingest.page_furniture",
+    "ingest.above_turns",
+)  # told in the load report only
+_NAMING_THEIR_FILE = (
+    "ingest.joined_sheets",
+    "ingest.repeated_rows",
+    "ingest.locked_chapters",
+    "ingest.revised_doc",
+)
 
 
 def read(
@@ -36,6 +46,8 @@ def read(
     labels: str | Sequence[str] | None = None,
     date: str | None = None,
     id: str | None = None,
+    source: str | None = None,
+    as_written: str | Sequence[str] | None = None,
     label_separator: str | None = None,
     day_first: bool | None = None,
     year_first: bool | None = None,
@@ -51,6 +63,8 @@ def read(
     paths: a file, a folder, a list of them, or a DataFrame, whose index and columns are kept
     text, labels: a column or several; "folder" and "file" hold the names of those
     date, id: a column
+    source: the column that says whose words a row holds; tests take rows of one source together
+    as_written: the columns in which 99 is a number, 1970-01-01 is a date, and each spelling is a group
     label_separator: what stands between two labels in a cell
     day_first: whether 03/04/2021 is in April; year_first: whether 21/03/04 is in 2021
     split: "none", "line", "paragraph", "sentence" or "length"; length: a piece's most characters
@@ -58,8 +72,8 @@ def read(
     """
     options = ReadOptions.of(
         text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
-        year_first=year_first, split=split, length=length, encoding=encoding, separator=separator,
-        header=header, sheet=sheet,
+        year_first=year_first, source=source, as_written=as_written, split=split, length=length,
+        encoding=encoding, separator=separator, header=header, sheet=sheet,
     )  # fmt: skip
     if isinstance(paths, pd.DataFrame):
         return _read_frame(paths, options)
@@ -140,6 +154,8 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
         notes += [x for x in report[0].notes if x.key not in _ROUTINE]
     elif doubts := [x for x in report if any(y.key == "ingest.doubtful_encoding" for y in x.notes)]:
         notes.append(note("ingest.doubtful_encodings", count=len(doubts), name=doubts[0].name))
+    if len(report) > 1:
+        notes += [x for file in report for x in file.notes if x.key in _NAMING_THEIR_FILE]
     if len(report) > 1 and (mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]):
         notes.append(note("ingest.some_mended", count=len(mended), name=mended[0].name))
     name = f"{tops[0]} +{len(tops) - 1}" if len(tops) > 1 else tops[0]
@@ -162,7 +178,7 @@ def _read_files(
                 columns = read_file(file)
             if not any(any(map(LETTER.search, cells) if worded else cells) for cells in columns.values()):
                 raise TextvizError("ingest.wordless")
-            tables.append(Table(name, columns, file.unit, file.rows))
+            tables.append(Table(name, columns, file.unit, file.rows, file.headings))
             limits.check_documents(n_rows := n_rows + len(tables[-1]))
         except limits.LimitError:
             raise

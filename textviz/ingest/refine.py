@@ -9,11 +9,11 @@ import pandas as pd
 
 from textviz.checks import require_among, require_type
 from textviz.errors import TextvizError
-from textviz.ingest.cells import parse_numbers
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.dates import between
 from textviz.ingest.language import LANGUAGES, language
 from textviz.ingest.origin import check_split
+from textviz.ingest.scales import parse_numbers
 from textviz.ingest.split import LENGTH, split
 
 
@@ -51,12 +51,16 @@ class Filter:
         cells = corpus.column(self.column) if self.column else pd.Series(corpus.texts, dtype=object)
         kept = np.ones(len(corpus), bool)
         if self.values:
-            kept &= cells.isin(self.values).to_numpy()
+            groups = corpus.categories(self.column) if self.column else cells
+            kept &= (cells.isin(self.values) | groups.isin(self.values)).to_numpy()
         if self.contains:
             kept &= cells.str.contains(self.contains, case=False, regex=False).to_numpy(bool)
         if self.low is not None or self.high is not None:
             low, high = -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
-            kept &= pd.Series(parse_numbers(cells)).between(low, high).to_numpy()
+            numbers = corpus.numbers(self.column) if self.column else None
+            kept &= (
+                pd.Series(parse_numbers(cells) if numbers is None else numbers).between(low, high).to_numpy()
+            )
         return kept != self.exclude
 
 

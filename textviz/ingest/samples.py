@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pandas as pd
-
 from textviz.checks import require_among
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.origin import ReadOptions
@@ -25,6 +23,7 @@ class Sample:
 
 
 SAMPLES = {
+    "reviews": Sample("reviews.csv", "Hotel reviews", {"labels": "hotel"}, n_topics=16),
     "sotu": Sample("sotu.csv.gz", "State of the Union, 1982–2020", {"labels": "party"}),
     "hotline": Sample("hotline.csv", "市民热线留言"),
     # With these settings the vocabulary is the eleven words of the textbook example.
@@ -44,23 +43,24 @@ def sample(
     labels: str | Sequence[str] | None = None,
     date: str | None = None,
     id: str | None = None,
+    source: str | None = None,
+    as_written: str | Sequence[str] | None = None,
     label_separator: str | None = None,
     day_first: bool | None = None,
     year_first: bool | None = None,
     split: str | None = None,
     length: int | None = None,
 ) -> Corpus:
-    """A sample corpus. `name` is "sotu", "hotline" or "nine_titles".
+    """A sample corpus. `name` is "sotu", "reviews", "hotline" or "nine_titles".
 
-    text, labels, date, id, label_separator, day_first, year_first, split, length: as for `read`
+    text, labels, date, id, source, as_written, label_separator, day_first, year_first, split, length:
+        as for `read`
     """
     require_among("sample", name, SAMPLES)
     chosen = SAMPLES[name]
     options = ReadOptions.of(
         text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
-        year_first=year_first, split=split, length=length,
+        year_first=year_first, source=source, as_written=as_written, split=split, length=length,
     )  # fmt: skip
     corpus = read(DATA / "samples" / chosen.file, **chosen.reading | options.keywords())
-    if name == "sotu":  # there is one address a year
-        corpus = replace(corpus, sources=pd.factorize(corpus.column("year"))[0])
     return replace(corpus, name=chosen.title, origin=replace(corpus.origin, sample=name, options=options))

@@ -28,7 +28,8 @@ def _trimmed(parts: Sequence[str] | Iterator[str]) -> list[str]:
     return [part for part in bare if part and not _RULE.fullmatch(part)]
 
 
-def _paragraphs(text: str) -> list[str]:
+def paragraphs(text: str) -> list[str]:
+    """Those of `text`, however they are set off."""
     if text.count("\n") > 20 and sentences.is_wrapped(text.split("\n", 5000)):
         return _trimmed(sentences.paragraphs(text.split("\n")))
     blocks = _BLANK_LINE.split(text.strip())
@@ -97,11 +98,11 @@ def pieces(text: str, unit: str, length: int = LENGTH) -> list[str]:
             limits.check_documents(sum(1 for _ in islice(_LINE.finditer(text), limits.DOCUMENTS + 1)))
         found = _trimmed(text.split("\n"))
     elif unit == "paragraph":
-        found = _with_headings(_paragraphs(text))
+        found = _with_headings(paragraphs(text))
     elif unit == "sentence":
-        found = _trimmed([sentence for paragraph in _paragraphs(text) for sentence in _sentences(paragraph)])
+        found = _trimmed([sentence for paragraph in paragraphs(text) for sentence in _sentences(paragraph)])
     else:
-        found = _trimmed(_by_length("\n".join(_paragraphs(text)), length))
+        found = _trimmed(_by_length("\n".join(paragraphs(text)), length))
     return found or [""]
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from textviz.analysis.overview import label_counts
 from textviz.fingerprint import fingerprint
-from textviz.ingest.cells import is_numeric, parse_numbers
+from textviz.ingest import scales
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.language import LANGUAGES
 from textviz.ingest.origin import UNITS
@@ -87,12 +87,11 @@ def _dates(loaded: Corpus) -> None:
 
 def column_values(loaded: Corpus, column: str) -> tuple[dict[str, int], bool]:
     """The count of each value, where there are few enough to choose from, and whether all are numbers."""
-    cells = loaded.column(column)
-    counts, numeric = cells.value_counts(), is_numeric(cells)
+    counts, numeric = loaded.categories(column).value_counts(), loaded.numbers(column) is not None
     if numeric:
-        counts = counts.iloc[np.argsort(parse_numbers(counts.index.to_series()), kind="stable")]
+        counts = counts.iloc[np.argsort(scales.parse_numbers(counts.index.to_series()), kind="stable")]
     few = len(counts) <= (12 if numeric else MOST_CHOICES) and counts.index.str.len().max() <= 200
-    return counts.to_dict() if few else {}, bool(numeric)
+    return counts.to_dict() if few else {}, numeric
 
 
 def _column_filter(loaded: Corpus) -> None:

@@ -9,14 +9,13 @@ import pandas as pd
 from textviz.analysis.overview import usual_span
 from textviz.checks import require_type
 from textviz.errors import TextvizError
-from textviz.ingest import cells
+from textviz.ingest import cells, scales
 from textviz.ingest.columns import find
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.dates import parse_dates
 
 # The names of the labels and the dates where no one column holds them.
 LABELS, DATES = "labels", "date"
-_MOSTLY = 0.9  # of a column's answers must be numbers, or dates, for it to be read so
 _FEW_GROUPS = 24
 # Names that say "rating" outright, names that suggest it, and names of a number about ratings.
 _RATING = re.compile(r"rating|\b(stars?|nps|csat)\b|satisf|[评評打]分|星[级級数數]|[评評]星|[满滿]意")
@@ -27,7 +26,6 @@ _TALLY = re.compile(
 _OVERALL = re.compile(r"overall|[总總综綜]|整[体體]")
 _SCALE = re.compile(r"(?i)\d ?(stars?|颗?星|分|/ ?(5|10)|out of \d+.*)$|[★⭐]|[一二两三四五]颗?星")
 _YEAR = re.compile(r"(?i)year(?!s|ly)|年[份度]?$")
-_STAR_WORDS = {"一": "1", "二": "2", "两": "2", "三": "3", "四": "4", "五": "5"}
 
 
 def _label_column(corpus: Corpus) -> str | None:
@@ -72,9 +70,9 @@ def is_labels(corpus: Corpus, name: str) -> bool:
 
 
 def written(corpus: Corpus, name: str) -> pd.Series:
-    """Each document's cell in the column `name`, as text."""
+    """Each document's cell in the column `name`, as text. Spellings of one group are one."""
     if name in corpus.columns:
-        return corpus.column(name)
+        return corpus.categories(name)
     return corpus.listing(opening=0)[name]
 
 
@@ -86,13 +84,6 @@ def sources(corpus: Corpus, column: str | None) -> np.ndarray:
     return np.where(values == "", corpus.sources, -1 - pd.factorize(values)[0])
 
 
-def _in_digits(cell: str) -> str:
-    """Stars that are drawn or spelled out."""
-    if re.fullmatch(r"[★⭐☆\ufe0f\s]+", cell) and (stars := len(re.findall("[★⭐]", cell))):
-        return str(stars)
-    return _STAR_WORDS[cell[0]] if re.fullmatch(r"[一二两三四五]颗?星级?", cell) else cell
-
-
 def _distinct(corpus: Corpus, name: str) -> tuple[np.ndarray, list[str], np.ndarray]:
     """Each document's place among the column's different cells, those cells, and how often each answers."""
     places, found = pd.factorize(written(corpus, name))
@@ -102,12 +93,7 @@ def _distinct(corpus: Corpus, name: str) -> tuple[np.ndarray, list[str], np.ndar
 
 def numbers(corpus: Corpus, name: str) -> np.ndarray | None:
     """Each document's number in the column `name`, or NaN. None unless nearly all answers are numbers."""
-    places, distinct, answers = _distinct(corpus, name)
-    found = cells.parse_numbers(pd.Series(list(map(_in_digits, distinct)), dtype=object))
-    known = np.isfinite(found)
-    if not known.any() or answers[known].sum() < _MOSTLY * answers.sum():
-        return None
-    return np.where(known, found, np.nan)[places]
+    return corpus.numbers(name) if name in corpus.columns else scales.numbers(written(corpus, name))
 
 
 def years(corpus: Corpus, name: str) -> np.ndarray | None:
@@ -123,7 +109,7 @@ def years(corpus: Corpus, name: str) -> np.ndarray | None:
         if np.isnat(parse_dates(distinct[:50]).days).all():  # spares the reading of a long column of names
             return None
         times = _in_years(parse_dates(distinct).days)
-        if answers[~np.isnan(times)].sum() < _MOSTLY * answers.sum():
+        if answers[~np.isnan(times)].sum() < scales.MOSTLY * answers.sum():
             return None
         times = times[places]
     else:

@@ -3,11 +3,12 @@
 import re
 
 from textviz.errors import TextvizError
+from textviz.ingest.books import without_licence
 from textviz.ingest.columns import Columns
-from textviz.ingest.formats import delimited, markup, messages, office, records, tagged
+from textviz.ingest.exports import catalogue
+from textviz.ingest.formats import delimited, markup, messages, office, records, tagged, transcripts
 from textviz.ingest.formats.file import File
 from textviz.ingest.formats.workbook import read_workbook
-from textviz.ingest.layouts import catalogue
 
 _OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 _BINARY = {"pdf", "docx", "docm", "pptx", "xlsx", "xlsm", "xlsb", "ods", "odt", "epub", "parquet", "zip"}
@@ -51,6 +52,8 @@ def _read_text(file: File) -> Columns:
         return tagged.read_tagged(file, dialect)
     if separator is None:
         separator = delimited.guess_separator(file, plain=plain)
+        if plain and separator and transcripts.turn_heads(opening):  # as with "Q:<tab>"
+            separator = ""
     if plain and not separator:
         return _read_plain(file, opening)
     return delimited.read_delimited(file, separator)
@@ -89,7 +92,14 @@ def read_file(file: File) -> Columns:
         content = _read(file)
     except RecursionError as error:
         raise TextvizError("ingest.too_deep") from error
-    if file.unit and (articles := tagged.read_news(file, content["text"][0])):
+    if not file.unit:
+        return content
+    text = without_licence(content["text"][0])
+    if text != content["text"][0]:
+        file.tell("ingest.licence")
+    rows = tagged.read_news(file, text)
+    if not rows and file.options.split != "none":
+        rows = transcripts.read_transcript(file, text)
+    if rows:
         file.unit, file.rows = "", []
-        return articles
-    return content
+    return rows or content | {"text": [text]}

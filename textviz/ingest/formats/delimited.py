@@ -9,8 +9,8 @@ from statistics import fmean
 from textviz.errors import TextvizError
 from textviz.ingest import header, limits
 from textviz.ingest.columns import Columns, is_column_name
+from textviz.ingest.exports import export_of
 from textviz.ingest.formats.file import OPENING, File
-from textviz.ingest.layouts import export_of
 
 SEPARATORS = ("\t", ",", ";", "|")
 _NO_SEPARATOR = "\uffff"  # not a character, so in no text

@@ -31,6 +31,7 @@ class File:
     notes: list[Note] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # the number of each row read, unless they count from 1
     unit: str = ""  # for a file that is one text, how it is best cut; "plain" is left to `plain_unit`
+    headings: frozenset[str] = frozenset()  # of its chapters, where its format marks them
 
     @property
     def suffix(self) -> str:

@@ -15,13 +15,20 @@ from textviz.ingest.columns import Columns
 from textviz.ingest.decode import ERRORS, encoding_of, without_entities, without_surrogates
 from textviz.ingest.formats.file import File, tabulate
 from textviz.ingest.formats.markup import text_of_html
+from textviz.ingest.formats.transcripts import turn_table
 from textviz.ingest.sentences import ends_sentence, glue
 
 # The line before each message of a mailbox, and a header below it.
-_MAILBOX = re.compile(rb"^From \S* .{,60}\d\d:\d\d.{,30}\n(?=[\w-]+:)", re.MULTILINE)
+_MAILBOX = re.compile(
+    rb"(?m)^From (?:\S* .{,60}\d\d:\d\d.{,30}"
+    rb"|(?:\S+@\S+|-|MAILER-DAEMON|nobody)(?: .{,30}\d)? *)\n(?=[\w-]+:)"
+)
 _MAIL = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version|Received|Return-Path|Message-ID):")
 # Mail programs name the older standard, and write its successor.
 _CHARSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ks_c_5601-1987": "cp949"}
+_CHARSETS |= dict.fromkeys(("iso-8859-1", "latin1", "latin-1", "iso8859-1"), "cp1252")
+_CHARSETS |= dict.fromkeys(("shift_jis", "shift-jis", "sjis", "x-sjis", "windows-31j"), "cp932")
+_CHARSETS |= {"euc-kr": "cp949", "iso-8859-9": "cp1254", "tis-620": "cp874", "x-gbk": "gb18030"}
 
 _CUE = re.compile(r"\s*((?:\d+:)?\d+:\d+)[.,]\d+(?: *--> *\d.*|,\d+:\d+:\d+\.\d+)")  # the last is SBV's
 _VOICE = re.compile(r"<v(?:\.\S*)?\s([^<>]*)>")
@@ -63,6 +70,11 @@ def _body(part: Message) -> str:
     if not isinstance(content, bytes) or part.get_content_type() not in ("text/plain", "text/html"):
         return ""
     text = _decoded(content, part.get_content_charset()).replace("\r\n", "\n")
+    if str(part.get_param("format")).lower() == "flowed":  # a space at a line's end joins the next to it
+        space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+        text = re.sub(
+            r"(?m)^(?!-- $)(>*+)(?:.* \n\1(?![>\n]) ?)+", lambda x: re.sub(r" \n>* ?", space, x[0]), text
+        )
     return text_of_html(text) if part.get_content_subtype() == "html" else text.strip()
 
 
@@ -139,6 +151,6 @@ def read_subtitles(file: File) -> Columns:
         elif words:
             turns[-1][2].extend([glue(turns[-1][2][-1], words), words])
         length = len(words) if new else length + len(words)
-    return tabulate(
-        {"text": "".join(parts).strip(), "speaker": voice, "start": time} for voice, time, parts in turns
+    return turn_table(
+        [{"text": "".join(parts).strip(), "speaker": voice, "start": time} for voice, time, parts in turns]
     )

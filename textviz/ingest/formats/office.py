@@ -3,9 +3,11 @@
 import io
 import re
 import threading
+import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from textviz import progress
 from textviz.errors import TextvizError
@@ -16,13 +18,15 @@ from textviz.ingest.files import damage
 from textviz.ingest.formats.file import File
 from textviz.ingest.formats.tagged import read_news
 
+_EPUB_BYTES = 200 * 10**6  # of text, unpacked
 _PDFIUM = threading.Lock()  # it may be used by one thread at a time
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page|第)? ?#( ?(of|/|页 ?[，,/]? ?共) ?#)? ?页?[\W_]*")
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe\xad](\r\n)?")
 _WORD_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = ("{*}Fallback", "{*}moveFrom", "{*}rt")  # two that repeat text held elsewhere, and pinyin guides
-# In RTF, hidden text and tracked deletions, up to the end of their group or to the word that ends them.
-_UNSEEN_RTF = re.compile(rb"(?s)(?<!\\)\\(?:v|deleted)(?![a-z0])(?:[^\\{}]|\\(?!v0|deleted0|plain).)*+")
+_RTF_TOKEN = re.compile(rb"(?s)\\bin(\d+) ?|\\(v|deleted|plain)(?![a-z])(0?)|\\.|[{}]")
+_DELETION = re.compile(rb"(?s)\x63\x48..\x64\x68")  # in a DOC, the marks of who deleted a text, and when
+_RUBY = re.compile(rb"(?is)<(r[tp])\b[^<>]*>.{,300}?</\1>")
 
 
 def _pages(file: File) -> list[str]:
@@ -113,14 +117,49 @@ def _paragraphs(blocks: list[Any]) -> Iterator[str]:
             yield from _paragraphs(inner.blocks or [])
 
 
+def _seen_rtf(data: bytes) -> bytes:
+    """RTF without hidden text and tracked deletions. Each lasts to the end of its group, or until unset."""
+    kept, groups, end = [], [frozenset[bytes]()], 0
+    while token := _RTF_TOKEN.search(data, end):
+        start, end = end, token.end() + int(token[1] or 0)
+        if not groups[-1] or token[0] in b"{}" or token[2]:
+            kept.append(data[token.start() if groups[-1] else start : end])
+        if token[0] == b"{":
+            groups.append(groups[-1])
+        elif token[0] == b"}":
+            groups[1:] = groups[1:-1]
+        elif token[2] == b"plain":
+            groups[-1] = frozenset()
+        elif token[2]:
+            groups[-1] = groups[-1] - {token[2]} if token[3] else groups[-1] | {token[2]}
+    return b"".join(kept) + data[end:]
+
+
+def _seen_epub(file: File) -> bytes:
+    """An EPUB without its pronunciation guides, and with its encrypted chapters empty."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(file.data)) as book, zipfile.ZipFile(copy, "w") as seen:
+        parts = [x for x in book.infolist() if re.search(r"(?i)(html?|xml|opf|ncx|mimetype)$", x.filename)]
+        if sum(part.file_size for part in parts) > _EPUB_BYTES:
+            raise TextvizError("ingest.too_complex", limit=f"{_EPUB_BYTES // 10**6} MB")
+        contents = {part.filename: book.read(part) for part in parts}
+        listed = re.findall(rb"""URI=["']([^"']+)""", contents.pop("META-INF/encryption.xml", b""))
+        if locked := contents.keys() & {unquote(name) for name in listed}:
+            file.tell("ingest.locked_chapters", name=file.name, count=len(locked))
+        for name, content in contents.items():
+            seen.writestr(name, b"<html><body/></html>" if name in locked else _RUBY.sub(b"", content))
+    return copy.getvalue()
+
+
 def read_document(file: File) -> Columns:
     """The text of `file`, which is DOC, RTF, ODT, EPUB, PPT or ODP."""
     import anydoc
 
-    data = file.data
-    if file.facts["format"] == "RTF":  # which ignores line ends; a picture's bytes must keep their count
-        data = _UNSEEN_RTF.sub(lambda found: b"\n" * len(found[0]), data)
+    data, kind = file.data, file.facts["format"]
+    if kind == "DOC" and _DELETION.search(data):
+        file.tell("ingest.revised_doc", name=file.name)
     with damage():
+        data = _seen_rtf(data) if kind == "RTF" else _seen_epub(file) if kind == "EPUB" else data
         try:
             blocks = anydoc.to_document(data).blocks
         except anydoc.MalformedError as error:
@@ -130,7 +169,13 @@ def read_document(file: File) -> Columns:
             raise TextvizError("ingest.locked") from error
         except anydoc.ResourceLimitError as error:
             raise TextvizError("ingest.too_complex", limit=error.limit) from error
+    if kind == "EPUB":
+        file.headings = frozenset(
+            _inline(x.content).strip() for x in blocks if x.kind == "heading" and x.level < 3
+        )
     texts = map(str.strip, _paragraphs(blocks))
+    if file.notes and kind == "EPUB" and all(x.kind == "heading" for x in blocks):
+        raise TextvizError("ingest.locked")
     return file.prose("\n\n".join(x for x in texts if x not in ("", "*", "<number>")))  # a slide's number
 
 

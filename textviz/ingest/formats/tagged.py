@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from textviz import progress
-from textviz.han import width
+from textviz.han import HAN, width
 from textviz.ingest import sentences
 from textviz.ingest.cells import is_non_answer
 from textviz.ingest.columns import Columns
 from textviz.ingest.dates import parse_dates
+from textviz.ingest.exports import catalogue
 from textviz.ingest.formats.file import File, tabulate
-from textviz.ingest.layouts import catalogue
 
 BIBTEX = re.compile(r"^ *@[A-Za-z]+ ?\{([^\n=]{,200},)?\s*[\w-]+\s*=", re.MULTILINE)
 _KEYLESS = re.compile(r"(?im)^ *@(?!string)[a-z]+ ?\{(?=\s*[\w-]+\s*=)")
@@ -22,6 +22,9 @@ _KEYLESS = re.compile(r"(?im)^ *@(?!string)[a-z]+ ?\{(?=\s*[\w-]+\s*=)")
 _BRACED = re.compile(r"(?im)(^[ \t]*(?:abstract|title) ?= ?\{)(.*)(?=\},\n\s*[\w-]+ ?=)")
 # An accent with its letter, a named command, or an escaped character.
 _LATEX = re.compile(r"\\(?:[\"'`^~=.]|[cvuHkr](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\?[A-Za-z])|\\[A-Za-z]+|\\.")
+_POINTER = re.compile(r"[~ ]?\\(?:[a-z]*cite[a-z]*|(?:eq|page)?ref|label)\*?(?:\[[^\]]*\])*\{[^{}]*\}")
+_LETTER_COMMAND = re.compile(r"(\\(?:ss|[oO]|[lL]|ae|AE|oe|OE|aa|AA|i)) ")  # the space only ends the command
+_AND = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*+\}|(\sand\s)")  # within braces it is part of a name
 _PROSE = ("title", "abstract", "headline", "text")
 _FIELD = re.compile(r"(?i)(section|byline|rubrik|autor|length|dateline|highlight):\s*(.*)")
 _FULL_HEADLINE = 50  # columns; on a page, so long a line goes on in the next
@@ -88,7 +91,9 @@ def _records(file: File, dialect: Dialect) -> Iterator[Record]:
         elif not line.strip():
             ended = tag not in long_fields  # what follows may have a tag that is not known
         elif tag and not ended:
-            listing = tag in authors or (tag in keywords and line[0] != " ")
+            # An indented line goes on with the last keyword, but CNKI's holds the English keywords.
+            is_new = line[0] != " " or HAN.search(parts[0] + line)
+            listing = tag in authors or (tag in keywords and is_new)
             parts += ["; " if listing else sentences.glue(parts[-1], line.strip()), line.strip()]
     record.setdefault(tag, []).append("".join(parts))
     yield record
@@ -110,6 +115,10 @@ def _row(record: Record, dialect: Dialect) -> dict[str, str]:
             row[name] = "; ".join(dict.fromkeys(re.sub(dialect.keyword, r"\1", x) for x in words if x))
             if dialect.commas_within and "," in row[name] and ";" not in row[name]:
                 row[name] += ";"  # or its comma would be taken for the separator
+        elif name == "institution":  # it is given again for each author
+            row[name] = "; ".join(
+                dict.fromkeys(filter(None, map(str.strip, re.split("[;；]", ";".join(values[0])))))
+            )
         else:
             row[name] = (" " if name in _PROSE else "; ").join(x.strip(";； ") for x in values[0])
     return row
@@ -137,8 +146,21 @@ def _character(command: str) -> str:
 
 def _without_latex(text: str) -> str:
     # Only commands are handed over: to LaTeX, the "%" of an abstract would begin a comment.
-    text = _LATEX.sub(lambda found: _character(found[0]), text.strip('"'))
+    text = _LETTER_COMMAND.sub(r"\1{}", _POINTER.sub("", text.strip('"')))
+    text = _LATEX.sub(lambda found: _character(found[0]), text)
     return " ".join(re.sub("[{}]", "", text).split())
+
+
+def _value(written: str, strings: dict[str, str]) -> str:
+    """A field without its braces or quotes. "#" joins several, and a bare word names one of `strings`."""
+    cuts, depth, quoted = [-1], 0, False
+    for mark in re.finditer(r'\\.|[{}"#]', written) if "#" in written else ():
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        quoted ^= mark[0] == '"' and not depth
+        if mark[0] == "#" and not depth and not quoted:
+            cuts.append(mark.start())
+    parts = (written[start + 1 : end].strip() for start, end in pairwise([*cuts, len(written)]))
+    return "".join(x[1:-1] if x.startswith(("{", '"')) else strings.get(x.lower(), x) for x in parts)
 
 
 def _matched(found: re.Match[str]) -> str:
@@ -149,21 +171,25 @@ def _matched(found: re.Match[str]) -> str:
 def read_bibtex(file: File) -> Columns:
     """A row for each entry of `file`, with LaTeX as plain text."""
     import bibtexparser
-    from bibtexparser.model import Entry, ParsingFailedBlock
+    from bibtexparser.model import Entry, ParsingFailedBlock, String
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # broken entries are in the report
     file.facts["format"] = "BibTeX"
     dialect, rows, broken = Dialect(**catalogue()["bibtex"]), [], []
     wanted = {tag for name in dialect.tags for tag in dialect.tags_of(name)}
     text = _BRACED.sub(_matched, file.text())
-    blocks = bibtexparser.parse_string(_KEYLESS.sub(r"\g<0>key,", text)).blocks
+    blocks = bibtexparser.parse_string(_KEYLESS.sub(r"\g<0>key,", text), parse_stack=[]).blocks
+    strings: dict[str, str] = {}
     for place, block in enumerate(blocks):
         progress.report(place / len(blocks))
         entry = getattr(block, "ignore_error_block", block)  # a key or a field that is repeated does no harm
         if isinstance(entry, Entry):
-            fields = {field.key.lower(): str(field.value) for field in entry.fields}
-            row = _row({tag: [_without_latex(fields[tag])] for tag in wanted & fields.keys()}, dialect)
-            rows.append(row | {"authors": row["authors"].replace(" and ", "; ")})
+            fields = {field.key.lower(): _value(str(field.value), strings) for field in entry.fields}
+            for tag in fields.keys() & dialect.tags_of("authors"):
+                fields[tag] = _AND.sub(lambda found: "; " if found[1] else found[0], fields[tag])
+            rows.append(_row({tag: [_without_latex(fields[tag])] for tag in wanted & fields.keys()}, dialect))
+        elif isinstance(entry, String):
+            strings[entry.key.lower()] = _value(entry.value, strings)[:1000]  # each could double the last
         elif isinstance(block, ParsingFailedBlock):
             broken.append((block.start_line or 0) + 1)
     file.tell_lines("ingest.broken_entries", broken)

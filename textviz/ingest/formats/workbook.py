@@ -1,15 +1,18 @@
 """Excel and OpenDocument spreadsheets, by calamine."""
 
 import io
+from collections import Counter
 from typing import Any
 
 from textviz import progress
 from textviz.errors import TextvizError
+from textviz.han import width
 from textviz.ingest import header, limits
 from textviz.ingest.cells import written
 from textviz.ingest.columns import Columns, find, guess_text, sampled, unique, wordiness
 from textviz.ingest.files import damage
 from textviz.ingest.formats.file import File, tabulate
+from textviz.ingest.overlap import EVIDENCE
 
 
 def _rows(sheet: Any) -> list[list[str]]:
@@ -52,6 +55,32 @@ def _sheet(book: Any, name: str, has_merges: bool) -> Any:
         raise
 
 
+def _repeats(tables: dict[str, Columns], text: str) -> dict[str, set[int]]:
+    """The places of the rows in each of `tables` that a larger one has too.
+
+    Two people may both write "good", so a short `text` is a repeat only if nearly all its sheet is.
+    """
+    shared = [
+        name
+        for name in next(iter(tables.values()))
+        if all(name in x and (name == text or x[name][:2] != ["1", "2"]) for x in tables.values())
+    ]
+    seen: Counter[tuple[str, ...]] = Counter()
+    found = {}
+    for name, table in sorted(tables.items(), key=lambda x: -len(x[1][text])):
+        own: Counter[tuple[str, ...]] = Counter()
+        places = []
+        for place, row in enumerate(zip(*(map(str.strip, table[x]) for x in shared), strict=True)):
+            own[row] += 1
+            if own[row] <= seen[row]:
+                places.append(place)
+        distinct = {table[text][n] for n in places}
+        is_copy = len(places) >= 0.9 * own.total() and sum(map(width, distinct)) >= EVIDENCE
+        found[name] = {n for n in places if is_copy or width(table[text][n]) >= EVIDENCE}
+        seen |= own
+    return found
+
+
 def read_workbook(file: File) -> Columns:
     """The visible sheet of `file` with the most text, and all that have its text and half its columns."""
     import python_calamine as calamine
@@ -90,17 +119,26 @@ def read_workbook(file: File) -> Columns:
         return bool(find(text, table)) and shared >= 0.5 * max(len(table), len(tables[main]))
 
     alike = [name for name, table in tables.items() if is_alike(table)]
-    file.facts |= parts[main].facts | {"sheet": main if len(alike) == 1 else ""}
-    file.rows = [row for name in alike for row in parts[name].rows]
-    file.notes += dict.fromkeys(x for name in alike for x in parts[name].notes)
     if others := [name for name in tables if name not in alike]:
         file.tell("ingest.other_sheets", sheets=", ".join(others))
+    tables = {
+        x: dict(zip(unique([find(y, tables[main]) or y for y in tables[x]]), tables[x].values(), strict=True))
+        for x in alike
+    }
+    repeats = _repeats(tables, text) if len(alike) > 1 else {main: set()}
+    if count := sum(map(len, repeats.values())):
+        sheets = ", ".join(name for name in alike if repeats[name])
+        file.tell("ingest.repeated_rows", name=file.name, count=count, sheets=sheets)
+    kept = {name: [n for n in range(len(tables[name][text])) if n not in repeats[name]] for name in alike}
+    alike = [name for name in alike if kept[name]]
+    file.facts |= parts[main].facts | {"sheet": alike[0] if len(alike) == 1 else ""}
+    file.rows = [parts[name].rows[n] for name in alike for n in kept[name]]
+    file.notes += dict.fromkeys(x for name in alike for x in parts[name].notes)
     if len(alike) == 1:
-        return tables[main]
+        return tables[alike[0]]
+    file.tell("ingest.joined_sheets", name=file.name, sheets=", ".join(alike))
     records = []
     for name in alike:
-        columns = [find(column, tables[main]) or column for column in tables[name]]
-        columns = unique([*columns, "sheet"])
-        rows = zip(*tables[name].values(), strict=True)
-        records += [dict(zip(columns, (*row, name), strict=True)) for row in rows]
+        columns, rows = unique([*tables[name], "sheet"]), list(zip(*tables[name].values(), strict=True))
+        records += [dict(zip(columns, (*rows[n], name), strict=True)) for n in kept[name]]
     return tabulate(records)

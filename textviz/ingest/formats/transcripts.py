@@ -1,0 +1,104 @@
+"""Interviews, meetings and chats in which each turn begins with its speaker's name."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from textviz.ingest import sentences
+from textviz.ingest.columns import Columns, is_column_name
+from textviz.ingest.exports import catalogue
+from textviz.ingest.formats.file import File, tabulate
+
+_PARTS = {
+    "NAME": r"(?P<speaker>[^\W\d][^\n:：,，。;；!?！？\"“\[\]]{,39}?)",
+    "START": r"(?P<start>\d\d?:\d\d(?::\d\d)?)(?:[.,]\d+)?",
+    "DATE": r"(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? (?:[上下凌早中晚][午晨上] ?)?\d\d?[:.]\d\d(?::\d\d)?"
+    r"(?:\s?[AaPp]\.?\s?[Mm]\.?)?)",
+}
+_UNSEEN = re.compile("[\u200e\u200f\u202a\u202c\ufeff]")
+_FEWEST_TURNS = 4
+_LONGEST_TURN = 2_000  # characters on average; past it, only a role or a time shows that these are turns
+
+
+def _is(kind: str, text: str) -> bool:
+    return bool(re.fullmatch(catalogue()["transcripts"][kind], text, re.IGNORECASE))
+
+
+def is_interviewer(speaker: str) -> bool:
+    """Whether `speaker` is such as "Interviewer" or "Q"."""
+    return _is("interviewer", speaker)
+
+
+def is_role(speaker: str) -> bool:
+    """Whether `speaker` is such as "A" or "Speaker 2", who is somebody else in the next file."""
+    return _is("role", speaker)
+
+
+def _is_name(name: str) -> bool:
+    words = name.split()
+    capitals = all(not word[0].islower() for word in (words[0], words[-1]))
+    return len(words) <= 4 and capitals and not is_column_name(name) and not _is("not_a_name", name)
+
+
+def _heads(text: str, form: str) -> list[re.Match[str]]:
+    """The openings of turns in the `form`; none unless they make a conversation of all the `text`."""
+    for name, part in _PARTS.items():
+        form = form.replace(name, part)
+    found = list(re.finditer(rf"(?m)^[ \t\u3000]*{form}", text))
+    if len(found) < _FEWEST_TURNS:
+        return []
+    counts = Counter(head["speaker"] for head in found)
+    if "date" in found[0].groupdict():  # a chat's members call themselves anything; a log's levels are none
+        named = [name for name in counts if name and not _is("not_a_name", name)]
+        return found if 1 < len(named) < len(found) / 2 and found[0].start() < 1000 else []
+    roles = {name for name in counts if is_role(name) or is_interviewer(name)}
+    timed, dense = "start" in found[0].groupdict(), len(found) > 0.9 * len(re.findall(r"\S.*", text))
+    # Where words before a colon occur only once, they are a speaker only if they look like a name.
+    speakers = roles | {
+        name for name, n in counts.items() if _is_name(name) and (n > 1 or timed or dense or name.istitle())
+    }
+    found = [head for head in found if head["speaker"] in speakers]
+    usual = [head for head in found if counts[head["speaker"]] > 1 or head["speaker"] in roles]
+    if len(usual) < max(_FEWEST_TURNS, 0.7 * len(found)) or usual[0].start() > max(1500, len(text) / 5):
+        return []
+    asks = 20 * len(re.findall("[?？]", text)) > len(found) and len(text) < _LONGEST_TURN * len(found)
+    has_roles = sum(counts[name] for name in roles) > len(found) / 5
+    if not (timed or has_roles or asks) or (len(speakers) < 2 and not timed):
+        return []
+    return [head for head in found if timed or dense or head.start() >= usual[0].start()]
+
+
+def turn_heads(text: str) -> list[re.Match[str]]:
+    """The opening of each turn, if `text` is a transcript."""
+    if text.count("\n") < _FEWEST_TURNS - 1:
+        return []
+    return next(filter(None, (_heads(text, form) for form in catalogue()["transcripts"]["forms"])), [])
+
+
+def turn_table(turns: Sequence[dict[str, str]]) -> Columns:
+    """The columns of `turns`, each of which has a text and a speaker."""
+    return tabulate({**turn, "position": str(number)} for number, turn in enumerate(turns, 1))
+
+
+def read_transcript(file: File, text: str) -> Columns | None:
+    """A row for each turn in `text`, which is that of `file`. None if it is no transcript."""
+    text = _UNSEEN.sub("", text)
+    if not (heads := turn_heads(text)):
+        return None
+    turns, n_own = [], 0
+    for head, end in zip(heads, [*(x.start() for x in heads[1:]), len(text)], strict=True):
+        said = re.sub(catalogue()["transcripts"]["marks"], "", text[head.end() : end]).strip()
+        if said.count("\n") > 1 and sentences.is_wrapped(said.split("\n")):
+            said = "\n".join(sentences.paragraphs(said.split("\n")))
+        if not head["speaker"] or ("date" in head.groupdict() and (not said or _is("app_line", said))):
+            n_own += 1
+        elif said:
+            turns.append(
+                {"text": said, "speaker": ""}
+                | {name: x.strip(" ~\u202f") for name, x in head.groupdict("").items()}
+            )
+    if above := " ".join(text[: heads[0].start()].split()):
+        file.tell("ingest.above_turns", example=above[:60])
+    if n_own:
+        file.tell("ingest.app_lines", count=n_own)
+    return turn_table(turns)
