@@ -76,3 +76,50 @@ def test_real_topics_hold_no_markup_or_header(real, name, n_topics):
     )
     for row in range(0, len(terms), 97):
         assert [x.word for x in terms.spans(row, terms.vocabulary)] == terms.tokens(row)
+
+
+@pytest.mark.parametrize("between", ["\n", " ", "，", "；"])
+@pytest.mark.parametrize("heading", ["{}：", "{}: "])
+def test_a_forms_headings_give_no_words(prepare, between, heading):
+    names = ["外形外观", "加热速度", "耗能情况"]
+    answers = ["颜色有点暗淡无光", "漂亮", "安静", "省电", "师傅专业", "等待半天", "占地方"]
+    forms = [
+        between.join(heading.format(name) + x for name, x in zip(names, chosen, strict=True))
+        for chosen in (random.Random(seed).sample(answers, 3) for seed in range(30))
+    ]
+    terms = prepare(*forms, *tv.sample("hotline").texts[:900])
+    found = {word for row in range(30) for word in terms.tokens(row)}
+    assert "漂亮" in found
+    assert not [word for word in found if word in "".join(names)]
+
+
+def test_a_name_that_comes_alone_may_be_the_subject(prepare):
+    titles = [f"{'Excel: ' if i < 25 else ''}{prose(i, 4)}" for i in range(900)]
+    assert "excel" in prepare(*titles).vocabulary
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        "[目的/意义]了解夜间服务。[方法/过程]问卷调查。[结果/结论]读者满意。",
+        "【目的】了解夜间服务。【材料与方法】问卷调查。【结论】读者满意。",
+        "目的:了解夜间服务.方法:问卷调查.结论:读者满意.",
+        "目的 了解夜间服务。方法问卷调查。结论读者满意。",
+        "Background and aims: night service. METHODS: survey. Conclusions: readers agree.",
+        "Purpose We study night service. Methods A survey. Findings Readers agree.",
+    ],
+)
+def test_an_abstracts_headings_give_no_words(words, abstract):
+    assert words(abstract) in (
+        ["了解", "夜间", "服务", "问卷调查", "读者", "满意"],
+        ["night", "service", "survey", "reader", "agree"],
+        ["study", "night", "service", "survey", "reader", "agree"],
+    )
+    assert words("Results vary. The method: surveys.")[:3] == ["result", "vary", "method"]
+
+
+def test_emoticons_give_no_words(words):
+    assert words("安装师傅[笑哭R]，自备材料。[doge] 省电 [Smile][tv_微笑][NBA]") == words(
+        "安装师傅，自备材料。省电 NBA"
+    )
+    assert words("great crew :thumbsup: [pilot] agreed") == ["great", "crew", "pilot", "agree"]

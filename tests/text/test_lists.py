@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 
+import pandas as pd
 import pytest
 
 import textviz as tv
@@ -150,3 +151,29 @@ def test_settings_take_any_collection():
 def test_settings_that_could_not_be_stored_are_refused(options):
     with pytest.raises(tv.TextvizError):
         tv.TextSettings(**options)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["宾馆", "酒店"], ["旅馆", "酒店"]],
+        [["原词", "替换为"], ["宾馆", "酒店"], ["旅馆", "酒店"]],
+        [["Preferred term", "Variant"], ["酒店", "宾馆"], ["酒店", "旅馆"]],
+        [["word", "synonyms"], ["酒店", '"宾馆, 旅馆"']],
+        [["标准词", "同义词1", "同义词2"], ["酒店", "宾馆", "旅馆"], ["", "", ""]],
+    ],
+)
+def test_a_sheet_of_synonyms_has_one_direction(rows, separator):
+    content = "\r\n".join(map(separator.join, rows)).encode("utf-8-sig")
+    assert dict(parse_synonyms(decoded(content))) == {"宾馆": "酒店", "旅馆": "酒店"}
+
+
+def test_a_workbook_of_synonyms(tmp_path):
+    pd.DataFrame({"From": ["auto"], "To": ["car"]}).to_excel(tmp_path / "list.xlsx", index=False)
+    assert parse_synonyms(decoded((tmp_path / "list.xlsx").read_bytes())) == (("auto", "car"),)
+
+
+def test_a_conflict_of_synonyms_is_named():
+    with pytest.raises(tv.TextvizError, match="“宾馆” both “酒店” and “饭店”"):
+        parse_synonyms("宾馆,酒店\n宾馆,饭店")

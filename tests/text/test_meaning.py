@@ -18,7 +18,7 @@ FRAMES = [
     "企业面对{}需要转型。",
 ]
 FRAMES += ["太{}了。", "媒体把{}列入年度词汇。", "年轻人对{}有看法。"]
-NEW = ["碳中和", "内卷", "元宇宙", "一带一路"]
+NEW = ["碳中和", "内卷", "元宇宙", "一带一路", "新质生产力"]
 
 
 def test_acronyms_keep_their_capitals(prepare, words):
@@ -32,9 +32,10 @@ def test_acronyms_keep_their_capitals(prepare, words):
 
 def test_new_words_are_learned_listed_and_can_be_refused(prepare):
     texts = [frame.format(word) for word in NEW for frame in FRAMES] + tv.sample("hotline").texts
+    texts += [frame.format("生产力") for frame in FRAMES] * 3
     terms = prepare(*texts)
     listed = new_words(terms).set_index("word")["count"]
-    assert list(listed[NEW]) == [len(FRAMES)] * 4
+    assert list(listed[NEW]) == [len(FRAMES)] * len(NEW)
     assert [x.word for x in terms.analyse("推动碳中和与一带一路")] == ["推动", "碳中和", "一带一路"]
     assert set(NEW) & set(prepare(*texts, refused_words=["元宇宙"]).lexicon) == set(NEW) - {"元宇宙"}
     assert "碳中和" not in prepare(*texts, new_words=False).lexicon
@@ -188,3 +189,34 @@ def test_placeholders_count_as_numbers(words):
     text = "ZZZ tower cleared ZZZ1-ZZZ2 for runway XX, rated AAA"
     assert words(text) == ["tower", "clear", "runway", "rate", "aaa"]
     assert "xx" in words(text, numbers=True)
+
+
+def remedied(terms, word):
+    settings = replace(terms.settings, **word_fate(terms, word).remedy(terms, terms.settings))
+    return make_terms(terms.corpus, segment_corpus(terms.corpus.texts, settings.cutting), settings)
+
+
+@pytest.mark.parametrize("word", ["虫", "洗手", "猫", "图书"])
+def test_keeping_is_offered_only_where_it_works(prepare, word):
+    terms = prepare(*["洗手间里有虫子", "熊猫在图书馆"] * 2)
+    assert word_fate(terms, word).can_be_kept(terms) == (word in remedied(terms, word).vocabulary)
+    assert word_fate(terms, "图书").can_be_kept(terms)
+
+
+def test_keeping_a_negated_word_changes_nothing_else(prepare):
+    after = remedied(prepare("不喜欢颜色", "喜欢包装", stop_words=["喜欢"]), "不喜欢")
+    assert (after.settings.stop_words, after.tokens(0), after.tokens(1)) == (
+        ("喜欢",),
+        ["不喜欢", "颜色"],
+        ["包装"],
+    )
+
+
+def test_a_word_that_is_stopped_through_its_synonym_says_so(prepare):
+    terms = prepare("宾馆的房间", "酒店的早餐", synonyms={"宾馆": "酒店"}, stop_words=["酒店"])
+    assert "count “宾馆” as “酒店”, which is a stop word" in str(word_fate(terms, "宾馆"))
+
+
+@pytest.mark.parametrize("answer", ["好", "很好", "非常好！", "挺好的", "好，很好"])
+def test_good_is_a_word_as_bad_is(prepare, answer):
+    assert set(prepare(answer, "很差").tokens(0)) == {"好"}

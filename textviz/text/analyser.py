@@ -11,12 +11,13 @@ import numpy as np
 from textviz.han import HAN
 from textviz.text.boilerplate import Boilerplate, Reader
 from textviz.text.characters import LETTER, characters, fold
+from textviz.text.languages import unmarked
 from textviz.text.lemmas import lemmatiser
 from textviz.text.negation import Negators
 from textviz.text.rules import CONTINUED, Applier, Rules, Words
 from textviz.text.segment import Stream, Tokeniser
 from textviz.text.settings import TextSettings, WordLists
-from textviz.text.wordlists import dictionary_entry
+from textviz.text.wordlists import dictionary_entry, last_synonyms
 from textviz.threads import in_turns
 
 _is_wordlike = re.compile(r"[^\W_]").search
@@ -78,13 +79,14 @@ class Analyser:
             if len(pieces) > 1 and any(map(_is_wordlike, pieces)):
                 typed[entry] = phrases.setdefault(pieces, fold(entry, simplify=self.tokeniser.simplify))
             elif pieces:
-                typed[entry] = pieces[0]
+                # Alone, a word has no language: it is the one that counts, and not another's stop word.
+                typed[entry] = word if (word := unmarked(pieces[0])[0]) in self.known else pieces[0]
 
         def words(entries: Iterable[str]) -> set[str]:
             return {typed[entry] for entry in entries if entry in typed}
 
         steps = {typed[a]: typed[b] for a, b in settings.synonyms if a in typed and b in typed}
-        synonyms = {word: _last(word, steps) for word in steps}
+        synonyms = last_synonyms(steps)
         compounds = [x for x in words(lists.keywords) if len(x) == len(HAN.findall(x)) <= _LONGEST_COMPOUND]
         return replace(
             plain,
@@ -153,12 +155,3 @@ class Analyser:
             batches.append(gathered(stream, batch, tokens, chosen, outcome, applier.end))
         found = joined(batches)
         return found["token_ids"], found["offsets"]
-
-
-def _last(word: str, steps: dict[str, str]) -> str:
-    """The end of a chain of synonyms; of a circle, its alphabetically first word."""
-    seen: dict[str, int] = {}
-    while word in steps and word not in seen:
-        seen[word] = len(seen)
-        word = steps[word]
-    return min(list(seen)[seen[word] :]) if word in seen else word

@@ -12,13 +12,14 @@ import numpy as np
 
 from textviz import progress
 from textviz.text import characters
+from textviz.text.characters import code_points
 from textviz.text.rules import covered
 from textviz.text.segment import Stream, Tokeniser
 from textviz.text.wordlists import packaged
 from textviz.threads import in_turns
 
-KINDS = ("line", "sentence", "field", "header", "reply")
-_LINE, _SENTENCE, _FIELD, _HEADER, _REPLY = range(5)
+KINDS = ("line", "sentence", "field", "header", "reply", "heading")
+_LINE, _SENTENCE, _FIELD, _HEADER, _REPLY, _HEADING = range(6)
 _WORD, _NUMBER, _SYMBOL, _ADDRESS, _COLON, _STOP, _NEWLINE, _END = range(8)
 _ROLES = {
     chr(characters.ADDRESS): _ADDRESS, chr(characters.DATA): _ADDRESS, ":": _COLON,
@@ -28,6 +29,7 @@ _LISTS = ("header_fields", "subject_fields", "reply_verbs")
 _COUNT = (1 << 24) - 1  # a key's low bits count its words
 _LONG = 6  # shorter sentences repeat by chance
 _SHORT_LINE, _LONGEST_NAME = 20, 4
+_BARE_HEADINGS = 3  # so many sentences that begin as an abstract's parts do need no colon
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,6 +80,25 @@ class Reader:
         for form, role in _ROLES.items():
             self.roles[stream.initials == ord(form)] = role
         self.values = np.where(self.roles == _WORD, stream.hashes.view(np.int64) & ~_COUNT | 1, 0)
+        self.opens, self.closes, self.joins, self.parts = (
+            np.isin(stream.initials, code_points(marks)) for marks in ("[【〔", "]】〕:", "/、&", ",;")
+        )
+        self.joins |= np.array([form in ("and", "与", "和", "及") for form in stream.forms])
+
+    def _abstract_headings(self, ids: np.ndarray, sentences: np.ndarray, docs: np.ndarray) -> np.ndarray:
+        """The starts, first words and ends of headings such as "Background:" and [目的/意义]."""
+        is_listed = _among(self.values, _keys_of("abstract_headings", self.unit, self.has_han)) >= 0
+        firsts = sentences + self.opens[ids[sentences]]
+        starts, firsts = (x[is_listed[ids[firsts]]] for x in (sentences, firsts))
+        ends = firsts + 1
+        for _ in range(_LONGEST_NAME):
+            following = ends + self.joins[ids[ends]]
+            ends = np.where(is_listed[ids[following]], following + 1, ends)
+        is_marked, doc = self.closes[ids[ends]], docs[starts]
+        distinct = np.unique(np.array([doc, ids[firsts]]), axis=1)[0]
+        has_several = np.bincount(distinct, minlength=docs[-1] + 1)[doc] >= _BARE_HEADINGS
+        ends = np.where(is_marked, ends + 1, firsts + 1)
+        return np.array([starts, firsts, ends])[:, is_marked | has_several]
 
     def stretches(self, ids: np.ndarray) -> Stretches:
         roles, sums = self.roles.take(ids), np.zeros(len(ids) + 1, np.int64)
@@ -113,7 +134,17 @@ class Reader:
         closing = colon & (size(at, line_end) == 0) & (size(line_start, at) <= _SHORT_LINE)
         add(_REPLY, verb, line_start, line_end, closing & (_among(verb, verbs) >= 0))
         add(_REPLY, name, start, line_end, ~colon & named & short & (start == line_start))  # In article <…>
+        opening, first, end = self._abstract_headings(ids, sentences[:-1], doc_of)
+        add(_HEADING, sums[first + 1] - sums[first], opening, end, np.ones(len(first), bool))
         add(_FIELD, name, start, at, colon & named)
+        if self.has_han:  # a form's headings may also follow a comma, or stand in brackets
+            commas = np.append(0, np.flatnonzero(self.parts[ids]) + 1)
+            at = np.flatnonzero(self.closes[ids])
+            start, opening = (x[np.searchsorted(x, at, "right") - 1] for x in (commas, sentences))
+            is_new = np.where(roles[at] == _COLON, start > opening, self.opens[ids[opening]])
+            start = np.maximum(start, opening)
+            named = (size(start, at) > 0) & (size(start, at) <= _LONGEST_NAME)
+            add(_FIELD, sums[at] - sums[start], start, at, is_new & named)
 
         keys = np.diff(sums[sentences])
         long, is_prose = keys & _COUNT >= _LONG, np.zeros(len(docs), bool)
@@ -135,11 +166,11 @@ class Reader:
         roles = self.roles.take(ids)
         is_word, firsts = roles == _WORD, np.append(0, np.flatnonzero(roles == _END)[:-1] + 1)
         sizes = stretches.doc_keys & _COUNT
-        certain = known.certain[which[hits]]
-        # Never remove so much that a document keeps fewer than three words. Boilerplate that is not certain
-        # stays too if it is over two thirds of what is left.
-        for some, share in ((hits[certain], 0), (hits[~certain], 1 / 3)):
-            least = np.maximum(3, share * sizes)
+        certain, is_name = known.certain[which[hits]], np.isin(stretches.kinds[hits], (_FIELD, _HEADING))
+        # A document keeps a word beside its headings, and three beside any other boilerplate. What is not
+        # certain stays too if it is over two thirds of what is left.
+        for chosen, fewest, share in ((is_name, 1, 0), (certain & ~is_name, 3, 0), (~certain, 3, 1 / 3)):
+            some, least = hits[chosen], np.maximum(fewest, share * sizes)
             tried = mask | _covered(stretches, some, len(ids))
             left = np.add.reduceat(is_word & ~tried, firsts, dtype=np.int32)
             spared = (left < least)[stretches.docs[some]]
@@ -173,10 +204,11 @@ def _repeated(batches: list[Stretches]) -> Boilerplate:
     ordered.sort()
     least = min(often, widely)
     later = ordered[least - 1 :]
-    frequent = np.unique(later[later == ordered[: len(later)]])
+    headings = [batch.keys[batch.kinds == _HEADING] for batch in batches]
+    frequent = np.unique(np.concatenate([later[later == ordered[: len(later)]], *headings]))
     del ordered, later
     documents, rows = np.zeros(len(frequent), np.int64), np.full(len(frequent), len(doc_keys))
-    kinds, first_row = np.zeros(len(frequent), np.int8), 0
+    kinds, in_forms, first_row = np.zeros(len(frequent), np.int8), np.zeros(len(frequent), np.int64), 0
     for batch in batches:
         which = _among(batch.keys, frequent)
         hit = np.flatnonzero((which >= 0) & original[first_row + batch.docs])
@@ -184,8 +216,12 @@ def _repeated(batches: list[Stretches]) -> Boilerplate:
         np.add.at(documents, place, 1)
         np.minimum.at(rows, place, first_row + doc)
         np.maximum.at(kinds, which[hit], batch.kinds[hit])
+        is_field = kinds[place] == _FIELD
+        np.add.at(in_forms, place, is_field & (np.bincount(doc, is_field)[doc] > 1))
         first_row += len(batch.doc_keys)
-    needed = np.where((kinds >= _HEADER) | (frequent & _COUNT >= _LONG), often, widely)
+    # A form's heading comes with others. A name that comes alone, as in "Excel: how to…", may be the subject.
+    is_plain = (kinds >= _HEADER) | (frequent & _COUNT >= _LONG) | (in_forms > documents / 2)
+    needed = np.select([kinds == _HEADING, is_plain], [1, often], widely)
     certain = (kinds >= _FIELD) | (documents > 0.6 * n)
     kept = documents >= np.where(certain, np.minimum(needed, widely), needed)
     return Boilerplate(frequent[kept], kinds[kept], documents[kept], rows[kept], certain[kept])

@@ -42,8 +42,16 @@ _BREAK_BEFORE_HAN = re.compile(rf"\n(?<=[{HAN_RANGES} \r]\n)[{HAN_RANGES}]")
 _MENTION = re.compile(r"@(?<![A-Za-z\d._+-]@)(?=\d{0,20}[^\W\d])[\w·-]{1,30}+(?!\w)")
 _BEFORE_MENTION = re.compile(r"(?:\bRT|回[复覆復]):? ?$")
 _EMOTICON = re.compile(
-    rf"\[(?:[{HAN_RANGES}]{{1,4}}|(?<=[{HAN_RANGES}\]]\[)[a-z]{{2,6}})\]"
-)  # [允悲], [doge]
+    rf"""\[(?: [{HAN_RANGES}]{{1,4}}                                          # [允悲]
+             | [A-Za-z{HAN_RANGES}]{{1,8}}(?:(?<![A-Z])[RH]|_\w{{1,8}})       # [笑哭R], [tv_微笑]
+             | (?P<latin>OK|[A-Z]?[a-z]{{2,9}})                              # [doge]
+        )\]""",
+    re.VERBOSE,
+)
+_SHORTCODE = re.compile(r":(?<![^\s:]:)[a-z][a-z_]{2,30}:(?![^\s:.,!?])")  # :thumbsup:
+_REACH = 60  # characters
+_FORM_HEADING = re.compile(rf"[{HAN_RANGES}]{{1,8}}[:：]")
+_SPACE_BEFORE_HEADING = re.compile(rf"[ \u3000](?={_FORM_HEADING.pattern})")
 
 
 def _in_place_of(escape: str, decoded: str) -> str:
@@ -77,7 +85,12 @@ def _unwrapped(text: str) -> str:
     pieces = []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         body = line.rstrip()
-        if len(body) >= full and HAN.match(body[-1]) and HAN.match(following):
+        if (
+            len(body) >= full
+            and HAN.match(body[-1])
+            and HAN.match(following)
+            and not _FORM_HEADING.match(following)
+        ):
             pieces.append(body.ljust(len(line) + 1, SKIP))
         else:
             pieces.append(line + "\n")
@@ -102,6 +115,8 @@ def clean(text: str, *, unwrap: bool = True) -> str:
             text = _HYPHENATION.sub(lambda found: SKIP * len(found[0]), text)
         if not text.isascii() and _BREAK_BEFORE_HAN.search(text):
             text = _unwrapped(text)
+    if unwrap and not text.isascii() and ("：" in text or ":" in text):
+        text = _SPACE_BEFORE_HEADING.sub("\n", text)  # exports flatten a form's lines
     return text
 
 
@@ -113,8 +128,16 @@ def mentions(text: str) -> Iterator[tuple[int, int, int]]:
 
 
 def furniture(text: str, phrases: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The places of what a Chinese site writes into a post: emoticons such as [允悲], and `phrases`."""
-    yield from (found.span() for found in _EMOTICON.finditer(text))
+    """The places of what a site writes into a post: emoticons such as [允悲], and the Chinese `phrases`."""
+    yield from (found.span() for found in _SHORTCODE.finditer(text))
+    if not phrases:
+        return
+    for found in _EMOTICON.finditer(text):
+        start, end = found.span()
+        before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+        line = before.rpartition("\n")[2] + after.partition("\n")[0]
+        if not found["latin"] or HAN.search(line):  # in English, a word in brackets is the writer's
+            yield start, end
     for found in re.finditer("|".join(map(re.escape, phrases)), text):
         start, end = found.start(), found.end() + text.startswith("c", found.end())  # an icon, when copied
         before, after = text[start - 1 : start], text[end : end + 1]

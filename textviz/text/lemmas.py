@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textviz.text.characters import LETTER, characters
-from textviz.text.languages import Language, in_force, language
+from textviz.text.languages import Language, alphabetic, ambiguous_stop_words, in_force, language, unmarked
 from textviz.text.segment import Stream
 from textviz.text.wordlists import packaged
 
@@ -75,28 +75,32 @@ def lemma(form: str) -> str:
     return last if last == found or found.endswith("ing") else form
 
 
-def _foreign_lemma(languages: list[Language], form: str) -> str:
-    """By the first of `languages` that has the form. German nouns are listed only with their capitals."""
-    for each in languages:
-        if each.code == "en":
-            if _ENGLISH.forms.get(_plain(form)):
-                return lemma(form)
-            continue
-        word = _ELIDED.sub("", form) if each.code in ("fr", "it", "ca") else form
-        if word in each.stop_words:
-            return word
-        if found := each.forms.get(word) or each.forms.get(word.capitalize()):
-            return found.lower() if found.replace("-", "").isalpha() else word
-        form = word
-    return form
+def _foreign_lemma(own: Language, form: str) -> str:
+    """German nouns are listed only with their capitals."""
+    word = _ELIDED.sub("", form) if own.code in ("fr", "it", "ca") else form
+    if word in own.stop_words:
+        return word
+    found = own.forms.get(word) or own.forms.get(word.capitalize()) or word
+    return found.lower() if found.replace("-", "").isalpha() else word
+
+
+def _own_lemma(codes: tuple[str, ...], lemmatise: bool, form: str) -> str:
+    """In the language that `form` is marked with, or else in the first of `codes`."""
+    form, code = unmarked(form)
+    own = language(code or codes[0])
+    if own is _ENGLISH:
+        word = lemma(form) if lemmatise else _plain(form)
+    else:
+        word = _foreign_lemma(own, form) if lemmatise else form
+    return ambiguous_stop_words(own.code, codes).get(word, word)
 
 
 def lemmatiser(codes: Sequence[str], lemmatise: bool) -> Callable[[str], str]:
     """Gives the lemma of a form in small letters, in the languages of `codes`. An English 's always goes."""
-    languages = [each for each in in_force(codes) if each.code == "en" or each.forms]
-    if languages == [_ENGLISH]:
+    spelled = alphabetic(codes)
+    if spelled in ((), ("en",)):
         return lemma if lemmatise else _plain
-    return partial(_foreign_lemma, languages) if lemmatise else str
+    return partial(_own_lemma, spelled, lemmatise)
 
 
 class Lemmas(NamedTuple):
@@ -109,9 +113,9 @@ class Lemmas(NamedTuple):
 
 def resolve(stream: Stream, codes: Sequence[str], lemmatise: bool, typed: Iterable[str]) -> Lemmas:
     """`codes` are the languages. The words of `typed`, which the user wants as they are, are not changed."""
-    alphabetic = characters().kind[stream.initials] == LETTER
-    in_capitals = alphabetic & (stream.initials <= ord("Z"))
-    place = {stream.forms[i]: i for i in np.flatnonzero(alphabetic & ~in_capitals).tolist()}
+    is_letter = characters().kind[stream.initials] == LETTER
+    in_capitals = is_letter & (stream.initials <= ord("Z"))
+    place = {stream.forms[i]: i for i in np.flatnonzero(is_letter & ~in_capitals).tolist()}
     capitals = {stream.forms[i]: i for i in np.flatnonzero(in_capitals).tolist()}
     to_lemma, is_english = lemmatiser(codes, lemmatise), _ENGLISH in in_force(codes)
     own = [word for word in typed if word.isascii() and word.isalpha()]
@@ -132,7 +136,9 @@ def resolve(stream: Stream, codes: Sequence[str], lemmatise: bool, typed: Iterab
             choices[word.lower()] = word
     words = {form: choices.get(base, base) for form, base in bases.items() if form != base}
     words |= {form: word for form, word in choices.items() if form in place}
-    if to_lemma is not lemma:  # a word must be its own lemma, or typing it would mean another
+    if len(alphabetic(codes)) > 1:
+        words |= {form: plain for form in place if (plain := unmarked(form)[0]) in own}
+    elif to_lemma is not lemma:  # a word must be its own lemma, or typing it would mean another
         targets = set(words.values())
         words = {form: word for form, word in words.items() if form not in targets}
     for form in capitals:

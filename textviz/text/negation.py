@@ -20,6 +20,7 @@ _MARKS = ("", "+", "<", "%", ">")  # that follow a prefix in languages.toml
 AFTER, AFTER_DEGREE, BEFORE, ADJECTIVE, CLOSING = range(len(_MARKS))
 Tables = tuple[np.ndarray, np.ndarray, np.ndarray, tuple[int, int, int]]
 ANY_CHARACTER = "*"  # in an `also:` line
+_LINE_WORDS = re.compile(r"\S+(?: \(\w+\))?")  # each may be marked with its language
 _VERY = "很"  # jieba often cuts 很甜 as one word
 
 
@@ -53,10 +54,10 @@ class Negators:
         self.listed: dict[str, list[str]] = defaultdict(list)  # by a role such as "between:"
         self.marked: list[dict[str, int]] = [{} for _ in _MARKS]  # each word's place in `prefixes`
         self.idioms: list[list[list[str]]] = []  # for each, the words that may fill each of its slots
-        for role, *words in map(str.split, lines):
+        for role, *words in map(_LINE_WORDS.findall, lines):
             prefix = role.rstrip("".join(_MARKS))
             if role == "emphatic:":
-                self.idioms.append([slot.split() for slot in " ".join(words).split("/")])
+                self.idioms.append([_LINE_WORDS.findall(slot) for slot in " ".join(words).split("/")])
             elif role.endswith(":"):
                 self.listed[role] += words
             else:

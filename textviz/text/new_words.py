@@ -1,10 +1,10 @@
 """Finds the Chinese words that a corpus uses and jieba's dictionary lacks, such as 碳中和 and 内卷.
 
-A candidate is a string of up to four characters that the dictionary cuts into pieces. It is a word if they
+A candidate is a string of up to five characters that the dictionary cuts into pieces. It is a word if they
 hold together: wherever it is split, one side is seldom used without the other. And it must be free: no one
 character nearly always precedes or follows it.
 
-A string is known by a key that holds its characters, 16 bits each. Strings are counted in a table without
+A string is known by a key, which is a hash of its characters. Strings are counted in a table without
 their keys. The few that share a place then seem commoner, which can lose a word but hardly make one.
 """
 
@@ -15,14 +15,15 @@ import numpy as np
 import pandas as pd
 
 from textviz.jit import Array, compiled
-from textviz.text.characters import END, FIRST_HAN, PAST_HAN, string
+from textviz.text.characters import END, FIRST_HAN, PAST_HAN, code_points, string
 from textviz.text.languages import language
 from textviz.text.rules import is_number
 from textviz.threads import each
 
 Batch = tuple[Array, Array, Array]  # folded code points, and what `chinese.cut_words` makes of them
 Strings = tuple[Array, Array, Array]  # keys, starts and shapes
-_LONGEST = 4
+_LONGEST = 5
+_FACTOR = 1_000_003  # of the hash
 _LEAST_USES, _LEAST_CONTEXTS = 5, 3
 _MOST_COUNTED = 2**16 - 1
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
@@ -57,7 +58,7 @@ def _list_strings(
             if not 0 < last <= _LONGEST - (end - start) or (last == 1 and _IS_NEVER_INSIDE[codes[end]]):
                 break
             for i in range(end, end + last):
-                key = key << 16 | int(np.int64(codes[i]))
+                key = key * _FACTOR + int(np.int64(codes[i]))
             end += last
             keys[n], starts[n] = key, start
             shapes[n, 0], shapes[n, 1], shapes[n, 2] = end - start, first, last
@@ -92,15 +93,24 @@ def _counts(keys: Array, table: Array) -> Array:
     return counts
 
 
-def _holding_together(keys: Array, shapes: Array, table: Array) -> Array:
-    """The places in `keys` of the candidates that are common enough and hold together."""
+def _string_counts(codes: Array, starts: Array, ends: Array, table: Array) -> Array:
+    keys = np.zeros(len(starts), np.int64)
+    for step in range(_LONGEST):
+        keys = np.where(starts + step < ends, keys * _FACTOR + codes.take(starts + step, mode="clip"), keys)
+    return _counts(keys, table)
+
+
+def _holding_together(codes: Array, strings: Strings, table: Array) -> Array:
+    """The places in `strings` of the candidates that are common enough and hold together."""
+    keys, starts, shapes = strings
     counts = _counts(keys, table)
     at = np.flatnonzero((counts >= _LEAST_USES) & (shapes[:, 0] > shapes[:, 2]))
-    for bits in (16, 32, 48):  # where it is split; past its first character, the left side is nothing
-        left, right = (keys[at].view(np.uint64) >> bits).view(np.int64), keys[at] & (1 << bits) - 1
-        at = at[
-            (left == 0) | (counts[at] >= _BOUND * np.minimum(_counts(left, table), _counts(right, table)))
-        ]
+    for split in range(1, _LONGEST):
+        start, end = starts[at], starts[at] + shapes[at, 0]
+        left, right = (
+            _string_counts(codes, *side, table) for side in ((start, start + split), (start + split, end))
+        )
+        at = at[(start + split >= end) | (counts[at] >= _BOUND * np.minimum(left, right))]
     return at
 
 
@@ -117,16 +127,17 @@ def _uses(batches: Sequence[Batch], strings: Sequence[Strings], table: Array) ->
 
     def uses(number: int) -> Array:
         (codes, sizes, guessed), (keys, starts, shapes) = batches[number], strings[number]
-        at = _holding_together(keys, shapes, table)
+        at = _holding_together(codes, strings[number], table)
         at = at[_is_readable(codes, guessed, starts[at])]
         key, start, (size, first, last) = keys[at], starts[at], shapes[at].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
         is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any
         around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, is_digit).astype(np.int64)
         context = around[0] << 48 | around[1] << 32 | around[2] << 16 | around[3]
-        return np.array([key, first, last, around[1], around[2], context, sizes[start] == size])
+        where = np.full(len(at), number), start, size
+        return np.array([key, *where, first, last, around[1], around[2], context, sizes[start] == size])
 
-    columns = ["key", "first", "last", "before", "after", "context", "whole"]
+    columns = ["key", "batch", "start", "size", "first", "last", "before", "after", "context", "whole"]
     return pd.DataFrame(np.hstack(each(uses, range(len(batches)))).T, columns=columns)
 
 
@@ -137,10 +148,6 @@ def _hashtags(codes: Array, sizes: Array) -> Iterator[str]:
             first, *others = sizes[tag.start(1) : tag.end(1)]
             if first < len(word) and not (len(word) == 4 and first == others[1] == 2):
                 yield word
-
-
-def _spelled(key: int) -> str:
-    return key.to_bytes(8, signed=True).decode("utf-16-be").lstrip("\0")
 
 
 def find_new_words(batches: Sequence[Batch]) -> list[str]:
@@ -158,8 +165,9 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
     # Copies of one sentence count once.
     contexts = uses.drop_duplicates(["key", "context"])
     found = contexts.groupby("key").agg(
-        contexts=("key", "size"), first=("first", "max"), last=("last", "max")
+        {"batch": "first", "start": "first", "size": "first", "first": "max", "last": "max"}
     )
+    found["contexts"] = contexts.groupby("key").size()
     found[["uses", "whole"]] = uses.groupby("key")["whole"].agg(["size", "mean"])
     free = (found["contexts"] >= _LEAST_CONTEXTS) & (found["uses"] >= _LEAST_USES)
     free &= found["whole"] < _WHOLE_ALREADY
@@ -169,17 +177,20 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
     found = found[free].sort_values("uses", ascending=False, kind="stable")
 
     def count(piece: str) -> int:
-        return table[_slot(int.from_bytes(piece.rjust(4, "\0").encode("utf-16-be"), signed=True), table)]
+        return int(_string_counts(code_points(piece), np.array([0]), np.array([len(piece)]), table)[0])
 
     functional, words = language("zh").stop_words, []
-    for key, first, last in zip(found.index.tolist(), found["first"], found["last"], strict=True):
-        word = _spelled(key)
+    for batch, start, size, first, last in found[["batch", "start", "size", "first", "last"]].to_numpy():
+        word = string(batches[batch][0][start : start + size])
         outer, repeats = (word[:first], word[-last:]), word in (word * 2)[1:-1]  # as 差评差评 does
         if is_number(word) or repeats or _NEVER_INSIDE & set(word) or _NEVER_OUTERMOST & set(outer):
             continue
         longer = [piece for piece in outer if len(piece) > 1]
         # A piece that is a word already must gain by it: 过程 + 中 is no word, and 机器 is used without 学习.
-        if longer and (functional.intersection(outer) or count(word) < _BOUND * max(map(count, longer))):
+        # But 新质 is no word, and has no other use than in 新质生产力.
+        is_coined = first == 1 and last == size - 2 > 2 and count(word) >= _MOST_BESIDE * count(word[:2])
+        gains = is_coined or all(count(word) >= _BOUND * count(piece) for piece in longer)
+        if longer and (functional.intersection(outer) or not gains):
             continue
         if not all(piece in functional for piece in word):
             words.append(word)

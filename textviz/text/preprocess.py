@@ -19,6 +19,7 @@ from textviz.text.characters import fold
 from textviz.text.rules import KEPT, NO_WORD, RARE, Applier, Trimmed, Words, trim
 from textviz.text.segment import Stream, Tokeniser
 from textviz.text.settings import Cutting, TextSettings, WordLists
+from textviz.text.spellings import keys_of
 from textviz.text.terms import Removed, Terms
 from textviz.text.wordlists import dictionary_entry, packaged
 from textviz.threads import each, in_turns
@@ -70,17 +71,14 @@ def segment_corpus(texts: Sequence[str], cutting: Cutting) -> Segmented:
 
 
 def _word_lists(corpus: Corpus, cut: WordLists, resolved: lemmas.Lemmas, settings: TextSettings) -> WordLists:
-    in_force, negators, keywords = languages.in_force(cut.languages), [], []
-    if settings.negation and settings.unit == "words":
-        negators = [line for language in in_force for line in language.negators]
-    if settings.new_words and settings.unit == "words":
-        keywords = list(corpus.keywords)
+    stop_words, negators = languages.built_in_lists(cut.languages)
+    in_words = settings.unit == "words"
     return replace(
         cut,
-        stop_words=sorted(frozenset().union(*(language.stop_words for language in in_force))),
-        negators=negators,
+        stop_words=stop_words,
+        negators=negators if settings.negation and in_words else [],
         short_words=list(packaged("short_adjectives")),
-        keywords=keywords,
+        keywords=list(corpus.keywords) if settings.new_words and in_words else [],
         acronyms=resolved.acronyms,
         forms=list(resolved.words),
         lemmas=list(resolved.words.values()),
@@ -134,7 +132,7 @@ class _Counted:
         usable &= set(applier.rules.phrases.values()) - set(map(fold, refused))
         return [word for word in keywords if typed.get(word) in usable]
 
-    def unmatched_note(self, settings: TextSettings) -> list[Note]:
+    def unmatched_note(self, settings: TextSettings, keywords: Iterable[str]) -> list[Note]:
         """Names the entries of the user's lists that changed nothing."""
         applier, sources = self.applier, [source for source, _ in settings.synonyms]
         user_words = [dictionary_entry(line)[0] for line in settings.user_words]
@@ -144,6 +142,9 @@ class _Counted:
         found = {applier.names[i] for i in np.flatnonzero(used & applier.mask(applier.rules.typed.values()))}
         found |= applier.negated_words
         missing = [entry for entry in entries if applier.rules.typed.get(entry) not in found]
+        if missing:
+            listed = {key for keyword in keywords for key in keys_of(keyword)}
+            missing = [entry for entry in missing if keys_of(entry)[0] not in listed]
         if not missing:
             return []
         return [note("text.unmatched", count=len(missing), entries=_some(missing, _NAMED_IN_NOTE))]
@@ -200,7 +201,7 @@ def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> 
         **repeats,
     )
     notes = [note for code in lists.languages for note in languages.language(code).notes()]
-    notes += [*trimmed.notes, *counted.unmatched_note(settings)]
+    notes += [*trimmed.notes, *counted.unmatched_note(settings, corpus.keywords)]
     notes += _empty_note(corpus, body["token_ids"], body["offsets"], len(vocabulary))
     return Terms(
         corpus,

@@ -221,11 +221,12 @@ class Applier:
         distinct[numbers] = rows[:, 2:]
         for prefix, adjective, head in zip(*distinct.T.tolist(), strict=True):
             written = self.names[head]
-            word = rules.synonyms.get(written, written)
+            is_kept = negated(negators.prefixes[prefix], written) in rules.kept
+            word = written if is_kept else rules.synonyms.get(written, written)
             whole = word if adjective < 0 else f"{self.names[adjective]} {word}"
             ids.append(self._id(name := negated(negators.prefixes[prefix], whole)))
             self.negated_words |= {written, word}
-            if written in rules.stopped or word in rules.stopped:
+            if not is_kept and (written in rules.stopped or word in rules.stopped):
                 self._stopped.add(name)
         rows[:, 2] = np.take(ids, numbers)
         bounds = np.cumsum([len(some) for some in found])[:-1]

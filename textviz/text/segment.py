@@ -117,6 +117,28 @@ def _stream(cuts: list[Cut]) -> Stream:
     )
 
 
+def _by_language(stream: Stream, texts: Sequence[str], codes: tuple[str, ...]) -> Stream:
+    """Gives the documents of each language but the first forms of their own, which are marked with it."""
+    if len(codes) < 2:
+        return stream
+    of_doc = np.array([codes.index(languages.language_of(text, codes)) for text in texts])
+    ids = np.concatenate(stream.batches)
+    is_end = (stream.initials == END)[ids]
+    is_letter = (characters.characters().kind[stream.initials] == LETTER)[ids]
+    numbers, keys = pd.factorize(ids + len(stream.forms) * is_letter * of_doc[np.cumsum(is_end) - is_end])
+    places, old = np.divmod(keys, len(stream.forms))
+    forms = [
+        languages.marked(stream.forms[form], codes[place]) if place else stream.forms[form]
+        for form, place in zip(old.tolist(), places.tolist(), strict=True)
+    ]
+    batches = np.split(numbers.astype(np.int32), np.cumsum(list(map(len, stream.batches)))[:-1])
+    counts = np.bincount(numbers).astype(float)
+    capitals = counts * (stream.capitals / stream.counts)[old]
+    return replace(
+        stream, batches=batches, forms=forms, hashes=stream.hashes[old], counts=counts, capitals=capitals
+    )
+
+
 @dataclass(frozen=True)
 class Tokeniser:
     """All that decides how a text is cut."""
@@ -126,12 +148,14 @@ class Tokeniser:
     mentions: bool = True  # whether @names give tokens
     furniture: tuple[str, ...] = ()  # of posts; with none, RT and emoticons give tokens too
     simplify: bool = True
+    alphabetic: tuple[str, ...] = ()  # the languages that a word in letters may be of
 
     @classmethod
     def of(cls, cutting: Cutting, lists: WordLists) -> "Tokeniser":
         dictionary = (*lists.mixed_words, *cutting.user_words, *lists.new_words)
         simplify = languages.is_chinese_script(lists.languages)
-        return cls(cutting.unit, dictionary, cutting.mentions, tuple(lists.furniture), simplify)
+        alphabetic = languages.alphabetic(lists.languages)
+        return cls(cutting.unit, dictionary, cutting.mentions, tuple(lists.furniture), simplify, alphabetic)
 
     def _fold(self, texts: Sequence[str]) -> Folded:
         from textviz.text import scan  # numba is slow to import
@@ -140,8 +164,9 @@ class Tokeniser:
         raw = code_points(text).copy()
         for opening, start, end in clean.mentions(text):
             raw[opening if self.furniture else start : start if self.mentions else end] = ord(" ")
-        if self.furniture and not text.isascii() and ((raw >= FIRST_HAN) & (raw < PAST_HAN)).any():
-            for start, end in clean.furniture(text, self.furniture):
+        if self.furniture:
+            is_chinese = not text.isascii() and bool(((raw >= FIRST_HAN) & (raw < PAST_HAN)).any())
+            for start, end in clean.furniture(text, self.furniture if is_chinese else ()):
                 raw[start:end] = ord(" ")
         raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
         codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.int32))
@@ -172,7 +197,8 @@ class Tokeniser:
 
     def segment(self, texts: Sequence[str]) -> Stream:
         """`texts` is not empty."""
-        return _stream(list(in_turns(lambda some: self._cut(self._fold(some)), _batches(texts))))
+        cuts = list(in_turns(lambda some: self._cut(self._fold(some)), _batches(texts)))
+        return _by_language(_stream(cuts), texts, self.alphabetic)
 
     def segment_learning(self, texts: Sequence[str], refused: Container[str]) -> tuple[Stream, list[str]]:
         """As `segment`, but first adds the new words of `texts` to the dictionary, and returns them too."""
@@ -191,6 +217,6 @@ class Tokeniser:
             return self._cut(batch)
 
         with progress.part(0.6 / step, 1):
-            return (
-                learned.segment(texts) if step > 1 else _stream(list(in_turns(cut_again, batches)))
-            ), words
+            if step > 1:
+                return learned.segment(texts), words
+            return _by_language(_stream(list(in_turns(cut_again, batches))), texts, self.alphabetic), words

@@ -25,8 +25,10 @@ def _keep(terms: Terms, fate: Fate) -> None:
 def _fate(terms: Terms, word: str) -> None:
     fate = jobs.run(word_fate, terms, word)
     show.text(fate, "note")
-    if fate.can_be_kept:
+    if jobs.run(Fate.can_be_kept, fate, terms):
         st.button(say("preprocess.keep"), on_click=_keep, args=(terms, fate), icon=":material/add:")
+    elif fate.reason in ("inside", "pieces"):
+        show.text(say("text.fate_cannot_keep"), "caption")
 
 
 def _words(terms: Terms, words: pd.DataFrame) -> None:

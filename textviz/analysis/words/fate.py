@@ -1,6 +1,7 @@
 """What became of any word that the user asks about, and which change of the settings would keep it."""
 
 import re
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from textviz.errors import TextvizError
 from textviz.han import HAN
 from textviz.text.characters import fold
 from textviz.text.negation import plain_word
+from textviz.text.preprocess import make_terms, segment_corpus
 from textviz.text.rules import KEPT, REASONS
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Terms
@@ -21,8 +23,8 @@ _EXAMINED_DOCUMENTS, _MOST_OTHERS = 30, 6
 
 
 class Fate(NamedTuple):
-    """`reason` is "kept", "stopped", "merged", "form", "inside", "pieces", "mention", "only_negated",
-    "no_word", "absent", or one of `rules.REASONS`."""
+    """`reason` is "kept", "stopped", "merged", "merged_stopped", "form", "inside", "pieces", "mention",
+    "only_negated", "no_word", "absent", or one of `rules.REASONS`."""
 
     word: str  # as the corpus would spell it
     reason: str
@@ -37,16 +39,21 @@ class Fate(NamedTuple):
         said = say(f"text.fate_{'trimmed' if trimmed else self.reason}", **values)
         return f"{said} {say('text.fate_negated', others=' · '.join(self.negated))}" if self.negated else said
 
-    @property
-    def can_be_kept(self) -> bool:
-        return self.reason not in ("kept", "absent", "no_word", "only_negated")
+    def can_be_kept(self, terms: Terms) -> bool:
+        """Whether the `remedy` works. One that changes how text is cut is tried on some of the documents."""
+        if self.reason not in ("inside", "pieces"):
+            return self.reason not in ("kept", "absent", "no_word", "only_negated")
+        settings = replace(terms.settings, **self.remedy(terms, terms.settings))
+        some = terms.corpus.take([row for row, _, _ in _written(terms, self.word)])
+        tried = make_terms(some, segment_corpus(some.texts, settings.cutting), settings)
+        return tried.column(self.word) is not None
 
     def remedy(self, terms: Terms, settings: TextSettings) -> dict[str, Any]:
         """The fields to change in `settings` so that the models see the word, which `terms` lost."""
         typed, word = terms.analyser.rules.typed, self.word
 
         def is_it(entry: str) -> bool:
-            return typed.get(entry, fold(entry)) in (word, plain_word(word))
+            return typed.get(entry, fold(entry)) == word
 
         changes: dict[str, Any] = {
             "keep_words": tuple(dict.fromkeys([*settings.keep_words, word])),
@@ -111,7 +118,10 @@ def word_fate(terms: Terms, word: str) -> Fate:
     counted = terms.analyser.rules.synonyms.get(own, own)
     negated = tuple(islice((x for x in terms.lexicon if x.endswith(own) and x != own == plain_word(x)), 3))
     if own in removed.stop_words:
-        return Fate(own, "stopped", int(removed.stop_counts[removed.stop_words.index(own)]))
+        uses = int(removed.stop_counts[removed.stop_words.index(own)])
+        if counted != own and own not in terms.analyser.rules.stopped:
+            return Fate(own, "merged_stopped", uses, (counted,))
+        return Fate(own, "stopped", uses)
     if counted not in terms.word_ids:
         found = _in_the_text(terms, spelled)
         if negated and set(found.others) <= set(negated) and found.reason in ("inside", "absent"):

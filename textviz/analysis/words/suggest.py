@@ -16,6 +16,7 @@ from textviz.arrays import largest
 from textviz.cache import cached
 from textviz.checks import require_type
 from textviz.han import HAN
+from textviz.text.languages import unmarked
 from textviz.text.preprocess import segment_corpus
 from textviz.text.rules import Applier
 from textviz.text.terms import Terms
@@ -41,7 +42,7 @@ def _sample(terms: Terms) -> tuple[list[str], np.ndarray, np.ndarray]:
     if terms.settings.drop_boilerplate:
         free &= ~np.concatenate(cut.repeated[1][chosen])
     return (
-        [form.lower() for form in cut.stream.forms],
+        [unmarked(form)[0].lower() for form in cut.stream.forms],
         forms,
         np.where(free & usable[words.of_form[forms]], tokens, -1),
     )
