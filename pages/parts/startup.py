@@ -28,7 +28,6 @@ def _steps() -> Iterator[object]:
     yield (space := tv.lsi(terms))
     yield tv.neighbourhoods(space)
     yield tv.clusters(space)
-    yield import_module("statsmodels.regression.linear_model")
 
 
 def _wait_for_a_lull() -> None:

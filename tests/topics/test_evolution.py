@@ -86,6 +86,18 @@ def test_a_real_corpus_with_shuffled_dates_shows_none(shared, name):
     assert not any(sum(tv.evolution(shuffled(terms, seed)).events.values()) for seed in range(3))
 
 
+def test_copies_confirm_no_event_and_whatever_goes_on_has_a_link():
+    terms = shuffled(planted(length=15, alpha=0.3), 0)
+    copies = tv.Terms.from_tokens([text.split() for text in terms.corpus.texts[::5]] * 4)
+    found = tv.evolution(dated(copies, np.tile(terms.corpus.dates[::5], 4)), n_topics=10)
+    assert not any(found.events.values())
+    for end, ends, way in (("origin", ("first", "new"), "next_"), ("fate", ("last", "ended"), "")):
+        linked = found.topics.loc[~found.topics[end].isin(ends), ["period", "topic"]]
+        assert set(map(tuple, linked.values)) == set(
+            map(tuple, found.flows[[f"{way}period", f"{way}topic"]].values)
+        )
+
+
 def test_the_test_has_the_variance_of_shuffled_sources():
     rng = np.random.default_rng(0)
     sources = np.repeat(range(40), 5)

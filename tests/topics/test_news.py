@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import fisher_exact
 
 import textviz as tv
 from textviz.analysis.topics.news import rows_with
@@ -48,10 +47,17 @@ def test_more_of_a_known_topic_is_a_change_and_no_theme():
     news = tv.whats_new(later)
     rise = news.changes.iloc[0]
     assert (rise.topic, rise.before, rise.now, rise.changed) == (later.model.leading[0], 200, 200, True)
-    expected = fisher_exact([[200, 60], [200, 600]], alternative="greater").pvalue
-    assert rise.p_value == pytest.approx(2 * 4 * expected, rel=1e-6, abs=0)
     assert news.themes.empty
     assert changes_figure(later.model, news).data[2].x[0] == 200 / 260
+
+
+def test_a_changed_rating_comes_first():
+    frames = [
+        pd.DataFrame({"text": texts([50] * 4, n), "rating": np.resize([n + 1, 3, 5], 200)}) for n in (0, 2)
+    ]
+    news = tv.whats_new(tv.Project(tv.read(frames[0]), topics={"n_topics": 4}).add(frames[1]))
+    assert news.rating[["before", "now"]].to_numpy().tolist() == [[x["rating"].mean() for x in frames]]
+    assert news.findings() == [say("news.found_rating", column="rating", before="2.99", now="3.66")]
 
 
 def test_a_theme_that_was_made_a_topic_is_explained_and_stays_through_the_next_batch():

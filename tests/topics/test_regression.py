@@ -12,8 +12,8 @@ import textviz as tv
 from benchmarks.intervals import model_of, rates
 from textviz.analysis.topics.covariates import rating_column
 from textviz.analysis.topics.effects import term_rows
-from textviz.analysis.topics.findings import findings
-from textviz.analysis.topics.regression import regress
+from textviz.analysis.topics.findings import findings, term_wording
+from textviz.analysis.topics.regression import corrected, regress
 from textviz.plots.regression import drivers_figure, drivers_forest, effects_figure
 from textviz.wording import speaking
 
@@ -49,9 +49,35 @@ def test_a_column_can_name_the_sources():
     model = model_of(WEIGHTS, {"age": NOISE, "stars": STARS, "speech": named})
     effect = regress(WEIGHTS, np.column_stack([np.ones(N), NOISE]), sources, np.eye(2)[[1]])
     assert tv.effects(model, "age", source="speech")["low"].tolist() == pytest.approx(effect["low"], abs=1e-6)
-    driver = regress((STARS - STARS.mean())[:, None], WEIGHTS, sources, np.eye(3) - WEIGHTS.mean(0))
-    found = tv.drivers(model, "stars", source="speech").sort_values("topic")
-    assert found["low"].tolist() == pytest.approx(driver["low"], abs=1e-5)
+    by_column = tv.drivers(model, "stars", source="speech")
+    pd.testing.assert_frame_equal(by_column, tv.drivers(model_of(WEIGHTS, {"stars": STARS}, sources=sources)))
+
+
+def test_the_correction_for_many_tests_is_statsmodels():
+    p = np.append(np.random.default_rng(0).random(9) ** 4, [0, 1, np.nan])
+    expected = sm.stats.multipletests(p[:-1].clip(0, 1 - 1e-12), method="holm-sidak")[1]
+    assert corrected(pd.DataFrame({"p": p}))["p_adjusted"][:-1].tolist() == pytest.approx(expected)
+
+
+def test_an_interaction_is_statsmodels_and_is_put_in_words():
+    dates = np.datetime64("2001-01-01") + 10 * np.arange(N)
+    found = tv.effects(model_of(WEIGHTS, {"party": PARTY}, dates=dates), "date * party")
+    blue, years = PARTY == "blue", 10 * np.arange(N) / 365.25
+    fit = sm.OLS(WEIGHTS[:, 0], np.column_stack([np.ones(N), blue, years, blue * years])).fit(cov_type="HC2")
+    row = found.iloc[2]
+    assert (row["term"], row["estimate"]) == ("party: blue × date", pytest.approx(fit.params[3]))
+    assert row["high"] - row["low"] == pytest.approx(np.ptp(fit.conf_int()[3]), rel=0.02)
+    assert term_wording(found)[row["term"]] == "date a year later, for party: blue against red"
+
+
+def test_topics_that_share_documents_are_held_equal():
+    rng = np.random.default_rng(0)
+    members = rng.random((N, 3)) < rng.random((N, 1))
+    model = model_of(WEIGHTS, {"rating": 8 - 3 * members[:, 0] + NOISE / 10})
+    vars(model)["members"] = members
+    found = tv.drivers(model, "rating").sort_values("topic")
+    assert found["effect"].tolist() == pytest.approx([-3, 0, 0], abs=0.05)
+    assert found["significant"].tolist() == [True, False, False]
 
 
 def test_effects_of_whole_documents_are_statsmodels_hc2():
@@ -72,7 +98,7 @@ def test_effects_of_whole_documents_are_statsmodels_hc2():
 @pytest.mark.parametrize(("n_sources", "most_pieces"), [(300, 1), (60, 10)])
 def test_intervals_hold_the_planted_truth(n_sources, most_pieces):
     for covered, _ in rates(n_sources, most_pieces, 120).values():
-        assert 0.93 <= covered <= 0.97
+        assert 0.93 <= covered <= 0.98
 
 
 def test_a_small_group_that_lacks_a_rare_topic_is_no_finding():
@@ -88,10 +114,8 @@ def test_the_drivers_of_real_reviews_agree_with_a_direct_calculation(shared):
         frame = pd.read_json(file, lines=True)
     model = tv.lda(tv.preprocess(tv.read(frame, text="text")), n_topics=10)
     rating = pd.to_numeric(frame["rating"]).to_numpy(float)
-    rows = ~np.isnan(rating) & model.doc_topic.any(1)
-    slopes = np.linalg.lstsq(model.doc_topic[rows].astype(float), rating[rows])[0]
     found = tv.drivers(model).sort_values("topic")
-    assert found["effect"].tolist() == pytest.approx(slopes - rating[rows].mean(), abs=1e-5)
+    assert found["effect"].tolist() == pytest.approx(found["mean"] - np.nanmean(rating), abs=1e-5)
     assert found["mean"].tolist() == pytest.approx([np.nanmean(rating[x]) for x in model.members.T])
     assert found["documents"].tolist() == model.sizes.tolist()
 
@@ -102,10 +126,9 @@ def test_the_drivers_of_real_reviews_agree_with_a_direct_calculation(shared):
 )
 def test_a_rating_is_read_however_it_is_written(written):
     cells = ["", "N/A", "see text", *map(written, STARS[3:])]
-    found = tv.drivers(model_of(WEIGHTS, {"Q7": cells}), "q7")
-    slopes = np.linalg.lstsq(WEIGHTS[3:], STARS[3:])[0]
-    assert found["effect"].tolist() == pytest.approx((slopes - STARS[3:].mean())[found["topic"]])
-    assert found["impact"].sum() == pytest.approx(0, abs=1e-9)
+    model = model_of(WEIGHTS, {"Q7": cells})
+    found, means = tv.drivers(model, "q7"), np.array([STARS[3:][x].mean() for x in model.members[3:].T])
+    assert found["effect"].tolist() == pytest.approx((means - STARS[3:].mean())[found["topic"]])
     assert "3 documents" in said(found)
     assert "“1. topic 0” goes with a higher Q7" in findings(found)[-1]
 

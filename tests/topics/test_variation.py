@@ -53,24 +53,73 @@ def test_trends_leave_out_undated_and_empty_documents():
 def test_trends_can_follow_the_documents_that_are_counted():
     dates = np.datetime64("2020-01-01") + np.arange(200) // 100 * 366
     model = two_topics(np.repeat([0.9, 0.5, 0.9, 0.5], [20, 80, 60, 40]), dates=dates)
-    assert tv.movers(model, counted=True)["change"].tolist() == pytest.approx([0.4, 0], abs=1e-6)
+    assert tv.movers(model)["change"].tolist() == pytest.approx([0.4, 0], abs=1e-6)
     assert trend_lines(model, tv.trends(model, "year"), measure="percent").data[0].y == (0.2, 0.6)
 
 
 def test_a_rise_is_named_but_not_from_three_sources():
     weights = np.linspace(0.2, 0.6, 300) + np.repeat([0.05, -0.1, 0.05], 100)
     dates = np.datetime64("2020-01-01") + np.arange(300)
-    found = tv.movers(two_topics(weights, dates=dates))
+    found = tv.movers(two_topics(weights, dates=dates), counted=False)
     assert found["direction"].tolist() == ["rising", "falling"]
-    assert found["change"].tolist() == pytest.approx([0.4, -0.4])
+    assert found["change"][0] == pytest.approx(weights[274:].mean() - weights[:31].mean())
     few = two_topics(weights, dates=dates[np.arange(300) // 100 * 100], sources=np.arange(300) // 100)
-    assert set(tv.movers(few)["direction"]) == {"steady"}
+    assert set(tv.movers(few, counted=False)["direction"]) == {"steady"}
+
+
+def monthly(counts, size=200, **fields):
+    """A model whose first topic counts so many of each month's documents."""
+    months = np.datetime64("2020-01") + np.repeat(range(len(counts)), size)
+    is_counted = np.concatenate([np.arange(size) < n for n in counts])
+    return two_topics(np.where(is_counted, 0.9, 0.5), dates=months.astype("datetime64[D]"), **fields)
+
+
+@pytest.mark.parametrize(
+    ("counts", "direction", "months"),
+    [
+        ([8, 9, 7, 38, 8, 10, 7, 8], "peak", (3, 4)),
+        ([60, 62, 58, 20, 22, 61, 59, 63], "dip", (3, 4)),
+        ([20, 22, 18, 21, 19, 20, 21, 55], "rising", (1, 8)),
+        ([82, 70, 61, 50, 38, 30, 17, 8], "falling", (1, 8)),
+        ([20, 26, 17, 22, 28, 19, 15, 24], "steady", (1, 8)),
+    ],
+)
+def test_a_change_has_its_shape_and_two_points_of_the_line(counts, direction, months):
+    found = tv.movers(monthly(counts)).set_index("topic").loc[0]
+    assert (found["direction"], found["from_period"].month, found["to_period"].month) == (direction, *months)
+    assert [found["from_share"], found["to_share"]] == [counts[month - 1] / 200 for month in months]
+
+
+@pytest.mark.parametrize(("later_rate", "column"), [(0.5, "product"), (0.1, "")])
+def test_a_change_in_the_mix_is_named(later_rate, column):
+    rng, is_later = np.random.default_rng(0), np.arange(2000) >= 1000
+    is_kettle = rng.random(2000) < np.where(is_later, 0.2 if column else 0.8, 0.8)
+    broken = is_kettle & (rng.random(2000) < np.where(is_later, later_rate, 0.5))
+    cells = {"month": np.where(is_later, "b", "a"), "shop": rng.choice(list("xyz"), 2000)}
+    metadata = pd.DataFrame(cells | {"product": np.where(is_kettle, "kettle", "mug")})
+    dates = days("2020-01-01", "2020-02-01")[is_later.astype(int)]
+    model = two_topics(np.where(broken, 0.9, 0.5), dates=dates, metadata=metadata)
+    found = tv.movers(model).set_index("topic").loc[0]
+    assert (found["direction"], found["explained_by"]) == ("falling", column)
+    assert tv.whats_new(model).changes.set_index("topic")["explained_by"][0] == column
+
+
+def test_blank_is_no_group():
+    model = two_topics([0.9, 0.9, 0.9, 0.1, 0.1, 0.1], [["x"], ["x"], ["y"], ["y"], [], []])
+    assert tv.contrast(model, "x").set_index("topic")["second"][0] == 0.5
+    assert tv.group_shares(model)["others_share"].tolist() == [0.5, 0.5, 1, 0]
+
+
+def test_a_group_that_stands_out_is_marked():
+    is_counted = np.concatenate([np.arange(200) < n for n in (80, 40, 42, 38)])
+    table = tv.group_shares(two_topics(np.where(is_counted, 0.9, 0.5), np.repeat(list("abcd"), 200).tolist()))
+    assert table.loc[table["significant"], ["group", "topic"]].to_numpy().tolist() == [["a", 0]]
 
 
 def test_a_stray_date_stretches_neither_the_change_nor_the_figure():
     dates = np.append(np.datetime64("2020-01-01") + np.arange(300), days("1920-01-01"))
     model = two_topics([*np.linspace(0.2, 0.6, 300), 0.4], dates=dates)
-    assert tv.movers(model)["change"][0] == pytest.approx(0.4, abs=0.02)
+    assert tv.movers(model, counted=False)["change"][0] == pytest.approx(0.36, abs=0.01)
     chart = trend_lines(model, tv.trends(model, "month"))
     assert (chart.data[0].x[0], len(chart.data[0].x)) == ("2020-01-01", 10)
     assert chart.layout.xaxis.title.text.endswith("only 1 of the documents.")
@@ -111,7 +160,8 @@ def test_a_contrast_of_independent_documents_is_welchs(n):
     from scipy.stats import ttest_ind
 
     weights = np.random.default_rng(0).beta(1, 3, n)
-    found = tv.contrast(two_topics(weights, ["x", "y"] * (n // 2)), "x").set_index("topic").loc[0]
+    found = tv.contrast(two_topics(weights, ["x", "y"] * (n // 2)), "x", counted=False)
+    found = found.set_index("topic").loc[0]
     low, high = ttest_ind(weights[::2], weights[1::2], equal_var=False).confidence_interval()
     assert [found["low"], found["high"]] == pytest.approx([low, high], abs=0.05 * (high - low))
 
@@ -132,7 +182,7 @@ def test_intervals_hold_when_pieces_of_a_source_are_alike():
 def test_one_source_gives_no_interval():
     model = two_topics([0.1, 0.2, 0.8, 0.9], list("xxyy"), sources=np.array([0, 0, 1, 2]))
     found = tv.contrast(model, "x")
-    assert found["difference"].tolist() == pytest.approx([0.7, -0.7])
+    assert found["difference"].tolist() == pytest.approx([1, -1])
     assert found[["low", "high"]].isna().all(axis=None)
 
 

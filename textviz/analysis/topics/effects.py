@@ -1,4 +1,4 @@
-"""Each topic's weight regressed on several columns together, as stm's estimateEffect does.
+"""Each topic regressed on several columns together, as stm's estimateEffect does.
 
 The design is built from arrays. Column names are users' text, and never part of a formula.
 """
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.topics import covariates
+from textviz.analysis.topics.evidence import Evidence
 from textviz.analysis.topics.findings import OTHERS, left_out, with_notes
 from textviz.analysis.topics.groups import ungrouped, value_rows
 from textviz.analysis.topics.regression import FEWEST_SOURCES, corrected, regress
@@ -30,9 +31,13 @@ class _Term(NamedTuple):
     value: str = ""  # of a category
     against: str = ""  # the value that it is compared with; "" where a document can have several
     unit: str = ""  # of a date: "year", "month" or "day"
+    of: str = ""  # in an interaction, the names of its two terms
+    times: str = ""
 
     @property
     def name(self) -> str:
+        if self.times:
+            return f"{self.of} × {self.times}"
         return f"{self.column}: {self.value}" if self.value else self.column
 
 
@@ -42,37 +47,44 @@ def effects(
     *,
     categories: str | Iterable[str] = (),
     source: str | None = None,
+    counted: bool | None = None,
 ) -> pd.DataFrame:
-    """How each topic's weight goes with each of `columns`, while the others are held equal.
+    """How each topic goes with each of `columns`, while the others are held equal.
 
     model       a TopicModel
-    columns     the names of columns of categories, numbers or dates; also "labels" and "date"
+    columns     the names of columns of categories, numbers or dates; also "labels" and "date".
+                "phase*date" gives both columns and their interaction.
     categories  those of `columns` whose numbers are codes, such as a shop's, and not amounts
     source      a column whose equal values mark rows that are not independent, such as a speech or an author
+    counted     whether to follow the share of the documents, or else the mean weight; by default the share
+                where documents count under several topics
 
     There is a row for each topic and term. A number or a date is one term; a category has one for each value
     but its commonest. The columns are:
 
     topic, topic_title, term
-    estimate     the difference in weight: for one more of a number, for one `unit` later, or between a
-                 `value` and the value that it is set `against`
+    estimate     the difference in the `measure`: for one more of a number, for one `unit` later, or between a
+                 `value` and the value that it is set `against`. In an interaction, it is how much the
+                 term `of` adds to the estimate of the term `times`; those two are then means over all.
     low, high    its 95% interval, clustered by source; NaN where one source decides it
     p_adjusted, significant  the test that it is 0, corrected for the number of rows
-    column, value, against, unit  the parts of the term; "" where they do not apply
+    column, value, against, unit, of, times  the parts of the term; "" where they do not apply
+    measure      "document_share", or "share" for the mean weight
 
     `notes_of` says what was left out. The topics are taken as given, and an effect shows no cause.
     """
-    require_type("model", model, TopicModel)
-    corpus, shown = model.terms.corpus, model.shown
-    sources = covariates.sources(corpus, source)
-    coded = _names(corpus, "categories", categories)
-    read = {name: _read(corpus, name, name in coded) for name in _names(corpus, "columns", columns)}
+    evidence, corpus, shown = Evidence.of(model, source), model.terms.corpus, model.shown
+    sources = evidence.sources[evidence.documents.of_row]
+    counted = bool((model.members.sum(1) > 1).any()) if counted is None else counted
+    coded = {name for names in _names(corpus, "categories", categories) for name in names}
+    asked = _names(corpus, "columns", columns)
+    read = {name: _read(corpus, name, name in coded) for names in asked for name in names}
     blanks = {name: _blank(values, len(corpus)) for name, (_, values) in read.items()}
     # A column that says nothing must not cost the others their rows.
     notes = [note("topics.empty_column", column=name) for name, blank in blanks.items() if blank.all()]
     blanks = {name: blank for name, blank in blanks.items() if not blank.all()}
     while True:
-        rows, dropped = left_out(model, blanks)
+        rows, dropped = left_out(model, blanks, counted=counted)
         if len(rows) < 3:
             raise TextvizError("topics.too_few_rows", n=len(rows), unknowns=len(blanks) + 1)
         remarks: dict[str, list[Note]] = {name: [] for name in blanks}
@@ -86,12 +98,15 @@ def effects(
     if not terms_of:
         raise TextvizError("topics.no_terms", reasons=" ".join(map(str, notes)))
     terms, design, scales = _independent([x for found in terms_of.values() for x in found], notes)
+    if products := [x for names in asked if len(names) == 2 for x in _products(terms, *names)]:
+        terms, design, scales = _independent(terms + products, notes)
     if len(rows) <= design.shape[1]:
         raise TextvizError("topics.too_few_rows", n=len(rows), unknowns=design.shape[1])
     contrasts = np.eye(len(terms) + 1)[1:] / scales[:, None]
-    found = corrected(regress(model.doc_topic[rows][:, shown], design, sources[rows], contrasts))
-    parts = [(x.name, x.column, x.value, x.against, x.unit) for x in terms] * len(shown)
-    about = pd.DataFrame(parts, columns=["term", "column", "value", "against", "unit"])
+    outcomes = evidence.measure(counted=counted)[evidence.documents.of_row[rows]][:, shown]
+    found = corrected(regress(outcomes, design, sources[rows], contrasts))
+    about = pd.DataFrame([(x.name, *x[1:]) for x in terms] * len(shown), columns=["term", *_Term._fields[1:]])
+    about["measure"] = "document_share" if counted else "share"
     if unknown := about["term"][found["low"].isna()].unique().tolist():
         notes.append(note("topics.one_source_terms", terms=_listed(unknown)))
     topics = pd.DataFrame({"topic": np.repeat(shown, len(terms))})
@@ -109,9 +124,11 @@ def chosen_effects(model: TopicModel, chosen: Sequence[str]) -> pd.DataFrame | N
 def term_rows(corpus: Corpus, table: pd.DataFrame, term: str) -> tuple[np.ndarray, np.ndarray]:
     """The documents that have a `term` of `table`, from `effects`, and those that they are set against.
 
-    A number or a date is cut at its mean.
+    A number or a date is cut at its mean. An interaction has those of its first term.
     """
     about = table[table["term"] == term].iloc[0]
+    if about["times"]:
+        return term_rows(corpus, table, about["of"])
     _, values = _read(corpus, about["column"], bool(about["value"]))
     if not isinstance(values, dict):
         middle = np.nanmean(values)
@@ -124,10 +141,27 @@ def term_rows(corpus: Corpus, table: pd.DataFrame, term: str) -> tuple[np.ndarra
     return having, np.setdiff1d(np.flatnonzero(~ungrouped(values, len(corpus))), having)
 
 
-def _names(corpus: Corpus, argument: str, given: str | Iterable[str]) -> list[str]:
+def _names(corpus: Corpus, argument: str, given: str | Iterable[str]) -> list[tuple[str, ...]]:
+    """For each of `given`, the column that it names, or the two of an interaction."""
     require_type(argument, given, str, Iterable)
-    names = [given] if isinstance(given, str) else given
-    return list(dict.fromkeys(covariates.column_name(corpus, name) for name in names))
+    found = []
+    for name in [given] if isinstance(given, str) else given:
+        is_product = isinstance(name, str) and name.count("*") == 1 and name not in corpus.columns
+        parts = [part.strip() for part in name.split("*")] if is_product else [name]
+        found.append(tuple(dict.fromkeys(covariates.column_name(corpus, part) for part in parts)))
+    return list(dict.fromkeys(found))
+
+
+def _products(terms: list[_Term], first: str, second: str) -> list[_Term]:
+    """The interaction of two columns. Its factors are centred, so that each column's own terms stay true."""
+    pairs = [(a, b) for a in terms if a.column == first for b in terms if b.column == second]
+    pairs = [(b, a) if b.value and not a.value else (a, b) for a, b in pairs]  # a category is named first
+    return [
+        a._replace(
+            x=(a.x - a.x.mean()) * (b.x - b.x.mean()), column=f"{first}*{second}", of=a.name, times=b.name
+        )
+        for a, b in pairs
+    ]
 
 
 def _listed(names: list[str]) -> str:

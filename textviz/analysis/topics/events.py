@@ -2,7 +2,7 @@
 
 Two fits of like documents seldom cut them alike, so a topic that has no partner, or two, proves nothing. Each
 such event is put to the documents of both periods, and stands only if they differ as it says. That is
-a permutation test of the dates, by its normal approximation, with the pieces of a source document as one.
+a permutation test of the dates, by its normal approximation, with copies and a source's documents as one.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
+from textviz.models.independence import independent
 from textviz.models.topic_model import TopicModel
 
 _RARER = 4.0  # a topic is new where it was so many times rarer before
@@ -32,7 +33,7 @@ class Period:
 
     @cached_property
     def sources(self) -> np.ndarray:
-        return np.unique(self.model.terms.corpus.sources, return_inverse=True)[1]
+        return independent(self.model.terms.corpus)
 
     @cached_property
     def half(self) -> np.ndarray:

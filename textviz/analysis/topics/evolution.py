@@ -19,6 +19,7 @@ from textviz.analysis.topics.quality import part_fitter
 from textviz.analysis.topics.sweep import SWEEPABLE
 from textviz.checks import require_among, require_type, require_whole
 from textviz.errors import TextvizError
+from textviz.models.independence import independent
 from textviz.models.settings import TopicSettings, resolved
 from textviz.models.topic_model import TopicModel
 from textviz.models.training import Fitter
@@ -26,7 +27,6 @@ from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, note, say
 
-EVENTS = ("new", "split", "merged", "ended")
 _FALSE_ALARMS = 0.05  # the risk of any event among shuffled dates, before the demand that it be large
 _SAME = 0.6  # two topics of one period whose documents are so alike are one
 _FEWEST_LED = 5  # documents that a topic must lead
@@ -47,7 +47,8 @@ class Evolution(Summarised):
 
     An origin is "first" (in the first period), "continuing", "new", "split" or "merged". A fate is
     "continuing", "split", "merged", "ended" or "last". A flow is "continuing", "split", "merged" or
-    "related": the two fits cut one subject differently, and the documents show no change.
+    "related": the two fits cut one subject differently, and the documents show no change. Only a first or
+    new topic has no flow in, and only a last or ended one has none out.
     """
 
     topics: pd.DataFrame
@@ -141,7 +142,7 @@ def _notes(terms: Terms, dated: np.ndarray, n_periods: int) -> tuple[Note, ...]:
     notes = []
     if len(dated) < len(terms):
         notes.append(note("evolution.undated", n=len(terms) - len(dated)))
-    if (n_sources := len(np.unique(terms.corpus.sources[dated]))) < FEWEST_DOCUMENTS * n_periods:
+    if (n_sources := len(np.unique(independent(terms.corpus)[dated]))) < FEWEST_DOCUMENTS * n_periods:
         notes.append(note("evolution.few_sources", n=n_sources))
     return tuple(notes)
 
@@ -182,6 +183,19 @@ def _side(similar: np.ndarray, own: Period, other: Period, least: float) -> _Sid
     return _Side(closest, absent - parted, parted)
 
 
+def _reconcile(side: _Side, other: _Side, similar: np.ndarray) -> None:
+    """Sees that no topic of `other` that goes on is closest to one of `side` that is said not to.
+
+    Its plain parent or heir is not absent after all. A distant one gives way to the closest that is there.
+    """
+    for topic in sorted(set(range(len(similar))) - other.absent):
+        present = sorted(set(range(similar.shape[1])) - side.absent)
+        if similar[topic].max() >= _LINKED or topic in other.parted or not present:
+            side.absent.discard(other.closest[topic])
+        else:
+            other.closest[topic] = present[similar[topic, present].argmax()]
+
+
 class _Step(NamedTuple):
     """From one period to the next."""
 
@@ -195,6 +209,9 @@ def _step(before: Period, after: Period, least: float) -> _Step:
     similar = word_similarities(before.model, after.model)
     later = _side(similar.T, after, before, least)
     earlier = _side(similar, before, after, least)
+    for _ in range(2):  # a topic that is no longer absent needs a partner in its turn
+        _reconcile(earlier, later, similar.T)
+        _reconcile(later, earlier, similar)
     back = {(a, b) for b, a in enumerate(later.closest.tolist())}
     forth = set(enumerate(earlier.closest.tolist()))
     links = {}
@@ -211,7 +228,7 @@ def _step(before: Period, after: Period, least: float) -> _Step:
     origins = ["new" if b in later.absent else "continuing" for b in range(after.model.n_topics)]
     fates = ["ended" if a in earlier.absent else "continuing" for a in range(before.model.n_topics)]
     for (a, b), kind in links.items():
-        if kind in EVENTS:
+        if kind in ("split", "merged"):
             fates[a] = origins[b] = kind
     return _Step(links, similar, origins, fates)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from textviz.analysis.topics.evidence import Evidence
 from textviz.checks import require_type
 from textviz.models.topic_model import TopicModel
 from textviz.wording import Note, note, say
@@ -12,16 +13,22 @@ from textviz.wording import Note, note, say
 OTHERS = "(…)"  # a category's rare values, taken together
 
 
-def left_out(model: TopicModel, blanks: Mapping[str, np.ndarray]) -> tuple[np.ndarray, list[Note]]:
-    """The documents that have topics and are in no column's mask of `blanks`, and notes on the others."""
-    kept, notes = model.leading >= 0, []
+def left_out(
+    model: TopicModel, blanks: Mapping[str, np.ndarray], *, counted: bool = True
+) -> tuple[np.ndarray, list[Note]]:
+    """The first rows of the answered documents that are in no column's mask of `blanks`; notes on the others.
+
+    Unless they are to be `counted`, they must have topic weights too.
+    """
+    evidence, notes = Evidence.of(model), []
+    kept = evidence.answered if counted else evidence.weights.any(1)
     if not kept.all():
         notes.append(note("topics.without_words", n=int((~kept).sum())))
     for column, blank in blanks.items():
-        if n := int((kept & blank).sum()):
+        if n := int((kept & blank[evidence.rows]).sum()):
             notes.append(note("topics.without_value", n=n, column=column))
-        kept = kept & ~blank
-    return np.flatnonzero(kept), notes
+        kept = kept & ~blank[evidence.rows]
+    return evidence.rows[kept], notes
 
 
 def with_notes(table: pd.DataFrame, notes: Iterable[Note], **facts: str | float) -> pd.DataFrame:
@@ -47,6 +54,9 @@ def term_wording(table: pd.DataFrame) -> dict[str, str]:
     """What each term of `table`, from `effects`, compares."""
     found = {}
     for x in table.drop_duplicates("term").itertuples():
+        if x.times:
+            found[x.term] = say("topics.term_times", first=found[x.of], second=found[x.times])
+            continue
         value = say("topics.other_values") if x.value == OTHERS else x.value
         form = "against" if x.against else "has" if x.value else x.unit or "number"
         found[x.term] = say(f"topics.term_{form}", column=x.column, value=value, against=x.against)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.topics import covariates
-from textviz.analysis.topics.regression import corrected, regress
+from textviz.analysis.topics.evidence import Evidence
+from textviz.analysis.topics.regression import FEWEST_SOURCES, corrected, difference, is_large
+from textviz.arrays import largest
 from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.ingest.cells import is_non_answer
@@ -12,19 +14,20 @@ from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel
 
 _MOST_NUMBERS, _BANDS = 24, 8  # a column with more different numbers than the first is cut into bands
+_MOST_TESTED = 24  # groups, the largest first
 
 
 def group_rows(model: TopicModel, column: str | None = None) -> dict[str, np.ndarray]:
-    """The documents with topics under each label, or under each value of `column`.
+    """The documents with an answer under each label, or under each value of `column`.
 
     Numbers come in their own order, and all else largest group first.
     """
     require_type("model", model, TopicModel)
-    corpus, filled = model.terms.corpus, model.leading >= 0
+    corpus, answered = model.terms.corpus, ~model.terms.corpus.no_answer
     groups = (
         corpus.label_rows if column is None else value_rows(corpus, covariates.column_name(corpus, column))
     )
-    groups = {name: kept for name, rows in groups.items() if len(kept := rows[filled[rows]])}
+    groups = {name: kept for name, rows in groups.items() if len(kept := rows[answered[rows]])}
     if not groups:
         raise TextvizError("topics.needs_groups")
     return groups
@@ -70,37 +73,45 @@ def _in_bands(rows: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 
 def group_shares(model: TopicModel, column: str | None = None, most: int | None = None) -> pd.DataFrame:
-    """Each topic's mean weight, and its number of documents, in each group.
+    """Each topic's documents in each group.
 
     model   a TopicModel
     column  the column whose values are the groups; by default the labels. Many numbers are cut into bands.
     most    how many groups at most, the largest or the lowest numbers first
 
-    The columns are group, topic, topic_title, share, documents (the group's size) and topic_documents.
+    The columns are group, topic, topic_title, documents (the group's), topic_documents, document_share (the
+    second over the first), share (the topic's mean weight), others_share (the document_share of all other
+    groups) and significant: whether the two differ, at the 5% level for all topics in the 24 largest groups.
     """
-    groups, shown = dict(list(group_rows(model, column).items())[:most]), model.shown
-    table = pd.DataFrame(
-        {
-            "group": np.repeat(np.array(list(groups), object), len(shown)),
-            "topic": np.tile(shown, len(groups)),
-            "share": np.concatenate([model.doc_topic[x].mean(0, float)[shown] for x in groups.values()]),
-            "documents": np.repeat([len(rows) for rows in groups.values()], len(shown)),
-            "topic_documents": np.concatenate([model.members[x].sum(0)[shown] for x in groups.values()]),
-        }
-    )
-    return model.titled(table)
+    evidence, shown, groups = Evidence.of(model), model.shown, group_rows(model, column)
+    parts = [np.unique(evidence.documents.of_row[rows]) for rows in groups.values()]
+    table = evidence.shares("group", np.array(list(groups), object), parts, shown)
+    grouped = np.unique(np.concatenate(parts))
+    members, sources = evidence.members[grouped][:, shown], evidence.sources[grouped]
+    others = np.tile(members.sum(0), len(parts)) - table["topic_documents"]
+    table["others_share"] = others / (len(grouped) - table["documents"])
+    p = np.full((len(parts), len(shown)), np.nan)
+    # The second of two groups would only repeat the test of the first.
+    is_pair = len(parts) == 2 and sum(map(len, parts)) == len(grouped)
+    for place in largest(np.array(list(map(len, parts))), 1 if is_pair else _MOST_TESTED):
+        if FEWEST_SOURCES <= len(parts[place]) < len(grouped):
+            p[place] = difference(members, np.isin(grouped, parts[place]), sources)["p"]
+    clear = corrected(pd.DataFrame({"p": p.ravel()}))["significant"].to_numpy().reshape(p.shape)
+    clear = (clear | clear[::-1] if is_pair else clear).ravel()
+    table["significant"] = clear & is_large(table["document_share"], table["others_share"])
+    return model.titled(table.head(len(shown) * len(parts[:most])))
 
 
 def two_groups(
     model: TopicModel, first: str, second: str | None = None, column: str | None = None
 ) -> list[np.ndarray]:
-    """The documents of two groups; without `second`, of `first` and of all other documents."""
+    """The documents of two groups; without `second`, of `first` and of those in any other group."""
     groups = group_rows(model, column)
     first, second = str(first), None if second is None else str(second)  # a rating may be given as a number
     for name in (first, second):
         if name is not None and name not in groups:
             raise TextvizError("topics.no_such_group", group=name)
-    others = np.setdiff1d(np.flatnonzero(model.leading >= 0), groups[first])
+    others = np.setdiff1d(np.concatenate(list(groups.values())), groups[first])
     sides = [groups[first], others if second is None else groups[second]]
     if first == second or not len(sides[1]):
         raise TextvizError("topics.needs_two_groups")
@@ -108,25 +119,33 @@ def two_groups(
 
 
 def contrast(
-    model: TopicModel, first: str, second: str | None = None, column: str | None = None
+    model: TopicModel,
+    first: str,
+    second: str | None = None,
+    column: str | None = None,
+    *,
+    counted: bool = True,
 ) -> pd.DataFrame:
-    """How far two groups of documents differ in each topic's mean weight.
+    """How far two groups differ in the share of their documents that each topic counts.
 
     model          a TopicModel
-    first, second  the names of the groups; without `second`, all other documents
+    first, second  the names of the groups; without `second`, all documents that are in another group
     column         the column whose values are the groups; by default the labels
+    counted        False compares the topics' mean weights instead
 
     The columns are topic, topic_title, first, second, difference, its 95% interval from low to high, and
-    p_adjusted and significant, which are corrected for the number of topics. Errors are clustered by source
-    document; the interval is NaN where a group has only one source.
+    p_adjusted and significant, which are corrected for the number of topics. Errors are clustered by source;
+    the interval is NaN where a group has only one.
     """
-    sides, shown = two_groups(model, first, second, column), model.shown
-    rows = np.concatenate(sides)  # a document with both labels is there twice, as one source
-    design = np.repeat(np.eye(2), [len(side) for side in sides], axis=0)
-    weights = model.doc_topic[rows][:, shown]
-    found = regress(weights, design, model.terms.corpus.sources[rows], np.array([[1, -1]]))
-    means = [part.mean(0, float) for part in np.split(weights, [len(sides[0])])]
-    table = pd.DataFrame({"topic": shown, "first": means[0], "second": means[1]})
-    table = table.join(corrected(found).rename(columns={"estimate": "difference"}))
+    evidence, shown = Evidence.of(model), model.shown
+    sides = [evidence.among(rows) for rows in two_groups(model, first, second, column)]
+    both = np.concatenate(sides)  # a document with both labels is there twice, as one source
+    outcomes, is_first = (
+        evidence.measure(counted=counted)[both][:, shown],
+        np.arange(len(both)) < len(sides[0]),
+    )
+    found = corrected(difference(outcomes, is_first, evidence.sources[both]))
+    means = {"first": outcomes[is_first].mean(0, float), "second": outcomes[~is_first].mean(0, float)}
+    table = pd.DataFrame({"topic": shown, **means}).join(found.rename(columns={"estimate": "difference"}))
     table[["low", "high"]] = table[["low", "high"]].clip(-1, 1)
     return model.titled(table).sort_values("difference", ascending=False, kind="stable", ignore_index=True)

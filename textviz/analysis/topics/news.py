@@ -1,8 +1,4 @@
-"""What is new in the latest batch or period: topics that changed, words that surged, and new themes.
-
-Counts of documents are compared by Fisher's exact test, corrected for the number of topics or of words
-(Bonferroni). The pieces of one source document count as one together.
-"""
+"""What is new in the latest batch or period: the rating, topics that changed, new subjects and words."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,22 +6,27 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from scipy.stats import hypergeom, ttest_ind
+from scipy.stats import hypergeom
 
+from textviz.analysis.topics import covariates
+from textviz.analysis.topics.evidence import Evidence
+from textviz.analysis.topics.findings import amount
+from textviz.analysis.topics.mix import explaining_column
+from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large
 from textviz.analysis.topics.themes import NAME_WORDS, Theme, new_themes
 from textviz.analysis.topics.trends import dated_rows, period_starts, steady_periods, usual_period
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.names import SEPARATOR
-from textviz.models.topic_model import RELEVANCE, TopicModel
+from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.rules import NUMBER, SHORT, WORD_CLASS
 from textviz.text.terms import Terms, count_matrix
 from textviz.wording import say
 
-_LEVEL = 0.01
-_LEAST_CHANGE, _LEAST_SURGE = 1.2, 2  # as ratios of shares
-_TOP_WORDS, _AGREEMENT = 15, 0.01
+# The rating and the topics share the risk of a false finding. Over two periods, `movers` tests at this level.
+_LEVEL = LEVEL / 2
+_WORDS_LEVEL, _LEAST_SURGE = 0.01, 2  # the second is a ratio of shares
 _FEW_SOURCES = 30
 _THEME_WORDS, _NAMED = 10, 8
 
@@ -38,17 +39,26 @@ class News(Summarised):
     is_batch    which of the two it is
     latest      its documents' rows
     earlier     the rows that they are compared with
-    changes     for each shown topic: its documents `before` and `now`, their shares, and whether it `changed`
+    n_now, n_before  how many documents of each have an answer: the base of the shares
+    rating      a row, if the file has a rating: its column, its mean before and now, how many gave it
+                (rated_before, rated_now), p_value, whether it `changed`, and explained_by
+    changes     for each shown topic: its documents `before` and `now`, their shares, p_value, whether it
+                `changed`, explained_by (a column whose changing mix accounts for most of that, or ""), and
+                on_new_subjects: how many of its documents now are in `themes`
     words       the words that surged: the documents that hold each `before` and `now`, and those `expected`
-    themes      the groups of documents that no topic explains: theme (from 0), name, documents and words
-    theme_rows  each theme's rows, the most typical first
-    too_few     whether either side has so few source documents that only a gross change could show
+    themes      the new subjects: theme (from 0), name, documents, counted (how many of them are under a topic
+                all the same) and words
+    theme_rows  each one's rows, the most typical first
+    too_few     whether either side has so few sources that only a gross change could show
     """
 
     name: str
     is_batch: bool
     latest: np.ndarray
     earlier: np.ndarray
+    n_now: int
+    n_before: int
+    rating: pd.DataFrame
     changes: pd.DataFrame
     words: pd.DataFrame
     themes: pd.DataFrame
@@ -63,12 +73,16 @@ class News(Summarised):
     def documents(self, corpus: Corpus) -> pd.DataFrame:
         """The documents of each theme in `corpus`: theme, name, doc (its row), id and text."""
         rows = np.concatenate([self.latest[:0], *self.theme_rows])
-        themes = self.themes.loc[self.themes.index.repeat(self.themes["documents"]), ["theme", "name"]]
+        themes = self.themes.loc[self.themes.index.repeat(list(map(len, self.theme_rows))), ["theme", "name"]]
         return themes.reset_index(drop=True).assign(doc=rows).join(corpus.listing(rows)[["id", "text"]])
 
     def findings(self) -> list[str]:
         """What was found, a sentence each."""
-        found = [say("news.found_theme", name=x.name, n=x.documents) for x in self.themes.itertuples()]
+        found = [
+            say("news.found_rating", column=x.column, before=amount(x.before, "-"), now=amount(x.now, "-"))
+            for x in self.rating[self.rating["changed"]].itertuples()
+        ]
+        found += [say("news.found_theme", name=x.name, n=x.documents) for x in self.themes.itertuples()]
         for x in self.changes[self.changes["changed"]].itertuples():
             key = "news.found_rise" if x.share_now > x.share_before else "news.found_fall"
             found.append(say(key, topic=x.topic_title, before=x.share_before, now=x.share_now, n=x.now))
@@ -81,7 +95,7 @@ class News(Summarised):
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         name = self.name if self.is_batch else say("news.since", day=self.name)
-        line = say("news.compared", name=name, now=len(self.latest), before=len(self.earlier))
+        line = say("news.compared", name=name, now=self.n_now, before=self.n_before)
         return line, pd.DataFrame({say("news.findings"): self.findings()})
 
 
@@ -120,43 +134,49 @@ def _chance_of_more(now: np.ndarray, n_now: float, before: np.ndarray, n_before:
     return np.nan_to_num(hypergeom.sf(now - 1, n_now + n_before, now + before, n_now), nan=1)
 
 
-def _words_agree(model: TopicModel, topic: int, more: np.ndarray, fewer: np.ndarray) -> bool:
-    """Whether the rows `more` use the topic's top words more than the rows `fewer` do.
+def _compared(
+    corpus: Corpus, evidence: Evidence, now: np.ndarray, before: np.ndarray, outcomes: np.ndarray
+) -> pd.DataFrame:
+    """For each column of `outcomes`: p_value, changed and explained_by, between two sets of documents."""
+    both = np.append(now, before)
+    outcomes, is_now = outcomes[both], np.arange(len(both)) < len(now)
+    table = pd.DataFrame({"p_value": np.full(outcomes.shape[1], np.nan)})
+    if len(now) and len(before):
+        table["p_value"] = corrected(difference(outcomes, is_now, evidence.sources[both]))["p_adjusted"]
+    table = table.assign(changed=table["p_value"] < _LEVEL, explained_by="")
+    for place in np.flatnonzero(table["changed"]):
+        if outcomes.dtype == bool and not is_large(*(outcomes[x, place].mean() for x in (is_now, ~is_now))):
+            table.loc[place, "changed"] = False
+        else:
+            column = explaining_column(corpus, evidence.rows[both], outcomes[:, place], is_now)
+            table.loc[place, "explained_by"] = column
+    return table
 
-    A fit favours the documents that it saw, most of all in a catch-all topic. Its words are less partial.
-    """
-    terms = model.terms
-    columns = [terms.word_ids[word] for word in model.top_words(topic, _TOP_WORDS, relevance=RELEVANCE)]
-    shares = np.asarray(terms.counts[:, columns].sum(1)).ravel() / np.maximum(terms.lengths, 1)
-    return ttest_ind(shares[more], shares[fewer], alternative="greater").pvalue < _AGREEMENT
 
-
-def _changes(model: TopicModel, latest: np.ndarray, earlier: np.ndarray) -> pd.DataFrame:
-    shown, sources = model.shown, model.terms.corpus.sources
-    weights = [_shares_of_sources(sources[rows]) for rows in (latest, earlier)]
-    members = [model.members[rows] for rows in (latest, earlier)]
-    now, before = (weight @ member[:, shown] for weight, member in zip(weights, members, strict=True))
-    # Documents that the topics were fitted to are clearer than added ones. So that this is not taken for a
-    # fall in every topic, a change must show both among all documents and among the clear ones.
-    rises, falls, ratios = [], [], []
-    for among in ([np.ones(len(x)) for x in members], [x.any(1) for x in members]):
-        n_now, n_before = (weight @ mask for weight, mask in zip(weights, among, strict=True))
-        rises.append(_chance_of_more(now, n_now, before, n_before))
-        falls.append(_chance_of_more(before, n_before, now, n_now))
-        ratios.append(np.abs(np.log((now + 0.01) / (before + 0.01) * (n_before + 1) / (n_now + 1))))
-    p_values = np.minimum(2 * len(shown) * np.minimum(np.max(rises, 0), np.max(falls, 0)), 1)
-    table = pd.DataFrame(
-        {"topic": shown, "before": members[1].sum(0)[shown], "now": members[0].sum(0)[shown]}
+def _rating(corpus: Corpus, evidence: Evidence, latest: np.ndarray, earlier: np.ndarray) -> pd.DataFrame:
+    """Of all who gave one, whether or not they wrote anything."""
+    name = covariates.rating_column(corpus)
+    given = np.asarray(covariates.numbers(corpus, name) if name else np.full(len(corpus), np.nan))[
+        evidence.rows
+    ]
+    now, before = (
+        np.flatnonzero(evidence.documents.holding(x) & ~np.isnan(given)) for x in (latest, earlier)
     )
-    table = table.assign(
-        share_before=table["before"] / len(earlier),
-        share_now=table["now"] / len(latest),
-        p_value=p_values,
-        changed=(p_values < _LEVEL) & (np.min(ratios, 0) >= np.log(_LEAST_CHANGE)),
-    )
-    for x in table[table["changed"] & (table["before"] > 0)].itertuples():
-        rows = (latest, earlier) if x.share_now > x.share_before else (earlier, latest)
-        table.loc[x.Index, "changed"] = _words_agree(model, x.topic, *rows)
+    means = {"before": pd.Series(given[before]).mean(), "now": pd.Series(given[now]).mean()}
+    table = pd.DataFrame([{"column": name, **means, "rated_before": len(before), "rated_now": len(now)}])
+    return table.join(_compared(corpus, evidence, now, before, given[:, None])).dropna(subset=list(means))
+
+
+def _changes(
+    model: TopicModel, evidence: Evidence, now: np.ndarray, before: np.ndarray, themes: list[Theme]
+) -> pd.DataFrame:
+    members = evidence.members[:, model.shown]
+    table = pd.DataFrame({"topic": model.shown, "before": members[before].sum(0), "now": members[now].sum(0)})
+    table = table.assign(share_before=table["before"] / len(before), share_now=table["now"] / len(now))
+    table = table.join(_compared(model.terms.corpus, evidence, now, before, members))
+    table["on_new_subjects"] = members[
+        evidence.among(np.concatenate([now[:0], *(x.rows for x in themes)]))
+    ].sum(0)
     order = np.lexsort((table["share_before"] - table["share_now"], ~table["changed"]))
     return model.titled(table.iloc[order].reset_index(drop=True))
 
@@ -170,30 +190,36 @@ def _word_counts(terms: Terms) -> sp.csr_matrix:
     return counts
 
 
-def _surged(terms: Terms, counts: sp.csr_matrix, latest: np.ndarray, earlier: np.ndarray) -> pd.DataFrame:
-    holding = [counts[rows].astype(bool) for rows in (latest, earlier)]
-    weights = [_shares_of_sources(terms.corpus.sources[rows]) for rows in (latest, earlier)]
+def _surged(
+    terms: Terms, evidence: Evidence, counts: sp.csr_matrix, latest: np.ndarray, earlier: np.ndarray
+) -> pd.DataFrame:
+    """By Fisher's exact test, corrected for the number of words. A source's documents weigh one together."""
+    held = evidence.documents.sums(counts.astype(bool))
+    holding = [held[documents] for documents in (latest, earlier)]
+    weights = [_shares_of_sources(evidence.sources[documents]) for documents in (latest, earlier)]
     now, before = (x.getnnz(0) for x in holding)
-    expected = before * len(latest) / len(earlier)
+    expected = before * len(latest) / max(len(earlier), 1)
     # Where documents have merely grown longer, every word is in more of them.
     longer = max(1, now.sum() / max(expected.sum(), 1))
     asked = np.flatnonzero((now > 2) & (now >= _LEAST_SURGE * longer * expected))
     sums = [(x.T @ weight)[asked] for x, weight in zip(holding, weights, strict=True)]
     chances = _chance_of_more(sums[0], weights[0].sum() * longer, sums[1], weights[1].sum())
     order = np.lexsort((-now[asked], chances))
-    found = asked[order][chances[order] * np.count_nonzero(now + before > 2) < _LEVEL]
+    found = asked[order][chances[order] * np.count_nonzero(now + before > 2) < _WORDS_LEVEL]
     words = pd.array([terms.lexicon[i] for i in found], "str")
     columns = {"before": before[found], "now": now[found], "expected": expected[found]}
     return pd.DataFrame({"word": words, **columns, "is_new": before[found] == 0})
 
 
-def _theme_table(terms: Terms, themes: list[Theme]) -> pd.DataFrame:
-    words = [[terms.lexicon[i] for i in theme.columns[:_THEME_WORDS]] for theme in themes]
+def _theme_table(model: TopicModel, evidence: Evidence, themes: list[Theme]) -> pd.DataFrame:
+    is_counted, documents = evidence.members[:, model.shown].any(1), [evidence.among(x.rows) for x in themes]
+    words = [[model.terms.lexicon[i] for i in theme.columns[:_THEME_WORDS]] for theme in themes]
     return pd.DataFrame(
         {
             "theme": np.arange(len(themes)),
             "name": pd.array([SEPARATOR.join(x[:NAME_WORDS]) for x in words], "str"),
-            "documents": np.array([len(theme.rows) for theme in themes], int),
+            "documents": np.array(list(map(len, documents)), int),
+            "counted": np.array([is_counted[x].sum() for x in documents], int),
             "words": pd.array([", ".join(x) for x in words], "str"),
         }
     )
@@ -204,12 +230,23 @@ def news(model: TopicModel, period: str | None = None, every: int = 1) -> News:
     terms, corpus = model.terms, model.terms.corpus
     is_batch = not period and bool(corpus.batches[-1] > corpus.batches[0])
     name, latest, earlier = _latest_batch(corpus) if is_batch else _latest_period(model, period, every)
-    counts = _word_counts(terms)
+    counts, evidence = _word_counts(terms), Evidence.of(model)
+    now, before = evidence.among(latest), evidence.among(earlier)
     themes = new_themes(model, counts, earlier, latest)
-    changes, words = _changes(model, latest, earlier), _surged(terms, counts, latest, earlier)
-    rows = tuple(theme.rows for theme in themes)
-    too_few = min(len(np.unique(corpus.sources[x])) for x in (latest, earlier)) < _FEW_SOURCES
-    return News(name, is_batch, latest, earlier, changes, words, _theme_table(terms, themes), rows, too_few)
+    return News(
+        name=name,
+        is_batch=is_batch,
+        latest=latest,
+        earlier=earlier,
+        n_now=len(now),
+        n_before=len(before),
+        rating=_rating(corpus, evidence, latest, earlier),
+        changes=_changes(model, evidence, now, before, themes),
+        words=_surged(terms, evidence, counts, now, before),
+        themes=_theme_table(model, evidence, themes),
+        theme_rows=tuple(theme.rows for theme in themes),
+        too_few=min(len(np.unique(evidence.sources[x])) for x in (now, before)) < _FEW_SOURCES,
+    )
 
 
 def news_if_any(model: TopicModel, period: str | None, every: int) -> News | None:

@@ -13,6 +13,7 @@ from scipy.special import gammainccinv, rel_entr
 from textviz import progress
 from textviz.arrays import largest
 from textviz.checks import require_among, require_type, require_within
+from textviz.models.independence import shuffled
 from textviz.models.settings import TopicSettings
 from textviz.models.steering import TopicEdit, steer
 from textviz.models.topic_model import TopicModel
@@ -97,7 +98,7 @@ def cohesion(model: TopicModel, unseen: sp.csr_matrix) -> Cohesion:
 
 def _samples(terms: Terms, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each refit, the rows to fit and the rows held out. No row is held out twice."""
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(terms.filled))
+    rows = shuffled(terms.corpus, np.flatnonzero(terms.filled), np.random.default_rng(seed))
     n_held_out = min(int(_HELD_OUT * len(rows)), _MOST_SAMPLED // 4)
     samples = []
     for turn in range(_REFITS):

@@ -1,8 +1,8 @@
-"""Least squares with errors clustered by source document, for trends, contrasts, drivers and effects.
+"""Least squares with errors clustered by source: the test behind trends, news, groups, drivers and effects.
 
-statsmodels fits, makes the sandwich and corrects for many tests. Its clustered errors are too small where a
-few sources decide an estimate, so the sandwich is given Bell and McCaffrey's (2002) weights, known as CR2,
-and Student's t takes their degrees of freedom.
+The usual clustered errors are too small where a few sources decide an estimate. So the sandwich is given Bell
+and McCaffrey's (2002) weights, known as CR2, and Student's t takes their degrees of freedom, which
+statsmodels lacks. The tests compare it with statsmodels where the two must agree.
 """
 
 import numpy as np
@@ -11,10 +11,13 @@ from scipy.special import stdtr, stdtrit
 
 from textviz import progress
 from textviz.checks import require_memory
+from textviz.models.independence import sums
 from textviz.threads import one_blas_thread
 
 LEVEL = 0.05
 FEWEST_SOURCES = 5  # that a topic or a category needs for an interval of its own
+# At a hundred thousand documents, a change from 20% to 21% is more than chance, and still no news.
+_LEAST_RATIO = 1.1
 _HIGH_LEVERAGE = 0.02  # below it, a source's pieces are corrected one by one
 _ROUNDING = 1e-6  # topic weights are kept in single precision
 
@@ -27,36 +30,52 @@ def regress(
 
     outcomes   (documents, outcomes)
     design     (documents, regressors), which can make a constant
-    sources    (documents,): the pieces of one source are not independent evidence
+    sources    (documents,): the documents of one source are not independent evidence
     contrasts  (contrasts, regressors): the sums of coefficients to estimate
 
     The interval and p are NaN where one source alone decides the estimate.
     """
-    from statsmodels.regression.linear_model import OLS
-    from statsmodels.stats.sandwich_covariance import S_crosssection
-
     require_memory(8 * (6 * design.size + 3 * outcomes.size), "topics.regression_memory")
-    outcomes = outcomes.astype(float)
-    fit = OLS(outcomes, design, hasconst=True).fit()
-    estimates = (contrasts @ fit.params.reshape(design.shape[1], -1)).T
-    residuals = np.ascontiguousarray(fit.resid.reshape(outcomes.shape).T)
-    clusters = pd.factorize(sources)[0]
-    influence = contrasts @ fit.model.pinv_wexog  # what each document's outcome adds to each estimate
-    weights, freedom = _small_sample(design, fit.model.pinv_wexog, influence, clusters)
+    outcomes, design, clusters = outcomes.astype(float), design.astype(float), pd.factorize(sources)[0]
+    inverse = np.linalg.pinv(design, _ROUNDING**2)
+    residuals = outcomes - design @ (inverse @ outcomes)
+    influence = contrasts @ inverse  # what each document's outcome adds to each estimate
+    estimates = (influence @ outcomes).T
+    weights, freedom = _small_sample(design, inverse, influence, clusters)
     errors = np.empty_like(estimates)
-    for place, residual in enumerate(residuals):
-        progress.report(place / len(residuals))
-        covariance = S_crosssection((weights * residual).T, clusters)
-        errors[place] = np.sqrt(covariance.diagonal())
+    for place, weight in enumerate(weights):
+        progress.report(place / len(weights))
+        errors[:, place] = np.linalg.norm(sums(clusters, weight[:, None] * residuals), axis=0)
     margins = errors * stdtrit(freedom, 1 - LEVEL / 2)
     # A small group that happens to lack a topic has no spread, and would always seem to differ. So the
     # test never takes a smaller error than documents of the usual spread would give.
-    usual = np.maximum(residuals.std(1), _ROUNDING * max(np.abs(outcomes).max(), _ROUNDING))
-    tested = np.maximum(errors, np.outer(usual, np.linalg.norm(influence, axis=1)))
+    least = _ROUNDING * max(np.abs(outcomes).max(), _ROUNDING) * np.linalg.norm(influence, axis=1)
+    tested = np.maximum(errors, np.maximum(_usual_errors(residuals, influence, clusters), least))
     with np.errstate(invalid="ignore"):
         p = 2 * stdtr(freedom, -np.abs(estimates) / tested)
     columns = {"estimate": estimates, "low": estimates - margins, "high": estimates + margins, "p": p}
     return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
+
+
+def difference(outcomes: np.ndarray, is_first: np.ndarray, sources: np.ndarray) -> pd.DataFrame:
+    """As `regress`, for the mean of the documents that `is_first` marks, less the mean of the others."""
+    return regress(outcomes, np.column_stack([is_first, ~is_first]), sources, np.array([[1, -1]]))
+
+
+def is_large(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Whether two shares differ enough to be worth a sentence."""
+    return np.maximum(first, second) > _LEAST_RATIO * np.minimum(first, second)
+
+
+def _usual_errors(residuals: np.ndarray, influence: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """(outcomes, contrasts): the errors if all documents vary alike, and all sources' are as much alike."""
+    sizes, variances = np.bincount(clusters), np.einsum("do,do->o", residuals, residuals) / len(residuals)
+    if not (pairs := sizes @ (sizes - 1)):
+        return np.outer(np.sqrt(variances), np.linalg.norm(influence, axis=1))
+    products = np.square(sums(clusters, residuals)).sum(0) - len(residuals) * variances
+    shared = (products / pairs).clip(0, variances)
+    alone, together = np.square(influence).sum(1), np.square(sums(clusters, influence.T)).sum(0)
+    return np.sqrt(np.outer(variances - shared, alone) + np.outer(shared, together))
 
 
 def _small_sample(
@@ -92,11 +111,8 @@ def _small_sample(
 
 def corrected(table: pd.DataFrame) -> pd.DataFrame:
     """`table` with p_adjusted and significant in place of p: for all its rows together (Holm-Šidák)."""
-    from statsmodels.stats.multitest import multipletests
-
-    p = table["p"].to_numpy(copy=True)
-    known = ~np.isnan(p)
-    if known.any():
-        with np.errstate(divide="ignore"):
-            p[known] = multipletests(p[known], method="holm-sidak")[1]
+    p = table["p"].to_numpy(float, copy=True)
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    with np.errstate(divide="ignore"):
+        p[order] = np.maximum.accumulate(-np.expm1(np.arange(len(order), 0, -1) * np.log1p(-p[order])))
     return table.drop(columns="p").assign(p_adjusted=p, significant=p < LEVEL)

@@ -1,4 +1,4 @@
-"""Chooses the number of topics by fitting each number twice, on different samples of the documents.
+"""Chooses the number of topics by fitting each number twice, on two halves of the documents.
 
 More topics nearly always predict unseen text better, and fewer are nearly always found again. The
 recommendation has the best product of the two with exclusivity and coherence, which fall when a topic is cut
@@ -25,6 +25,7 @@ from textviz.analysis.topics.quality import (
 from textviz.arrays import sample
 from textviz.checks import require_type
 from textviz.errors import TextvizError
+from textviz.models.independence import shuffled
 from textviz.models.settings import TopicSettings, resolved
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
@@ -34,21 +35,21 @@ from textviz.wording import Note, note
 SWEEPABLE = ("lda", "semantic", "plsa", "nmf")
 AGREED = 0.7  # the share of top words that two fits have in common, where they mostly agree
 _HELD_OUT, _MOST_HELD_OUT = 0.15, 2000
-# Each sample has half of the other documents; up to 80% where that is few tokens, and less where it is many.
-_FEW_TOKENS, _MANY_TOKENS = 150_000, 1_500_000
+_MANY_TOKENS, _ENOUGH_DOCUMENTS = 1_500_000, 5000  # a half is cut down to the first, if it keeps the second
+_CLOSE = 0.9  # of the best score; another deal of the documents moves a score by about as much
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep(Summarised):
     """What `choose_topics` found.
 
-    table   n_topics, perplexity, coherence (NPMI), c_v, exclusivity, stability and beyond_chance
-    best    the recommended number of topics
+    table   n_topics, perplexity, coherence (NPMI), c_v, exclusivity, stability, beyond_chance and score
+    best    the recommended number of topics, which has the highest score: 1
     reason  why, in words; or that no number does better than chance
 
-    `stability` is shown as "agreement between halves": the share of top words on which two fits agree that
-    have few or no documents in common. It is lower than the stability of `topic_quality`, whose fits share
-    most of theirs. `beyond_chance` is the share of the topics that do better than shuffled words.
+    The measures are means over the two halves' fits, so they differ from those of `topic_quality`.
+    `stability` is shown as "agreement between halves": the share of top words that the two have in common.
+    `beyond_chance` is the share of the topics that do better than shuffled words.
     """
 
     table: pd.DataFrame
@@ -59,6 +60,11 @@ class Sweep(Summarised):
     def is_chance(self) -> bool:
         """Whether no topic did better than shuffled words, whatever their number."""
         return not self.table["beyond_chance"].any()
+
+    @property
+    def close(self) -> list[int]:
+        """The other numbers of topics that score nearly as well as `best`."""
+        return [k for k in self.table["n_topics"][self.table["score"] >= _CLOSE].tolist() if k != self.best]
 
     @property
     def finest(self) -> int:
@@ -103,7 +109,7 @@ def choose_topics(
         for i, rows in enumerate(samples)
     ]
     seen = [fitter.terms.frequencies for fitter in fitters]
-    given, scored = _halves(terms.counts[unseen], np.minimum(*seen) > 0, rng)
+    given, scored = _dealt_tokens(terms.counts[unseen], np.minimum(*seen) > 0, rng)
     if not scored.nnz:
         raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)
     sampled = terms.take(np.union1d(*samples))
@@ -127,19 +133,17 @@ def choose_topics(
 
 
 def _split(terms: Terms, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The held-out documents, and two samples of the others that overlap as little as they can."""
+    """The held-out documents, and two halves of the others, which share none."""
     lengths = terms.lengths
-    rows = rng.permutation(np.flatnonzero(lengths))
+    rows = shuffled(terms.corpus, np.flatnonzero(lengths), rng)
     if len(rows) < FEWEST_DOCUMENTS:
         raise TextvizError("topics.sweep_needs_more", fewest=FEWEST_DOCUMENTS)
     unseen, pool = np.split(rows, [min(round(_HELD_OUT * len(rows)), _MOST_HELD_OUT)])
-    tokens = lengths[pool].sum()
-    share = min(np.clip(_FEW_TOKENS / tokens, 0.5, 0.8), max(_MANY_TOKENS / tokens, 5000 / len(pool)))
-    size = int(share * len(pool))
+    size = min(len(pool) // 2, max(int(_MANY_TOKENS / lengths[pool].mean()), _ENOUGH_DOCUMENTS))
     return unseen, [np.sort(pool[:size]), np.sort(pool[-size:])]
 
 
-def _halves(
+def _dealt_tokens(
     counts: sp.csr_matrix, known: np.ndarray, rng: np.random.Generator
 ) -> tuple[sp.csr_matrix, sp.coo_matrix]:
     """Each document's tokens of `known` words, dealt into two halves."""
@@ -184,14 +188,15 @@ def _recommend(table: pd.DataFrame, no_topics: float, method: str) -> Sweep:
     gain = no_topics - np.log(table["perplexity"].to_numpy())
     agreement = table["stability"].to_numpy()
     if not table["beyond_chance"].any():
-        best, reason = int(gain.argmax()), "topics.reason_chance"
+        score, reason = np.exp(gain), "topics.reason_chance"
     elif gain.max() < 0.005:
-        best, reason = int((agreement * table["beyond_chance"]).argmax()), "topics.reason_no_gain"
+        score, reason = agreement * table["beyond_chance"], "topics.reason_no_gain"
     else:
         gain = gain / gain.max()
         score = gain * agreement * (1 + table["coherence"])
         # Semantic topics take whole documents, common words too, so exclusivity falls with their number.
-        best = int((score if method == "semantic" else score * table["exclusivity"]).argmax())
-        reason = "topics.reason_edge" if best == len(table) - 1 else "topics.reason"
+        score = score if method == "semantic" else score * table["exclusivity"]
+        reason = "topics.reason_edge" if score.argmax() == len(table) - 1 else "topics.reason"
+    best, table = int(score.argmax()), table.assign(score=score / (score.max() or 1))
     k = int(table["n_topics"].iloc[best])
     return Sweep(table, k, note(reason, best=k, gain=float(gain[best]), agreement=float(agreement[best])))

@@ -14,6 +14,7 @@ from scipy.sparse.csgraph import connected_components
 
 from textviz import progress
 from textviz.arrays import sample, unit_rows
+from textviz.models.independence import independent
 from textviz.models.svd import truncated_svd
 from textviz.models.topic_model import TopicModel
 from textviz.models.weighting import Weighting
@@ -153,7 +154,7 @@ def new_themes(
     with progress.part(0, 0.4):
         space = _Space(counts, pool)
     with progress.part(0.4, 1), one_blas_thread():
-        found = _unfamiliar(space, pool, later, model.terms.corpus.sources)
+        found = _unfamiliar(space, pool, later, independent(model.terms.corpus))
     found = np.setdiff1d(found, [row for row, _ in model.corrected])  # the user has given those a topic
     if len(found) < _SMALLEST:
         return []

@@ -1,14 +1,17 @@
-"""Topics over time: each period's weights and counts, and a straight line through the documents' weights."""
+"""Topics over time: each period's counts, and which topics rise, fall, peak or dip by more than chance."""
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 from numpy.typing import ArrayLike
+from scipy.special import ndtr
 
 from textviz.analysis.overview import usual_span
-from textviz.analysis.topics.regression import corrected, regress
+from textviz.analysis.topics.evidence import Evidence
+from textviz.analysis.topics.mix import explaining_column
+from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large, regress
 from textviz.checks import require_among, require_type, require_whole
 from textviz.errors import TextvizError
+from textviz.models.independence import sums
 from textviz.models.topic_model import TopicModel
 
 # Each period's NumPy unit, its length in that unit, and where one starts: weeks on Mondays, decades on a 0.
@@ -20,14 +23,17 @@ PERIODS = {
     "year": ("Y", 1, -1970),
     "decade": ("Y", 10, -1970),
 }
-_MOST_PERIODS = 40  # when the period is chosen for the user
+# When the period is chosen for the user: never more than the first; nor than the second, if the third remain.
+_MOST_PERIODS, _MANY_PERIODS, _FEW_PERIODS = 40, 16, 6
+_SPAN_LENGTHS = 8  # that are tried for a peak, from one period to nearly all
+_TURN = 0.01  # the level at which a peak must differ from each side, to be no mere step
 
 
 def dated_rows(model: TopicModel) -> np.ndarray:
-    """The documents that have a date and topics."""
+    """The documents that have a date and an answer."""
     require_type("model", model, TopicModel)
     dates = model.terms.corpus.dates
-    rows = np.flatnonzero(~np.isnat(dates) & (model.leading >= 0))
+    rows = np.flatnonzero(~np.isnat(dates) & ~model.terms.corpus.no_answer)
     if not len(rows) or dates[rows].min() == dates[rows].max():
         raise TextvizError("topics.needs_dates")
     return rows
@@ -47,39 +53,35 @@ def usual_period(dates: np.ndarray) -> str:
     days = np.unique(dates)
     sizes = {period: len(np.unique(period_starts(days, period))) for period in PERIODS}
     fitting = [size for size in sizes.values() if 1 < size <= min(_MOST_PERIODS, max(6, len(dates) // 20))]
+    fitting = [size for size in fitting if _FEW_PERIODS <= size <= _MANY_PERIODS] or fitting
     size = max(fitting, default=min((size for size in sizes.values() if size > 1), default=1))
     return [period for period in PERIODS if sizes[period] == size][-1]
 
 
-def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return sp.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups))))) @ values
+def _in_periods(
+    model: TopicModel, evidence: Evidence, period: str | None, every: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The dated documents, the first days of their periods, and each one's place among those."""
+    rows, dates = dated_rows(model), model.terms.corpus.dates
+    dated = evidence.among(rows)
+    starts = period_starts(dates[evidence.rows[dated]], period or usual_period(dates[rows]), every)
+    return dated, *np.unique(starts, return_inverse=True)
 
 
 def trends(model: TopicModel, period: str | None = None, every: int = 1) -> pd.DataFrame:
-    """Each topic's mean weight, and its number of documents, in each period that has documents.
+    """Each topic's documents in each period that has any with an answer.
 
     model   a TopicModel of documents with dates
     period  "day", "week", "month", "quarter", "year" or "decade"; by default one that suits the dates
     every   how many periods make one
 
-    The columns are period (its first day), topic, topic_title, share, documents (the period's size) and
-    topic_documents.
+    The columns are period (its first day), topic, topic_title, documents (the period's), topic_documents,
+    document_share (the second over the first) and share (the topic's mean weight).
     """
-    rows, shown = dated_rows(model), model.shown
-    dates = model.terms.corpus.dates[rows]
-    starts = period_starts(dates, period or usual_period(dates), every)
-    periods, which, sizes = np.unique(starts, return_inverse=True, return_counts=True)
-    means = _sums(which, model.doc_topic[rows])[:, shown] / sizes[:, None]
-    table = pd.DataFrame(
-        {
-            "period": np.repeat(periods, len(shown)),
-            "topic": np.tile(shown, len(periods)),
-            "share": means.ravel(),
-            "documents": np.repeat(sizes, len(shown)),
-            "topic_documents": _sums(which, model.members[rows])[:, shown].ravel().astype(int),
-        }
-    )
-    return model.titled(table)
+    evidence = Evidence.of(model)
+    dated, periods, which = _in_periods(model, evidence, period, every)
+    parts = np.split(dated[np.argsort(which, kind="stable")], np.cumsum(np.bincount(which))[:-1])
+    return model.titled(evidence.shares("period", periods, parts, model.shown))
 
 
 def steady_periods(periods: ArrayLike, documents: ArrayLike) -> np.ndarray:
@@ -99,31 +101,110 @@ def period_rows(model: TopicModel, start: str, period: str, every: int = 1) -> n
     return rows[period_starts(model.terms.corpus.dates[rows], period, every) == np.datetime64(start, "D")]
 
 
-def movers(model: TopicModel, *, counted: bool = False) -> pd.DataFrame:
-    """Which topics of `model`, a TopicModel of documents with dates, rise or fall; the steepest rise first.
+def movers(
+    model: TopicModel, period: str | None = None, every: int = 1, *, counted: bool = True
+) -> pd.DataFrame:
+    """Which topics change over the periods that are drawn of `trends`; the largest rise first.
 
-    A topic's share is its mean weight or, if `counted`, the share of the documents that it counts.
-    The columns are topic, topic_title, change (of its share along the line, without stray dates) and
-    direction. The direction is "rising", "falling" or "steady", at the 5% level for all topics together
-    (Holm-Šidák), with errors clustered by source document.
+    model, period, every  as for `trends`
+    counted               whether to follow the share of the documents, or else the mean weight
+
+    The columns are:
+
+    topic, topic_title
+    direction     "rising" or "falling", along a line or in a step; "peak" or "dip", if it came back; or else
+                  "steady". It is at the 5% level for all topics and shapes together, by source.
+    from_period, from_share, to_period, to_share  two points of the topic's line that show it
+    change        from the first of them to the second
+    explained_by  a column whose changing mix accounts for most of it, or ""
     """
-    rows, shown, corpus = dated_rows(model), model.shown, model.terms.corpus
-    time = corpus.dates[rows].astype(float)
-    first, last = usual_span(time)
-    time = (time.clip(first, last) - first) / (last - first)
-    design = np.column_stack([np.ones(len(rows)), time])
-    shares = model.members[rows].astype(np.float32) if counted else model.doc_topic[rows]
-    found = corrected(regress(shares[:, shown], design, corpus.sources[rows], np.eye(2)[1:]))
-    change = found["estimate"]
-    direction = np.where(found["significant"], np.where(change > 0, "rising", "falling"), "steady")
-    table = pd.DataFrame({"topic": shown, "change": change, "direction": direction})
+    evidence = Evidence.of(model)
+    dated, periods, which = _in_periods(model, evidence, period, every)
+    drawn = steady_periods(periods, np.bincount(which))
+    dated, periods, which = dated[drawn[which]], periods[drawn], which[drawn[which]] - drawn.argmax()
+    outcomes, sizes = evidence.measure(counted=counted)[dated][:, model.shown], np.bincount(which)
+    shares = sums(which, outcomes) / sizes[:, None]
+    found = corrected(_spans(outcomes, shares, which, periods, evidence.sources[dated]))
+    moves = []
+    for topic, x, line, outcome in zip(model.shown, found.itertuples(), shares.T, outcomes.T, strict=True):
+        first, last, direction, column = 0, len(periods) - 1, "steady", ""
+        inside = (x.start <= which) & (which < x.end)
+        if x.significant and is_large(*(means := (outcome[inside].mean(), outcome[~inside].mean()))):
+            is_higher, came_back = bool(means[0] > means[1]), x.end < len(periods)
+            direction = (("falling", "rising"), ("dip", "peak"))[came_back][is_higher]
+            first, last = _telling_points(line if is_higher else -line, sizes, x.start, x.end)
+            column = explaining_column(model.terms.corpus, evidence.rows[dated], outcome, inside)
+        points = periods[first], line[first], periods[last], line[last]
+        moves.append((topic, line[last] - line[first], direction, *points, column))
+    names = "topic change direction from_period from_share to_period to_share explained_by"
+    table = pd.DataFrame(moves, columns=names.split())
     return model.titled(table).sort_values("change", ascending=False, kind="stable", ignore_index=True)
 
 
+def _spans(
+    outcomes: np.ndarray, shares: np.ndarray, which: np.ndarray, periods: np.ndarray, sources: np.ndarray
+) -> pd.DataFrame:
+    """For each topic, the periods from `start` to before `end` that differ most from the others, and its p.
+
+    A span that reaches the last period is a step. A straight line has half of the risk of a false finding,
+    and all steps and all other spans a quarter each.
+    """
+    n, sizes = len(periods), np.bincount(which)
+    if n < 2:
+        return pd.DataFrame({"start": 0, "end": n, "p": np.ones(outcomes.shape[1])})
+    lengths = np.unique(np.geomspace(1, max(n - 2, 1), _SPAN_LENGTHS).round().astype(int)).tolist()
+    steps = [(start, n) for start in range(1, n)]
+    peaks = [(start, start + length) for length in lengths for start in range(1, n - length)]
+    starts, ends = np.transpose(steps + peaks)
+    costs = 4 * np.where(ends == n, len(steps), len(peaks))
+    # Each span's excess in standard errors, as if all documents were independent. It only picks what to test.
+    excess = np.cumsum([0 * shares[0], *(shares - outcomes.mean(0, float)) * sizes[:, None]], 0)
+    held = np.append(0, np.cumsum(sizes))
+    part = (held[ends] - held[starts]) / len(which)
+    scores = (excess[ends] - excess[starts]) / np.sqrt(len(which) * part * (1 - part))[:, None]
+    time = periods.astype(float)[which]
+    design = np.column_stack([np.ones(len(time)), (time - time.mean()) / time.std()])
+    lines, found = regress(outcomes, design, sources, np.eye(2)[1:]), []
+
+    def tested(outcome: np.ndarray, span: int, score: float) -> float:
+        if 2 * ndtr(-abs(score) / max(outcome.std(), 1e-9)) * costs[span] > LEVEL:
+            return 1
+        inside = (starts[span] <= which) & (which < ends[span])
+        return np.fmin(difference(outcome[:, None], inside, sources)["p"][0] * costs[span], 1)
+
+    for outcome, score, line in zip(outcomes.T, scores.T, lines.itertuples(), strict=True):
+        step, best = np.abs(score[: len(steps)]).argmax(), np.abs(score).argmax()
+        p = tested(outcome, step, score[step])
+        if 2 * line.p <= p:
+            p, step = 2 * line.p, (np.sign(line.estimate) * score[: len(steps)]).argmax()
+        if best >= len(steps) and (p_peak := tested(outcome, best, score[best])) < LEVEL:
+            sides = np.eye(3)[np.searchsorted([starts[best], ends[best]], which, "right")]
+            turns = regress(outcome[:, None], sides, sources, np.array([[-1, 1, 0], [0, 1, -1]]))
+            if turns["estimate"].prod() > 0 and ((turns["p"] < _TURN).all() or p >= LEVEL):
+                p, step = min(p, p_peak), best
+        found.append((starts[step], ends[step], p))
+    return pd.DataFrame(found, columns=["start", "end", "p"])
+
+
+def _telling_points(line: np.ndarray, sizes: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    """Two periods that show how `line` is higher from `start` to before `end`: one before, and one within.
+
+    A rise is told by the ends of the line, and a peak by its foot and its top. A thin period is passed over,
+    and so is one that chance has put on the wrong side of the mean.
+    """
+    is_high, chosen = line > line @ sizes / sizes.sum(), []
+    for places, fits in ((np.arange(start), ~is_high), (np.arange(start, end), is_high)):
+        fitting = places[fits[places]] if fits[places].any() else places
+        chosen.append(fitting[sizes[fitting] >= np.median(sizes[fitting]) / 2])
+    before, within = chosen
+    return (before[0], within[-1]) if end == len(line) else (before[-1], within[line[within].argmax()])
+
+
 def steepest(moves: pd.DataFrame, each_way: int = 3) -> pd.DataFrame:
-    """Of `movers`: those that clearly rise most, and then those that clearly fall most."""
-    rising, falling = (moves[moves["direction"] == way] for way in ("rising", "falling"))
-    return pd.concat([rising.head(each_way), falling[::-1].head(each_way)])
+    """Of `movers`: the clear rises and peaks that are largest, and then the falls and dips."""
+    clear = moves[moves["direction"] != "steady"]
+    up, down = clear[clear["change"] > 0], clear[clear["change"] <= 0]
+    return pd.concat([up.head(each_way), down[::-1].head(each_way)])
 
 
 def worth_drawing(moves: pd.DataFrame) -> list[int]:

@@ -1,0 +1,41 @@
+"""Tells a change from a shift in the mix: more reviews of one product, with the same complaints of each."""
+
+import numpy as np
+import pandas as pd
+
+from textviz.analysis.topics import covariates
+from textviz.analysis.topics.regression import regress
+from textviz.cache import cached
+from textviz.ingest.corpus import Corpus
+from textviz.models.independence import independent, sums
+
+_MOST_VALUES, _FEWEST_OF_A_VALUE = 200, 10  # the second is on average
+
+
+def _categories(corpus: Corpus) -> dict[str, np.ndarray]:
+    """Each row's value, as a number, in each of the file's own columns of categories."""
+    found = {}
+    for name in filter(corpus.columns.__contains__, covariates.offered(corpus)):
+        values, distinct = pd.factorize(covariates.written(corpus, name))
+        is_short = 1 < len(distinct) <= min(_MOST_VALUES, len(corpus) / _FEWEST_OF_A_VALUE)
+        if is_short and covariates.kind(corpus, name) == "category":
+            found[name] = values
+    return found
+
+
+def explaining_column(corpus: Corpus, rows: np.ndarray, outcome: np.ndarray, is_later: np.ndarray) -> str:
+    """The column within whose values less than half of a change is left, and clearly less than all; or "".
+
+    The change is in the mean of `outcome`, from the other `rows` to those that `is_later` marks.
+    """
+    change, sources = outcome[is_later].mean() - outcome[~is_later].mean(), independent(corpus)[rows]
+    both, left = np.column_stack([outcome, is_later]).astype(float), {}
+    for name, values in cached(_categories, corpus).items():
+        groups = pd.factorize(values[rows])[0]
+        within = both - (sums(groups, both) / np.bincount(groups)[:, None])[groups]
+        # A column that follows the time, such as the month's name, leaves nothing to compare.
+        if within[:, 1] @ within[:, 0] / change < within[:, 1] @ within[:, 1] / 2:
+            found = regress(within[:, :1] / change, within[:, 1:], sources, np.eye(1)).iloc[0]
+            if found["high"] < 1:
+                left[name] = found["high"]
+    return min(left, key=left.__getitem__, default="")
