@@ -9,7 +9,7 @@ import textviz as tv
 from textviz import progress
 from textviz.analysis.maps import layout as layouts
 from textviz.analysis.maps.clusters import cluster_table, clusters
-from textviz.analysis.maps.groups import by_label, local_words, regions
+from textviz.analysis.maps.groups import Groups, by_label, local_words, regions
 from textviz.analysis.maps.layout import neighbourhoods, plane
 from textviz.analysis.maps.neighbours import find, nearest_documents, nearest_words
 from textviz.analysis.maps.synonyms import synonym_groups
@@ -41,6 +41,13 @@ def test_regions_and_queries_lie_among_their_documents(planted, sampled):
     found = regions(sampled, by_label(planted.terms.corpus))
     assert [(group, subject_at(point)) for group, point in found] == [(0, 0), (1, 1), (2, 2)]
     assert subject_at(sampled.place(find(planted, "c1 c2").point[None])[0]) == 2
+
+
+def test_a_name_lies_on_the_largest_region_not_on_a_dense_island(sampled):
+    points = np.random.default_rng(0).uniform(0, 3, (300, 2))
+    points[:60] = 6
+    ((_, place),) = regions(replace(sampled, docs=points), Groups(np.zeros(300, int), ["all"]))
+    assert place.max() < 4
 
 
 def test_a_lasso_selects_from_all_documents(sampled):

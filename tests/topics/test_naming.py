@@ -18,17 +18,28 @@ def filled(*patterns, fillers=FILLERS):
     return [pattern.format(word) for pattern, word in product(patterns, fillers)]
 
 
-def test_a_name_is_a_phrase_as_written_with_its_stop_words():
-    found = names(
-        filled("The United Nations, {}"), filled("{}: how do I change my password?"), filled("{}, on hold")
-    )
-    assert found == ["United Nations", "change my password", "on hold"]
+def test_a_name_is_a_whole_phrase_as_written():
+    found = names(filled("The United Nations, {}"), filled("{}: value for money?"), filled("{}, on hold"))
+    assert found == ["United Nations", "value for money", "on hold"]
 
 
-def test_a_chinese_name_keeps_the_words_between():
+def test_a_chinese_name_is_no_fragment():
     fillers = ["苹果", "裤子", "手机", "酒店", "牛奶", "电脑"]
-    found = names(filled("{}，物流太慢了", fillers=fillers), filled("{}，价格很便宜", fillers=fillers))
-    assert found == ["物流太慢", "价格很便宜"]
+    found = names(
+        filled("{}，辅导员在大学生中", fillers=fillers), filled("{}，以图书馆为例", fillers=fillers)
+    )
+    assert found[0] in ("辅导员", "大学生")
+    assert found[1] == "图书馆"
+
+
+def test_a_phrase_that_few_have_does_not_name_them_all():
+    cards = [*filled("virtual card, {}"), *filled("{}, lost card", "card delivery, {}", "{} card")]
+    assert names(cards, filled("{}, transfer") * 4) == ["card", "transfer"]
+
+
+def test_two_groups_of_the_same_words_have_different_names():
+    first, second = names(filled("bread, {}"), filled("bread, {}"), filled("{}") * 4)[:2]
+    assert set(first.split(" · ")) != set(second.split(" · "))
 
 
 def test_a_phrase_does_not_cross_punctuation_and_a_date_names_nothing():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, label
 
 from textviz.analysis.maps.layout import Layout
 from textviz.arrays import largest, sample
@@ -15,6 +15,7 @@ from textviz.models.topic_model import TopicModel
 
 MOST_GROUPS = 20  # the colours that can be told apart
 MOST_NAMED = 40
+_OWN_PART = 1 / 3  # a group's regions are where it has this share of the documents
 _GRIDS, _READ = (6, 12, 24, 48), 20_000  # squares across the map, for local words; the documents to read
 
 
@@ -50,7 +51,7 @@ def main_groups(groups: Groups) -> np.ndarray:
 
 
 def regions(layout: Layout, groups: Groups, cells: int = 48) -> list[tuple[int, np.ndarray]]:
-    """Each large group's number, and the place of its own where its documents are densest and least mixed."""
+    """Each large group's number, and a place in its largest region: where it is densest and least mixed."""
     points, of = layout.docs[layout.drawn], groups.of[layout.drawn]
     cell = ((points - points.min(0)) / (np.ptp(points, axis=0) + 1e-9) * (cells - 1)).astype(int) @ [cells, 1]
 
@@ -61,7 +62,10 @@ def regions(layout: Layout, groups: Groups, cells: int = 48) -> list[tuple[int, 
     everyone, found = density(cell), []
     for group in main_groups(groups):
         if len(own := cell[of == group]):
-            fitness = density(own)[own] ** 2 / everyone[own]
+            dense = density(own)
+            region = label((dense > _OWN_PART * everyone).reshape(cells, cells))[0].ravel()[own]
+            in_largest = region == np.bincount(region, region > 0).argmax()
+            fitness = in_largest * dense[own] ** 2 / everyone[own]
             found.append((int(group), points[of == group][fitness.argmax()]))
     return found
 
