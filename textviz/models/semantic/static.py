@@ -1,13 +1,13 @@
-"""What English words mean, by the table of token vectors in the `wordllama` package (Lee Miller; MIT).
+"""What words mean, by tables of token vectors. The Chinese one is made by data/words/make_vectors_zh.py.
 
-Only its two data files are read. Importing it would set up logging for the whole process, and its loader may
-turn to the network.
+The English one is in the `wordllama` package (Lee Miller; MIT). Only its two data files are read. Importing
+it would set up logging for the whole process, and its loader may turn to the network.
 """
 
 import re
 from functools import cache
 from importlib.util import find_spec
-from itertools import chain
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,10 @@ import pandas as pd
 import scipy.sparse as sp
 
 from textviz.arrays import sample
+from textviz.paths import DATA
 from textviz.text.terms import Terms
 
+CHINESE_TABLE = DATA / "words" / "vectors_zh.npz"
 _WORD, _MOST_CHARACTERS = re.compile(r"[\w']+"), 1000
 _MOST_TOKENS = 200_000  # that are read to learn how the words are written
 
@@ -40,6 +42,19 @@ def _table() -> tuple[Any, np.ndarray]:
 def word_vectors(words: list[str]) -> np.ndarray:
     """(words, dimensions): the sum of each one's tokens. A word that says little has a short vector."""
     return _tokens(words) @ _table()[1]
+
+
+def chinese_vectors(words: list[str]) -> np.ndarray:
+    """(words, dimensions): the sum of all the tokens that each one holds."""
+    with np.load(CHINESE_TABLE) as stored:
+        rows = {piece: row for row, piece in enumerate(stored["pieces"].tolist())}
+        return pieces_in(words, rows) @ stored["table"].astype(np.float32)
+
+
+def pieces_in(words: list[str], pieces: dict[str, int]) -> sp.csr_matrix:
+    """(words, pieces): the counts of those that are part of each word."""
+    parts = ((word[a:b] for a, b in combinations(range(len(word) + 1), 2)) for word in words)
+    return _counted([[pieces[x] for x in own if x in pieces] for own in parts], len(pieces))
 
 
 def lexicon_vectors(terms: Terms) -> np.ndarray:

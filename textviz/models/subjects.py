@@ -1,0 +1,255 @@
+"""Finds the subjects that people mention, as a codebook: groups of words that are alike.
+
+Words of bare opinion ("great") and of framing ("we stayed") are left out. The commonest of the others are
+compared by meaning, by the words that share their clauses, and by spelling, and are joined by average
+linkage. The groups that the most documents mention are the topics. So a topic does not change with the number
+asked for.
+"""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from textviz import han
+from textviz.arrays import largest, sample, unit_rows
+from textviz.errors import TextvizError
+from textviz.models.codebook.code import Code
+from textviz.models.names import MOST, MOST_PARTS, SEPARATOR, as_written
+from textviz.models.semantic import static
+from textviz.models.semantic.features import character_grams
+from textviz.paths import DATA
+from textviz.text import chinese
+from textviz.text.clauses import clauses_of
+from textviz.text.negation import plain_word
+from textviz.text.terms import Terms, count_matrix
+from textviz.text.tone import is_opinion
+from textviz.text.wordlists import packaged
+
+# Chosen on reviews of hotels, cars and cosmetics. Halving or doubling any one moves kappa by 0.02 at most.
+N_WORDS, N_CONTEXTS, N_DIMS = (
+    400,
+    2000,
+    50,
+)  # words that are grouped; that describe them; and their dimensions
+SPELLING, SAME_MATTER = (
+    0.5,
+    1.5,
+)  # what these add to the likeness of two words, where meaning and context add 1
+TOPIC_PAIRS, THEME_PAIRS = 0.008, 0.08  # the share of all pairs of words that are alike enough to be joined
+LEAST_LIKENESS = 0.45  # within a topic, however few words there are
+_RIVAL = 0.25  # a longer word with this share of a word's documents would distort its count
+_DOCUMENTS = 30_000  # that are read
+_NO_WORD = re.compile(r"\d|^[不没].$")
+_NO_SUBJECT = (
+    "numeral",
+    "measure",
+    "time",
+    "pronoun",
+    "preposition",
+    "conjunction",
+    "particle",
+    "interjection",
+)
+# A word in so many documents, with "this" before so many of its uses, is the very thing that is reviewed.
+_REVIEWED_SHARE, _POINTED_AT = 0.25, 0.03
+
+
+@cache
+def _matters() -> dict[str, tuple[int, str]]:
+    """For each word of a common matter: the matter's number, and its name in that word's language."""
+    matters = tomllib.loads((DATA / "words" / "matters.toml").read_text(encoding="utf-8"))["matters"]
+    lists = ((number, line.split()) for number, matter in enumerate(matters) for line in matter.values())
+    return {word: (number, words[0]) for number, words in lists for word in words}
+
+
+def are_subjects(words: list[str]) -> np.ndarray:
+    """A mask of the `words` that may name a subject: not bare opinion, framing, a number or a time."""
+    framing = {*packaged("framing"), *packaged("general_words")}
+    listed = [word in framing or plain_word(word) in framing or bool(_NO_WORD.search(word)) for word in words]
+    kinds = [chinese.part_of_speech(tag) for tag in chinese.tags(words)]
+    return ~(np.array(listed, bool) | is_opinion(words) | np.isin(kinds, _NO_SUBJECT))
+
+
+def names_a_subject(terms: Terms) -> np.ndarray:
+    """(documents,): False where one holds only opinion and framing, as "Great, would buy again" does."""
+    return terms.all_counts @ are_subjects(terms.lexicon).astype(np.int32) > 0
+
+
+def _is_reviewed(word: str, texts: Sequence[str]) -> bool:
+    before = re.findall(rf"(this |这.?|该|本)?{re.escape(word)}", "\n".join(texts).lower())
+    return sum(map(bool, before)) > max(_POINTED_AT * len(before), 1)
+
+
+def _joining(groups: np.ndarray, n_groups: int) -> sp.csr_matrix:
+    """(members, groups): 1 where a member is in a group."""
+    cells = np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)
+    return sp.csr_matrix(cells, (len(groups), n_groups))
+
+
+def _meanings(words: list[str], is_english: bool) -> np.ndarray:
+    """(words, dimensions): static vectors, less what the words of one script have in common."""
+    is_han, parts = np.array([bool(han.HAN.search(word)) for word in words]), [np.zeros((len(words), 0))]
+    for own, vectors_of in ((is_han, static.chinese_vectors), (~is_han & is_english, static.word_vectors)):
+        if own.any():
+            vectors = unit_rows(vectors_of(words))
+            parts.append((vectors - vectors[own].sum(0) / (own.sum() + 5)) * own[:, None])
+    return unit_rows(np.hstack(parts))
+
+
+def _contexts(clauses: sp.csc_matrix, columns: np.ndarray) -> np.ndarray:
+    """(columns, dimensions): the words that share each one's clauses, by positive PMI and its main axes."""
+    own = np.arange(len(columns)), columns
+    together = (clauses[:, columns].T @ clauses).toarray()
+    together[own] = 0
+    usual = clauses.T @ (clauses.getnnz(1) - 1.0)
+    expected = np.outer(together.sum(1), usual / max(usual.sum(), 1))
+    pmi = np.maximum(np.log((together + 1) / (expected + 1)), 0)
+    pmi[own] = pmi.max(1)  # so words that stand together are alike too, as are those that replace each other
+    pmi = unit_rows(unit_rows(pmi) - unit_rows(pmi).mean(0)) * pmi.any(1, keepdims=True)
+    spreads, axes = np.linalg.eigh(pmi @ pmi.T)
+    return unit_rows((axes * np.sqrt(np.maximum(spreads, 0)))[:, -N_DIMS:].round(6))
+
+
+def _spellings(words: list[str]) -> np.ndarray:
+    grams = character_grams(words).sign().toarray()
+    return unit_rows(grams * np.log1p(len(words) / grams.sum(0)))
+
+
+def _grouped(likeness: np.ndarray, least: float) -> np.ndarray:
+    """Each one's group, from 0. The members of a group have a mean `likeness` of about `least` or more."""
+    if len(likeness) < 2:
+        return np.zeros(len(likeness), int)
+    top = likeness.max()
+    tree = linkage(top - likeness[np.triu_indices(len(likeness), 1)], "average")
+    return fcluster(tree, top - least, "distance") - 1
+
+
+class Subjects:
+    """The subject words of some documents, and how alike they are. All numbers of topics share it."""
+
+    def __init__(
+        self, terms: Terms, rows: np.ndarray, vectors: np.ndarray | None, n_words: int = N_WORDS
+    ) -> None:
+        self.terms, self._vectors, self._rows = terms, vectors, sample(np.unique(rows), _DOCUMENTS)
+        clauses, size = clauses_of(terms), len(terms.lexicon)
+        read = np.isin(clauses.rows, self._rows)
+        counts = count_matrix(clauses.terms.token_ids, clauses.terms.offsets, size)[read]
+        plain = [terms.word_ids.get(plain_word(word), i) for i, word in enumerate(terms.lexicon)]
+        counts = counts @ _joining(np.array(plain), size)  # "not clean" is about the same as "clean"
+        holding = _joining(np.searchsorted(self._rows, clauses.rows[read]), len(self._rows)).T @ counts
+        sizes = holding.getnnz(0)
+        common = largest(sizes, max(N_CONTEXTS, 2 * n_words))
+        words = [terms.lexicon[i] for i in common]
+        usable = are_subjects(words) & (common < terms.n_words) & (sizes[common] > 1)
+        texts = [terms.corpus.texts[row][:2000] for row in sample(self._rows, 1000)]
+        for i in np.flatnonzero(usable & (sizes[common] > _REVIEWED_SHARE * len(self._rows))):
+            usable[i] = not _is_reviewed(words[i], texts)
+        self._sizes = dict(zip(words, sizes[common].tolist(), strict=True))
+        self._columns = np.flatnonzero(usable)[:n_words]
+        self._clauses = counts[:, common].sign().tocsc()
+        self.words = [words[i] for i in self._columns]  # the commonest first
+        self._holding = holding[:, common[self._columns]].toarray() > 0  # (documents, words)
+
+    @cached_property
+    def likeness(self) -> np.ndarray:
+        """(words, words)"""
+        meanings = _meanings(self.words, "en" in self.terms.lists.languages)
+        parts = [meanings, _contexts(self._clauses, self._columns), SPELLING**0.5 * _spellings(self.words)]
+        if self._vectors is not None:  # a word means what its documents have in common
+            documents = unit_rows(self._vectors[self._rows].astype(np.float32))
+            parts.append(SPELLING**0.5 * unit_rows(self._holding.T @ (documents - documents.mean(0))))
+        return sum(part @ part.T for part in parts)
+
+    def _least(self, share: float) -> float:
+        """The likeness that such a `share` of all pairs of words reach."""
+        return float(np.quantile(self.likeness[np.triu_indices(len(self.words), 1)], 1 - share))
+
+    @cached_property
+    def groups(self) -> list[np.ndarray]:
+        """The places in `words` of each subject, the one with most documents first."""
+        if len(self.words) < 2:
+            return [np.arange(1)] * len(self.words)
+        matters = np.array([_matters().get(word, (-1 - i,))[0] for i, word in enumerate(self.words)])
+        likeness = self.likeness + SAME_MATTER * (matters[:, None] == matters)
+        numbers = _grouped(likeness, max(self._least(TOPIC_PAIRS), LEAST_LIKENESS))
+        groups = [np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers)]
+        return sorted(groups, key=lambda group: -self._holding[:, group].any(1).sum())
+
+    def codes(self, n_topics: int, seed_words: Sequence[Sequence[str]] = ()) -> tuple[Code, ...]:
+        """At most `n_topics`, the seeded ones first."""
+        seeded, others = self._around(seed_words)
+        others = others[: n_topics - len(seeded)]
+        names = [SEPARATOR.join(seeds[:MOST_PARTS]) for seeds in seed_words]
+        for group in others:
+            name = self._name(group)
+            names.append(name if name not in names else f"{name} {len(names) + 1}")
+        groups, typed = [*seeded, *others], [*seed_words, *[()] * len(others)]
+        return tuple(
+            Code(name, (*seeds, *(self._rule(self.words[i]) for i in group)), theme, by_name=False, id=number)
+            for number, (name, seeds, group, theme) in enumerate(
+                zip(names, typed, groups, self._themes(groups, names), strict=True)
+            )
+        )
+
+    def _around(self, seed_words: Sequence[Sequence[str]]) -> tuple[list[np.ndarray], list[np.ndarray]]:
+        """The words that join each list of seeds, which are those grouped with one; and the other groups."""
+        owners = np.full(len(self.words), -1)
+        for topic, seeds in enumerate(seed_words):
+            words = [span.word for seed in seeds for span in self.terms.analyse(seed)]
+            if not any(word in self.terms.word_ids for word in words):
+                raise TextvizError("models.seed_absent", word=" ".join(seeds))
+            owners[np.isin(self.words, words)] = topic
+        others = [group for group in self.groups if owners[group].max() < 0]
+        for group in self.groups:
+            if len(seeds := group[owners[group] >= 0]):
+                owners[group] = owners[seeds[self.likeness[np.ix_(group, seeds)].argmax(1)]]
+        return [np.flatnonzero(owners == topic) for topic in range(len(seed_words))], others
+
+    def _rule(self, word: str) -> str:
+        """Chinese is matched inside longer words, so a common one on another subject is barred: 卫生间."""
+        own = next(group for group in self.groups if self.words.index(word) in group)
+        longer = [x for x, size in self._sizes.items() if word in x and size > _RIVAL * self._sizes[word]]
+        barred = [x for x in longer if han.HAN.search(x) and plain_word(x) not in np.take(self.words, own)]
+        return " NOT ".join([word, *barred])
+
+    def _name(self, group: np.ndarray) -> str:
+        """The few words that reach most of its documents. A word speaks for its compounds and its matter."""
+        words, holding, matters = [self.words[i] for i in group], self._holding[:, group], _matters()
+        left, parts = holding.any(1), list[str]()
+        enough = (1 - MOST) * left.sum()
+        while left.sum() > enough and len(parts) < MOST_PARTS:
+            word = words[holding[left].sum(0).argmax()]
+            same = [word in matters and matters.get(x) == matters[word] for x in words]
+            left &= ~holding[:, [word in x or x in word for x in words] | np.array(same)].any(1)
+            parts.append(matters[word][1] if sum(same) > 1 else self._written(word))
+        return SEPARATOR.join(dict.fromkeys(parts))
+
+    def _written(self, word: str) -> str:
+        column = self.terms.word_ids[word]
+        rows = self._rows[self._holding[:, self.words.index(word)]]
+        rows = rows[self.terms.counts[rows][:, column].getnnz(1) > 0]  # the others negate it
+        return as_written(self.terms, column, rows) if len(rows) else word
+
+    def _themes(self, groups: list[np.ndarray], names: list[str]) -> list[str]:
+        """For each topic, a heading that it shares with those like it; or its own name."""
+        if len(self.words) < 2:
+            return names
+        weights = np.zeros((len(groups), len(self.words)))
+        for row, group in zip(weights, groups, strict=True):
+            row[group] = self._holding[:, group].sum(0) / self._holding[:, group].sum()
+        numbers = _grouped(weights @ self.likeness @ weights.T, self._least(THEME_PAIRS))
+        themes = []
+        for name, number in zip(names, numbers, strict=True):
+            firsts = [names[topic].partition(SEPARATOR)[0] for topic in np.flatnonzero(numbers == number)]
+            themes.append(SEPARATOR.join(firsts[:MOST_PARTS]) if len(firsts) > 1 else name)
+        return themes
+
+
+def subjects_of(terms: Terms, rows: np.ndarray, vectors: np.ndarray | None, n_words: int) -> Subjects:
+    """For the cache."""
+    return Subjects(terms, rows, vectors, n_words)
