@@ -15,6 +15,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 import textviz as tv
+from textviz.models.typical import typical_sentences
 
 DRAWS, POOL = 5, 1000  # corrections are drawn from so many documents, and accuracy is measured on the others
 
@@ -62,7 +63,7 @@ def speed(path: str, method: str = "semantic") -> None:
     one_by_one = [tv.TopicEdit.of(model, "move", row % 20, rows=[row]) for row in range(300)]
     steps: dict[str, Callable[[], Any]] = {
         "names": lambda: model.names,
-        "sentences": lambda: model.typical_sentences,
+        "sentences": lambda: typical_sentences(model),
         "first correction": lambda: tv.correct(model, [0], 5).sizes,
         "another": lambda: tv.correct(model, [1], 5).sizes,
         "the 300th": lambda: tv.steer(model, one_by_one).sizes,

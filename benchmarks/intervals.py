@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 import textviz as tv
+from textviz.models.fitted import Fit
 
 # The number of sources, and the most pieces of one.
 CASES = {"2,000 whole": (2000, 1), "200 whole": (200, 1), "200 split": (200, 20), "30 split": (30, 40)}
@@ -29,9 +30,8 @@ def model_of(weights, columns, **fields):
     corpus = replace(terms.corpus, metadata=pd.DataFrame(columns).astype(str), **fields)
     names = tuple(f"topic {topic}" for topic in range(n_topics))
     words, prior = np.full((n_topics, 2), 0.5), np.ones(n_topics)
-    return tv.TopicModel(
-        replace(terms, corpus=corpus), tv.TopicSettings(), words, weights, prior, prior, names
-    )
+    fit = Fit(replace(terms, corpus=corpus), tv.TopicSettings(), words, weights, prior)
+    return tv.TopicModel.of(fit, name=names)
 
 
 def _mixtures(rng, concentrations):

@@ -13,6 +13,7 @@ from sklearn.metrics import normalized_mutual_info_score
 import textviz as tv
 from textviz.analysis.topics.quality import Coherence, found_again, top_columns
 from textviz.analysis.topics.sweep import _halves, _surprise
+from textviz.models.fitted import Fit
 
 MODELS = {
     "lda": {},
@@ -36,7 +37,7 @@ def tomotopy_lda(terms: tv.Terms, settings: tv.TopicSettings, rows: np.ndarray) 
     columns = [terms.word_ids[word] for word in peer.used_vocabs]
     topic_term[:, columns] = [peer.get_topic_word_dist(k) for k in range(peer.k)]
     doc_topic[rows] = [doc.get_topic_dist() for doc in peer.docs]
-    return tv.TopicModel(terms, settings, topic_term, doc_topic, np.array(peer.alpha), np.zeros(0))
+    return tv.TopicModel.of(Fit(terms, settings, topic_term, doc_topic, np.array(peer.alpha)))
 
 
 def main(path: str, n_topics: str, *names: str) -> None:

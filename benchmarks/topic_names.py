@@ -26,7 +26,7 @@ def main(path: str) -> None:
     }
     for change, refit in refits.items():
         similar = correlations(model, refit)
-        placed = [(int(name), k) for k, name in enumerate(tv.steer(refit, edits).given_names) if name]
+        placed = [(int(x.name), k) for k, x in enumerate(tv.steer(refit, edits).topics) if x.name]
         misplaced = sum(similar[old].argmax() != new for old, new in placed)
         weakest = min((similar[pair] for pair in placed), default=np.nan)
         print(

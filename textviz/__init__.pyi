@@ -43,6 +43,7 @@ from .analysis.topics.evolution import evolution as evolution
 from .analysis.topics.findings import notes_of as notes_of
 from .analysis.topics.groups import contrast as contrast
 from .analysis.topics.groups import group_shares as group_shares
+from .analysis.topics.mentions import mention_table as mention_table
 from .analysis.topics.news import News as News
 from .analysis.topics.quality import topic_quality as topic_quality
 from .analysis.topics.sweep import Sweep as Sweep
@@ -94,15 +95,15 @@ from .models.lsi import LsiSpace as LsiSpace
 from .models.lsi import lsi as lsi
 from .models.pairs import PairModel as PairModel
 from .models.pairs import pl_lda as pl_lda
-from .models.sentences import count_by_sentences as count_by_sentences
 from .models.settings import TopicSettings as TopicSettings
 from .models.space import DocumentSpace as DocumentSpace
-from .models.steering import TopicEdit as TopicEdit
 from .models.steering import correct as correct
 from .models.steering import corrections as corrections
+from .models.steering import count_by_sentences as count_by_sentences
 from .models.steering import steer as steer
 from .models.steering import take_back as take_back
 from .models.teaching import steps as steps
+from .models.topic_edit import TopicEdit as TopicEdit
 from .models.topic_model import TopicModel as TopicModel
 from .plots.maps.figure import map_figure as map_figure
 from .plots.maps.figure import topic_map as topic_map

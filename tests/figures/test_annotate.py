@@ -12,6 +12,7 @@ import pytest
 import textviz as tv
 from textviz.cli import main
 from textviz.export.annotate import annotated_bytes
+from textviz.models.passages import Mentions
 
 SUBJECTS = {
     "fruit": "apple pear plum cherry melon grape",
@@ -149,7 +150,7 @@ def test_rows_that_a_later_file_repeats_are_not_taken_for_blank_ones(tmp_path):
 
 def test_a_row_lists_every_topic_that_it_is_counted_under():
     model = project_of(sheet()).model
-    model = replace(model, also=np.array([[0, 0]]))
+    model = model.with_mentions(Mentions.joined(model.passages, Mentions.of(0, 0, 1, 0)))
     table = tv.annotate(model)
     assert table.topic_all[:2].tolist() == ["1; 2", "1"]
     assert table.topic_all.str.get_dummies("; ").sum().tolist() == model.sizes.tolist()

@@ -80,7 +80,7 @@ def test_dropping_rare_pairs_changes_no_leading_pair_and_spares_small_labels(mon
 def test_topics_act_as_labels_in_order_whatever_their_names():
     terms = planted()[0]
     model = tv.lda(terms, 5)
-    found, renamed = (tv.pl_lda(terms, model=x) for x in (model, replace(model, given_names=tuple("abcde"))))
+    found, renamed = (tv.pl_lda(terms, model=x) for x in (model, model.with_topics([0], name="a")))
     assert found.from_topics and found.names == renamed.names == list("12345")
     assert (found.label_pair != renamed.label_pair).nnz == 0
     for k in range(5):

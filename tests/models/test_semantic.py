@@ -19,7 +19,7 @@ from textviz.arrays import unit_rows
 from textviz.cache import cache
 from textviz.models import settings as choice
 from textviz.models.semantic import neighbours, scoring, static
-from textviz.models.semantic.features import Described, character_grams, document_points
+from textviz.models.semantic.features import Described, character_grams
 
 # Within a theme, the nouns have no word or stem in common: only their meaning joins them.
 THEMES = [
@@ -196,11 +196,6 @@ def test_character_grams_are_scikit_learns():
     ]:
         ours, theirs = character_grams(words), CountVectorizer(**options).fit_transform(words)
         assert np.array_equal((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray())
-
-
-def test_document_points_are_zero_without_words():
-    lengths = np.linalg.norm(document_points(words_of([*TEXTS, "of the"])), axis=1)
-    np.testing.assert_allclose(lengths, [1] * len(TEXTS) + [0], atol=1e-5)
 
 
 @pytest.mark.parametrize(

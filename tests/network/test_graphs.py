@@ -1,6 +1,5 @@
 import math
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -98,7 +97,7 @@ def test_a_comparison_tells_shared_pairs_from_each_sides_own():
 
 
 def test_topics_keep_their_numbers_and_names(hotline):
-    model = replace(tv.lda(hotline.terms, n_topics=3), given_names=("", "Heat", ""), hidden=(0,))
+    model = tv.lda(hotline.terms, n_topics=3).with_topics([1], name="Heat").with_topics([0], hidden=True)
     assert titles(tv.pl_lda(hotline.terms, model=model), topic_titles(model)) == {
         1: "2. Heat",
         2: model.titles[2],

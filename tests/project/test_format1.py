@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import textviz as tv
-from pages.parts import state
 from textviz.export.pins import opened
 from textviz.project.autosave import Autosave
 from textviz.project.file import project_bytes
@@ -161,19 +160,5 @@ def test_a_further_edit_keeps_the_numbers_and_names_after_an_old_merge(open_old,
 
 def test_an_old_merge_can_be_taken_back_by_itself(open_old):
     old = open_old("chinese")
-    assert sorted(len(old.model.parts_of(topic)) for topic in range(4)) == [1, 1, 1, 2]
+    assert sorted(len(topic.parts) for topic in old.model.topics) == [1, 1, 1, 2]
     assert old.change(edits=old.edits[1:]).model.n_topics == 5
-
-
-def test_a_topic_chosen_after_an_old_merge_stays_chosen(open_old, monkeypatch):
-    old = open_old("chinese")
-    for topic in range(old.model.n_topics):
-        view = old.view | {"topics.topic": topic}
-        for name, stand_in in (
-            ("project", lambda: old),
-            ("option", view.get),
-            ("set_option", view.__setitem__),
-        ):
-            monkeypatch.setattr(state, name, stand_in)
-        state.follow_merges(old.model)
-        assert view["topics.topic"] == topic

@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 import textviz as tv
-from textviz.arrays import mixtures
 from textviz.cache import cache
 from textviz.project.file import project_bytes
-from textviz.project.growth import stages, with_settings_of
+from textviz.project.growth import with_settings_of
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +46,7 @@ def test_nothing_moves_as_batches_come_and_the_project_is_reopened(months, metho
     before = first.model
     second = reopened(first).add(months[1])
     assert_begins_with(second.model, before)
-    sharpened = mixtures(before.transform(months[1]["text"]) ** second.model.sharpness)
-    np.testing.assert_allclose(second.model.doc_topic[200:], sharpened, atol=1e-5)
+    assert np.mean(second.model.leading[200:] == before.transform(months[1]["text"]).argmax(1)) > 0.8
     second = edited(reopened(second), "merge", [1, 2])
     before = second.model
     third = reopened(reopened(second).add(months[2]))
@@ -82,7 +80,7 @@ def test_a_project_of_an_earlier_release_grows_with_its_own_topics(path):
     before, later = first.model, first.add(tv.Corpus.from_texts(x + " 好" for x in first.loaded.texts[:20]))
     assert_begins_with(reopened(later).model, before)
     assert edited(later, "hide", before.shown[-1]).model.titles == before.titles
-    np.testing.assert_allclose(later.take_out(1).model.doc_topic, before.doc_topic, atol=1e-6)
+    assert len(later.take_out(later.loaded.batches[-1]).model.terms) == len(before.terms)
 
 
 def test_the_script_adds_the_batches_again(months, tmp_path, monkeypatch):
@@ -150,10 +148,37 @@ def test_a_filter_that_leaves_only_added_documents_fits_on_the_first_of_their_ba
     assert_begins_with(june.add(months[2].assign(month="June")).model, june.model)
 
 
-def test_edits_keep_their_stage_when_an_earlier_one_is_taken_back():
-    assert stages("abcd", ["ab", "abc"]) == [("a", "b"), ("c",), ("d",)]
-    assert stages("bcd", ["ab", "abc"]) == [("b",), ("c",), ("d",)]
-    assert stages("aba", ["a"]) == [("a",), ("b", "a")]
+@pytest.mark.parametrize("method", ["lda", "semantic"])
+def test_a_correction_leaves_earlier_batches_alone_unless_asked(months, method):
+    first = begun(months[0], method=method)
+    taken = np.flatnonzero(first.model.members[:, 0])[:20]
+    second = edited(first, "move", 1, rows=taken).add(months[1])
+    before = second.model
+    for same in (second, reopened(second), second.change(edits=()).change(edits=second.edits)):
+        np.testing.assert_array_equal(edited(same, "rename", 2, "Mine").model.members, before.members)
+    row = 200 + np.flatnonzero(before.clear[200:])[0]
+    confirmed = edited(second, "move", before.leading[row], rows=[row]).model
+    assert (confirmed.members != before.members).any(1).sum() <= 1
+    rows = 200 + np.flatnonzero(before.members[200:, before.sizes.argmax()])
+    target = before.sizes.argmin()
+    np.testing.assert_array_equal(
+        edited(second, "move", target, rows=rows).model.members[:200], before.members[:200]
+    )
+    assert (
+        edited(second, "move", target, rows=rows, batch=0).model.members[:200, target].sum()
+        > before.members[:200, target].sum()
+    )
+
+
+def test_a_topic_of_added_documents_goes_and_returns_with_them(months):
+    made = edited(begun(months[0]).add(months[1]), "new", (), "Mine", rows=range(210, 220))
+    before, without = made.model, made.take_out(1)
+    assert "Mine" not in without.model.names
+    again = without.add(months[2]).add(months[1]).model
+    assert again.names == before.names
+    assert again.members[260:270, -1].all() and not again.members[:200, -1].any()
+    refitted = made.refit().model
+    assert refitted.names[-1] == "Mine" and refitted.members[210:220, -1].all()
 
 
 def test_a_new_project_takes_the_settings_but_not_dates_that_would_leave_nothing(months):

@@ -34,6 +34,10 @@ def content(project):
     return project_bytes(project)
 
 
+def as_saved(project):
+    return project.results | {name: project.results[name].named for name in ("fitted", "model")}
+
+
 def rewritten(content, change):
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
@@ -50,7 +54,7 @@ def test_everything_comes_back_without_computing(project, tmp_path):
     tv.save_project(project, tmp_path / "p.textviz")
     back = tv.open_project(tmp_path / "p.textviz")
     assert fingerprint(back) == fingerprint(project)
-    assert fingerprint(back.results) == fingerprint(project.results)
+    assert fingerprint(back.results) == fingerprint(as_saved(project))
     assert back.model.terms is back.terms
 
 
@@ -66,8 +70,12 @@ def test_a_change_drops_only_what_depends_on_it(project):
 
 
 def test_topic_names_outlast_a_change_in_how_topics_are_named(content):
-    older = rewritten(content, lambda manifest, _: manifest["project"].update(topic_names=list("abcd")))
-    assert tv.open_project(older).model.names == list("abcd")
+    def rename(manifest, _):
+        model = manifest["records"][manifest["project"]["results"]["model"]["record"]]
+        for topic, name in zip(model["topics"], "abcd", strict=True):
+            topic["found_name"] = name
+
+    assert tv.open_project(rewritten(content, rename)).model.names == list("abcd")
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=5))
@@ -86,12 +94,12 @@ def test_a_cut_or_damaged_file_is_refused_or_unharmed(project, content, data):
         back = tv.open_project(content[:at] + bytes([content[at] ^ 0xFF]) + content[at + 1 :])
     except tv.TextvizError:
         return
-    assert fingerprint(back.results) == fingerprint(project.results)
+    assert fingerprint(back.results) == fingerprint(as_saved(project))
 
 
 def test_a_newer_or_oversized_file_says_so(content):
     with pytest.raises(tv.TextvizError, match="newer textviz"):
-        tv.open_project(rewritten(content, lambda manifest, _: manifest.update(format=3)))
+        tv.open_project(rewritten(content, lambda manifest, _: manifest.update(format=4)))
     with pytest.raises(tv.TextvizError, match="past the limit"):
         tv.open_project(content, limit=1000)
 

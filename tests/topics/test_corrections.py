@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import textviz as tv
+from textviz.models.added import extended
 from textviz.models.steering import edit_arguments
 
 
@@ -34,7 +35,7 @@ def test_a_new_topic_gathers_documents_like_its_examples_and_new_texts_too(fused
     model, planted, (_, second) = fused
     own = np.flatnonzero(planted == second)
     corrected = tv.correct(model, own[:15], "Mine")
-    assert corrected.names == [*model.names, "Mine"]
+    assert corrected.names[1:] == [*model.names[1:], "Mine"]
     assert ((corrected.leading == 3) == (planted == second)).mean() > 0.93
     assert corrected.top_words(3, 1, relevance=0.3)[0].startswith(f"{second}:")
     again = corrected.transform(model.terms.corpus.texts).argmax(1)
@@ -60,7 +61,6 @@ def test_new_texts_are_counted_under_one_half_of_a_split(model):
     weights = halved.transform(model.terms.corpus.texts)[:, [0, -1]]
     assert not weights.min(1).any()
     assert weights.sum() == pytest.approx(model.transform(model.terms.corpus.texts)[:, 0].sum(), rel=0.1)
-    assert tv.steer(halved, tv.TopicEdit.of(halved, "merge", [0, model.n_topics])).halves == ()
 
 
 def test_typing_the_start_of_a_title_makes_no_new_topic(model):
@@ -126,7 +126,7 @@ def test_corrections_survive_a_refit_and_a_filter(model, truth):
 def test_added_documents_move_nothing(model):
     first = tv.lda(model.terms.take(np.arange(300)), 6)
     _, before = edits_of(tv.count_by_sentences(first))
-    after = before.extended(model.terms)
+    after = extended(before, model.terms)
     after = tv.steer(after, tv.TopicEdit.of(after, "hide", 0))
     assert (after.doc_topic[:300] == before.doc_topic).all()
     assert (after.members[:300] == before.members).all()

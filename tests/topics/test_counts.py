@@ -1,14 +1,12 @@
 """Counts of documents, and checks of them."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
 import textviz as tv
 from textviz.analysis.topics.checks import precision_interval
-from textviz.models.topic_model import is_clear
+from textviz.models.fitted import is_clear
 from textviz.plots.topics import size_bars
 
 
@@ -89,7 +87,7 @@ def test_a_check_holds_until_its_topic_counts_other_documents(model):
     corrected = tv.correct(model, rows[:1], 0)
     assert tv.check_table(corrected, check).empty
     assert tv.check_sample(corrected, 2)[:5].tolist() != rows[1:6].tolist()
-    assert tv.check_table(replace(model, hidden=(2,)), check).empty
+    assert tv.check_table(model.with_topics([2], hidden=True), check).empty
     with pytest.raises(tv.TextvizError, match="500 marks"):
         tv.TopicCheck.of(model, 2, [True] * 500)
 

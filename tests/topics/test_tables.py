@@ -13,7 +13,7 @@ from textviz.plots.variation import contrast_figure, group_heat
 
 def test_hidden_topics_leave_the_table_and_the_rest_keep_their_numbers(model):
     assert tv.topic_table(model)["documents"].sum() + model.unclear.sum() == 400
-    assert tv.topic_table(replace(model, hidden=(1,)))["number"].tolist() == [1, 3, 4, 5, 6]
+    assert tv.topic_table(model.with_topics([1], hidden=True))["number"].tolist() == [1, 3, 4, 5, 6]
 
 
 def test_an_empty_document_keeps_its_row():
@@ -65,7 +65,7 @@ def test_a_typed_word_is_read_as_the_corpus_was():
 def test_the_map_and_the_tree_put_like_topics_together(model):
     topic_term = model.topic_term[:3].copy()
     topic_term[2] = 0.8 * topic_term[0] + 0.2 * topic_term[2]
-    three = replace(model, topic_term=topic_term, doc_topic=model.doc_topic[:, :3])
+    three = replace(model, topics=model.topics[:3], topic_term=topic_term, doc_topic=model.doc_topic[:, :3])
     places = topic_map(three)[["x", "y"]].to_numpy()
     assert np.linalg.norm(places[:, None] - places, axis=2) == pytest.approx(topic_distances(three), abs=1e-5)
     assert [branch.topics for branch in topic_tree(three)[3:]] == [(0, 2), (0, 1, 2)]
@@ -95,7 +95,7 @@ def test_compare_takes_the_matching_end_of_an_lsi_dimension(model, truth):
 
 @pytest.mark.parametrize("suffix", ["", " with a long name, which turns the map"])
 def test_each_cell_of_the_heat_map_carries_its_topic_and_group(model, suffix):
-    hidden = replace(model, hidden=(0,))
+    hidden = model.with_topics([0], hidden=True)
     table = tv.group_shares(hidden)
     table["group"] += suffix
     heat, points = group_heat(hidden, table).data
@@ -151,7 +151,7 @@ def test_a_topic_lists_no_word_that_it_never_uses():
 
 
 def test_a_word_of_a_hidden_topic_names_that_topic(model):
-    hidden = replace(model, hidden=(2,))
+    hidden = model.with_topics([2], hidden=True)
     table = tv.word_topics(hidden, model.top_words(2, 1, relevance=0.3)[0])
     assert table.loc[0, ["topic", "topic_title", "hidden"]].tolist() == [2, model.titles[2], True]
     assert table["share"].sum() == pytest.approx(1)

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from textviz.analysis.orientation import Orientation
 from textviz.ingest.columns import unique
 from textviz.ingest.corpus import Corpus
-from textviz.models.topic_model import TopicModel, is_clear
+from textviz.models.fitted import is_clear
+from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
 _WHOLE = r"0|-?[1-9]\d{0,14}"  # not 007, nor more digits than a spreadsheet keeps
@@ -126,7 +127,7 @@ def topic_columns(model: TopicModel, rows: SourceRows) -> dict[str, ArrayLike]:
         "topic_weight": np.where(found, weights[np.arange(len(leading)), leading], np.nan).round(6),
         "topic_clear": pd.array(clear & found, "boolean"),
     }
-    if model.also is not None:
+    if model.mentions is not None:
         counted = rows.mean(model.members.astype(float), np.ones(len(rows.of))) > 0
         columns["topic_all"] = ["; ".join(map(str, np.flatnonzero(row) + 1)) for row in counted]
     return columns | {"topic_note": rows.notes(found)}

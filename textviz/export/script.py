@@ -9,8 +9,8 @@ import numpy as np
 from textviz.checks import require_type
 from textviz.export.changed import changed
 from textviz.ingest.origin import Batch
-from textviz.models.steering import TopicEdit, edit_arguments, steer
-from textviz.project.growth import stages
+from textviz.models.steering import edit_arguments, steer
+from textviz.models.topic_edit import TopicEdit
 from textviz.project.project import SETTINGS, Project
 from textviz.wording import say
 
@@ -29,14 +29,13 @@ def _settings(name: str, values: dict[str, Any]) -> str:
 
 
 def _steps(project: Project) -> Iterator[Batch | TopicEdit | None]:
-    """The batches and edits in the order in which they shape the model. None is the fit to all so far."""
+    """The batches, and then the edits. None is the fit to all batches so far."""
     batches, last = project.loaded.origin.batches, project.fitted_batches
     yield from (batch for batch in batches if batch.number <= last)
     if last:
         yield None
-    for number, edits in enumerate(stages(project.edits, project.settled)):
-        yield from (batch for batch in batches if last < batch.number == number)
-        yield from edits
+    yield from (batch for batch in batches if batch.number > last)
+    yield from project.edits
 
 
 def _making(project: Project) -> list[str]:
@@ -77,6 +76,7 @@ def _needs_its_file(project: Project) -> bool:
             refinement.only_ids or refinement.added_labels,
             project.encoded is not None or project.model.vectors is not None,
             project.is_from_another_release,
+            any(edit.places for edit in project.edits),
         ]
     )
 

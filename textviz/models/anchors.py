@@ -21,7 +21,6 @@ _LEADING, _PROMINENT = 3, 20  # the words that a name is likely to rest on, and 
 _CLOSE, _CLOSE_LEAD = 0.8, 0.2
 _DRIFTED, _DRIFTED_LEAD = 0.65, 0.3
 _SAME = 1 - 1e-6
-_NEAR = 0.5  # enough for a moved document, which only needs the closest topic
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Anchor:
     place: int  # tells identical topics apart, and nothing else
     n_parts: int = 1  # the fitted topics that were merged in it
     n_topics: int = 0  # of its model; 0 if that is not known
+    id: str = ""  # finds it in the same fit, and finds a code or a topic that the user made in any
 
     def __post_init__(self) -> None:
         for name in ("words", "weights"):
@@ -47,8 +47,9 @@ def anchors_of(model: TopicModel, topics: Iterable[int]) -> tuple[Anchor, ...]:
             words=tuple(model.terms.lexicon[i] for i in columns[topic]),
             weights=tuple(weights[topic].tolist()),
             place=topic,
-            n_parts=len(model.parts_of(topic)),
+            n_parts=len(model.topics[topic].parts),
             n_topics=model.n_topics,
+            id=model.topics[topic].id,
         )
         for topic in topics
     )
@@ -67,12 +68,10 @@ def profiles(model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
     return columns, weights
 
 
-def find(
-    anchor: Anchor, model: TopicModel, columns: np.ndarray, weights: np.ndarray, *, closest: bool = False
-) -> int:
-    """The one topic of `model` that clearly is the `anchor`'s, or -1.
+def find(anchor: Anchor, model: TopicModel, columns: np.ndarray, weights: np.ndarray) -> int:
+    """The one topic of `model` whose words clearly are the `anchor`'s, or -1.
 
-    `columns` and `weights` are the model's `profiles`. With `closest`, a half or a fusion of it will do.
+    `columns` and `weights` are the model's `profiles`.
     """
     terms = model.terms
     wanted = np.zeros(terms.n_words)
@@ -81,7 +80,7 @@ def find(
             wanted[column] = weight
     # Words that have since been stopped do not count against a match, however much they weighed.
     known = [terms.word_ids.get(word, terms.n_words) < terms.n_words for word in anchor.words[:_PROMINENT]]
-    if np.mean(known) < 0.5:
+    if not known or np.mean(known) < 0.5:
         return -1
     length = np.linalg.norm(wanted[wanted > 0])
     cosines = (wanted[columns] * weights).sum(1) / np.linalg.norm(weights, axis=1) / length
@@ -89,7 +88,7 @@ def find(
         return anchor.place
     best, second = np.sort(np.append(cosines, 0))[:-3:-1]
     topic = int(cosines.argmax())
-    if best >= _SAME > second or (closest and best >= _NEAR):
+    if best >= _SAME > second:
         return topic
     # "tax, budget, deficit" may split into a large "budget, deficit" and a small "tax"; a name may be either.
     # While the number of topics stays the same, they drift more often than they split or fuse.
@@ -114,7 +113,13 @@ def document_keys(corpus: Corpus, rows: Iterable[int]) -> tuple[str, ...]:
 
 
 def document_rows(corpus: Corpus, keys: Iterable[str]) -> dict[str, int]:
-    """The row of each of the `keys` that `corpus` has."""
+    """The row of each of the `keys` that `corpus` has. A file that was added again has other ids."""
+    keys = set(keys)
     ids = {key.partition(":")[2] for key in keys}
     rows = [row for row, name in enumerate(corpus.ids) if name in ids] if ids else []
-    return dict(zip(document_keys(corpus, rows), rows, strict=True))
+    found = {key: row for key, row in zip(document_keys(corpus, rows), rows, strict=True) if key in keys}
+    if len(found) < len(keys):
+        added = np.flatnonzero(corpus.batches > 0).tolist()
+        by_text = {key[:8]: row for key, row in zip(document_keys(corpus, added), added, strict=True)}
+        found |= {key: by_text[key[:8]] for key in keys - found.keys() if key[:8] in by_text}
+    return found

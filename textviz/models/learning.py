@@ -1,23 +1,27 @@
 """What all documents learn from those that the user has placed.
 
-A multinomial logistic regression adjusts the logarithms of the fitted weights. The placed documents pull it
-towards their topics, and a sample of the others holds it to the weights that they have. With nothing to learn
+A multinomial logistic regression adjusts the logarithms of the weights. The placed documents pull it towards
+their topics, and a sample of the fitted ones holds it to the weights that they have. With nothing to learn
 from, no weight moves.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 
 from textviz.arrays import mixtures, sample
 from textviz.cache import cached
-from textviz.models.topic_model import TopicModel
+from textviz.models.fitted import Fit, is_clear, leading_topics
 from textviz.models.weighting import Weighting
-from textviz.text.terms import Terms
+from textviz.text.terms import Terms, count_matrix
 from textviz.threads import one_blas_thread
 
 _OTHERS = 1000  # the size of the sample
+# The sample is worth so many placed documents: in all, more where only mistakes were placed, and more in the
+# topic that they were taken from. Less lets a few corrections empty a topic; more makes them teach nothing.
+# They were set with benchmarks/corrections.py.
 _OTHERS_WEIGHT, _SURPLUS_WEIGHT, _SOURCE_WEIGHT = 5.0, 6.0, 4.0
 _FIRST_WEIGHT, _FEW = 600.0, 5  # a few documents say little about a whole topic, so the others hold firmer
 _ALIKE = 0.25  # the quantile of the placed documents that another must reach to be like them
@@ -25,28 +29,51 @@ _FLOOR = 0.6  # shared among the topics, so that a weight of zero can grow
 _PENALTY, _STEPS = 0.3, 30
 
 
-class Features:
-    """Documents as the TF-IDF of their words and, under a semantic model, their places in its space."""
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Some texts as edits see them. What describes one depends on it and on the fit, never on the others."""
 
-    def __init__(self, model: TopicModel) -> None:
-        self.weighting = Weighting.fit(model.terms.all_counts)
-        self.words = self.weighting.apply(model.terms.all_counts)
-        self.points = np.zeros((len(model.terms), 0), np.float32)
-        if model.settings.method == "semantic":
-            from textviz.models.semantic.features import document_points
+    fit: Fit
+    terms: Terms  # gives the lexicon
+    counts: sp.csr_matrix  # (texts, lexicon)
+    batches: np.ndarray
 
-            self.points = cached(document_points, model.terms, model.vectors)
+    def take(self, rows: np.ndarray) -> "Texts":
+        return Texts(self.fit, self.terms, self.counts[rows], self.batches[rows])
 
-    def similarity(self, rows: np.ndarray) -> np.ndarray:
-        """(rows, rows): how alike each two of the `rows` are."""
-        words, points = self.words[rows], self.points[rows]
-        return (words @ words.T).toarray() + points @ points.T
+    @cached_property
+    def words(self) -> sp.csr_matrix:
+        """TF-IDF. A word that came with added documents weighs as the rarest."""
+        known = cached(_weighting, self.fit.terms).word_weights
+        rarest = np.full(self.counts.shape[1] - len(known), known.max(), np.float32)
+        return Weighting("tfidf", np.append(known, rarest)).apply(self.counts)
 
-    def likeness(self, rows: np.ndarray) -> np.ndarray:
-        """(documents,): each one's cosine with the mean of `rows`, up to a common factor."""
-        words, points = np.asarray(self.words[rows].mean(0)).ravel(), self.points[rows].mean(0)
-        length = np.sqrt(words @ words + points @ points)
-        return (self.words @ words + self.points @ points) / max(length, 1e-12)
+    @cached_property
+    def points(self) -> np.ndarray:
+        """What each one means, as far as semantic topics know it; else no dimensions."""
+        if self.fit.settings.method != "semantic":
+            return np.zeros((len(self.batches), 0), np.float32)
+        from textviz.models.semantic.features import features_of
+
+        known = self.counts[:, : len(self.fit.terms.lexicon)]
+        with one_blas_thread():
+            return cached(features_of, self.fit.terms).describe(known).meaning
+
+    def scores(self, words: list[str], coefficients: np.ndarray, dense: np.ndarray) -> np.ndarray:
+        """`coefficients` has a row for each of the `words`, and then for each column of `dense`."""
+        columns = np.array([self.terms.word_ids.get(word, -1) for word in words], int)
+        of_words, of_dense = np.split(coefficients, [len(words)])
+        with one_blas_thread():
+            return self.words[:, columns[columns >= 0]] @ of_words[columns >= 0] + dense @ of_dense
+
+
+def body_counts(terms: Terms) -> sp.csr_matrix:
+    """(documents, lexicon), without boilerplate, as new text is counted."""
+    return count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon))
+
+
+def _weighting(terms: Terms) -> Weighting:
+    return Weighting.fit(terms.all_counts)
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:
@@ -59,69 +86,74 @@ def _floored(weights: np.ndarray) -> np.ndarray:
 
 
 def _pull_of_others(
-    model: TopicModel, others: np.ndarray, rows: np.ndarray, topics: np.ndarray, unlike: np.ndarray
+    own: np.ndarray, sources: np.ndarray, topics: np.ndarray, unlike: np.ndarray, n_topics: int
 ) -> np.ndarray:
-    """How many placed documents each of the `others` is worth. It makes up for how the `rows` were chosen.
+    """How many placed documents each of the others is worth. It makes up for how those were chosen.
 
-    Those that are `unlike` the rows hold firmer.
+    own      the others' leading topics; those that are `unlike` the placed documents hold firmer
+    sources  the leading topics of the documents that were placed in `topics`
     """
-    confirmed = np.bincount(topics[model.leading[rows] == topics], minlength=model.n_topics)
+    confirmed = np.bincount(topics[sources == topics], minlength=n_topics)
     # Someone who places only mistakes has passed over documents that were right.
-    surplus = max(len(rows) - 3 * int(confirmed.sum()), 0)
+    surplus = max(len(topics) - 3 * int(confirmed.sum()), 0)
     in_all = _OTHERS_WEIGHT + _SURPLUS_WEIGHT * surplus**0.5
     # Someone who confirms the documents of one topic has not read the rest. That topic must not grow.
-    sizes = np.maximum(np.bincount(model.leading[others], minlength=model.n_topics), 1)
+    sizes = np.maximum(np.bincount(own, minlength=n_topics), 1)
     rate = confirmed @ (np.maximum(confirmed - 1, 0) / sizes) / max(confirmed.sum(), 1)
     is_passed_over = confirmed < rate * sizes / 4
     # Someone who takes documents out of one topic means to leave the rest in it. That topic must not empty.
-    sources = model.leading[rows]
-    taken = np.bincount(sources[(sources != topics) & (sources >= 0)], minlength=model.n_topics)
+    taken = np.bincount(sources[(sources != topics) & (sources >= 0)], minlength=n_topics)
     picked = np.maximum(taken - confirmed, 0) * (taken / max(taken.sum(), 1)) ** 2
-    firmness = _FIRST_WEIGHT / (1 + (len(rows) / _FEW) ** 2) / sizes.sum() + _SOURCE_WEIGHT * picked / sizes
-    pull, own = in_all / max(len(others), 1) + rate * is_passed_over, model.leading[others]
+    firmness = _FIRST_WEIGHT / (1 + (len(topics) / _FEW) ** 2) / sizes.sum() + _SOURCE_WEIGHT * picked / sizes
+    pull = in_all / max(len(own), 1) + rate * is_passed_over
     return np.minimum(pull[own] + np.where(unlike, firmness[own], 0), 0.5)
 
 
-def _unlike(features: Features, others: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Which of the `others` share fewer words with the `rows` than most rows do with one another."""
-    if len(rows) < _FEW:
-        return np.ones(len(others), bool)
-    words = features.words[rows]
-    total = np.asarray(words.sum(0)).ravel()
-    own = (words @ total - np.asarray(words.power(2).sum(1)).ravel()) / (len(rows) - 1)
-    return features.words[others] @ total / len(rows) <= np.quantile(own, _ALIKE)
+def _unlike(others: sp.csr_matrix, placed: sp.csr_matrix) -> np.ndarray:
+    """Which of the `others` share fewer words with the `placed` than most of those do with one another."""
+    if (size := placed.shape[0]) < _FEW:
+        return np.ones(others.shape[0], bool)
+    total = np.asarray(placed.sum(0)).ravel()
+    own = (placed @ total - np.asarray(placed.power(2).sum(1)).ravel()) / (size - 1)
+    return others @ total / size <= np.quantile(own, _ALIKE)
 
 
-def _dense(weights: np.ndarray, points: np.ndarray) -> np.ndarray:
-    return np.hstack([np.sqrt(weights), points])
+def _dense(weights: np.ndarray, texts: Texts) -> np.ndarray:
+    return np.hstack([np.sqrt(weights), texts.points])
+
+
+def widened(weights: np.ndarray, n_topics: int) -> np.ndarray:
+    """`weights` with zeros for the topics that were made since."""
+    return np.pad(weights, ((0, 0), (0, n_topics - weights.shape[1])))
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """The regression: a row of coefficients for each word of `columns`, then for each dense feature."""
+    """The regression: a row of coefficients for each of its `words`, then for each dense feature.
 
-    features: Features
-    columns: np.ndarray
+    Only the documents of `batch` and later ones learn it. It has a column for each topic, also for new ones.
+    """
+
+    words: list[str]
     coefficients: np.ndarray
-    is_new: np.ndarray  # (topics,): whether it has nothing but what it learns
+    batch: int
 
     @classmethod
-    def of(cls, model: TopicModel, rows: np.ndarray, topics: np.ndarray) -> "Lesson":
-        """What the uncorrected `model` learns when its `rows` belong to `topics`."""
+    def of(cls, texts: Texts, weights: np.ndarray, placed: dict[int, int], batch: int) -> "Lesson":
+        """What `texts` with these `weights` learn when some rows are `placed` in topics."""
         from scipy.optimize import minimize
 
-        features, k = Features(model), model.n_topics
-        others = np.setdiff1d(sample(np.flatnonzero(model.leading >= 0), _OTHERS), rows)
+        (rows, topics), k = np.array(sorted(placed.items())).T, weights.shape[1]
+        others = np.setdiff1d(sample(np.flatnonzero(texts.fit.doc_topic.any(1)), _OTHERS), rows)
         used = np.concatenate([rows, others])
-        columns = np.unique(features.words[rows].indices)
-        words = features.words[used][:, columns]
-        dense = _dense(model.doc_topic[used], features.points[used])
-        wanted = _floored(model.doc_topic[used])
+        texts, weights, n = texts.take(used), weights[used], len(rows)
+        columns, leading = np.unique(texts.words[:n].indices), leading_topics(weights)
+        words, dense, wanted = texts.words[:, columns], _dense(weights, texts), _floored(weights)
         start = np.log(wanted)
-        moved = np.flatnonzero((model.leading[rows] != topics) | ~model.clear[rows])
+        moved = np.flatnonzero((leading[:n] != topics) | ~is_clear(weights[:n]))
         wanted[moved] = np.eye(k)[topics[moved]]  # one that was counted there already only holds its place
-        pull = np.ones((len(used), 1), np.float32)
-        pull[len(rows) :, 0] = _pull_of_others(model, others, rows, topics, _unlike(features, others, rows))
+        pull, unlike = np.ones((len(used), 1), np.float32), _unlike(texts.words[n:], texts.words[:n])
+        pull[n:, 0] = _pull_of_others(weights[n:].argmax(1), leading[:n], topics, unlike, k)
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             table = flat.astype(np.float32).reshape(-1, k)
@@ -136,50 +168,29 @@ class Lesson:
             found = minimize(
                 loss, zeros, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "maxcor": 5}
             )
-        return cls(features, columns, found.x.astype(np.float32).reshape(-1, k), model.shares == 0)
+        lexicon = texts.terms.lexicon
+        return cls([lexicon[i] for i in columns], found.x.astype(np.float32).reshape(-1, k), batch)
 
-    def applied(self, weights: np.ndarray, words: sp.csr_matrix, points: np.ndarray) -> np.ndarray:
-        """The uncorrected `weights` of texts with these `words` and `points`, corrected."""
-        of_words, of_dense = np.split(self.coefficients, [len(self.columns)])
-        with one_blas_thread():
-            shift = words[:, self.columns] @ of_words + _dense(weights, points) @ of_dense
-        chances = _softmax(np.log(_floored(weights)) + shift)
-        above_floor = np.maximum(chances - _floored(np.zeros_like(weights[:1])), 0)
+    def applied(self, weights: np.ndarray, texts: Texts) -> np.ndarray:
+        """The `weights` of `texts`, corrected."""
+        corrected = widened(weights, self.coefficients.shape[1])
+        rows = np.flatnonzero((texts.batches >= self.batch) & weights.any(1))
+        if not len(rows):
+            return corrected
+        texts, given = texts.take(rows), corrected[rows]
+        shift = texts.scores(self.words, self.coefficients, _dense(given, texts))
+        above_floor = np.maximum(_softmax(np.log(_floored(given)) + shift) - _floored(given[:1] * 0), 0)
         # A trace of a new topic in every document would give it the words and the trend of the whole corpus.
-        above_floor[self.is_new & (above_floor < above_floor.max(1, keepdims=True))] = 0
-        return mixtures(above_floor * weights.any(1, keepdims=True))
-
-    def applied_to_new(self, weights: np.ndarray, counts: sp.csr_matrix) -> np.ndarray:
-        """As `applied`, for new texts whose `counts` follow the vocabulary or the lexicon."""
-        shape = counts.shape[0], self.features.words.shape[1]
-        words = self.features.weighting.apply(
-            sp.csr_matrix((counts.data, counts.indices, counts.indptr), shape)
-        )
-        return self.applied(weights, words, np.zeros((len(weights), 0), np.float32))
+        is_new = np.arange(given.shape[1]) >= weights.shape[1]
+        above_floor[is_new & (above_floor < above_floor.max(1, keepdims=True))] = 0
+        corrected[rows] = mixtures(above_floor)
+        return corrected
 
 
 def reweighted_words(terms: Terms, topic_term: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
-    """`topic_term` once the documents of `terms` have `new` weights for its topics in place of the `old`."""
-    prior = (terms.frequencies / terms.frequencies.sum() + 1e-9)[:, None]
-    changed = topic_term * ((terms.counts.T @ new + prior) / (terms.counts.T @ old + prior)).T
+    """`topic_term` once the first documents of `terms` have `new` weights for its topics, not the `old`."""
+    counts = terms.counts[: len(old)]
+    uses = counts.T @ np.ones(len(old))
+    prior = (uses / uses.sum() + 1e-9)[:, None]
+    changed = topic_term * ((counts.T @ new + prior) / (counts.T @ old + prior)).T
     return changed / changed.sum(1, keepdims=True)
-
-
-def taught(model: TopicModel, placed: dict[int, int]) -> TopicModel:
-    """The uncorrected `model`, after learning from `placed`, which gives some rows their topics."""
-    if not placed:
-        return model
-    rows, topics = np.array(sorted(placed.items())).T
-    lesson = Lesson.of(model, rows, topics)
-    doc_topic = lesson.applied(model.doc_topic, lesson.features.words, lesson.features.points)
-    doc_topic[rows] = np.eye(model.n_topics)[topics]
-    # A new topic has no weights yet, so its words are taken from the documents that it now has.
-    topic_term = np.where(lesson.is_new[:, None], model.word_shares, model.topic_term)
-    return replace(
-        model,
-        topic_term=reweighted_words(model.terms, topic_term, model.doc_topic, doc_topic),
-        doc_topic=doc_topic,
-        kept_names=tuple(model.automatic_names),
-        corrected=tuple(sorted(placed.items())),
-        uncorrected=model,
-    )

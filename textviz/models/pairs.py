@@ -188,7 +188,9 @@ def _labels(
 
 def unnamed(model: TopicModel) -> TopicModel:
     """Names do not shape the pairs, so renaming a topic need not fit them again."""
-    return replace(model, given_names=(), hidden=(), notes=())
+    return replace(
+        model.with_topics(range(model.n_topics), name="", found_name="", theme="", hidden=False), notes=()
+    )
 
 
 class PairCounts(NamedTuple):

@@ -1,95 +1,78 @@
-"""Merges topics, splits one in two, and adds one."""
+"""Merges topics, and splits one in two."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from textviz.arrays import largest, unit_rows
+from textviz.cache import cached
 from textviz.errors import TextvizError
-from textviz.models.learning import Features, reweighted_words
-from textviz.models.names import phrase_names
-from textviz.models.topic_model import TopicModel, size_order, topic_sizes
+from textviz.models.edits import Split, passage_texts
+from textviz.models.fitted import size_order
+from textviz.models.learning import Texts, body_counts, reweighted_words
+from textviz.models.passages import Mentions
+from textviz.models.topic_model import Topic, TopicModel
 from textviz.threads import one_blas_thread
 
 _EXAMPLES = 50  # of each half, by which a split is remembered
 _STARTS, _ROUNDS, _MOST_CLUSTERED = 4, 12, 2000
 
 
-def merged(model: TopicModel, topics: list[int], name: str = "", *, by_tokens: bool = False) -> TopicModel:
-    """`model` with `topics` added together, and all topics numbered by size again.
+def document_texts(model: TopicModel) -> Texts:
+    return Texts(model.fit, model.terms, cached(body_counts, model.terms), model.terms.corpus.batches)
 
-    `name` is the merge's automatic name, if it has one already. Sizes are of documents, unless `by_tokens`.
+
+def _joined(topics: list[Topic], found_name: str) -> Topic:
+    if len(topics) == 1:
+        return topics[0]
+    return Topic(
+        parts=tuple(part for topic in topics for part in topic.parts),
+        name=" + ".join(dict.fromkeys(topic.name for topic in topics if topic.name)),
+        found_name=found_name,
+        theme=next((topic.theme for topic in topics if topic.theme), ""),
+        hidden=all(topic.hidden for topic in topics),
+        seed=min((topic.seed for topic in topics if topic.seed is not None), default=None),
+    )
+
+
+def merged(model: TopicModel, topics: list[int], name: str = "") -> TopicModel:
+    """`model` with `topics` added together, and all numbered again by their fitted documents.
+
+    `name` is the merge's automatic name, if it has one already. Codes keep their order.
     """
+    model, size = model.named, len(model.fit.terms)
     groups = [sorted(topics), *([k] for k in range(model.n_topics) if k not in topics)]
-    doc_topic = np.column_stack([model.doc_topic[:, group].sum(1) for group in groups])
-    if by_tokens:
-        order = np.argsort(-topic_sizes(model.terms, doc_topic), kind="stable")
+    if model.settings.method == "codebook":
+        order = np.argsort([group[0] for group in groups])
+    elif model.is_of_mentions:
+        order = np.argsort([-model.members[:size, group].any(1).sum() for group in groups], kind="stable")
     else:
-        order = size_order(model.terms, doc_topic)
+        weights = np.column_stack([model.doc_topic[:size, group].sum(1) for group in groups])
+        order = size_order(model.fit.terms, weights)
+    if model.is_of_mentions:
+        name = " + ".join(model.topics[k].found_name for k in groups[0])
     groups = [groups[place] for place in order]
-    names = model.given_names or ("",) * model.n_topics
-    sizes = model.shares + 1e-12
-    topic_term = [np.average(model.topic_term[group], 0, sizes[group]) for group in groups]
-    return replace(
-        model,
-        topic_term=np.array(topic_term, model.topic_term.dtype),
-        doc_topic=doc_topic.take(order, 1),
-        alpha=np.array([model.alpha[group].sum() for group in groups]),
-        given_names=tuple(" + ".join(dict.fromkeys(names[k] for k in x if names[k])) for x in groups),
-        kept_names=tuple(name if name and group[1:] else _merged_name(model, group) for group in groups),
-        hidden=tuple(place for place, group in enumerate(groups) if set(group) <= set(model.hidden)),
-        seeded=tuple(place for place, group in enumerate(groups) if set(group) & set(model.seeded)),
-        parts=tuple(tuple(sorted(part for k in group for part in model.parts_of(k))) for group in groups),
-        halves=_merged_halves(model, groups),
-    )
+    return model.grouped(groups, (_joined([model.topics[k] for k in group], name) for group in groups))
 
 
-def _merged_halves(model: TopicModel, groups: list[list[int]]) -> tuple[tuple[int, ...], ...]:
-    """A merge with a topic from elsewhere is no longer a half."""
-    kept = (
-        tuple(place for place, group in enumerate(groups) if set(group) <= set(halves))
-        for halves in model.halves
-    )
-    return tuple(x for x in kept if len(x) > 1)
+def _own_passages(model: TopicModel) -> Mentions:
+    """What a topic is split by: its mentions, or else its clear documents."""
+    return model.passages if model.is_of_mentions else replace(model, mentions=None).passages
 
 
-def _merged_name(model: TopicModel, group: list[int]) -> str:
-    """A merge is named anew, unless none of its topics has documents yet."""
-    return model.automatic_names[group[0]] if len(group) == 1 or not model.shares[group].any() else ""
-
-
-def _with_topic(model: TopicModel, words: np.ndarray, weights: np.ndarray, name: str) -> TopicModel:
-    """One more topic, numbered last, with these `words` and each document's `weights`."""
-    parts = [model.parts_of(topic) for topic in range(model.n_topics)]
-    return replace(
-        model,
-        topic_term=np.vstack([model.topic_term, words / words.sum()]),
-        doc_topic=np.column_stack([model.doc_topic, weights]),
-        alpha=np.append(model.alpha, model.alpha.mean()),
-        given_names=(*model.given_names, "") if model.given_names else (),
-        kept_names=(*model.automatic_names, name),
-        parts=(*parts, (sum(map(len, parts)),)),
-    )
-
-
-def with_new_topic(model: TopicModel, rows: np.ndarray) -> TopicModel:
-    """`model` with one more topic, which has the words of `rows`. It has no documents until it learns."""
-    words = np.asarray(model.terms.counts[rows].sum(0)).ravel() + model.word_shares
-    (name,) = phrase_names(model.terms, [rows], taken=model.automatic_names)
-    return _with_topic(model, words, np.zeros(len(model.terms), np.float32), name)
-
-
-def halves(model: TopicModel, topic: int) -> list[np.ndarray]:
-    """Typical rows of the two groups into which a `topic` of `model` falls best; the larger group first."""
-    rows = np.flatnonzero((model.leading == topic) & model.clear)
-    rows = rows[:: len(rows) // _MOST_CLUSTERED + 1]
-    if len(rows) < 2:
+def halves(model: TopicModel, topic: int) -> list[Mentions]:
+    """Typical passages of the two groups into which a `topic` of `model` falls best; the larger first."""
+    passages = _own_passages(model)
+    own = np.flatnonzero(passages.topics == topic)
+    passages = passages.take(own[:: len(own) // _MOST_CLUSTERED + 1])
+    if len(passages) < 2:
         raise TextvizError("topics.cannot_split")
+    texts = passage_texts(model.fit, model.terms, passages)
     with one_blas_thread():
-        similarity = Features(model).similarity(rows)
+        similarity = (texts.words @ texts.words.T).toarray() + texts.points @ texts.points.T
         similarity -= similarity.mean(0)
         similarity -= similarity.mean(1, keepdims=True)
-        np.fill_diagonal(similarity, 0)  # or each document would hold itself where it began
+        np.fill_diagonal(similarity, 0)  # or each text would hold itself where it began
         rng = np.random.default_rng(0)
         sides = [_two_means(similarity, rng) for _ in range(_STARTS)]
         lean = similarity @ max(sides, key=lambda side: side @ similarity @ side)
@@ -97,11 +80,11 @@ def halves(model: TopicModel, topic: int) -> list[np.ndarray]:
         raise TextvizError("topics.cannot_split")
     if np.mean(lean > 0) < 0.5:
         lean = -lean
-    return [rows[largest(x, min(_EXAMPLES, int((x > 0).sum())))] for x in (lean, -lean)]
+    return [passages.take(np.sort(largest(x, min(_EXAMPLES, int((x > 0).sum()))))) for x in (lean, -lean)]
 
 
 def _two_means(similarity: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """+1 or -1 for each document. It starts from a few steps towards the first principal component."""
+    """+1 or -1 for each text. It starts from a few steps towards the first principal component."""
     side = rng.normal(size=len(similarity)).astype(np.float32)
     for _ in range(_ROUNDS):
         side = unit_rows(similarity @ side)
@@ -110,25 +93,33 @@ def _two_means(similarity: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return side
 
 
-def split(
-    model: TopicModel, topic: int, staying: np.ndarray, leaving: np.ndarray
-) -> tuple[TopicModel, np.ndarray]:
-    """`model` with `topic` in two, and a mask of the documents that take their weight in it to the new half.
+def _centre(model: TopicModel, passages: Mentions) -> np.ndarray:
+    texts = passage_texts(model.fit, model.terms, passages)
+    return unit_rows(np.append(np.asarray(texts.words.mean(0)), texts.points.mean(0)))
 
-    Those are more like the rows `leaving` than like `staying`. The two counts add up to the old one.
+
+def split(
+    model: TopicModel, topic: int, staying: Mentions, leaving: Mentions, new_id: str, end: int
+) -> TopicModel:
+    """`model` with `topic` in two. Texts more like those `leaving` than those `staying` go to the last.
+
+    The halves' words are those of the documents before the row `end`.
     """
-    with one_blas_thread():
-        features = Features(model)
-        leaves = features.likeness(leaving) > features.likeness(staying)
-    leaves[staying], leaves[leaving] = False, True
-    weight, words = model.doc_topic[:, topic], model.topic_term[topic]
-    both = np.column_stack([weight * ~leaves, weight * leaves])
-    halved = reweighted_words(model.terms, np.array([words, words]), np.column_stack([weight, weight]), both)
-    model = _with_topic(model, halved[1], both[:, 1], "")
-    model.doc_topic[:, topic], model.topic_term[topic] = both[:, 0], halved[0]
-    model.alpha[[topic, -1]] = model.alpha[topic] * both.sum(0) / max(weight.sum(), 1e-12)
-    names = list(model.kept_names)
-    names[topic] = ""
-    family = next((x for x in model.halves if topic in x), (topic,))
-    families = (*(x for x in model.halves if x != family), (*family, model.n_topics - 1))
-    return replace(model, kept_names=tuple(names), halves=families), leaves
+    model, lexicon, k = model.named, model.terms.lexicon, model.n_topics
+    of_words, of_points = np.split(_centre(model, leaving) - _centre(model, staying), [len(lexicon)])
+    columns = np.flatnonzero(of_words)
+    step = Split(topic, k, [lexicon[i] for i in columns], np.append(of_words[columns], of_points))
+    old, words = model.topics[topic], model.topic_term[[topic, topic]]
+    topics = (*model.with_topics([topic], found_name="").topics, Topic((new_id,), theme=old.theme))
+    halved = replace(model, topics=topics, edits=model.edits.with_step(step))
+    if model.is_of_mentions:
+        mentions = step.applied_to_mentions(model.passages, model.fit, model.terms)
+        halved = halved.with_mentions(mentions)
+        words = mentions.take(mentions.rows < end).topic_words(model.terms, k + 1)[[topic, k]]
+    else:
+        halved = replace(halved, doc_topic=step.applied(model.doc_topic, document_texts(model)))
+        before, after = model.doc_topic[:end, [topic, topic]], halved.doc_topic[:end, [topic, k]]
+        words = reweighted_words(model.terms, words, before, after)
+    topic_term = np.vstack([model.topic_term, words[1]])
+    topic_term[topic] = words[0]
+    return replace(halved, topic_term=topic_term)

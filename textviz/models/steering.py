@@ -1,200 +1,151 @@
-"""Applies the user's edits to a fitted model: names, merges, splits, new topics and moved documents.
-
-An edit remembers its topics by their words before any correction, so it can be applied to another fit, and so
-the model need only learn once, however many documents were moved one by one.
-"""
+"""Applies the user's edits to a model: names, themes, merges, splits, new topics and corrections."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from textviz.arrays import row_numbers
-from textviz.checks import as_tuples, require_among, require_type, require_whole
+from textviz.checks import as_tuples, require_type, require_whole
 from textviz.errors import TextvizError
 from textviz.models import regroup
-from textviz.models.anchors import Anchor, anchors_of, document_keys, document_rows, find, profiles
-from textviz.models.learning import taught
-from textviz.models.sentences import count_by_sentences
-from textviz.models.topic_model import TopicModel
+from textviz.models.anchors import Anchor, document_rows, find, profiles
+from textviz.models.correcting import end_of_batch, taught
+from textviz.models.edits import Placement
+from textviz.models.names import phrase_names
+from textviz.models.passages import Mentions
+from textviz.models.sentences import sentence_mentions
+from textviz.models.topic_edit import PLACING, TopicEdit
+from textviz.models.topic_model import Topic, TopicModel
+from textviz.text.added import first_terms
 from textviz.wording import note
 
-ACTIONS = ("rename", "merge", "hide", "show", "move", "new", "split", "sentences")
+_SET_ASIDE = "topics.unmatched"  # the key of the note on edits that found no topic or document
 
 
-@dataclass(frozen=True)
-class TopicEdit:
-    """One change to a model's topics. Make it with `TopicEdit.of`, and apply it with `steer`.
-
-    action     one of those of `TopicEdit.of`
-    anchors    its topics, each remembered by its words
-    name       for "rename", "new" and "merge"; "" is the automatic name
-    documents  the keys of those that are moved; for "split", of typical ones of the new half
-    staying    for "split", the keys of typical documents of the half that keeps the number
-    by_tokens  for a "merge" of project format 1, which numbered topics by tokens and not by documents
-    """
-
-    action: str
-    anchors: tuple[Anchor, ...]
-    name: str = ""
-    documents: tuple[str, ...] = ()
-    staying: tuple[str, ...] = ()
-    by_tokens: bool = False
-
-    def __post_init__(self) -> None:
-        require_among("action", self.action, ACTIONS)
-        require_type("name", self.name, str)
-        for name, kind in (("anchors", Anchor), ("documents", str), ("staying", str)):
-            require_type(name, getattr(self, name), tuple, list)
-            object.__setattr__(self, name, tuple(getattr(self, name)))
-            for item in getattr(self, name):
-                require_type(name, item, kind)
-
-    @classmethod
-    def of(
-        cls,
-        model: TopicModel,
-        action: str,
-        topics: int | Iterable[int] = (),
-        name: str = "",
-        *,
-        rows: ArrayLike = (),
-    ) -> "TopicEdit":
-        """An edit of some of a model's topics.
-
-        model   the TopicModel, with all earlier edits applied
-        action  "rename", "merge", "hide", "show" or "split" topics; "move" rows to a topic; make rows a "new"
-                topic; or count documents by their "sentences"
-        topics  one topic or several, counted from 0; none for "new" and "sentences"
-        name    the new name, for "rename" and "new"
-        rows    for "move" and "new": row numbers, or True or False for each document
-        """
-        require_type("model", model, TopicModel)
-        require_among("action", action, ACTIONS)
-        require_type("name", name, str)
-        chosen = [] if action in ("new", "sentences") else sorted(set(model.checked(topics)))
-        if (action == "merge" and len(chosen) < 2) or (action in ("rename", "move", "split") and chosen[1:]):
-            raise TextvizError("topics.edit_count")
-        corpus, staying, moved = model.terms.corpus, np.zeros(0, int), np.zeros(0, int)
-        if action == "split":
-            staying, moved = regroup.halves(model, chosen[0])
-        elif action in ("move", "new"):
-            moved = np.unique(row_numbers(rows, len(corpus)))
-            if not len(moved):
-                raise TextvizError("topics.no_rows")
-        anchors = anchors_of(model.uncorrected or model, chosen)
-        keys = document_keys(corpus, moved), document_keys(corpus, staying)
-        return cls(action, anchors, " ".join(name.split()), *keys)
-
-    @property
-    def topic_words(self) -> str:
-        """The first words of its topics."""
-        return " + ".join(" ".join(anchor.words[:3]) for anchor in self.anchors)
-
-
-class _Steering:
-    """A model part-way through its edits: the topics as yet uncorrected, and the documents placed so far."""
+class Steering:
+    """A model part-way through its edits. Corrections wait, so that it learns from a run of them at once."""
 
     def __init__(self, model: TopicModel, edits: Sequence[TopicEdit]) -> None:
         require_type("model", model, TopicModel)
         for edit in edits:
             require_type("edits", edit, TopicEdit)
-        self.given, self.model, self.placed = model, model.uncorrected or model, dict(model.corrected)
-        self.given_names, self.hidden = model.given_names, model.hidden
-        self.by_sentences = model.also is not None
-        self.must_learn = False
+        self.model, self._counted_by = model, model.edits.steps
+        self._waiting: list[Placement] = []
+        self._batch = 0
         keys = [key for edit in edits for key in (*edit.documents, *edit.staying)]
         self._rows = document_rows(model.terms.corpus, keys)
+        self._found: dict[Anchor, int] = {}  # hundreds of moves name the same few topics
         self._profiles: tuple[np.ndarray, np.ndarray] | None = None
-        self._found: dict[tuple[Anchor, bool], int] = {}
 
-    def rows(self, keys: Iterable[str]) -> np.ndarray:
-        return np.array([self._rows[key] for key in keys if key in self._rows], int)
+    def passages(self, edit: TopicEdit) -> list[Mentions]:
+        """Those of its `documents`, and of those `staying`, that the model has."""
+        rows = np.array([self._rows.get(key, -1) for key in (*edit.documents, *edit.staying)], int)
+        places = (
+            np.array(edit.places, int).T if edit.places else (0 * rows, self.model.terms.corpus.lengths[rows])
+        )
+        stays = np.arange(len(rows)) >= len(edit.documents)
+        parts = ((rows >= 0) & (stays == x) for x in (False, True))
+        return [Mentions.of(rows[x], places[0][x], places[1][x], 0) for x in parts]
 
-    def _topic_of(self, anchor: Anchor, closest: bool) -> int:
-        """Hundreds of moves name the same few topics, so each is looked for once."""
-        if (anchor, closest) not in self._found:
-            self._profiles = self._profiles or profiles(self.model)
-            self._found[anchor, closest] = find(anchor, self.model, *self._profiles, closest=closest)
-        return self._found[anchor, closest]
+    def topic_of(self, anchor: Anchor) -> int:
+        """-1 if the model lacks it."""
+        model = self.model
+        if (topic := model.number_of(anchor.id)) is not None:
+            return topic
+        if model.settings.method == "codebook":  # the code is gone
+            return -1
+        if anchor not in self._found:
+            self._profiles = self._profiles or profiles(model)
+            self._found[anchor] = find(anchor, model, *self._profiles)
+        return self._found[anchor]
 
     def match(self, edit: TopicEdit) -> list[int] | None:
         """The topics to which `edit` applies, or None if it is set aside."""
-        model, is_move = self.model, edit.action == "move"
-        topics = [self._topic_of(anchor, is_move) for anchor in edit.anchors]
+        model, topics = self.model, [self.topic_of(anchor) for anchor in edit.anchors]
         if -1 in topics or len(set(topics)) < len(topics):
             return None
         for anchor, topic in zip(edit.anchors, topics, strict=True):
-            # What was done to a merge is set aside with it.
-            if len(model.parts_of(topic)) < anchor.n_parts and not is_move:
+            # What was done to a merge is set aside with it, but for moves, which go to its first part.
+            if len(model.topics[topic].parts) < anchor.n_parts and edit.action != "move":
                 return None
-        if edit.action == "hide" and len({*topics, *self.hidden}) == model.n_topics:  # views need a topic
+        if edit.action == "hide" and len({*topics, *model.hidden}) == len(model.topics):  # views need a topic
             return None
-        if any(keys and not len(self.rows(keys)) for keys in (edit.documents, edit.staying)):
+        if edit.action == "reject" and all(self.topic_of(anchor) < 0 for anchor in edit.taken_from):
             return None
+        if edit.action in (*PLACING, "split") and bool(edit.places) != model.is_of_mentions:
+            return None  # a passage's topic is not its document's main subject
+        for keys in (edit.documents, edit.staying):
+            if keys and not any(key in self._rows for key in keys):
+                return None
         return topics
 
-    def apply(self, edit: TopicEdit) -> set[int]:
-        """Returns the parts of the topics that `edit` changed or made; none if it is set aside."""
+    def apply(self, edit: TopicEdit) -> set[str]:
+        """Returns the ids in the topics that `edit` changed or made; none if it is set aside."""
         topics = self.match(edit)
         if topics is None:
             return set()
-        if edit.action == "sentences":
-            self.by_sentences, topics = True, list(range(self.model.n_topics))
-        parts = {part for topic in topics for part in self.model.parts_of(topic)}
-        if edit.action in ("merge", "split", "new"):
+        self.model = self.model.named
+        parts = {part for k in topics or range(len(self.model.topics)) for part in self.model.topics[k].parts}
+        if edit.action in PLACING:
+            self._place(edit, topics)
+        elif edit.action in ("merge", "split"):
             self._regroup(edit, topics)
-        last = self.model.n_topics - 1
-        if edit.action in ("split", "new"):
-            topics, parts = [last], set(self.model.parts_of(last))
-        if edit.action in ("move", "new"):
-            self.placed |= dict.fromkeys(self.rows(edit.documents).tolist(), topics[0])
-            self.must_learn = True
-        if edit.action == "rename" or (edit.action == "new" and edit.name):
-            names = list(self.given_names or ("",) * self.model.n_topics)
-            names[topics[0]] = edit.name
-            self.given_names = tuple(names)
-        elif edit.action == "hide":
-            self.hidden = tuple(sorted({*self.hidden, *topics}))
-        elif edit.action == "show":
-            self.hidden = tuple(sorted({*self.hidden} - {*topics}))
-        return parts
+        elif edit.action in ("tone", "sentences"):
+            self._set(edit)
+        elif edit.action in ("hide", "show"):
+            self.model = self.model.with_topics(topics, hidden=edit.action == "hide")
+        else:
+            self.model = self.model.with_topics(topics, **{edit.action.removeprefix("re"): edit.name})
+        return {edit.made_id} if edit.action in ("new", "split") else parts
 
-    def _named(self, model: TopicModel) -> TopicModel:
-        if (model.given_names, model.hidden) == (self.given_names, self.hidden):
-            return model
-        return replace(model, given_names=self.given_names, hidden=self.hidden)
+    def _set(self, edit: TopicEdit) -> None:
+        model, edits = self.model, self.model.edits
+        if edit.action == "tone":
+            own = self.passages(edit)[0]
+            tones = ((*x, edit.tone) for x in as_tuples(np.column_stack([own.rows, own.starts, own.ends])))
+            self.model = replace(model, edits=replace(edits, tones=(*edits.tones, *tones)))
+        elif not model.is_of_mentions:
+            self.model = replace(model, edits=replace(edits, by_sentences=True))
+
+    def _place(self, edit: TopicEdit, topics: list[int]) -> None:
+        batch = edit.batch if edit.batch > self.model.fit.terms.corpus.batches[-1] else 0
+        if batch != self._batch:
+            self._learn()
+        model, own, self._batch = self.model, self.passages(edit)[0], batch
+        if edit.action == "new":
+            known = first_terms(model.terms, end_of_batch(model, model.terms.corpus.batches[own.rows[-1]]))
+            (found,) = phrase_names(known, [np.unique(own.rows)], taken=[x.found_name for x in model.topics])
+            new = Topic((edit.made_id,), edit.name, found or str(len(model.topics) + 1))
+            self.model, topics = replace(model, topics=(*model.topics, new)), [len(model.topics)]
+        target = self.model.topics[topics[0]].id if topics else ""
+        left = tuple(model.topics[k].id for k in map(self.topic_of, edit.taken_from) if k >= 0)
+        for row, start, end in np.column_stack([own.rows, own.starts, own.ends]).tolist():
+            self._waiting.append(Placement(row, target, left, start, end))
+
+    def _learn(self) -> None:
+        if self._waiting:
+            self.model = taught(self.model, self._waiting, self._batch).named
+            self._waiting, self._found, self._profiles = [], {}, None
 
     def _regroup(self, edit: TopicEdit, topics: list[int]) -> None:
-        old, rows = self._named(self.model), self.rows(edit.documents)
+        self._learn()
         if edit.action == "merge":
-            new = regroup.merged(old, topics, edit.name, by_tokens=edit.by_tokens)
-            owners = {part: topic for topic in range(new.n_topics) for part in new.parts_of(topic)}
-            self.placed = {row: owners[old.parts_of(topic)[0]] for row, topic in self.placed.items()}
-        elif edit.action == "split" and not old.shares[topics[0]]:  # it has only what it learns
-            new = regroup.with_new_topic(old, rows)
-            self.placed |= dict.fromkeys(self.rows(edit.staying).tolist(), topics[0])
-            self.placed |= dict.fromkeys(rows.tolist(), old.n_topics)
-        elif edit.action == "split":
-            new, leaves = regroup.split(old, topics[0], self.rows(edit.staying), rows)
-            for row, topic in self.placed.items():
-                if topic == topics[0] and leaves[row]:
-                    self.placed[row] = old.n_topics
+            self.model = regroup.merged(self.model, topics, edit.name)
         else:
-            new = regroup.with_new_topic(old, rows)
-        self.model, self.given_names, self.hidden = new, new.given_names, new.hidden
-        self._profiles, self._found, self.must_learn = None, {}, True
+            (leaving, staying), end = self.passages(edit), end_of_batch(self.model, edit.batch)
+            self.model = regroup.split(self.model, topics[0], staying, leaving, edit.made_id, end)
+        self._found, self._profiles = {}, None
 
     def finished(self) -> TopicModel:
-        """The model with all edits so far. Names and hiding move no weight."""
-        model = self.given
-        if self.must_learn:
-            plain = self.model if self.model.also is None else replace(self.model, also=None)
-            model = replace(taught(plain, self.placed), notes=model.notes)
-        model = self._named(model)
-        return count_by_sentences(model) if self.by_sentences and model.also is None else model
+        """The model with all edits so far."""
+        self._learn()
+        model = self.model
+        if model.edits.by_sentences and (model.mentions is None or model.edits.steps is not self._counted_by):
+            return replace(model, mentions=sentence_mentions(model))
+        return model
 
 
 def steer(model: TopicModel, edits: TopicEdit | Iterable[TopicEdit]) -> TopicModel:
@@ -204,19 +155,43 @@ def steer(model: TopicModel, edits: TopicEdit | Iterable[TopicEdit]) -> TopicMod
     edits  TopicEdits, applied in turn. Those whose topics it lacks are set aside, and named in its notes.
     """
     edits = list(edits) if isinstance(edits, Iterable) else [edits]
-    steering = _Steering(model, edits)
+    steering = Steering(model, edits)
     set_aside = [edit for edit in edits if not steering.apply(edit)]
-    steered = steering.finished()
+    model = steering.finished()
     if not set_aside:
-        return steered
+        return model
     names = dict.fromkeys(edit.name or edit.topic_words or "…" for edit in set_aside)
-    return replace(steered, notes=(*steered.notes, note("topics.unmatched", edits="; ".join(names))))
+    return replace(model, notes=(*model.notes, note(_SET_ASIDE, edits="; ".join(names))))
+
+
+def steered(
+    fitted: TopicModel, edits: tuple[TopicEdit, ...], last: tuple[tuple[TopicEdit, ...], TopicModel] | None
+) -> TopicModel:
+    """As `steer`. Where `last` has the first of the `edits` and their model, it goes on from there."""
+    if last and edits[: len(last[0])] == last[0]:
+        return steer(last[1], edits[len(last[0]) :])
+    return steer(fitted, edits)
+
+
+def has_set_aside(model: TopicModel) -> bool:
+    return any(x.key == _SET_ASIDE for x in model.notes)
+
+
+def count_by_sentences(model: TopicModel) -> TopicModel:
+    """A topic model that also counts each document under the other topics that its clauses raise.
+
+    model  a TopicModel. Only its `mentions`, and so its counts, change; shares may then add up to over 100%.
+    """
+    return steer(model, TopicEdit.of(model, "sentences"))
 
 
 def corrections(
-    model: TopicModel, rows: ArrayLike, topics: int | str | Iterable[int | str]
+    model: TopicModel, rows: ArrayLike, topics: int | str | Iterable[int | str], *, batch: int | None = None
 ) -> list[TopicEdit]:
-    """The TopicEdits that `correct` makes of `model`, `rows` and `topics`, to keep in a Project's edits."""
+    """The TopicEdits that `correct` makes of `model`, `rows` and `topics`, to keep in a Project's edits.
+
+    `batch` is as in `TopicEdit.of`.
+    """
     require_type("model", model, TopicModel)
     chosen = row_numbers(rows, len(model.terms)).tolist()
     given = as_tuples(topics)
@@ -233,17 +208,17 @@ def corrections(
     for target in in_order:
         if isinstance(target, str) or target == n_topics:
             name = target if isinstance(target, str) else ""
-            edits.append(TopicEdit.of(model, "new", name=name, rows=groups[target]))
+            edits.append(TopicEdit.of(model, "new", name=name, rows=groups[target], batch=batch))
             n_topics += 1
         else:
-            edits.append(TopicEdit.of(model, "move", target, rows=groups[target]))
+            edits.append(TopicEdit.of(model, "move", target, rows=groups[target], batch=batch))
     return edits
 
 
 def correct(model: TopicModel, rows: ArrayLike, topics: int | str | Iterable[int | str]) -> TopicModel:
     """A topic model in which some documents have the given topics, and the others have learned from them.
 
-    model   a TopicModel. Its topics keep their numbers and names, and its earlier corrections hold.
+    model   a TopicModel. Its topics keep their numbers, and its earlier corrections hold.
     rows    row numbers, or True or False for each document
     topics  one for all rows, or one for each: a number from 0, or a name. The next free number, or a name
             that no topic has, makes a new topic.
@@ -253,35 +228,35 @@ def correct(model: TopicModel, rows: ArrayLike, topics: int | str | Iterable[int
 
 def edited_topics(model: TopicModel, edit: TopicEdit) -> list[int]:
     """The topics of `model` to which `edit` applies; none if it is set aside."""
-    return _Steering(model, [edit]).match(edit) or []
+    return Steering(model, [edit]).match(edit) or []
 
 
 def edit_arguments(model: TopicModel, edit: TopicEdit) -> dict[str, Any] | None:
-    """The keywords with which `TopicEdit.of` makes `edit` again for `model`; None if it is set aside."""
-    steering = _Steering(model, [edit])
+    """The keywords with which `TopicEdit.of` makes `edit` again, if of whole rows; None if set aside."""
+    steering = Steering(model, [edit])
     topics = steering.match(edit)
     if topics is None:
         return None
-    rows = [] if edit.action == "split" else steering.rows(edit.documents).tolist()
-    return {key: x for key, x in {"topics": topics, "name": edit.name, "rows": rows}.items() if x}
+    rows = [] if edit.action == "split" else steering.passages(edit)[0].rows.tolist()
+    keywords = {key: x for key, x in {"topics": topics, "name": edit.name, "rows": rows}.items() if x}
+    return keywords | ({"batch": edit.batch} if edit.documents and model.terms.corpus.batches[-1] else {})
 
 
-def edited_parts(model: TopicModel, edits: Sequence[TopicEdit]) -> list[set[int]]:
-    """For each of `edits` in turn, the parts of `model` to which it applies; none if it is set aside."""
-    steering = _Steering(model, edits)
+def edited_parts(model: TopicModel, edits: Sequence[TopicEdit]) -> list[set[str]]:
+    """For each of `edits` in turn, the ids of the topics to which it applies; none if it is set aside."""
+    steering = Steering(model, edits)
     return [steering.apply(edit) for edit in edits]
 
 
-def dependents(edits: Sequence[TopicEdit], parts: Sequence[set[int]], place: int) -> list[int]:
+def dependents(edits: Sequence[TopicEdit], parts: Sequence[set[str]], place: int) -> list[int]:
     """The later `edits` that were made to the topic which the one at `place` made, if it made any.
 
     `parts` are the `edited_parts` of the edits.
     """
     if edits[place].action not in ("merge", "split", "new") or not parts[place]:
         return []
+    kept = ("sentences", "tone", "reject", *(["move"] if edits[place].action == "merge" else []))
     later = range(place + 1, len(edits))
-    # Documents that were moved to a merge go to the closer of its parts.
-    kept = ("sentences", "move") if edits[place].action == "merge" else ("sentences",)
     return [i for i in later if parts[place] <= parts[i] and edits[i].action not in kept]
 
 

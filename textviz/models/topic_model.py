@@ -1,34 +1,53 @@
 """The one record that every topic model returns."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from textviz.arrays import largest, mixtures, unit_rows
-from textviz.cache import cached
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
+from textviz.models.codebook.code import Code
+from textviz.models.edits import Edits, Merge
+from textviz.models.fitted import Fit, is_clear, leading_topics, topic_sizes
+from textviz.models.independence import documents_of
+from textviz.models.learning import Texts
 from textviz.models.names import SEPARATOR, phrase_names
+from textviz.models.passages import LEARNED, USER, Mentions
+from textviz.models.scoring import Calibration, coded, scored
 from textviz.models.settings import TopicSettings
 from textviz.summary import Summarised
-from textviz.text.terms import Terms, count_matrix
+from textviz.text.added import extended_terms
+from textviz.text.clauses import clauses_of
+from textviz.text.terms import Terms
 from textviz.wording import Note, say
 
-if TYPE_CHECKING:
-    from textviz.models.learning import Lesson
-    from textviz.models.semantic.scoring import Scorer
-
 _LEAST_USES = 0.2  # a word that a topic is expected to use less is there only by the prior
-# A clear document has so many times more of its leading topic than of the next, and at least so much of it.
-_CLEAR_RATIO, _CLEAR_WEIGHT = 1.5, 0.25
 RELEVANCE = 0.6
 _NAMING_WORDS = 20
+_LAST_BATCH = 2**31  # new text comes after every batch
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Which topic this is, and how it is shown. Its number is its place in the model, and may change."""
+
+    parts: tuple[str, ...]  # its id, and then those of the topics that were merged into it
+    name: str = ""  # a label, a code's name or the user's
+    found_name: str = ""  # the automatic name, once it has been found
+    theme: str = ""
+    hidden: bool = False
+    seed: int | None = None  # the group of seed words that it grew from
+
+    @property
+    def id(self) -> str:
+        return self.parts[0]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,46 +56,78 @@ class TopicModel(Summarised):
 
     Topics and documents count from 0.
 
-    terms        the Terms that were fitted
-    settings     the TopicSettings that made it
+    terms        the Terms of the fitted documents, and then of any that were added
+    fit          the Fit: the topics as they were found
+    topics       a Topic for each: its id, name and theme
     topic_term   (topics, vocabulary); rows sum to 1
-    doc_topic    (documents, topics); rows sum to 1, or are all zero for a document without words
-    alpha        (topics,): the prior with which new text is folded in
-    history      the log-likelihood per token after each pass
-    given_names  labels or the user's names; "" where the name is automatic
-    hidden       the topics that tables and figures leave out
+    doc_topic    (documents, topics); rows sum to 1, or are all zero for a document without a topic
+    mentions     the Mentions by which documents are counted; None where each counts under its main subject
     notes        what the user should know about the fit
-    parts        once topics have been merged or made: for each, the fitted or made topics that it consists of
-    vectors      (documents, dimensions): the sentence vectors that it was fitted with, if any
-    seeded       the topics that grew from seed words
-    beta         the prior of the topics' words, as set or learned; None where the method has none
-    kept_names   automatic names that no longer follow the documents; "" where one is still to be found
-    corrected    (row, topic) for each document that the user has placed
-    uncorrected  the same topics before they learned from those documents
-    also         when counting by sentences: (row, topic) for each topic that a document's sentences raise
-    halves       the groups of topics that were split from one another
-    sharpness    once documents have been added: the power that their weights were raised to
+    edits        the Edits: how the user has changed the fit
+    calibration  once documents have been added: how they are scored
     """
 
     terms: Terms
-    settings: TopicSettings
+    fit: Fit
+    topics: tuple[Topic, ...]
     topic_term: np.ndarray
     doc_topic: np.ndarray
-    alpha: np.ndarray
-    history: np.ndarray
-    given_names: tuple[str, ...] = ()
-    hidden: tuple[int, ...] = ()
+    mentions: Mentions | None = None
     notes: tuple[Note, ...] = ()
-    parts: tuple[tuple[int, ...], ...] = ()
-    vectors: np.ndarray | None = None
-    seeded: tuple[int, ...] = ()
-    beta: float | None = None
-    kept_names: tuple[str, ...] = ()
-    corrected: tuple[tuple[int, int], ...] = ()
-    uncorrected: "TopicModel | None" = None
-    also: np.ndarray | None = None
-    halves: tuple[tuple[int, ...], ...] = ()
-    sharpness: float | None = None
+    edits: Edits = field(default_factory=Edits)
+    calibration: Calibration | None = None
+
+    @classmethod
+    def of(cls, fit: Fit, notes: Iterable[Note] = (), **about: Sequence[Any]) -> "TopicModel":
+        """The model of a new `fit`. `about` has fields of Topic, with a value for each topic or none."""
+        topics = [Topic((topic_id,)) for topic_id in fit.topic_ids]
+        for k, code in enumerate(fit.codes):
+            name = code.name if fit.settings.method == "codebook" else ""
+            topics[k] = replace(topics[k], name=name, found_name=code.name, theme=code.theme)
+        for name, values in about.items():
+            topics[: len(values)] = (replace(x, **{name: y}) for x, y in zip(topics, values, strict=False))
+        return cls(fit.terms, fit, tuple(topics), fit.topic_term, fit.doc_topic, fit.mentions, tuple(notes))
+
+    @property
+    def settings(self) -> TopicSettings:
+        """The TopicSettings that made it."""
+        return self.fit.settings
+
+    @property
+    def history(self) -> np.ndarray:
+        """The log-likelihood per token after each pass of the fit."""
+        return self.fit.history
+
+    @property
+    def alpha(self) -> np.ndarray:
+        """(topics,): the prior of a document's weights. A topic that the user made has the mean."""
+        alpha = self.fit.alpha[None, :]
+        for step in self.edits.steps:
+            if isinstance(step, Merge):
+                alpha = step.applied(np.pad(alpha, ((0, 0), (0, len(step.numbers) - alpha.size)), "mean"))
+        return np.pad(alpha[0], (0, self.n_topics - alpha.size), "mean")
+
+    @property
+    def beta(self) -> float | None:
+        """The prior of the topics' words, as set or learned; None where the method has none."""
+        return self.fit.beta
+
+    @cached_property
+    def vectors(self) -> np.ndarray | None:
+        """(documents, dimensions): the sentence vectors that it was fitted with, if any.
+
+        Adding must work without the sentence model, so an added document's topics' centres stand in for it.
+        """
+        known, size = self.fit.vectors, len(self.fit.terms)
+        if known is None or size == len(self.terms):
+            return known
+        guessed = unit_rows(self.doc_topic[size:] @ unit_rows(self.doc_topic[:size].T @ known))
+        return np.vstack([known, guessed.astype(known.dtype)])
+
+    @property
+    def is_of_mentions(self) -> bool:
+        """Whether its topics were found in passages, or are codes, rather than documents' main subjects."""
+        return self.fit.mentions is not None
 
     @property
     def n_topics(self) -> int:
@@ -86,11 +137,65 @@ class TopicModel(Summarised):
     @property
     def shown(self) -> list[int]:
         """The topics that are not hidden."""
-        return [topic for topic in range(self.n_topics) if topic not in self.hidden]
+        return [k for k, topic in enumerate(self.topics) if not topic.hidden]
 
-    def parts_of(self, topic: int) -> tuple[int, ...]:
-        """The fitted topics that `topic` is made of: one, unless it is a merge."""
-        return self.parts[topic] if self.parts else (topic,)
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        """The topics that tables and figures leave out."""
+        return tuple(k for k, topic in enumerate(self.topics) if topic.hidden)
+
+    @property
+    def seeded(self) -> tuple[int, ...]:
+        """The topics that grew from seed words, in the order of those."""
+        return tuple(
+            k for _, k in sorted((x.seed, k) for k, x in enumerate(self.topics) if x.seed is not None)
+        )
+
+    @property
+    def corrected(self) -> tuple[tuple[int, int], ...]:
+        """(row, topic) for each document, or passage of one, that the user has placed."""
+        if self.is_of_mentions:
+            own = self.passages.take(self.passages.found_by == USER)
+            return tuple(sorted({*zip(own.rows.tolist(), own.topics.tolist(), strict=True)}))
+        return tuple((row, int(self.leading[row])) for row in sorted({x.row for x in self.edits.placed}))
+
+    @property
+    def codes(self) -> tuple[Code, ...]:
+        """For a model that `is_of_mentions`, each topic as a code. One that the user made has no words."""
+        fitted, codes = dict(zip(self.fit.topic_ids, self.fit.codes, strict=True)), []
+        for k, topic in enumerate(self.topics):
+            own = [fitted[part] for part in topic.parts if part in fitted]
+            words = [word for code in own for word in (*[code.name] * code.by_name, *code.words)]
+            examples = tuple(example for code in own for example in code.examples)
+            codes.append(Code(topic.name or topic.found_name, tuple(words), topic.theme, examples, False, k))
+        return tuple(codes)
+
+    # TEMPORARY: until their last callers have moved
+    @property
+    def also(self) -> Any:
+        return self.mentions
+
+    @property
+    def parts(self) -> Any:
+        return tuple(self.parts_of(k) for k in range(self.n_topics)) if self.edits.steps else ()
+
+    def parts_of(self, topic: int) -> Any:
+        return tuple(map(hash, self.topics[topic].parts))
+
+    @property
+    def given_names(self) -> Any:
+        return tuple(x.name for x in self.topics)
+
+    def number_of(self, topic_id: str) -> int | None:
+        """The topic that has this id, or that it was merged into; None if there is none."""
+        return next((k for k, topic in enumerate(self.topics) if topic_id in topic.parts), None)
+
+    def with_topics(self, topics: Iterable[int], **fields: Any) -> "TopicModel":
+        """The same model, with other `fields` in the Topic of each of the `topics`."""
+        changed = list(self.topics)
+        for topic in topics:
+            changed[topic] = replace(changed[topic], **fields)
+        return replace(self, topics=tuple(changed))
 
     def checked(self, topics: int | Iterable[int]) -> list[int]:
         """`topics`, one or several, as a list. Refuses any that the model lacks."""
@@ -99,44 +204,129 @@ class TopicModel(Summarised):
             raise TextvizError("topics.no_such_topic", last=self.n_topics - 1)
         return [int(topic) for topic in chosen]
 
+    # Counts
+
     @cached_property
     def shares(self) -> np.ndarray:
         """(topics,): each topic's share of the tokens."""
         tokens = topic_sizes(self.terms, self.doc_topic)
-        return tokens / tokens.sum()
+        return tokens / (tokens.sum() or 1)
 
     @cached_property
     def leading(self) -> np.ndarray:
-        """(documents,): each document's largest topic, or -1 where it is empty."""
-        return np.where(self.doc_topic.any(1), self.doc_topic.argmax(1), -1)
+        """(documents,): each document's largest topic, or -1 where it has none."""
+        return leading_topics(self.doc_topic)
 
     @cached_property
     def clear(self) -> np.ndarray:
-        """(documents,): whether the leading topic stands well above the next. Each row is judged alone."""
-        return is_clear(self.doc_topic)
+        """(documents,): whether it counts under its leading topic, by a mention or by a clear lead."""
+        return self.leading >= 0 if self.is_of_mentions else is_clear(self.doc_topic)
 
     @cached_property
     def members(self) -> np.ndarray:
         """(documents, topics): whether the document is counted under the topic."""
-        members = (self.leading[:, None] == np.arange(self.n_topics)) & self.clear[:, None]
-        if self.also is not None:
-            members[self.also[:, 0], self.also[:, 1]] = True
+        if self.mentions is None:
+            return (self.leading[:, None] == np.arange(self.n_topics)) & self.clear[:, None]
+        members = np.zeros(self.doc_topic.shape, bool)
+        members[self.mentions.rows, self.mentions.topics] = True
         return members
 
     @cached_property
+    def passages(self) -> Mentions:
+        """Its `mentions`; or, where it has none, each counted document as one."""
+        if self.mentions is not None:
+            return self.mentions
+        rows, topics = np.nonzero(self.members)
+        found_by = np.where(np.isin(rows, [x.row for x in self.edits.placed]), USER, LEARNED)
+        return Mentions.of(rows, 0, self.terms.corpus.lengths[rows], topics, found_by)
+
+    @cached_property
+    def tones(self) -> np.ndarray:
+        """For each of the `passages`, from -1 (complaint) to 1 (praise), or as the user has set it."""
+        from textviz.text.tone import tones
+
+        own = self.passages
+        found = tones(self.terms, own.rows, own.starts, own.ends).copy()
+        for row, start, end, tone in self.edits.tones:
+            found[(own.rows == row) & (own.starts == start) & (own.ends == end)] = tone
+        return found
+
+    @cached_property
+    def answered(self) -> np.ndarray:
+        """(documents,): whether it has an answer. Every share of documents is of these."""
+        return ~self.terms.corpus.no_answer | self.members.any(1)
+
+    @cached_property
     def unclear(self) -> np.ndarray:
-        """(documents,): whether the document has topic weights, but is counted under no topic."""
-        return (self.leading >= 0) & ~self.members.any(1)
+        """(documents,): whether it has an answer, but is counted under no topic."""
+        return self.answered & ~self.members.any(1)
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        """(topics,): the number of documents counted under each."""
-        return self.members.sum(0)
+        """(topics,): the number of documents counted under each. The pieces of a split one count once."""
+        return documents_of(self.terms.corpus).sums(self.members).sum(0)
+
+    @cached_property
+    def n_answered(self) -> int:
+        """The number of documents that have an answer."""
+        return int(documents_of(self.terms.corpus).sums(self.answered).sum())
 
     @property
     def document_shares(self) -> np.ndarray:
-        """(topics,): `sizes` as shares of all documents."""
-        return self.sizes / len(self.doc_topic)
+        """(topics,): `sizes` as shares of the documents that have an answer."""
+        return self.sizes / max(self.n_answered, 1)
+
+    def with_mentions(self, mentions: Mentions) -> "TopicModel":
+        """The same topics, counted by other `mentions`."""
+        if not self.is_of_mentions:
+            return replace(self, mentions=mentions)
+        doc_topic = mixtures(mentions.by_document(len(self.terms), len(self.topics)))
+        return replace(self, mentions=mentions, doc_topic=doc_topic)
+
+    def keeping(self, chosen: np.ndarray) -> "TopicModel":
+        """The same topics, counted by only the `passages` that a mask chooses, such as the complaints."""
+        return self.named.with_mentions(self.passages.take(chosen))
+
+    def grouped(self, groups: Sequence[Sequence[int]], topics: Iterable[Topic]) -> "TopicModel":
+        """The model in which each of the `groups` is one of the new `topics`."""
+        numbers = {topic: place for place, group in enumerate(groups) for topic in group}
+        merge, size = Merge(tuple(numbers[k] for k in range(self.n_topics))), len(self.fit.terms)
+        tokens = topic_sizes(self.fit.terms, self.doc_topic[:size]) + 1e-6
+        topic_term = np.array([np.average(self.topic_term[list(x)], 0, tokens[list(x)]) for x in groups])
+        model = replace(
+            self,
+            topics=tuple(topics),
+            topic_term=topic_term,
+            doc_topic=merge.applied(self.doc_topic),
+            edits=self.edits.with_step(merge),
+        )
+        if self.mentions is None:
+            return model
+        return model.with_mentions(merge.applied_to_mentions(self.mentions, self.fit, self.terms))
+
+    @cached_property
+    def by_theme(self) -> "TopicModel":
+        """The model one level up: a theme counts each document once. A topic without a theme stands alone."""
+        groups: dict[str | int, list[int]] = {}
+        for k, topic in enumerate(self.topics):
+            groups.setdefault(topic.theme if topic.theme and not topic.hidden else k, []).append(k)
+        if not any(isinstance(theme, str) for theme in groups):
+            return self
+        themes = (
+            Topic(tuple(part for k in group for part in self.topics[k].parts), theme)
+            if isinstance(theme, str)
+            else self.named.topics[theme]
+            for theme, group in groups.items()
+        )
+        # Added weights would make documents clear that none of the theme's topics counts.
+        return replace(self, mentions=self.passages).grouped(list(groups.values()), themes)
+
+    # Words and names
+
+    @property
+    def word_shares(self) -> np.ndarray:
+        """(vocabulary,): each word's probability in the fitted documents."""
+        return self.fit.word_shares
 
     @property
     def word_directions(self) -> np.ndarray:
@@ -156,41 +346,51 @@ class TopicModel(Summarised):
         return [self.terms.vocabulary[i] for i in (best[used] if used.any() else best)]
 
     @cached_property
-    def word_shares(self) -> np.ndarray:
-        """(vocabulary,): each word's probability under all topics together."""
-        return np.maximum(np.einsum("k,kw->w", self.shares, self.topic_term), 1e-30)
-
-    @cached_property
     def _log_word_shares(self) -> np.ndarray:
         return np.log(self.word_shares)
+
+    def _to_name(self, topics: list[int]) -> tuple[Terms, list[np.ndarray]]:
+        """Texts, and those of each of the `topics`. Added documents are left out, to change no name."""
+        fitted = self.fit.terms
+        terms = fitted if self.members[: len(fitted), topics].any(0).all() else self.terms
+        if not self.is_of_mentions:
+            leading, clear = self.leading[: len(terms)], self.clear[: len(terms)]
+            return terms, [np.flatnonzero((leading == topic) & clear) for topic in topics]
+        clauses = clauses_of(terms)
+        each = (Mentions.of(clauses.rows, clauses.starts, clauses.ends, topic) for topic in topics)
+        return clauses.terms, [np.flatnonzero(x.among(self.passages)) for x in each]
 
     @cached_property
     def automatic_names(self) -> list[str]:
         """For each topic, a phrase that its documents use and that names no other; or else its top words."""
-        names = list(self.kept_names or ("",) * self.n_topics)
+        names = [topic.found_name for topic in self.topics]
         wanted = [topic for topic, name in enumerate(names) if not name]
         if not wanted:
             return names
-        groups = [np.flatnonzero((self.leading == topic) & self.clear) for topic in wanted]
         words = [self.top_words(topic, _NAMING_WORDS, relevance=RELEVANCE) for topic in wanted]
-        phrases = phrase_names(self.terms, groups, taken=names, top_words=words)
+        phrases = phrase_names(*self._to_name(wanted), taken=names, top_words=words)
         for topic, phrase, top in zip(wanted, phrases, words, strict=True):
             name = phrase or SEPARATOR.join(top[:2])
             names[topic] = f"{name} {topic + 1}" if name in names else name
         return names
 
     @cached_property
-    def names(self) -> list[str]:
-        """Each topic's name: the one that it was given, or an automatic one."""
-        given = self.given_names or ("",) * self.n_topics
-        return [name or self.automatic_names[topic] for topic, name in enumerate(given)]
+    def named(self) -> "TopicModel":
+        """The same model with its automatic names written in its topics, so that its copies keep them."""
+        if all(topic.found_name for topic in self.topics):
+            return self
+        pairs = zip(self.topics, self.automatic_names, strict=True)
+        return replace(self, topics=tuple(replace(topic, found_name=name) for topic, name in pairs))
 
     @cached_property
-    def typical_sentences(self) -> list[tuple[int, int, int] | None]:
-        """For each topic, the row, start and end of a typical sentence; None if it has no documents."""
-        from textviz.models.sentences import typical_sentence
-
-        return [typical_sentence(self, topic) for topic in range(self.n_topics)]
+    def names(self) -> list[str]:
+        """Each topic's name: the one that it was given, or an automatic one. No two are the same."""
+        given, names = {topic.name for topic in self.topics}, list[str]()
+        for k, topic in enumerate(self.topics):
+            name = topic.name or self.automatic_names[k]
+            is_taken = name in names or (not topic.name and name in given)
+            names.append(f"{name} {k + 1}" if is_taken else name)
+        return names
 
     @property
     def titles(self) -> list[str]:
@@ -203,73 +403,32 @@ class TopicModel(Summarised):
         table.insert(list(table).index(column) + 1, f"{column}_title", titles[table[column].to_numpy(int)])
         return table
 
+    # New text
+
     def transform(self, texts: str | Iterable[str]) -> np.ndarray:
-        """(texts, topics): the topic weights of new `texts`; all zero for one that has no known word."""
+        """(texts, topics): the topic weights of new `texts`; all zero for one that has no topic."""
         new = Corpus.from_texts([texts] if isinstance(texts, str) else texts)
+        if self.is_of_mentions:
+            return mixtures(self.mentions_in(new.texts).by_document(len(new), self.n_topics))
         return self.fold_in(self.terms.count(new.texts))
 
-    def fold_in(self, counts: sp.csr_matrix, *, power: float = 1.0) -> np.ndarray:
-        """As `transform`, for `counts` whose columns follow the vocabulary or the lexicon.
+    def mentions_in(self, texts: Sequence[str]) -> Mentions:
+        """The mentions in new `texts`, under a model that `is_of_mentions`."""
+        corpus = replace(Corpus.from_texts(texts), batches=np.full(len(texts), _LAST_BATCH))
+        terms = extended_terms(self.terms.take(np.arange(0)), corpus)
+        return self.edits.applied_to_mentions(coded(self.fit, terms), self.fit, terms)
 
-        A `power` above 1 sharpens the weights. Semantic topics need none.
+    def fold_in(self, counts: sp.csr_matrix, *, batches: np.ndarray | None = None) -> np.ndarray:
+        """The weights of texts whose `counts` follow the vocabulary or the lexicon.
+
+        Their `batches` say which corrections hold for them; by default all do.
         """
-        from textviz.models.engine.em import fold_in
-
-        counts = sp.csr_matrix(counts)
-        if counts.shape[1] not in (self.terms.n_words, len(self.terms.lexicon)):
+        counts, n_columns = sp.csr_matrix(counts), len(self.terms.lexicon)
+        if counts.shape[1] not in (self.terms.n_words, n_columns):
             raise TextvizError("models.other_columns", given=counts.shape[1], words=self.terms.n_words)
-        if self.settings.method == "semantic":
-            return self._scorer.weights(counts)
-        if self.uncorrected:
-            return self._lesson.applied_to_new(self.uncorrected.fold_in(counts, power=power), counts)
-        # A topic that the user has added has no weights until it learns from their documents.
-        used = np.flatnonzero(self.shares > 0)
-        weights = np.zeros((counts.shape[0], self.n_topics), np.float32)
-        weights[:, used] = fold_in(counts[:, : self.terms.n_words], self.topic_term[used], self.alpha[used])
-        # A split gives a document's whole weight to one half. Shared, it would be clear under neither.
-        for group in map(list, self.halves):
-            shared = weights[:, group]
-            weights[:, group] = np.eye(len(group))[shared.argmax(1)] * shared.sum(1, keepdims=True)
-        return mixtures(mixtures(weights) ** power)
-
-    @cached_property
-    def _lesson(self) -> "Lesson":
-        from textviz.models.learning import Lesson
-
-        assert self.uncorrected
-        return Lesson.of(self.uncorrected, *np.array(self.corrected).T)
-
-    @cached_property
-    def _scorer(self) -> "Scorer":
-        from textviz.models.semantic.scoring import Scorer
-
-        return Scorer(self.terms, self.doc_topic)
-
-    def extended(self, terms: Terms, vectors: np.ndarray | None = None) -> "TopicModel":
-        """The same topics over more documents. The weights, counts and names so far stay as they are.
-
-        terms    this model's documents and then the new ones, over the same vocabulary
-        vectors  the sentence vectors of them all, if there are any
-        """
-        from textviz.models.sentences import raised_topics
-        from textviz.models.sharpness import sharpness
-
-        offsets = terms.offsets[len(self.terms) :]
-        counts = count_matrix(terms.token_ids[offsets[0] :], offsets - offsets[0], len(self.terms.lexicon))
-        power = self.sharpness or cached(sharpness, self.terms, self.settings)
-        weights = self.fold_in(counts, power=power)
-        model = replace(
-            self,
-            terms=terms,
-            doc_topic=np.vstack([self.doc_topic, weights]),
-            vectors=vectors,
-            kept_names=tuple(self.automatic_names),
-            sharpness=power,
-            uncorrected=self.uncorrected and self.uncorrected.extended(terms, vectors),
-        )
-        if self.also is None:
-            return model
-        return replace(model, also=np.vstack([self.also, raised_topics(model, len(self.terms))]))
+        counts = sp.csr_matrix((counts.data, counts.indices, counts.indptr), (counts.shape[0], n_columns))
+        batches = np.full(counts.shape[0], _LAST_BATCH) if batches is None else batches
+        return self.edits.applied(scored(self.fit, counts), Texts(self.fit, self.terms, counts, batches))
 
     def summary(self) -> tuple[str, pd.DataFrame]:
         line = say(
@@ -284,22 +443,3 @@ class TopicModel(Summarised):
                 "words": [" ".join(self.top_words(k)) for k in first],
             }
         )
-
-
-def topic_sizes(terms: Terms, doc_topic: np.ndarray) -> np.ndarray:
-    """Each topic's tokens. einsum, unlike BLAS, adds in the same order on any number of cores."""
-    return np.einsum("d,dk->k", terms.lengths.astype(float), doc_topic)
-
-
-def is_clear(weights: np.ndarray) -> np.ndarray:
-    """For each row of topic weights, whether the largest is substantial and well above the next."""
-    if weights.shape[1] < 2:
-        return weights[:, 0] > 0
-    runner_up, largest_weight = np.partition(weights, -2, axis=1)[:, -2:].T
-    return (largest_weight > _CLEAR_RATIO * runner_up) & (largest_weight >= _CLEAR_WEIGHT)
-
-
-def size_order(terms: Terms, doc_topic: np.ndarray) -> np.ndarray:
-    """The topics, from the one with most clear documents down; of equals, the one with more tokens first."""
-    sizes = np.bincount(doc_topic.argmax(1)[is_clear(doc_topic)], minlength=doc_topic.shape[1])
-    return np.lexsort((-topic_sizes(terms, doc_topic), -sizes))

@@ -17,11 +17,12 @@ from textviz.models.engine import nmf as nmf_engine
 from textviz.models.engine.kernel import SparseCounts, State
 from textviz.models.engine.lda import Priors
 from textviz.models.engine.start import Start
+from textviz.models.fitted import Fit, size_order
 from textviz.models.guidance import label_matrix, seed_columns, seed_prior
 from textviz.models.semantic.grouping import neighbourhood_of
 from textviz.models.semantic.scoring import Scorer
 from textviz.models.settings import MOST_TOPICS, TopicSettings, choose_method, ignored_notes
-from textviz.models.topic_model import TopicModel, size_order
+from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 from textviz.wording import Note, note
@@ -106,19 +107,13 @@ class Fitter:
         alpha, beta, history = state.alpha, state.beta, np.array(state.history)
         del state
         order = size_order(self.terms, doc_topic)
-        names = tuple(self.names[topic] for topic in order) if self.names else ()
-        return TopicModel(
-            self.terms,
-            replace(self.given, n_topics=n_topics),
-            topic_term[order],
-            doc_topic.take(order, 1),
-            alpha[order],
-            history,
-            given_names=names,
+        settings = replace(self.given, n_topics=n_topics)
+        topic_term, doc_topic = topic_term[order], doc_topic.take(order, 1)
+        return TopicModel.of(
+            Fit(self.terms, settings, topic_term, doc_topic, alpha[order], history, beta, self.vectors),
             notes=(*self.notes, *notes, *_no_answers(self.terms)),
-            vectors=self.vectors,
-            seeded=tuple(np.flatnonzero(order < len(self.settings.seed_words)).tolist()),
-            beta=beta,
+            name=[self.names[topic] for topic in order] if self.names else (),
+            seed=[topic if topic < len(self.settings.seed_words) else None for topic in order.tolist()],
         )
 
     def _all_documents(self, state: State, topic_term: np.ndarray) -> np.ndarray:

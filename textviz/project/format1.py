@@ -1,11 +1,9 @@
 """Migrates a project of format 1, which kept most settings among the pages' controls."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, get_type_hints
 
 from textviz.errors import TextvizError
-from textviz.models.steering import edited_parts, edited_topics, steer
 from textviz.project.format1_places import with_places
 from textviz.project.project import Project
 from textviz.project.schema import Reader
@@ -67,30 +65,3 @@ def migrated(manifest: dict[str, Any]) -> dict[str, Any]:
 def upgraded(record: Any) -> Any:
     """Format 1 did not store where the words stand in the text."""
     return with_places(record) if isinstance(record, Terms) else record
-
-
-def with_merged_parts(project: Project) -> Project:
-    """Format 1 did not record which of the fitted topics an edited one is made of."""
-    if not (project.edits and {"fitted", "model"} <= project.results.keys()):
-        return project
-    model, edits = project.results["fitted"], []
-    for edit in project.edits:
-        edit = replace(edit, by_tokens=edit.action == "merge")
-        if topics := edited_topics(model, edit):
-            anchors = [
-                replace(anchor, n_parts=len(model.parts_of(topic)), n_topics=model.n_topics)
-                for anchor, topic in zip(edit.anchors, topics, strict=True)
-            ]
-            edit = replace(edit, anchors=tuple(anchors))
-            model = steer(model, [edit])
-        edits.append(edit)
-    shown = project.results["model"]
-    if model.n_topics == shown.n_topics:
-        shown = replace(shown, parts=model.parts)
-        names = {frozenset(shown.parts_of(topic)): name for topic, name in enumerate(shown.automatic_names)}
-        for place, parts in enumerate(edited_parts(project.results["fitted"], edits)):
-            if edits[place].action == "merge":
-                edits[place] = replace(edits[place], name=names.get(frozenset(parts), ""))
-    # The pages' chosen topics are numbered as they were shown, so they must not follow these merges again.
-    view = project.view | {"topics.numbering": {"fit": ""}}
-    return replace(project, edits=tuple(edits), view=view, results=project.results | {"model": shown})

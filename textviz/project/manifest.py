@@ -14,14 +14,16 @@ import numpy as np
 
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
+from textviz.models.fitted import Fit
+from textviz.models.passages import Mentions
 from textviz.models.topic_model import TopicModel
-from textviz.project import format1
+from textviz.project import format1, format2
 from textviz.project.members import Member, Opener, read_member
 from textviz.project.project import Project, versions
 from textviz.project.schema import Reader, Writer
 from textviz.text.terms import Removed, Terms
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "project.json"
 _RESULTS = {"corpus": Corpus, "terms": Terms, "fitted": TopicModel, "model": TopicModel}
 _DAMAGE = (
@@ -47,12 +49,11 @@ def pack(project: Project, write: Callable[[dict[str, Member]], dict[str, str]])
     writer = Writer(name_member)
 
     def state(step: Project) -> dict[str, Any]:
-        results = step.results.copy()
+        # Automatic names are kept too, as a later release may word them differently.
+        results = {name: getattr(x, "named", x) for name, x in step.results.copy().items()}
         return {
             "choices": writer.fields(step),
             "results": {name: writer.record(_RESULTS[name], result) for name, result in results.items()},
-            # Automatic names are kept too, as a later release may word them differently.
-            "topic_names": results["model"].names if "model" in results else [],
             "made_with": (step.made_with or versions()) if "fitted" in results else {},
         }
 
@@ -86,7 +87,7 @@ def read_manifest(open_member: Opener) -> dict[str, Any]:
 
 def unpack(open_member: Opener) -> Project:
     manifest = read_manifest(open_member)
-    is_format1 = manifest["format"] == 1
+    is_format1, is_old = manifest["format"] == 1, manifest["format"] < 3
 
     def member(name: str, kind: Any) -> Any:
         with open_member(name) as file:
@@ -99,16 +100,11 @@ def unpack(open_member: Opener) -> Project:
     with refusing_damage():
         if is_format1:
             manifest = format1.migrated(manifest)
-        reader = Reader(manifest["records"], member, partial(_checked, is_format1))
-        history = tuple(_read_state(reader, step) for step in manifest["history"])
-        project = replace(
-            _read_state(reader, manifest["project"]), view=dict(manifest["view"]), history=history
-        )
-        if is_format1:
-            project = format1.with_merged_parts(project)
-            if "model" in project.results:
-                project.results.update(_with_names(project.results, tuple(project.model.names)))
-        return project
+        renew = format2.renewed if is_old else None
+        reader = Reader(manifest["records"], member, partial(_checked, is_format1), renew)
+        states = [_read_state(reader, x, is_old) for x in (*manifest["history"], manifest["project"])]
+        *history, project = format2.with_methods(states) if is_old else states
+        return replace(project, view=dict(manifest["view"]), history=tuple(history))
 
 
 def _checked(is_format1: bool, record: Any) -> Any:
@@ -117,27 +113,21 @@ def _checked(is_format1: bool, record: Any) -> Any:
     return format1.upgraded(record) if is_format1 else record
 
 
-def _with_names(results: dict[str, Any], names: tuple[str, ...]) -> dict[str, TopicModel]:
-    """The stored models with the automatic names of the release that made them, so that edits keep those."""
-    model, fitted = results["model"], results.get("fitted")
-    given = model.given_names or ("",) * model.n_topics
-    kept = tuple("" if own else name for name, own in zip(names, given, strict=True))
-    named = {"model": replace(model, kept_names=kept)}
-    if fitted and (model.parts or model.n_topics == fitted.n_topics):  # else its merges are not known yet
-        by_parts = {model.parts_of(topic): name for topic, name in enumerate(kept)}
-        own = tuple(by_parts.get(fitted.parts_of(topic), "") for topic in range(fitted.n_topics))
-        named["fitted"] = replace(fitted, kept_names=own)
-    return named
-
-
-def _read_state(reader: Reader, state: dict[str, Any]) -> Project:
-    project: Project = reader.read(Project, state["choices"])
-    results = {name: reader.read(_RESULTS[name], x) for name, x in state["results"].items()}
-    names = reader.read(tuple[str, ...], state["topic_names"])
-    if "model" in results and results["model"].names != list(names):
-        results |= _with_names(results, names)
-    made_with = {name: str(x) for name, x in state["made_with"].items()}
-    return replace(project, results=results, made_with=made_with)
+def _read_state(reader: Reader, state: dict[str, Any], is_old: bool) -> Project:
+    stored = dict(state["results"])
+    old = {
+        x: reader.read(format2.OldModel, stored.pop(x)) for x in ("fitted", "model") if is_old and x in stored
+    }
+    project: Project = replace(
+        reader.read(Project, state["choices"]),
+        results={name: reader.read(_RESULTS[name], x) for name, x in stored.items()},
+        made_with={name: str(x) for name, x in state["made_with"].items()},
+    )
+    return (
+        format2.with_models(project, old, reader.read(tuple[str, ...], state["topic_names"]))
+        if old
+        else project
+    )
 
 
 def _is_sound(record: object) -> bool:
@@ -149,12 +139,25 @@ def _is_sound(record: object) -> bool:
     if isinstance(record, Terms):
         parts = [x for x in (record, record.removed) if x is not None]
         return 0 <= record.n_words <= len(record.lexicon) and all(_are_tokens(x, record) for x in parts)
-    if isinstance(record, TopicModel):
-        k, terms = record.n_topics, record.terms
-        shapes = (record.topic_term.shape, record.doc_topic.shape, record.alpha.shape)
-        named = len(record.given_names) in (0, k)
-        return named and shapes == ((k, terms.n_words), (len(terms), k), (k,))
+    if isinstance(record, Fit | TopicModel | format2.OldModel):
+        k, terms = len(record.topics if isinstance(record, TopicModel) else record.alpha), record.terms
+        shapes = record.topic_term.shape, record.doc_topic.shape, record.alpha.shape
+        mentions = getattr(record, "mentions", None)
+        return shapes == ((k, terms.n_words), (len(terms), k), (k,)) and _are_mentions(
+            mentions, len(terms), k
+        )
     return True
+
+
+def _are_mentions(mentions: Mentions | None, n_documents: int, n_topics: int) -> bool:
+    return mentions is None or (
+        all(
+            x.shape == (len(mentions),) and x.dtype.kind == "i" and (x >= 0).all()
+            for x in vars(mentions).values()
+        )
+        and mentions.rows.max(initial=0) < n_documents
+        and mentions.topics.max(initial=0) < n_topics
+    )
 
 
 def _are_tokens(part: Terms | Removed, terms: Terms) -> bool:

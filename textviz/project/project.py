@@ -20,7 +20,7 @@ from textviz.ingest.read import read
 from textviz.ingest.refine import Refinement
 from textviz.models.encoder import SentenceVectors
 from textviz.models.settings import AUTO, TopicSettings
-from textviz.models.steering import TopicEdit
+from textviz.models.topic_edit import TopicEdit
 from textviz.models.topic_model import TopicModel
 from textviz.project import settings
 from textviz.project.results import RESULTS, STORED, sources
@@ -70,7 +70,7 @@ class Project(Summarised):
     refinement  a Refinement: filters, label merges and splitting
     text        TextSettings
     topics      TopicSettings
-    edits       TopicEdits: the names, merges and hiding of topics, in order
+    edits       TopicEdits: the user's names, merges, corrections and other edits, in order
     encoded     SentenceVectors, for semantic topics, search, the map and classification
 
     The other settings are `tables`, `sweep`, `keywords`, `lsi`, `search`, `map`, `network`, `classify`,
@@ -97,13 +97,14 @@ class Project(Summarised):
     marks: tuple[Feedback, ...] = ()
     name: str = ""
     fitted_batches: int = 0  # the last batch that the topics are fitted to; they only score later ones
-    settled: tuple[tuple[TopicEdit, ...], ...] = ()  # for each batch, the edits in force when it was added
     topic_checks: tuple[TopicCheck, ...] = ()
     encoded: SentenceVectors | None = None  # of its texts, if the user has asked for them
     # Where the pages were last left, as JSON values by "page.control". No result depends on it.
     view: dict[str, Any] = field(default_factory=dict, compare=False)
     history: tuple["Project", ...] = field(default=(), compare=False)  # what Undo returns to, oldest first
     results: dict[str, Any] = field(default_factory=dict, compare=False)  # those of STORED made so far
+    # The last model that was made, with its edits. Further edits are applied to it as it stands.
+    last_model: tuple[tuple[TopicEdit, ...], TopicModel] | None = field(default=None, compare=False)
     # The versions that made the topics, where they came from a file.
     made_with: dict[str, str] = field(default_factory=dict, compare=False)
 
@@ -143,7 +144,10 @@ class Project(Summarised):
         changed = replace(self, **choices)
         stale = set(changed.differences(self))
         kept = {name: result for name, result in self.results.copy().items() if not sources(name) & stale}
-        return replace(changed, results=kept, made_with=self.made_with if "fitted" in kept else {})
+        if "fitted" not in kept:
+            return replace(changed, results=kept, last_model=None, made_with={})
+        model = self.results.get("model")
+        return replace(changed, results=kept, last_model=(self.edits, model) if model else self.last_model)
 
     @property
     def title(self) -> str:

@@ -50,8 +50,8 @@ RESULTS = {
         "project.vectors:for_topics", "fit_terms.corpus", "topics_in_use.method", "encoded"
     ),
     "first_fit": Result("models.fit:fit", "fit_terms", "topics", vectors="fit_vectors"),
-    "fitted": Result("project.growth:extended_model", "first_fit", "terms"),
-    "model": Result("project.growth:steered", "fitted", "edits", "settled", "fitted_batches"),
+    "fitted": Result("models.added:extended", "first_fit", "terms"),
+    "model": Result("models.steering:steered", "fitted", "edits", "last_model"),
     "topic_table": Result("analysis.topics.tables:topic_table", "model", relevance="tables.relevance"),
     "checks": Result("analysis.topics.checks:check_table", "model", "topic_checks"),
     "document_table": Result("analysis.topics.tables:document_table", "model"),

@@ -40,7 +40,7 @@ def _typed(kind: Any, value: Any, other: Callable[[Any, Any], Any], sequence: ty
         if value is None and type(None) in args:
             return None
         for option in args[:-1]:
-            with suppress(TypeError):
+            with suppress(TypeError, TextvizError):
                 return _typed(option, value, other, sequence)
         return _typed(args[-1], value, other, sequence)
     if dataclasses.is_dataclass(origin) or origin in (np.ndarray, list, pd.DataFrame):
@@ -120,7 +120,8 @@ def _no_member(name: str, kind: Any) -> None:
 class Reader:
     """Raises ValueError, TypeError or LookupError where the data does not fit the annotations.
 
-    `member(name, kind)` reads a list or an array; `upgrade(record)` migrates each record as it is built.
+    `member(name, kind)` reads a list or an array. To migrate a record, `renew(kind, stored)` is given its
+    keys before it is built, and `upgrade(record)` the record itself.
     """
 
     def __init__(
@@ -128,8 +129,9 @@ class Reader:
         records: Mapping[str, Any] | None = None,
         member: Callable[[str, Any], Any] = _no_member,
         upgrade: Callable[[Any], Any] = lambda record: record,
+        renew: Callable[[type, dict[str, Any]], dict[str, Any]] | None = None,
     ) -> None:
-        self._records, self._member, self._upgrade = records or {}, member, upgrade
+        self._records, self._member, self._upgrade, self._renew = records or {}, member, upgrade, renew
         self._built: dict[tuple[str, Any], Any] = {}
 
     def read(self, kind: Any, value: Any) -> Any:
@@ -149,6 +151,7 @@ class Reader:
         return self._fields(kind, value)
 
     def _fields(self, kind: Any, stored: Mapping[str, Any]) -> Any:
+        stored = self._renew(kind, dict(stored)) if self._renew else stored
         if unknown := stored.keys() - set(keys(kind)):  # opening it would lose them
             raise TextvizError("store.newer_key", key=min(unknown)[:60])
         values = {key: self.read(_hints(kind)[key], value) for key, value in stored.items()}

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from textviz.arrays import row_numbers
+from textviz.cache import cached
 from textviz.checks import require_type, require_whole, require_within
 from textviz.errors import TextvizError
 from textviz.models.topic_model import RELEVANCE, TopicModel
+from textviz.models.typical import typical_sentences
 from textviz.text.terms import Terms
 
 OPENING = 80  # characters
@@ -23,8 +25,8 @@ def topic_table(model: TopicModel, n_words: int = 10, *, relevance: float = RELE
     n_words    how many words each topic lists
     relevance  ranks the words by probability (1), by lift (0) or in between
 
-    The columns are number, name, documents (those counted under it), document_share (of all documents), share
-    (of the tokens), words, and a typical sentence.
+    The columns are number, name, documents (those counted under it), document_share (of those that have an
+    answer), share (of the tokens), words, and a typical sentence.
     """
     require_type("model", model, TopicModel)
     require_whole("n_words", n_words, 0)
@@ -51,7 +53,7 @@ def by_size(model: TopicModel) -> list[int]:
 
 def sentence_of(model: TopicModel, topic: int) -> str:
     """The typical sentence of a `topic` of `model`, on one line; "" if it has no documents."""
-    if not (place := model.typical_sentences[topic]):
+    if not (place := cached(typical_sentences, model)[topic]):
         return ""
     row, start, end = place
     sentence = " ".join(model.terms.corpus.texts[row][start:end].split())

@@ -13,14 +13,13 @@ import scipy.sparse as sp
 
 from textviz import han
 from textviz.arrays import sample, unit_rows
-from textviz.cache import cached
 from textviz.models.engine.kernel import SparseCounts
 from textviz.models.engine.start import reduced
 from textviz.models.semantic import static
 from textviz.models.weighting import Weighting
 from textviz.text.rules import KEPT, RARE, SHORT
 from textviz.text.terms import Terms, count_matrix
-from textviz.threads import each, one_blas_thread, slices
+from textviz.threads import each, slices
 
 N_DIMS = 128
 WORD_PART = 0.4  # of the cosine of two documents' wording; the characters have the rest
@@ -166,17 +165,3 @@ def character_grams(words: list[str]) -> sp.csr_matrix:
     columns, grams = pd.factorize(np.concatenate(keys))
     cells = (np.ones(len(columns), np.float32), (np.concatenate(rows), columns))
     return sp.csr_matrix(cells, (len(words), len(grams)))
-
-
-def document_points(terms: Terms, vectors: np.ndarray | None = None) -> np.ndarray:
-    """(documents, dimensions): the points that semantic topics group; zero for a document without words.
-
-    terms    the Terms of the documents
-    vectors  their sentence vectors, if there are any
-    """
-    rows = np.flatnonzero(terms.filled)
-    with one_blas_thread():
-        filled = cached(features_of, terms).describe_own(rows, vectors)[1]
-    points = np.zeros((len(terms), filled.shape[1]), np.float32)
-    points[rows] = filled
-    return points

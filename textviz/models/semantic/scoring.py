@@ -10,9 +10,9 @@ from textviz import progress
 from textviz.arrays import mixtures, sample
 from textviz.cache import cached
 from textviz.jit import Array, compiled
+from textviz.models.fitted import is_clear
 from textviz.models.semantic.features import features_of
 from textviz.models.semantic.neighbours import Candidates, averaging, links
-from textviz.models.topic_model import is_clear
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 

@@ -1,0 +1,45 @@
+"""Scores text that was not fitted, under the topics as they were fitted."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import scipy.sparse as sp
+
+from textviz.arrays import mixtures
+from textviz.cache import cached
+from textviz.models.codebook.coder import Coder
+from textviz.models.fitted import Fit
+from textviz.models.passages import Mentions
+from textviz.text.terms import Terms
+
+if TYPE_CHECKING:
+    from textviz.models.semantic.scoring import Scorer
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What makes the counts of added documents comparable with those of the fitted ones."""
+
+    power: float = 1.0  # their weights are raised to it
+
+
+def _semantic_scorer(fit: Fit) -> "Scorer":
+    from textviz.models.semantic.scoring import Scorer
+
+    return Scorer(fit.terms, fit.doc_topic)
+
+
+def scored(fit: Fit, counts: sp.csr_matrix, calibration: Calibration | None = None) -> np.ndarray:
+    """(texts, topics): the weights of texts whose `counts` follow the vocabulary or any longer lexicon."""
+    from textviz.models.engine.em import fold_in  # loads numba
+
+    if fit.settings.method == "semantic":
+        return cached(_semantic_scorer, fit).weights(counts)
+    weights = mixtures(fold_in(counts[:, : fit.terms.n_words], fit.topic_term, fit.alpha))
+    return mixtures(weights**calibration.power) if calibration else weights
+
+
+def coded(fit: Fit, terms: Terms) -> Mentions:
+    """The mentions in any documents over the lexicon, where the `fit` has codes."""
+    return Coder(fit.terms, fit.codes, learn=fit.settings.learn, vectors=fit.clause_vectors).mentions(terms)

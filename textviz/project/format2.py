@@ -1,0 +1,146 @@
+"""Migrates a project of format 2, whose model held the fit, the edits and the calibration in one record."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from textviz.ingest.batches import fitted_size
+from textviz.models.anchors import Anchor
+from textviz.models.edits import Edits, Placement
+from textviz.models.fitted import Fit
+from textviz.models.passages import LEARNED, Mentions
+from textviz.models.scoring import Calibration
+from textviz.models.settings import AUTO, TopicSettings
+from textviz.models.steering import Steering
+from textviz.models.topic_edit import TopicEdit
+from textviz.models.topic_model import TopicModel
+from textviz.project.project import Project
+from textviz.text.added import first_terms
+from textviz.text.terms import Terms
+from textviz.wording import Note
+
+Stored = dict[str, Any]
+
+
+def _without(*keys: str) -> Callable[[Stored], Stored]:
+    return lambda stored: {key: value for key, value in stored.items() if key not in keys}
+
+
+# For each kind of record whose keys have changed: its stored keys, as today's.
+_KEYS: dict[str, Callable[[Stored], Stored]] = {
+    "Project": _without("settled"),
+    "TopicEdit": _without("by_tokens"),
+    "OldModel": _without("parts", "kept_names", "uncorrected", "halves"),
+}
+
+
+def renewed(kind: type, stored: Stored) -> Stored:
+    return _KEYS.get(kind.__name__, dict)(stored)
+
+
+@dataclass(frozen=True, eq=False)
+class OldModel:
+    terms: Terms
+    settings: TopicSettings
+    topic_term: np.ndarray
+    doc_topic: np.ndarray
+    alpha: np.ndarray
+    history: np.ndarray
+    given_names: tuple[str, ...] = ()
+    hidden: tuple[int, ...] = ()
+    notes: tuple[Note, ...] = ()
+    vectors: np.ndarray | None = None
+    seeded: tuple[int, ...] = ()
+    beta: float | None = None
+    corrected: tuple[tuple[int, int], ...] = ()
+    also: np.ndarray | None = None  # (row, topic) for each further topic that a document was counted under
+    sharpness: float | None = None
+
+
+def _as_fit(old: OldModel, size: int) -> TopicModel:
+    """`old` as a model without edits, fitted to its first `size` documents."""
+    vectors, terms = None if old.vectors is None else old.vectors[:size], first_terms(old.terms, size)
+    fit = Fit(
+        terms, old.settings, old.topic_term, old.doc_topic[:size], old.alpha, old.history, old.beta, vectors
+    )
+    seeds = [old.seeded.index(k) if k in old.seeded else None for k in range(len(old.alpha))]
+    calibration = Calibration(old.sharpness) if old.sharpness else None
+    return _as_shown(replace(TopicModel.of(fit, seed=seeds), terms=old.terms, calibration=calibration), old)
+
+
+def _as_shown(model: TopicModel, old: OldModel) -> TopicModel:
+    """`model` with the numbers and names of `old`, which has the same topics in the same order."""
+    names = old.given_names or ("",) * model.n_topics
+    topics = (replace(x, name=names[k], hidden=k in old.hidden) for k, x in enumerate(model.topics))
+    placed = tuple(Placement(row, model.topics[topic].id) for row, topic in old.corrected)
+    edits = Edits(model.edits.steps, placed, by_sentences=old.also is not None)
+    model = replace(
+        model, topics=tuple(topics), topic_term=old.topic_term, doc_topic=old.doc_topic, edits=edits
+    )
+    model = replace(model, notes=old.notes, mentions=None)
+    if old.also is None:
+        return model
+    rows, topics = old.also.T
+    further = Mentions.of(rows, 0, old.terms.corpus.lengths[rows], topics, LEARNED)
+    return replace(model, mentions=Mentions.joined(model.passages, further))
+
+
+def _replayed(fitted: TopicModel, edits: tuple[TopicEdit, ...]) -> tuple[TopicModel, list[TopicEdit]]:
+    """The edited model; and the edits, which now know their topics' ids."""
+    steering, made, known = Steering(fitted, edits), set(), []
+
+    def with_id(anchor: Anchor) -> Anchor:
+        topics = steering.model.topics
+        # A topic that the user made was remembered by its words before it had learned any.
+        is_made = anchor.n_topics == len(topics) and topics[anchor.place].id in made
+        k = anchor.place if is_made else steering.topic_of(anchor)
+        return anchor if k < 0 else replace(anchor, id=topics[k].id, n_parts=len(topics[k].parts))
+
+    for edit in edits:
+        edit = replace(edit, anchors=tuple(map(with_id, edit.anchors)))
+        if edit.action == "new":
+            made.add(edit.made_id)
+            rows = steering.passages(edit)[0].rows
+            edit = replace(edit, batch=int(fitted.terms.corpus.batches[rows[0]]) if len(rows) else 0)
+        steering.apply(edit)
+        known.append(edit)
+    return steering.finished(), known
+
+
+def _with_found_names(model: TopicModel, names: dict[tuple[str, ...], str]) -> TopicModel:
+    return replace(model, topics=tuple(replace(x, found_name=names.get(x.parts, "")) for x in model.topics))
+
+
+def with_methods(states: list[Project]) -> list[Project]:
+    """The `states` of Undo and then the present one, with the method that "auto" chose at the time."""
+    if not (fitted := states[-1].results.get("fitted")):
+        return states
+    method = fitted.settings.method
+    return [
+        replace(x, topics=replace(x.topics, method=method)) if x.topics.method == AUTO else x for x in states
+    ]
+
+
+def with_models(project: Project, old: dict[str, OldModel], shown: tuple[str, ...]) -> Project:
+    """`project` with its `old` "fitted" and "model". They keep their counts, and the names `shown`."""
+    from scipy.optimize import linear_sum_assignment
+
+    if "fitted" not in old:
+        return project
+    size = fitted_size(old["fitted"].terms.corpus, project.fitted_batches)
+    fitted = _as_fit(old["fitted"], size)
+    if "model" not in old:
+        return replace(project, results=project.results | {"fitted": fitted})
+    model, edits = _replayed(fitted, project.edits)
+    if model.n_topics != len(old["model"].alpha):  # an edit no longer finds its topic
+        model = _as_fit(old["model"], size)
+    likeness = np.sqrt(old["model"].topic_term) @ np.sqrt(model.topic_term).T
+    order = linear_sum_assignment(-likeness - 1e-6 * np.eye(len(likeness)))[1].tolist()
+    if order != sorted(order):
+        model = model.grouped([[k] for k in order], (model.topics[k] for k in order))
+    model = _as_shown(model, old["model"])
+    names = {topic.parts: name for topic, name in zip(model.topics, shown, strict=True) if not topic.name}
+    results = {"fitted": _with_found_names(fitted, names), "model": _with_found_names(model, names)}
+    return replace(project, edits=tuple(edits), results=project.results | results)
