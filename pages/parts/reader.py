@@ -10,6 +10,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state, words
 from textviz.analysis.passages import Passage, best_passage, citation, excerpt, topic_marks, word_marks
+from textviz.ingest.places import neighbours, question_before
 from textviz.models.topic_model import TopicModel
 from textviz.plots.highlight import highlighted
 from textviz.plots.theme import colour
@@ -23,6 +24,13 @@ def passage(found: Passage, *, whole: bool = False, numbered: bool = False) -> N
     st.html(
         f'<div class="{style}" tabindex="{0 if whole else -1}">{highlighted(found, numbered=numbered)}</div>'
     )
+
+
+def _context(near: list[tuple[str, str]], length: int = 600) -> None:
+    """The turns or paragraphs round a passage, each as its speaker and its text."""
+    for speaker, text in near:
+        opening = escape(text[:length]) + ("…" if len(text) > length else "")
+        st.html(f'<div class="tv-context">{f"<b>{escape(speaker)}</b> " if speaker else ""}{opening}</div>')
 
 
 def mixture(model: TopicModel, weights: np.ndarray) -> None:
@@ -58,7 +66,9 @@ def document(
         show.text(say("reader.empty"), "note")
     page = controls.page_of(len(text), PAGE_CHARACTERS, f"{key}-{row}")
     shown = excerpt(text, marks, page.start, page.stop)
+    _context(neighbours(corpus, row, -1))
     passage(shown, whole=True, numbered=by_topic)
+    _context(neighbours(corpus, row, 1))
     if details := [f"{name}: {x}" for name, x in corpus.metadata.iloc[row].items() if x]:
         with st.expander(say("reader.details")):
             st.text("\n".join(details))
@@ -112,6 +122,7 @@ def documents(
                     say("reader.open"), type="tertiary", icon=":material/article:", key=f"{key}-{place}"
                 ):
                     open_document(row, marked_of(place) if marked_of else marked)
+            _context(question_before(terms.corpus, row), 200)
             passage(found)
             if extra:
                 extra(place)

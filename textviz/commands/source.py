@@ -76,6 +76,8 @@ _READING = {
     "--labels": _option("COL", "the label column; repeatable; '' for none", action="append"),
     "--date": _option("COL", "the date column; '' for none"),
     "--id": _option("COL", "the column of document ids"),
+    "--source": _option("COL", "the column that says whose words a row holds; '' for none"),
+    "--as-written": _option("COL", "keep its 99s, 1970-01-01s and spellings; repeatable", action="append"),
     "--label-separator": _option("S", "what stands between the labels in one cell"),
     "--day-first": _option(None, "01/02/2024 is in February", action="store_true"),
     "--month-first": _option(None, "01/02/2024 is in January", action="store_false", dest="day_first"),
@@ -216,9 +218,10 @@ def _with_encoder(project: "Project", args: Namespace) -> "Project":
 
 def finish(project: "Project", args: Namespace) -> None:
     """Says what was skipped, mended or capped on the way, and saves the project if asked to."""
-    for note in dict.fromkeys(
-        x for record in (project.loaded, *project.results.values()) for x in record.notes
-    ):
+    from textviz.analysis.look import data_notes
+
+    later = [note for record in project.results.values() for note in record.notes]
+    for note in dict.fromkeys([*data_notes(project.corpus), *later]):
         print(f"textviz: {note}", file=sys.stderr)
     if project.encoded is not None:
         from textviz.project.vectors import keeping, notes_on

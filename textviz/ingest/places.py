@@ -62,6 +62,14 @@ def interviewers(corpus: Corpus) -> list[str]:
     return list(dict.fromkeys(map(str, found)))
 
 
+def place_of(corpus: Corpus, row: int) -> str:
+    """The file and the chapter or time of the document in `row`, if it is a turn or a piece of a text."""
+    if not (corpus.origin.layouts and is_running(corpus)[row]):
+        return ""
+    cells = corpus.metadata.iloc[row]
+    return " · ".join(filter(None, map(cells.get, ("file", "heading", "start"))))
+
+
 def neighbours(corpus: Corpus, row: int, step: int, count: int = 2) -> list[tuple[str, str]]:
     """The speaker and text of `count` documents before (`step` -1) or after (1) `row`, in their order.
 
@@ -75,3 +83,12 @@ def neighbours(corpus: Corpus, row: int, step: int, count: int = 2) -> list[tupl
     near = sorted(x for x in near if whole.files[x] == whole.files[place])
     speakers = whole.metadata.get("speaker")
     return [("" if speakers is None else speakers.iloc[x], whole.texts[x]) for x in near]
+
+
+def question_before(corpus: Corpus, row: int) -> list[tuple[str, str]]:
+    """As `neighbours`: the turn before `row`, if it asks something or is the interviewer's."""
+    return [
+        (speaker, text)
+        for speaker, text in neighbours(corpus, row, -1, 1)
+        if speaker and (text.endswith(("?", "？")) or is_interviewer(speaker))
+    ]

@@ -79,14 +79,20 @@ def draw() -> None:
     if not layouts or layouts[0].columns == ("text", "title", "date"):  # one text file has nothing to choose
         return
     layout, changed = layouts[0], {}
-    in_use = {"text": layout.text, "labels": layout.labels, "date": (layout.date,) if layout.date else ()}
+    in_use = {
+        "text": layout.text,
+        "labels": layout.labels,
+    }
+    in_use |= {name: tuple(filter(None, [getattr(layout, name)])) for name in ("date", "source")}
     key = f"use-{state.workspace().id}-{fingerprint((layouts, state.project().refinement))}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="columns-in-use"):
         for name, now in in_use.items():
             choices = _choices(name, layout)
             choices.setdefault(now, " + ".join(now))
             label = say(f"corpus.{name}_from")
-            st.markdown(label, width="content")
+            st.markdown(
+                label, width="content", help=say("corpus.source_from_help") if name == "source" else None
+            )
             chosen = st.selectbox(
                 label,
                 choices,
@@ -94,10 +100,10 @@ def draw() -> None:
                 format_func=choices.__getitem__,
                 key=f"{key}-{name}",
                 label_visibility="collapsed",
-                width={"text": 330, "labels": 230, "date": 170}[name],
+                width={"text": 260, "labels": 190, "date": 150, "source": 150}[name],
             )
             if chosen != now:
-                changed[name] = "".join(chosen) if name == "date" else chosen
+                changed[name] = "".join(chosen) if name in ("date", "source") else chosen
         if len(layouts) > 1:
             show.text(say("corpus.other_layouts"), "caption")
         elif layout.name:

@@ -4,9 +4,9 @@ from html import escape
 
 import streamlit as st
 
-from pages.parts import controls, jobs, reader, show, state
-from pages.views.corpus import columns, report
-from textviz.analysis.overview import Overview, documents_table, duplicates, overview
+from pages.parts import controls, jobs, reader, show
+from pages.views.corpus import columns, look, report
+from textviz.analysis.overview import Overview, documents_table, overview
 from textviz.fingerprint import fingerprint
 from textviz.han import width
 from textviz.ingest.corpus import Corpus
@@ -34,25 +34,7 @@ def _facts(corpus: Corpus, seen: Overview) -> None:
         say(f"corpus.fact_{name}", value=f"<b>{escape(value)}</b>", count=seen.n_dated)
         for name, value in facts.items()
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(f'<div class="tv-facts"><span>{"</span><span>".join(parts)}</span></div>')
-        if seen.n_duplicates:
-            _duplicates(corpus, seen.n_duplicates)
-
-
-def _duplicates(corpus: Corpus, count: int) -> None:
-    shown = st.popover(
-        say("corpus.duplicates", count=count), type="tertiary", key="duplicates", on_change="rerun"
-    )
-    if shown.open:
-        with shown.container(width=640):
-            table = jobs.run(duplicates, corpus)[["count", "text"]]
-            show.table(table, say("corpus.duplicates_title"), quotes=True, height=260)
-    st.button(
-        say("corpus.remove_duplicates"),
-        icon=":material/delete_sweep:",
-        on_click=lambda: state.adjust("refinement", drop_duplicates=True),
-    )
+    st.html(f'<div class="tv-facts"><span>{"</span><span>".join(parts)}</span></div>')
 
 
 def _provenance(corpus: Corpus) -> str:
@@ -111,7 +93,7 @@ def draw() -> None:
         if provenance := _provenance(corpus):
             show.text(provenance, "caption")
     columns.draw()
-    show.notes(corpus.notes)
+    look.draw(corpus)
     report.doubts()
     _charts(seen)
     left, right = st.columns([7, 5], gap="medium")

@@ -107,7 +107,10 @@ def _file_guesses(guesses: Guesses, file: FileReport, origin: Origin) -> None:
             guesses.one("sheet", file.sheet, {"": say("corpus.like_sheets")} | {x: x for x in file.sheets})
         if not file.skipped:
             _date_order(guesses, origin.layouts[file.layout])
-            guesses.one("split", file.split, {unit: say(f"corpus.split_{unit}") for unit in UNITS})
+            units = {unit: say(f"corpus.split_{unit}") for unit in UNITS}
+            if origin.layouts[file.layout].has_turns and file.split == "none":
+                units = {"turn": say("corpus.split_turn")} | units
+            guesses.one("split", "turn" if "turn" in units else file.split, units)
             if file.split == "length":
                 guesses.number("length", origin.options.length or LENGTH, 1)
 
@@ -116,7 +119,7 @@ def _options(origin: Origin, file: FileReport, changed: dict[str, Any], to_all: 
     old = origin.options
     new: dict[str, Any] = {}
     if changed.keys() & PER_FILE and len(origin.layouts) == 1:  # its columns may now have other names
-        new = dict.fromkeys(("text", "labels", "date", "id"))
+        new = dict.fromkeys(("text", "labels", "date", "id", "source"))
     for name, value in changed.items():
         if name in PER_FILE:
             by_file = {"": value} if to_all else dict(getattr(old, name)) | {file.name: value}

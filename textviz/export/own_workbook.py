@@ -1,0 +1,130 @@
+"""Adds columns to the user's own XLSX file.
+
+Only the XML of the sheets that were read is touched. A workbook library would drop the file's charts, its
+pictures and the last values of its formulas.
+"""
+
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lxml import etree
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+
+from textviz import progress
+from textviz.errors import TextvizError
+
+Rows = Mapping[int, Sequence[Any]]  # the new cells, by their row's number; the first holds the headings
+_COLUMNS, _WIDTH = 16_384, 16
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _parsed(parts: dict[str, bytes], name: str) -> Any:
+    return etree.fromstring(parts[name], etree.XMLParser(resolve_entities=False))
+
+
+def _linked(parts: dict[str, bytes], name: str) -> dict[str, str]:
+    """The parts that the part `name` refers to, by the id of the link."""
+    folder, file = posixpath.split(name)
+    listing = posixpath.join(folder, "_rels", f"{file}.rels")
+    links = _parsed(parts, listing) if listing in parts else []
+    return {
+        x.get("Id"): posixpath.normpath(posixpath.join(folder, x.get("Target"))).lstrip("/") for x in links
+    }
+
+
+def _child(parent: Any, tag: str, **attributes: object) -> Any:
+    namespace = etree.QName(parent).namespace
+    return etree.SubElement(parent, f"{{{namespace}}}{tag}", {x: str(y) for x, y in attributes.items()})
+
+
+def _column(reference: str) -> int:
+    """From 0, of a cell such as "H3", or of the last cell of a range."""
+    return int(xl_cell_to_rowcol(reference.rpartition(":")[2])[1])
+
+
+def _write(row: Any, reference: str, value: Any) -> Any:
+    cell = _child(row, "c", r=reference)
+    if isinstance(value, str):
+        cell.set("t", "inlineStr")
+        _child(_child(cell, "is"), "t").text = _CONTROL.sub("", value)
+    elif value is not None:
+        cell.set("t", "b" if isinstance(value, bool) else "n")
+        _child(cell, "v").text = str(int(value) if isinstance(value, bool) else value)
+    return cell
+
+
+def _widen(root: Any, first: int, count: int) -> bool:
+    """Extends the filters and the table that end before the column `first`, so that sorting moves all."""
+    ranges = [x for x in root.iter("{*}table", "{*}autoFilter") if _column(x.get("ref", "A1")) == first - 1]
+    for element in ranges:
+        start, _, end = element.get("ref").rpartition(":")
+        last = xl_rowcol_to_cell(xl_cell_to_rowcol(end)[0], first + count - 1)
+        element.set("ref", f"{start or end}:{last}")
+    return bool(ranges)
+
+
+def _add_cells(sheet: Any, rows: Rows) -> int:
+    """Returns the first new column, which is the one after all that the `sheet` has anything in."""
+    numbered, number, last = {}, 0, 0
+    for row in sheet.iter("{*}row"):
+        numbered[number := int(row.get("r", number + 1))], place = row, -1
+        for cell in row.iterchildren("{*}c"):  # a cell need not say where it is
+            place = _column(cell.get("r")) if cell.get("r") else place + 1
+            cell.set("r", xl_rowcol_to_cell(number - 1, place))
+            last = max(last, place) if len(cell) else last
+    merged = [x.get("ref") for x in sheet.iter("{*}mergeCell")]
+    header = min(rows)
+    first = 1 + max(
+        [last, *(_column(x) for x in merged if xl_cell_to_rowcol(x.split(":")[-1])[0] >= header - 1)]
+    )
+    if first + len(rows[header]) > _COLUMNS:
+        raise TextvizError("annotate.too_many_columns", title="XLSX", limit=_COLUMNS)
+    for done, (number, values) in enumerate(rows.items()):
+        if done % 1000 == 0:
+            progress.report(done / len(rows))
+        row = numbered[number]
+        row.attrib.pop("spans", None)
+        while len(row) and _column(row[-1].get("r", "XFD1")) >= first:  # empty cells that only have a format
+            row.remove(row[-1])
+        style = row[-1].get("s") if number == header and len(row) else None
+        for place, value in enumerate(values, first):
+            cell = _write(row, xl_rowcol_to_cell(number - 1, place), value)
+            cell.attrib.update({"s": style} if style else {})
+    return first
+
+
+def with_columns(workbook: bytes, sheets: Mapping[str, Rows]) -> bytes:
+    """The `workbook`, with new cells at the right of the rows of the `sheets` that are named."""
+    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    book = next(name for name in _linked(parts, "").values() if name.endswith("workbook.xml"))
+    changed = {}
+    for entry in _parsed(parts, book).iter("{*}sheet"):
+        if not (rows := sheets.get(entry.get("name"))):
+            continue
+        name = _linked(parts, book)[next(x for key, x in entry.items() if key.endswith("}id"))]
+        changed[name] = sheet = _parsed(parts, name)
+        first, headings = _add_cells(sheet, rows), rows[min(rows)]
+        _widen(sheet, first, len(headings))
+        etree.strip_elements(sheet, "{*}dimension")
+        for widths in sheet.iterfind("{*}cols"):
+            if all(int(x.get("max")) <= first for x in widths):
+                _child(widths, "col", min=first + 1, max=first + len(headings), width=_WIDTH, customWidth=1)
+        for part in (x for x in _linked(parts, name).values() if "/tables/" in x):
+            table = _parsed(parts, part)
+            is_read = xl_cell_to_rowcol(table.get("ref").partition(":")[0])[0] + 1 == min(rows)
+            if is_read and not table.get("tableType") and _widen(table, first, len(headings)):
+                changed[part], listed = table, table.find("{*}tableColumns")
+                for number, heading in enumerate(headings, max(int(x.get("id")) for x in listed) + 1):
+                    _child(listed, "tableColumn", id=number, name=_CONTROL.sub("", heading))
+                listed.set("count", str(len(listed)))
+    parts |= {name: etree.tostring(x, xml_declaration=True, encoding="UTF-8") for name, x in changed.items()}
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
