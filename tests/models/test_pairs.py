@@ -85,7 +85,7 @@ def test_topics_act_as_labels_in_order_whatever_their_names():
     assert (found.label_pair != renamed.label_pair).nnz == 0
     for k in range(5):
         assert len(set(found.top_words(k, 5)["word"]) & set(model.top_words(k, 5))) >= 4
-        assert np.isin(np.flatnonzero(model.leading == k), found.documents(k)).all()
+        assert list(found.documents(k)) == list(np.flatnonzero(model.members[:, k]))
 
 
 def test_without_labels_the_default_topics_are_used():

@@ -21,11 +21,11 @@ from textviz.errors import TextvizError
 from textviz.models.settings import WINDOW, ignored_notes
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
+from textviz.text.clauses import clauses_of
 from textviz.text.terms import Terms
 from textviz.threads import in_turns
 from textviz.wording import Note, note, say
 
-LEADING_SHARE = 0.2  # a topic with this part of a document acts as its label, as its largest topic does
 RARE = 3  # a pair seen fewer times cannot lead a large label, and is dropped
 SMALL_LABEL = 5_000  # tokens; in a smaller label any pair may lead, so all of its pairs are kept
 LONGEST_WINDOW = 50
@@ -104,8 +104,8 @@ def pl_lda(
 
     terms           the Terms of the documents
     window          how far on either side a word finds its partners, from 1 to 50
-    model           a TopicModel, whose leading topics then act as each document's labels. A corpus without
-                    labels takes them from the default topic model.
+    model           a TopicModel, whose topics then act as labels: of the documents that they count, or of
+                    just the clauses that mention them. A corpus without labels takes the topics of LDA.
     min_label_size  labels of fewer documents are left out
     """
     from textviz.models.engine.labelled import doc_lengths, share_among_labels  # loads numba
@@ -120,6 +120,11 @@ def pl_lda(
         with progress.part(0, 0.1):
             model = lda(terms)
     names, members, notes = _labels(terms, model, min_label_size)
+    whole, counted = terms, members
+    if model is not None and model.is_of_mentions:
+        clauses, own = clauses_of(terms), model.passages
+        cells = np.ones(len(own), np.float32), (own.topics, clauses.at(own.rows, own.starts))
+        terms, members = clauses.terms, sp.csr_matrix(cells, (model.n_topics, len(clauses))).sign()
     groups, labels = _groups(members)
     n_labels = np.diff(labels.indptr)
     mixed = (groups >= 0) & (n_labels[groups] > 1)
@@ -150,9 +155,9 @@ def pl_lda(
         label_word = chances((pooling @ terms.counts).T.tocsr(), pooling @ terms.lengths)
     with progress.part(0.5, 1):
         label_pair = chances(found.counts, found.lengths)
-    tables = members, label_word, label_pair, found.pairs
+    tables = counted, label_word, label_pair, found.pairs
     sizes = found.n_kinds, int(found.lengths.sum())
-    return PairModel(terms, window, names, model is not None, *tables, *sizes, tuple(notes))
+    return PairModel(whole, window, names, model is not None, *tables, *sizes, tuple(notes))
 
 
 def _groups(members: sp.csr_matrix) -> tuple[np.ndarray, sp.csr_matrix]:
@@ -176,8 +181,7 @@ def _labels(
         require_type("model", model, TopicModel)
         if len(model.doc_topic) != len(terms):
             raise TextvizError("models.other_corpus", model=len(model.doc_topic), terms=len(terms))
-        leads = (model.doc_topic >= LEADING_SHARE) | (model.leading[:, None] == np.arange(model.n_topics))
-        members = membership(map(np.flatnonzero, leads.T), len(terms))
+        members = membership(map(np.flatnonzero, model.members.T), len(terms))
         notes = list(ignored_notes("pl_lda(model=...)", ["min_label_size"] if least > 1 else []))
         return [str(k + 1) for k in range(model.n_topics)], members, notes
     names, members, notes = label_matrix(terms.corpus, np.arange(len(terms)), least)

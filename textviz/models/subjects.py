@@ -40,9 +40,11 @@ SPELLING, SAME_MATTER = (
     0.5,
     1.5,
 )  # what these add to the likeness of two words, where meaning and context add 1
-TOPIC_PAIRS, THEME_PAIRS = 0.008, 0.08  # the share of all pairs of words that are alike enough to be joined
-LEAST_LIKENESS = 0.45  # within a topic, however few words there are
-_RIVAL = 0.25  # a longer word with this share of a word's documents would distort its count
+TOPIC_PAIRS, THEME_PAIRS = 0.01, 0.08  # the share of all pairs of words that are alike enough to be joined
+LEAST_LIKENESS = 0.3  # that joins anything, however few words there are
+_RIVAL = (
+    20  # a longer word distorts a word's count if it is in so many documents, and in half as many as that
+)
 _DOCUMENTS = 30_000  # that are read
 _NO_WORD = re.compile(r"\d|^[不没].$")
 _NO_SUBJECT = (
@@ -150,7 +152,8 @@ class Subjects:
         for i in np.flatnonzero(usable & (sizes[common] > _REVIEWED_SHARE * len(self._rows))):
             usable[i] = not _is_reviewed(words[i], texts)
         self._sizes = dict(zip(words, sizes[common].tolist(), strict=True))
-        self._columns = np.flatnonzero(usable)[:n_words]
+        of_matter = np.isin(words, list(_matters())) & (sizes[common] > 0)  # however rare
+        self._columns = np.flatnonzero(usable & (usable.cumsum() <= n_words) | of_matter)
         self._clauses = counts[:, common].sign().tocsc()
         self.words = [words[i] for i in self._columns]  # the commonest first
         self._holding = holding[:, common[self._columns]].toarray() > 0  # (documents, words)
@@ -167,18 +170,20 @@ class Subjects:
 
     def _least(self, share: float) -> float:
         """The likeness that such a `share` of all pairs of words reach."""
-        return float(np.quantile(self.likeness[np.triu_indices(len(self.words), 1)], 1 - share))
+        pairs = self.likeness[np.triu_indices(len(self.words), 1)]
+        return max(float(np.quantile(pairs, 1 - share)) if len(pairs) else 0, LEAST_LIKENESS)
 
     @cached_property
     def groups(self) -> list[np.ndarray]:
         """The places in `words` of each subject, the one with most documents first."""
-        if len(self.words) < 2:
-            return [np.arange(1)] * len(self.words)
+        if not self.words:
+            return []
         matters = np.array([_matters().get(word, (-1 - i,))[0] for i, word in enumerate(self.words)])
         likeness = self.likeness + SAME_MATTER * (matters[:, None] == matters)
-        numbers = _grouped(likeness, max(self._least(TOPIC_PAIRS), LEAST_LIKENESS))
+        numbers = _grouped(likeness, self._least(TOPIC_PAIRS))
         groups = [np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers)]
-        return sorted(groups, key=lambda group: -self._holding[:, group].any(1).sum())
+        sizes = np.array([self._holding[:, group].any(1).sum() for group in groups])
+        return [groups[i] for i in largest(sizes, np.count_nonzero(sizes > 1))]
 
     def codes(self, n_topics: int, seed_words: Sequence[Sequence[str]] = ()) -> tuple[Code, ...]:
         """At most `n_topics`, the seeded ones first."""
@@ -213,7 +218,9 @@ class Subjects:
     def _rule(self, word: str) -> str:
         """Chinese is matched inside longer words, so a common one on another subject is barred: 卫生间."""
         own = next(group for group in self.groups if self.words.index(word) in group)
-        longer = [x for x, size in self._sizes.items() if word in x and size > _RIVAL * self._sizes[word]]
+        longer = [
+            x for x, size in self._sizes.items() if word in x and size > max(_RIVAL, self._sizes[word] / 2)
+        ]
         barred = [x for x in longer if han.HAN.search(x) and plain_word(x) not in np.take(self.words, own)]
         return " NOT ".join([word, *barred])
 
@@ -232,13 +239,13 @@ class Subjects:
     def _written(self, word: str) -> str:
         column = self.terms.word_ids[word]
         rows = self._rows[self._holding[:, self.words.index(word)]]
-        rows = rows[self.terms.counts[rows][:, column].getnnz(1) > 0]  # the others negate it
+        rows = np.array(
+            [row for row in sample(rows, 100) if column in self.terms.ids(row)]
+        )  # others negate it
         return as_written(self.terms, column, rows) if len(rows) else word
 
     def _themes(self, groups: list[np.ndarray], names: list[str]) -> list[str]:
         """For each topic, a heading that it shares with those like it; or its own name."""
-        if len(self.words) < 2:
-            return names
         weights = np.zeros((len(groups), len(self.words)))
         for row, group in zip(weights, groups, strict=True):
             row[group] = self._holding[:, group].sum(0) / self._holding[:, group].sum()

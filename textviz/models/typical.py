@@ -1,59 +1,62 @@
-"""A typical sentence for each topic."""
+"""A typical sentence for each topic: one that says what its name says, in the words that mark it."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from textviz import han
-from textviz.arrays import largest
+from textviz.arrays import largest, sample
 from textviz.ingest.sentences import sentence_ends
 from textviz.models.names import SEPARATOR
+from textviz.models.passages import Mentions
 from textviz.models.topic_model import TopicModel
 
-_CANDIDATES, _OPENING = 30, 1500  # the documents, and their characters, that may give the typical sentence
-_NAMED = 1.3  # the worth of a sentence that has the name in it
+_MENTIONS, _DOCUMENTS, _OPENING = 500, 30, 1500  # that are looked at; and the characters of such a document
+_N_WORDS = 40  # that mark a topic
+_UNNAMED = 0.3  # the worth of a sentence that has no word of the name
 _SHORTEST, _LONGEST = 24, 140  # the width of a sentence that reads well in a list
 
 
-def typical_sentences(model: TopicModel) -> list[tuple[int, int, int] | None]:
-    """`typical_sentence` of each topic, for the cache."""
-    return [typical_sentence(model, topic) for topic in range(model.n_topics)]
-
-
-def typical_sentence(model: TopicModel, topic: int) -> tuple[int, int, int] | None:
-    """(row, start, end) of a sentence that says what many documents of `topic` say; None if it has none.
-
-    It is the one nearest to the topic's mean document, among those of its surest documents.
-    """
-    terms = model.terms
-    rows = np.flatnonzero(model.members[:, topic] & (model.leading == topic) & terms.filled)
-    if not len(rows):
-        return None
-    counts = terms.counts[rows[:: len(rows) // 500 + 1]]
-    rarity = np.log((len(terms) + 1) / np.maximum(terms.doc_frequency, 1))
-    centre = np.bincount(counts.indices, minlength=terms.n_words) / counts.shape[0] * rarity
-    centre = np.sqrt(centre) * (centre >= np.sort(centre)[-40:][0])
-    rows = rows[:: len(rows) // 2000 + 1]
-    present = terms.counts[rows].sign()
-    nearness = present @ centre / np.sqrt(present.getnnz(1) + 2) * model.doc_topic[rows, topic]
-    best, found, removed = -1.0, None, terms.removed
-    for row in rows[largest(nearness, _CANDIDATES)].tolist():
-        text, ids = terms.corpus.texts[row][:_OPENING], terms.ids(row)
-        starts = terms.starts[terms.offsets[row] : terms.offsets[row + 1]]
-        boilerplate = (
-            removed.starts[removed.offsets[row] : removed.offsets[row + 1]] if removed else starts[:0]
-        )
-        ends = [0, *sentence_ends(text), len(text)]
-        cuts = np.searchsorted(starts, ends).tolist()
-        for (start, end), (a, b) in zip(pairwise(ends), pairwise(cuts), strict=True):
-            words, sentence = set(ids[a:b].tolist()), text[start:end].strip()
-            score = sum(centre[i] for i in words if i < terms.n_words) / np.sqrt(b - a + 2)
-            width = max(han.width(sentence), 1)
-            score *= min(1, width / _SHORTEST, _LONGEST / width)
-            if model.automatic_names[topic].partition(SEPARATOR)[0].lower() in sentence.lower():
-                score *= _NAMED
-            score /= 1 + np.count_nonzero((start <= boilerplate) & (boilerplate < end))
-            if sentence and score > best:
+def _candidates(model: TopicModel, topic: int, marks: np.ndarray) -> Mentions:
+    """Some of the topic's mentions; or the sentences of its documents that have the most of its `marks`."""
+    if model.is_of_mentions:
+        return model.passages.take(sample(np.flatnonzero(model.passages.topics == topic), _MENTIONS))
+    rows = sample(np.flatnonzero(model.members[:, topic] & (model.leading == topic)), 2000)
+    present = model.terms.counts[rows].sign()
+    nearness = present @ marks / np.sqrt(present.getnnz(1) + 2) * model.doc_topic[rows, topic]
+    places = []
+    for row in rows[largest(nearness, _DOCUMENTS)].tolist():
+        text = model.terms.corpus.texts[row][:_OPENING]
+        for start, end in pairwise([0, *sentence_ends(text), len(text)]):
+            if sentence := text[start:end].strip():
                 start = text.index(sentence, start)
-                best, found = score, (row, start, start + len(sentence))
-    return found
+                places.append((row, start, start + len(sentence)))
+    return Mentions.of(*np.reshape(places, (-1, 3)).T, topic)
+
+
+def typical_sentences(model: TopicModel) -> list[tuple[int, int, int] | None]:
+    """For each topic, the row, start and end of a sentence or mention; None if it has no documents."""
+    terms, topics = model.terms, range(model.n_topics)
+    marks = model.topic_term * np.log((len(terms) + 1) / np.maximum(terms.doc_frequency, 1))
+    for own in marks:
+        own[:] = np.sqrt(own) * (own >= own[largest(own, _N_WORDS)[-1]])
+    found = Mentions.joined(*(_candidates(model, topic, marks[topic]) for topic in topics))
+    counts, texts = found.counts(terms), found.texts(terms)
+    widths = np.array([han.width(text) for text in texts])
+    worth = np.minimum(1, np.minimum(widths / _SHORTEST, _LONGEST / widths)) / np.sqrt(counts.sum(1).A1 + 2)
+    if removed := terms.removed:
+        boilerplate = replace(
+            terms, token_ids=removed.token_ids, offsets=removed.offsets, starts=removed.starts
+        )
+        worth /= 1 + found.counts(boilerplate).sum(1).A1
+    typical: list[tuple[int, int, int] | None] = [None] * model.n_topics
+    for topic in np.unique(found.topics).tolist():
+        own, name = (
+            np.flatnonzero(found.topics == topic),
+            model.automatic_names[topic].lower().split(SEPARATOR),
+        )
+        named = [_UNNAMED + np.mean([part in texts[i].lower() for part in name]) for i in own]
+        best = own[np.argmax(counts[own, : terms.n_words].sign() @ marks[topic] * worth[own] * named)]
+        typical[topic] = int(found.rows[best]), int(found.starts[best]), int(found.ends[best])
+    return typical

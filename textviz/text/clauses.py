@@ -1,6 +1,7 @@
 """The clauses of documents: the passages in which mentions are found."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -49,6 +50,18 @@ class Clauses:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def at(self, rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """The numbers of the clauses in which some passages begin."""
+        return np.searchsorted(self.rows << 32 | self.ends, rows << 32 | starts, "right").clip(
+            max=len(self) - 1
+        )
+
+
+def are_single_clauses(texts: Sequence[str]) -> bool:
+    """Whether most of what the `texts` say is in those of one clause, as with headlines."""
+    single = sum(len(text) for text in texts if len(_CLAUSE.findall(text)) < 2)
+    return single > sum(map(len, texts)) / 2
 
 
 def _places(corpus: Corpus) -> np.ndarray:

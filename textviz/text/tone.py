@@ -32,7 +32,7 @@ _DENIED_COMPLAINT, _DENIED_PRAISE = 1.2, -1.8  # "not bad" is fainter praise tha
 _BARE_NEGATOR = -0.8  # "it did not arrive"
 _FROM_SENTENCE = 0.3  # what the rest of a passage's sentence adds
 _FROM_DOCUMENT = 0.2  # and its document at most: below NEUTRAL, so this alone makes no praise or complaint
-_OPINION_PER_100 = 1.3  # laws, papers, news and speeches have 0.2 to 1.1; tweets and reviews 1.6 to 12
+OPINION_PER_100 = 1.3  # laws, papers, news and speeches have 0.2 to 1.1; tweets and reviews 1.6 to 12
 
 
 class _Lists(NamedTuple):
@@ -214,7 +214,7 @@ def opinion_rate(texts: Sequence[str]) -> float:
 
 def holds_opinion(terms: Terms) -> bool:
     """Whether the documents praise and complain, as reviews do, and laws, papers and news do not."""
-    return not unread_language(terms) and opinion_rate(terms.corpus.texts) >= _OPINION_PER_100
+    return not unread_language(terms) and opinion_rate(terms.corpus.texts) >= OPINION_PER_100
 
 
 def unread_language(terms: Terms) -> str:
