@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from textviz.checks import as_tuples, require_type
 from textviz.errors import TextvizError
@@ -42,6 +42,7 @@ class Code:
     examples  passages that belong to it. One text is split into lines.
     by_name   whether the words of its name count too; they always do if it has no others
     id        stays the same when the code is edited or moved; -1 until it is in a codebook
+    row       where it stands in the file that it was read from, for messages
     """
 
     name: str
@@ -50,18 +51,19 @@ class Code:
     examples: tuple[str, ...] = ()
     by_name: bool = True
     id: int = -1
+    row: int = field(default=0, compare=False)
 
     def __post_init__(self) -> None:
-        for field in ("name", "theme"):
-            require_type(field, getattr(self, field), str)
-            object.__setattr__(self, field, " ".join(getattr(self, field).split()))
-        for field, split in (("words", split_rules), ("examples", str.splitlines)):
-            given = as_tuples(getattr(self, field)) or ()
-            require_type(field, given, str, tuple)
+        for name in ("name", "theme"):
+            require_type(name, getattr(self, name), str)
+            object.__setattr__(self, name, " ".join(getattr(self, name).split()))
+        for name, split in (("words", split_rules), ("examples", str.splitlines)):
+            given = as_tuples(getattr(self, name)) or ()
+            require_type(name, given, str, tuple)
             entries = split(given) if isinstance(given, str) else given
             for entry in entries:
-                require_type(f"{field}[…]", entry, str)
-            object.__setattr__(self, field, tuple(dict.fromkeys(filter(None, map(str.strip, entries)))))
+                require_type(f"{name}[…]", entry, str)
+            object.__setattr__(self, name, tuple(dict.fromkeys(filter(None, map(str.strip, entries)))))
 
 
 def numbered(codes: Iterable[Code]) -> tuple[Code, ...]:

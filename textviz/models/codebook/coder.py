@@ -18,10 +18,11 @@ from textviz.threads import one_blas_thread
 if TYPE_CHECKING:
     from textviz.models.encoder import SentenceVectors
 
-# The least likeness of a passage, and nearness of a word alone or in such a passage, that learning counts.
-# Lower values find more, and more of it is wrong.
-# They were chosen on grocery reviews, airline tweets and a Chinese car forum.
-LIKE, NEAR, VOUCHED = 0.6, 0.4, 0.3
+# What learning is sure enough of. Lower values find more, and more of it is wrong. They were chosen on
+# grocery reviews, airline tweets, a Chinese car forum and Chinese reviews of cosmetics.
+LIKE = 0.6  # a passage's likeness
+NEAR_IN_ENGLISH, NEAR = 0.5, 0.4  # a word's nearness
+NEAR_IF_LIKE = 0.3  # the same, in a passage that a sentence model finds like the code's
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,9 +81,10 @@ class Coder:
         def holding(least: float) -> np.ndarray:
             return finder.mask(finder.words[:, np.flatnonzero(near >= least)].indices)
 
-        found, by_rules = holding(NEAR), len(ruled.found) and (meaning.is_english or self.vectors is not None)
-        if meaning.is_english and not len(ruled.found):
-            examples = [*examples, *ruled.words]
+        found, by_rules = (
+            holding(NEAR_IN_ENGLISH if meaning.is_english else NEAR),
+            len(ruled.found) and (meaning.is_english or self.vectors is not None),
+        )
         if not (by_rules or examples or rejected):
             return found
         (clauses, documents), (among_clauses, among_documents) = meaning.place(finder.terms), meaning.spreads
@@ -95,7 +97,7 @@ class Coder:
             around = among_documents.toward(own_documents.centre(rows)).likeness(documents)
             is_like = np.minimum(likeness, (likeness + around[finder.clauses.rows]) / 2) >= LIKE
             # The multilingual model is not sure enough alone. It only vouches for words that are less near.
-            found |= is_like if meaning.is_english else is_like & holding(VOUCHED)
+            found |= is_like if meaning.is_english else is_like & holding(NEAR_IF_LIKE)
         if examples:
             by_examples = among_clauses.toward(meaning.centre(examples)).likeness(clauses)
             found, likeness = found | (by_examples >= LIKE), np.maximum(likeness, by_examples)

@@ -98,6 +98,16 @@ class Meaning:
             return unit_rows(static.word_vectors(list(passages))).mean(0)
         return unit_rows(self.terms.count(passages) @ self.word_vectors).mean(0)
 
+    def of_words(self, words: Sequence[str]) -> np.ndarray:
+        """(lexicon,): in English, each word's cosine with `words` together; else zeros."""
+        if not self.is_english or not words:
+            return np.zeros(len(self.terms.lexicon), np.float32)
+        return self._word_directions @ unit_rows(unit_rows(static.word_vectors(list(words))).mean(0))
+
+    @cached_property
+    def _word_directions(self) -> np.ndarray:
+        return unit_rows(self.word_vectors)
+
     @cached_property
     def spreads(self) -> list[Spread]:
         """Of the fitted clauses, and of the fitted documents."""

@@ -11,6 +11,7 @@ from Stemmer import Stemmer
 from textviz.arrays import unit_rows
 from textviz.cache import cached
 from textviz.han import HAN
+from textviz.models.codebook.likeness import meaning_of
 from textviz.models.codebook.rules import Ruled, finder_of
 from textviz.models.weighting import Weighting
 from textviz.text.negation import plain_word
@@ -18,6 +19,7 @@ from textviz.text.phrases import QUOTED, normalised
 from textviz.text.terms import Terms
 
 FEWEST_USES = 5  # the company of a rarer word is chance
+_OWN = 0.2  # a code has at least this share of the uses of a character that tells of it: 价, but not the 好 of 好闻
 
 
 class Relatives:
@@ -42,32 +44,49 @@ class Relatives:
         beside = (held.T @ held - sp.diags(self.uses.astype(np.float32))).tocsr() @ rarity
         return held @ rarity, Weighting("count", np.ones(len(self.uses), np.float32)).apply(beside, unit=True)
 
-    def by_company(self, word: str, columns: np.ndarray) -> np.ndarray:
+    def _by_company(self, word: str, columns: np.ndarray) -> np.ndarray:
         """For the words in `columns`, the cosine of their company with that of `word`."""
         clauses, beside = self._company
         own = np.asarray(clauses[np.unique(self.finder.holding(word))].sum(0)).ravel()
-        own[[x for x in self.sharing_root(word) if word in self.finder.terms.lexicon[x]]] = 0
+        own[[x for x in self._sharing(word[0]) if word in self.finder.terms.lexicon[x]]] = 0
         return beside[columns] @ unit_rows(own)
 
-    def sharing_root(self, word: str) -> np.ndarray:
-        return np.unique([x for root in self._roots_of(word) for x in self._roots.get(root, [])]).astype(int)
+    def _sharing(self, roots: Iterable[str]) -> list[int]:
+        return list({column for root in roots for column in self._roots.get(root, [])})
 
     def nearness(self, ruled: Ruled) -> np.ndarray:
-        """(lexicon,): 1 for another word of the same stem, as "located" is for "location".
+        """(lexicon,): how near each word is to a code's, from 0 to 1.
 
+        In English it is the cosine of their meanings, or 1 for the same stem: "located" for "location".
         A shared Chinese character says less, so it takes the same company too: 房价 for 价格, but not 评价.
         """
-        near, lexicon = np.zeros(len(self.uses), np.float32), self.finder.terms.lexicon
-        for word in (normalised(x) for x in ruled.words if not QUOTED.fullmatch(x)):
-            columns = self.sharing_root(word)
+        words = [normalised(word) for word in ruled.words if not QUOTED.fullmatch(word)]
+        near, lexicon = meaning_of(self.finder.terms, None).of_words(words), self.finder.terms.lexicon
+        found = self.finder.mask(ruled.found)
+        for word in words:
             if not HAN.search(word):
-                near[columns] = 1
+                near[self._sharing(self._roots_of(word))] = 1
                 continue
-            # One character, or a word commoner than the whole code, is too general: 好 for 好吃.
-            columns = columns[(self.uses[columns] >= FEWEST_USES) & (self.uses[columns] <= len(ruled.found))]
-            columns = columns[[len(lexicon[x]) > 1 for x in columns]]
-            near[columns] = np.maximum(near[columns], self.by_company(word, columns))
+            uses = {root: found[self.finder.holding(root)] for root in self._roots_of(word)}
+            roots = [root for root, is_own in uses.items() if is_own.sum() >= _OWN * len(is_own)]
+            columns = np.array(
+                [x for x in self._sharing(roots) if len(lexicon[x]) > 1 and self.uses[x] >= FEWEST_USES], int
+            )
+            near[columns] = np.maximum(near[columns], self._by_company(word, columns))
         return near
+
+    def merit(self, ruled: Ruled) -> np.ndarray:
+        """(lexicon,): how likely each word is to stand for a code where its rules find nothing."""
+        words, meaning = self.finder.words.sign().T, meaning_of(self.finder.terms, None)
+        found = self.finder.mask(ruled.found).astype(np.float32)
+        inside = words @ found
+        if meaning.is_english and len(ruled.found):
+            clauses = meaning.place(self.finder.terms)[0]
+            likeness = meaning.spreads[0].toward(clauses.centre(ruled.found)).likeness(clauses)
+            return self.nearness(ruled) + words @ (likeness * (1 - found)) / (
+                self.uses - inside + FEWEST_USES
+            )
+        return self.nearness(ruled) + inside / (self.uses + FEWEST_USES) / 2
 
 
 def _relatives(terms: Terms) -> Relatives:

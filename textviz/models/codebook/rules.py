@@ -26,9 +26,9 @@ from textviz.text.terms import Terms
 from textviz.text.word_index import WordIndex, units_of
 from textviz.wording import Note
 
-_NUMBERING = re.compile(r"^[A-Z]?\d+(?:\.\d+)*(?:[.、)]\s*|\s+)")
+_ASIDE = re.compile(r"^[A-Z]?\d+(?:\.\d+)*(?:[.、)]\s*|\s+)|[(（].*?[)）]")  # a number, or a remark
 _JOINING = re.compile(
-    r"\s+(?:and|or|vs\.?)\s+|[&/+,·、，()（）:：]|(?<=\w\w)(?:以及|[和与及或])(?=\w\w)", re.IGNORECASE
+    r"\s+(?:and|or|vs\.?)\s+|[&/+,·、，:：]|(?<=\w\w)(?:以及|[和与及或])(?=\w\w)", re.IGNORECASE
 )
 
 
@@ -63,7 +63,9 @@ class Finder:
         if not exact and len(units) == 2 and "".join(units).isascii():  # "leg room" is also "legroom"
             places = np.append(places, self.index.find(["".join(units)]))
         found = np.searchsorted(self._starts, places, "right") - 1
-        found = found[places < self._ends[found]]
+        # A space that ends a Chinese clause also ends its word: 很好 用完 has no 好用.
+        reach = len(units) - 1 if len(han.HAN.findall(piece)) == len(piece) else 0
+        found = found[places + reach < self._ends[found]]
         # The word of the tables also stands for the user's synonyms, and "not work" for "doesn't work".
         word = normalised(piece)
         column = self.terms.word_ids.get(self.terms.analyser.rules.synonyms.get(word, word))
@@ -78,7 +80,7 @@ class Finder:
 
     def name_words(self, name: str) -> list[str]:
         """What a name such as "2.1 Food and drink" says to look for. "Other" and "A" say nothing."""
-        parts = map(str.strip, _JOINING.split(_NUMBERING.sub("", name)))
+        parts = map(str.strip, _JOINING.split(_ASIDE.sub("", name)))
         stopped = self.terms.analyser.rules.built_in_stopped
         return [x for x in parts if han.width(x) > 1 and normalised(x) not in stopped]
 

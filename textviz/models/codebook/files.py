@@ -1,0 +1,208 @@
+"""Reads a codebook as people keep one: typed lines, a pasted table, CSV, a workbook or a DataFrame."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from textviz.checks import require_type
+from textviz.errors import TextvizError
+from textviz.ingest.files import Source, Unpacker
+from textviz.ingest.formats import read_file
+from textviz.ingest.formats.file import File, frame_columns
+from textviz.ingest.origin import ReadOptions
+from textviz.models.codebook.code import Code, numbered, split_rules
+from textviz.text.characters import fold
+from textviz.text.wordlists import decoded
+
+Codebook: TypeAlias = "Mapping[str, Any] | Iterable[str | Code] | pd.DataFrame | str | PathLike[str]"
+Rows = dict[int, list[str]]  # by their numbers in the file
+
+# The levels go from broad to narrow. The narrowest that a table has is the name, and the broadest the theme.
+_LEVELS = (
+    "theme|theme name|dimension|group|parent.*|main .*|level 1|主题|主题组|维度|一级.*|大类|上级.*",
+    "category|topic|aspect|类别|类目|分类|范畴|话题",
+    "code|node|编码|代码|节点",
+    "(code |category |topic )?(name|label)|sub.?(theme|category|code|topic)|child.*|level 2|.*名称|标签|二级.*|子.*|小类",
+)
+_HEADINGS = {
+    "words": r"(key ?|search )?(word|phrase|rule)( list| \d+)?|search term|.*关键[词字].*|词语|词汇|词表|规则",
+    "examples": "example.*|quote|例句|示例|举例|例子",
+    "by_name": "count.name|名称也计入",
+    "other": r"definition|description|note|memo|comment|id|no\.?|#|定义|描述|说明|备注|序号|编号",
+} | dict(enumerate(_LEVELS))
+_NUMBER = re.compile(r"[A-Z]{0,2}\d+(\.\d+)*\.?")
+_TYPED = re.compile(r"[-*•\s]*(?:([^:：=,，\t>]+)>)?([^:：=,，;\t\"]+)[:：=](.*)")  # Seat > Legroom: knees
+_NO = ("no", "false", "0", "否")
+
+
+def _role(heading: str) -> str | int | None:
+    plain = re.sub(r"\(.*\)|[:*]", "", fold(heading)).strip()
+    forms = plain, plain.removesuffix("s"), plain.replace("ies", "y")
+    return next((role for role, x in _HEADINGS.items() if any(re.fullmatch(x, y) for y in forms)), None)
+
+
+def _heading_row(rows: Rows) -> int | None:
+    """Titles may stand above it. A row of codes may hold a word such as "group", but not two."""
+    for place, (number, cells) in enumerate(list(rows.items())[:10]):
+        known = [x for x in map(_role, cells) if x is not None]
+        is_alone = max(map(len, rows.values())) == 1 and place == 0
+        if len(set(known)) > 1 or (known and (is_alone or (place == 0 and known[0] in ("words", 2, 3)))):
+            return number
+    return None
+
+
+def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Rows:
+    stripped = ((number, [cell.strip() for cell in cells]) for number, cells in rows)
+    return {number: cells for number, cells in stripped if any(cells)}
+
+
+def _text_rows(text: str) -> Rows:
+    lines = re.sub(r'^"?sep=."?', "", text.removeprefix("\ufeff")).splitlines()
+    tables = {}
+    for mark in "\t,;|，":
+        rows = csv.reader(io.StringIO("\n".join(lines)), delimiter=mark, skipinitialspace=True)
+        tables[mark] = _filled(enumerate(rows, 1))
+        if (number := _heading_row(tables[mark])) and len(tables[mark][number]) > 1:
+            return tables[mark]
+    typed = [_TYPED.fullmatch(line) for line in lines]
+    if 2 * sum(map(bool, typed)) >= len(tables[","]):
+        cells = (x.groups("") if x else ("", line, "") for x, line in zip(typed, lines, strict=True))
+        return {-1: ["theme", "name", "words", "count name"], **_filled(enumerate(cells, 1))}
+    # What ends the name in most lines parts the cells; any other mark only parts words.
+    marks = [x[1] for line in lines if (x := re.match(r'(?:"[^"]*"|[^\t,;|，])*+(.)', line))]
+    return tables["\t" if "\t" in marks else max(marks or ",", key=marks.count)]
+
+
+def _file_rows(source: Source) -> Rows:
+    """Of a workbook, the first sheet that has a codebook's headings, or else the first."""
+    with closing(Unpacker().files([source])) as files:
+        found = list(files)
+    if len(found) != 1:
+        raise TextvizError("codebook.one_file")
+    name, data = found[0]
+    if isinstance(data, TextvizError):
+        raise data
+    if not data.startswith((b"PK", b"\xd0\xcf", b"%PDF")):
+        return _text_rows(decoded(data))
+    whole, sheets = File(name, data, ReadOptions.of(header=0)), []
+    read_file(whole)
+    if not whole.facts.get("sheets"):
+        raise TextvizError("codebook.one_file")
+    for sheet in whole.facts["sheets"]:
+        with suppress(TextvizError):  # an empty sheet
+            columns = read_file(file := File(name, data, ReadOptions.of(header=0, sheet=sheet)))
+            sheets.append(_filled(zip(file.rows, zip(*columns.values(), strict=True), strict=True)))
+    return next(filter(_heading_row, sheets), sheets[0])
+
+
+def _roles(headings: list[str], columns: list[list[str]]) -> list[str]:
+    """What each column holds: theme, name, words, examples, by_name or other."""
+    roles = list(map(_role, headings))
+    for place, cells in enumerate(columns):
+        if (
+            roles[place] != "by_name"
+            and all(_NUMBER.fullmatch(x) for x in cells if x)
+            and place < len(columns) - 1
+        ):
+            roles[place] = "other"  # it is empty, or only numbers the codes
+    unknown = [place for place, role in enumerate(roles) if role is None]
+    levels = [place for _, place in sorted((x, place) for place, x in enumerate(roles) if isinstance(x, int))]
+    if not levels and unknown:
+        first, *others = (columns[place] for place in unknown[:3])
+        lists = [any(len(split_rules(cell)) > 1 for cell in cells) for cells in others]
+        is_theme = len(set(filter(None, first))) < len(first) or lists == [False, True]
+        levels = unknown[: 2 if is_theme and len(others) + ("words" in roles) > 1 else 1]
+    if not levels:
+        raise TextvizError("codebook.no_names")
+    named = {levels[0]: "theme", levels[-1]: "name"}
+    # Without a heading, words may go on in the cells to the right.
+    rest = {x: "words" for x in unknown if x > levels[-1] and ("words" not in roles or not headings[x])}
+    return [
+        named.get(x) or rest.get(x) or (y if isinstance(y, str) else "other") for x, y in enumerate(roles)
+    ]
+
+
+def _codes(rows: Rows) -> list[Code]:
+    top = _heading_row(rows)
+    body = {number: cells for number, cells in rows.items() if top is None or number > top}
+    if not body:
+        return []
+    width = max(map(len, rows.values()))
+    headings, *grid = ((x + [""] * width)[:width] for x in (rows[top] if top else [], *body.values()))
+    roles = _roles(headings, [list(cells) for cells in zip(*grid, strict=True)])
+    records = [
+        {role: [x for x, y in zip(row, roles, strict=True) if x and y == role] for role in roles}
+        for row in grid
+    ]
+    # A theme that is written once holds for the rows below, as a merged cell does. textviz writes every one.
+    themes = [theme for record in records for theme in record.get("theme", [])]
+    carries = len(set(themes)) == len(themes) and "by_name" not in roles
+    codes: dict[tuple[str, str], Code] = {}
+    theme = name = ""
+    for number, record in zip(body, records, strict=True):
+        words = tuple(rule for cell in record.get("words", []) for rule in split_rules(cell))
+        examples = tuple(line for cell in record.get("examples", []) for line in cell.splitlines())
+        own_theme, own_name = "".join(record.get("theme", [])), "".join(record["name"])
+        if own_theme or own_name:
+            theme, name = own_theme or (theme if carries else ""), own_name or own_theme
+        if not name:
+            raise TextvizError("codebook.no_name", row=number)
+        if own_name or words or examples:  # a theme may have a row of its own
+            by_name = "".join(record.get("by_name", [])).lower() not in _NO
+            old = codes.get((theme, name)) or Code(name, (), theme, by_name=by_name, row=number)
+            codes[theme, name] = replace(old, words=old.words + words, examples=old.examples + examples)
+    uses = Counter(name for _, name in codes)  # each theme may have its "Other"
+    return [
+        replace(x, name=f"{x.name} ({x.theme})") if uses[x.name] > 1 and x.theme else x
+        for x in codes.values()
+    ]
+
+
+def _listed(codes: Iterable[Code]) -> tuple[Code, ...]:
+    if not (found := numbered(codes)):
+        raise TextvizError("codebook.empty")
+    return found
+
+
+def parse_codebook(text: str) -> tuple[Code, ...]:
+    """From lines of `name: words` or `theme > name: words`, or from a table that was pasted."""
+    return _listed(_codes(_text_rows(text)))
+
+
+def read_codebook(source: Source) -> tuple[Code, ...]:
+    return _listed(_codes(_file_rows(source)))
+
+
+def as_codes(codebook: Codebook) -> tuple[Code, ...]:
+    """From any form that `tv.code` takes."""
+    if isinstance(codebook, str) and ("\n" in codebook or re.match(r"[^/\\]{2,}[:：][^/\\]", codebook)):
+        return parse_codebook(codebook)
+    if isinstance(codebook, str | PathLike):
+        return read_codebook(Path(codebook).expanduser())
+    if isinstance(codebook, pd.DataFrame):
+        cells = codebook.map(lambda x: "\n".join(x) if isinstance(x, list | tuple) else x)
+        columns = frame_columns(cells.reset_index(drop=cells.index.dtype.kind == "i"))[0]
+        rows = _filled(enumerate(zip(*columns.values(), strict=True), 1))
+        return _listed(_codes({-1: list(columns), **rows} if _heading_row({-1: list(columns)}) else rows))
+    require_type("codebook", codebook, Mapping, list, tuple, pd.DataFrame, str)
+    if isinstance(codebook, Mapping):
+        return _listed(code for name, value in codebook.items() for code in _described(name, value))
+    return _listed(x if isinstance(x, Code) else Code(x) for x in codebook)
+
+
+def _described(name: str, value: Any, theme: str = "") -> list[Code]:
+    """A name has its words, or the fields of a Code; a theme has its codes."""
+    if not isinstance(value, Mapping):
+        return [Code(name, value, theme)]
+    if value.keys() <= {"words", "theme", "examples", "by_name"}:
+        return [Code(name, **{"theme": theme, **value})]
+    return [code for inner, words in value.items() for code in _described(inner, words, name)]
