@@ -81,9 +81,13 @@ from .ingest.refine import Filter as Filter
 from .ingest.refine import Refinement as Refinement
 from .ingest.refine import refine as refine
 from .ingest.samples import sample as sample
+from .models.codebook.code import Code as Code
+from .models.codebook.counting import codebook as codebook
+from .models.codebook.suggestions import suggested_words as suggested_words
 from .models.encoder import SentenceVectors as SentenceVectors
 from .models.encoder import sentence_vectors as sentence_vectors
 from .models.encoder.space import joined_space as joined_space
+from .models.fit import code as code
 from .models.fit import fit as fit
 from .models.fit import hdp as hdp
 from .models.fit import labeled_lda as labeled_lda

@@ -3,7 +3,7 @@ import pytest
 
 import textviz as tv
 from tests.models.planted import matched, planted
-from textviz.models.guidance import seed_columns
+from textviz.models.guidance import followed_seeds
 
 
 @pytest.fixture(scope="module")
@@ -13,8 +13,8 @@ def terms():
 
 
 def test_seed_words_are_preprocessed_like_the_corpus(terms):
-    groups = seed_columns(terms, (("Engines",), ("學習", "模型")))
-    assert [{terms.vocabulary[i] for i in group} for group in groups] == [{"engine"}, {"学习", "模型"}]
+    settings = tv.TopicSettings(seed_words=["Engines", ("學習", "模型")])
+    assert followed_seeds(terms, settings) == ({0: ("engine",), 1: ("学习", "模型")}, [])
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,19 @@ def test_seed_words_are_preprocessed_like_the_corpus(terms):
 )
 def test_a_missing_seed_word_is_named_with_its_cause(terms, word, cause):
     with pytest.raises(tv.TextvizError, match=f"“{word}”.*{cause}"):
-        tv.lda(terms, 2, seed_words=[["engine", word]])
+        tv.lda(terms, 2, seed_words=[word])
+    (said,) = tv.lda(terms, 2, seed_words=[["engine", word]]).notes
+    assert word in str(said) and cause in str(said)
+
+
+@pytest.mark.parametrize("method", [tv.lda, tv.semantic])
+def test_the_other_seeds_are_followed_in_their_order(method):
+    texts = [f"lost luggage bag {x}" for x in range(30)] + [f"slow wifi signal {x}" for x in range(15)]
+    terms = tv.preprocess(tv.Corpus.from_texts(texts), drop_boilerplate=False)
+    model = method(terms, 2, seed_words=[["wifi", "lugage"], "walrus", "bag"])
+    assert ["wifi" in model.top_words(topic, 3) for topic in model.seeded] == [True, False]
+    assert [model.topics[topic].seed for topic in model.seeded] == [0, 2]
+    assert [dict(x.values)["word"] for x in model.notes if "seed" in x.key] == ["lugage", "walrus"]
 
 
 @pytest.mark.parametrize("inference", ["fast", "gibbs"])

@@ -7,6 +7,7 @@ import numpy as np
 from textviz.arrays import mixtures
 from textviz.cache import cached
 from textviz.models.calibration import calibrated
+from textviz.models.codebook.counting import with_rule_notes
 from textviz.models.edits import Edits
 from textviz.models.learning import Texts
 from textviz.models.passages import Mentions
@@ -48,5 +49,5 @@ def extended(model: TopicModel, terms: Terms) -> TopicModel:
         edits = replace(edits, untaught=replace(untaught, doc_topic=weights, mentions=passages))
     grown = replace(model, terms=terms, doc_topic=doc_topic, mentions=mentions, edits=edits)
     if mentions is None or model.is_of_mentions:
-        return grown
+        return with_rule_notes(grown)
     return replace(grown, mentions=Mentions.joined(mentions, sentence_mentions(grown, len(model.terms))))

@@ -14,12 +14,15 @@ from numpy.typing import ArrayLike
 
 from textviz import progress
 from textviz.checks import require_type
-from textviz.models.settings import TopicSettings, ignored_notes
+from textviz.errors import TextvizError
+from textviz.models.settings import CODEBOOK, TopicSettings, ignored_notes
 from textviz.models.topic_model import TopicModel
 from textviz.models.training import Fitter
+from textviz.text.clauses import clauses_of
 from textviz.text.terms import Terms
 
 if TYPE_CHECKING:
+    from textviz.models.codebook.files import Codebook
     from textviz.models.encoder import Encoder
 
 P = ParamSpec("P")
@@ -37,6 +40,32 @@ def fit(
     vectors   (documents, dimensions): sentence vectors, which only semantic topics use
     """
     return Fitter(terms, settings, rows, vectors).fit(settings.n_topics)
+
+
+def code(
+    terms: Terms, codebook: "Codebook", *, learn: bool = True, encoder: "Encoder | None" = None
+) -> TopicModel:
+    """Counts the documents that mention each of your own codes. The topics keep the codes' order and names.
+
+    terms     the Terms of the documents
+    codebook  a dict from each name to its words, or from each theme to such a dict; a list of names or Codes;
+              lines of "name: words"; a DataFrame; or the path of a CSV file or a workbook
+    learn     also count clauses that say the same in other words; False gives the rules alone
+    encoder   a sentence model to learn with: "auto", a name on the Hugging Face hub or a folder
+    """
+    from textviz.models.codebook.files import as_codes
+    from textviz.models.encoder import own, sentence_vectors
+
+    require_type("terms", terms, Terms)
+    settings = TopicSettings(CODEBOOK, codes=as_codes(codebook), learn=learn)
+    if encoder is None or not learn:
+        return fit(terms, settings)
+    if own.is_own(encoder):
+        raise TextvizError("codebook.own_vectors")
+    with progress.part(0, 0.9):
+        encoded = sentence_vectors(clauses_of(terms).terms.corpus, encoder)
+    with progress.part(0.9, 1):
+        return Fitter(terms, settings, vectors=encoded).fit(settings.n_topics)
 
 
 def _noting_other_options(method: Callable[P, TopicModel]) -> Callable[P, TopicModel]:

@@ -7,28 +7,33 @@ import scipy.sparse as sp
 
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
-from textviz.models.settings import MOST_TOPICS
+from textviz.models.settings import MOST_TOPICS, TopicSettings
 from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
 SEED_STRENGTH = 0.02  # a group's words share this part of an average topic's tokens, beside their own counts
 
 
-def seed_columns(terms: Terms, groups: tuple[tuple[str, ...], ...]) -> list[list[int]]:
-    """Each group's places in the vocabulary, its words read as the corpus was read."""
-    return [sorted({column for word in group for column in _seed_columns(terms, word)}) for group in groups]
+def followed_seeds(terms: Terms, settings: TopicSettings) -> tuple[dict[int, tuple[str, ...]], list[Note]]:
+    """The corpus's words for each group of seeds that has any, by its place; and a note on each other word.
 
-
-def _seed_columns(terms: Terms, seed: str) -> list[int]:
-    words = [seed] if seed in terms.word_ids else [span.word for span in terms.analyse(seed)]
-    if not words:
-        raise TextvizError("models.seed_stopped", word=seed)
-    if any(word not in terms.word_ids for word in words):
-        raise TextvizError("models.seed_absent", word=seed)
-    columns = [terms.word_ids[word] for word in words]
-    if max(columns) >= terms.n_words:
-        raise TextvizError("models.seed_trimmed", word=seed)
-    return columns
+    If no seed can be followed, the first note is raised.
+    """
+    usable = terms.n_words if settings.method == "lda" else len(terms.lexicon)  # the others need no counts
+    groups, notes = dict[int, tuple[str, ...]](), []
+    for place, group in enumerate(settings.seed_words):
+        for seed in group:
+            if not (words := [span.word for span in terms.analyse(seed)]):
+                notes.append(note("models.seed_stopped", word=seed))
+            for word in words:
+                if (column := terms.word_ids.get(word)) is not None and column < usable:
+                    groups[place] = (*groups.get(place, ()), word)
+                else:
+                    why = "models.seed_absent" if column is None else "models.seed_trimmed"
+                    notes.append(note(why, word=word if words[1:] else seed))
+    if notes and not groups:
+        raise TextvizError(notes[0].key, **dict(notes[0].values))
+    return groups, notes
 
 
 def seed_prior(columns: list[list[int]], word_counts: np.ndarray, n_topics: int) -> sp.coo_matrix:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,8 @@ from textviz.arrays import mixtures
 from textviz.cache import cached
 from textviz.checks import require_memory, require_type
 from textviz.errors import TextvizError
+from textviz.models.codebook.counting import coded_model
+from textviz.models.encoder import SentenceVectors
 from textviz.models.engine import em, labelled, online
 from textviz.models.engine import lda as lda_engine
 from textviz.models.engine import nmf as nmf_engine
@@ -18,10 +21,10 @@ from textviz.models.engine.kernel import SparseCounts, State
 from textviz.models.engine.lda import Priors
 from textviz.models.engine.start import Start
 from textviz.models.fitted import Fit, size_order
-from textviz.models.guidance import label_matrix, seed_columns, seed_prior
+from textviz.models.guidance import followed_seeds, label_matrix, seed_prior
 from textviz.models.semantic.grouping import neighbourhood_of
 from textviz.models.semantic.scoring import Scorer
-from textviz.models.settings import MOST_TOPICS, TopicSettings, choose_method, ignored_notes
+from textviz.models.settings import CODEBOOK, MOST_TOPICS, TopicSettings, choose_method, ignored_notes
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
@@ -38,7 +41,7 @@ class Fitter:
         terms: Terms,
         settings: TopicSettings,
         rows: ArrayLike | None = None,
-        vectors: np.ndarray | None = None,
+        vectors: np.ndarray | SentenceVectors | None = None,
     ) -> None:
         require_type("terms", terms, Terms)
         require_type("settings", settings, TopicSettings)
@@ -46,7 +49,8 @@ class Fitter:
         self.terms, self.given, self.settings = terms, settings, settings.in_effect()
         self.is_semantic = settings.method == "semantic"
         self.vectors = _checked_vectors(vectors, len(terms)) if self.is_semantic else None
-        self.seeds = [] if self.is_semantic else seed_columns(terms, self.settings.seed_words)
+        self.encoder = vectors if isinstance(vectors, SentenceVectors) else None
+        self.seeds, unfollowed = followed_seeds(terms, self.settings)
         if self.seeds and self.settings.inference == "gensim":
             raise TextvizError("models.seed_gensim")
         chosen = np.arange(len(terms))
@@ -56,7 +60,7 @@ class Fitter:
         if not len(self.rows):
             raise TextvizError("models.no_words")
         self.names: list[str] = []
-        self.notes = [*why, *ignored_notes(settings.method, settings.ignored)]
+        self.notes = [*why, *unfollowed, *ignored_notes(settings.method, settings.ignored)]
         if self.settings.method == "labeled_lda" or self.settings.label_start:
             names, members, notes = label_matrix(terms.corpus, self.rows)
             self.labels = members.T.tocsr()
@@ -92,10 +96,13 @@ class Fitter:
         return k, notes
 
     def priors(self, k: int) -> Priors:
-        seeds = seed_prior(self.seeds, self.docs.flipped.sums, k)
+        columns = [sorted({self.terms.word_ids[word] for word in group}) for group in self.seeds.values()]
+        seeds = seed_prior(columns, self.docs.flipped.sums, k)
         return Priors(seeds, self.docs.sums.sum(), self.settings.alpha, self.settings.beta)
 
     def fit(self, n_topics: int) -> TopicModel:
+        if self.settings.method == CODEBOOK:
+            return coded_model(self.terms, self.given, self.encoder)
         k, notes = self.size(n_topics)
         with one_blas_thread():
             state = self._infer(k)
@@ -113,7 +120,7 @@ class Fitter:
             Fit(self.terms, settings, topic_term, doc_topic, alpha[order], history, beta, self.vectors),
             notes=(*self.notes, *notes, *_no_answers(self.terms)),
             name=[self.names[topic] for topic in order] if self.names else (),
-            seed=[topic if topic < len(self.settings.seed_words) else None for topic in order.tolist()],
+            seed=[dict(enumerate(self.seeds)).get(topic) for topic in order.tolist()],
         )
 
     def _all_documents(self, state: State, topic_term: np.ndarray) -> np.ndarray:
@@ -159,18 +166,18 @@ class Fitter:
 
     def _group(self, k: int) -> State:
         """Semantic topics. Their words are those of their documents."""
-        if (groups := len(self.settings.seed_words)) > k:
+        if (groups := len(self.seeds)) > k:
             raise TextvizError("models.seed_groups", groups=groups, topics=k)
         with progress.part(0, 0.7):
             neighbourhood = cached(neighbourhood_of, self.terms, self.rows, self.vectors)
         with progress.part(0.7, 0.99):
-            doc_topic = neighbourhood.weights(k, self.settings.seed, self.settings.seed_words)
+            doc_topic = neighbourhood.weights(k, self.settings.seed, tuple(self.seeds.values()))
         word_topic = self.docs.matrix.T @ doc_topic + np.float32(labelled.BETA)
         word_topic /= word_topic.sum(0)
         return em.scored(self.docs, word_topic, doc_topic, np.full(doc_topic.shape[1], labelled.ALPHA))
 
 
-def _checked_vectors(vectors: np.ndarray | None, n_docs: int) -> np.ndarray | None:
+def _checked_vectors(vectors: Any, n_docs: int) -> np.ndarray | None:
     if vectors is not None:
         require_type("vectors", vectors, np.ndarray)
         if vectors.ndim != 2 or len(vectors) != n_docs or not vectors.size or not np.isfinite(vectors).all():

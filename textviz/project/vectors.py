@@ -47,8 +47,12 @@ def vectors_of(corpus: Corpus, encoded: SentenceVectors | None) -> SentenceVecto
         return None
 
 
-def for_topics(corpus: Corpus, method: str, encoded: SentenceVectors | None) -> np.ndarray | None:
+def for_topics(
+    corpus: Corpus, method: str, encoded: SentenceVectors | None
+) -> np.ndarray | SentenceVectors | None:
     """The vectors for a fit, if its method uses them. Topics are never fitted without them unawares."""
+    if encoded is not None and encoded.digest and method == "codebook":
+        return encoded.take(np.arange(0))  # the model alone, which then encodes the clauses
     if encoded is None or method != "semantic":
         return None
     return encoded.of(corpus.texts).values

@@ -1,1 +1,1 @@
-"""Codebooks: their codes (`code`), what the rules find (`rules`), and the coding of documents (`coder`)."""
+"""Codebooks: `files` reads their codes, `coder` finds each one's clauses, and `counting` makes the model."""

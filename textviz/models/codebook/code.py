@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import count
+from zlib import crc32
 
 from textviz.checks import as_tuples, require_type
 from textviz.errors import TextvizError
@@ -73,7 +75,7 @@ def numbered(codes: Iterable[Code]) -> tuple[Code, ...]:
         require_type("codes[…]", code, Code)
     if len(codes) > MOST_CODES or sum(len(code.words) + len(code.examples) for code in codes) > MOST_RULES:
         raise TextvizError("codebook.too_large", codes=MOST_CODES, rules=MOST_RULES)
-    free, names = max((code.id for code in codes), default=-1) + 1, set()
+    ids, names = {code.id for code in codes}, set()
     for place, code in enumerate(codes):
         if not code.name:
             raise TextvizError("codebook.no_name", row=place + 1)
@@ -81,5 +83,8 @@ def numbered(codes: Iterable[Code]) -> tuple[Code, ...]:
             raise TextvizError("codebook.same_name", name=code.name)
         names.add(code.name)
         if code.id < 0:
-            codes[place], free = replace(code, id=free), free + 1
+            # By name, so that a code that is read again keeps its corrections, and no other gets them.
+            first = crc32(code.name.encode("utf-8", "surrogatepass"))
+            codes[place] = replace(code, id=next(x for x in count(first) if x not in ids))
+            ids.add(codes[place].id)
     return tuple(codes)

@@ -28,13 +28,15 @@ Rows = dict[int, list[str]]  # by their numbers in the file
 
 # The levels go from broad to narrow. The narrowest that a table has is the name, and the broadest the theme.
 _LEVELS = (
-    "theme|theme name|dimension|group|parent.*|main .*|level 1|主题|主题组|维度|一级.*|大类|上级.*",
+    "theme|theme name|dimension|group|parent( code| node)?|main (theme|code|category)|level 1"
+    "|主题|主题组|维度|一级.*|大类|上级.*",
     "category|topic|aspect|类别|类目|分类|范畴|话题",
     "code|node|编码|代码|节点",
-    "(code |category |topic )?(name|label)|sub.?(theme|category|code|topic)|child.*|level 2|.*名称|标签|二级.*|子.*|小类",
+    "(code |category |topic )?(name|label)|sub.?(theme|category|code|topic)|child (code|node)|level 2"
+    "|.*名称|标签|二级.*|子(类|类别|主题|编码|节点)|小类",
 )
 _HEADINGS = {
-    "words": r"(key ?|search )?(word|phrase|rule)( list| \d+)?|search term|.*关键[词字].*|词语|词汇|词表|规则",
+    "words": r"(key ?|search )?(word|phrase|rule)( list| \d+)?|search term|.*关键[词字].*|词语|词表|规则",
     "examples": "example.*|quote|例句|示例|举例|例子",
     "by_name": "count.name|名称也计入",
     "other": r"definition|description|note|memo|comment|id|no\.?|#|定义|描述|说明|备注|序号|编号",

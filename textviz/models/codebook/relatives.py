@@ -19,7 +19,7 @@ from textviz.text.phrases import QUOTED, normalised
 from textviz.text.terms import Terms
 
 FEWEST_USES = 5  # the company of a rarer word is chance
-_OWN = 0.2  # a code has at least this share of the uses of a character that tells of it: 价, but not the 好 of 好闻
+_OWN = 0.2  # a character tells of a code that has this share of its uses: 价 does, the 好 of 好闻 does not
 
 
 class Relatives:

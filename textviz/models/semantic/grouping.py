@@ -90,25 +90,20 @@ class Neighbourhood:
         return space.refine(centres, 1)[1]
 
     def _anchors(self, seed_words: tuple[tuple[str, ...], ...]) -> np.ndarray:
-        """(documents, seeded topics): whether each is much like a topic's words or description."""
+        """(documents, seeded topics): whether each is much like a topic's words, which are in the lexicon."""
         anchors = np.zeros((len(self._rows), len(seed_words)), np.float32)
         if not seed_words:
             return anchors
         features, terms = self._features, self._features.terms
         docs = features.describe(features.counts[self._rows])
-        for topic, group in enumerate(seed_words):
-            words = [span.word for seed in group for span in terms.analyse(seed)]
-            if not words:
-                raise TextvizError("models.seed_stopped", word=" ".join(group))
-            known = [terms.word_ids[word] for word in words if word in terms.word_ids]
-            if not known:  # a misspelt word has a vector too, and would gather some documents
-                raise TextvizError("models.seed_absent", word=" ".join(group))
+        for topic, words in enumerate(map(list, seed_words)):
+            known = [terms.word_ids[word] for word in words]
             counts = sp.csr_matrix((np.ones(len(known)), known, [0, len(known)]), (1, len(terms.lexicon)))
             likeness = (docs.wording @ features.wording(counts).T).toarray().ravel()
             if features.has_static:
                 likeness += docs.meaning @ features.place_words(words)
             if likeness.max() <= 0:
-                raise TextvizError("models.seed_trimmed", word=" ".join(group))
+                raise TextvizError("models.seed_trimmed", word=" ".join(words))
             anchors[:, topic] = likeness / likeness[largest(likeness, 5)].mean()
         return (anchors >= SEED_LIKENESS) & (anchors == anchors.max(1, keepdims=True))
 
