@@ -3,7 +3,8 @@
 `work` is a TopicModel, or a Project, whose settings then hold. Topics and rows count from 0.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -14,22 +15,29 @@ import textviz as tv
 from textviz.analysis.network.topic import topic_network
 from textviz.analysis.search.engine import similarities
 from textviz.analysis.topics.tables import word_table
-from textviz.analysis.topics.trends import worth_drawing
+from textviz.analysis.topics.covariates import column_name
 from textviz.checks import require_type, require_whole
 from textviz.errors import TextvizError
 from textviz.export.figure_data import data_csv, figure_data
 from textviz.export.figures import FORMS, images
 from textviz.files import write_file
 from textviz.models.topic_model import TopicModel
-from textviz.plots import classify, overview, regression, search, variation
+from textviz.plots import classify, overview, search
 from textviz.plots import topics as topic_plots
-from textviz.plots.evolution import evolution_figure
-from textviz.plots.fits import sweep_curve
+from textviz.exhibits import EXHIBITS, exhibit_class
+from textviz.exhibits.contrast import Contrast
+from textviz.exhibits.drivers import Drivers
+from textviz.exhibits.effects import Effects
+from textviz.exhibits.evolution import Evolution
+from textviz.exhibits.groups import Groups
+from textviz.exhibits.news import News
+from textviz.exhibits.sweep import Sweep
+from textviz.exhibits.topics import Topics
+from textviz.exhibits.trends import Trends
 from textviz.plots.maps.figure import scree_figure
 from textviz.plots.network import picture
 from textviz.plots.network.svg import network_figure
 from textviz.plots.network.windows import window_chart
-from textviz.plots.news import changes_figure
 from textviz.plots.printing import Style
 from textviz.plots.words import word_cloud
 from textviz.project.project import Project
@@ -111,9 +119,22 @@ def cloud(work: "Work | tv.Terms", n: int = 110) -> go.Figure:
     return word_cloud(_documents(work).result("frequencies"), n)
 
 
+
+
+def __getattr__(name: str) -> Callable[[Work], go.Figure]:
+    """Every exhibit is a function of `work`. Those below that have options are written out."""
+    if name not in EXHIBITS:
+        raise AttributeError(name)
+    return lambda work: exhibit_class(name).of(Project.of(work)).figure()
+
+
+def _with_tables(work: Work, **given: object) -> Project:
+    return Project.of(work).change(tables={name: value for name, value in given.items() if value})
+
+
 def topics(work: Work) -> go.Figure:
-    """Each topic of `work`, with its number of documents."""
-    return topic_plots.size_bars(Project.of(work).model)
+    """Each topic of `work`, with its share of the documents."""
+    return Topics.of(Project.of(work)).figure()
 
 
 def words(work: Work, topic: int, n: int = 15) -> go.Figure:
@@ -145,30 +166,46 @@ def convergence(work: Work) -> go.Figure:
     return topic_plots.convergence(Project.of(work).model.history)
 
 
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
 def trends(
-    work: Work, topics: Sequence[int] | None = None, *, period: str | None = None, measure: str = "share"
+    work: Work, topics: Sequence[int] | None = None, *, period: str | None = None, measure: str = "percent"
 ) -> go.Figure:
     """The topics of `work` over time.
 
     topics   those to draw; by default, those that change most
     period   "day", "week", "month", "quarter", "year" or "decade"; by default one that suits the dates
-    measure  "share", the mean weight; "count", the number of documents; or "percent", their share
+    measure  "percent", the share of the documents; "count", their number; or "share", the mean weight
     """
-    project = Project.of(work)
-    table = tv.trends(project.model, period) if period else project.result("trends")
-    lines = worth_drawing(project.result("movers")) if topics is None else project.model.checked(topics)
-    return variation.trend_lines(project.model, table, lines, measure=measure)
+    project = _with_tables(work, period=period)
+    lines = () if topics is None else tuple(project.result("counted").checked(topics))
+    return replace(Trends.of(project), lines=lines, measure=measure).figure()
 
 
 def news(project: Project) -> go.Figure:
     """Each topic's share before and in the latest batch of `project`, or else its latest period."""
-    project = Project.of(project)
-    return changes_figure(project.model, project.result("news") or tv.whats_new(project))
+    return News.of(Project.of(project)).figure()
 
 
 def evolution(work: "Work | tv.Evolution") -> go.Figure:
     """How topics continue, split and merge between periods. `work` may be the result of `tv.evolution`."""
-    return evolution_figure(work if isinstance(work, tv.Evolution) else Project.of(work).result("evolution"))
+    return (Evolution.showing(work) if isinstance(work, tv.Evolution) else Evolution.of(Project.of(work))).figure()
 
 
 def sweep(result: "tv.Sweep", measure: str = "coherence") -> go.Figure:
@@ -177,39 +214,36 @@ def sweep(result: "tv.Sweep", measure: str = "coherence") -> go.Figure:
     measure  "perplexity", "coherence" (NPMI), "c_v", "exclusivity" or "stability"
     """
     require_type("result", result, tv.Sweep)
-    return sweep_curve(result.table, measure, None if result.is_chance else result.best)
+    return replace(Sweep.showing(result), measure=measure).figure()
 
 
-def groups(work: Work, column: str | None = None, *, measure: str = "share") -> go.Figure:
+def groups(work: Work, column: str | None = None, *, measure: str = "percent") -> go.Figure:
     """A heat map of the topics of `work` in the 24 largest groups.
 
     column   the column whose values are the groups; by default the project's, or the labels
-    measure  "share", the mean weight; "count", the number of documents; or "percent", their share
+    measure  as for `trends`
     """
-    project = Project.of(work)
-    chosen = project.change(tables={"columns": (column,)}) if column else project
-    return variation.group_heat(project.model, chosen.result("largest_groups"), measure=measure)
+    return replace(Groups.of(_grouped(work, column)), measure=measure).figure()
+
+
+def _grouped(work: Work, column: str | None) -> Project:
+    return _with_tables(work, columns=column and column_name(Project.of(work).corpus, column))
 
 
 def contrast(work: Work, first: str, second: str | None = None, column: str | None = None) -> go.Figure:
     """How the topics of `work` differ between the groups `first` and `second` (or all others) of `column`."""
-    model = Project.of(work).model
-    table = tv.contrast(model, first, second, column)
-    return variation.contrast_figure(model, table, first, second or say("topics.all_others"))
+    return Contrast.of(_grouped(work, column), str(first), "" if second is None else str(second)).figure()
 
 
-def drivers(
-    work: Work, column: str | None = None, *, ranked: bool = False, source: str | None = None
-) -> go.Figure:
+def drivers(work: Work, column: str | None = None, *, source: str | None = None) -> go.Figure:
     """How each topic of `work` goes with the number in `column`, by default the rating.
 
-    ranked  a row for each topic, in place of its effect against its size
     source  as for `tv.drivers`
     """
     project = Project.of(work)
-    table = None if column or source else project.result("drivers")
-    table = tv.drivers(project.model, column, source=source) if table is None else table
-    return (regression.drivers_forest if ranked else regression.drivers_figure)(project.model, table)
+    if column or source:
+        return Drivers.showing(tv.drivers(project.result("counted"), column, source=source)).figure()
+    return Drivers.of(project).figure()
 
 
 def effects(
@@ -219,8 +253,8 @@ def effects(
 
     source  as for `tv.effects`
     """
-    model = Project.of(work).model
-    return regression.effects_figure(model, tv.effects(model, columns, source=source), terms)
+    exhibit = Effects.showing(tv.effects(Project.of(work).result("counted"), columns, source=source))
+    return replace(exhibit, terms=(terms,) if isinstance(terms, str) else tuple(terms or ())).figure()
 
 
 def map(work: Work) -> go.Figure:

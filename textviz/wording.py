@@ -6,7 +6,7 @@ such as [columns] or [working], have the key "HEADING.name", whichever file hold
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -76,3 +76,29 @@ class Note:
 
 def note(key: str, /, **values: str | int | float) -> Note:
     return Note(key, tuple(values.items()))
+
+
+def listed(items: Iterable[str], most: int = 20) -> str:
+    items = list(items)
+    return say("report.comma").join([*items[:most], "…"] if len(items) > most else items)
+
+
+def paragraph(sentences: Iterable[str]) -> str:
+    return ("" if spoken() == "zh" else " ").join(filter(None, sentences))
+
+
+def in_words(column: str) -> str:
+    """A column's name for a sentence: "overall_rating" and "overallRating" become "overall rating"."""
+    return re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda x: f" {x[0].lower()}", column).replace("_", " ").strip()
+
+
+def percent(share: float) -> str:
+    """In whole percent, except where that would hide a small share or make a large one look complete."""
+    return f"{share:z.0%}" if 0.0995 <= abs(share) < 0.995 or share in (0, 1) else f"{share:z.1%}"
+
+
+def amount(number: float, sign: str = "+") -> str:
+    """With three digits at most after the leading zeros, as ratings, prices and shares all need."""
+    size = abs(number)
+    decimals = 0 if size >= 100 else 1 if size >= 10 else 2
+    return f"{number:{sign}.2g}" if 0 < size < 0.1 else f"{number:{sign},.{decimals}f}"

@@ -15,14 +15,13 @@ import streamlit as st
 
 from pages.parts import controls, state
 from textviz.errors import TextvizError
-from textviz.export.pins import figure_json, made_by
-from textviz.export.tables import csv_bytes, worded
+from textviz.export.pins import exhibit_json, figure_json, made_by, table_json
+from textviz.export.tables import as_shown, csv_bytes, is_share, worded
 from textviz.fingerprint import fingerprint
-from textviz.plots.theme import PLOTLY_CONFIG
+from textviz.plots.theme import PLOTLY_CONFIG, source_of
 from textviz.project.project import Pin
 from textviz.wording import say, speaking, spoken
 
-PINNED_ROWS = 2000
 LONG_TABLE, PAGE_ROWS = 2000, 500
 
 
@@ -206,9 +205,9 @@ def table(
     `find` offers a long table's search box. `whole` gives the same rows with fuller columns, to download.
     Without `csv` it has no download, as the page offers a better one.
     """
-    shown = worded(rows)
+    unworded, rows, shown = rows, as_shown(rows), worded(rows)
     config = dict(kwargs.pop("column_config", {}))
-    floats = {x: st.column_config.NumberColumn(format="%.3f") for x in rows.select_dtypes("floating")}
+    floats = {x: st.column_config.NumberColumn(format="percent" if is_share(x) else "%.3f") for x in rows.select_dtypes("floating")}
     headings = dict(zip(rows.columns, shown.columns, strict=True))
     config = {headings[name]: x for name, x in {**floats, **config}.items() if name in headings}
     order: Any = slice(None)
@@ -225,15 +224,12 @@ def table(
     else:
         _grid(shown, config, **kwargs)
 
-    def pinned() -> str:
-        return shown.iloc[order].head(PINNED_ROWS).to_json(orient="split", index=False, date_format="iso")
-
     with actions():
         if csv:
             download(
                 "CSV", f"{title}.csv", lambda: csv_bytes((worded(whole()) if whole else shown).iloc[order])
             )
-        pin("table", title, pinned, quotes=quotes)
+        pin("table", title, lambda: table_json(unworded.iloc[order]), quotes=quotes)
     return clicked if select else None
 
 
@@ -275,5 +271,8 @@ def figure(
     event = st.plotly_chart(chart, config=config, alt=title, **{"key": state.unique("figure"), **kwargs})
     with actions():
         save(lambda: chart, title)
-        pin("figure", title, lambda: figure_json(chart), quotes=quotes)
+        if exhibit := source_of(chart).exhibit:
+            pin("exhibit", "", lambda: exhibit_json(exhibit))
+        else:
+            pin("figure", title, lambda: figure_json(chart), quotes=quotes)
     return event.selection if select else None

@@ -75,7 +75,8 @@ def _coword(project: "Project", args: Namespace) -> None:
 
 
 def _by_label(project: "Project", args: Namespace) -> None:
-    from textviz.export.networks import project_networks, write_networks
+    from textviz.exhibits.networks import project_networks
+    from textviz.export.networks import write_networks
 
     largest = max(map(len, project.corpus.label_rows.values()), default=0)
     if not largest and (args.by == "labels" or args.min_label_size is not None):

@@ -7,8 +7,9 @@ from pathlib import Path
 import textviz as tv
 from textviz import wording
 from textviz.commands.source import add_source, finish, open_project
+from textviz.exhibits import SECTIONS
 from textviz.files import write_file
-from textviz.project.settings import REPORT_PRESETS, REPORT_SECTIONS
+from textviz.project.settings import REPORT_PRESETS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FILE", help="ending in .html, .docx or .pptx")
     add("--title", metavar="TEXT", help="default: names the corpus")
     add("--preset", choices=REPORT_PRESETS, help="for a manager, or for a paper (default: findings)")
-    sections = f"of {', '.join(REPORT_SECTIONS)}; or such as preset,map,-groups"
+    sections = f"of {', '.join(SECTIONS)}; or such as preset,map,-groups"
     add("--sections", type=lambda x: x.replace(",", " ").split(), metavar="A,B", help=sections)
     add("--quotes", action=BooleanOptionalAction, help="include passages of the documents (default: yes)")
     add("--workbook", type=Path, metavar="FILE.xlsx", help="also write all tables for Excel")
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from textviz.export.report import quoted, suffix_of, with_options
+    from textviz.export.report import suffix_of, with_options
 
     suffix_of(args.out)  # refuses before the work
     options = {name: getattr(args, name) for name in ("title", "preset", "sections", "quotes")}
@@ -35,5 +36,4 @@ def run(args: Namespace) -> None:
             print(f"textviz: {note}", file=sys.stderr)
         if args.workbook:
             write_file(args.workbook, tv.workbook(project))
-        print(f"{args.out}: {quoted(project)}")
     finish(project, args)

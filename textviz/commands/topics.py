@@ -6,10 +6,10 @@ weights. Dates, a rating, --by columns, checks and added batches each add their 
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textviz.commands import fits
 from textviz.commands.source import add_source, finish, open_project, overriding
 from textviz.files import write_file
 
@@ -29,33 +29,40 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="X",
         help="rank words by lift (0) up to probability (1); default: 0.6",
     )
-    fits.add_arguments(parser)
+    add = parser.add_argument_group("further fits").add_argument
+    add("--sweep", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try these numbers of topics; writes sweep.csv")
+    meaning = "fit each period by itself; new periods begin at BREAKS, such as 2014,2017"
+    add("--evolution", nargs="?", const="", metavar="BREAKS", help=meaning)
 
 
-def write_tables(project: "Project", folder: Path, form: str | None = None) -> None:
-    """`form` is that of the user's own table; by default a workbook, if it was one."""
+def write_tables(project: "Project", folder: Path, form: str | None = None, asked: Sequence[str] = ()) -> None:
+    """The usual exhibits and those `asked` for. `form` is that of the user's own table."""
     from textviz.export.annotate import annotated_bytes
-    from textviz.export.further import further_tables
+    from textviz.export.contents import document_tables, tabulated
     from textviz.export.tables import csv_bytes
 
-    tables = {"topics": project.result("topic_table"), "documents": project.result("document_table")}
-    tables["topic_words"] = project.result("topic_words")
-    for name, table in (tables | further_tables(project)).items():
-        write_file(folder / f"{name}.csv", csv_bytes(table))
+    tables = document_tables(project)
+    for name, exhibit in tabulated(project, asked).items():
+        tables |= exhibit.tables()
+        if name in asked:
+            print(*exhibit.findings())
+        if exhibit.notes and len(exhibit.table):
+            print(f"textviz: {exhibit.title}: {exhibit.base}", file=sys.stderr)
+    for name, table in tables.items():
+        if len(table):
+            write_file(folder / f"{name}.csv", csv_bytes(table))
     form = form or ("xlsx" if any(file.sheets for file in project.loaded.origin.report) else "csv")
     write_file(folder / f"annotated.{form}", annotated_bytes(project.model, project.loaded, form))
 
 
 def run(args: Namespace) -> None:
-    from textviz.export.further import further_notes
-
-    project = overriding(fits.with_options(open_project(args), args), "tables", relevance=args.relevance)
-    write_tables(project, args.out, args.table)
+    first, last = args.sweep or (None, None)
+    project = overriding(open_project(args), "sweep", first=first, last=last)
+    project = overriding(project, "tables", relevance=args.relevance, breaks=args.evolution or None)
+    asked = [name for name in ("sweep", "evolution") if getattr(args, name) is not None]
+    write_tables(project, args.out, args.table, asked)
     for row in project.result("topic_table").itertuples():
         print(
             f"{row.number:>3}. {row.documents:>7,} {row.document_share:6.1%}  {row.name}\n{'':21}{row.words}"
         )
-    fits.write(project, args, args.out)
-    for note in further_notes(project):
-        print(f"textviz: {note}", file=sys.stderr)
     finish(project, args)

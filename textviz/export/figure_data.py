@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.export.tables import as_shown, csv_bytes, worded
+from textviz.export.tables import csv_bytes, worded
+from textviz.plots.theme import source_of
 
 
 def _text(label: object) -> str:
@@ -41,7 +42,7 @@ def _points(figure: go.Figure, trace: Any) -> pd.DataFrame:
 
 def figure_data(figure: go.Figure) -> pd.DataFrame:
     """The table that the figure was drawn from, or else its bars and points under the axes' titles."""
-    if (table := getattr(figure, "_table", None)) is not None:
+    if (table := source_of(figure).table) is not None:
         return table.copy(deep=False)
     drawn = [x for x in figure.data if x.type in ("bar", "scatter", "scattergl") and x.x is not None]
     tables = [_points(figure, trace) for trace in drawn if trace.y is not None]
@@ -53,4 +54,4 @@ def figure_data(figure: go.Figure) -> pd.DataFrame:
 
 def data_csv(figure: go.Figure) -> bytes:
     """`figure_data` under headings in the current language."""
-    return csv_bytes(worded(as_shown(figure_data(figure))))
+    return csv_bytes(worded(figure_data(figure)))

@@ -18,8 +18,8 @@ from PIL import Image
 from textviz import progress
 from textviz.checks import require_among
 from textviz.errors import TextvizError
-from textviz.plots.printing import TYPE, Style, printed
-from textviz.plots.theme import SVG_SOURCE
+from textviz.plots.printing import Style, printed
+from textviz.plots.theme import SVG_SOURCE, TYPE, source_of
 
 # On import, kaleido's logger reads the program's arguments, and would end one that was given "--log".
 with patch.object(sys, "argv", sys.argv[:1]):
@@ -118,7 +118,7 @@ def images(
     for place, (figure, kind) in enumerate(zip(figures, forms, strict=True)):
         require_among("form", kind, FORMS)
         ready = printed(figure, style)
-        if kind == "svg" and getattr(figure, "_redraw", None) and (svg := _own_svg(ready)):
+        if kind == "svg" and source_of(figure).redraw and (svg := _own_svg(ready)):
             files[place] = svg
         else:
             orders[place] = (

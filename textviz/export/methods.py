@@ -1,7 +1,7 @@
 """How a project's results were made, in words fit for a paper. Each sentence is read off the results."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 
 import numpy as np
@@ -10,6 +10,7 @@ from textviz.analysis.changes import changes
 from textviz.analysis.topics import quality
 from textviz.analysis.topics.sweep import AGREED
 from textviz.analysis.words.frequency import removed_totals
+from textviz.exhibits.exhibit import Exhibit
 from textviz.export.references import Citations
 from textviz.han import HAN
 from textviz.ingest.batches import fitted_size
@@ -22,10 +23,8 @@ from textviz.text.languages import in_force as languages_in_force
 from textviz.text.languages import is_chinese_script, language
 from textviz.text.negation import plain_word
 from textviz.text.terms import Terms
-from textviz.wording import say, spoken
+from textviz.wording import listed, paragraph, say
 
-_REGRESSIONS = {"trends", "drivers", "effects"}
-_LISTED = 20  # of the user's own words, in a sentence
 
 
 def chosen(project: Project) -> str:
@@ -33,13 +32,8 @@ def chosen(project: Project) -> str:
     return "; ".join(words for words, _, _ in changes(project.refinement))
 
 
-def listed(items: Iterable[str], most: int = _LISTED) -> str:
-    items = list(items)
-    return say("report.comma").join([*items[:most], "…"] if len(items) > most else items)
 
 
-def paragraph(sentences: Iterable[str]) -> str:
-    return ("" if spoken() == "zh" else " ").join(filter(None, sentences))
 
 
 def date_range(project: Project) -> dict[str, str]:
@@ -170,7 +164,7 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
         if getattr(settings, name):
             yield say(f"methods.{name}")
     if groups := settings.seed_words:
-        words = say("report.semicolon").join(listed(group, 6) for group in groups[:_LISTED])
+        words = say("report.semicolon").join(listed(group, 6) for group in groups[:20])
         yield say("methods.seed_words", count=len(groups), words=words)
     if settings.method != "labeled_lda":
         yield say("methods.seed", seed=settings.seed)
@@ -194,7 +188,7 @@ def _semantic(project: Project, fitted: TopicModel, cite: Citations) -> Iterator
     yield say("methods.grouping")
 
 
-def _number_of_topics(project: Project, sections: Collection[str], cite: Citations) -> Iterator[str]:
+def _number_of_topics(project: Project, sweep: Exhibit | None, cite: Citations) -> Iterator[str]:
     """A project does not record why its number was set, so only a sweep that is made now can support it."""
     fitted = project.result("fitted")
     topics, settings = fitted.n_topics, fitted.settings
@@ -206,34 +200,7 @@ def _number_of_topics(project: Project, sections: Collection[str], cite: Citatio
     else:
         is_default = topics == TopicSettings().n_topics
         yield say("methods.number_default" if is_default else "methods.number_set", topics=topics)
-    if "sweep" not in sections:
-        yield say("methods.number_untested")
-        return
-    sweep = project.result("topic_sweep")
-    tried = sweep.table["n_topics"]
-    span = {"tried": len(tried), "first": tried.min(), "last": tried.max()}
-    exclusivity = "" if settings.method == "semantic" else say("methods.sweep_exclusivity")
-    yield say("methods.sweep", cite=cite, exclusivity=exclusivity, **span)
-    if not tried.min() <= topics <= tried.max():
-        yield say("methods.sweep_outside", topics=topics)
-    if sweep.reason.key == "topics.reason_no_gain":
-        yield say("methods.sweep_no_gain")
-    yield sweep_verdict(project)
-
-
-def sweep_verdict(project: Project) -> str:
-    """What the sweep recommends, beside the number that is in use."""
-    sweep, topics = project.result("topic_sweep"), project.result("fitted").n_topics
-    verdict = "chance" if sweep.is_chance else "agrees" if sweep.best == topics else "differs"
-    is_fine = verdict == "differs" and sweep.finest == topics
-    at_edge = not sweep.is_chance and sweep.best == sweep.table["n_topics"].max()
-    return paragraph(
-        [
-            say(f"methods.sweep_{verdict}", best=sweep.best, topics=topics),
-            say("methods.sweep_finest", topics=topics, share=AGREED) if is_fine else "",
-            say("methods.sweep_edge") if at_edge else "",
-        ]
-    )
+    yield from sweep.method(cite) if sweep else [say("methods.number_untested")]
 
 
 def about_edits(project: Project) -> Iterator[str]:
@@ -257,78 +224,48 @@ def about_counts(project: Project) -> Iterator[str]:
         yield say("topics.method_sentences")
 
 
-def _coword(project: Project, cite: Citations) -> str:
-    network = project.result("coword")
-    way = "keywords" if network.column else "window" if network.window else "documents"
-    joined = say(f"methods.joined_{way}", words=len(network.nodes), window=network.window)
-    kept = say(
-        "methods.pairs_all" if len(network.edges) == len(network.pairs) else "methods.pairs_strongest",
-        edges=len(network.edges),
-        pairs=len(network.pairs),
-        measure=say(f"methods.measure_{network.measure}"),
-    )
-    return say("methods.coword", cite=cite, joined=joined, kept=kept)
 
 
-def _evolution(project: Project) -> str:
-    found = project.result("evolution")
-    counts = listed(str(model.n_topics) for model in found.models)
-    return say("methods.evolution", periods=listed(found.periods), topics=counts)
 
 
-def _counting(project: Project, sections: Collection[str], cite: Citations) -> Iterator[str]:
-    yield from about_edits(project)
-    yield say("methods.relevance", cite=cite, relevance=project.tables.relevance)
-    yield from about_counts(project)
-    if "checks" in sections:
-        yield say("methods.checks", cite=cite) if len(project.result("checks")) else say("methods.unchecked")
-    if "quality" in sections:
-        yield say("methods.quality", cite=cite)
-        least = {"c_v": quality.MIXED_BELOW_C_V, "exclusivity": quality.MIXED_BELOW_EXCLUSIVITY}
-        yield say("methods.verdicts", stability=quality.UNSTABLE_BELOW, **least)
 
 
-def _comparing(project: Project, sections: Collection[str], cite: Citations) -> Iterator[str]:
-    for name in ("news", "groups", "trends"):
-        if name in sections:
-            yield say(f"methods.{name}", cite=cite)
-    if "drivers" in sections:
-        yield say("methods.drivers", column=project.result("drivers").attrs["column"])
-    if "effects" in sections:
-        yield say("methods.effects", columns=listed(project.result("effects")["column"].unique()))
-    if _REGRESSIONS.intersection(sections):
-        yield say("methods.errors", cite=cite)
 
 
-def _analysis(project: Project, sections: Collection[str], cite: Citations) -> Iterator[str]:
-    """Its paragraphs, of which some may be empty."""
-    yield paragraph(_counting(project, sections, cite))
-    yield paragraph(_comparing(project, sections, cite))
-    if "evolution" in sections:
-        yield _evolution(project)
-    if "coword" in sections:
-        yield _coword(project, cite)
-    drawn = (name for name in ("networks", "map") if name in sections)
-    yield paragraph(say(f"methods.{name}", cite=cite, window=project.network.window) for name in drawn)
 
 
-def method_paragraphs(project: Project, sections: Collection[str], cite: Citations) -> dict[str, str]:
-    """The text of each step, a paragraph a line. `sections` names the report's, which it describes."""
+
+
+
+
+def _analysis(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations) -> str:
+    """How documents were counted, and then each exhibit's method. One that several share is told once."""
+    relevance = say("methods.relevance", cite=cite, relevance=project.tables.relevance)
+    paragraphs, told = [paragraph([*about_edits(project), relevance, *about_counts(project)])], set()
+    for name, exhibit in exhibits.items():
+        sentences = [] if name == "sweep" else [x for x in exhibit.method(cite) if x not in told]
+        told.update(sentences)
+        paragraphs.append(paragraph(sentences))
+    return "\n".join(filter(None, paragraphs))
+
+
+def method_paragraphs(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations) -> dict[str, str]:
+    """The text of each step, a paragraph a line. It describes the report's `exhibits` too."""
     software = [f"{name} {number}" for name, number in (project.made_with or versions()).items()]
-    if _REGRESSIONS.intersection(sections):
+    if exhibits.keys() & {"trends", "drivers", "effects"}:
         software.append(f"statsmodels {version('statsmodels')}")
     return {
         "corpus": paragraph(about_corpus(project)),
         "preprocessing": paragraph(_preprocessing(project)),
         "model": paragraph(_model(project, cite)),
-        "number": paragraph(_number_of_topics(project, sections, cite)),
-        "analysis": "\n".join(filter(None, _analysis(project, sections, cite))),
+        "number": paragraph(_number_of_topics(project, exhibits.get("sweep"), cite)),
+        "analysis": _analysis(project, exhibits, cite),
         "software": say("methods.software", first=software[0], others=listed(software[1:])),
     }
 
 
-def methods(project: Project) -> str:
+def methods(project: Project, exhibits: Mapping[str, Exhibit]) -> str:
     """All of it as plain text, with its references."""
     cite = Citations()
-    paragraphs = method_paragraphs(project, (), cite).values()
+    paragraphs = method_paragraphs(project, exhibits, cite).values()
     return "\n".join([*paragraphs, *(entry for entry, _ in cite.entries())])

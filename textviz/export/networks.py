@@ -10,26 +10,16 @@ import pandas as pd
 from textviz import progress
 from textviz.analysis.network.coword import Coword
 from textviz.analysis.network.graph import Network, facet_letter
-from textviz.analysis.network.topic import topic_network
 from textviz.checks import require_type
 from textviz.export.tables import csv_bytes
 from textviz.files import write_file
 from textviz.plots.network.interactive import to_html
 from textviz.plots.network.picture import Picture, draw_all
 from textviz.plots.network.svg import to_svg, xml_safe
-from textviz.project.project import Project
 
 Networks = Mapping[int, tuple[str, Network]]  # titles and networks, by the place of their label or topic
 
 
-def project_networks(project: Project, most: int | None = None) -> dict[int, tuple[str, Network]]:
-    """The first `most` of the networks that the Network page offers."""
-    pairs, sizes = (
-        project.result("pairs"),
-        {"n_words": project.network.n_words, "n_pairs": project.network.n_pairs},
-    )
-    titles = list(project.result("network_titles").items())[:most]
-    return {place: (title, topic_network(pairs, place, **sizes)) for place, title in titles}
 
 
 def graphml_bytes(network: Network, picture: Picture) -> bytes:

@@ -1,24 +1,30 @@
 """What made a pin, and its JSON turned back into what was pinned. That may come from a stranger's file."""
 
+import io
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import fields
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.analysis.passages import Passage
 from textviz.errors import TextvizError
+from textviz.exhibits import exhibit_class
+from textviz.exhibits.exhibit import Exhibit
 from textviz.project.manifest import refusing_damage
 from textviz.project.project import Pin, Project
 from textviz.project.schema import Reader
-from textviz.wording import Note, note
+from textviz.wording import Note, catalogue, note, spoken
 
 if TYPE_CHECKING:
     from textviz.plots.network.picture import Picture
 
+PINNED_ROWS = 2000
 _MOST_PARTS, _MOST_KEYS, _LONGEST_PIN = 5_000, 20, 2_000_000
 _COLOURS, _SIGNED = ("colour", "hue", "fill", "ink", "stroke"), ("x", "y", "bend")
 
@@ -67,18 +73,63 @@ def figure_json(figure: go.Figure) -> str:
     return json.dumps(data, ensure_ascii=False)
 
 
-def opened(pin: Pin) -> Passage | go.Figure | pd.DataFrame | str:
+def _plain(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        table = value.copy(deep=False)
+        table.attrs = {}
+        return {"table": table.to_json(orient="table", double_precision=15)}
+    if isinstance(value, Note):
+        return {"note": value.key, "values": _plain(value.values)}
+    if isinstance(value, tuple | list):
+        return list(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _restored(value: Any) -> Any:
+    if isinstance(value, dict) and "table" in value:
+        return pd.read_json(io.StringIO(value["table"]), orient="table", precise_float=True)
+    if isinstance(value, dict):
+        return Note(value["note"], _restored(value["values"]))
+    return tuple(map(_restored, value)) if isinstance(value, list) else value
+
+
+def exhibit_json(exhibit: Exhibit) -> str:
+    record = {x.name: _plain(getattr(exhibit, x.name)) for x in fields(exhibit)}
+    return json.dumps({"exhibit": exhibit.name, "fields": record}, ensure_ascii=False)
+
+
+def table_json(table: pd.DataFrame) -> str:
+    """Its headings and codes are not worded until it is shown."""
+    rows = json.loads(table.head(PINNED_ROWS).to_json(orient="split", index=False, date_format="iso"))
+    return json.dumps(rows | {"unworded": not table.attrs.get("own_headings")}, ensure_ascii=False)
+
+
+def opened(pin: Pin) -> Exhibit | Passage | go.Figure | pd.DataFrame | str:
     """A network comes as SVG."""
     if pin.kind == "network":
         return pinned_svg(pin.content)
     with refusing_damage():
         data = json.loads(pin.content)
+        if pin.kind == "exhibit":
+            exhibit = exhibit_class(data["exhibit"])(**{x: _restored(y) for x, y in data["fields"].items()})
+            # A record that cannot be shown is refused here, and not half way through a report.
+            _ = exhibit.title, exhibit.base, exhibit.findings(), exhibit.printed(), exhibit.figure()
+            return exhibit
         if pin.kind == "passage":
             return Reader().read(Passage, data)
         if pin.kind == "figure":
             # A newer plotly may have dropped an attribute; the rest of the figure still opens.
             return go.Figure(data, skip_invalid=True)
-        return pd.DataFrame(data["data"], columns=data["columns"])
+        table = pd.DataFrame(data["data"], columns=data["columns"])
+        table.attrs["own_headings"] = not data.get("unworded")
+        return table
+
+
+def title_of(pin: Pin) -> str:
+    """In the reader's language, unless the user has typed it."""
+    if not pin.title and isinstance(content := opened(pin), Exhibit):
+        return content.title
+    return next((x[spoken()] for x in catalogue().values() if pin.title in x.values()), pin.title)
 
 
 def _is_drawable(part: object) -> bool:

@@ -25,7 +25,27 @@ _LARGEST_WHOLE = 10**15  # Excel keeps fifteen digits
 _ROWS = 20_000  # written at a time
 # Columns that hold codes, and the catalogue keys that word them.
 _CODES = {"verdict": "topics.is_{}", "direction": "topics.is_{}", "reason": "preprocess.reason_{}"}
+_CODES |= dict.fromkeys(("came_from", "fate", "link"), "evolution.is_{}")
+# Beside the second column, the first has a meaning of its own.
+_MEANINGS = {
+    ("share", "document_share"): "word_share",
+    ("weight", "document_share"): "mean_weight",
+    ("stability", "n_topics"): "agreement",
+    ("origin", "fate"): "came_from",
+    ("kind", "next_topic"): "link",
+}
+_SHARES = re.compile(r"(.+_)?share(_before|_now)?|precision|recall")
 _FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)\s*[=+\-@＝＋－＠]|[\t\r]")
+
+
+def _meanings(table: pd.DataFrame) -> dict[str, str]:
+    special = {name: meaning for (name, beside), meaning in _MEANINGS.items() if beside in table}
+    return {name: special.get(name, name) for name in table}
+
+
+def is_share(column: object) -> bool:
+    """Whether a column of this name is shown in percent."""
+    return bool(_SHARES.fullmatch(str(column)))
 
 
 def as_shown(table: pd.DataFrame) -> pd.DataFrame:
@@ -35,18 +55,20 @@ def as_shown(table: pd.DataFrame) -> pd.DataFrame:
     titled = [name for name in table if f"{name}_title" in table]
     titles = {name: table[f"{name}_title"] for name in titled}
     table = table.assign(**titles).drop(columns=[f"{name}_title" for name in titled])
-    for column in _CODES.keys() & set(table):
-        table[column] = table[column].map({x: say(_CODES[column].format(x)) for x in table[column].unique()})
+    for name, meaning in _meanings(table).items():
+        if meaning in _CODES:
+            keys = {code: _CODES[meaning].format(code) for code in table[name].unique()}
+            table[name] = table[name].map({x: say(key) if key in catalogue() else x for x, key in keys.items()})
     return table
 
 
 def worded(table: pd.DataFrame) -> pd.DataFrame:
-    """The table under headings in the current language, where the catalogue has them."""
+    """The table `as_shown`, under headings in the current language where the catalogue has them."""
     if table.attrs.get("own_headings"):
         return table
-    headings = {name: say(f"columns.{name}") for name in table if f"columns.{name}" in catalogue()}
-    if "share" in table and "document_share" in table:
-        headings["share"] = say("columns.word_share")
+    table = as_shown(table)
+    keys = {name: f"columns.{meaning}" for name, meaning in _meanings(table).items()}
+    headings = {name: say(key) for name, key in keys.items() if key in catalogue()}
     taken = [headings.get(name, name) for name in table]
     return table.rename(columns={name: x for name, x in headings.items() if taken.count(x) == 1})
 
@@ -146,7 +168,9 @@ def _look(column: pd.Series, exact: bool) -> tuple[int, dict[str, Any]]:
 
 
 def _write_sheet(book: Any, name: str, table: pd.DataFrame, exact: bool) -> None:
-    sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name)[:31])
+    name = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name)
+    # A sheet's name has 31 UTF-16 units at most, and an emoji takes two.
+    sheet = book.add_worksheet(name.encode("utf-16-le", "replace")[:62].decode("utf-16-le", "ignore"))
     sheet.add_write_handler(str, write_text)
     sheet.freeze_panes(1, 0)
     sheet.write_row(0, 0, list(map(str, table.columns)), book.add_format({"bold": True}))

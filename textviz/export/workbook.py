@@ -8,13 +8,14 @@ import pandas as pd
 from textviz import progress
 from textviz.analysis.topics.tables import word_table
 from textviz.errors import TextvizError
+from textviz.exhibits.exhibit import Exhibit
+from textviz.exhibits.networks import pairs_table, project_networks
 from textviz.export.changed import settings_table
-from textviz.export.further import further_notes, further_tables
+from textviz.export.contents import document_tables, tabulated, ticked
 from textviz.export.methods import methods
-from textviz.export.networks import matrix_table, project_networks
-from textviz.export.pins import opened
-from textviz.export.report.outline import ticked
-from textviz.export.tables import as_shown, worded, workbook_bytes
+from textviz.export.networks import matrix_table
+from textviz.export.pins import opened, title_of
+from textviz.export.tables import worded, workbook_bytes
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project
 from textviz.wording import catalogue, say
@@ -45,64 +46,45 @@ def _documents(project: Project) -> pd.DataFrame:
     return table
 
 
-def _networks(project: Project) -> dict[str, pd.DataFrame]:
-    """The pairs of each label or topic, and the co-words of the whole corpus, where it has any."""
-    tables = {}
-    with suppress(TextvizError):
-        if project.result("network_in_use").source != "keywords":
-            edges = {title: network.edges for title, network in project_networks(project).values()}
-            tables["pairs"] = _stacked("label", edges)
-    with suppress(TextvizError):
-        found = project.result("coword")
-        tables |= {"coword_words": found.centralities(), "coword_pairs": found.edges}
-        tables["coword_matrix"] = matrix_table(found)
-    return tables
 
 
-def _evolution(project: Project) -> dict[str, pd.DataFrame]:
-    """It fits a model to each period, so it is here only for a user who has shown that they want it."""
-    if not project.tables.breaks and "evolution" not in ticked(project):
-        return {}
-    with suppress(TextvizError):  # it needs dates
-        return dict(
-            zip(("evolution_topics", "evolution_flows"), project.result("evolution").shown(), strict=True)
-        )
-    return {}
 
 
-def _tables(project: Project) -> dict[str, pd.DataFrame]:
+
+
+
+
+
+
+def _exhibits(project: Project) -> dict[str, Exhibit]:
+    """Those of the commands and of the report, and a few that are quick or that the user has set up."""
+    wanted = [*ticked(project), "quality", "coword", *(["evolution"] if project.tables.breaks else [])]
+    return tabulated(project, wanted=wanted)
+
+
+def _other_tables(project: Project, exhibits: dict[str, Exhibit]) -> dict[str, pd.DataFrame]:
     model, relevance = project.model, project.tables.relevance
     words = {model.titles[k]: word_table(model, k, 30, relevance=relevance) for k in model.shown}
-    with progress.part(0, 0.3):
-        networks = _networks(project)
-    with progress.part(0.3, 0.7):
-        quality = project.result("quality")
-    with progress.part(0.7, 0.9):
-        evolution = _evolution(project)
-    with progress.part(0.9, 1):
-        further = further_tables(project)
-    return {
-        "topics": project.result("topic_table"),
-        "topic_words": _stacked("topic", words),
-        "word_table": project.result("topic_words"),
-        "quality": quality,
-        "documents": _documents(project),
-        **further,
-        **evolution,
+    tables = {**document_tables(project), "documents": _documents(project), "word_lists": _stacked("topic", words)}
+    with suppress(TextvizError):
+        if project.result("network_in_use").source != "keywords":
+            tables["pairs"] = pairs_table(project_networks(project))
+    if "coword" in exhibits:
+        tables["coword_matrix"] = matrix_table(project.result("coword"))
+    bases = [(exhibit.title, exhibit.base) for exhibit in exhibits.values() if exhibit.notes]
+    return tables | {
         "labels": project.result("overview").labels,
-        **networks,
         "vocabulary": project.result("frequencies"),
         "removed": project.result("removed_words"),
         "stop_words": pd.DataFrame({"word": sorted(project.terms.stop_words)}),
-        "methods": pd.DataFrame({say("report.methods"): [" ".join([methods(project), *abridged(model)])]}),
-        "notes": pd.DataFrame({say("sheets.notes"): list(map(str, further_notes(project)))}),
-        "choices": settings_table(project),
+        "methods": pd.DataFrame({say("sheets.methods"): [" ".join([methods(project, exhibits), *abridged(model)])]}),
+        "notes": pd.DataFrame(bases, columns=[say("report.table"), say("sheets.notes")]),
+        "settings": settings_table(project),
     }
 
 
-def _sheet(name: str, table: pd.DataFrame) -> tuple[str, pd.DataFrame]:
-    title = say(f"sheets.{name}" if f"sheets.{name}" in catalogue() else f"report.{name}")
-    return title, worded(as_shown(table))
+def sheet_title(name: str) -> str:
+    return say(f"sheets.{name}" if f"sheets.{name}" in catalogue() else f"sections.{name}")
 
 
 def workbook(project: Project | TopicModel) -> bytes:
@@ -111,12 +93,16 @@ def workbook(project: Project | TopicModel) -> bytes:
     Tables that depend on a query or a selection are in it if they are pinned.
     """
     project = Project.of(project)
-    with progress.part(0, 0.5):
-        sheets = [_sheet(name, table) for name, table in _tables(project).items() if len(table)]
-    sheets += [(pin.title, opened(pin)) for pin in project.pins if pin.kind == "table"]
-    if notes := [(pin.title, pin.note) for pin in project.pins if pin.note]:
-        sheets += [
-            (say("report.pins"), pd.DataFrame(notes, columns=[say("project.title"), say("project.note")]))
-        ]
+    with progress.part(0, 0.4):
+        exhibits = _exhibits(project)
+    with progress.part(0.4, 0.5):
+        tables = {name: table for exhibit in exhibits.values() for name, table in exhibit.tables().items()}
+        tables |= _other_tables(project, exhibits)
+    sheets = [(sheet_title(name), table) for name, table in tables.items() if len(table)]
+    for pin in (pin for pin in project.pins if pin.kind in ("table", "exhibit")):
+        content = opened(pin)
+        sheets.append((title_of(pin), content.table if isinstance(content, Exhibit) else content))
+    if notes := [(title_of(pin), pin.note) for pin in project.pins if pin.note]:
+        sheets.append((say("sections.pins"), pd.DataFrame(notes, columns=[say("project.title"), say("project.note")])))
     with progress.part(0.5, 1):
-        return workbook_bytes(sheets)
+        return workbook_bytes([(title, worded(table)) for title, table in sheets])

@@ -3,12 +3,12 @@
 It is made of bars and filled curves, since plotly's own Sankey tells the page of no click.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.analysis.topics.evolution import Evolution
-from textviz.checks import require_type
 from textviz.plots.lettering import wrapped
 from textviz.plots.theme import DOCUMENTS, MUTED, UNDIMMED, colour, figure, plain
 from textviz.wording import say
@@ -28,14 +28,14 @@ _RELATED = 0.25  # how much of its due width a "related" flow gets
 _TYPE, _LINE = 13, 16  # pixels
 
 
-def _nodes(found: Evolution) -> pd.DataFrame:
+def _nodes(topics: pd.DataFrame, flows: pd.DataFrame) -> pd.DataFrame:
     """The topics by period and number, with their place, top and height. Each follows those it comes from."""
-    nodes = found.topics.set_index(["period", "topic"])
-    nodes["place"] = [found.periods.index(period) for period, _ in nodes.index]
+    places, periods = pd.factorize(topics["period"])
+    nodes = topics.assign(place=places, point=topics.index).set_index(["period", "topic"])
     nodes["height"], nodes["top"] = np.maximum(nodes["share"], _LEAST), 0.0
     total = (nodes["height"] + _GAP).groupby("period").sum().max()
-    for period in found.periods:
-        own, coming = nodes.loc[[period]], found.flows[found.flows["next_period"] == period]
+    for period in periods:
+        own, coming = nodes.loc[[period]], flows[flows["next_period"] == period]
         sources = nodes.loc[list(zip(coming["period"], coming["topic"], strict=True))]
         pull = coming["similarity"] ** 3 + 1e-9
         middles = (sources["top"] + sources["height"] / 2).to_numpy()
@@ -85,15 +85,13 @@ def _ribbons(flows: pd.DataFrame, nodes: pd.DataFrame) -> list[go.Scatter]:
     return ribbons
 
 
-def evolution_figure(found: Evolution, *, width: int = 880) -> go.Figure:
-    """A column of topics for each period. Points carry [period's place, topic].
+def evolution_figure(topics: pd.DataFrame, flows: pd.DataFrame, sizes: Sequence[int], width: int = 880) -> go.Figure:
+    """A column of an Evolution's `topics` for each period, of so many documents. Points carry [their row].
 
-    found  an Evolution
-    width  the pixels for which the names are wrapped
+    The names are wrapped for a `width` in pixels.
     """
-    require_type("found", found, Evolution)
-    nodes = _nodes(found)
-    ribbons = _ribbons(found.flows, nodes)
+    nodes, periods = _nodes(topics, flows), topics["period"].unique()
+    ribbons = _ribbons(flows, nodes)
     nodes = nodes.reset_index()
     born = nodes["origin"].isin(list(_HUES)) & (nodes["origin"] != "continuing")
     nodes["event"] = np.select([born, nodes["fate"] == "ended"], [nodes["origin"], "ended"], "continuing")
@@ -105,7 +103,7 @@ def evolution_figure(found: Evolution, *, width: int = 880) -> go.Figure:
             width=_BAR,
             marker_color=_HUES[event],
             name=say(f"evolution.is_{event}"),
-            customdata=own[["place", "topic"]].to_numpy().tolist(),
+            customdata=own[["point"]].to_numpy().tolist(),
             hovertext=[
                 f"{plain(x.words)}<br>{say('evolution.size', n=x.documents, share=x.share)}"
                 for x in own.itertuples()
@@ -116,9 +114,9 @@ def evolution_figure(found: Evolution, *, width: int = 880) -> go.Figure:
         for event in _HUES
         if len(own := nodes[nodes["event"] == event])
     ]
-    room = ((1 - _BAR) * (width - 16) / len(found.periods) - 12) / _TYPE  # in ems
-    lines = [wrapped(found.models[x.place].names[x.topic], room) for x in nodes.itertuples()]
-    tallest = max(model.n_topics for model in found.models) * _LINE * max(2, *map(len, lines))
+    room = ((1 - _BAR) * (width - 16) / len(periods) - 12) / _TYPE  # in ems
+    lines = [wrapped(title.partition(". ")[2], room) for title in nodes["topic_title"]]
+    tallest = nodes["period"].value_counts().max() * _LINE * max(2, *map(len, lines))
     names = go.Scatter(
         x=(nodes["place"] + _BAR).tolist(),
         y=(nodes["top"] + nodes["height"] / 2).tolist(),
@@ -127,13 +125,13 @@ def evolution_figure(found: Evolution, *, width: int = 880) -> go.Figure:
         text=["<br>".join(map(plain, x)) for x in lines],
         textposition="middle right",
         textfont={"size": _TYPE},
-        customdata=nodes[["place", "topic"]].to_numpy().tolist(),
+        customdata=nodes[["point"]].to_numpy().tolist(),
         hoverinfo="none",
         showlegend=False,
     )
     ticks = [
-        f"<b>{name.replace(' – ', ' –<br>') if len(name) > 1.6 * room else name}</b><br>n = {len(rows):,}"
-        for name, rows in zip(found.periods, found.documents, strict=True)
+        f"<b>{name.replace(' – ', ' –<br>') if len(name) > 1.6 * room else name}</b><br>n = {size:,}"
+        for name, size in zip(periods, sizes, strict=True)
     ]
     n_periods, lowest = len(ticks), (nodes["top"] + nodes["height"]).max()
     across = {
@@ -148,8 +146,8 @@ def evolution_figure(found: Evolution, *, width: int = 880) -> go.Figure:
         *bars,
         names,
         height=max(440, 140 + tallest),
-        data=found.shown()[1],
-        redraw=lambda pixels: evolution_figure(found, width=pixels),
+        data=flows,
+        redraw=lambda pixels: evolution_figure(topics, flows, sizes, pixels),
         barmode="overlay",
         hovermode="closest",
         legend={"orientation": "h", "y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},

@@ -11,10 +11,9 @@ import plotly.graph_objects as go
 from textviz.checks import require_among, require_type, require_within
 from textviz.plots.greyscale import by_group, channels, in_greys, lightness
 from textviz.plots.lettering import ems, wrapped
-from textviz.plots.theme import INK, PRINT_FONT, plain
+from textviz.plots.theme import INK, PRINT_FONT, TYPE, plain, source_of
 
 WIDTHS = {"single": 85.0, "medium": 140.0, "double": 180.0}  # millimetres
-TYPE = 12  # pixels: the size of a figure's ordinary text, which is printed at `Style.font_size`
 SMALLEST_TYPE = 10.5
 _LINE = 1.3 * TYPE
 _LABEL_SHARE = 0.42  # of the width, at most, for the labels of rows
@@ -271,7 +270,7 @@ def printed(figure: go.Figure, style: Style | None = None) -> go.Figure:
     require_type("figure", figure, go.Figure)
     style = style or Style()
     require_type("style", style, Style)
-    width, redraw = style.pixels, getattr(figure, "_redraw", None)
+    width, redraw = style.pixels, source_of(figure).redraw
     if redraw:
         figure = redraw(width)
     data = [trace.to_plotly_json() for trace in figure.data if trace.visible in (None, True)]

@@ -3,6 +3,8 @@
 import html
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -23,6 +25,7 @@ PRINT_FONT = (
     "Arial, Helvetica, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 )
 INK = "#1c2530"
+TYPE = 12  # pixels: the size of a figure's ordinary text
 SVG_SOURCE = "data:image/svg+xml;base64,"  # how an SVG picture within a figure begins
 PLOTLY_CONFIG = {"displaylogo": False, "showTips": False, "showSendToCloud": False}
 UNDIMMED = {"marker": {"opacity": 1}}  # plotly fades all but the clicked point
@@ -53,6 +56,24 @@ def plain(text: str, width: int | None = None) -> str:
     return html.escape(xml_safe(text), quote=False).replace("%{", "%&#123;")
 
 
+@dataclass(frozen=True)
+class Source:
+    """What a figure was drawn from."""
+
+    table: pd.DataFrame | None = None  # that is saved as its data
+    redraw: Callable[[int], go.Figure] | None = None  # draws it for white paper so many pixels wide
+    exhibit: Any = None  # the record that a pin keeps
+
+
+def with_source(drawn: go.Figure, source: Source) -> go.Figure:
+    drawn._source = source  # plotly allows a private name, and sends it to no browser
+    return drawn
+
+
+def source_of(drawn: go.Figure) -> Source:
+    return getattr(drawn, "_source", Source())
+
+
 def figure(
     *traces: object,
     height: int = 380,
@@ -71,5 +92,4 @@ def figure(
     shared = {"template": "none", "font": {"family": FONT}, "margin": {"l": 8, "r": 8, "t": 28, "b": 8}}
     axes = {"xaxis": {"automargin": True}, "yaxis": {"automargin": True}}
     chart = go.Figure(list(traces), {**shared, **axes, "height": height, "colorway": PALETTE})
-    chart._table, chart._redraw = data, redraw  # plotly allows private names, and sends them to no browser
-    return chart.update_layout(layout)
+    return with_source(chart.update_layout(layout), Source(data, redraw))

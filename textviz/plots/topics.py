@@ -88,40 +88,6 @@ def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float]
     )
 
 
-def size_bars(model: TopicModel) -> go.Figure:
-    """Each topic's number and share of documents, and the unclear ones. Points carry [topic], or [-1]."""
-    topics, titles = by_size(model), model.titles
-    rows = [(topic, titles[topic], int(model.sizes[topic]), colour(topic)) for topic in topics]
-    if model.unclear.any():
-        rows.append((-1, say("topics.unclear"), int(model.unclear.sum()), MUTED))
-    carried, names, sizes, colours = zip(*rows, strict=True)
-    bars = go.Bar(
-        x=sizes,
-        y=list(range(len(rows))),
-        orientation="h",
-        marker_color=colours,
-        customdata=[[topic] for topic in carried],
-        text=[f"{n:,} ({n / len(model.terms):.1%})" for n in sizes],
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="none",
-        unselected=UNDIMMED,
-    )
-    return figure(
-        bars,
-        height=80 + 28 * len(rows),
-        data=pd.DataFrame(
-            {"topic": names, "documents": sizes, "document_share": np.divide(sizes, len(model.terms))}
-        ),
-        margin={"t": 4},
-        xaxis={
-            "title": say("columns.documents"),
-            "range": [0, 1.25 * max(*sizes, 1)],
-            "fixedrange": True,
-            "side": "top",
-        },
-        yaxis=row_axis(list(names)),
-    )
 
 
 def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:

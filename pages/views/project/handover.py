@@ -10,9 +10,10 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import annotated
 from textviz import wording
+from textviz.export.contents import offered, ticked
 from textviz.export.matrices import gensim_bytes
-from textviz.export.report import quoted, report_file
-from textviz.export.report.outline import offered, ticked, usual_title
+from textviz.export.report import report_file
+from textviz.export.report.outline import usual_title
 from textviz.export.script import script
 from textviz.export.workbook import abridged, workbook
 from textviz.fingerprint import fingerprint
@@ -35,10 +36,9 @@ def export(suffix: str, project: Project, held: str, language: str) -> File:
         return (_MAKERS[suffix](project), []) if suffix in _MAKERS else report_file(project, suffix)
 
 
-def outlined(project: Project, held: str, language: str) -> tuple[list[str], list[str], str]:
-    """The report's sections on offer, those that are ticked, and how much it quotes."""
-    with wording.speaking(language):
-        return offered(project), ticked(project), quoted(project)
+def outlined(project: Project, held: str, language: str) -> tuple[list[str], list[str]]:
+    """The report's sections on offer, and those that are ticked."""
+    return offered(project), ticked(project)
 
 
 def _wanted(with_view: bool = False) -> tuple[Project, str, str]:
@@ -108,8 +108,7 @@ def _report() -> None:
             form = controls.segmented("project.form", ("docx", "pptx", "html"))
         show.text(say(f"project.about_{project.report.preset}"), "caption")
         controls.toggle("project.quotes", field="report.quotes")
-        available, chosen, amount = jobs.run(outlined, *_wanted())
-        show.text(amount, "caption")
+        available, chosen = jobs.run(outlined, *_wanted())
     with right, st.container(gap=None):
         _sections(available, chosen)
     with left:

@@ -1,5 +1,6 @@
 """The pinned figures, tables and passages, each with its note."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import plotly.graph_objects as go
@@ -7,11 +8,14 @@ import streamlit as st
 
 from pages.parts import reader, show, state
 from textviz.analysis.passages import Passage
-from textviz.export.pins import opened
+from textviz.errors import TextvizError
+from textviz.exhibits.exhibit import Exhibit
+from textviz.export.pins import opened, title_of
+from textviz.export.tables import worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.theme import PLOTLY_CONFIG
 from textviz.project.project import Pin
-from textviz.wording import say
+from textviz.wording import say, spoken
 
 
 def _retype(pin: Pin, field: str, key: str) -> None:
@@ -32,19 +36,26 @@ def _remove(pin: Pin) -> None:
     state.change(pins=tuple(x for x in state.project().pins if x.content != pin.content))
 
 
+def _figure(figure: go.Figure, title: str, key: str) -> None:
+    config = {**PLOTLY_CONFIG, "modeBarButtonsToRemove": ["toImage"]}
+    st.plotly_chart(figure, config=config, key=f"figure-{key}")
+    with show.actions():
+        show.save(lambda: figure, title)
+
+
 def _content(pin: Pin, key: str) -> None:
     match opened(pin):
         case Passage() as passage:
             reader.passage(passage, whole=True)
+        case Exhibit() as exhibit:
+            _figure(exhibit.figure(), exhibit.title, key)
+            show.text(exhibit.base, "caption")
         case go.Figure() as figure:
-            config = {**PLOTLY_CONFIG, "modeBarButtonsToRemove": ["toImage"]}
-            st.plotly_chart(figure, config=config, key=f"figure-{key}")
-            with show.actions():
-                show.save(lambda: figure, pin.title)
+            _figure(figure, pin.title, key)
         case str() as svg:
             st.image(svg, width=700)
         case table:
-            st.dataframe(table, hide_index=True)
+            st.dataframe(worded(table), hide_index=True)
 
 
 def draw() -> None:
@@ -52,12 +63,14 @@ def draw() -> None:
     if not pins:
         show.text(say("project.no_pins"), "note")
     for place, pin in enumerate(pins):
-        key = state.unique(fingerprint(pin))
+        key = state.unique(fingerprint((pin, spoken())))
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 for field in ("title", "note"):
                     box = f"{field}-{key}"
                     label, typed = say(f"project.{field}"), getattr(pin, field)
+                    with suppress(TextvizError):  # a damaged pin says so below
+                        typed = title_of(pin) if field == "title" else typed
                     st.text_input(label, typed, key=box, on_change=_retype, args=(pin, field, box))
                 st.button(
                     say("project.move_up"),

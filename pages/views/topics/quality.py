@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import jobs, show
-from pages.views.topics import evidence
+from pages.parts import show
+from pages.views.topics import evidence, exhibit
 from textviz.export.tables import as_shown
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics import convergence
@@ -24,7 +24,7 @@ MEASURES = (
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
-    table = jobs.result("quality")
+    table = exhibit.made("quality").table
     with bar:
         counts = table["verdict"].value_counts()
         found = [
@@ -51,7 +51,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     topic = evidence.chosen_topic(model) if place is None else model.shown[place]
     with st.expander(say("topics.side_by_side"), key="side-by-side", on_change="rerun") as fold:
         if fold.open:
-            words = jobs.result("topic_words")
+            words = exhibit.made("words").table
             digits = {
                 x: st.column_config.NumberColumn(format="%.4f") for x in words.select_dtypes("floating")
             }

@@ -1,14 +1,16 @@
 """The sweep over the number of topics, drawn as it runs."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
-from pages.views.topics import evidence
+from pages.views.topics import evidence, exhibit
+from textviz.exhibits.sweep import MEASURES, Sweep
 from textviz.models.settings import MOST_TOPICS
 from textviz.models.topic_model import TopicModel
-from textviz.plots.fits import MEASURES, sweep_curve
 from textviz.wording import say
 
 HEIGHT = 200  # two rows of curves fit a small screen
@@ -18,7 +20,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with bar:
         st.space("stretch")
         low = controls.number("topics.from", field="sweep.first", width=130)
-        high = controls.number("topics.to", low + 1, MOST_TOPICS, field="sweep.last", width=130)
+        controls.number("topics.to", low + 1, MOST_TOPICS, field="sweep.last", width=130)
         controls.number("topics.step", field="sweep.step", width=130)
     method = jobs.result("swept").method
     if method != model.settings.method:
@@ -31,7 +33,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
 
     def so_far(table: pd.DataFrame) -> None:
         for cell, measure in zip(_cells(), MEASURES, strict=False):
-            chart = sweep_curve(table, measure, last=high, height=HEIGHT)
+            chart = Sweep(table=table, measure=measure).figure().update_layout(height=HEIGHT)
             cell.plotly_chart(chart, config={"staticPlot": True}, key=state.unique("sweep"))
 
     sweep = jobs.result("topic_sweep", so_far)
@@ -42,15 +44,15 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         if sweep.finest > sweep.best:
             label, about = say("topics.use_finest", n=sweep.finest), say("topics.use_finest_help")
             st.button(label, help=about, on_click=use, args=(sweep.finest,))
-    *cells, corner = _cells()
+    made, (*cells, corner) = exhibit.made("sweep"), _cells()
     for cell, measure in zip(cells, MEASURES, strict=True):
         with cell:
-            chart = sweep_curve(sweep.table, measure, None if sweep.is_chance else sweep.best, height=HEIGHT)
-            evidence.figure(chart, say(f"topics.axis_{measure}"), use)
+            curve = replace(made, measure=measure)
+            chart = curve.figure().update_layout(height=HEIGHT)
+            evidence.figure(chart, curve.title, lambda point: use(int(made.table["n_topics"][point])))
     with corner:
         show.text(say("topics.curves"), "caption")
-    with st.expander(say("topics.numbers")):
-        show.table(sweep.summary()[1], say("topics.sweep_table"))
+    exhibit.numbers(made)
 
 
 def _cells() -> list[DeltaGenerator]:

@@ -6,17 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from textviz import progress
-from textviz.analysis.passages import Passage
-from textviz.checks import require_type
+from textviz.checks import require_among, require_type
 from textviz.errors import TextvizError
-from textviz.export.pins import opened
-from textviz.export.report.extras import shown_pins
-from textviz.export.report.outline import build, ticked
-from textviz.export.report.topics import examples
+from textviz.exhibits import SECTIONS
+from textviz.export.report.outline import build
 from textviz.files import write_file
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project
-from textviz.wording import say
 
 SUFFIXES = (".html", ".docx", ".pptx")
 _PICTURE_WIDTHS = {".docx": 160, ".pptx": 170}  # in millimetres; a slide enlarges its pictures, type and all
@@ -52,7 +48,10 @@ def with_options(work: Project | TopicModel, **given: Any) -> Project:
     project, given = Project.of(work), {name: x for name, x in given.items() if x is not None}
     if given.get("preset", project.report.preset) != project.report.preset:
         given.setdefault("sections", ("preset",))
-    return project.change(report=given)
+    project = project.change(report=given)
+    for name in project.report.sections:
+        require_among("section", name.removeprefix("-"), ("preset", *SECTIONS))
+    return project
 
 
 def report(
@@ -98,15 +97,3 @@ def save_report(
     return notes
 
 
-def quoted(project: Project) -> str:
-    """Says how much source text the report will hold."""
-    names, passages = ticked(project), []
-    if project.report.quotes and "profiles" in names:
-        passages = [passage for topic in project.model.shown for passage, _ in examples(project, topic)]
-    pinned = [opened(pin) for pin in shown_pins(project) if pin.quotes and "pins" in names]
-    passages += [x for x in pinned if isinstance(x, Passage)]
-    others = sum(not isinstance(x, Passage) for x in pinned)
-    if not passages and not others:
-        return say("project.unquoted")
-    amount = say("project.quoted", passages=len(passages), characters=sum(len(x.text) for x in passages))
-    return f"{amount} {say('project.quoting_pins', pins=others)}" if others else amount

@@ -1,18 +1,18 @@
 """The plain blocks that a report is built of. Each form is written from these alone."""
 
-import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 
+from textviz.plots.chart import Chart
 from textviz.plots.theme import xml_safe
 from textviz.wording import say
 
 INK, GREY, RULE, ACCENT = "#1C2530", "#5B6673", "#D5DBE1", "#0067A3"
-TextStyle = Literal["body", "lead", "point", "note", "quote", "source", "reference"]
+TextStyle = Literal["body", "lead", "point", "aside", "note", "quote", "source", "reference"]
 Span = tuple[int, int, str]  # start, end, and "bold", "italic", "faint" or "raised"
 
 
@@ -20,8 +20,6 @@ def _writable(value: Any) -> Any:
     """Text on one line and without control characters. Its length stays, so that spans still fit."""
     if isinstance(value, str):
         return xml_safe(re.sub(r"\s", " ", value))
-    if isinstance(value, float) and not math.isfinite(value):
-        return None  # a gap in a chart
     return tuple(map(_writable, value)) if isinstance(value, list | tuple) else value
 
 
@@ -52,7 +50,7 @@ class Text(_Writable):
 @dataclass(frozen=True)
 class Caption(_Writable):
     kind: str  # "Figure" or "Table", in the report's language
-    number: int
+    number: int  # 0 where figures and tables have no numbers
     title: str
     note: str = ""  # stands below
 
@@ -61,7 +59,7 @@ class Caption(_Writable):
         return f"{self.kind} {self.number}"
 
     def __str__(self) -> str:
-        return say("report.caption", label=self.label, title=self.title)
+        return say("report.caption", label=self.label, title=self.title) if self.number else self.title
 
 
 @dataclass(frozen=True)
@@ -71,46 +69,26 @@ class Table(_Writable):
     rows: tuple[tuple[str, ...], ...]
     numeric: tuple[bool, ...]  # such columns stand to the right, and never break across lines
 
-
-@dataclass(frozen=True)
-class Series(_Writable):
-    name: str
-    values: tuple[float | None, ...]
-    colours: tuple[str, ...]  # one for each bar, or one for the line
-    low: tuple[float, ...] = ()  # the ends of each bar's interval
-    high: tuple[float, ...] = ()
+    def untitled(self) -> "Table":
+        """For where a heading already says what it is."""
+        return replace(self, caption=replace(self.caption, title=""))
 
 
-@dataclass(frozen=True)
-class Chart(_Writable):
-    """Bars or lines, kept as numbers, so that Word and PowerPoint get a chart that can be edited."""
-
+@dataclass(frozen=True, eq=False)
+class Figure:
     caption: Caption
-    kind: Literal["bars", "lines"]
-    categories: tuple[str, ...]
-    series: tuple[Series, ...]
-    axis: str  # what the values are
-    unit: Literal["count", "share", "number"]
-    category_axis: str = ""
+    chart: Chart | go.Figure
 
     @property
-    def height(self) -> int:
-        """In millimetres, on a page."""
-        if self.kind == "lines":
-            return 60 + (5 * len(self.series) if len(self.series) > 1 else 0)
-        return 24 + len(self.categories) * (3 + 3 * len(self.series))
+    def editable(self) -> Chart | None:
+        """The chart, if Word and PowerPoint can draw it themselves. Of any other they get a picture."""
+        chart = self.chart
+        if not isinstance(chart, Chart) or chart.kind == "heat":
+            return None
+        return None if chart.kind == "points" and len(chart.series) > 1 else chart
 
 
-@dataclass(frozen=True)
-class Drawing:
-    """Any other figure. Word and PowerPoint get a picture of it."""
-
-    caption: Caption
-    figure: go.Figure
-
-
-Exhibit = Table | Chart | Drawing
-Block = Text | Exhibit
+Block = Text | Table | Figure
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import xlsxwriter
 from pptx.chart.axis import ValueAxis
 from pptx.chart.chart import Chart as OfficeChart
@@ -21,14 +22,34 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
-from textviz.export.report.blocks import GREY, INK, RULE, Chart, Series
+from textviz.export.report.blocks import GREY, INK, RULE
 from textviz.export.tables import write_text
+from textviz.plots.chart import Chart, Series
+from textviz.plots.lettering import shortened
+from textviz.plots.theme import xml_safe
 
-TYPES = {"bars": XL_CHART_TYPE.BAR_CLUSTERED, "lines": XL_CHART_TYPE.LINE_MARKERS}
+_FORMATS = {"count": "#,##0", "share": "[<0.0995]0.0%;0%", "number": "General"}  # as `Chart.written`
+_MARKERS}
 _FORMATS = {"count": "#,##0", "share": "0.0%", "number": "General"}
 _MARKERS = ("CIRCLE", "SQUARE", "DIAMOND", "TRIANGLE", "X", "PLUS")  # they tell lines apart in grey too
+_LABELLED_COLUMNS = 20
 _AXIS_LETTERS = 48  # how many letters of labels fit under a line chart
 _SLANT, _SLANTED_LETTERS = str(-45 * 60_000), 4  # in 60,000ths of a degree; the room that such a label takes
+
+
+def chart_type(chart: Chart) -> XL_CHART_TYPE:
+    """Points with their intervals are drawn as bars."""
+    if chart.kind == "lines":
+        return XL_CHART_TYPE.LINE_MARKERS
+    direction = "BAR" if chart.has_rows else "COLUMN"
+    return XL_CHART_TYPE[f"{direction}_{'STACKED' if chart.bars == 'stack' else 'CLUSTERED'}"]
+
+
+def millimetres(chart: Chart) -> int:
+    """Its height on a page."""
+    if not chart.has_rows:
+        return 60 + (5 * len(chart.series) if len(chart.series) > 1 else 0)
+    return 24 + len(chart.categories) * (3 + 3 * (len(chart.series) if chart.bars == "group" else 1))
 
 
 def rgb(colour: str) -> RGBColor:
@@ -40,9 +61,9 @@ class ChartData(CategoryChartData):
 
     def __init__(self, chart: Chart) -> None:
         super().__init__(_FORMATS[chart.unit])
-        self._chart, self.categories = chart, chart.categories
-        for series in chart.series:
-            self.add_series(series.name, series.values)
+        self.categories = [xml_safe(x) for x in shortened(chart.categories, 48)]
+        for series, name in zip(chart.series, shortened([x.name for x in chart.series], 48), strict=True):
+            self.add_series(xml_safe(name), [x if math.isfinite(x) else None for x in series.values])
 
     @property
     def xlsx_blob(self) -> bytes:
@@ -51,8 +72,8 @@ class ChartData(CategoryChartData):
             sheet, numbers = book.add_worksheet(), book.add_format({"num_format": self.number_format})
             sheet.add_write_handler(str, write_text)
             sheet.set_column(0, 0, 40)
-            sheet.write_column(1, 0, self._chart.categories)
-            for column, series in enumerate(self._chart.series, 1):
+            sheet.write_column(1, 0, [category.label for category in self.categories])
+            for column, series in enumerate(self, 1):
                 sheet.write_column(0, column, [series.name, *series.values], numbers)
         return file.getvalue()
 
@@ -60,9 +81,9 @@ class ChartData(CategoryChartData):
 def _interval(series: Series) -> object:
     """python-pptx has no error bars."""
 
-    def distances(ends: tuple[float, ...]) -> str:
-        pairs = enumerate(zip(ends, series.values, strict=True))
-        points = "".join(f'<c:pt idx="{i}"><c:v>{abs(end - (x or 0))}</c:v></c:pt>' for i, (end, x) in pairs)
+    def distances(ends: Sequence[float]) -> str:
+        gaps = np.nan_to_num(np.abs(np.subtract(ends, series.values)))
+        points = "".join(f'<c:pt idx="{i}"><c:v>{gap}</c:v></c:pt>' for i, gap in enumerate(gaps))
         return (
             f'<c:numLit><c:formatCode>General</c:formatCode><c:ptCount val="{len(ends)}"/>{points}</c:numLit>'
         )
@@ -99,21 +120,25 @@ def _space_labels(office: OfficeChart, labels: Sequence[str]) -> None:
 def _style_bars(office: OfficeChart, chart: Chart) -> None:
     plot = office.plots[0]
     plot.gap_width, plot.vary_by_categories = 45, False
-    office.category_axis.reverse_order = True
-    _label_every(office, 1)
-    office.value_axis._element.find(qn("c:crosses")).set("val", "max")  # or it would stand at the top
+    if chart.has_rows:
+        office.category_axis.reverse_order = True
+        _label_every(office, 1)
+        office.value_axis._element.find(qn("c:crosses")).set("val", "max")  # or it would stand at the top
+    else:
+        _space_labels(office, chart.categories)
     for drawn, series in zip(plot.series, chart.series, strict=True):
         drawn.invert_if_negative = False
         _fill(drawn, series.colours[0])
-        for point, colour in zip(drawn.points, series.colours, strict=True):
+        for point, colour in zip(drawn.points, series.colours, strict=False):
             _fill(point, colour)
         for point in drawn._element.findall(qn("c:dPt")):  # or PowerPoint draws a negative bar white
             point.insert(1, parse_xml(f'<c:invertIfNegative {nsdecls("c")} val="0"/>'))
         if series.low:
             drawn._element.find(qn("c:cat")).addprevious(_interval(series))
-        else:
-            labels = drawn.data_labels
-            labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
+        elif chart.has_rows or len(chart.categories) <= _LABELLED_COLUMNS:
+            labels, place = drawn.data_labels, "CENTER" if chart.bars == "stack" else "OUTSIDE_END"
+            labels.show_value, labels.position = True, XL_LABEL_POSITION[place]
+            labels.number_format = "0.0" if chart.unit == "number" else _FORMATS[chart.unit]
 
 
 def _style_lines(office: OfficeChart, chart: Chart) -> None:
@@ -130,7 +155,7 @@ def _style_lines(office: OfficeChart, chart: Chart) -> None:
 
 def _set_range(axis: ValueAxis, chart: Chart) -> None:
     """Counts and shares begin at 0, and other lines near their lowest point."""
-    values = [x for series in chart.series for x in series.values if x is not None]
+    values = [x for series in chart.series for x in series.values if math.isfinite(x)]
     low, high = min(values, default=0), max(values, default=0)
     if chart.unit != "number":
         axis.minimum_scale = 0
@@ -147,7 +172,7 @@ def _set_range(axis: ValueAxis, chart: Chart) -> None:
 def style(office: OfficeChart, chart: Chart, size: float) -> None:
     """Gives `office`, which holds the data of `chart`, its looks, in type of `size` points."""
     office.font.size, office.font.color.rgb = Pt(size), rgb(INK)
-    office.has_title, office.has_legend = False, len(chart.series) > 1
+    office.has_title, office.has_legend = False, len(chart.series) > 1 or (chart.kind == "lines" and bool(chart.series[0].name))
     if office.has_legend:
         office.legend.position, office.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
     values, categories = office.value_axis, office.category_axis
@@ -160,5 +185,5 @@ def style(office: OfficeChart, chart: Chart, size: float) -> None:
         axis.major_tick_mark = XL_TICK_MARK.NONE
         if title:
             run = axis.axis_title.text_frame.paragraphs[0].add_run()
-            run.text, run.font.size, run.font.bold, run.font.color.rgb = title, Pt(size), False, rgb(GREY)
-    (_style_bars if chart.kind == "bars" else _style_lines)(office, chart)
+            run.text, run.font.size, run.font.bold, run.font.color.rgb = xml_safe(title), Pt(size), False, rgb(GREY)
+    (_style_lines if chart.kind == "lines" else _style_bars)(office, chart)

@@ -1,33 +1,29 @@
-"""A report while it is written: it numbers the tables and figures, and gathers the opening sentences."""
+"""A report while it is written: it turns exhibits into blocks, and numbers the tables and figures."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from textviz.analysis.passages import Passage
-from textviz.export.methods import paragraph
-from textviz.export.report.blocks import Caption, Exhibit, Table, Text
+from textviz.exhibits.exhibit import Exhibit
+from textviz.export.pins import opened, pinned_picture, title_of
+from textviz.export.report.blocks import Block, Caption, Figure, Section, Table, Text
+from textviz.export.report.quotes import quotation
+from textviz.export.tables import as_shown, is_share, worded
 from textviz.plots.lettering import cut
-from textviz.project.project import Project
-from textviz.wording import catalogue, say
+from textviz.plots.network.svg import network_figure
+from textviz.project.project import Pin, Project
+from textviz.wording import catalogue, paragraph, say
 
 MISSING = "–"
 _CELL_EMS = 120  # so that any row fits on a slide
-
-
-def number(value: float) -> str:
-    """Three decimals at most, or three digits of a very small number; never an exponent for a large one."""
-    if not math.isfinite(value):
-        return str(value)
-    return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
-
-
-def p_value(value: float) -> str:
-    return "<0.001" if value < 0.001 else f"{value:.3f}"
+_PINNED_ROWS = 25
 
 
 def _words(value: object) -> str:
@@ -36,66 +32,85 @@ def _words(value: object) -> str:
     return str(value).removesuffix("T00:00:00.000")  # a pinned day
 
 
-def _form_of(column: pd.Series) -> Callable[[float], str]:
-    """A column's decimal points stand in line, unless most of its numbers are very small."""
-    return "{:z,.3f}".format if column.abs().median() >= 0.01 else number
+def _form_of(name: str, column: pd.Series) -> Callable[[Any], str]:
+    """How a column's cells are written. Its decimal points stand in line, and its largest has three digits."""
+    if column.dtype.kind not in "fiu":
+        return _words
+    if is_share(name):
+        return "{:.1%}".format
+    if name.startswith("p_"):
+        return lambda p: "<0.001" if p < 0.001 else f"{p:.3f}"
+    finite = column[column.abs() < math.inf]
+    if (finite % 1 == 0).all():
+        return ("{:.0f}" if finite.between(1000, 2200).all() else "{:,.0f}").format  # a year has no separator
+    return f"{{:z,.{max(1, 2 - math.floor(math.log10(finite.abs().max())))}f}}".format
 
 
-def _cells(column: pd.Series, form: str | Callable[[Any], str] | None) -> list[str]:
-    if form is None and column.dtype.kind == "f":
-        form = "{:.0f}" if (column.dropna() % 1 == 0).all() else _form_of(column)
-    elif form is None:
-        form = "{:,}" if column.dtype.kind in "iu" else _words
-    write = form.format if isinstance(form, str) else form
-    return [
-        MISSING if gap else cut(write(x), _CELL_EMS) for x, gap in zip(column, column.isna(), strict=True)
-    ]
+def _cells(rows: pd.DataFrame) -> list[tuple[str, list[str], bool]]:
+    """Each column's heading, its cells, and whether they are numbers. Two bounds become one interval."""
+    columns, form = [], _words
+    for (name, column), heading in zip(as_shown(rows).items(), worded(rows), strict=True):
+        is_bound = name in ("low", "high") and {"low", "high"} <= set(rows) and len(columns) > 1
+        form = form if is_bound else _form_of(str(name), column)  # bounds are written as their estimate is
+        cells = [MISSING if gap else form(x) for x, gap in zip(column, column.isna(), strict=True)]
+        if is_bound and name == "high":
+            pairs = zip(columns.pop()[1], cells, strict=True)
+            cells, name = [b if b == MISSING else say("report.interval", low=a, high=b) for a, b in pairs], "interval"
+        if f"report.column_{name}" in catalogue():
+            heading = say(f"report.column_{name}")
+        columns.append((cut(str(heading), 40), [cut(x, _CELL_EMS) for x in cells], column.dtype.kind in "fiu"))
+    return columns
 
 
-def _heading(name: str) -> str:
-    known = [key for key in (f"report.column_{name}", f"columns.{name}") if key in catalogue()]
-    return say(known[0]) if known else cut(name, 40)
-
-
-def quotation(passage: Passage, source: str = "") -> list[Text]:
-    quote = Text(passage.text, "quote", tuple((start, end, "bold") for start, end, _ in passage.marks))
-    return [quote, Text(source, "source")] if source else [quote]
+def sentences(found: list[str], style: Any = "body") -> list[Text]:
+    """As one paragraph, if there are any. A line may break after a hyphen, so numbers get a real minus."""
+    return [Text(re.sub(r"(?<![\w-])-(?=\d)", "−", paragraph(found)), style)] if any(found) else []
 
 
 class Draft:
     def __init__(self, project: Project) -> None:
-        self.project, self.model = project, project.model
-        self.is_paper = project.report.preset == "paper"
-        self.findings: list[Text] = []
+        self.project, self.is_paper = project, project.report.preset == "paper"
         self._counts: Counter[str] = Counter()
 
     def caption(self, title: str, note: str = "", kind: str = "figure") -> Caption:
-        """The next of its kind. Make them in the order in which they will stand."""
-        self._counts[kind] += 1
+        """Only a paper numbers them. Make them in the order in which they will stand."""
+        self._counts[kind] += self.is_paper
         return Caption(say(f"report.{kind}"), self._counts[kind], title, note)
 
-    def table(
-        self, title: str, rows: pd.DataFrame, forms: Mapping[str, Any] | None = None, note: str = ""
-    ) -> Table:
-        """`forms` has a format or a function for some columns. The catalogue heads the columns if it can."""
-        forms = forms or {}
-        head = [_heading(str(name)) for name in rows]
-        columns = [_cells(column, forms.get(str(name))) for name, column in rows.items()]
-        numeric = [column.dtype.kind in "fiu" or name in forms for name, column in rows.items()]
-        caption = self.caption(title, note, "table")
-        return Table(caption, tuple(head), tuple(zip(*columns, strict=True)), tuple(numeric))
+    def table(self, title: str, rows: pd.DataFrame, note: str = "") -> Table:
+        head, columns, numeric = zip(*_cells(rows), strict=True)
+        return Table(self.caption(title, note, "table"), head, tuple(zip(*columns, strict=True)), numeric)
 
-    def find(self, subject: str, sentence: str, evidence: Sequence[Exhibit]) -> Text:
-        """Keeps `sentence` for the opening, under its `subject` and with its `evidence` named.
+    def tables(self, exhibit: Exhibit, note: str) -> list[Table]:
+        """One in which nothing happens has no rows, and is left out."""
+        return [self.table(title, rows, note) for title, rows in exhibit.printed() if len(rows)]
 
-        Returns it for its own section, where only a paper names the evidence again.
-        """
-        sentence = re.sub(r"(?<![\w-])-(?=\d)", "−", sentence)  # a line may break after a hyphen
-        lead = say(f"report.on_{subject}")
-        labels = [x.caption.label for x in evidence]
-        named = filter(None, [say("report.comma").join(labels[:-1]), *labels[-1:]])
-        pointer = say("report.see", labels=say("report.and").join(named)) if evidence else ""
-        text = paragraph([lead, sentence, pointer])
-        spans = ((0, len(lead), "bold"), (len(text) - len(pointer), len(text), "faint"))
-        self.findings.append(Text(text, "point", spans))
-        return Text(paragraph([sentence, pointer]) if self.is_paper else sentence)
+    def whole(self, exhibit: Exhibit) -> tuple[Block, ...]:
+        """Its findings, figures and tables. A paper names the figures and tables in its text."""
+        figures = [Figure(self.caption(title, exhibit.base), chart) for title, chart in exhibit.charts()]
+        shown = [*figures, *self.tables(exhibit, "" if figures else exhibit.base)]
+        labels = [x.caption.label for x in shown if self.is_paper]
+        named = say("report.and").join(filter(None, [say("report.comma").join(labels[:-1]), *labels[-1:]]))
+        pointer = say("report.see", labels=named) if labels else ""
+        return (*sentences([*exhibit.findings(), pointer]), *shown)
+
+    def _pinned(self, pin: Pin) -> Iterator[Block]:
+        title, made_by = title_of(pin) if self.is_paper else "", paragraph(map(str, pin.made_by))
+        yield from sentences([pin.note])
+        match opened(pin):
+            case Exhibit() as exhibit:
+                yield from sentences([] if pin.note else exhibit.findings()[:2])
+                yield Figure(self.caption(title, paragraph([exhibit.base, made_by])), exhibit.chart())
+            case Passage() as passage:
+                yield from quotation(passage, made_by)
+            case go.Figure() as figure:
+                yield Figure(self.caption(title, made_by), figure)
+            case str():
+                untitled = replace(pinned_picture(pin.content), title="")  # the caption has it
+                yield Figure(self.caption(title, made_by), network_figure(untitled))
+            case pd.DataFrame() as rows if rows.shape[1]:
+                part = say("report.first_rows", shown=_PINNED_ROWS, rows=len(rows)) if len(rows) > _PINNED_ROWS else ""
+                yield self.table(title, rows.head(_PINNED_ROWS), paragraph([part, made_by]))
+
+    def pinned(self, pin: Pin, level: int) -> Section:
+        return Section(title_of(pin), tuple(self._pinned(pin)), level)

@@ -6,9 +6,10 @@ from typing import Any
 from textviz import __version__
 from textviz.errors import TextvizError
 from textviz.export.figures import images
-from textviz.export.report.blocks import Caption, Drawing, Report
+from textviz.export.report.blocks import Figure, Report
+from textviz.plots.chart import Chart, drawn
 from textviz.plots.printing import Style
-from textviz.wording import say, spoken
+from textviz.wording import listed, say, spoken
 
 LANGUAGE_TAGS = {"en": "en-GB", "zh": "zh-CN"}
 
@@ -17,18 +18,14 @@ class Pictures:
     """A PNG of each of a report's drawings, `width` millimetres wide; or the problem that prevents them."""
 
     def __init__(self, report: Report, width: float) -> None:
-        drawings = [block for block in report.blocks if isinstance(block, Drawing)]
-        self._files: dict[Caption, bytes] = {}
+        blocks = [block for block in report.blocks if isinstance(block, Figure) and not block.editable]
+        self.files: dict[Figure, bytes] = {}
         self.problem = ""
         try:
-            files = images([x.figure for x in drawings], style=Style(width))
-            self._files = {x.caption: file for x, file in zip(drawings, files, strict=True)}
+            figures = [drawn(x.chart) if isinstance(x.chart, Chart) else x.chart for x in blocks]
+            self.files = dict(zip(blocks, images(figures, style=Style(width)), strict=True))
         except TextvizError as error:
-            labels = say("report.comma").join(x.caption.label for x in drawings)
-            self.problem = say("report.not_drawn", figures=labels, cause=str(error))
-
-    def get(self, caption: Caption) -> bytes | None:
-        return self._files.get(caption)
+            self.problem = say("report.not_drawn", figures=listed(str(x.caption) for x in blocks), cause=str(error))
 
 
 def describe(properties: Any, relationships: Any, report: Report) -> None:

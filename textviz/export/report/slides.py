@@ -15,20 +15,7 @@ from pptx.text.text import Font
 from pptx.util import Pt
 
 from textviz.export.report import charts
-from textviz.export.report.blocks import (
-    ACCENT,
-    GREY,
-    INK,
-    RULE,
-    Caption,
-    Chart,
-    Drawing,
-    Exhibit,
-    Report,
-    Section,
-    Table,
-    Text,
-)
+from textviz.export.report.blocks import ACCENT, GREY, INK, RULE, Caption, Figure, Report, Section, Table, Text
 from textviz.export.report.fitting import PADDING, Panel, count_lines, panels
 from textviz.export.report.office import LANGUAGE_TAGS, Pictures, describe
 from textviz.plots.lettering import cut
@@ -51,6 +38,7 @@ class Box(NamedTuple):
 
 
 _SLIDE, _TITLE, _BODY = Box(0, 0, 960, 540), Box(48, 22, 864, 60), Box(48, 94, 864, 410)
+_ASIDE = Box(652, 104, 260, 400)  # the text beside a figure
 _NUMBER = Box(852, 510, 60, 20)
 _COVER = Box(72, 130, 816, 170), Box(72, 312, 816, 120)
 _TITLE_LAYOUT, _TEXT_LAYOUT, _BARE_LAYOUT = 0, 1, 5  # of python-pptx's template
@@ -62,6 +50,7 @@ _LOOKS = {
     "body": (16, 9, INK),
     "lead": (19, 9, INK),
     "point": (20, 15, INK),
+    "aside": (15, 10, GREY),
     "note": (12, 7, GREY),
     "quote": (15, 13, INK),
     "source": (12, 1, GREY),
@@ -197,9 +186,9 @@ def _gathered(sections: Sequence[Section]) -> list[Section]:
     return gathered
 
 
-def _groups(section: Section) -> Iterator[tuple[list[Text], Exhibit | None]]:
+def _groups(section: Section) -> Iterator[tuple[list[Text], Table | Figure | None]]:
     """Each table or figure with the text before it. The last also has the text after it."""
-    groups: list[tuple[list[Text], Exhibit | None]] = []
+    groups: list[tuple[list[Text], Table | Figure | None]] = []
     texts: list[Text] = []
     for block in section.blocks:
         if isinstance(block, Text):
@@ -249,18 +238,16 @@ class _Writer:
             self.slide(texts[:n])
             texts = texts[n:]
 
-    def group(self, texts: list[Text], exhibit: Exhibit | None) -> None:
-        """A little text stands above its exhibit, more beside it, and much on slides of its own."""
+    def group(self, texts: list[Text], exhibit: Table | Figure | None) -> None:
+        """A little text stands above its table or figure, more beside it, and much on slides of its own."""
         height, box = _height(texts, _BODY.width), _BODY
         if exhibit is None:
             self.text_slides(texts)
             return
-        is_tall = isinstance(exhibit, Chart) and exhibit.kind == "bars" and len(exhibit.categories) > 13
-        if height <= (150 if isinstance(exhibit, Table) else 0 if is_tall else 85):
+        if height <= (150 if isinstance(exhibit, Table) else 30):
             slide, box = self.slide(texts, _BODY._replace(height=height + 1)), _BODY.below(height + 4)
-        elif not isinstance(exhibit, Table) and _scale(texts, left := self.beside(exhibit)):
-            slide, start = self.slide(texts, left), left.left + left.width + 24
-            box = _BODY._replace(left=start, width=_BODY.left + _BODY.width - start)
+        elif isinstance(exhibit, Figure) and _scale(texts, _ASIDE):
+            slide, box = self.slide(texts, _ASIDE), _BODY._replace(width=_ASIDE.left - _BODY.left - 28)
         else:
             self.text_slides(texts)
             slide = self.slide()
@@ -269,29 +256,23 @@ class _Writer:
         else:
             self.figure(slide, self.captioned(slide, box, exhibit.caption), exhibit)
 
-    @staticmethod
-    def beside(exhibit: Chart | Drawing) -> Box:
-        """The text's box. A single line needs less room than other figures."""
-        is_small = isinstance(exhibit, Chart) and exhibit.kind == "lines" and len(exhibit.series) == 1
-        return _BODY._replace(width=460 if is_small else 270)
-
     def captioned(self, slide: Any, box: Box, caption: Caption, more: str = "") -> Box:
         """Writes the caption at the top of `box` and its note at the foot. Returns the room between."""
         title = f"{cut(str(caption), 120)}{more}"
         above, below = [Text(title, "reference", ((0, len(title), "bold"),))], [Text(caption.note, "note")]
-        top, foot = _height(above, box.width), _height(below, box.width) if caption.note else 0
-        _fill(slide.shapes.add_textbox(*box.lengths), box._replace(height=top), above)
+        top, foot = (_height(x, box.width) if x[0].text else 0 for x in (above, below))
+        if top:
+            _fill(slide.shapes.add_textbox(*box.lengths), box._replace(height=top), above)
         if foot:
             _fill(slide.shapes.add_textbox(*box.lengths), box.below(box.height - foot + 7), below)
         return box.below(top)._replace(height=box.height - top - foot)
 
-    def figure(self, slide: Any, box: Box, block: Chart | Drawing) -> None:
-        if isinstance(block, Chart):
-            box = box._replace(height=min(box.height, 5.5 * block.height))
-            shape = slide.shapes.add_chart(charts.TYPES[block.kind], *box.lengths, charts.ChartData(block))
-            crowded = block.kind == "bars" and box.height / len(block.categories) < 26
-            charts.style(shape.chart, block, 10 if crowded else 12)
-        elif picture := self.pictures.get(block.caption):
+    def figure(self, slide: Any, box: Box, block: Figure) -> None:
+        if chart := block.editable:
+            box = box._replace(height=min(box.height, 6.5 * charts.millimetres(chart)))
+            shape = slide.shapes.add_chart(charts.chart_type(chart), *box.lengths, charts.ChartData(chart))
+            charts.style(shape.chart, chart, 10 if chart.has_rows and box.height / len(chart.categories) < 26 else 13)
+        elif picture := self.pictures.files.get(block):
             shape = slide.shapes.add_picture(io.BytesIO(picture), *box.lengths[:3])
             shrink = min(1, Pt(box.height) / shape.height)
             shape.width, shape.height = int(shape.width * shrink), int(shape.height * shrink)
@@ -299,7 +280,7 @@ class _Writer:
         else:
             shape = slide.shapes.add_textbox(*box.lengths)
             _fill(shape, box, [Text(self.pictures.problem, "note")])
-        shape.element.xpath(".//p:cNvPr")[0].set("descr", block.caption.title)
+        shape.element.xpath(".//p:cNvPr")[0].set("descr", block.caption.title or self.heading)
 
     def table(self, slide: Any, box: Box, block: Table) -> None:
         """In the largest type that keeps it on its slide; or it goes on to others, each with its head."""

@@ -18,9 +18,10 @@ from pptx.chart.chart import Chart as OfficeChart
 from pptx.oxml import parse_xml as parse_chart
 
 from textviz.export.report import charts
-from textviz.export.report.blocks import ACCENT, GREY, INK, RULE, Caption, Chart, Drawing, Report, Table, Text
+from textviz.export.report.blocks import ACCENT, GREY, INK, RULE, Caption, Figure, Report, Table, Text
 from textviz.export.report.fitting import PADDING, Panel, panels
 from textviz.export.report.office import LANGUAGE_TAGS, Pictures, describe
+from textviz.plots.chart import Chart
 from textviz.wording import spoken
 
 WIDTH, _TALLEST = 160, 190  # millimetres: of the text on A4, and of a picture
@@ -29,6 +30,7 @@ _STYLES = {
     "body": "Body Text",
     "lead": "Lead",
     "point": "List Bullet",
+    "aside": "Body Text",
     "note": "Note",
     "quote": "Quote",
     "source": "Source",
@@ -138,8 +140,12 @@ class _Writer:
                 setattr(font, "superscript" if kind == "raised" else kind, True)
 
     def caption(self, caption: Caption, *, keep_with_next: bool) -> None:
-        paragraph = self.paragraph("Caption", f"{caption.kind} ")
-        _add_field(paragraph, f"SEQ {caption.kind}", str(caption.number))
+        if not caption.title:
+            return
+        paragraph = self.paragraph("Caption")
+        if caption.number:
+            paragraph.add_run(f"{caption.kind} ")
+            _add_field(paragraph, f"SEQ {caption.kind}", str(caption.number))
         paragraph.add_run(str(caption).removeprefix(caption.label))
         paragraph.paragraph_format.keep_with_next = keep_with_next
 
@@ -186,14 +192,14 @@ class _Writer:
                     run.bold = True
                     cell._tc.tcPr.append(_borders("tcBorders", {"bottom": (6, rule)}))
 
-    def figure(self, block: Chart | Drawing) -> None:
+    def figure(self, block: Figure) -> None:
         paragraph = self.paragraph("Normal")
         paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
         paragraph.paragraph_format.space_before = Pt(8)
         run = paragraph.add_run()
-        if isinstance(block, Chart):
-            run._r.add_drawing(self.chart(block))
-        elif picture := self.pictures.get(block.caption):
+        if block.editable:
+            run._r.add_drawing(self.chart(block.editable))
+        elif picture := self.pictures.files.get(block):
             shape = run.add_picture(io.BytesIO(picture), Mm(WIDTH))
             if shape.height > Mm(_TALLEST):
                 shape.width, shape.height = shape.width * Mm(_TALLEST) // shape.height, Mm(_TALLEST)
@@ -208,7 +214,7 @@ class _Writer:
     def chart(self, block: Chart) -> Any:
         """python-docx has no charts, but Word reads those that python-pptx draws."""
         data, package = charts.ChartData(block), self.document.part.package
-        space = parse_chart(data.xml_bytes(charts.TYPES[block.kind]))
+        space = parse_chart(data.xml_bytes(charts.chart_type(block)))
         office = OfficeChart(space, None)
         charts.style(office, block, _TABLE_TYPE)
         office.font.name = self.document.styles["Normal"].font.name
@@ -222,7 +228,7 @@ class _Writer:
         part.load_rel(RELATIONSHIP_TYPE.PACKAGE, sheet, "rId1")
         link, number = self.document.part.relate_to(part, RELATIONSHIP_TYPE.CHART), self.document.part.next_id
         return parse_xml(
-            f'<wp:inline {nsdecls("wp", "a", "c", "r")}><wp:extent cx="{Mm(WIDTH)}" cy="{Mm(block.height)}"/>'
+            f'<wp:inline {nsdecls("wp", "a", "c", "r")}><wp:extent cx="{Mm(WIDTH)}" cy="{Mm(charts.millimetres(block))}"/>'
             f'<wp:docPr id="{number}" name="Chart {number}"/><a:graphic>'
             '<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart">'
             f'<c:chart r:id="{link}"/></a:graphicData></a:graphic></wp:inline>'
@@ -240,7 +246,7 @@ def write(report: Report, pictures: Pictures) -> bytes:
         for block, following in zip_longest(section.blocks, section.blocks[1:]):
             match block:
                 case Text():
-                    writer.text(block, introduces=isinstance(following, Table | Chart | Drawing))
+                    writer.text(block, introduces=isinstance(following, Table | Figure))
                 case Table():
                     writer.table(block)
                 case _:

@@ -1,0 +1,114 @@
+"""Which topics go with a low or a high rating."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from textviz.analysis.topics import covariates
+from textviz.analysis.topics.findings import notes_of
+from textviz.errors import TextvizError
+from textviz.exhibits.estimates import estimates
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, name_in
+from textviz.plots.chart import Chart
+from textviz.project.project import Project
+from textviz.wording import amount, in_words, note, say
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Drivers(Exhibit):
+    needs = ("drivers",)
+
+    column: str
+    mean: float
+
+    @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        try:
+            return project.result("drivers") is not None
+        except TextvizError:  # the chosen column cannot serve as a rating
+            return False
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        if (table := project.result("drivers")) is None:
+            raise TextvizError("topics.needs_rating")
+        return cls.showing(table)
+
+    @classmethod
+    def showing(cls, table: pd.DataFrame) -> Self:
+        column, mean = table.attrs["column"], table.attrs["mean"]
+        base = note("exhibits.drivers_base", n=table.attrs["documents"], column=in_words(column), mean=amount(mean, "-"))
+        notes = (base, *notes_of(table), note("exhibits.intervals"), note("exhibits.no_cause"))
+        return cls(table=table, notes=notes, column=column, mean=mean)
+
+    @property
+    def title(self) -> str:
+        return say("exhibits.drivers_title", column=in_words(self.column))
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        columns = ["topic", "topic_title", "rated", "mean", "effect", "low", "high", "p_adjusted"]
+        return [(self.title, self.table[columns])]
+
+    def chart(self) -> Chart:
+        """Topics too small for an interval are left out, unless all are."""
+        table = self.table.dropna(subset="low" if self.table["low"].notna().any() else "mean").sort_values("effect")
+        hints = [say("topics.drivers_point", n=x.rated, mean=amount(x.mean, "-")) for x in table.itertuples()]
+        axis = say("topics.drivers_axis", column=in_words(self.column), mean=amount(self.mean, "-"))
+        return Chart("points", table["topic_title"].tolist(), [replace(estimates(table, "effect"), hints=hints)], axis)
+
+    def slide_chart(self) -> Chart:
+        largest = self.table.dropna(subset="low")["impact"].abs().nlargest(ON_A_SLIDE).index
+        return replace(self, table=self.table.loc[largest.union(self._named().index)]).chart()
+
+    def _telling(self) -> pd.DataFrame:
+        """The significant drivers whose own documents' mean lies on the side of their effect."""
+        table = self.table
+        return table[table["significant"] & ((table["mean"] - self.mean) * table["effect"] > 0)]
+
+    def _named(self) -> pd.DataFrame:
+        """Each way, the topic that moves the mean of all documents most."""
+        telling = self._telling().sort_values("impact")
+        return pd.concat([telling[telling["effect"] < 0].head(1), telling[telling["effect"] > 0].tail(1)])
+
+    def _sentences(self, rows: pd.DataFrame, form: str) -> list[str]:
+        return [
+            say(
+                f"exhibits.drivers_{'lower' if x.effect < 0 else 'higher'}_{form}",
+                name=name_in(x.topic_title),
+                column=in_words(self.column),
+                n=x.rated,
+                mean=amount(x.mean, "-"),
+                usual=amount(self.mean, "-"),
+            )
+            for x in rows.itertuples()
+        ]
+
+    def headline(self) -> str:
+        return "".join(self._sentences(self._named().head(1), "title"))
+
+    def findings(self) -> list[str]:
+        key = "exhibits.drivers_unclear" if self.table["significant"].any() else "exhibits.drivers_none"
+        return self._sentences(self._named(), "found") or [say(key, column=in_words(self.column))]
+
+    def about_topic(self, topic: int) -> str:
+        telling = self._telling()
+        return "".join(self._sentences(telling[telling["topic"] == topic], "topic"))
+
+    def method(self, cite: Any) -> list[str]:
+        return [say("methods.drivers", column=in_words(self.column)), say("methods.errors", cite=cite)]
+
+    def chief_point(self) -> int:
+        return (*self._named().index, self.table.index[0])[0]
+
+    def behind(self, project: Project, point: int) -> list[Behind]:
+        """First those on the side of the topic's effect."""
+        model, found = project.result("counted"), self.table.loc[point]
+        numbers = np.asarray(covariates.numbers(project.corpus, self.column))
+        halves = {"lower": numbers < self.mean, "upper": numbers >= self.mean}
+        sides = [
+            Behind(model, int(found["topic"]), np.flatnonzero(rows), say(f"topics.half_{x}", column=self.column), self.column)
+            for x, rows in halves.items()
+        ]
+        return sides[::-1] if found["effect"] > 0 else sides

@@ -1,0 +1,133 @@
+"""The topics in each group: under each label, or each value of a column."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import pandas as pd
+
+from textviz.analysis.topics.groups import group_rows, ungrouped
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, may_name_values, name_in
+from textviz.exhibits.measures import MEASURES, measure_series, measured, with_shares
+from textviz.plots.chart import Chart
+from textviz.plots.theme import ACCENT, MUTED
+from textviz.project.project import Project
+from textviz.wording import in_words, note, percent, say
+
+_MOST_GROUPS, _MOST_TOPICS = 24, 50  # that are drawn
+_HANDFUL = 20  # in a smaller group, one document moves a share by over five points
+
+
+def _drawn(table: pd.DataFrame) -> pd.DataFrame:
+    """The first row of each group that is drawn. Small groups are drawn only where nearly all are small."""
+    groups = table.drop_duplicates("group")
+    sizeable = groups[groups["documents"] >= _HANDFUL]
+    return (sizeable if len(sizeable) > 1 else groups).head(_MOST_GROUPS)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Groups(Exhibit):
+    needs = ("groups",)
+
+    column: str  # "" for the labels
+    measure: str = "percent"
+
+    @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        return project.has_groups and may_name_values(project)
+
+    @classmethod
+    def is_usual(cls, project: Project, place: str) -> bool:
+        """Authors' keywords are labels too, but too rare to compare."""
+        return place == "tables" or project.result("network_in_use").source != "keywords"
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        table, column = with_shares(project.result("groups")), project.result("group_column")
+        groups = group_rows(project.result("counted"), column)
+        notes, drawn = [note("exhibits.groups_base")], len(_drawn(table))
+        if drawn < len(groups):
+            notes.append(note("exhibits.groups_drawn", drawn=drawn, all=len(groups)))
+        grouped = int((~ungrouped(groups, len(project.corpus))).sum())
+        return cls(table=table, notes=base_notes(project, grouped, notes), column=column or "")
+
+    @property
+    def title(self) -> str:
+        return say("topics.groups_title", column=in_words(self.column) or say("report.label"))
+
+    def _cells(self) -> pd.DataFrame:
+        return self.table[self.table["group"].isin(_drawn(self.table)["group"])]
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        cells = self._cells()
+        top = cells.loc[cells.groupby("group", sort=False)["topic_documents"].idxmax()]
+        top = top.assign(largest_topic=top["topic_title"].where(top["topic_documents"] > 0))
+        table = top[["group", "documents", "largest_topic", "topic_documents", "document_share"]]
+        return [(say("exhibits.groups_table"), table)]
+
+    def chart(self) -> Chart:
+        """The longer names are those of the rows."""
+        cells = self._cells()
+        cells = cells.assign(group=[f"{x.group} ({x.documents:,})" for x in cells.itertuples()])
+        highest = cells.groupby("topic")[MEASURES.get(self.measure, "weight")].max().nlargest(_MOST_TOPICS)
+        cells = cells[cells["topic"].isin(highest.index)]
+        down, across = sorted(("topic_title", "group"), key=lambda x: -cells[x].drop_duplicates().str.len().sum())
+        rows = cells[down].unique().tolist()
+        columns = [measure_series(x, down, rows, self.measure, name) for name, x in cells.groupby(across, sort=False)]
+        return Chart("heat", rows, columns, *measured(self.measure))
+
+    def _standing_out(self) -> pd.DataFrame:
+        """For each topic, the group in which it most exceeds the others by more than chance."""
+        cells = self._cells()
+        if "significant" not in cells:
+            return cells[:0]
+        cells = cells.assign(excess=cells["document_share"] - cells["others_share"])
+        cells = cells[cells["significant"] & (cells["excess"] > 0)]
+        return cells.loc[(cells["excess"] * cells["documents"] ** 0.5).sort_values(ascending=False).index].drop_duplicates("topic")
+
+    def slide_chart(self) -> Chart:
+        """The headline's topic in the largest groups."""
+        chief, cells = self.table.loc[self.chief_point()], self._cells()
+        cells = cells[cells["topic"] == chief["topic"]]
+        cells = cells[(cells["documents"].rank(method="first", ascending=False) < ON_A_SLIDE) | (cells.index == chief.name)]
+        cells = cells.sort_values("document_share", ascending=False)
+        bars = measure_series(cells, "group", cells["group"], "percent", "")
+        bars = replace(bars, colours=[ACCENT if point == chief.name else MUTED for point in bars.points])
+        axis = say("exhibits.groups_axis", name=name_in(chief["topic_title"]))
+        return Chart("bars", [f"{x.group} ({x.documents:,})" for x in cells.itertuples()], [bars], axis, "share")
+
+    def _sentences(self, cells: pd.DataFrame, form: str) -> list[str]:
+        return [
+            say(
+                f"exhibits.groups_{form}",
+                name=name_in(x.topic_title),
+                group=x.group,
+                column=in_words(self.column) or say("report.label"),
+                share=percent(x.document_share),
+                others=percent(x.others_share),
+            )
+            for x in cells.itertuples()
+        ]
+
+    def headline(self) -> str:
+        return "".join(self._sentences(self._standing_out().head(1), "title"))
+
+    def findings(self) -> list[str]:
+        none = say("exhibits.groups_none", column=in_words(self.column) or say("report.label"))
+        return self._sentences(self._standing_out().head(3), "found") or [none] * ("significant" in self.table)
+
+    def about_topic(self, topic: int) -> str:
+        cells = self._standing_out()
+        return "".join(self._sentences(cells[cells["topic"] == topic], "found"))
+
+    def method(self, cite: Any) -> list[str]:
+        return [say("methods.groups", cite=cite)]
+
+    def chief_point(self) -> int:
+        return (*self._standing_out().index, self._cells()["document_share"].idxmax())[0]
+
+    def point_name(self, point: int) -> str:
+        return f"{self.table['group'][point]}: {self.table['topic_title'][point]}"
+
+    def behind(self, project: Project, point: int) -> list[Behind]:
+        model, cell = project.result("counted"), self.table.loc[point]
+        return [Behind(model, int(cell["topic"]), group_rows(model, self.column or None)[cell["group"]])]

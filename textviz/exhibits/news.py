@@ -1,0 +1,102 @@
+"""The topics in the latest batch or period, against all before it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import pandas as pd
+
+from textviz.analysis.topics import news
+from textviz.errors import TextvizError
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, is_dated, name_in
+from textviz.plots.chart import Chart, column
+from textviz.plots.theme import ACCENT, MUTED
+from textviz.project.project import Project
+from textviz.wording import Note, note, percent, say
+
+_MOST_ROWS = 30
+
+
+def latest(project: Project) -> tuple[news.News, Note]:
+    """What is new, and the base of all that is said of it."""
+    if (found := project.result("news")) is None:
+        raise TextvizError("news.needs_two")
+    sizes = {"now": len(found.latest), "before": len(found.earlier)}
+    return found, note(f"exhibits.news_{'batch' if found.is_batch else 'period'}", name=found.name, **sizes)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class News(Exhibit):
+    needs = ("news",)
+
+    too_few: bool = False
+
+    @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        return is_dated(project) or bool(project.corpus.batches.any())
+
+    @classmethod
+    def is_usual(cls, project: Project, place: str) -> bool:
+        return place == "findings" or (place == "tables" and bool(project.loaded.origin.batches))
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        found, base = latest(project)
+        return cls(table=found.changes, notes=(base,), too_few=found.too_few)
+
+    @property
+    def title(self) -> str:
+        return say("news.changes")
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"new_changes": self.table}
+
+    def _changed(self) -> pd.DataFrame:
+        """The clear changes, the largest first."""
+        table = self.table[self.table["changed"]]
+        return table.loc[(table["share_now"] - table["share_before"]).abs().sort_values(ascending=False).index]
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        return [(self.title, self._changed()[["topic", "topic_title", "before", "share_before", "now", "share_now"]])]
+
+    def chart(self) -> Chart:
+        table, bars = self.table.head(_MOST_ROWS), []
+        for when, colour in (("before", MUTED), ("now", ACCENT)):
+            counts = [say("topics.n_documents", n=n) for n in table[when]]
+            bars.append(column(table, f"share_{when}", say(f"exhibits.news_{when}"), colours=[colour], hints=counts))
+        return Chart("bars", table["topic_title"].tolist(), bars, say("topics.axis_percent"), "share")
+
+    def slide_chart(self) -> Chart:
+        return replace(self, table=self._changed().head(ON_A_SLIDE // 2)).chart()
+
+    def _sentences(self, rows: pd.DataFrame, form: str) -> list[str]:
+        return [
+            say(
+                f"exhibits.news_{'rose' if x.share_now > x.share_before else 'fell'}_{form}",
+                name=name_in(x.topic_title),
+                before=percent(x.share_before),
+                now=percent(x.share_now),
+            )
+            for x in rows.itertuples()
+        ]
+
+    def headline(self) -> str:
+        return "".join(self._sentences(self._changed().head(1), "title"))
+
+    def findings(self) -> list[str]:
+        nothing = say("news.too_few" if self.too_few else "exhibits.news_none")
+        return self._sentences(self._changed(), "found") or [nothing]
+
+    def about_topic(self, topic: int) -> str:
+        changed = self._changed()
+        return "".join(self._sentences(changed[changed["topic"] == topic], "found"))
+
+    def method(self, cite: Any) -> list[str]:
+        return [say("methods.news", cite=cite)]
+
+    def chief_point(self) -> int:
+        return (*self._changed().index, self.table.index[0])[0]
+
+    def behind(self, project: Project, point: int) -> list[Behind]:
+        found, model, topic = latest(project)[0], project.result("counted"), int(self.table["topic"][point])
+        sides = {"now": found.latest, "before": found.earlier}
+        return [Behind(model, topic, rows, say(f"exhibits.news_{when}")) for when, rows in sides.items()]

@@ -1,0 +1,84 @@
+"""How many documents each topic counts."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import pandas as pd
+
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes
+from textviz.plots.chart import Chart, column
+from textviz.plots.theme import colour
+from textviz.project.project import Project
+from textviz.wording import note, percent, say
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Topics(Exhibit):
+    """Its points are the topics."""
+
+    needs = ("topic_table",)
+
+    counts_mentions: bool
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        model = project.result("counted")
+        answered, several = ~project.corpus.no_answer, bool((model.members.sum(1) > 1).any())
+        uncounted = {
+            "none": answered & ~model.members.any(1),
+            "hidden": model.members[:, list(model.hidden)].any(1),
+        }
+        notes = [note(f"exhibits.topics_{x}", n=int(rows.sum())) for x, rows in uncounted.items() if rows.any()]
+        notes += [note("exhibits.topics_several")] if several else []
+        return cls(
+            table=project.result("topic_table"),
+            notes=base_notes(project, int(answered.sum()), notes),
+            counts_mentions=several,
+        )
+
+    @property
+    def title(self) -> str:
+        return say("exhibits.topics_title")
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        table = self.table.assign(topic=list(map(self.point_name, self.table.index)))
+        table["words"] = table["words"].str.replace(", ", say("report.comma"))
+        return [(say("exhibits.topics_table"), table[["topic", "documents", "document_share", "words"]])]
+
+    def chart(self) -> Chart:
+        table, axis = self.table, say("exhibits.topics_mentioning" if self.counts_mentions else "topics.axis_percent")
+        counts = [say("topics.n_documents", n=n) for n in table["documents"]]
+        bars = column(table, "document_share", colours=map(colour, table.index), hints=counts)
+        return Chart("bars", list(map(self.point_name, table.index)), [bars], axis, "share")
+
+    def slide_chart(self) -> Chart:
+        chart = replace(self, table=self.table.head(ON_A_SLIDE)).chart()
+        if len(self.table) <= ON_A_SLIDE:
+            return chart
+        return replace(chart, axis=say("exhibits.largest", axis=chart.axis, shown=ON_A_SLIDE, all=len(self.table)))
+
+    def _largest(self, form: str) -> str:
+        first = self.table.iloc[0]
+        is_tied = (self.table["documents"] == first["documents"]).sum() > 1
+        kind = "tied" if is_tied else "mentioned" if self.counts_mentions else "largest"
+        values = {"name": first["name"], "n": first["documents"], "share": percent(first["document_share"])}
+        return say(f"exhibits.topics_{kind}_{form}", **values)
+
+    def headline(self) -> str:
+        return self._largest("title") if self.table["documents"].any() else ""
+
+    def findings(self) -> list[str]:
+        if not self.table["documents"].any():
+            return [say("exhibits.topics_empty")]
+        others = [
+            say("exhibits.with_share", name=x.name, share=percent(x.document_share))
+            for x in self.table[self.table["documents"] > 0][1:3].itertuples()
+        ]
+        following = [say("exhibits.topics_next", topics=say("report.and").join(others))] if others else []
+        return [self._largest("found"), *following]
+
+    def point_name(self, point: int) -> str:
+        return f"{self.table['number'][point]}. {self.table['name'][point]}"
+
+    def behind(self, project: Project, point: int) -> list[Behind]:
+        return [Behind(project.result("counted"), point)]

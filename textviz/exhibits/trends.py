@@ -1,0 +1,118 @@
+"""The topics over time."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from textviz.analysis.topics import trends
+from textviz.exhibits.exhibit import Behind, Exhibit, base_notes, is_dated, name_in
+from textviz.exhibits.measures import measure_series, measured, with_shares
+from textviz.plots.chart import Chart
+from textviz.plots.theme import colour
+from textviz.project.project import Project
+from textviz.wording import note, say
+
+
+def period_name(day: Any, period: str) -> str:
+    written = str(day)
+    if period == "quarter":
+        return f"{written[:4]} Q{int(written[5:7]) // 3 + 1}"
+    return written[: {"decade": 4, "year": 4, "month": 7}.get(period, 10)]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Trends(Exhibit):
+    needs = ("trends", "movers")
+
+    movers: pd.DataFrame
+    period: str
+    every: int
+    lines: tuple[int, ...] = ()  # the topics to draw; by default those that change most
+    measure: str = "percent"
+
+    @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        return is_dated(project)
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        table, settings = with_shares(project.result("trends")), project.tables
+        sizes = table.drop_duplicates("period")
+        thin = int(sizes["documents"][~trends.steady_periods(sizes["period"], sizes["documents"])].sum())
+        dates = project.corpus.dates[trends.dated_rows(project.result("counted"))]
+        left_out = [note("topics.thin_ends", n=thin)] if thin else []
+        return cls(
+            table=table,
+            notes=base_notes(project, int(sizes["documents"].sum()), [note("exhibits.trends_base"), *left_out]),
+            movers=project.result("movers"),
+            period=settings.period or trends.usual_period(dates),
+            every=settings.every,
+        )
+
+    @property
+    def title(self) -> str:
+        return say("topics.trends_title")
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"trends": self.table, "movers": self.movers}
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        moved = self.movers[self.movers["direction"] != "steady"]
+        table = moved.assign(points=100 * moved["change"])[["topic", "topic_title", "points", "direction"]]
+        return [(say("exhibits.trends_table"), table)]
+
+    def _days(self) -> pd.DatetimeIndex:
+        """The first days of the periods that are drawn. One without documents keeps its place."""
+        sizes = self.table.drop_duplicates("period")
+        days = sizes["period"].to_numpy("datetime64[D]")
+        first, *_, last = np.repeat(days[trends.steady_periods(days, sizes["documents"])], 2)
+        return pd.DatetimeIndex(np.unique(trends.period_starts(np.arange(first, last + 1), self.period, self.every)))
+
+    def chart(self) -> Chart:
+        days, lines = self._days(), []
+        for topic in self.lines or trends.worth_drawing(self.movers):
+            rows = self.table[self.table["topic"] == topic]
+            line = measure_series(rows, "period", days, self.measure, rows["topic_title"].iloc[0])
+            lines.append(replace(line, colours=[colour(topic)]))
+        return Chart("lines", [period_name(day, self.period) for day in days], lines, *measured(self.measure))
+
+    def _moved(self) -> pd.DataFrame:
+        """The steepest clear changes, the largest first."""
+        return trends.steepest(self.movers).sort_values("change", key=abs, ascending=False)
+
+    def slide_chart(self) -> Chart:
+        return replace(self, lines=tuple(self._moved()["topic"].head(3))).chart()
+
+    def _sentence(self, move: Any, form: str) -> str:
+        first, last = (period_name(day, self.period) for day in self._days()[[0, -1]])
+        values = {"name": name_in(move.topic_title), "points": 100 * abs(move.change)}
+        return say(f"exhibits.trends_{move.direction}_{form}", first=first, last=last, **values)
+
+    def headline(self) -> str:
+        return next((self._sentence(x, "title") for x in self._moved().itertuples()), "")
+
+    def findings(self) -> list[str]:
+        return [self._sentence(x, "found") for x in self._moved().itertuples()] or [say("exhibits.trends_none")]
+
+    def about_topic(self, topic: int) -> str:
+        moved = self.movers[(self.movers["topic"] == topic) & (self.movers["direction"] != "steady")]
+        return next((self._sentence(x, "found") for x in moved.itertuples()), "")
+
+    def method(self, cite: Any) -> list[str]:
+        return [say("methods.trends"), say("methods.errors", cite=cite)]
+
+    def chief_point(self) -> int:
+        """Where the first line is highest. A small period needs more to count as that."""
+        topic = (*self.lines, *self._moved()["topic"], *trends.worth_drawing(self.movers))[0]
+        line = self.table[(self.table["topic"] == topic) & self.table["period"].isin(self._days())]
+        return (line["topic_documents"] / (line["documents"] + 20)).idxmax()
+
+    def point_name(self, point: int) -> str:
+        return f"{period_name(self.table['period'][point], self.period)}: {self.table['topic_title'][point]}"
+
+    def behind(self, project: Project, point: int) -> list[Behind]:
+        model, cell = project.result("counted"), self.table.loc[point]
+        rows = trends.period_rows(model, str(cell["period"])[:10], self.period, self.every)
+        return [Behind(model, int(cell["topic"]), rows)]

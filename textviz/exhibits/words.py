@@ -1,0 +1,36 @@
+"""The topics side by side with their likeliest words, as papers print them."""
+
+import math
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from textviz.exhibits.exhibit import Exhibit
+from textviz.project.project import Project
+from textviz.wording import listed, say
+
+_SIDE_BY_SIDE = 3
+
+
+class Words(Exhibit):
+    needs = ("topic_words",)
+    places = ("paper", "tables")
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        return cls(table=project.result("topic_words"))
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"topic_words": self.table}
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        tables, n_topics = [], self.table.shape[1] // 2
+        for places in np.array_split(range(n_topics), math.ceil(n_topics / _SIDE_BY_SIDE)):
+            part = self.table.iloc[:, 1 + 2 * places[0] : 3 + 2 * places[-1]]
+            numbers = listed(title.partition(".")[0] for title in part.columns[::2])
+            # As text, so that each probability stands beside its own word and not beside the next topic's.
+            part = part.map(lambda x: f"{x:.4f}" if isinstance(x, float) else x, na_action="ignore")
+            part = part.set_axis([say("columns.probability") if i % 2 else x for i, x in enumerate(part)], axis=1)
+            tables.append((say("exhibits.words_table", topics=numbers), part))
+        return tables
