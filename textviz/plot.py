@@ -14,16 +14,10 @@ import plotly.graph_objects as go
 import textviz as tv
 from textviz.analysis.network.topic import topic_network
 from textviz.analysis.search.engine import similarities
-from textviz.analysis.topics.tables import word_table
 from textviz.analysis.topics.covariates import column_name
+from textviz.analysis.topics.tables import word_table
 from textviz.checks import require_type, require_whole
 from textviz.errors import TextvizError
-from textviz.export.figure_data import data_csv, figure_data
-from textviz.export.figures import FORMS, images
-from textviz.files import write_file
-from textviz.models.topic_model import TopicModel
-from textviz.plots import classify, overview, search
-from textviz.plots import topics as topic_plots
 from textviz.exhibits import EXHIBITS, exhibit_class
 from textviz.exhibits.contrast import Contrast
 from textviz.exhibits.drivers import Drivers
@@ -34,6 +28,12 @@ from textviz.exhibits.news import News
 from textviz.exhibits.sweep import Sweep
 from textviz.exhibits.topics import Topics
 from textviz.exhibits.trends import Trends
+from textviz.export.figure_data import data_csv, figure_data
+from textviz.export.figures import FORMS, images
+from textviz.files import write_file
+from textviz.models.topic_model import TopicModel
+from textviz.plots import classify, overview, search
+from textviz.plots import topics as topic_plots
 from textviz.plots.maps.figure import scree_figure
 from textviz.plots.network import picture
 from textviz.plots.network.svg import network_figure
@@ -41,7 +41,6 @@ from textviz.plots.network.windows import window_chart
 from textviz.plots.printing import Style
 from textviz.plots.words import word_cloud
 from textviz.project.project import Project
-from textviz.wording import say
 
 Work = TopicModel | Project
 
@@ -119,8 +118,6 @@ def cloud(work: "Work | tv.Terms", n: int = 110) -> go.Figure:
     return word_cloud(_documents(work).result("frequencies"), n)
 
 
-
-
 def __getattr__(name: str) -> Callable[[Work], go.Figure]:
     """Every exhibit is a function of `work`. Those below that have options are written out."""
     if name not in EXHIBITS:
@@ -166,24 +163,6 @@ def convergence(work: Work) -> go.Figure:
     return topic_plots.convergence(Project.of(work).model.history)
 
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 def trends(
     work: Work, topics: Sequence[int] | None = None, *, period: str | None = None, measure: str = "percent"
 ) -> go.Figure:
@@ -205,7 +184,9 @@ def news(project: Project) -> go.Figure:
 
 def evolution(work: "Work | tv.Evolution") -> go.Figure:
     """How topics continue, split and merge between periods. `work` may be the result of `tv.evolution`."""
-    return (Evolution.showing(work) if isinstance(work, tv.Evolution) else Evolution.of(Project.of(work))).figure()
+    return (
+        Evolution.showing(work) if isinstance(work, tv.Evolution) else Evolution.of(Project.of(work))
+    ).figure()
 
 
 def sweep(result: "tv.Sweep", measure: str = "coherence") -> go.Figure:

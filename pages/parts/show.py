@@ -207,7 +207,10 @@ def table(
     """
     unworded, rows, shown = rows, as_shown(rows), worded(rows)
     config = dict(kwargs.pop("column_config", {}))
-    floats = {x: st.column_config.NumberColumn(format="percent" if is_share(x) else "%.3f") for x in rows.select_dtypes("floating")}
+    floats = {
+        x: st.column_config.NumberColumn(format="percent" if is_share(x) else "%.3f")
+        for x in rows.select_dtypes("floating")
+    }
     headings = dict(zip(rows.columns, shown.columns, strict=True))
     config = {headings[name]: x for name, x in {**floats, **config}.items() if name in headings}
     order: Any = slice(None)

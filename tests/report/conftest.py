@@ -15,7 +15,7 @@ SUBJECTS = {
 def reviews():
     """Makes reviews of three subjects. With `planted`, luggage lowers the rating, and delays rise."""
 
-    def make(planted, n=600):
+    def make(planted, n=600, unanswered=0):
         rng, rows = np.random.default_rng(1), []
         for row in range(n):
             late = row / n if planted else 0.5
@@ -25,6 +25,7 @@ def reviews():
             rating = int(np.clip(round(3.4 + shift + rng.normal(0, 0.6)), 1, 5))
             day = np.datetime64("2023-01-01") + row
             rows.append((f"We thought of the {words} on trip{row}.", str(day), rating, "ab"[row % 2]))
+        rows += [("N/A", *row[1:]) for row in rows[:unanswered]]
         frame = pd.DataFrame(rows, columns=["text", "date", "rating", "cabin"])
         return tv.Project(tv.read(frame, text="text", labels="cabin"), topics=tv.TopicSettings(n_topics=3))
 

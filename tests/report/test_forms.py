@@ -20,11 +20,13 @@ from textviz import wording
 from textviz.cli import main
 from textviz.export.pins import figure_json, made_by
 from textviz.export.report import SUFFIXES, report_file
-from textviz.export.report.blocks import Caption, Chart, Table, Text
+from textviz.export.report.blocks import Caption, Table, Text
 from textviz.export.report.fitting import PADDING, panels
 from textviz.export.report.outline import build
 from textviz.paths import DATA
+from textviz.plots.chart import Chart, Series
 from textviz.plots.lettering import ems
+from textviz.plots.theme import xml_safe
 from textviz.project.project import Pin
 
 HOSTILE = [
@@ -95,9 +97,8 @@ def test_slides_have_one_for_each_topic_and_charts_that_can_be_edited(project):
     chart = next(x.chart for slide in deck.slides for x in slide.shapes if x.has_chart)
     sheet = openpyxl.load_workbook(io.BytesIO(chart.part.chart_workbook.xlsx_part.blob))["Sheet1"]
     drawn = list(zip(chart.plots[0].categories, chart.series[0].values, strict=True))
-    assert (
-        drawn == list(sheet.values)[1:] == list(zip(project.model.titles, project.model.sizes, strict=True))
-    )
+    assert [name for name, _ in drawn] == [row[0] for row in sheet.values][1:] == project.model.titles
+    assert [share for _, share in drawn] == pytest.approx(project.model.document_shares)
 
 
 def test_long_tables_and_text_stay_on_their_slides(project):
@@ -138,12 +139,11 @@ def test_hostile_text_stays_text(project, suffix, hostile):
 
 @pytest.mark.parametrize("hostile", HOSTILE)
 def test_a_charts_sheet_holds_no_formula(hostile):
-    from textviz.export.report.blocks import Series
     from textviz.export.report.charts import ChartData
 
-    chart = Chart(Caption("", 1, ""), "bars", (hostile,), (Series(hostile, (1,), ("#000000",)),), "", "count")
+    chart = Chart("bars", [hostile], [Series(hostile, [1])], "", "count")
     sheet = openpyxl.load_workbook(io.BytesIO(ChartData(chart).xlsx_blob)).active
-    assert {(sheet[x].value, sheet[x].data_type) for x in ("A2", "B1")} == {(chart.categories[0], "s")}
+    assert {(sheet[x].value, sheet[x].data_type) for x in ("A2", "B1")} == {(xml_safe(hostile), "s")}
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -174,9 +174,9 @@ def test_a_missing_browser_is_named_and_the_rest_is_written(project, suffix, tmp
     monkeypatch.setattr("textviz.export.report.office.images", no_browser)
     pinned = project.change(pins=[Pin("figure", "Mine", figure_json(go.Figure(go.Bar(y=[1]))))])
     (note,) = tv.save_report(pinned, tmp_path / f"r{suffix}", sections=["topics", "pins"])
-    assert note.startswith("Not drawn: Figure 2.") and "Chromium" in note
+    assert note.startswith("Not drawn:") and "Chromium" in note
     found = all_text((tmp_path / f"r{suffix}").read_bytes(), suffix)
-    assert "Chromium" in found and "Documentsbytopic" in found
+    assert "Chromium" in found and "thelargesttopic" in found
 
 
 def test_making_a_report_opens_no_connection(project, monkeypatch):

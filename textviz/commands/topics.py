@@ -30,12 +30,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="rank words by lift (0) up to probability (1); default: 0.6",
     )
     add = parser.add_argument_group("further fits").add_argument
-    add("--sweep", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try these numbers of topics; writes sweep.csv")
+    add(
+        "--sweep",
+        type=int,
+        nargs=2,
+        metavar=("FIRST", "LAST"),
+        help="try these numbers of topics; writes sweep.csv",
+    )
     meaning = "fit each period by itself; new periods begin at BREAKS, such as 2014,2017"
     add("--evolution", nargs="?", const="", metavar="BREAKS", help=meaning)
 
 
-def write_tables(project: "Project", folder: Path, form: str | None = None, asked: Sequence[str] = ()) -> None:
+def write_tables(
+    project: "Project", folder: Path, form: str | None = None, asked: Sequence[str] = ()
+) -> None:
     """The usual exhibits and those `asked` for. `form` is that of the user's own table."""
     from textviz.export.annotate import annotated_bytes
     from textviz.export.contents import document_tables, tabulated

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # In the order of a report. They are named in text, so that --help need not import them.
 EXHIBITS = (
     "sweep",
+    "rating",
     "topics",
     "words",
     "quality",

@@ -22,7 +22,9 @@ class Checks(Exhibit):
         table = project.result("checks")
         added = int(table["added_since"].sum())
         notes = (note("report.checks_note"), *([note("report.checked_before", n=added)] if added else []))
-        return cls(table=table, notes=notes, n_topics=len(project.model.shown), were_made=bool(project.topic_checks))
+        return cls(
+            table=table, notes=notes, n_topics=len(project.model.shown), were_made=bool(project.topic_checks)
+        )
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         return [(say("report.checks_table"), self.table.drop(columns="added_since"))]
@@ -31,7 +33,10 @@ class Checks(Exhibit):
         if self.table.empty:
             return [say("report.checks_outdated" if self.were_made else "report.unchecked")]
         totals = {name: int(self.table[name].sum()) for name in ("read", "marked_right")}
-        return [say("report.checked", checked=len(self.table), topics=self.n_topics, **totals), *map(str, self.notes[1:])]
+        return [
+            say("report.checked", checked=len(self.table), topics=self.n_topics, **totals),
+            *map(str, self.notes[1:]),
+        ]
 
     def about_topic(self, topic: int) -> str:
         rows = self.table[self.table["topic"] == topic].to_dict("records")

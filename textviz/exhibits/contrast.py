@@ -45,12 +45,20 @@ class Contrast(Exhibit):
 
     def chart(self) -> Chart:
         points = estimates(in_points(self.table, "difference"), "difference")
-        return Chart("points", self.table["topic_title"].tolist(), [points], say("topics.contrast_axis", **self._sides))
+        return Chart(
+            "points", self.table["topic_title"].tolist(), [points], say("topics.contrast_axis", **self._sides)
+        )
 
     def findings(self) -> list[str]:
         clear = self.table[self.table["significant"]].sort_values("difference", key=abs, ascending=False)
         return [
-            say("exhibits.contrast_found", name=name_in(x.topic_title), a=percent(x.first), b=percent(x.second), **self._sides)
+            say(
+                "exhibits.contrast_found",
+                name=name_in(x.topic_title),
+                a=percent(x.first),
+                b=percent(x.second),
+                **self._sides,
+            )
             for x in clear.head(2).itertuples()
         ] or [say("topics.no_findings")]
 

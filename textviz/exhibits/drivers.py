@@ -38,8 +38,13 @@ class Drivers(Exhibit):
 
     @classmethod
     def showing(cls, table: pd.DataFrame) -> Self:
-        column, mean = table.attrs["column"], table.attrs["mean"]
-        base = note("exhibits.drivers_base", n=table.attrs["documents"], column=in_words(column), mean=amount(mean, "-"))
+        column, mean = table.iloc[0][["column", "overall_mean"]]
+        base = note(
+            "exhibits.drivers_base",
+            n=int(table["all_rated"].iloc[0]),
+            column=in_words(column),
+            mean=amount(mean, "-"),
+        )
         notes = (base, *notes_of(table), note("exhibits.intervals"), note("exhibits.no_cause"))
         return cls(table=table, notes=notes, column=column, mean=mean)
 
@@ -53,10 +58,14 @@ class Drivers(Exhibit):
 
     def chart(self) -> Chart:
         """Topics too small for an interval are left out, unless all are."""
-        table = self.table.dropna(subset="low" if self.table["low"].notna().any() else "mean").sort_values("effect")
+        table = self.table.dropna(subset="low" if self.table["low"].notna().any() else "mean").sort_values(
+            "effect"
+        )
         hints = [say("topics.drivers_point", n=x.rated, mean=amount(x.mean, "-")) for x in table.itertuples()]
         axis = say("topics.drivers_axis", column=in_words(self.column), mean=amount(self.mean, "-"))
-        return Chart("points", table["topic_title"].tolist(), [replace(estimates(table, "effect"), hints=hints)], axis)
+        return Chart(
+            "points", table["topic_title"].tolist(), [replace(estimates(table, "effect"), hints=hints)], axis
+        )
 
     def slide_chart(self) -> Chart:
         largest = self.table.dropna(subset="low")["impact"].abs().nlargest(ON_A_SLIDE).index
@@ -108,7 +117,13 @@ class Drivers(Exhibit):
         numbers = np.asarray(covariates.numbers(project.corpus, self.column))
         halves = {"lower": numbers < self.mean, "upper": numbers >= self.mean}
         sides = [
-            Behind(model, int(found["topic"]), np.flatnonzero(rows), say(f"topics.half_{x}", column=self.column), self.column)
+            Behind(
+                model,
+                int(found["topic"]),
+                np.flatnonzero(rows),
+                say(f"topics.half_{x}", column=self.column),
+                self.column,
+            )
             for x, rows in halves.items()
         ]
         return sides[::-1] if found["effect"] > 0 else sides

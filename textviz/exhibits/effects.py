@@ -25,7 +25,11 @@ class Effects(Exhibit):
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
-        return bool(project.result("chosen_columns")) and may_name_values(project) and project.result("effects") is not None
+        return (
+            bool(project.result("chosen_columns"))
+            and may_name_values(project)
+            and project.result("effects") is not None
+        )
 
     @classmethod
     def of(cls, project: Project) -> Self:
@@ -34,7 +38,9 @@ class Effects(Exhibit):
     @classmethod
     def showing(cls, table: pd.DataFrame) -> Self:
         base = note("exhibits.effects_base", n=table.attrs["documents"])
-        return cls(table=table, notes=(base, *notes_of(table), note("exhibits.intervals"), note("exhibits.no_cause")))
+        return cls(
+            table=table, notes=(base, *notes_of(table), note("exhibits.intervals"), note("exhibits.no_cause"))
+        )
 
     @property
     def title(self) -> str:
@@ -44,14 +50,18 @@ class Effects(Exhibit):
         clear = in_points(strongest(self.table[self.table["significant"]]), "estimate")
         rows = clear.head(_PRINTED).assign(comparison=lambda x: x["term"].map(term_wording(self.table)))
         title = say("exhibits.effects_table", shown=len(rows), significant=len(clear), all=len(self.table))
-        return [(title, rows[["topic", "topic_title", "comparison", "estimate", "low", "high", "p_adjusted"]])]
+        return [
+            (title, rows[["topic", "topic_title", "comparison", "estimate", "low", "high", "p_adjusted"]])
+        ]
 
     def _drawn(self) -> pd.DataFrame:
         """The rows of the terms that are drawn, the clearest first."""
         for term in self.terms:
             require_among("terms", term, self.table["term"].unique().tolist())
         ranked = strongest(self.table)
-        return ranked[ranked["term"].isin(self.terms or ranked.drop_duplicates("column")["term"].head(_MOST_PANELS))]
+        return ranked[
+            ranked["term"].isin(self.terms or ranked.drop_duplicates("column")["term"].head(_MOST_PANELS))
+        ]
 
     def chart(self) -> Chart:
         """A panel for each term. The topics are in the order of the clearest term's estimates."""
@@ -59,7 +69,11 @@ class Effects(Exhibit):
         first = drawn[drawn["term"] == drawn["term"].iloc[0]].sort_values("estimate", ascending=False)
         places = {topic: place for place, topic in enumerate(first["topic"])}
         panels = [
-            estimates(rows.sort_values("topic", key=lambda x: x.map(places)), "estimate", say("exhibits.in_points", what=wording[term]))
+            estimates(
+                rows.sort_values("topic", key=lambda x: x.map(places)),
+                "estimate",
+                say("exhibits.in_points", what=wording[term]),
+            )
             for term, rows in drawn.sort_index().groupby("term", sort=False)
         ]
         return Chart("points", first["topic_title"].tolist(), panels, panels[0].name)
@@ -71,7 +85,11 @@ class Effects(Exhibit):
     def headline(self) -> str:
         first = self._drawn().iloc[0]
         values = {"name": name_in(first["topic_title"]), "term": term_wording(self.table)[first["term"]]}
-        return say("exhibits.effects_title", points=100 * first["estimate"], **values) if first["significant"] else ""
+        return (
+            say("exhibits.effects_title", points=100 * first["estimate"], **values)
+            if first["significant"]
+            else ""
+        )
 
     def findings(self) -> list[str]:
         return findings(self.table, 3) or [say("exhibits.effects_none")]
@@ -95,5 +113,7 @@ class Effects(Exhibit):
             value = say("topics.other_values") if found["value"] == OTHERS else found["value"]
             names = [value, found["against"] or say("topics.all_others")]
         rows = term_rows(project.corpus, self.table, found["term"])
-        sides = [Behind(model, int(found["topic"]), *x, found["column"]) for x in zip(rows, names, strict=True)]
+        sides = [
+            Behind(model, int(found["topic"]), *x, found["column"]) for x in zip(rows, names, strict=True)
+        ]
         return sides[::-1] if found["estimate"] < 0 else sides

@@ -7,7 +7,7 @@ import pandas as pd
 
 from textviz.analysis.topics.groups import group_rows, ungrouped
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, may_name_values, name_in
-from textviz.exhibits.measures import MEASURES, measure_series, measured, with_shares
+from textviz.exhibits.measures import MEASURES, measure_series, measured, with_weights
 from textviz.plots.chart import Chart
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
@@ -42,7 +42,7 @@ class Groups(Exhibit):
 
     @classmethod
     def of(cls, project: Project) -> Self:
-        table, column = with_shares(project.result("groups")), project.result("group_column")
+        table, column = with_weights(project.result("groups")), project.result("group_column")
         groups = group_rows(project.result("counted"), column)
         notes, drawn = [note("exhibits.groups_base")], len(_drawn(table))
         if drawn < len(groups):
@@ -70,30 +70,39 @@ class Groups(Exhibit):
         cells = cells.assign(group=[f"{x.group} ({x.documents:,})" for x in cells.itertuples()])
         highest = cells.groupby("topic")[MEASURES.get(self.measure, "weight")].max().nlargest(_MOST_TOPICS)
         cells = cells[cells["topic"].isin(highest.index)]
-        down, across = sorted(("topic_title", "group"), key=lambda x: -cells[x].drop_duplicates().str.len().sum())
+        down, across = sorted(
+            ("topic_title", "group"), key=lambda x: -cells[x].drop_duplicates().str.len().sum()
+        )
         rows = cells[down].unique().tolist()
-        columns = [measure_series(x, down, rows, self.measure, name) for name, x in cells.groupby(across, sort=False)]
+        columns = [
+            measure_series(x, down, rows, self.measure, name) for name, x in cells.groupby(across, sort=False)
+        ]
         return Chart("heat", rows, columns, *measured(self.measure))
 
     def _standing_out(self) -> pd.DataFrame:
         """For each topic, the group in which it most exceeds the others by more than chance."""
         cells = self._cells()
-        if "significant" not in cells:
-            return cells[:0]
         cells = cells.assign(excess=cells["document_share"] - cells["others_share"])
         cells = cells[cells["significant"] & (cells["excess"] > 0)]
-        return cells.loc[(cells["excess"] * cells["documents"] ** 0.5).sort_values(ascending=False).index].drop_duplicates("topic")
+        return cells.loc[
+            (cells["excess"] * cells["documents"] ** 0.5).sort_values(ascending=False).index
+        ].drop_duplicates("topic")
 
     def slide_chart(self) -> Chart:
         """The headline's topic in the largest groups."""
         chief, cells = self.table.loc[self.chief_point()], self._cells()
         cells = cells[cells["topic"] == chief["topic"]]
-        cells = cells[(cells["documents"].rank(method="first", ascending=False) < ON_A_SLIDE) | (cells.index == chief.name)]
+        cells = cells[
+            (cells["documents"].rank(method="first", ascending=False) < ON_A_SLIDE)
+            | (cells.index == chief.name)
+        ]
         cells = cells.sort_values("document_share", ascending=False)
         bars = measure_series(cells, "group", cells["group"], "percent", "")
         bars = replace(bars, colours=[ACCENT if point == chief.name else MUTED for point in bars.points])
         axis = say("exhibits.groups_axis", name=name_in(chief["topic_title"]))
-        return Chart("bars", [f"{x.group} ({x.documents:,})" for x in cells.itertuples()], [bars], axis, "share")
+        return Chart(
+            "bars", [f"{x.group} ({x.documents:,})" for x in cells.itertuples()], [bars], axis, "share"
+        )
 
     def _sentences(self, cells: pd.DataFrame, form: str) -> list[str]:
         return [
@@ -113,7 +122,7 @@ class Groups(Exhibit):
 
     def findings(self) -> list[str]:
         none = say("exhibits.groups_none", column=in_words(self.column) or say("report.label"))
-        return self._sentences(self._standing_out().head(3), "found") or [none] * ("significant" in self.table)
+        return self._sentences(self._standing_out().head(3), "found") or [none]
 
     def about_topic(self, topic: int) -> str:
         cells = self._standing_out()

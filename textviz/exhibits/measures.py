@@ -13,10 +13,9 @@ from textviz.wording import say
 MEASURES = {"percent": "document_share", "count": "topic_documents", "share": "weight"}
 
 
-def with_shares(table: pd.DataFrame) -> pd.DataFrame:
-    """A table from `trends` or `group_shares`, with a column for each measure."""
-    shares = table["topic_documents"] / table["documents"]
-    return table.rename(columns={"share": "weight"}).assign(document_share=shares)
+def with_weights(table: pd.DataFrame) -> pd.DataFrame:
+    """A table from `trends` or `group_shares`, in which no second column is called a share."""
+    return table.rename(columns={"share": "weight"})
 
 
 def measured(measure: str) -> tuple[str, Unit]:

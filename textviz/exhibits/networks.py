@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from textviz.analysis.network.graph import Network
 from textviz.analysis.network.topic import topic_network

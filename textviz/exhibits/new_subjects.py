@@ -37,7 +37,12 @@ class NewSubjects(Exhibit):
     def of(cls, project: Project) -> Self:
         found, base = latest(project)
         words = found.words.head(_SHOWN_WORDS)
-        table = pd.DataFrame({"name": [*found.themes["name"], *words["word"]], "now": [*found.themes["documents"], *words["now"]]})
+        table = pd.DataFrame(
+            {
+                "name": [*found.themes["name"], *words["word"]],
+                "now": [*found.themes["documents"], *words["now"]],
+            }
+        )
         return cls(table=table, themes=found.themes, words=found.words, notes=(base,))
 
     @property
@@ -56,16 +61,29 @@ class NewSubjects(Exhibit):
             return None
         colours = [ACCENT if point < len(self.themes) else MUTED for point in self.table.index]
         names = list(map(self.point_name, self.table.index))
-        return Chart("bars", names, [column(self.table, "now", colours=colours)], say("exhibits.new_subjects_axis"), "count")
+        return Chart(
+            "bars",
+            names,
+            [column(self.table, "now", colours=colours)],
+            say("exhibits.new_subjects_axis"),
+            "count",
+        )
 
     def headline(self) -> str:
-        titles = (say("exhibits.new_subjects_title", name=x.name, n=x.documents) for x in self.themes.itertuples())
+        titles = (
+            say("exhibits.new_subjects_title", name=x.name, n=x.documents) for x in self.themes.itertuples()
+        )
         return next(titles, "")
 
     def findings(self) -> list[str]:
-        found = [say("exhibits.new_subjects_found", name=x.name, n=x.documents) for x in self.themes.head(2).itertuples()]
+        found = [
+            say("exhibits.new_subjects_found", name=x.name, n=x.documents)
+            for x in self.themes.head(2).itertuples()
+        ]
         if len(self.words):
-            found.append(say("exhibits.new_words", words=listed(f"“{x}”" for x in self.words["word"].head(5))))
+            found.append(
+                say("exhibits.new_words", words=listed(f"“{x}”" for x in self.words["word"].head(5)))
+            )
         return found
 
     def method(self, cite: Any) -> list[str]:
@@ -78,6 +96,10 @@ class NewSubjects(Exhibit):
     def behind(self, project: Project, point: int) -> list[Behind]:
         found, model = latest(project)[0], project.result("counted")
         if point < len(self.themes):
-            return [Behind(model, -1, found.theme_rows[point], words=tuple(self.themes["words"][point].split(", ")))]
+            return [
+                Behind(
+                    model, -1, found.theme_rows[point], words=tuple(self.themes["words"][point].split(", "))
+                )
+            ]
         word = self.table["name"][point]
         return [Behind(model, -1, rows_with(model.terms, word, found.latest), words=(word,))]

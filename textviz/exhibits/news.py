@@ -20,7 +20,7 @@ def latest(project: Project) -> tuple[news.News, Note]:
     """What is new, and the base of all that is said of it."""
     if (found := project.result("news")) is None:
         raise TextvizError("news.needs_two")
-    sizes = {"now": len(found.latest), "before": len(found.earlier)}
+    sizes = {"now": found.n_now, "before": found.n_before}
     return found, note(f"exhibits.news_{'batch' if found.is_batch else 'period'}", name=found.name, **sizes)
 
 
@@ -53,16 +53,25 @@ class News(Exhibit):
     def _changed(self) -> pd.DataFrame:
         """The clear changes, the largest first."""
         table = self.table[self.table["changed"]]
-        return table.loc[(table["share_now"] - table["share_before"]).abs().sort_values(ascending=False).index]
+        return table.loc[
+            (table["share_now"] - table["share_before"]).abs().sort_values(ascending=False).index
+        ]
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        return [(self.title, self._changed()[["topic", "topic_title", "before", "share_before", "now", "share_now"]])]
+        return [
+            (
+                self.title,
+                self._changed()[["topic", "topic_title", "before", "share_before", "now", "share_now"]],
+            )
+        ]
 
     def chart(self) -> Chart:
         table, bars = self.table.head(_MOST_ROWS), []
         for when, colour in (("before", MUTED), ("now", ACCENT)):
             counts = [say("topics.n_documents", n=n) for n in table[when]]
-            bars.append(column(table, f"share_{when}", say(f"exhibits.news_{when}"), colours=[colour], hints=counts))
+            bars.append(
+                column(table, f"share_{when}", say(f"exhibits.news_{when}"), colours=[colour], hints=counts)
+            )
         return Chart("bars", table["topic_title"].tolist(), bars, say("topics.axis_percent"), "share")
 
     def slide_chart(self) -> Chart:

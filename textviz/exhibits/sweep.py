@@ -51,13 +51,17 @@ class Sweep(Exhibit):
         return say("exhibits.sweep_title", measure=say(f"topics.axis_{self.measure}"))
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        table = self.table[["n_topics", *MEASURES]].rename(columns={"stability": "agreement", "coherence": "npmi"})
+        table = self.table[["n_topics", *MEASURES]].rename(
+            columns={"stability": "agreement", "coherence": "npmi"}
+        )
         return [(say("topics.sweep_table"), table)]
 
     def chart(self) -> Chart:
         require_among("measure", self.measure, MEASURES)
         tried = self.table["n_topics"].tolist()
-        line = column(self.table, self.measure, colours=[colour(1) if k == self.best else ACCENT for k in tried])
+        line = column(
+            self.table, self.measure, colours=[colour(1) if k == self.best else ACCENT for k in tried]
+        )
         axis = say(f"topics.axis_{self.measure}")
         return Chart("lines", list(map(str, tried)), [line], axis, category_axis=say("topics.n_topics"))
 

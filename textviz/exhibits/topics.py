@@ -28,7 +28,9 @@ class Topics(Exhibit):
             "none": answered & ~model.members.any(1),
             "hidden": model.members[:, list(model.hidden)].any(1),
         }
-        notes = [note(f"exhibits.topics_{x}", n=int(rows.sum())) for x, rows in uncounted.items() if rows.any()]
+        notes = [
+            note(f"exhibits.topics_{x}", n=int(rows.sum())) for x, rows in uncounted.items() if rows.any()
+        ]
         notes += [note("exhibits.topics_several")] if several else []
         return cls(
             table=project.result("topic_table"),
@@ -46,7 +48,10 @@ class Topics(Exhibit):
         return [(say("exhibits.topics_table"), table[["topic", "documents", "document_share", "words"]])]
 
     def chart(self) -> Chart:
-        table, axis = self.table, say("exhibits.topics_mentioning" if self.counts_mentions else "topics.axis_percent")
+        table, axis = (
+            self.table,
+            say("exhibits.topics_mentioning" if self.counts_mentions else "topics.axis_percent"),
+        )
         counts = [say("topics.n_documents", n=n) for n in table["documents"]]
         bars = column(table, "document_share", colours=map(colour, table.index), hints=counts)
         return Chart("bars", list(map(self.point_name, table.index)), [bars], axis, "share")
@@ -55,7 +60,9 @@ class Topics(Exhibit):
         chart = replace(self, table=self.table.head(ON_A_SLIDE)).chart()
         if len(self.table) <= ON_A_SLIDE:
             return chart
-        return replace(chart, axis=say("exhibits.largest", axis=chart.axis, shown=ON_A_SLIDE, all=len(self.table)))
+        return replace(
+            chart, axis=say("exhibits.largest", axis=chart.axis, shown=ON_A_SLIDE, all=len(self.table))
+        )
 
     def _largest(self, form: str) -> str:
         first = self.table.iloc[0]

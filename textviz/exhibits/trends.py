@@ -8,11 +8,11 @@ import pandas as pd
 
 from textviz.analysis.topics import trends
 from textviz.exhibits.exhibit import Behind, Exhibit, base_notes, is_dated, name_in
-from textviz.exhibits.measures import measure_series, measured, with_shares
+from textviz.exhibits.measures import measure_series, measured, with_weights
 from textviz.plots.chart import Chart
 from textviz.plots.theme import colour
 from textviz.project.project import Project
-from textviz.wording import note, say
+from textviz.wording import note, percent, say
 
 
 def period_name(day: Any, period: str) -> str:
@@ -38,14 +38,16 @@ class Trends(Exhibit):
 
     @classmethod
     def of(cls, project: Project) -> Self:
-        table, settings = with_shares(project.result("trends")), project.tables
+        table, settings = with_weights(project.result("trends")), project.tables
         sizes = table.drop_duplicates("period")
         thin = int(sizes["documents"][~trends.steady_periods(sizes["period"], sizes["documents"])].sum())
         dates = project.corpus.dates[trends.dated_rows(project.result("counted"))]
         left_out = [note("topics.thin_ends", n=thin)] if thin else []
         return cls(
             table=table,
-            notes=base_notes(project, int(sizes["documents"].sum()), [note("exhibits.trends_base"), *left_out]),
+            notes=base_notes(
+                project, int(sizes["documents"].sum()), [note("exhibits.trends_base"), *left_out]
+            ),
             movers=project.result("movers"),
             period=settings.period or trends.usual_period(dates),
             every=settings.every,
@@ -60,15 +62,18 @@ class Trends(Exhibit):
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         moved = self.movers[self.movers["direction"] != "steady"]
-        table = moved.assign(points=100 * moved["change"])[["topic", "topic_title", "points", "direction"]]
-        return [(say("exhibits.trends_table"), table)]
+        named = {x: [period_name(day, self.period) for day in moved[x]] for x in ("from_period", "to_period")}
+        columns = ["topic", "topic_title", "direction", "from_period", "from_share", "to_period", "to_share"]
+        return [(say("exhibits.trends_table"), moved.assign(**named)[columns])]
 
     def _days(self) -> pd.DatetimeIndex:
         """The first days of the periods that are drawn. One without documents keeps its place."""
         sizes = self.table.drop_duplicates("period")
         days = sizes["period"].to_numpy("datetime64[D]")
         first, *_, last = np.repeat(days[trends.steady_periods(days, sizes["documents"])], 2)
-        return pd.DatetimeIndex(np.unique(trends.period_starts(np.arange(first, last + 1), self.period, self.every)))
+        return pd.DatetimeIndex(
+            np.unique(trends.period_starts(np.arange(first, last + 1), self.period, self.every))
+        )
 
     def chart(self) -> Chart:
         days, lines = self._days(), []
@@ -86,15 +91,21 @@ class Trends(Exhibit):
         return replace(self, lines=tuple(self._moved()["topic"].head(3))).chart()
 
     def _sentence(self, move: Any, form: str) -> str:
-        first, last = (period_name(day, self.period) for day in self._days()[[0, -1]])
-        values = {"name": name_in(move.topic_title), "points": 100 * abs(move.change)}
+        first, last = (period_name(day, self.period) for day in (move.from_period, move.to_period))
+        values = {
+            "name": name_in(move.topic_title),
+            "before": percent(move.from_share),
+            "now": percent(move.to_share),
+        }
         return say(f"exhibits.trends_{move.direction}_{form}", first=first, last=last, **values)
 
     def headline(self) -> str:
         return next((self._sentence(x, "title") for x in self._moved().itertuples()), "")
 
     def findings(self) -> list[str]:
-        return [self._sentence(x, "found") for x in self._moved().itertuples()] or [say("exhibits.trends_none")]
+        return [self._sentence(x, "found") for x in self._moved().itertuples()] or [
+            say("exhibits.trends_none")
+        ]
 
     def about_topic(self, topic: int) -> str:
         moved = self.movers[(self.movers["topic"] == topic) & (self.movers["direction"] != "steady")]

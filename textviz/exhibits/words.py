@@ -31,6 +31,8 @@ class Words(Exhibit):
             numbers = listed(title.partition(".")[0] for title in part.columns[::2])
             # As text, so that each probability stands beside its own word and not beside the next topic's.
             part = part.map(lambda x: f"{x:.4f}" if isinstance(x, float) else x, na_action="ignore")
-            part = part.set_axis([say("columns.probability") if i % 2 else x for i, x in enumerate(part)], axis=1)
+            part = part.set_axis(
+                [say("columns.probability") if i % 2 else x for i, x in enumerate(part)], axis=1
+            )
             tables.append((say("exhibits.words_table", topics=numbers), part))
         return tables

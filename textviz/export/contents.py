@@ -28,7 +28,11 @@ def ticked(project: Project) -> list[str]:
     preset, named = project.report.preset, project.report.sections
 
     def is_usual(name: str) -> bool:
-        return exhibit_class(name).is_usual(project, preset) if name in EXHIBITS else name in _USUAL_PARTS[preset]
+        return (
+            exhibit_class(name).is_usual(project, preset)
+            if name in EXHIBITS
+            else name in _USUAL_PARTS[preset]
+        )
 
     allowed = [name for name in offered(project) if f"-{name}" not in named]
     return [name for name in allowed if name in named or ("preset" in named and is_usual(name))]
@@ -46,11 +50,15 @@ def made(project: Project, names: Collection[str]) -> tuple[dict[str, Exhibit], 
     return exhibits, causes
 
 
-def tabulated(project: Project, asked: Collection[str] = (), wanted: Collection[str] = ()) -> dict[str, Exhibit]:
+def tabulated(
+    project: Project, asked: Collection[str] = (), wanted: Collection[str] = ()
+) -> dict[str, Exhibit]:
     """The usual exhibits of a command or a workbook, those `wanted` that can be made, and all those `asked`."""
     project.result("model")  # so that a failed fit is an error, and not an empty folder
     kinds = {name: exhibit_class(name) for name in EXHIBITS}
-    usual = [name for name, kind in kinds.items() if kind.is_offered(project) and kind.is_usual(project, "tables")]
+    usual = [
+        name for name, kind in kinds.items() if kind.is_offered(project) and kind.is_usual(project, "tables")
+    ]
     exhibits, causes = made(project, {*usual, *asked, *wanted})
     # The user chose the columns, so they are told why those cannot serve.
     for name in [*asked, *(("drivers", "effects") if project.tables.columns else ())]:

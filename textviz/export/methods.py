@@ -2,13 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from importlib.metadata import version
 
 import numpy as np
 
 from textviz.analysis.changes import changes
-from textviz.analysis.topics import quality
-from textviz.analysis.topics.sweep import AGREED
 from textviz.analysis.words.frequency import removed_totals
 from textviz.exhibits.exhibit import Exhibit
 from textviz.export.references import Citations
@@ -26,14 +23,9 @@ from textviz.text.terms import Terms
 from textviz.wording import listed, paragraph, say
 
 
-
 def chosen(project: Project) -> str:
     """The filters and other changes that made the corpus of what was loaded."""
     return "; ".join(words for words, _, _ in changes(project.refinement))
-
-
-
-
 
 
 def date_range(project: Project) -> dict[str, str]:
@@ -224,20 +216,6 @@ def about_counts(project: Project) -> Iterator[str]:
         yield say("topics.method_sentences")
 
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 def _analysis(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations) -> str:
     """How documents were counted, and then each exhibit's method. One that several share is told once."""
     relevance = say("methods.relevance", cite=cite, relevance=project.tables.relevance)
@@ -252,8 +230,6 @@ def _analysis(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations
 def method_paragraphs(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations) -> dict[str, str]:
     """The text of each step, a paragraph a line. It describes the report's `exhibits` too."""
     software = [f"{name} {number}" for name, number in (project.made_with or versions()).items()]
-    if exhibits.keys() & {"trends", "drivers", "effects"}:
-        software.append(f"statsmodels {version('statsmodels')}")
     return {
         "corpus": paragraph(about_corpus(project)),
         "preprocessing": paragraph(_preprocessing(project)),

@@ -20,8 +20,6 @@ from textviz.plots.network.svg import to_svg, xml_safe
 Networks = Mapping[int, tuple[str, Network]]  # titles and networks, by the place of their label or topic
 
 
-
-
 def graphml_bytes(network: Network, picture: Picture) -> bytes:
     """With the positions, sizes and colours that Gephi reads."""
     import networkx as nx

@@ -58,7 +58,9 @@ def as_shown(table: pd.DataFrame) -> pd.DataFrame:
     for name, meaning in _meanings(table).items():
         if meaning in _CODES:
             keys = {code: _CODES[meaning].format(code) for code in table[name].unique()}
-            table[name] = table[name].map({x: say(key) if key in catalogue() else x for x, key in keys.items()})
+            table[name] = table[name].map(
+                {x: say(key) if key in catalogue() else x for x, key in keys.items()}
+            )
     return table
 
 

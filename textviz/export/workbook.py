@@ -46,16 +46,6 @@ def _documents(project: Project) -> pd.DataFrame:
     return table
 
 
-
-
-
-
-
-
-
-
-
-
 def _exhibits(project: Project) -> dict[str, Exhibit]:
     """Those of the commands and of the report, and a few that are quick or that the user has set up."""
     wanted = [*ticked(project), "quality", "coword", *(["evolution"] if project.tables.breaks else [])]
@@ -65,7 +55,11 @@ def _exhibits(project: Project) -> dict[str, Exhibit]:
 def _other_tables(project: Project, exhibits: dict[str, Exhibit]) -> dict[str, pd.DataFrame]:
     model, relevance = project.model, project.tables.relevance
     words = {model.titles[k]: word_table(model, k, 30, relevance=relevance) for k in model.shown}
-    tables = {**document_tables(project), "documents": _documents(project), "word_lists": _stacked("topic", words)}
+    tables = {
+        **document_tables(project),
+        "documents": _documents(project),
+        "word_lists": _stacked("topic", words),
+    }
     with suppress(TextvizError):
         if project.result("network_in_use").source != "keywords":
             tables["pairs"] = pairs_table(project_networks(project))
@@ -77,7 +71,9 @@ def _other_tables(project: Project, exhibits: dict[str, Exhibit]) -> dict[str, p
         "vocabulary": project.result("frequencies"),
         "removed": project.result("removed_words"),
         "stop_words": pd.DataFrame({"word": sorted(project.terms.stop_words)}),
-        "methods": pd.DataFrame({say("sheets.methods"): [" ".join([methods(project, exhibits), *abridged(model)])]}),
+        "methods": pd.DataFrame(
+            {say("sheets.methods"): [" ".join([methods(project, exhibits), *abridged(model)])]}
+        ),
         "notes": pd.DataFrame(bases, columns=[say("report.table"), say("sheets.notes")]),
         "settings": settings_table(project),
     }
@@ -103,6 +99,8 @@ def workbook(project: Project | TopicModel) -> bytes:
         content = opened(pin)
         sheets.append((title_of(pin), content.table if isinstance(content, Exhibit) else content))
     if notes := [(title_of(pin), pin.note) for pin in project.pins if pin.note]:
-        sheets.append((say("sections.pins"), pd.DataFrame(notes, columns=[say("project.title"), say("project.note")])))
+        sheets.append(
+            (say("sections.pins"), pd.DataFrame(notes, columns=[say("project.title"), say("project.note")]))
+        )
     with progress.part(0.5, 1):
         return workbook_bytes([(title, worded(table)) for title, table in sheets])

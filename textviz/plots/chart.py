@@ -13,7 +13,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.plots.lettering import ems, headings, row_axis, shortened, wrapped
-from textviz.plots.theme import ACCENT, MUTED, SHADES, SYMBOLS, TYPE, UNDIMMED, Source, figure, plain, with_source
+from textviz.plots.theme import (
+    ACCENT,
+    MUTED,
+    SHADES,
+    SYMBOLS,
+    TYPE,
+    UNDIMMED,
+    Source,
+    figure,
+    plain,
+    with_source,
+)
 from textviz.wording import amount, percent, say
 
 Unit = Literal["count", "share", "number"]

@@ -85,7 +85,9 @@ def _ribbons(flows: pd.DataFrame, nodes: pd.DataFrame) -> list[go.Scatter]:
     return ribbons
 
 
-def evolution_figure(topics: pd.DataFrame, flows: pd.DataFrame, sizes: Sequence[int], width: int = 880) -> go.Figure:
+def evolution_figure(
+    topics: pd.DataFrame, flows: pd.DataFrame, sizes: Sequence[int], width: int = 880
+) -> go.Figure:
     """A column of an Evolution's `topics` for each period, of so many documents. Points carry [their row].
 
     The names are wrapped for a `width` in pixels.

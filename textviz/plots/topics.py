@@ -9,7 +9,6 @@ from scipy.spatial import KDTree
 
 from textviz import han
 from textviz.analysis.topics.compare import topic_map, topic_tree
-from textviz.analysis.topics.tables import by_size
 from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
 from textviz.plots.lettering import cut, row_axis
@@ -86,8 +85,6 @@ def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float]
         xaxis={"visible": False, "fixedrange": True, "range": [0, 1]},
         yaxis=row_axis([titles[topic] for topic in topics]),
     )
-
-
 
 
 def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:

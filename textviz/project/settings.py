@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from textviz.models.encoder import SentenceVectors
 
 REPORT_PRESETS = ("findings", "paper")
-REPORT_SECTIONS = (
-    "summary", "sweep", "topics", "words", "quality", "drivers", "news", "trends", "evolution", "groups",
-    "effects", "checks", "coword", "networks", "map", "pins", "profiles", "methods", "settings",
-)  # fmt: skip
 
 
 def _within(default: float | None, low: float, high: float) -> Any:
@@ -46,6 +42,7 @@ class TableSettings(_Checked):
     """How the topics are tabulated."""
 
     relevance: float = _within(0.6, 0.0, 1.0)
+    level: str = "topics"  # or "themes"
     period: str | None = None
     every: int = _within(1, 1, 100)  # periods in one step of a trend
     group_by: str = ""  # one column, which holds while `columns` is empty
@@ -154,9 +151,7 @@ class ReportSettings:
         require_among("preset", self.preset, REPORT_PRESETS)
         names = [self.sections] if isinstance(self.sections, str) else self.sections
         require_type("sections", names, list, tuple)
-        for name in names:
-            require_among("section", str(name).removeprefix("-"), ("preset", *REPORT_SECTIONS))
-        object.__setattr__(self, "sections", tuple(names))
+        object.__setattr__(self, "sections", tuple(map(str, names)))
 
 
 # A filter can take away the labels, dates or column that a setting names. The setting is kept for when they

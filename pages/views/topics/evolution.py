@@ -10,7 +10,9 @@ from textviz.wording import paragraph, say
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with bar:
-        controls.text("evolution.breaks", field="tables.breaks", placeholder=say("evolution.usual"), width=240)
+        controls.text(
+            "evolution.breaks", field="tables.breaks", placeholder=say("evolution.usual"), width=240
+        )
     evolution = exhibit.made("evolution")
 
     def story(point: int) -> None:

@@ -38,7 +38,9 @@ def documents(behind: Behind, per_page: int = 3) -> None:
         evidence.documents(behind.model, behind.topic, behind.rows, per_page=per_page, column=behind.column)
     elif behind.rows is not None:
         show.text(say("topics.n_documents", n=len(behind.rows)), "caption")
-        reader.documents(behind.rows, behind.words, key=f"behind-{fingerprint(behind.rows)[:8]}", per_page=per_page)
+        reader.documents(
+            behind.rows, behind.words, key=f"behind-{fingerprint(behind.rows)[:8]}", per_page=per_page
+        )
 
 
 def _select(label: str, names: dict[int, str], first: int, key: str) -> int:
@@ -50,7 +52,11 @@ def _select(label: str, names: dict[int, str], first: int, key: str) -> int:
 def draw(exhibit: Exhibit, beside: Callable[[int], None] | None = None) -> None:
     """`beside` adds something of its own for the chosen point, above its documents."""
     chart, chief = exhibit.chart(), exhibit.chief_point()
-    drawn = [x for series in chart.series for x in series.points] if isinstance(chart, Chart) else exhibit.table.index
+    drawn = (
+        [x for series in chart.series for x in series.points]
+        if isinstance(chart, Chart)
+        else exhibit.table.index
+    )
     names = {int(point): exhibit.point_name(point) for point in drawn if point >= 0}
     key = f"point-{fingerprint((exhibit.name, names))[:8]}"  # other points are another choice
     left, right = st.columns([62, 38], gap="medium")
@@ -58,7 +64,9 @@ def draw(exhibit: Exhibit, beside: Callable[[int], None] | None = None) -> None:
         with st.container(gap="xxsmall"):
             for sentence in exhibit.findings()[:_FINDINGS]:
                 show.text(sentence)
-        evidence.figure(exhibit.figure(chart), exhibit.title, lambda point: st.session_state.update({key: point}))
+        evidence.figure(
+            exhibit.figure(chart), exhibit.title, lambda point: st.session_state.update({key: point})
+        )
         show.text(exhibit.base, "caption")
         numbers(exhibit)
     if chief is None or not names:

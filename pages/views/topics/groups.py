@@ -35,13 +35,17 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     is_category = bool(chosen) and jobs.run(covariates.kind, corpus, chosen[0]) != "number"
     has_drivers = not is_category and jobs.result("drivers") is not None
     with bar:
-        picture = controls.select("topics.picture", ("drivers", "heat", "contrast")[not has_drivers :], width=130)
+        picture = controls.select(
+            "topics.picture", ("drivers", "heat", "contrast")[not has_drivers :], width=130
+        )
     if picture == "drivers":
         return exhibit.draw(exhibit.made("drivers"))
     groups = exhibit.made("groups")
     with bar:
         if picture == "heat":
-            shown = replace(groups, measure=controls.segmented("topics.measure", MEASURES, label_visibility="collapsed"))
+            shown = replace(
+                groups, measure=controls.segmented("topics.measure", MEASURES, label_visibility="collapsed")
+            )
         else:
             names = groups.table["group"].unique()[:MOST_OFFERED].tolist()
             first = controls.select("topics.first", names, names=str, width=200)
@@ -54,5 +58,9 @@ def _effects(bar: DeltaGenerator) -> Exhibit:
     effects = exhibit.made("effects")
     names = {"": say("topics.each_column")} | term_wording(effects.table)
     with bar:
-        term = controls.select("topics.term", names, names=names.__getitem__, width=280) if len(names) > 2 else ""
+        term = (
+            controls.select("topics.term", names, names=names.__getitem__, width=280)
+            if len(names) > 2
+            else ""
+        )
     return replace(effects, terms=(term,) if term else ())

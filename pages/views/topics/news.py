@@ -31,7 +31,9 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
 
     def offer(point: int) -> None:
         about = say("news.make_topic_help")
-        st.button(say("news.make_topic"), on_click=make_topic, args=(point,), help=about, icon=":material/add:")
+        st.button(
+            say("news.make_topic"), on_click=make_topic, args=(point,), help=about, icon=":material/add:"
+        )
 
     if len(subjects.table):
         exhibit.draw(subjects, offer)

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, reader, show, state, words
-from pages.views.topics import annotated, edit, evidence, listing
+from pages.views.topics import annotated, edit, evidence, exhibit, listing
 from textviz.analysis.topics.tables import (
     leading_documents,
     marked_words,
@@ -19,7 +19,7 @@ from textviz.export.tables import csv_bytes, worded
 from textviz.ingest.language import LANGUAGES
 from textviz.models.topic_model import TopicModel
 from textviz.plots.theme import colour
-from textviz.plots.topics import size_bars, word_bars
+from textviz.plots.topics import word_bars
 from textviz.wording import say
 
 
@@ -42,7 +42,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             sides = ("documents", "chart") if topic == listing.UNCLEAR else ("documents", "words", "chart")
             side = controls.segmented("topics.aspect", sides, label_visibility="collapsed")
         if side == "chart":
-            evidence.figure(size_bars(model), say("topics.sizes_title"), listing.choose)
+            evidence.figure(exhibit.made("topics").figure(), say("topics.sizes_title"), listing.choose)
         elif topic == listing.UNCLEAR:
             _unclear(model)
         elif side == "words":

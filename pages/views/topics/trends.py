@@ -20,5 +20,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         controls.number("topics.every", field="tables.every", width=130)
         measure = controls.segmented("topics.measure", MEASURES, label_visibility="collapsed")
         usual = say("topics.changing")
-        lines = controls.several("topics.lines", titles, names=titles.__getitem__, placeholder=usual, width="stretch")
+        lines = controls.several(
+            "topics.lines", titles, names=titles.__getitem__, placeholder=usual, width="stretch"
+        )
     exhibit.draw(replace(trends, lines=tuple(lines), measure=measure))

@@ -95,5 +95,3 @@ def save_report(
     content, notes = report_file(project, suffix_of(Path(path)))
     write_file(Path(path), content)
     return notes
-
-

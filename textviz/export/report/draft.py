@@ -55,10 +55,15 @@ def _cells(rows: pd.DataFrame) -> list[tuple[str, list[str], bool]]:
         cells = [MISSING if gap else form(x) for x, gap in zip(column, column.isna(), strict=True)]
         if is_bound and name == "high":
             pairs = zip(columns.pop()[1], cells, strict=True)
-            cells, name = [b if b == MISSING else say("report.interval", low=a, high=b) for a, b in pairs], "interval"
+            cells, name = (
+                [b if b == MISSING else say("report.interval", low=a, high=b) for a, b in pairs],
+                "interval",
+            )
         if f"report.column_{name}" in catalogue():
             heading = say(f"report.column_{name}")
-        columns.append((cut(str(heading), 40), [cut(x, _CELL_EMS) for x in cells], column.dtype.kind in "fiu"))
+        columns.append(
+            (cut(str(heading), 40), [cut(x, _CELL_EMS) for x in cells], column.dtype.kind in "fiu")
+        )
     return columns
 
 
@@ -109,7 +114,11 @@ class Draft:
                 untitled = replace(pinned_picture(pin.content), title="")  # the caption has it
                 yield Figure(self.caption(title, made_by), network_figure(untitled))
             case pd.DataFrame() as rows if rows.shape[1]:
-                part = say("report.first_rows", shown=_PINNED_ROWS, rows=len(rows)) if len(rows) > _PINNED_ROWS else ""
+                part = (
+                    say("report.first_rows", shown=_PINNED_ROWS, rows=len(rows))
+                    if len(rows) > _PINNED_ROWS
+                    else ""
+                )
                 yield self.table(title, rows.head(_PINNED_ROWS), paragraph([part, made_by]))
 
     def pinned(self, pin: Pin, level: int) -> Section:

@@ -39,7 +39,9 @@ def profiles(draft: Draft, exhibits: Exhibits) -> Iterator[Section]:
         size = say("report.profile_size", n=row["documents"], share=percent(row["document_share"]))
         blocks: list[Block] = [Text(size, "lead", ((0, len(size), "bold"),))]
         blocks += sentences([exhibit.about_topic(topic) for exhibit in exhibits.values()])
-        blocks.append(Text(say("report.profile_words", words=row["words"].replace(", ", say("report.comma"))), "note"))
+        blocks.append(
+            Text(say("report.profile_words", words=row["words"].replace(", ", say("report.comma"))), "note")
+        )
         if project.report.quotes:
             blocks += quotes(Behind(model, topic), 3)
         yield Section(model.titles[topic], tuple(blocks), 2, f"topic-{topic + 1}")
@@ -56,7 +58,9 @@ def _about(draft: Draft) -> Section:
         [how, *methods.about_edits(project), *notes],
         [*methods.about_counts(project), say("report.about_chance")],
     ]
-    return Section(say("sections.methods"), tuple(text for x in paragraphs for text in sentences(x)), 2, "methods")
+    return Section(
+        say("sections.methods"), tuple(text for x in paragraphs for text in sentences(x)), 2, "methods"
+    )
 
 
 def _appendix(draft: Draft, exhibits: Exhibits, names: list[str]) -> Iterator[Section]:

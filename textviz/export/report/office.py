@@ -25,7 +25,9 @@ class Pictures:
             figures = [drawn(x.chart) if isinstance(x.chart, Chart) else x.chart for x in blocks]
             self.files = dict(zip(blocks, images(figures, style=Style(width)), strict=True))
         except TextvizError as error:
-            self.problem = say("report.not_drawn", figures=listed(str(x.caption) for x in blocks), cause=str(error))
+            self.problem = say(
+                "report.not_drawn", figures=listed(str(x.caption) for x in blocks), cause=str(error)
+            )
 
 
 def describe(properties: Any, relationships: Any, report: Report) -> None:

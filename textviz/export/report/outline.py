@@ -37,7 +37,11 @@ def build(project: Project) -> tuple[Report, list[str]]:
         names = ticked(project)
         exhibits, causes = made(project, names)
     notes = [
-        say("report.left_out", section=say(f"sections.{name}"), cause=causes.get(name) or say("report.no_data"))
+        say(
+            "report.left_out",
+            section=say(f"sections.{name}"),
+            cause=causes.get(name) or say("report.no_data"),
+        )
         for name in SECTIONS
         if name in project.report.sections and (name in causes or name not in names)
     ]

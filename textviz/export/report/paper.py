@@ -61,7 +61,9 @@ def sections(draft: Draft, exhibits: Mapping[str, Exhibit], names: list[str]) ->
         written += [Section(_heading("results"), anchor="results"), *results]
     written = list(_numbered(written))
     if "summary" in names:
-        found = [line for exhibit in exhibits.values() if exhibit.headline() for line in exhibit.findings()[:1]]
+        found = [
+            line for exhibit in exhibits.values() if exhibit.headline() for line in exhibit.findings()[:1]
+        ]
         written.insert(0, Section(_heading("summary"), tuple(sentences(found)), anchor="summary"))
     if entries := tuple(_reference(*entry) for entry in cite.entries()):
         written.append(Section(_heading("references"), entries, anchor="references"))

@@ -15,7 +15,18 @@ from pptx.text.text import Font
 from pptx.util import Pt
 
 from textviz.export.report import charts
-from textviz.export.report.blocks import ACCENT, GREY, INK, RULE, Caption, Figure, Report, Section, Table, Text
+from textviz.export.report.blocks import (
+    ACCENT,
+    GREY,
+    INK,
+    RULE,
+    Caption,
+    Figure,
+    Report,
+    Section,
+    Table,
+    Text,
+)
 from textviz.export.report.fitting import PADDING, Panel, count_lines, panels
 from textviz.export.report.office import LANGUAGE_TAGS, Pictures, describe
 from textviz.plots.lettering import cut
@@ -271,7 +282,9 @@ class _Writer:
         if chart := block.editable:
             box = box._replace(height=min(box.height, 6.5 * charts.millimetres(chart)))
             shape = slide.shapes.add_chart(charts.chart_type(chart), *box.lengths, charts.ChartData(chart))
-            charts.style(shape.chart, chart, 10 if chart.has_rows and box.height / len(chart.categories) < 26 else 13)
+            charts.style(
+                shape.chart, chart, 10 if chart.has_rows and box.height / len(chart.categories) < 26 else 13
+            )
         elif picture := self.pictures.files.get(block):
             shape = slide.shapes.add_picture(io.BytesIO(picture), *box.lengths[:3])
             shrink = min(1, Pt(box.height) / shape.height)
