@@ -1,4 +1,4 @@
-"""Every exhibit has the same numbers in its figure, its CSV, its pin, the command, the workbook and each report."""
+"""An exhibit has the same numbers in its figure, CSV and pin, the command, the workbook and each report."""
 
 import io
 import json
@@ -35,6 +35,7 @@ CHANGED = {
     "refinement": {"since": "2023-02-01"},
 }
 SEVERAL_COLUMNS = {"tables": {"columns": ["cabin", "date"]}}
+_NAME = 28  # letters of a sheet's name that are never cut
 PICTURES = ("map", "networks", "coword")  # their pages pin them as pictures, and they need a browser
 
 
@@ -66,15 +67,15 @@ def work(request, reviews, tmp_path_factory):
     )
     sheets = pd.read_excel(io.BytesIO(tv.workbook(project)), None, engine="openpyxl")
     exhibits = {name: exhibit_class(name).of(project) for name in [*names, "contrast"]}
-    return project, exhibits, folder, {title.partition(" ")[2]: x for title, x in sheets.items()}
+    return project, exhibits, folder, {title.partition(" ")[2][:_NAME]: x for title, x in sheets.items()}
 
 
 def test_the_command_and_the_workbook_have_every_table(work):
-    project, exhibits, folder, sheets = work
+    _, exhibits, folder, sheets = work
     for name in exhibits.keys() - {"contrast"}:
         for key, table in exhibits[name].tables().items():
             if len(table):
-                sheet = next(x for title, x in sheets.items() if sheet_title(key).startswith(title))
+                sheet = sheets[sheet_title(key)[:_NAME]]
                 assert list(sheet) == list(worded(table)) and has_numbers(sheet, worded(table)), key
                 assert not [x for x in sheet if re.fullmatch("[a-z_]+", x)], key  # every heading is worded
                 assert name == "quality" or has_numbers(pd.read_csv(folder / f"{key}.csv"), table), key

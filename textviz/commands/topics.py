@@ -1,7 +1,8 @@
 """Find the topics of some documents, and write their tables.
 
 annotated.csv is your own table with each row's topic. topics.csv has the topics, and documents.csv all
-weights. Dates, a rating, --by columns, checks and added batches each add their tables.
+weights. Dates, a rating, --by columns, checks and added batches each add their tables, and notes.csv says
+which documents each rests on.
 """
 
 import sys
@@ -46,17 +47,13 @@ def write_tables(
 ) -> None:
     """The usual exhibits and those `asked` for. `form` is that of the user's own table."""
     from textviz.export.annotate import annotated_bytes
-    from textviz.export.contents import document_tables, tabulated
+    from textviz.export.contents import document_tables, tables_of, tabulated
     from textviz.export.tables import csv_bytes
 
-    tables = document_tables(project)
-    for name, exhibit in tabulated(project, asked).items():
-        tables |= exhibit.tables()
-        if name in asked:
-            print(*exhibit.findings())
-        if exhibit.notes and len(exhibit.table):
-            print(f"textviz: {exhibit.title}: {exhibit.base}", file=sys.stderr)
-    for name, table in tables.items():
+    exhibits = tabulated(project, asked)
+    for name in asked:
+        print(*exhibits[name].findings())
+    for name, table in (tables_of(exhibits) | document_tables(project)).items():
         if len(table):
             write_file(folder / f"{name}.csv", csv_bytes(table))
     form = form or ("xlsx" if any(file.sheets for file in project.loaded.origin.report) else "csv")

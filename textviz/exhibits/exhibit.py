@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.errors import TextvizError
+from textviz.models.independence import documents_of
 from textviz.models.topic_model import TopicModel
 from textviz.plots.chart import Chart, drawn
 from textviz.plots.theme import source_of, with_source
@@ -73,7 +74,7 @@ class Exhibit:
         return paragraph(map(str, self.notes))
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """All its numbers, by the names of their files. "sheets.NAME" words a name, where `title` won't do."""
+        """All its numbers, by the names of their files. "sheets.NAME" or "sections.NAME" words each."""
         return {self.name: self.table}
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
@@ -136,7 +137,7 @@ def needed(project: Project, name: str) -> Any:
 
 def base_notes(project: Project, n: int, more: Iterable[Note] = ()) -> tuple[Note, ...]:
     """Says that shares are of `n` documents, and how many documents without an answer are left out."""
-    blank = int(project.corpus.no_answer.sum())
+    blank = int((~documents_of(project.corpus).sums(project.model.answered).astype(bool)).sum())
     base = note("exhibits.base_answered", n=n, blank=blank) if blank else note("exhibits.base", n=n)
     return (base, *more)
 

@@ -8,6 +8,7 @@ import pandas as pd
 from textviz.analysis.topics.groups import group_rows, ungrouped
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, may_name_values, name_in
 from textviz.exhibits.measures import MEASURES, measure_series, measured, with_weights
+from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
@@ -47,7 +48,7 @@ class Groups(Exhibit):
         notes, drawn = [note("exhibits.groups_base")], len(_drawn(table))
         if drawn < len(groups):
             notes.append(note("exhibits.groups_drawn", drawn=drawn, all=len(groups)))
-        grouped = int((~ungrouped(groups, len(project.corpus))).sum())
+        grouped = int(documents_of(project.corpus).sums(~ungrouped(groups, len(project.corpus))).sum())
         return cls(table=table, notes=base_notes(project, grouped, notes), column=column or "")
 
     @property

@@ -6,6 +6,7 @@ from typing import Self
 import pandas as pd
 
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes
+from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import colour
 from textviz.project.project import Project
@@ -23,18 +24,16 @@ class Topics(Exhibit):
     @classmethod
     def of(cls, project: Project) -> Self:
         model = project.result("counted")
-        answered, several = ~project.corpus.no_answer, bool((model.members.sum(1) > 1).any())
+        several, documents = project.model.mentions is not None, documents_of(project.corpus)
         uncounted = {
-            "none": answered & ~model.members.any(1),
-            "hidden": model.members[:, list(model.hidden)].any(1),
+            "none": model.n_answered - documents.sums(model.members.any(1)).sum(),
+            "hidden": documents.sums(model.members[:, list(model.hidden)].any(1)).sum(),
         }
-        notes = [
-            note(f"exhibits.topics_{x}", n=int(rows.sum())) for x, rows in uncounted.items() if rows.any()
-        ]
+        notes = [note(f"exhibits.topics_{x}", n=int(n)) for x, n in uncounted.items() if n]
         notes += [note("exhibits.topics_several")] if several else []
         return cls(
             table=project.result("topic_table"),
-            notes=base_notes(project, int(answered.sum()), notes),
+            notes=base_notes(project, model.n_answered, notes),
             counts_mentions=several,
         )
 

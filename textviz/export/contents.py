@@ -53,7 +53,7 @@ def made(project: Project, names: Collection[str]) -> tuple[dict[str, Exhibit], 
 def tabulated(
     project: Project, asked: Collection[str] = (), wanted: Collection[str] = ()
 ) -> dict[str, Exhibit]:
-    """The usual exhibits of a command or a workbook, those `wanted` that can be made, and all those `asked`."""
+    """The usual exhibits of a command or a workbook, any of those `wanted`, and all of those `asked`."""
     project.result("model")  # so that a failed fit is an error, and not an empty folder
     kinds = {name: exhibit_class(name) for name in EXHIBITS}
     usual = [
@@ -65,6 +65,13 @@ def tabulated(
         if name in causes:
             raise causes[name]
     return exhibits
+
+
+def tables_of(exhibits: dict[str, Exhibit]) -> dict[str, pd.DataFrame]:
+    """Their tables by name, and one of their bases."""
+    bases = [(x.title, x.base) for x in exhibits.values() if x.notes and len(x.table)]
+    tables = {name: table for x in exhibits.values() for name, table in x.tables().items()}
+    return tables | {"notes": pd.DataFrame(bases, columns=["table", "base"])}
 
 
 def document_tables(project: Project) -> dict[str, pd.DataFrame]:

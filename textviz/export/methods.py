@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from textviz.analysis.changes import changes
+from textviz.analysis.look import data_notes
 from textviz.analysis.words.frequency import removed_totals
 from textviz.exhibits.exhibit import Exhibit
 from textviz.export.references import Citations
@@ -47,6 +48,7 @@ def about_corpus(project: Project) -> Iterator[str]:
         yield say("methods.dates", **dates)
     if steps := chosen(project):
         yield say("methods.changes", loaded=len(project.loaded), changes=steps)
+    yield from map(str, data_notes(corpus))
     if (fitted := fitted_size(corpus, project.fitted_batches)) < len(corpus):
         yield say("methods.batches", fitted=fitted, added=len(corpus) - fitted)
 
@@ -198,21 +200,21 @@ def _number_of_topics(project: Project, sweep: Exhibit | None, cite: Citations) 
 def about_edits(project: Project) -> Iterator[str]:
     """What the analyst did to the fitted topics."""
     model, fitted = project.model, project.result("fitted")
-    if model.n_topics != fitted.n_topics or model.parts:
+    if [topic.parts for topic in model.topics] != [topic.parts for topic in fitted.topics]:
         yield say("methods.regrouped", topics=model.n_topics)
     if model.corrected:
         yield say("methods.corrected", documents=len(model.corrected))
     if model.hidden:
         yield say("methods.hidden", topics=len(model.hidden))
     if fitted.settings.method != "labeled_lda":
-        named = sum(bool(model.given_names and model.given_names[topic]) for topic in model.shown)
+        named = sum(bool(model.topics[topic].name) for topic in model.shown)
         which = "all" if named == len(model.shown) else "some" if named else "none"
         yield say(f"methods.named_{which}", topics=named)
 
 
 def about_counts(project: Project) -> Iterator[str]:
     yield say("topics.method_counts")
-    if project.model.also is not None:
+    if project.model.mentions is not None:
         yield say("topics.method_sentences")
 
 

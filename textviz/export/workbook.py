@@ -11,7 +11,7 @@ from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Exhibit
 from textviz.exhibits.networks import pairs_table, project_networks
 from textviz.export.changed import settings_table
-from textviz.export.contents import document_tables, tabulated, ticked
+from textviz.export.contents import document_tables, tables_of, tabulated, ticked
 from textviz.export.methods import methods
 from textviz.export.networks import matrix_table
 from textviz.export.pins import opened, title_of
@@ -65,7 +65,6 @@ def _other_tables(project: Project, exhibits: dict[str, Exhibit]) -> dict[str, p
             tables["pairs"] = pairs_table(project_networks(project))
     if "coword" in exhibits:
         tables["coword_matrix"] = matrix_table(project.result("coword"))
-    bases = [(exhibit.title, exhibit.base) for exhibit in exhibits.values() if exhibit.notes]
     return tables | {
         "labels": project.result("overview").labels,
         "vocabulary": project.result("frequencies"),
@@ -74,7 +73,6 @@ def _other_tables(project: Project, exhibits: dict[str, Exhibit]) -> dict[str, p
         "methods": pd.DataFrame(
             {say("sheets.methods"): [" ".join([methods(project, exhibits), *abridged(model)])]}
         ),
-        "notes": pd.DataFrame(bases, columns=[say("report.table"), say("sheets.notes")]),
         "settings": settings_table(project),
     }
 
@@ -92,8 +90,7 @@ def workbook(project: Project | TopicModel) -> bytes:
     with progress.part(0, 0.4):
         exhibits = _exhibits(project)
     with progress.part(0.4, 0.5):
-        tables = {name: table for exhibit in exhibits.values() for name, table in exhibit.tables().items()}
-        tables |= _other_tables(project, exhibits)
+        tables = tables_of(exhibits) | _other_tables(project, exhibits)
     sheets = [(sheet_title(name), table) for name, table in tables.items() if len(table)]
     for pin in (pin for pin in project.pins if pin.kind in ("table", "exhibit")):
         content = opened(pin)

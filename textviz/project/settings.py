@@ -12,6 +12,7 @@ from textviz.models.settings import LAST_SEED, MOST_TOPICS, N_PAIRS, N_WORDS, WI
 if TYPE_CHECKING:
     from textviz.ingest.corpus import Corpus
     from textviz.models.encoder import SentenceVectors
+    from textviz.models.topic_model import TopicModel
 
 REPORT_PRESETS = ("findings", "paper")
 
@@ -51,6 +52,7 @@ class TableSettings(_Checked):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        require_among("level", self.level, ("topics", "themes"))
         if isinstance(self.breaks, list | tuple):
             object.__setattr__(self, "breaks", ", ".join(map(str, self.breaks)))
         names = [self.columns] if isinstance(self.columns, str) else self.columns
@@ -185,6 +187,11 @@ def classify_in_use(
     return replace(
         chosen, features=features, test=test, learn_none=chosen.learn_none and not all(corpus.labels)
     )
+
+
+def counted(model: "TopicModel", level: str) -> "TopicModel":
+    """The model as the exhibits count it."""
+    return model.by_theme if level == "themes" else model
 
 
 def swept(topics: TopicSettings) -> TopicSettings:

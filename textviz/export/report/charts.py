@@ -29,8 +29,6 @@ from textviz.plots.lettering import shortened
 from textviz.plots.theme import xml_safe
 
 _FORMATS = {"count": "#,##0", "share": "[<0.0995]0.0%;0%", "number": "General"}  # as `Chart.written`
-_MARKERS}
-_FORMATS = {"count": "#,##0", "share": "0.0%", "number": "General"}
 _MARKERS = ("CIRCLE", "SQUARE", "DIAMOND", "TRIANGLE", "X", "PLUS")  # they tell lines apart in grey too
 _LABELLED_COLUMNS = 20
 _AXIS_LETTERS = 48  # how many letters of labels fit under a line chart
@@ -172,7 +170,10 @@ def _set_range(axis: ValueAxis, chart: Chart) -> None:
 def style(office: OfficeChart, chart: Chart, size: float) -> None:
     """Gives `office`, which holds the data of `chart`, its looks, in type of `size` points."""
     office.font.size, office.font.color.rgb = Pt(size), rgb(INK)
-    office.has_title, office.has_legend = False, len(chart.series) > 1 or (chart.kind == "lines" and bool(chart.series[0].name))
+    office.has_title, office.has_legend = (
+        False,
+        len(chart.series) > 1 or (chart.kind == "lines" and bool(chart.series[0].name)),
+    )
     if office.has_legend:
         office.legend.position, office.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
     values, categories = office.value_axis, office.category_axis
@@ -185,5 +186,10 @@ def style(office: OfficeChart, chart: Chart, size: float) -> None:
         axis.major_tick_mark = XL_TICK_MARK.NONE
         if title:
             run = axis.axis_title.text_frame.paragraphs[0].add_run()
-            run.text, run.font.size, run.font.bold, run.font.color.rgb = xml_safe(title), Pt(size), False, rgb(GREY)
+            run.text, run.font.size, run.font.bold, run.font.color.rgb = (
+                xml_safe(title),
+                Pt(size),
+                False,
+                rgb(GREY),
+            )
     (_style_lines if chart.kind == "lines" else _style_bars)(office, chart)

@@ -33,7 +33,7 @@ def _words(value: object) -> str:
 
 
 def _form_of(name: str, column: pd.Series) -> Callable[[Any], str]:
-    """How a column's cells are written. Its decimal points stand in line, and its largest has three digits."""
+    """How a column is written. Its decimal points stand in line, and its largest has three digits."""
     if column.dtype.kind not in "fiu":
         return _words
     if is_share(name):

@@ -1,4 +1,4 @@
-"""Findings, for a manager: a summary, a section for each finding with that as its heading, and an appendix."""
+"""Findings, for a manager: a summary, a section under each finding, and an appendix."""
 
 from collections.abc import Iterator, Mapping
 

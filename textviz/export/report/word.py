@@ -228,7 +228,8 @@ class _Writer:
         part.load_rel(RELATIONSHIP_TYPE.PACKAGE, sheet, "rId1")
         link, number = self.document.part.relate_to(part, RELATIONSHIP_TYPE.CHART), self.document.part.next_id
         return parse_xml(
-            f'<wp:inline {nsdecls("wp", "a", "c", "r")}><wp:extent cx="{Mm(WIDTH)}" cy="{Mm(charts.millimetres(block))}"/>'
+            f"<wp:inline {nsdecls('wp', 'a', 'c', 'r')}>"
+            f'<wp:extent cx="{Mm(WIDTH)}" cy="{Mm(charts.millimetres(block))}"/>'
             f'<wp:docPr id="{number}" name="Chart {number}"/><a:graphic>'
             '<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart">'
             f'<c:chart r:id="{link}"/></a:graphicData></a:graphic></wp:inline>'
