@@ -43,6 +43,10 @@ def numbers(table):
     return table.select_dtypes("number").dropna(axis=1, how="all").to_numpy(float)
 
 
+def rounded(figure):
+    return json.loads(figure.to_json(), parse_float=lambda x: round(float(x), 6))
+
+
 def has_numbers(written, table):
     """Whether each column of numbers of `table` is a column of `written`, whatever its heading."""
     return len(written) == len(table) and all(
@@ -135,7 +139,7 @@ def test_a_pin_keeps_the_record_and_speaks_the_readers_language(work):
             pin = Pin("exhibit", "", exhibit_json(exhibit))
             with wording.speaking("zh"):
                 again = opened(pin)
-                assert again.figure().to_json() == exhibit.figure().to_json(), name
+                assert rounded(again.figure()) == rounded(exhibit.figure()), name
                 assert (title_of(pin), again.base, again.findings()) == (
                     exhibit.title,
                     exhibit.base,

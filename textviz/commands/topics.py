@@ -5,7 +5,6 @@ weights. Dates, a rating, --by columns, checks and added batches each add their 
 which documents each rests on.
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path

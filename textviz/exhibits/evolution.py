@@ -13,6 +13,8 @@ from textviz.plots.evolution import evolution_figure
 from textviz.project.project import Project
 from textviz.wording import Note, listed, note, say
 
+_EVENTS = ("new", "split", "merged", "ended")
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Evolution(Exhibit):
@@ -54,7 +56,7 @@ class Evolution(Exhibit):
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         """Only the topics to which something happens."""
-        table = self.table[self.table[["origin", "fate"]].isin(evolution.EVENTS).any(axis=1)]
+        table = self.table[self.table[["origin", "fate"]].isin(_EVENTS).any(axis=1)]
         return [(say("exhibits.evolution_table"), table.drop(columns=["words", "share"]))]
 
     def chart(self) -> go.Figure:
@@ -68,7 +70,7 @@ class Evolution(Exhibit):
         return [say("methods.evolution", periods=listed(counts.index), topics=listed(map(str, counts)))]
 
     def chief_point(self) -> int:
-        return self.table["origin"].isin(evolution.EVENTS).idxmax()
+        return self.table["origin"].isin(_EVENTS).idxmax()
 
     def point_name(self, point: int) -> str:
         return f"{self.table['period'][point]}: {self.table['topic_title'][point]}"

@@ -22,7 +22,7 @@ class Quality(Exhibit):
         return cls(table=project.result("quality"))
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        columns = ["topic", "topic_title", "npmi", "c_v", "exclusivity", "stability", "verdict"]
+        columns = ["number", "name", "npmi", "c_v", "exclusivity", "stability", "verdict"]
         return [(self.title, self.table[columns])]
 
     def findings(self) -> list[str]:
@@ -34,5 +34,8 @@ class Quality(Exhibit):
         verdicts = say("methods.verdicts", stability=quality.UNSTABLE_BELOW, **least)
         return [say("methods.quality", cite=cite), verdicts]
 
+    def point_name(self, point: int) -> str:
+        return self.table["name"][point]
+
     def behind(self, project: Project, point: int) -> list[Behind]:
-        return [Behind(project.model, int(self.table["topic"][point]))]
+        return [Behind(project.model, point)]

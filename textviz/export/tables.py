@@ -55,6 +55,8 @@ def as_shown(table: pd.DataFrame) -> pd.DataFrame:
     titled = [name for name in table if f"{name}_title" in table]
     titles = {name: table[f"{name}_title"] for name in titled}
     table = table.assign(**titles).drop(columns=[f"{name}_title" for name in titled])
+    if "theme" in table and table["theme"].dtype.kind == "i":  # a new subject's place, counted from 0
+        table = table.drop(columns="theme")
     for name, meaning in _meanings(table).items():
         if meaning in _CODES:
             keys = {code: _CODES[meaning].format(code) for code in table[name].unique()}

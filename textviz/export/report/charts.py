@@ -28,7 +28,8 @@ from textviz.plots.chart import Chart, Series
 from textviz.plots.lettering import shortened
 from textviz.plots.theme import xml_safe
 
-_FORMATS = {"count": "#,##0", "share": "[<0.0995]0.0%;0%", "number": "General"}  # as `Chart.written`
+_FORMATS = {"count": "#,##0", "share": "0.0%", "number": "General"}
+_LABELS = {"count": "#,##0", "share": "[<0.0995]0.0%;0%", "number": "[<10]0.00;0.0"}  # as `Chart.written`
 _MARKERS = ("CIRCLE", "SQUARE", "DIAMOND", "TRIANGLE", "X", "PLUS")  # they tell lines apart in grey too
 _LABELLED_COLUMNS = 20
 _AXIS_LETTERS = 48  # how many letters of labels fit under a line chart
@@ -136,7 +137,7 @@ def _style_bars(office: OfficeChart, chart: Chart) -> None:
         elif chart.has_rows or len(chart.categories) <= _LABELLED_COLUMNS:
             labels, place = drawn.data_labels, "CENTER" if chart.bars == "stack" else "OUTSIDE_END"
             labels.show_value, labels.position = True, XL_LABEL_POSITION[place]
-            labels.number_format = "0.0" if chart.unit == "number" else _FORMATS[chart.unit]
+            labels.number_format = _LABELS[chart.unit]
 
 
 def _style_lines(office: OfficeChart, chart: Chart) -> None:
