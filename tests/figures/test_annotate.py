@@ -43,7 +43,7 @@ def test_a_frame_keeps_its_index_types_and_names():
     table = tv.annotate(project.model)
     pd.testing.assert_frame_equal(table[before.columns], before)
     pd.testing.assert_frame_equal(frame, before)
-    assert list(table)[6:] == [x.replace("name", "name (2)") for x in OURS]
+    assert list(table)[6:] == [x.replace("name", "name (2)") for x in OURS] + project.model.names
     assert table.groupby("kind")["topic_number"].unique().map(list).to_dict() == {"fruit": [2], "tools": [1]}
     assert table[table.topic_clear].topic_number.value_counts().tolist() == project.model.sizes.tolist()
     first = cells(annotated_bytes(project.model, project.loaded, "xlsx"))[1]
@@ -127,9 +127,9 @@ def test_a_text_too_long_for_a_cell_goes_on_in_further_columns(letter):
     frame.loc[1, "extra"] = letter * 70_000
     project = project_of(frame)
     headings, short, long, *_ = cells(annotated_bytes(project.model, project.loaded, "xlsx"))
-    assert headings[4:10] == (*OURS, "extra (continued 1)")
-    assert "".join([long[3], *long[9:]]) == frame.extra[1] and not any([short[3], *short[9:]])
-    assert max(len(x.encode("utf-16-le")) // 2 for x in [long[3], *long[9:]]) <= 32_767
+    assert headings[4:12] == (*OURS, *project.model.names, "extra (continued 1)")
+    assert "".join([long[3], *long[11:]]) == frame.extra[1] and not any([short[3], *short[11:]])
+    assert max(len(x.encode("utf-16-le")) // 2 for x in [long[3], *long[11:]]) <= 32_767
 
 
 def test_added_rows_follow_the_first():

@@ -22,6 +22,7 @@ def transcript(form, names=("Jo Hart", "Sam Reed"), turns=TURNS):
     ("form", "names", "unit"),
     [
         ("{name}  {n}:05\n{text}\n\n", ("Jo Hart", "Sam Reed"), "minute"),
+        ("{name}   {n}:05  \n{text}\n\n", ("Hart, Jo", "Reed, Sam"), "minute"),
         ("{name} (0{n}:05):\n{text}\n\n", ("Speaker 1", "Speaker 2"), "minute"),
         ("00:0{n}:05 {name}\n{text}\n", ("Speaker 1", "Speaker 2"), "minute"),
         ("[00:0{n}:05] {name}: {text}\n", ("Jo", "Sam"), "minute"),
@@ -80,7 +81,8 @@ def test_other_lines_with_colons_are_no_conversation(text):
         ("13/03/2026, 09:0{n} - ", "<Media omitted>"),
         ("[3/13/26, 1:0{n}:07\u202fPM] ", "\u200eimage omitted"),
         ("13.03.26, 09:0{n} - ", "<Medien ausgeschlossen>"),
-        ("[2026/3/13 下午1:0{n}:07] ", "This message was deleted"),
+        ("[2026/3/13 下午1:0{n}:07] ", "\u200e图像已忽略"),
+        ("2026-03-13 09:0{n} - ", "This message was deleted"),
     ],
 )
 def test_a_chat_has_a_document_for_each_message(opening, own):

@@ -1,5 +1,6 @@
 """Puts what was found about the documents beside the rows of the table that they were read from."""
 
+import warnings
 from collections.abc import Mapping
 
 import numpy as np
@@ -12,6 +13,7 @@ from textviz.ingest.columns import unique
 from textviz.ingest.corpus import Corpus
 from textviz.models.fitted import is_clear
 from textviz.models.topic_model import TopicModel
+from textviz.text.tone import NEUTRAL, holds_opinion
 from textviz.wording import say
 
 _WHOLE = r"0|-?[1-9]\d{0,14}"  # not 007, nor more digits than a spreadsheet keeps
@@ -39,8 +41,8 @@ def _typed(cells: pd.Series) -> pd.Series:
     if filled.empty or len(filled.iloc[0]) > _LONGEST_VALUE:
         return cells
     found = _as_numbers(filled)
-    if filled.isin(["True", "False"]).all():
-        found = (filled == "True").astype("boolean")
+    if filled.isin(["True", "False"]).all() or filled.isin(["TRUE", "FALSE"]).all():
+        found = filled.str.startswith("T").astype("boolean")
     elif filled.str.fullmatch(_DATE).all():
         found = pd.to_datetime(filled, format="ISO8601", errors="coerce")
     return cells if found is None or found.isna().any() else found.reindex(cells.index)
@@ -98,20 +100,49 @@ class SourceRows:
         return np.cumsum(np.where((headers < 0) | (source.batches > 0), 1, steps)) - 1
 
     def table(self, added: Mapping[str, ArrayLike], typed: bool) -> pd.DataFrame:
-        """The user's table, then the `added` columns, of which the last holds the notes."""
+        """The user's table, then the `added` columns, of which one holds the notes."""
         table, own = self.source.source_table(), pd.DataFrame(added)
         index, places = table.index, self._places()
         table = table.reset_index(drop=True)
         if places[-1] >= len(places):
             index = pd.RangeIndex(places[-1] + 1)
             table, own = (x.set_axis(places).reindex(index) for x in (table, own))
-            own.iloc[:, -1] = own.iloc[:, -1].fillna(say("annotate.blank_row"))
+            own = own.fillna({next(x for x in added if x.endswith("_note")): say("annotate.blank_row")})
         if typed and self.source.frame is None and self.source.origin.layouts:
             table = pd.DataFrame({name: _typed(cells) for name, cells in table.items()})
         theirs = list(dict.fromkeys(map(str, [*table.columns.get_level_values(0), *index.names])))
-        for name, (_, cells) in zip(unique([*theirs, *own])[len(theirs) :], own.items(), strict=True):
-            table[name] = cells
+        with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):  # of 100 codes
+            for name, (_, cells) in zip(unique([*theirs, *own])[len(theirs) :], own.items(), strict=True):
+                table[name] = cells
         return table.set_axis(index)
+
+
+def _marks(model: TopicModel, rows: SourceRows) -> list[tuple[str, ArrayLike]]:
+    """For each topic and theme, 1 or 0 in the rows that have an answer; then any tones."""
+    themes = {topic.theme for topic in model.topics} - {""}
+    upper = model.by_theme
+    levels = [(model, k, model.names[k]) for k in model.shown]
+    levels += [
+        (upper, k, say("annotate.theme", name=x.name))
+        for k, x in enumerate(upper.topics)
+        if x.name in themes and not x.theme
+    ]
+    unanswered = ~rows.any(model.answered)
+    marks: list[tuple[str, ArrayLike]] = [
+        (name, pd.arrays.IntegerArray(rows.any(x.members[:, k]).astype(np.int64), unanswered))
+        for x, k, name in levels
+    ]
+    if not (model.is_of_mentions and holds_opinion(model.terms)):
+        return marks
+    words = np.array([None, *(say(f"annotate.{x}") for x in ("neutral", "praise", "complaint", "mixed"))])
+    for level, k, name in levels:
+        own = level.passages.topics == k
+        raised, praise, complaint = (
+            rows.any(level.passages.rows[own & x])
+            for x in (True, level.tones >= NEUTRAL, level.tones <= -NEUTRAL)
+        )
+        marks.append((say("annotate.tone", name=name), words[raised * (1 + praise + 2 * complaint)]))
+    return marks
 
 
 def topic_columns(model: TopicModel, rows: SourceRows) -> dict[str, ArrayLike]:
@@ -130,7 +161,11 @@ def topic_columns(model: TopicModel, rows: SourceRows) -> dict[str, ArrayLike]:
     if model.mentions is not None:
         counted = rows.mean(model.members.astype(float), np.ones(len(rows.of))) > 0
         columns["topic_all"] = ["; ".join(map(str, np.flatnonzero(row) + 1)) for row in counted]
-    return columns | {"topic_note": rows.notes(found)}
+    marks = _marks(model, rows)
+    names = unique([*columns, "topic_note", *(name for name, _ in marks)])[len(columns) + 1 :]
+    unmentioned = rows.any(model.answered) & ~found & model.is_of_mentions
+    notes = rows.notes(found, unmentioned=unmentioned)
+    return columns | {"topic_note": notes} | {name: x for name, (_, x) in zip(names, marks, strict=True)}
 
 
 def label_columns(predictions: pd.DataFrame, rows: SourceRows) -> dict[str, ArrayLike]:

@@ -8,7 +8,7 @@ import numpy as np
 from textviz import han
 from textviz.arrays import row_numbers as row_numbers
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.places import place_of
+from textviz.ingest.places import places
 from textviz.ingest.sentences import sentence_ends
 from textviz.models.topic_model import TopicModel
 from textviz.text.phrases import NormalisedTexts
@@ -29,7 +29,9 @@ def citation(corpus: Corpus, row: int) -> str:
     """A document's id, date, labels and place."""
     date = "" if np.isnat(corpus.dates[row]) else str(corpus.stated_dates[row])
     return " · ".join(
-        filter(None, [f"#{corpus.ids[row]}", date, "; ".join(corpus.labels[row]), place_of(corpus, row)])
+        filter(
+            None, [f"#{corpus.ids[row]}", date, "; ".join(corpus.labels[row]), places(corpus.take([row]))[0]]
+        )
     )
 
 

@@ -86,7 +86,8 @@ def _add_cells(sheet: Any, rows: Rows) -> int:
     for done, (number, values) in enumerate(rows.items()):
         if done % 1000 == 0:
             progress.report(done / len(rows))
-        row = numbered[number]
+        if (row := numbered.get(number)) is None:  # the headings of a sheet that has none
+            continue
         row.attrib.pop("spans", None)
         while len(row) and _column(row[-1].get("r", "XFD1")) >= first:  # empty cells that only have a format
             row.remove(row[-1])

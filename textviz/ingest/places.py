@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from textviz.cache import cached
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.formats.transcripts import is_interviewer
 
@@ -62,12 +63,12 @@ def interviewers(corpus: Corpus) -> list[str]:
     return list(dict.fromkeys(map(str, found)))
 
 
-def place_of(corpus: Corpus, row: int) -> str:
-    """The file and the chapter or time of the document in `row`, if it is a turn or a piece of a text."""
-    if not (corpus.origin.layouts and is_running(corpus)[row]):
-        return ""
-    cells = corpus.metadata.iloc[row]
-    return " · ".join(filter(None, map(cells.get, ("file", "heading", "start"))))
+def places(corpus: Corpus) -> np.ndarray:
+    """For each document that is a turn or a piece of a text: its file, and its chapter, time or number."""
+    found = corpus.metadata.reindex(columns=["file", "heading", "start", "position"], fill_value="")
+    turn = ("#" + found["position"]).where((found["start"] == "") & (found["position"] != ""), "")
+    parts = zip(found["file"], found["heading"], found["start"], turn, is_running(corpus), strict=True)
+    return np.array([" · ".join(filter(None, x[:-1])) if x[-1] else "" for x in parts], object)
 
 
 def neighbours(corpus: Corpus, row: int, step: int, count: int = 2) -> list[tuple[str, str]]:
@@ -85,10 +86,17 @@ def neighbours(corpus: Corpus, row: int, step: int, count: int = 2) -> list[tupl
     return [("" if speakers is None else speakers.iloc[x], whole.texts[x]) for x in near]
 
 
+def questions(corpus: Corpus) -> np.ndarray:
+    """For each turn, the one before it if that is another's question or the interviewer's; else ""."""
+    whole = corpus if corpus.whole is None else corpus.whole
+    if not any(layout.has_turns for layout in corpus.origin.layouts):
+        return np.full(len(corpus), "", object)
+    speakers, texts = whole.column("speaker"), pd.Series(whole.texts, dtype=object)
+    asks = texts.str.endswith(("?", "？")) | speakers.isin(interviewers(whole))
+    is_answered = (speakers != speakers.shift(-1)) & (np.diff(whole.files, append=-2) == 0)
+    return texts.where(asks & is_answered, "").shift(fill_value="").to_numpy()[corpus.whole_rows]
+
+
 def question_before(corpus: Corpus, row: int) -> list[tuple[str, str]]:
-    """As `neighbours`: the turn before `row`, if it asks something or is the interviewer's."""
-    return [
-        (speaker, text)
-        for speaker, text in neighbours(corpus, row, -1, 1)
-        if speaker and (text.endswith(("?", "？")) or is_interviewer(speaker))
-    ]
+    """The one of `questions` for `row`, as `neighbours` would give it."""
+    return [("", text) for text in [cached(questions, corpus)[row]] if text]

@@ -1,25 +1,34 @@
 """The button that gives back the user's own table, with topics, labels or orientation."""
 
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from typing import Any
 
 import streamlit as st
 
-from pages.parts import jobs, show, state
-from textviz.analysis.classify.labeller import Labeller
-from textviz.analysis.orientation import Orientation
-from textviz.export.annotate import annotated_bytes
+from pages.parts import controls, jobs, show, state
+from pages.views.corpus.columns import uploads
+from textviz.export.annotate import Found, annotated_bytes, what_is_lost
+from textviz.export.passages import passages_bytes
 from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say, speaking, spoken
 
-Found = TopicModel | Labeller | Orientation
 QUICK_ROWS, QUICK_CHARACTERS = 4000, 1_500_000  # more can take a second, so it gets progress and Cancel
 MOST_ROWS = 100_000  # a workbook of more would take most of a minute, so they come as CSV
 
 
-def own_table(found: Found, loaded: Corpus, form: str, documents: Corpus | None, language: str) -> bytes:
+def own_table(
+    found: Found, loaded: Corpus, form: str, documents: Corpus | None, files: list[Any], language: str
+) -> bytes:
+    """Among the `files`, a bare string is a path that the host gave to the launcher."""
     with speaking(language):
-        return annotated_bytes(found, loaded, form, documents)
+        sources = [Path(file) if isinstance(file, str) else file for file in files]
+        return annotated_bytes(found, loaded, form, documents, sources)
+
+
+def all_passages(model: TopicModel, form: str, language: str) -> bytes:
+    with speaking(language):
+        return passages_bytes(model, form)
 
 
 def offer(name: str, found: Found, documents: Corpus | None = None) -> None:
@@ -29,7 +38,9 @@ def offer(name: str, found: Found, documents: Corpus | None = None) -> None:
     form = "xlsx" if len(source) <= MOST_ROWS else "csv"
     label, about = say(f"annotate.{name}"), say("annotate.help")
     file_name = f"{PurePath(source.name).stem or 'textviz'}-{name}.{form}"
-    wanted = (found, loaded, form, documents, spoken())
+    files = [str(x) if isinstance(x, Path) else x for x in uploads()] if documents is None else []
+    about = about if files else f"{about} {what_is_lost(source)}"
+    wanted = (found, loaded, form, documents, files, spoken())
     if len(source) <= QUICK_ROWS and source.lengths.sum() <= QUICK_CHARACTERS:
         show.download(label, file_name, lambda: own_table(*wanted), type="secondary", help=about)
         return
@@ -41,4 +52,12 @@ def offer(name: str, found: Found, documents: Corpus | None = None) -> None:
 
 
 def button() -> None:
-    offer("topics", jobs.model())
+    model, key = jobs.model(), state.unique("passages")
+    offer("topics", model)
+    label, about = say("annotate.passages"), say("annotate.passages_help")
+    menu = st.popover(label, icon=":material/format_quote:", help=about, key=key, on_change="rerun")
+    if menu.open:
+        with menu, show.problems():
+            form = controls.segmented("annotate.form", ("docx", "xlsx"))
+            name = f"{PurePath(model.terms.corpus.name).stem or 'textviz'}-passages.{form}"
+            show.finished_file(name, jobs.run(all_passages, model, form, spoken()), f"{key}-ready")

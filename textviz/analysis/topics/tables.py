@@ -120,7 +120,7 @@ def typed_columns(terms: Terms, typed: str) -> list[int]:
 
 
 def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = None) -> pd.DataFrame:
-    """Each document's topic weights; indexed by row.
+    """Each document's topic weights; indexed as the DataFrame that was read, or else by row.
 
     model  a TopicModel
     rows   the row numbers to list, or True or False for each document; all by default
@@ -137,7 +137,9 @@ def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = 
         about = about.drop(columns="date")
     about["leading_topic"] = pd.arrays.IntegerArray(model.leading[kept] + 1, model.leading[kept] < 0)
     about["clear"] = model.clear[kept]
-    return pd.concat([about, pd.DataFrame(model.doc_topic[kept], kept, model.titles)], axis=1)
+    table = pd.concat([about, pd.DataFrame(model.doc_topic[kept], kept, model.titles)], axis=1)
+    frame = (corpus if corpus.whole is None else corpus.whole).frame
+    return table if frame is None else table.set_axis(frame.index[corpus.whole_rows[kept]])
 
 
 def least_weight(model: TopicModel, topics: int | Sequence[int]) -> float:

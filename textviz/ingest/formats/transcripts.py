@@ -10,12 +10,12 @@ from textviz.ingest.exports import catalogue
 from textviz.ingest.formats.file import File, tabulate
 
 _PARTS = {
-    "NAME": r"(?P<speaker>[^\W\d][^\n:：,，。;；!?！？\"“\[\]]{,39}?)",
+    "NAME": r"(?P<speaker>[^\W\d][^\n:：，。;；!?！？\"“\[\]]{,39}?)",
     "START": r"(?P<start>\d\d?:\d\d(?::\d\d)?)(?:[.,]\d+)?",
     "DATE": r"(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? (?:[上下凌早中晚][午晨上] ?)?\d\d?[:.]\d\d(?::\d\d)?"
     r"(?:\s?[AaPp]\.?\s?[Mm]\.?)?)",
 }
-_UNSEEN = re.compile("[\u200e\u200f\u202a\u202c\ufeff]")
+_UNSEEN = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202c\ufeff"))
 _FEWEST_TURNS = 4
 _LONGEST_TURN = 2_000  # characters on average; past it, only a role or a time shows that these are turns
 
@@ -35,7 +35,7 @@ def is_role(speaker: str) -> bool:
 
 
 def _is_name(name: str) -> bool:
-    words = name.split()
+    words = name.split() or ["?"]
     capitals = all(not word[0].islower() for word in (words[0], words[-1]))
     return len(words) <= 4 and capitals and not is_column_name(name) and not _is("not_a_name", name)
 
@@ -82,7 +82,6 @@ def turn_table(turns: Sequence[dict[str, str]]) -> Columns:
 
 def read_transcript(file: File, text: str) -> Columns | None:
     """A row for each turn in `text`, which is that of `file`. None if it is no transcript."""
-    text = _UNSEEN.sub("", text)
     if not (heads := turn_heads(text)):
         return None
     turns, n_own = [], 0
@@ -90,13 +89,11 @@ def read_transcript(file: File, text: str) -> Columns | None:
         said = re.sub(catalogue()["transcripts"]["marks"], "", text[head.end() : end]).strip()
         if said.count("\n") > 1 and sentences.is_wrapped(said.split("\n")):
             said = "\n".join(sentences.paragraphs(said.split("\n")))
-        if not head["speaker"] or ("date" in head.groupdict() and (not said or _is("app_line", said))):
+        cells = {name: x.translate(_UNSEEN).strip(" ~\u202f") for name, x in head.groupdict("").items()}
+        if "date" in cells and (not (said and cells["speaker"]) or _is("app_line", said)):
             n_own += 1
         elif said:
-            turns.append(
-                {"text": said, "speaker": ""}
-                | {name: x.strip(" ~\u202f") for name, x in head.groupdict("").items()}
-            )
+            turns.append({"text": said.translate(_UNSEEN), "speaker": ""} | cells)
     if above := " ".join(text[: heads[0].start()].split()):
         file.tell("ingest.above_turns", example=above[:60])
     if n_own:
