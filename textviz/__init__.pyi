@@ -92,6 +92,7 @@ from .models.fit import fit as fit
 from .models.fit import hdp as hdp
 from .models.fit import labeled_lda as labeled_lda
 from .models.fit import lda as lda
+from .models.fit import mentions as mentions
 from .models.fit import nmf as nmf
 from .models.fit import plsa as plsa
 from .models.fit import semantic as semantic

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textviz import progress
+from textviz.arrays import sample
 from textviz.checks import require_type
 from textviz.errors import TextvizError
-from textviz.models.settings import CODEBOOK, TopicSettings, ignored_notes
+from textviz.models.settings import CODEBOOK, TopicSettings, ignored_notes, resolved
 from textviz.models.topic_model import TopicModel
 from textviz.models.training import Fitter
 from textviz.text.clauses import clauses_of
@@ -37,7 +38,7 @@ def fit(
     settings  TopicSettings; options of other methods have no effect, and leave a note
     rows      row numbers, which may repeat, or a mask. Only these documents and their labels shape the
               topics, and the others are folded in.
-    vectors   (documents, dimensions): sentence vectors, which only semantic topics use
+    vectors   (documents, dimensions): sentence vectors, which only mentions and semantic topics use
     """
     return Fitter(terms, settings, rows, vectors).fit(settings.n_topics)
 
@@ -81,6 +82,38 @@ def _noting_other_options(method: Callable[P, TopicModel]) -> Callable[P, TopicM
         return replace(model, notes=model.notes + ignored_notes(method.__name__, ignored))
 
     return call
+
+
+@_noting_other_options
+def mentions(
+    terms: Terms,
+    n_topics: int = 20,
+    *,
+    seed: int = 0,
+    encoder: "Encoder | None" = None,
+    seed_words: Iterable[str | Iterable[str]] = (),
+) -> TopicModel:
+    """Topics for reviews and survey answers: a document counts under every subject that a clause of it names.
+
+    terms       the Terms of the documents
+    n_topics    how many of the commonest subjects to count
+    seed        used only for texts of one clause, which get `semantic` topics; the subjects draw nothing
+    encoder     as in `semantic`. A sentence model here tells what the words mean.
+    seed_words  a list of words for each topic that is to be counted in any case; words like them join it
+    """
+    from textviz.models.encoder import own, sentence_vectors
+
+    require_type("terms", terms, Terms)
+    settings = TopicSettings("mentions", n_topics, seed, seed_words=seed_words)  # type: ignore[arg-type]
+    settings.in_effect()  # a mistake is refused before the long work
+    if encoder is None:
+        return fit(terms, settings)
+    if own.is_own(encoder) or resolved(settings, terms.corpus).method == "semantic":
+        return fit(terms, settings, vectors=sentence_vectors(terms.corpus, encoder).values)
+    some = terms.corpus.take(
+        sample(np.arange(len(terms)), 100)
+    )  # enough to choose the model by their language
+    return Fitter(terms, settings, vectors=sentence_vectors(some, encoder)).fit(n_topics)
 
 
 @_noting_other_options

@@ -11,6 +11,7 @@ from textviz.cache import cached
 from textviz.models.codebook.coder import Coder
 from textviz.models.fitted import Fit
 from textviz.models.passages import Mentions
+from textviz.models.settings import CODEBOOK
 from textviz.text.terms import Terms
 
 if TYPE_CHECKING:
@@ -42,4 +43,5 @@ def scored(fit: Fit, counts: sp.csr_matrix, calibration: Calibration | None = No
 
 def coded(fit: Fit, terms: Terms) -> Mentions:
     """The mentions in any documents over the lexicon, where the `fit` has codes."""
-    return Coder(fit.terms, fit.codes, learn=fit.settings.learn, vectors=fit.clause_vectors).mentions(terms)
+    learn = fit.settings.method == CODEBOOK and fit.settings.learn  # it adds nothing to found topics
+    return Coder(fit.terms, fit.codes, learn=learn, vectors=fit.clause_vectors).mentions(terms)

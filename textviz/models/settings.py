@@ -1,5 +1,6 @@
 """What the user chooses about a topic model."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import chain
@@ -14,8 +15,8 @@ from textviz.wording import Note, note
 if TYPE_CHECKING:
     from textviz.ingest.corpus import Corpus
 
-METHODS = ("semantic", "lda", "plsa", "labeled_lda", "nmf", "hdp")
-AUTO = "auto"  # "semantic" or "lda", whichever suits the corpus
+METHODS = ("mentions", "semantic", "lda", "plsa", "labeled_lda", "nmf", "hdp")
+AUTO = "auto"  # "mentions", "semantic" or "lda", whichever suits the corpus
 CODEBOOK = "codebook"  # counts the user's codes, and finds no topics
 SHORT_TEXT = 300  # letters, or half as many Chinese characters; longer texts tend to mix subjects
 FEWEST_SEMANTIC, MOST_SEMANTIC = 20, 250_000  # the documents for which "auto" may choose semantic topics
@@ -24,8 +25,13 @@ MOST_TOPICS, LAST_SEED = 1000, 2**32 - 1
 WINDOW, N_WORDS, N_PAIRS = 5, 20, 100  # PL-LDA's window and the size of its networks, as in its paper
 IGNORED = "models.ignored"  # the key of the note on options that have no effect
 CHOSE = "models.chose_"  # how the keys of the notes on what "auto" chose begin
+# The headings of a column of opinion: a question, or such as "Review".
+_ASKS_OPINION = re.compile(
+    r"(?i)[?？]|\breview(?!ed|er)|feedback|improve|suggestion|complaint|评价|評價|意见|意見|建议|建議|反馈"
+)
 _OPTIONS = {
     AUTO: ("n_topics", "inference", "alpha", "beta", "seed_words"),
+    "mentions": ("n_topics", "seed_words"),
     "semantic": ("n_topics", "seed_words"),
     "lda": ("n_topics", "inference", "alpha", "beta", "seed_words"),
     "plsa": ("n_topics", "tempering", "normalise", "label_start"),
@@ -54,13 +60,13 @@ def _as_group(value: Any) -> tuple[Any, ...]:
 class TopicSettings:
     """Which topic model to fit, and how. An option of another method has no effect, and leaves a note.
 
-    method       "semantic", "lda", "plsa", "labeled_lda", "nmf" or "hdp"; or "auto", which is "semantic" for
-                 short texts and "lda" for long ones
+    method       "mentions", "semantic", "lda", "plsa", "labeled_lda", "nmf", "hdp" or "codebook"; or "auto",
+                 which is "mentions" for opinion, and else "semantic" for short texts and "lda" for long ones
     n_topics     the number of topics; Labeled LDA and HDP set their own
     seed         the same seed gives the same topics
     inference    for LDA: "fast", "gibbs" or "gensim"
     alpha, beta  for LDA and Labeled LDA: the priors of documents and of topics; None leaves them to the model
-    seed_words   for LDA and semantic topics: a list of words for each seeded topic
+    seed_words   for LDA, mentions and semantic topics: a list of words for each seeded topic
     tempering    for PLSA: the exponent of tempered EM, from 0.5 to 1
     normalise    for PLSA: divide the counts by document length and word frequency
     label_start  for PLSA: each document begins on its labels' topics
@@ -115,27 +121,43 @@ class TopicSettings:
         return replace(used, seed_words=tuple(filter(None, groups)))
 
 
+def _is_opinion(corpus: "Corpus", texts: list[str]) -> bool:
+    """Whether the `texts` praise and complain. Answers to a question may do so in plain words."""
+    from textviz.text.tone import OPINION_PER_100, opinion_rate
+
+    headings = [name for layout in corpus.origin.layouts for name in (*layout.text, *layout.questions)]
+    return any(map(_ASKS_OPINION.search, headings)) or opinion_rate(texts) >= OPINION_PER_100
+
+
 def choose_method(settings: TopicSettings, corpus: "Corpus") -> tuple[TopicSettings, tuple[Note, ...]]:
-    """`settings` with a method in place of "auto", and a note that says which and why.
+    """`settings` with the method to fit, and a note that says why if that is not the one they name.
 
     It goes by the texts as written, so that a change of stop words never changes the method.
     """
-    if settings.method != AUTO:
+    from textviz.text.clauses import are_single_clauses
+
+    if settings.method not in (AUTO, "mentions"):
         return settings, ()
     rows = (~corpus.no_answer).nonzero()[0]
-    texts = [corpus.texts[row] for row in rows[:: len(rows) // 1000 + 1]] or [""]
+    texts = [corpus.texts[row][:2000] for row in rows[:: len(rows) // 1000 + 1]] or [""]
     length = int(median(corpus.lengths[rows].tolist())) if len(rows) else 0
-    if replace(settings, method="semantic").ignored != settings.ignored:
-        why = note("models.chose_by_options")
+    if settings.method == "mentions":
+        if not are_single_clauses(texts):
+            return settings, ()
+        method, why = "semantic", note("models.chose_single_clauses")
+    elif replace(settings, method="semantic").ignored != settings.ignored:
+        method, why = "lda", note("models.chose_by_options")
+    elif not are_single_clauses(texts) and _is_opinion(corpus, texts):
+        method, why = "mentions", note("models.chose_mentions")
     elif median_low(han.width(text[: SHORT_TEXT + 1]) for text in texts) > SHORT_TEXT:
-        why = note("models.chose_by_length", characters=length)
+        method, why = "lda", note("models.chose_by_length", characters=length)
     elif len(rows) < FEWEST_SEMANTIC:
-        why = note("models.chose_for_few", fewest=FEWEST_SEMANTIC)
+        method, why = "lda", note("models.chose_for_few", fewest=FEWEST_SEMANTIC)
     elif len(rows) > MOST_SEMANTIC:
-        why = note("models.chose_for_many", most=MOST_SEMANTIC)
+        method, why = "lda", note("models.chose_for_many", most=MOST_SEMANTIC)
     else:
-        return replace(settings, method="semantic"), (note("models.chose_semantic", characters=length),)
-    return replace(settings, method="lda"), (why,)
+        method, why = "semantic", note("models.chose_semantic", characters=length)
+    return replace(settings, method=method), (why,)
 
 
 def resolved(settings: TopicSettings, corpus: "Corpus") -> TopicSettings:

@@ -17,8 +17,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from textviz import han
 from textviz.arrays import largest, sample, unit_rows
-from textviz.errors import TextvizError
 from textviz.models.codebook.code import Code
+from textviz.models.encoder import SentenceVectors
 from textviz.models.names import MOST, MOST_PARTS, SEPARATOR, as_written
 from textviz.models.semantic import static
 from textviz.models.semantic.features import character_grams
@@ -29,6 +29,9 @@ from textviz.text.negation import plain_word
 from textviz.text.terms import Terms, count_matrix
 from textviz.text.tone import is_opinion
 from textviz.text.wordlists import packaged
+from textviz.threads import one_blas_thread
+
+Vectors = np.ndarray | SentenceVectors | None  # the documents' own, or a sentence model to encode the words
 
 # Chosen on reviews of hotels, cars and cosmetics. Halving or doubling any one moves kappa by 0.02 at most.
 N_WORDS, N_CONTEXTS, N_DIMS = (
@@ -134,9 +137,7 @@ def _grouped(likeness: np.ndarray, least: float) -> np.ndarray:
 class Subjects:
     """The subject words of some documents, and how alike they are. All numbers of topics share it."""
 
-    def __init__(
-        self, terms: Terms, rows: np.ndarray, vectors: np.ndarray | None, n_words: int = N_WORDS
-    ) -> None:
+    def __init__(self, terms: Terms, rows: np.ndarray, vectors: Vectors, n_words: int = N_WORDS) -> None:
         self.terms, self._vectors, self._rows = terms, vectors, sample(np.unique(rows), _DOCUMENTS)
         clauses, size = clauses_of(terms), len(terms.lexicon)
         read = np.isin(clauses.rows, self._rows)
@@ -161,12 +162,21 @@ class Subjects:
     @cached_property
     def likeness(self) -> np.ndarray:
         """(words, words)"""
-        meanings = _meanings(self.words, "en" in self.terms.lists.languages)
-        parts = [meanings, _contexts(self._clauses, self._columns), SPELLING**0.5 * _spellings(self.words)]
-        if self._vectors is not None:  # a word means what its documents have in common
-            documents = unit_rows(self._vectors[self._rows].astype(np.float32))
-            parts.append(SPELLING**0.5 * unit_rows(self._holding.T @ (documents - documents.mean(0))))
-        return sum(part @ part.T for part in parts)
+        if isinstance(self._vectors, SentenceVectors):
+            meanings = self._vectors.transform(self.words)
+            meanings = unit_rows(meanings - meanings.mean(0))
+        else:
+            meanings = _meanings(self.words, "en" in self.terms.lists.languages)
+        with one_blas_thread():
+            parts = [
+                meanings,
+                _contexts(self._clauses, self._columns),
+                SPELLING**0.5 * _spellings(self.words),
+            ]
+            if isinstance(self._vectors, np.ndarray):  # a word means what its documents have in common
+                documents = unit_rows(self._vectors[self._rows].astype(np.float32))
+                parts.append(SPELLING**0.5 * unit_rows(self._holding.T @ (documents - documents.mean(0))))
+            return np.sum([part @ part.T for part in parts], 0)
 
     def _least(self, share: float) -> float:
         """The likeness that such a `share` of all pairs of words reach."""
@@ -205,14 +215,11 @@ class Subjects:
         """The words that join each list of seeds, which are those grouped with one; and the other groups."""
         owners = np.full(len(self.words), -1)
         for topic, seeds in enumerate(seed_words):
-            words = [span.word for seed in seeds for span in self.terms.analyse(seed)]
-            if not any(word in self.terms.word_ids for word in words):
-                raise TextvizError("models.seed_absent", word=" ".join(seeds))
-            owners[np.isin(self.words, words)] = topic
+            owners[np.isin(self.words, seeds)] = topic
         others = [group for group in self.groups if owners[group].max() < 0]
         for group in self.groups:
-            if len(seeds := group[owners[group] >= 0]):
-                owners[group] = owners[seeds[self.likeness[np.ix_(group, seeds)].argmax(1)]]
+            if len(seeded := group[owners[group] >= 0]):
+                owners[group] = owners[seeded[self.likeness[np.ix_(group, seeded)].argmax(1)]]
         return [np.flatnonzero(owners == topic) for topic in range(len(seed_words))], others
 
     def _rule(self, word: str) -> str:
@@ -257,6 +264,11 @@ class Subjects:
         return themes
 
 
-def subjects_of(terms: Terms, rows: np.ndarray, vectors: np.ndarray | None, n_words: int) -> Subjects:
+def words_for(n_topics: int) -> int:
+    """How many words to group. Up to 50 topics it is the same, and so are the topics."""
+    return N_WORDS if n_topics <= 50 else 5 * N_WORDS
+
+
+def subjects_of(terms: Terms, rows: np.ndarray, vectors: Vectors, n_words: int) -> Subjects:
     """For the cache."""
     return Subjects(terms, rows, vectors, n_words)

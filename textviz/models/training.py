@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textviz import progress
-from textviz.arrays import mixtures
+from textviz.arrays import largest, mixtures
 from textviz.cache import cached
 from textviz.checks import require_memory, require_type
 from textviz.errors import TextvizError
+from textviz.models.codebook.coder import Coder
 from textviz.models.codebook.counting import coded_model
 from textviz.models.encoder import SentenceVectors
 from textviz.models.engine import em, labelled, online
@@ -25,6 +26,7 @@ from textviz.models.guidance import followed_seeds, label_matrix, seed_prior
 from textviz.models.semantic.grouping import neighbourhood_of
 from textviz.models.semantic.scoring import Scorer
 from textviz.models.settings import CODEBOOK, MOST_TOPICS, TopicSettings, choose_method, ignored_notes
+from textviz.models.subjects import subjects_of, words_for
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
@@ -46,6 +48,21 @@ class Fitter:
         require_type("terms", terms, Terms)
         require_type("settings", settings, TopicSettings)
         settings, why = choose_method(settings, terms.corpus)
+        chosen = np.arange(len(terms))
+        if rows is not None:
+            chosen = chosen[np.asarray(rows)] if np.size(rows) else chosen[:0]
+        self.rows = chosen[terms.filled[chosen]]
+        if not len(self.rows):
+            raise TextvizError("models.no_words")
+        if settings.method == "mentions":
+            meaning = (
+                vectors if isinstance(vectors, SentenceVectors) else _checked_vectors(vectors, len(terms))
+            )
+            self.subjects = cached(
+                subjects_of, terms, chosen, meaning, words_for(settings.in_effect().n_topics)
+            )
+            if not self.subjects.groups and not settings.seed_words:
+                settings, why = replace(settings, method="lda"), (note("models.chose_no_subjects"),)
         self.terms, self.given, self.settings = terms, settings, settings.in_effect()
         self.is_semantic = settings.method == "semantic"
         self.vectors = _checked_vectors(vectors, len(terms)) if self.is_semantic else None
@@ -53,12 +70,6 @@ class Fitter:
         self.seeds, unfollowed = followed_seeds(terms, self.settings)
         if self.seeds and self.settings.inference == "gensim":
             raise TextvizError("models.seed_gensim")
-        chosen = np.arange(len(terms))
-        if rows is not None:
-            chosen = chosen[np.asarray(rows)] if np.size(rows) else chosen[:0]
-        self.rows = chosen[terms.filled[chosen]]
-        if not len(self.rows):
-            raise TextvizError("models.no_words")
         self.names: list[str] = []
         self.notes = [*why, *unfollowed, *ignored_notes(settings.method, settings.ignored)]
         if self.settings.method == "labeled_lda" or self.settings.label_start:
@@ -103,6 +114,8 @@ class Fitter:
     def fit(self, n_topics: int) -> TopicModel:
         if self.settings.method == CODEBOOK:
             return coded_model(self.terms, self.given, self.encoder)
+        if self.settings.method == "mentions":
+            return self._mentioned(n_topics)
         k, notes = self.size(n_topics)
         with one_blas_thread():
             state = self._infer(k)
@@ -120,6 +133,27 @@ class Fitter:
             Fit(self.terms, settings, topic_term, doc_topic, alpha[order], history, beta, self.vectors),
             notes=(*self.notes, *notes, *_no_answers(self.terms)),
             name=[self.names[topic] for topic in order] if self.names else (),
+            seed=[dict(enumerate(self.seeds)).get(topic) for topic in order.tolist()],
+        )
+
+    def _mentioned(self, n_topics: int) -> TopicModel:
+        """The commonest subjects, as a codebook that counts by its rules alone."""
+        if len(self.seeds) > n_topics:
+            raise TextvizError("models.seed_groups", groups=len(self.seeds), topics=n_topics)
+        codes = self.subjects.codes(min(n_topics, MOST_TOPICS), tuple(self.seeds.values()))
+        require_memory(16 * (len(self.terms) + self.terms.n_words) * len(codes), "models.too_large")
+        found = Coder(self.terms, codes, learn=False).mentions(self.terms)
+        order = largest((found.by_document(len(self.terms), len(codes)) > 0).sum(0), len(codes))
+        settings, found = (
+            replace(self.given, n_topics=n_topics),
+            found.with_topics(order.argsort()[found.topics]),
+        )
+        fewer = [note("models.few_subjects", asked=int(n_topics), topics=len(codes))] * (
+            len(codes) < n_topics
+        )
+        return TopicModel.of(
+            Fit.of_codes(self.terms, settings, tuple(codes[topic] for topic in order), found),
+            notes=(*self.notes, *fewer, *_no_answers(self.terms)),
             seed=[dict(enumerate(self.seeds)).get(topic) for topic in order.tolist()],
         )
 

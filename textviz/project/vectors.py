@@ -51,9 +51,9 @@ def for_topics(
     corpus: Corpus, method: str, encoded: SentenceVectors | None
 ) -> np.ndarray | SentenceVectors | None:
     """The vectors for a fit, if its method uses them. Topics are never fitted without them unawares."""
-    if encoded is not None and encoded.digest and method == "codebook":
-        return encoded.take(np.arange(0))  # the model alone, which then encodes the clauses
-    if encoded is None or method != "semantic":
+    if encoded is not None and encoded.digest and method in ("codebook", "mentions"):
+        return encoded.take(np.arange(0))  # the model alone, which then encodes the clauses or the words
+    if encoded is None or method not in ("semantic", "mentions"):
         return None
     return encoded.of(corpus.texts).values
 
