@@ -13,7 +13,7 @@ from textviz.export.references import Citations
 from textviz.han import HAN
 from textviz.ingest.batches import fitted_size
 from textviz.ingest.origin import column_title
-from textviz.models.settings import TopicSettings
+from textviz.models.settings import first_settings
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project, versions
 from textviz.text.clean import mentions
@@ -148,6 +148,9 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
     }.get(way, len(fitted.history))
     if way == "semantic":
         yield from _semantic(project, fitted, cite)
+    elif way == "mentions":
+        static = "WordLlama; paraphrase-multilingual-MiniLM-L12-v2"
+        yield say("methods.subjects", vectors=(project.encoded and project.encoded.name) or static)
     else:
         yield say(f"methods.{way}", cite=cite, passes=passes)
     if settings.method in ("lda", "labeled_lda"):
@@ -160,7 +163,7 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
     if groups := settings.seed_words:
         words = say("report.semicolon").join(listed(group, 6) for group in groups[:20])
         yield say("methods.seed_words", count=len(groups), words=words)
-    if settings.method != "labeled_lda":
+    if settings.method not in ("labeled_lda", "mentions"):
         yield say("methods.seed", seed=settings.seed)
 
 
@@ -192,7 +195,7 @@ def _number_of_topics(project: Project, sweep: Exhibit | None, cite: Citations) 
     if topics < settings.n_topics:
         yield say("methods.number_capped", topics=topics, asked=settings.n_topics)
     else:
-        is_default = topics == TopicSettings().n_topics
+        is_default = topics == first_settings(project.loaded).n_topics
         yield say("methods.number_default" if is_default else "methods.number_set", topics=topics)
     yield from sweep.method(cite) if sweep else [say("methods.number_untested")]
 

@@ -37,9 +37,11 @@ def _has_window(project: Project, view: Mapping[str, Any]) -> bool:
 def _settings_note(project: Project, page: str, view: Mapping[str, Any]) -> Note | None:
     if page == "topics":
         model = project.model
-        method = model.settings.method.replace("_", " ").upper()
-        key = "project.made_semantic" if method == "SEMANTIC" else "project.made_topics"
-        return note(key, method=method, topics=model.n_topics, seed=model.settings.seed)
+        method = model.settings.method
+        key = f"project.made_{method}" if method in ("semantic", "mentions") else "project.made_topics"
+        return note(
+            key, method=method.replace("_", " ").upper(), topics=model.n_topics, seed=model.settings.seed
+        )
     if page == "search" and view.get("search.source", "words") == "words" and view.get("search.query"):
         return note("project.made_search", query=view["search.query"])
     if page == "network" and _has_window(project, view):

@@ -40,10 +40,11 @@ def _general_words() -> frozenset[str]:
     return frozenset(packaged("general_words"))
 
 
-def _usual(forms: Sequence[str]) -> tuple[str, int]:
-    """The commonest of `forms` in any case, in its commonest spelling; and its count."""
+def _usual(forms: Sequence[str]) -> str:
+    """The commonest of `forms`. It has capitals only if most uses do, and not just to begin a sentence."""
     folded, count = Counter(map(str.lower, forms)).most_common(1)[0]
-    return Counter(x for x in forms if x.lower() == folded).most_common(1)[0][0], count
+    spellings = Counter(x for x in forms if x.lower() == folded)
+    return folded if spellings[folded] > (1 - MOST) * count else spellings.most_common(1)[0][0]
 
 
 def as_written(terms: Terms, word: int, rows: np.ndarray) -> str:
@@ -85,7 +86,7 @@ def as_written(terms: Terms, word: int, rows: np.ndarray) -> str:
         plain.append(text[start:end])
         longer.append(before[0] + text[start:end] + after[0])
     keys = Counter(re.sub(r"\W", "", x.lower()) for x in longer)
-    written = _usual(longer if keys.most_common(1)[0][1] >= enough else plain)[0]
+    written = _usual(longer if keys.most_common(1)[0][1] >= enough else plain)
     return " ".join(written.split()) or terms.lexicon[word]
 
 

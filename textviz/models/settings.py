@@ -21,6 +21,7 @@ CODEBOOK = "codebook"  # counts the user's codes, and finds no topics
 SHORT_TEXT = 300  # letters, or half as many Chinese characters; longer texts tend to mix subjects
 FEWEST_SEMANTIC, MOST_SEMANTIC = 20, 250_000  # the documents for which "auto" may choose semantic topics
 INFERENCES = ("fast", "gibbs", "gensim")
+MENTIONED = 20  # the usual number of topics of mentions
 MOST_TOPICS, LAST_SEED = 1000, 2**32 - 1
 WINDOW, N_WORDS, N_PAIRS = 5, 20, 100  # PL-LDA's window and the size of its networks, as in its paper
 IGNORED = "models.ignored"  # the key of the note on options that have no effect
@@ -158,6 +159,14 @@ def choose_method(settings: TopicSettings, corpus: "Corpus") -> tuple[TopicSetti
     else:
         method, why = "semantic", note("models.chose_semantic", characters=length)
     return replace(settings, method=method), (why,)
+
+
+def first_settings(corpus: "Corpus") -> TopicSettings:
+    """Those of a new project. People mention more matters than their texts have main subjects."""
+    settings = TopicSettings(AUTO)
+    return (
+        replace(settings, n_topics=MENTIONED) if resolved(settings, corpus).method == "mentions" else settings
+    )
 
 
 def resolved(settings: TopicSettings, corpus: "Corpus") -> TopicSettings:

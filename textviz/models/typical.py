@@ -45,6 +45,10 @@ def typical_sentences(model: TopicModel) -> list[tuple[int, int, int] | None]:
     counts, texts = found.counts(terms), found.texts(terms)
     widths = np.array([han.width(text) for text in texts])
     worth = np.minimum(1, np.minimum(widths / _SHORTEST, _LONGEST / widths)) / np.sqrt(counts.sum(1).A1 + 2)
+    if model.is_of_mentions:  # a clause on several topics shows none of them clearly
+        every = np.sort(model.passages.rows << 32 | model.passages.starts)
+        own = found.rows << 32 | found.starts
+        worth /= np.searchsorted(every, own, "right") - np.searchsorted(every, own)
     if removed := terms.removed:
         boilerplate = replace(
             terms, token_ids=removed.token_ids, offsets=removed.offsets, starts=removed.starts

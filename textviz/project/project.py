@@ -19,7 +19,7 @@ from textviz.ingest.matching import Documents, read_like
 from textviz.ingest.read import read
 from textviz.ingest.refine import Refinement
 from textviz.models.encoder import SentenceVectors
-from textviz.models.settings import AUTO, TopicSettings
+from textviz.models.settings import AUTO, TopicSettings, first_settings
 from textviz.models.topic_edit import TopicEdit
 from textviz.models.topic_model import TopicModel
 from textviz.project import settings
@@ -41,6 +41,9 @@ def versions() -> dict[str, str]:
         with suppress(PackageNotFoundError):
             found[name] = version(name)
     return found | {"Python": platform.python_version()}
+
+
+_NOT_CHOSEN = TopicSettings(AUTO)  # stands for the settings that suit a new project's documents
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ class Project(Summarised):
     loaded: Corpus
     refinement: Refinement = field(default_factory=Refinement)
     text: TextSettings = field(default_factory=TextSettings)
-    topics: TopicSettings = field(default_factory=partial(TopicSettings, AUTO))
+    topics: TopicSettings = field(default_factory=lambda: _NOT_CHOSEN)
     edits: tuple[TopicEdit, ...] = ()
     tables: settings.TableSettings = field(default_factory=settings.TableSettings)
     sweep: settings.SweepSettings = field(default_factory=settings.SweepSettings)
@@ -111,6 +114,8 @@ class Project(Summarised):
     def __post_init__(self) -> None:
         require_type("loaded", self.loaded, Corpus)
         require_type("encoded", self.encoded, SentenceVectors, type(None))
+        if self.topics is _NOT_CHOSEN:
+            object.__setattr__(self, "topics", first_settings(self.loaded))
         for name, usual in SETTINGS.items():
             if isinstance(given := getattr(self, name), Mapping):
                 object.__setattr__(self, name, _updated(usual, given))
