@@ -13,7 +13,6 @@ import pytest
 import textviz as tv
 from textviz import wording
 from textviz.cli import main
-from textviz.export.report import quoted
 from textviz.files import write_file
 from textviz.paths import DATA
 from textviz.project.project import Pin
@@ -79,7 +78,7 @@ def test_the_script_repeats_batches_and_corrections(method, refit, tmp_path, mon
 
 def test_the_report_quotes_only_what_it_says(project):
     whole, without = tv.report(project), tv.report(project, quotes=False)
-    assert f"{whole.count('<blockquote')} passages" in quoted(project)
+    assert "<blockquote" in whole and "<blockquote" not in without
     assert "From 2024-03; Without: Text holds “工资”" in without[: without.index("<nav>")]
     assert "a private remark" in whole
     assert "a private remark" not in without

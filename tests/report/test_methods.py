@@ -8,13 +8,14 @@ import pytest
 
 import textviz as tv
 from textviz import wording
+from textviz.export.contents import made
 from textviz.export.methods import method_paragraphs, methods
 from textviz.export.references import Citations, works
 from textviz.wording import catalogue
 
 
 def paragraphs(project, *sections):
-    return method_paragraphs(project, sections, Citations())
+    return method_paragraphs(project, made(project, sections)[0], Citations())
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_it_gives_the_passes_and_the_priors_that_were_learned(project):
     assert f"ran for {len(model.history)} passes" in text
     assert f"from {model.alpha.min():.3g} to {model.alpha.max():.3g}" in text
     assert f"came to {model.beta:.3g}" in text
-    assert "did not record" in methods(tv.Project.of(replace(model, beta=None)))
+    assert "did not record" in methods(tv.Project.of(replace(model, beta=None)), {})
 
 
 def test_it_counts_what_each_threshold_removed():

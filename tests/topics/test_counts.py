@@ -7,7 +7,6 @@ from scipy.stats import binomtest
 import textviz as tv
 from textviz.analysis.topics.checks import precision_interval
 from textviz.models.fitted import is_clear
-from textviz.plots.topics import size_bars
 
 
 def test_a_clear_document_has_much_of_one_topic_and_less_of_the_next():
@@ -20,11 +19,8 @@ def test_the_table_the_figure_and_the_lists_give_one_count(model):
     table = tv.topic_table(model)
     unclear = tv.unclear_documents(model, None)["doc"]
     lists = [tv.typical_documents(model, topic, None)["doc"] for topic in table.index]
-    assert (
-        [*table["documents"], len(unclear)]
-        == list(size_bars(model).data[0].x)
-        == [*map(len, lists), len(unclear)]
-    )
+    assert table["documents"].tolist() == list(map(len, lists))
+    assert list(tv.plot.topics(model).data[0].x) == table["document_share"].tolist()
     assert sorted(np.concatenate([*lists, unclear])) == list(range(400))
     assert table["document_share"].tolist() == (table["documents"] / 400).tolist()
     assert table["number"].tolist() == [1, 2, 3, 4, 5, 6]

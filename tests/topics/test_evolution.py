@@ -8,7 +8,6 @@ import pytest
 import textviz as tv
 from textviz.analysis.topics.events import excess
 from textviz.analysis.topics.periods import period_breaks, period_names
-from textviz.plots.evolution import evolution_figure
 
 # A topic is made of blocks of words. "ab" splits, "c" and "d" merge, "n" is born and "e" ends.
 YEARS = {
@@ -118,10 +117,13 @@ def test_each_topic_leads_to_the_documents_that_it_counts(terms, found):
 
 
 def test_the_diagram_has_a_bar_for_each_topic_and_a_ribbon_for_each_flow(found):
-    chart = evolution_figure(found)
+    chart = tv.plot.evolution(found)
     bars = [x for x in chart.data if x.type == "bar"]
+    places = [(found.periods.index(x.period), x.topic) for x in found.topics.itertuples()]
     nodes = {
-        tuple(at): (top, top + y) for x in bars for at, top, y in zip(x.customdata, x.base, x.y, strict=True)
+        places[at[0]]: (top, top + y)
+        for x in bars
+        for at, top, y in zip(x.customdata, x.base, x.y, strict=True)
     }
     assert len(nodes) == len(found.topics)
     for flow, ribbon in zip(found.flows.itertuples(), chart.data, strict=False):

@@ -5,7 +5,6 @@ import pytest
 import textviz as tv
 from textviz.analysis.topics.news import rows_with
 from textviz.cli import main
-from textviz.plots.news import changes_figure
 from textviz.wording import say
 
 WORDS = [[f"{a}{b}{c}x" for b in "bcdfg" for c in "aeiou"] for a in "jkqvz"]
@@ -48,7 +47,7 @@ def test_more_of_a_known_topic_is_a_change_and_no_theme():
     rise = news.changes.iloc[0]
     assert (rise.topic, rise.before, rise.now, rise.changed) == (later.model.leading[0], 200, 200, True)
     assert news.themes.empty
-    assert changes_figure(later.model, news).data[2].x[0] == 200 / 260
+    assert tv.plot.news(later).data[1].x[0] == 200 / 260
 
 
 def test_a_changed_rating_comes_first():

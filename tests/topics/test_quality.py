@@ -8,7 +8,7 @@ from textviz import progress
 from textviz.analysis.topics.compare import topic_words
 from textviz.analysis.topics.quality import Coherence, cohesion, exclusivity, found_again, refits, top_columns
 from textviz.analysis.topics.sweep import _split
-from textviz.plots.fits import MEASURES, sweep_curve
+from textviz.exhibits.sweep import MEASURES
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("npmi", "c_npmi"), ("c_v", "c_v"), ("umass", "u_mass")])
@@ -94,12 +94,12 @@ def test_the_sweeps_c_v_is_gensims(model, monkeypatch):
     assert sweep.table["c_v"][0] == pytest.approx(peer.get_coherence(), abs=1e-6)
 
 
-def test_each_curve_is_a_figure_with_named_axes_and_a_star(model):
+def test_each_curve_is_a_figure_with_named_axes_and_the_best_marked(model):
     sweep = tv.choose_topics(model.terms, [4, 6])
     for measure in MEASURES:
-        chart = sweep_curve(sweep.table, measure, sweep.best)
+        chart = tv.plot.sweep(sweep, measure)
         assert chart.data[0].y == tuple(sweep.table[measure])
-        assert chart.data[0].marker.symbol == ("circle", "star")
+        assert len(set(chart.data[0].marker.color)) == 2
         assert chart.layout.xaxis.title.text and chart.layout.yaxis.title.text
 
 
@@ -139,7 +139,7 @@ def test_semantic_topics_of_short_texts_are_swept_and_checked_with_their_vectors
 
 def test_the_sweep_shows_its_measure_under_a_name_of_its_own(model):
     sweep = tv.choose_topics(model.terms, [4, 6])
-    shown = sweep._repr_html_() + sweep_curve(sweep.table, "stability").layout.yaxis.title.text
+    shown = sweep._repr_html_() + tv.plot.sweep(sweep, "stability").layout.yaxis.title.text
     assert "greement" in shown
     assert "stability" not in shown.lower()
 

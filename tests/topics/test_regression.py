@@ -14,7 +14,6 @@ from textviz.analysis.topics.covariates import rating_column
 from textviz.analysis.topics.effects import term_rows
 from textviz.analysis.topics.findings import findings, term_wording
 from textviz.analysis.topics.regression import corrected, regress
-from textviz.plots.regression import drivers_figure, drivers_forest, effects_figure
 from textviz.wording import speaking
 
 N = 300
@@ -166,7 +165,7 @@ def test_tiny_and_unused_topics_get_no_interval_and_spoil_no_other():
     assert found.loc[found["low"].isna(), "topic"].tolist() == [3, 4]
     assert found["significant"].sum() == 3
     assert "topics 4, 5" in said(found)
-    assert len(drivers_figure(model, found).data[0].x) == 3
+    assert len(tv.plot.drivers(model, "rating").data[0].x) == 3
 
 
 def test_useless_columns_are_named_and_change_nothing():
@@ -214,11 +213,7 @@ def test_names_stay_text(language):
     with speaking(language):
         assert name in findings(drivers)[0]
         assert name in " ".join(findings(effects))
-        charts = (
-            drivers_figure(model, drivers),
-            drivers_forest(model, drivers),
-            effects_figure(model, effects),
-        )
+        charts = tv.plot.drivers(model, name), tv.plot.effects(model, [name, "<i>"])
     for chart in charts:
         assert not any(tag in str(chart.to_dict()) for tag in ("<b>", "<i>", "<a>"))
 

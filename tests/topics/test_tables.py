@@ -8,7 +8,6 @@ from textviz.analysis.topics.compare import topic_distances, topic_map, topic_tr
 from textviz.analysis.topics.tables import word_table
 from textviz.plots.theme import colour
 from textviz.plots.topics import convergence, map_figure, share_bars, tree_figure, word_bars
-from textviz.plots.variation import contrast_figure, group_heat
 
 
 def test_hidden_topics_leave_the_table_and_the_rest_keep_their_numbers(model):
@@ -93,18 +92,6 @@ def test_compare_takes_the_matching_end_of_an_lsi_dimension(model, truth):
     assert (table["similarity"] > 0.5).sum() >= 4
 
 
-@pytest.mark.parametrize("suffix", ["", " with a long name, which turns the map"])
-def test_each_cell_of_the_heat_map_carries_its_topic_and_group(model, suffix):
-    hidden = model.with_topics([0], hidden=True)
-    table = tv.group_shares(hidden)
-    table["group"] += suffix
-    heat, points = group_heat(hidden, table).data
-    groups, shares = table["group"].unique(), table.set_index(["topic", "group"])["share"]
-    assert len(points.x) == 30
-    for x, y, (topic, place) in zip(points.x, points.y, points.customdata, strict=True):
-        assert heat.z[y][x] == shares[topic, groups[place]]
-
-
 def test_users_text_is_escaped_in_figures():
     terms = tv.Terms.from_tokens([["<i>a", "b"], ["<i>c", "d"]] * 3, ["<i>x", "y"] * 3)
     model = tv.lda(terms, 2)
@@ -113,8 +100,8 @@ def test_users_text_is_escaped_in_figures():
         share_bars(model, [0, 1], model.shares),
         map_figure(model),
         tree_figure(model),
-        group_heat(model, tv.group_shares(model)),
-        contrast_figure(model, tv.contrast(model, "<i>x"), "<i>x", "y"),
+        tv.plot.groups(model),
+        tv.plot.contrast(model, "<i>x"),
     ):
         assert "&lt;i&gt;" in str(chart.to_dict())
         assert "<i>" not in str(chart.to_dict())

@@ -7,7 +7,7 @@ import pytest
 import textviz as tv
 from textviz.analysis.topics.groups import group_rows
 from textviz.analysis.topics.trends import period_rows, period_starts, usual_period
-from textviz.plots.variation import group_heat, trend_lines
+from textviz.plots.theme import source_of
 
 
 def two_topics(weights, labels=None, **fields):
@@ -54,7 +54,7 @@ def test_trends_can_follow_the_documents_that_are_counted():
     dates = np.datetime64("2020-01-01") + np.arange(200) // 100 * 366
     model = two_topics(np.repeat([0.9, 0.5, 0.9, 0.5], [20, 80, 60, 40]), dates=dates)
     assert tv.movers(model)["change"].tolist() == pytest.approx([0.4, 0], abs=1e-6)
-    assert trend_lines(model, tv.trends(model, "year"), measure="percent").data[0].y == (0.2, 0.6)
+    assert tv.plot.trends(model, [0], period="year").data[0].y == (0.2, 0.6)
 
 
 def test_a_rise_is_named_but_not_from_three_sources():
@@ -120,15 +120,15 @@ def test_a_stray_date_stretches_neither_the_change_nor_the_figure():
     dates = np.append(np.datetime64("2020-01-01") + np.arange(300), days("1920-01-01"))
     model = two_topics([*np.linspace(0.2, 0.6, 300), 0.4], dates=dates)
     assert tv.movers(model, counted=False)["change"][0] == pytest.approx(0.36, abs=0.01)
-    chart = trend_lines(model, tv.trends(model, "month"))
-    assert (chart.data[0].x[0], len(chart.data[0].x)) == ("2020-01-01", 10)
-    assert chart.layout.xaxis.title.text.endswith("only 1 of the documents.")
+    chart = tv.plot.trends(model, period="month")
+    assert (chart.layout.xaxis.ticktext[0], len(chart.data[0].x)) == ("2020-01", 10)
+    assert source_of(chart).exhibit.base.endswith("only 1 of the documents.")
 
 
 def test_a_thin_last_period_is_not_drawn():
     dates = np.append(np.datetime64("2020-01-01") + np.arange(300), days("2020-11-01"))
     model = two_topics([0.5] * 300 + [0], dates=dates)
-    assert trend_lines(model, tv.trends(model, "month")).data[0].x[-1] == "2020-10-01"
+    assert len(tv.plot.trends(model, period="month").data[0].x) == 10
 
 
 def test_groups_by_label_and_by_column():
@@ -201,13 +201,13 @@ def test_what_is_missing_is_named(work, message):
 
 
 def test_a_heat_map_of_many_topics_draws_the_strongest_and_says_so(monkeypatch):
-    monkeypatch.setattr("textviz.plots.variation._MOST_TOPICS", 3)
+    monkeypatch.setattr("textviz.exhibits.groups._MOST_TOPICS", 3)
     model = tv.lda(tv.preprocess(tv.sample("hotline")), n_topics=8)
     table = tv.group_shares(model)
-    chart = group_heat(model, table)
-    strongest = table.groupby("topic")["share"].max().nlargest(3).index
-    assert {topic for topic, _ in chart.data[1].customdata} == set(strongest)
-    assert chart.layout.xaxis.title.text.startswith("The 3 of 8 topics")
+    chart = tv.plot.groups(model)
+    strongest = table.groupby("topic")["document_share"].max().nlargest(3).index
+    assert {table["topic"][point] for x in chart.data[1:] for (point,) in x.customdata} == set(strongest)
+    assert "3 of 8 topics" in source_of(chart).exhibit.base
 
 
 def test_periods_and_groups_count_documents_and_show_their_sizes():
@@ -215,8 +215,7 @@ def test_periods_and_groups_count_documents_and_show_their_sizes():
     model = two_topics([0.9, 0.8, 0.5, 0.1], list("xxxy"), dates=dates)
     trends, groups = tv.trends(model, "year"), tv.group_shares(model)
     assert trends["topic_documents"].tolist() == groups["topic_documents"].tolist() == [2, 0, 0, 1]
-    first, _, sizes = trend_lines(model, trends, measure="count").data
-    assert (first.y, sizes.y) == ((2, 0), (3, 1))
-    heat = group_heat(model, groups, measure="count")
-    assert heat.data[1].text == ("2", "", "", "1")
+    assert tv.plot.trends(model, [0], period="year", measure="count").data[0].y == (2, 0)
+    heat = tv.plot.groups(model, measure="count")
+    assert np.ravel(heat.data[0].z).tolist() == [2, 0, 0, 1]
     assert heat.layout.xaxis.ticktext == ("x (3) ", "y (1) ")
