@@ -109,7 +109,7 @@ def test_long_tables_and_text_stay_on_their_slides(project):
     shapes = [x for slide in deck.slides for x in slide.shapes]
     assert all(x.top + x.height <= deck.slide_height and x.left + x.width <= deck.slide_width for x in shapes)
     cells = [cell.text for x in shapes if x.has_table for cell in x.table.iter_cells()]
-    assert cells.count("0.379") >= 14 * 12 and "12,345.678" in cells
+    assert cells.count("0.38") >= 14 * 12 and "12,345.68" in cells
 
 
 def test_numbers_are_never_narrower_than_their_columns():

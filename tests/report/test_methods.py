@@ -8,6 +8,7 @@ import pytest
 
 import textviz as tv
 from textviz import wording
+from textviz.exhibits.sweep import Sweep
 from textviz.export.contents import made
 from textviz.export.methods import method_paragraphs, methods
 from textviz.export.references import Citations, works
@@ -39,7 +40,7 @@ def test_it_gives_the_passes_and_the_priors_that_were_learned(project):
     assert f"ran for {len(model.history)} passes" in text
     assert f"from {model.alpha.min():.3g} to {model.alpha.max():.3g}" in text
     assert f"came to {model.beta:.3g}" in text
-    assert "did not record" in methods(tv.Project.of(replace(model, beta=None)), {})
+    assert "did not record" in methods(tv.Project.of(replace(model, fit=replace(model.fit, beta=None))), {})
 
 
 def test_it_counts_what_each_threshold_removed():
@@ -63,9 +64,9 @@ def test_it_claims_no_choice_of_the_number_that_was_not_made(project):
     assert "default" in paragraphs(project.change(topics={"n_topics": 10}))["number"]
     swept = project.change(sweep={"last": 5})
     assert "4 numbers from 2 to 5" in paragraphs(swept, "sweep")["number"]
-    assert "favours K = 3, the number used here" in paragraphs(swept, "sweep")["number"]
+    assert "favours K = 3, the number used here" in Sweep.of(swept).findings()[0]
     other = swept.change(topics={"n_topics": 5})
-    assert "favours K = 3; the results here are for K = 5" in paragraphs(other, "sweep")["number"]
+    assert "favours K = 3; the results here are for K = 5" in Sweep.of(other).findings()[0]
 
 
 def test_it_tells_of_checks_corrections_and_batches_only_if_there_were_any(project):

@@ -48,6 +48,8 @@ class Groups(Exhibit):
         notes, drawn = [note("exhibits.groups_base")], len(_drawn(table))
         if drawn < len(groups):
             notes.append(note("exhibits.groups_drawn", drawn=drawn, all=len(groups)))
+        if (n_topics := table["topic"].nunique()) > _MOST_TOPICS:
+            notes.append(note("exhibits.groups_topics", drawn=_MOST_TOPICS, all=n_topics))
         grouped = int(documents_of(project.corpus).sums(~ungrouped(groups, len(project.corpus))).sum())
         return cls(table=table, notes=base_notes(project, grouped, notes), column=column or "")
 

@@ -22,6 +22,7 @@ from textviz.wording import catalogue, say
 
 # More weights than this would take minutes to write and to open, so each document then has its leading ones.
 MOST_WEIGHTS, LEADING = 3_000_000, 3
+_FIRST_SHEETS = ("topics", "word_lists", "topic_words", "quality", "documents")
 
 
 def _stacked(column: str, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -91,7 +92,8 @@ def workbook(project: Project | TopicModel) -> bytes:
         exhibits = _exhibits(project)
     with progress.part(0.4, 0.5):
         tables = tables_of(exhibits) | _other_tables(project, exhibits)
-    sheets = [(sheet_title(name), table) for name, table in tables.items() if len(table)]
+    names = dict.fromkeys([*_FIRST_SHEETS, *tables])
+    sheets = [(sheet_title(name), tables[name]) for name in names if len(tables.get(name, ()))]
     for pin in (pin for pin in project.pins if pin.kind in ("table", "exhibit")):
         content = opened(pin)
         sheets.append((title_of(pin), content.table if isinstance(content, Exhibit) else content))

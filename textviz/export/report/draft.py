@@ -43,7 +43,9 @@ def _form_of(name: str, column: pd.Series) -> Callable[[Any], str]:
     finite = column[column.abs() < math.inf]
     if (finite % 1 == 0).all():
         return ("{:.0f}" if finite.between(1000, 2200).all() else "{:,.0f}").format  # a year has no separator
-    return f"{{:z,.{max(1, 2 - math.floor(math.log10(finite.abs().max())))}f}}".format
+    sizes = finite[finite != 0].abs()
+    large, small = (math.floor(math.log10(x)) for x in (sizes.max(), max(sizes.quantile(0.25), 0.1)))
+    return f"{{:z,.{max(1, 2 - large, 1 - small)}f}}".format
 
 
 def _cells(rows: pd.DataFrame) -> list[tuple[str, list[str], bool]]:
