@@ -1,5 +1,6 @@
 """Each topic's passages, and the user's own workbook with its new columns."""
 
+import html
 import io
 from datetime import time
 
@@ -12,6 +13,8 @@ from openpyxl.worksheet.table import Table
 
 import textviz as tv
 from tests.ingest.making import one, saved, workbook
+from textviz.exhibits.course import Course
+from textviz.exhibits.people import People
 from textviz.export.annotate import annotated_bytes
 from textviz.export.passages import passages_bytes
 
@@ -47,7 +50,7 @@ def test_passages_come_with_their_speaker_place_and_question():
     turns = (f"Jo  {n}:00\nAnd then {n}?\n\nP{n % 2}  {n}:30\n{text}\n\n" for n, text in enumerate(SAID))
     answers = tv.Refinement(filters=[tv.Filter("speaker", "Jo", exclude=True)])
     model = coded(tv.refine(one("talk.txt", "".join(turns)), answers))
-    sheet = pd.read_excel(io.BytesIO(passages_bytes(model, "xlsx")))
+    sheet = pd.read_excel(io.BytesIO(passages_bytes(model, "xlsx")), engine="openpyxl")
     assert sheet[["Topic", "Speaker", "Place", "Question", "Passage"]].values.tolist()[:2] == [
         ["1. Food", "P0", "talk · 0:30", "And then 0?", "The food was great, but the wine was awful."],
         ["1. Food", "P1", "talk · 1:30", "And then 1?", "The food was excellent."],
@@ -96,5 +99,19 @@ def test_joined_sheets_each_get_their_columns():
     content = saved(workbook(a=[head, [SAID[0], 1], [SAID[2], 2]], b=[["June"], [], head, [SAID[1], 3]]))
     model = coded(one("a.xlsx", content))
     made = io.BytesIO(annotated_bytes(model, model.terms.corpus, "xlsx", files=[("a.xlsx", content)]))
-    assert pd.read_excel(made, "a")["Seat"].tolist() == [0, 0]
-    assert pd.read_excel(made, "b", header=2)["Seat"].tolist() == [1]
+    assert pd.read_excel(made, "a", engine="openpyxl")["Seat"].tolist() == [0, 0]
+    assert pd.read_excel(made, "b", header=2, engine="openpyxl")["Seat"].tolist() == [1]
+
+
+def test_topics_by_speaker_and_along_the_minutes():
+    said = ["The food was cold."] * 4 + ["My seat was hard.", "We flew to Oslo."] * 2
+    turns = (f"P{n % 2}  {n // 4}:0{n}\n{text} {n}\n\n" for n, text in enumerate(said))
+    codes = [tv.Code("Food", ("food",)), tv.Code("Seat", ("seat",))]
+    topics = tv.TopicSettings(method="codebook", codes=tuple(codes), learn=False)
+    project = tv.Project(one("talk.txt", "".join(turns)), topics=topics)
+    people, course = People.of(project), Course.of(project)
+    assert people.table[["people", "documents"]].values.tolist() == [[2, 4], [1, 2]]
+    assert people.headline() == "2 of 2 speakers raise “Food”, in 4 documents"
+    assert [x.values for x in course.chart().series] == [[1, 0], [0, 0.5]]
+    assert course.behind(project, course.chief_point())[0].rows.tolist() == [0, 1, 2, 3]
+    assert course.findings()[0] in html.unescape(tv.report(project, sections=["course"]))

@@ -28,7 +28,7 @@ def test_each_thing_done_or_doubtful_is_listed_once():
     assert said(tv.read(survey())) == {
         "no_dates": {"count": 7, "column": "date", "example": "1900-01-01"},
         "codes": {"columns": "rating (99)"},
-        "spellings": {"columns": "cabin (economy → Economy)"},
+        "spellings": {"columns": "cabin", "example": "economy → Economy"},
         "copies": {"count": 14},
         "languages": {},
         "sources": {"column": "user", "count": 7},

@@ -31,7 +31,7 @@ def mended_columns(corpus: Corpus) -> dict[str, dict[str, str]]:
             if codes := scales.missing_codes(numbers):
                 found["codes"][name] = "/".join(map(str, codes))
         elif (differs := (usual := corpus.categories(name)) != cells.str.strip()).any():
-            found["spellings"][name] = f"{cells[differs].iloc[0][:30]} → {usual[differs].iloc[0][:30]}"
+            found["spellings"][name] = f"{cells[differs].iloc[0][:60]} → {usual[differs].iloc[0][:60]}"
     return found
 
 
@@ -56,9 +56,11 @@ def data_notes(corpus: Corpus) -> list[Note]:
     """All that a reader should know of how `corpus` was read. Pages, commands and reports repeat these."""
     notes = list(corpus.notes)
     told = {dict(x.values)["column"] for x in notes if x.key == "ingest.spellings"}
-    for kind, examples in mended_columns(corpus).items():
-        if listed := [f"{name} ({x})" for name, x in examples.items() if name not in told]:
-            notes.append(note(f"look.{kind}", columns=_listed(listed)))
+    mended = mended_columns(corpus)
+    if codes := [f"{name} ({x})" for name, x in mended["codes"].items()]:
+        notes.append(note("look.codes", columns=_listed(codes)))
+    if names := [name for name in mended["spellings"] if name not in told]:
+        notes.append(note("look.spellings", columns=_listed(names), example=mended["spellings"][names[0]]))
     if kept := corpus.origin.options.as_written:
         notes.append(note("look.as_written", columns=_listed(list(kept))))
     # In a conversation, "Yes." and the interviewer's questions come again and again.

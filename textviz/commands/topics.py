@@ -42,12 +42,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def write_tables(
-    project: "Project", folder: Path, form: str | None = None, asked: Sequence[str] = ()
+    project: "Project",
+    folder: Path,
+    form: str | None = None,
+    asked: Sequence[str] = (),
+    files: Sequence[Path] = (),
 ) -> None:
-    """The usual exhibits and those `asked` for. `form` is that of the user's own table."""
+    """The usual exhibits and those `asked` for. `form` is that of the user's own table, read from `files`."""
     from textviz.export.annotate import annotated_bytes
     from textviz.export.contents import document_tables, tables_of, tabulated
+    from textviz.export.passages import passages_bytes
     from textviz.export.tables import csv_bytes
+    from textviz.ingest.places import positions
 
     exhibits = tabulated(project, asked)
     for name in asked:
@@ -56,7 +62,11 @@ def write_tables(
         if len(table):
             write_file(folder / f"{name}.csv", csv_bytes(table))
     form = form or ("xlsx" if any(file.sheets for file in project.loaded.origin.report) else "csv")
-    write_file(folder / f"annotated.{form}", annotated_bytes(project.model, project.loaded, form))
+    write_file(
+        folder / f"annotated.{form}", annotated_bytes(project.model, project.loaded, form, files=files)
+    )
+    if positions(project.corpus):
+        write_file(folder / "passages.xlsx", passages_bytes(project.model, "xlsx"))
 
 
 def run(args: Namespace) -> None:
@@ -64,7 +74,7 @@ def run(args: Namespace) -> None:
     project = overriding(open_project(args), "sweep", first=first, last=last)
     project = overriding(project, "tables", relevance=args.relevance, breaks=args.evolution or None)
     asked = [name for name in ("sweep", "evolution") if getattr(args, name) is not None]
-    write_tables(project, args.out, args.table, asked)
+    write_tables(project, args.out, args.table, asked, [x for x in args.files if x.suffix.lower() == ".xlsx"])
     for row in project.result("topic_table").itertuples():
         print(
             f"{row.number:>3}. {row.documents:>7,} {row.document_share:6.1%}  {row.name}\n{'':21}{row.words}"

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, jobs
+from pages.parts import controls, jobs, state
 from pages.views.topics import exhibit
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.findings import term_wording
 from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Exhibit
 from textviz.exhibits.measures import MEASURES
+from textviz.exhibits.people import People
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
@@ -35,11 +36,10 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     is_category = bool(chosen) and jobs.run(covariates.kind, corpus, chosen[0]) != "number"
     has_drivers = not is_category and jobs.result("drivers") is not None
     with bar:
-        picture = controls.select(
-            "topics.picture", ("drivers", "heat", "contrast")[not has_drivers :], width=130
-        )
-    if picture == "drivers":
-        return exhibit.draw(exhibit.made("drivers"))
+        pictures = ("people",) * People.is_offered(state.project()) + ("drivers",) * has_drivers
+        picture = controls.select("topics.picture", (*pictures, "heat", "contrast"), width=130)
+    if picture in pictures:
+        return exhibit.draw(exhibit.made(picture))
     groups = exhibit.made("groups")
     with bar:
         if picture == "heat":
