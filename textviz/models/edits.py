@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textviz.models.codebook.code import Code
-from textviz.models.codebook.coder import Coder
 from textviz.models.fitted import Fit
 from textviz.models.learning import Lesson, Texts, widened
 from textviz.models.passages import USER, Mentions
@@ -71,6 +70,8 @@ class Examples:
 
     def applied_to_mentions(self, mentions: Mentions, fit: Fit, terms: Terms) -> Mentions:
         """Gains and loses what the codes do by the examples, and keeps what earlier steps made."""
+        from textviz.models.codebook.coder import Coder  # loads numba
+
         topics = np.array([k for k in range(len(self.codes)) if self.accepted[k] or self.rejected[k]], int)
         codes, accepted, rejected = (
             tuple(x[k] for k in topics) for x in (self.codes, self.accepted, self.rejected)
