@@ -37,10 +37,10 @@ class Split:
     topic: int
     new_topic: int
     words: list[str]
-    coefficients: np.ndarray  # as `Texts.scores` takes them
+    coefficients: np.ndarray  # one for each word
 
     def leaves(self, texts: Texts) -> np.ndarray:
-        return texts.scores(self.words, self.coefficients, texts.points) > 0
+        return texts.scores(self.words, self.coefficients) > 0
 
     def applied(self, weights: np.ndarray, texts: Texts) -> np.ndarray:
         weights, leaves = widened(weights, self.new_topic + 1), self.leaves(texts)

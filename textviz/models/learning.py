@@ -27,6 +27,7 @@ _FIRST_WEIGHT, _FEW = 600.0, 5  # a few documents say little about a whole topic
 _ALIKE = 0.25  # the quantile of the placed documents that another must reach to be like them
 _FLOOR = 0.6  # shared among the topics, so that a weight of zero can grow
 _PENALTY, _STEPS = 0.3, 30
+_READ, _DIMS = 20_000, 64  # the texts and the dimensions of the LSI that relates words, outside English
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,21 +51,42 @@ class Texts:
 
     @cached_property
     def points(self) -> np.ndarray:
-        """What each one means, as far as semantic topics know it; else no dimensions."""
-        if self.fit.settings.method != "semantic":
-            return np.zeros((len(self.batches), 0), np.float32)
-        from textviz.models.semantic.features import features_of
+        """Where each one's words lie by their meaning."""
+        meanings = cached(_meanings, self.fit.terms, self.fit.settings.method)
+        return self.words[:, : len(meanings)] @ meanings
 
-        known = self.counts[:, : len(self.fit.terms.lexicon)]
-        with one_blas_thread():
-            return cached(features_of, self.fit.terms).describe(known).meaning
+    def by_word(self, of_words: np.ndarray, of_points: np.ndarray) -> tuple[list[str], np.ndarray]:
+        """Coefficients of the lexicon and of the `points`, as those of words alone, which can be stored."""
+        meanings, coefficients = cached(_meanings, self.fit.terms, self.fit.settings.method), of_words.copy()
+        coefficients[: len(meanings)] += meanings @ of_points
+        columns = np.flatnonzero(coefficients.reshape(len(coefficients), -1).any(1))
+        return [self.terms.lexicon[i] for i in columns], coefficients[columns].astype(np.float32)
 
-    def scores(self, words: list[str], coefficients: np.ndarray, dense: np.ndarray) -> np.ndarray:
-        """`coefficients` has a row for each of the `words`, and then for each column of `dense`."""
+    def scores(self, words: list[str], coefficients: np.ndarray) -> np.ndarray:
+        """`coefficients` has a row for each of the `words`."""
         columns = np.array([self.terms.word_ids.get(word, -1) for word in words], int)
-        of_words, of_dense = np.split(coefficients, [len(words)])
-        with one_blas_thread():
-            return self.words[:, columns[columns >= 0]] @ of_words[columns >= 0] + dense @ of_dense
+        return self.words[:, columns[columns >= 0]] @ coefficients[columns >= 0]
+
+
+def _meanings(terms: Terms, method: str) -> np.ndarray:
+    """(lexicon, dimensions). Short texts share few words, so a lesson must reach related words too."""
+    if method != "semantic":
+        return np.zeros((len(terms.lexicon), 0), np.float32)
+    from textviz.models.semantic.features import character_grams
+    from textviz.models.semantic.static import lexicon_vectors
+    from textviz.models.svd import truncated_svd
+
+    words = cached(_weighting, terms).apply(body_counts(terms)[sample(np.flatnonzero(terms.filled), _READ)])
+    with one_blas_thread():
+        if terms.lists.languages[:1] == ["en"]:
+            meanings = lexicon_vectors(terms)
+        else:
+            parts = sp.hstack(
+                [sp.identity(len(terms.lexicon)), character_grams(terms.lexicon)], "csr", np.float32
+            )
+            meanings = parts @ truncated_svd(words @ parts, _DIMS)[1]
+    meanings -= np.average(meanings, 0, np.asarray(words.sum(0)).ravel())
+    return (meanings / max(np.linalg.norm(words @ meanings, axis=1).mean(), 1e-9)).astype(np.float32)
 
 
 def body_counts(terms: Terms) -> sp.csr_matrix:
@@ -118,10 +140,6 @@ def _unlike(others: sp.csr_matrix, placed: sp.csr_matrix) -> np.ndarray:
     return others @ total / size <= np.quantile(own, _ALIKE)
 
 
-def _dense(weights: np.ndarray, texts: Texts) -> np.ndarray:
-    return np.hstack([np.sqrt(weights), texts.points])
-
-
 def widened(weights: np.ndarray, n_topics: int) -> np.ndarray:
     """`weights` with zeros for the topics that were made since."""
     return np.pad(weights, ((0, 0), (0, n_topics - weights.shape[1])))
@@ -129,7 +147,7 @@ def widened(weights: np.ndarray, n_topics: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """The regression: a row of coefficients for each of its `words`, then for each dense feature.
+    """The regression: a row of coefficients for each of its `words`, then for the root of each weight.
 
     Only the documents of `batch` and later ones learn it. It has a column for each topic, also for new ones.
     """
@@ -148,7 +166,11 @@ class Lesson:
         used = np.concatenate([rows, others])
         texts, weights, n = texts.take(used), weights[used], len(rows)
         columns, leading = np.unique(texts.words[:n].indices), leading_topics(weights)
-        words, dense, wanted = texts.words[:, columns], _dense(weights, texts), _floored(weights)
+        words, dense, wanted = (
+            texts.words[:, columns],
+            np.hstack([np.sqrt(weights), texts.points]),
+            _floored(weights),
+        )
         start = np.log(wanted)
         moved = np.flatnonzero((leading[:n] != topics) | ~is_clear(weights[:n]))
         wanted[moved] = np.eye(k)[topics[moved]]  # one that was counted there already only holds its place
@@ -168,8 +190,11 @@ class Lesson:
             found = minimize(
                 loss, zeros, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "maxcor": 5}
             )
-        lexicon = texts.terms.lexicon
-        return cls([lexicon[i] for i in columns], found.x.astype(np.float32).reshape(-1, k), batch)
+        of_used, of_weights, of_points = np.split(found.x.reshape(-1, k), [len(columns), len(columns) + k])
+        of_words = np.zeros((len(texts.terms.lexicon), k))
+        of_words[columns] = of_used
+        known, coefficients = texts.by_word(of_words, of_points)
+        return cls(known, np.vstack([coefficients, of_weights], dtype=np.float32), batch)
 
     def applied(self, weights: np.ndarray, texts: Texts) -> np.ndarray:
         """The `weights` of `texts`, corrected."""
@@ -178,7 +203,8 @@ class Lesson:
         if not len(rows):
             return corrected
         texts, given = texts.take(rows), corrected[rows]
-        shift = texts.scores(self.words, self.coefficients, _dense(given, texts))
+        of_words, of_weights = np.split(self.coefficients, [len(self.words)])
+        shift = texts.scores(self.words, of_words) + np.einsum("dk,kj->dj", np.sqrt(given), of_weights)
         above_floor = np.maximum(_softmax(np.log(_floored(given)) + shift) - _floored(given[:1] * 0), 0)
         # A trace of a new topic in every document would give it the words and the trend of the whole corpus.
         is_new = np.arange(given.shape[1]) >= weights.shape[1]

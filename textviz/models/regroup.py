@@ -107,8 +107,8 @@ def split(
     """
     model, lexicon, k = model.named, model.terms.lexicon, model.n_topics
     of_words, of_points = np.split(_centre(model, leaving) - _centre(model, staying), [len(lexicon)])
-    columns = np.flatnonzero(of_words)
-    step = Split(topic, k, [lexicon[i] for i in columns], np.append(of_words[columns], of_points))
+    texts = document_texts(model)
+    step = Split(topic, k, *texts.by_word(of_words, of_points))
     old, words = model.topics[topic], model.topic_term[[topic, topic]]
     topics = (*model.with_topics([topic], found_name="").topics, Topic((new_id,), theme=old.theme))
     halved = replace(model, topics=topics, edits=model.edits.with_step(step))
@@ -117,7 +117,7 @@ def split(
         halved = halved.with_mentions(mentions)
         words = mentions.take(mentions.rows < end).topic_words(model.terms, k + 1)[[topic, k]]
     else:
-        halved = replace(halved, doc_topic=step.applied(model.doc_topic, document_texts(model)))
+        halved = replace(halved, doc_topic=step.applied(model.doc_topic, texts))
         before, after = model.doc_topic[:end, [topic, topic]], halved.doc_topic[:end, [topic, k]]
         words = reweighted_words(model.terms, words, before, after)
     topic_term = np.vstack([model.topic_term, words[1]])
