@@ -110,6 +110,7 @@ from .models.steering import take_back as take_back
 from .models.teaching import steps as steps
 from .models.topic_edit import TopicEdit as TopicEdit
 from .models.topic_model import TopicModel as TopicModel
+from .models.transformer import TopicTransformer as TopicTransformer
 from .plots.maps.figure import map_figure as map_figure
 from .plots.maps.figure import topic_map as topic_map
 from .project.file import open_project as open_project
