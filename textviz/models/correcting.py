@@ -14,7 +14,7 @@ from textviz.models.passages import USER, Mentions
 from textviz.models.regroup import document_texts
 from textviz.models.topic_model import TopicModel
 
-_SAME_MEMBERS = 0.9  # a topic that keeps less of its documents is named again
+_STILL_TRUE = 0.75  # a topic is named again once a word of its name is left in less of its former share
 
 
 def end_of_batch(model: TopicModel, batch: int) -> int:
@@ -73,11 +73,21 @@ def _taught_weights(model: TopicModel, before: Untaught, batch: int) -> tuple[Le
     if batch:  # the earlier batches' topics stay as they were reported
         topic_term[: len(before.topic_term)] = before.topic_term
     taught = replace(model, topic_term=topic_term, doc_topic=doc_topic, mentions=None)
-    size, old = len(model.fit.terms), len(before.topic_term)
     untaught = replace(taught, topic_term=before.topic_term, doc_topic=before.doc_topic)
-    was, now = untaught.members[:size], taught.members[:size, :old]
-    is_changed = (was & now).sum(0) < _SAME_MEMBERS * (was | now).sum(0)
-    return step, taught.with_topics(np.flatnonzero(is_changed).tolist(), found_name="")
+    misnamed = [
+        topic
+        for topic in range(len(before.topic_term))
+        if (_name_shares(taught, topic) < _STILL_TRUE * _name_shares(untaught, topic)).any()
+    ]
+    return step, taught.with_topics(misnamed, found_name="")
+
+
+def _name_shares(model: TopicModel, topic: int) -> np.ndarray:
+    """For each word of a topic's automatic name, the share of its fitted documents that have it."""
+    terms, name = model.fit.terms, model.topics[topic].found_name
+    columns = [terms.word_ids[x.word] for x in terms.analyse(name) if x.word in terms.word_ids]
+    rows = np.flatnonzero(model.members[: len(terms), topic])
+    return terms.all_counts[rows][:, columns].getnnz(0) / max(len(rows), 1)
 
 
 def taught(model: TopicModel, placed: Sequence[Placement], batch: int) -> TopicModel:
