@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import textviz as tv
 from textviz.ingest.language import LANGUAGES
 from textviz.ingest.origin import UNITS
-from textviz.models.settings import AUTO, INFERENCES, METHODS
+from textviz.models.settings import AUTO, CODEBOOK, INFERENCES, METHODS, resolved
 from textviz.text.settings import UNITS as TEXT_UNITS
 from textviz.text.settings import WORD_CLASSES, TextSettings
 from textviz.text.wordlists import decoded, parse_list
@@ -110,11 +110,14 @@ _TOPICS = {
         dest="method",
         choices=(AUTO, *METHODS),
     ),
-    "-k": _option("N", "the number of topics (default: 10)", dest="n_topics", type=int),
+    "-k": _option("N", "the number of topics (default: 10, or 20 for reviews)", dest="n_topics", type=int),
     "--seed": _option("N", "default: 0", type=int),
     "--inference": _option(None, "how LDA is fitted (default: fast)", choices=INFERENCES),
     "--alpha": _option("X", "LDA's document prior", type=float),
     "--beta": _option("X", "LDA's word prior", type=float),
+    "--learn": _option(
+        None, "a codebook also counts other wordings (default: yes)", action=BooleanOptionalAction
+    ),
     "--seed-words": _option("A,B", "one topic's; repeatable", action="append", type=lambda x: x.split(",")),
 }
 
@@ -149,6 +152,8 @@ def add_source(parser: ArgumentParser, *, files: str = "+", saves: bool = True) 
     if saves:
         parser.add_argument("--save", type=Path, metavar="P.textviz", help="also keep the work as a project")
     against = "set the topics against a category (groups), a number (drivers) or, repeated, several (effects)"
+    own = "count your own codes, from a CSV file or a workbook, instead of finding topics"
+    parser.add_argument("--codebook", type=Path, metavar="FILE", help=own)
     parser.add_argument("--by", dest="against", action="append", metavar="COL", help=against)
     groups = {
         "topics": _TOPICS,
@@ -174,7 +179,11 @@ def is_project(path: Path) -> bool:
 
 def open_project(args: Namespace) -> "Project":
     """A saved project's settings and results hold, unless an option overrides them."""
-    reading, selecting = _given(args, _READING), _given(args, _SELECTING)
+    reading, selecting, topics = (_given(args, options) for options in (_READING, _SELECTING, _TOPICS))
+    if args.codebook:
+        from textviz.models.codebook.files import read_codebook
+
+        topics = {"method": CODEBOOK, "codes": read_codebook(args.codebook), **topics}
     if not any(map(is_project, args.files)):
         project = tv.Project(tv.read(args.files, **reading))
     elif len(args.files) > 1 or reading:
@@ -194,13 +203,13 @@ def open_project(args: Namespace) -> "Project":
     project = project.change(
         refinement=replace(project.refinement, **selecting),
         text=text_settings(args, project.text),
-        topics=replace(project.topics, **_given(args, _TOPICS)),
+        topics=replace(project.topics, **topics),
     )
     return _with_encoder(project, args)
 
 
 def _with_encoder(project: "Project", args: Namespace) -> "Project":
-    """Topics whose method was left open become semantic ones."""
+    """Topics whose method was left open become semantic ones, unless they are mentions."""
     if args.encoder is None:
         if args.mirror or args.encode_all:
             raise tv.TextvizError("encoder.not_named")
@@ -211,9 +220,8 @@ def _with_encoder(project: "Project", args: Namespace) -> "Project":
 
     given = project.loaded, project.refinement, project.encoded
     encoded = encode(*given, args.encoder, args.mirror, sample=not args.encode_all)
-    return project.change(
-        encoded=encoded, topics={"method": "semantic"} if project.topics.method == "auto" else {}
-    )
+    is_open = project.topics.method == AUTO and resolved(project.topics, project.corpus).method != "mentions"
+    return project.change(encoded=encoded, topics={"method": "semantic"} if is_open else {})
 
 
 def finish(project: "Project", args: Namespace) -> None:

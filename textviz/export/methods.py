@@ -13,6 +13,8 @@ from textviz.export.references import Citations
 from textviz.han import HAN
 from textviz.ingest.batches import fitted_size
 from textviz.ingest.origin import column_title
+from textviz.models.codebook.counting import rules_of
+from textviz.models.passages import LEARNED
 from textviz.models.settings import first_settings
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project, versions
@@ -148,6 +150,8 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
     }.get(way, len(fitted.history))
     if way == "semantic":
         yield from _semantic(project, fitted, cite)
+    elif way == "codebook":
+        yield from _codebook(fitted)
     elif way == "mentions":
         static = "WordLlama; paraphrase-multilingual-MiniLM-L12-v2"
         yield say("methods.subjects", vectors=(project.encoded and project.encoded.name) or static)
@@ -163,8 +167,23 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
     if groups := settings.seed_words:
         words = say("report.semicolon").join(listed(group, 6) for group in groups[:20])
         yield say("methods.seed_words", count=len(groups), words=words)
-    if settings.method not in ("labeled_lda", "mentions"):
+    if settings.method not in ("labeled_lda", "mentions", "codebook"):
         yield say("methods.seed", seed=settings.seed)
+
+
+def _codebook(fitted: TopicModel) -> Iterator[str]:
+    codes, vectors = fitted.fit.codes, fitted.fit.clause_vectors
+    rules = (f"{code.name}: {listed(rules_of(fitted.terms, code))}" for code in codes)
+    yield say("methods.codebook", rules=say("report.semicolon").join(rules))
+    if not fitted.settings.learn:
+        yield say("methods.codebook_rules_only")
+        return
+    yield say(
+        "methods.codebook_learned",
+        share=(fitted.passages.found_by == LEARNED).sum() / max(len(fitted.passages), 1),
+    )
+    if vectors is not None:
+        yield say("methods.codebook_model", name=vectors.name)
 
 
 def _semantic(project: Project, fitted: TopicModel, cite: Citations) -> Iterator[str]:
@@ -189,7 +208,7 @@ def _number_of_topics(project: Project, sweep: Exhibit | None, cite: Citations) 
     """A project does not record why its number was set, so only a sweep that is made now can support it."""
     fitted = project.result("fitted")
     topics, settings = fitted.n_topics, fitted.settings
-    if settings.method in ("labeled_lda", "hdp"):
+    if settings.method in ("labeled_lda", "hdp", "codebook"):
         yield say(f"methods.number_{settings.method}", topics=topics)
         return
     if topics < settings.n_topics:
@@ -209,13 +228,16 @@ def about_edits(project: Project) -> Iterator[str]:
         yield say("methods.corrected", documents=len(model.corrected))
     if model.hidden:
         yield say("methods.hidden", topics=len(model.hidden))
-    if fitted.settings.method != "labeled_lda":
+    if fitted.settings.method not in ("labeled_lda", "codebook"):
         named = sum(bool(model.topics[topic].name) for topic in model.shown)
         which = "all" if named == len(model.shown) else "some" if named else "none"
         yield say(f"methods.named_{which}", topics=named)
 
 
 def about_counts(project: Project) -> Iterator[str]:
+    if project.model.is_of_mentions:
+        yield say("methods.mention_counts")
+        return
     yield say("topics.method_counts")
     if project.model.mentions is not None:
         yield say("topics.method_sentences")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from textviz.arrays import largest
@@ -25,6 +24,7 @@ from textviz.wording import Note, note
 _UNMATCHED = "codebook.unmatched"
 _NAMED = 10  # the unmatched words that a note names
 _MOST_WORDS = 15  # that stand for a topic which has no code
+_LEAST_GAIN = 1.02  # a word that does less for the F1 is there by chance
 
 
 def unmatched_words(terms: Terms, words: Sequence[str]) -> str:
@@ -82,12 +82,18 @@ def _telling_words(model: TopicModel, topic: int) -> list[str]:
     words, best = list[str](), 0.0
     while len(words) < _MOST_WORDS:
         scores = inside.sum(0) / (len(own) + everywhere.sum(0) + 1)
-        if scores[chosen := scores.argmax()] <= best:
+        if scores[chosen := scores.argmax()] <= _LEAST_GAIN * best:
             break
         best = scores[chosen]
         words.append(terms.lexicon[columns[chosen]])
         inside, everywhere = inside | inside[:, [chosen]], everywhere | everywhere[:, [chosen]]
     return words
+
+
+def rules_of(terms: Terms, code: Code) -> list[str]:
+    """Its rules, with the words of its name where those count."""
+    named = finder_of(terms).name_words(code.name) if code.by_name or not code.words else []
+    return [*named, *code.words]
 
 
 def codes_of(model: TopicModel, topics: Sequence[int] = ()) -> tuple[Code, ...]:
@@ -103,8 +109,7 @@ def codes_of(model: TopicModel, topics: Sequence[int] = ()) -> tuple[Code, ...]:
         by_name = len(own) == 1 and own[0].by_name and own[0].name == name
         words = [] if own else _telling_words(model, k)
         for code in own:
-            is_named = not by_name and (code.by_name or not code.words)
-            words += [*finder_of(model.fit.terms).name_words(code.name) * is_named, *code.words]
+            words += code.words if by_name else rules_of(model.fit.terms, code)
         code_id = own[0].id if own and model.settings.method == "codebook" else -1
         codes.append(Code(name, tuple(words), model.topics[k].theme, examples, by_name, code_id))
     return numbered(codes)

@@ -42,7 +42,8 @@ _HEADINGS = {
     "other": r"definition|description|note|memo|comment|id|no\.?|#|定义|描述|说明|备注|序号|编号",
 } | dict(enumerate(_LEVELS))
 _NUMBER = re.compile(r"[A-Z]{0,2}\d+(\.\d+)*\.?")
-_TYPED = re.compile(r"[-*•\s]*(?:([^:：=,，\t>]+)>)?([^:：=,，;\t\"]+)[:：=](.*)")  # Seat > Legroom: knees
+# Such as "Seat > Legroom: knees", or a name alone.
+_TYPED = re.compile(r"[-*•\s]*(?:([^:：=,，\t>]+)>)?([^:：=,，;|\t\"]+)(?:[:：=](.*))?")
 _NO = ("no", "false", "0", "否")
 
 
@@ -75,10 +76,10 @@ def _text_rows(text: str) -> Rows:
         tables[mark] = _filled(enumerate(rows, 1))
         if (number := _heading_row(tables[mark])) and len(tables[mark][number]) > 1:
             return tables[mark]
-    typed = [_TYPED.fullmatch(line) for line in lines]
-    if 2 * sum(map(bool, typed)) >= len(tables[","]):
-        cells = (x.groups("") if x else ("", line, "") for x, line in zip(typed, lines, strict=True))
-        return {-1: ["theme", "name", "words", "count name"], **_filled(enumerate(cells, 1))}
+    typed = [x.groups("") if (x := _TYPED.fullmatch(line)) else ("", line, "") for line in lines]
+    n_others = sum(not _TYPED.fullmatch(line) for line in lines if line.strip())
+    if not _heading_row(tables[","]) and sum(bool(words) for _, _, words in typed) >= n_others:
+        return {-1: ["theme", "name", "words", "count name"], **_filled(enumerate(typed, 1))}
     # What ends the name in most lines parts the cells; any other mark only parts words.
     marks = [x[1] for line in lines if (x := re.match(r'(?:"[^"]*"|[^\t,;|，])*+(.)', line))]
     return tables["\t" if "\t" in marks else max(marks or ",", key=marks.count)]
@@ -109,12 +110,8 @@ def _file_rows(source: Source) -> Rows:
 def _roles(headings: list[str], columns: list[list[str]]) -> list[str]:
     """What each column holds: theme, name, words, examples, by_name or other."""
     roles = list(map(_role, headings))
-    for place, cells in enumerate(columns):
-        if (
-            roles[place] != "by_name"
-            and all(_NUMBER.fullmatch(x) for x in cells if x)
-            and place < len(columns) - 1
-        ):
+    for place, cells in enumerate(columns[:-1]):
+        if roles[place] in (None, 0, 1, 2) and all(_NUMBER.fullmatch(x) for x in cells if x):
             roles[place] = "other"  # it is empty, or only numbers the codes
     unknown = [place for place, role in enumerate(roles) if role is None]
     levels = [place for _, place in sorted((x, place) for place, x in enumerate(roles) if isinstance(x, int))]
@@ -158,14 +155,15 @@ def _codes(rows: Rows) -> list[Code]:
             theme, name = own_theme or (theme if carries else ""), own_name or own_theme
         if not name:
             raise TextvizError("codebook.no_name", row=number)
-        if own_name or words or examples:  # a theme may have a row of its own
-            by_name = "".join(record.get("by_name", [])).lower() not in _NO
-            old = codes.get((theme, name)) or Code(name, (), theme, by_name=by_name, row=number)
-            codes[theme, name] = replace(old, words=old.words + words, examples=old.examples + examples)
-    uses = Counter(name for _, name in codes)  # each theme may have its "Other"
+        by_name = "".join(record.get("by_name", [])).lower() not in _NO
+        old = codes.get((theme, name)) or Code(name, (), theme, by_name=by_name, row=number)
+        codes[theme, name] = replace(old, words=old.words + words, examples=old.examples + examples)
+    # A theme may have a row of its own above its codes, and each theme may have its "Other".
+    sizes, uses = Counter(theme for theme, _ in codes), Counter(name for _, name in codes)
     return [
         replace(x, name=f"{x.name} ({x.theme})") if uses[x.name] > 1 and x.theme else x
         for x in codes.values()
+        if x.name != x.theme or sizes[x.theme] == 1 or x.words or x.examples
     ]
 
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from textviz.models.encoder import SentenceVectors
 
 _SAMPLE = 20_000  # passages that show how all of them vary
+_FEW = 5  # passages that vary in one way say nothing yet about all of them
 _N_DIMS = 256  # in which spelling stands in for meaning
 
 
@@ -61,9 +62,8 @@ class Spread:
         self._mean = some.mean(0)
         scatter = (some - self._mean).T @ (some - self._mean)
         # Halfway to equal variances, as a rare direction would otherwise outweigh all the rest.
-        self._inverse = np.linalg.pinv(
-            scatter + scatter.diagonal().mean() * np.eye(len(scatter)), hermitian=True
-        )
+        evenly = (scatter.diagonal().mean() + _FEW) * np.eye(len(scatter))
+        self._inverse = np.linalg.inv(scatter + evenly)
 
     def toward(self, centre: np.ndarray) -> Direction:
         slope = self._inverse @ (centre - self._mean)

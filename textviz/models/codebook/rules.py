@@ -21,12 +21,15 @@ from textviz.models.codebook.code import Code, has_operators
 from textviz.text.clauses import clauses_of
 from textviz.text.conditions import meeting
 from textviz.text.lemmas import lemmatiser
-from textviz.text.phrases import DOUBLE_MARKS, QUOTED, normalised, unquoted
+from textviz.text.negation import plain_word
+from textviz.text.phrases import DOUBLE_MARKS, LETTER, QUOTED, normalised, unquoted
 from textviz.text.terms import Terms
 from textviz.text.word_index import WordIndex, units_of
 from textviz.wording import Note
 
 _ASIDE = re.compile(r"^[A-Z]?\d+(?:\.\d+)*(?:[.、)]\s*|\s+)|[(（].*?[)）]")  # a number, or a remark
+# A search joins words by AND, where a code means a phrase. The index reads "_" as a space.
+_WITHIN_PHRASE = re.compile(rf"(?<={LETTER})(?<!\bAND)(?<!\bOR)(?<!\bNOT) +(?!(?:AND|OR|NOT)\b)(?={LETTER})")
 _JOINING = re.compile(
     r"\s+(?:and|or|vs\.?)\s+|[&/+,·、，:：]|(?<=\w\w)(?:以及|[和与及或])(?=\w\w)", re.IGNORECASE
 )
@@ -91,7 +94,7 @@ class Finder:
 
         def holding(piece: str) -> np.ndarray:
             if not len(clauses := self.holding(piece)):
-                unmatched.append(piece)
+                unmatched.append(piece.replace("_", " "))
             return clauses
 
         for rule in code.words:
@@ -100,7 +103,7 @@ class Finder:
                 words.append(rule)
                 continue
             try:
-                met, wanted = meeting(rule, lambda piece: self.mask(holding(piece)))
+                met, wanted = meeting(_WITHIN_PHRASE.sub("_", rule), lambda x: self.mask(holding(x)))
             except TextvizError as error:
                 faults[rule] = error.note
                 continue
@@ -110,7 +113,7 @@ class Finder:
                 barred |= ~met
             for piece in wanted:
                 named[self.holding(piece)] = True
-            words += wanted
+            words += (piece.replace("_", " ") for piece in wanted)
         if code.by_name or not words:
             own = self.name_words(code.name)
             for clauses in map(self.holding if words else holding, own):
@@ -139,7 +142,7 @@ class Finder:
     def _by_initial(self) -> dict[str, list[str]]:
         """Few slips are in the first letter, and comparing a word with all others would be slow."""
         words: dict[str, list[str]] = {}
-        for word in self.terms.vocabulary:
+        for word in dict.fromkeys(map(plain_word, self.terms.vocabulary)):
             words.setdefault(word[0], []).append(word)
         return words
 

@@ -1,0 +1,213 @@
+"""The user's own codebook: a code is changed here, and its count and passages follow."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from html import escape
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts import controls, jobs, show, state
+from pages.views.topics import evidence, listing
+from textviz.analysis.search.query import Query
+from textviz.errors import TextvizError
+from textviz.export.tables import csv_bytes
+from textviz.fingerprint import fingerprint
+from textviz.models.codebook.code import Code, numbered, split_rules
+from textviz.models.codebook.counting import codebook, codes_of, listed
+from textviz.models.codebook.files import parse_codebook, read_codebook
+from textviz.models.codebook.suggestions import suggested_words, uncovered_codes
+from textviz.models.passages import LEARNED
+from textviz.models.settings import AUTO, CODEBOOK
+from textviz.models.topic_model import TopicModel
+from textviz.project.project import Project
+from textviz.wording import say
+
+_PROBLEM = "codebook-problem"
+
+
+def _change(operation: Callable[[Project], Iterable[Code]]) -> None:
+    """Counts by the codes that `operation` makes of the project as it is now."""
+
+    def changed(project: Project) -> dict[str, Any]:
+        codes = numbered(operation(project))
+        return {"topics": {"method": CODEBOOK if codes else AUTO, "codes": codes}}
+
+    try:
+        state.edit(changed)
+    except TextvizError as error:
+        st.session_state[_PROBLEM] = error.note
+
+
+def _add(new: Callable[[], Iterable[Code]]) -> None:
+    """Adds codes to the codebook. One whose name is there already takes that one's place."""
+
+    def joined(project: Project) -> Iterable[Code]:
+        codes = {code.name: code for code in project.topics.codes}
+        for code in new():
+            codes[code.name] = replace(code, id=codes[code.name].id) if code.name in codes else code
+        return codes.values()
+
+    _change(joined)
+
+
+def save_search(query: Query, asked: str) -> None:
+    """The button that makes a code of a search: of its condition, or else of any of its words."""
+    rules = [asked] if query.required is not None else query.wanted
+    code = Code(asked.strip(), tuple(rules), by_name=False)
+    if query.source is None and st.button(
+        say("codebook.save_search"), type="tertiary", icon=":material/sell:"
+    ):
+        _add(lambda: [code])
+        show.text(st.session_state.pop(_PROBLEM, None) or say("codebook.saved"), "note")
+
+
+def _update(code: Code, how: Callable[[Code], Code]) -> None:
+    _change(lambda project: (replace(how(x), row=0) if x.id == code.id else x for x in project.topics.codes))
+
+
+def _intake() -> None:
+    """Both controls are new, and so empty, once the codebook has changed."""
+    key = f"codebook-{fingerprint((state.workspace().id, state.project().topics))[:8]}"
+
+    def upload() -> None:
+        if file := st.session_state[f"{key}-file"]:
+            _change(lambda _: read_codebook((file.name, file.getvalue())))
+
+    with st.form(f"{key}-form", border=False):
+        hint = {"placeholder": say("codebook.example"), "help": say("codebook.words_help")}
+        st.text_area(say("codebook.typed"), height=130, key=f"{key}-typed", **hint)  # type: ignore[call-overload]
+        typed = (lambda: parse_codebook(st.session_state[f"{key}-typed"]),)
+        st.form_submit_button(say("codebook.add"), type="primary", on_click=_add, args=typed)
+    st.file_uploader(say("codebook.upload"), key=f"{key}-file", on_change=upload, max_upload_size=20)
+
+
+def _beginning(model: TopicModel) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.text(say("codebook.own"), "heading")
+        _intake()
+    with right:
+        show.text(say("codebook.from_topics"), "heading")
+        show.text("; ".join(model.names[topic] for topic in model.shown), "caption")
+        if kept := state.project().topics.codes:
+            again = (lambda project: project.topics.codes,)
+            st.button(say("codebook.again", n=len(kept)), type="primary", on_click=_change, args=again)
+        label = say("codebook.start_again" if kept else "codebook.start")
+        st.button(label, on_click=_start, args=(model,))
+
+
+def _start(model: TopicModel) -> None:
+    """Found mentions were counted by rules alone, so their codes begin with the same counts."""
+    topics = {"method": CODEBOOK, "codes": codes_of(model), "learn": not model.is_of_mentions}
+    state.change(topics=topics)
+
+
+def _field(code: Code, name: str, shown: Any, widget: Callable[..., Any], **kwargs: Any) -> None:
+    """A control for one field of `code`."""
+    key = f"codebook-{name}-{fingerprint((state.workspace().id, code.id, shown))[:8]}"
+
+    def changed(now: Code) -> Code:
+        value = st.session_state[key]
+        if isinstance(drawn := getattr(code, name), tuple):
+            typed = split_rules(value) if name == "words" else value.splitlines()
+            value = controls.with_change(getattr(now, name), list(drawn), typed)
+        return replace(now, **{name: value})
+
+    st.session_state[key] = shown
+    widget(say(f"codebook.{name}"), key=key, on_change=_update, args=(code, changed), **kwargs)
+
+
+def _editor(code: Code) -> None:
+    def delete() -> None:
+        _change(lambda project: (x for x in project.topics.codes if x.id != code.id))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _field(code, "name", code.name, st.text_input)
+        _field(code, "theme", code.theme, st.text_input)
+        with st.popover(say("codebook.more"), key=f"codebook-more-{code.id}"):
+            _field(code, "by_name", code.by_name, st.toggle)
+            _field(code, "examples", "\n".join(code.examples), st.text_area, width=420)
+            st.button(
+                say("codebook.delete"), icon=":material/delete:", on_click=delete, key=f"delete-{code.id}"
+            )
+    _field(code, "words", listed(code.words), st.text_area, height="content", help=say("codebook.words_help"))
+
+
+def _offer(key: str, name: str, about: str, example: str, label: str, take: Callable[[], None]) -> None:
+    """One line of a suggestion, with the button that takes it."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.button(label, icon=":material/add:", type="tertiary", key=f"codebook-{key}", on_click=take)
+        st.html(f'<b>{escape(name)}</b> {escape(about)} <span class="tv-caption">{escape(example)}</span>')
+
+
+def _suggestions(model: TopicModel, topic: int, code: Code) -> None:
+    found = jobs.run(suggested_words, model, topic)
+    if not len(found):
+        show.text(say("codebook.no_suggestions"), "caption")
+    for word, n, example in found.itertuples(index=False):
+        take = partial(_update, code, partial(_with_word, word))
+        _offer(
+            fingerprint((code.id, word)), word, say("codebook.adds", n=n), example, say("codebook.add"), take
+        )
+
+
+def _with_word(word: str, code: Code) -> Code:
+    return replace(code, words=(*code.words, word), by_name=code.by_name or not code.words)
+
+
+def _uncovered(model: TopicModel) -> None:
+    show.text(say("codebook.uncovered_about", n=int(model.unclear.sum())), "caption")
+    found = jobs.run(uncovered_codes, model)
+    if not found:
+        show.text(say("codebook.all_covered"), "caption")
+    for code, n, example in found:
+        take = partial(_add, partial(list, [code]))
+        _offer(fingerprint(code), code.name, say("codebook.holds", n=n), example, say("codebook.make"), take)
+
+
+def _code(model: TopicModel, topic: int) -> None:
+    ids = dict(zip(model.fit.topic_ids, model.fit.codes, strict=True))
+    codes = [ids[part] for part in model.topics[topic].parts if part in ids]
+    listing.heading(model, topic)
+    for code in codes:
+        _editor(code)
+    own = model.passages.take(model.passages.topics == topic)
+    learned = np.setdiff1d(own.rows, own.rows[own.found_by != LEARNED])
+    names = {
+        x: say(f"codebook.show_{x}", n=len(learned)) for x in ("all", "learned", "suggested", "uncovered")
+    }
+    view = controls.pills("codebook.show", names, names=names.get, label_visibility="collapsed")
+    if view == "uncovered":
+        _uncovered(model)
+    elif view == "suggested" and codes:
+        _suggestions(model, topic, codes[0])
+    elif len(rows := learned if view == "learned" else own.rows):
+        evidence.documents(model, topic, np.unique(rows))
+    else:
+        show.text(say("codebook.no_passages"), "caption")
+
+
+def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+    if problem := st.session_state.pop(_PROBLEM, None):
+        show.text(problem, "problem")
+    if model.settings.method != CODEBOOK:
+        _beginning(model)
+        return
+    with bar:
+        with st.popover(say("codebook.add_codes"), icon=":material/add:", key="codebook-add"):
+            _intake()
+        controls.toggle("codebook.learn", field="topics.learn")
+        show.download(say("codebook.download"), "codebook.csv", lambda: csv_bytes(codebook(model)))
+        st.button(
+            say("codebook.leave"), type="tertiary", on_click=lambda: state.adjust("topics", method=AUTO)
+        )
+    with listing.beside(model) as topic:
+        if topic == listing.UNCLEAR:
+            listing.heading(model, topic)
+            _uncovered(model)
+        else:
+            _code(model, topic)
