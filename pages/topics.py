@@ -1,6 +1,5 @@
 """The Topics page."""
 
-from contextlib import suppress
 from importlib import import_module
 
 import streamlit as st
@@ -8,7 +7,6 @@ import streamlit as st
 from pages.parts import controls, show
 from pages.views.corpus import batches
 from pages.views.topics import rows, settings
-from textviz.errors import TextvizError
 
 # Each tab is a question, with the views that answer it. A view is a module with `draw(model, bar)`.
 TABS = {
@@ -18,13 +16,17 @@ TABS = {
     "documents": ("check", "correct", "table", "sweep", "quality"),
 }
 FITTING_VIEWS = ("overview", "sweep", "quality")  # the others ask about the topics as they are
+LEVEL_VIEWS = ("overview", "tone", "trends", "news", "groups")  # these can show themes
+REFITTING_VIEWS = ("evolution", "sweep", "quality")  # these say nothing of mentions
+BY_MENTION = ("mentions", "codebook")
 
 st.html(rows.STYLE)
+method = settings.in_use().method
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
     with st.container(width="content"):
-        view, *others = TABS[tab := controls.view("topics.view", TABS)]
-    if others:
-        view = controls.pills("tabs.answer", TABS[tab], label_visibility="collapsed")
+        tab = controls.view("topics.view", TABS)
+    views = [x for x in TABS[tab] if x not in REFITTING_VIEWS or method not in BY_MENTION]
+    view = controls.pills("tabs.answer", views, label_visibility="collapsed") if views[1:] else views[0]
 bar = st.container(horizontal=True, vertical_alignment="bottom", key="topics-bar")
 if view in FITTING_VIEWS:
     with bar, show.problems():
@@ -32,9 +34,13 @@ if view in FITTING_VIEWS:
 with st.container(key=f"topics-{view}"), show.problems():
     has_batches = view in ("overview", "news") and batches.standing()
     model = settings.model(explained=view == "overview" and not has_batches)
+    if view in LEVEL_VIEWS:
+        with bar:
+            settings.level(model)
     import_module(f"pages.views.topics.{view}").draw(model, bar)
-about_method = []
-if view == "overview":
-    with suppress(TextvizError):  # it is shown above
-        about_method = [f"topics.about_{settings.in_use().method}"]
-show.how(f"topics.how_{view}", *about_method)
+if view != "overview":
+    show.how(f"topics.how_{view}")
+elif method in BY_MENTION:
+    show.how("topics.about_mentions")
+else:
+    show.how("topics.how_overview", f"topics.about_{method}")

@@ -5,7 +5,7 @@ With `field="topics.n_topics"` its value is a setting of the project, which all 
 Undo takes back. Without, it belongs to this tab's view. Further keywords go to the Streamlit widget.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ import streamlit as st
 from pages.parts import state
 from textviz.checks import as_tuples
 from textviz.fingerprint import fingerprint
+from textviz.models.topic_model import TopicModel
 from textviz.project.settings import limits
 from textviz.wording import catalogue, say
 
@@ -35,14 +36,22 @@ def _with_change(now: Iterable[T], drawn: list[T], chosen: list[T]) -> list[T]:
 
 
 def _draw(
-    widget: Callable[..., Any], key: str, field: str | None, value: Any, shape: object, **kwargs: Any
+    widget: Callable[..., Any],
+    key: str,
+    field: str | None,
+    value: Any,
+    shape: object,
+    store: Callable[[Any], None] | None = None,
+    **kwargs: Any,
 ) -> Any:
     # A widget whose choices, range or project changed is new: the browser must not keep its old value.
     name = f"{key}-{fingerprint((shape, state.workspace().id))[:8]}"
 
-    def store() -> None:
+    def changed() -> None:
         new = st.session_state[name]
-        if field is None:
+        if store:
+            store(new)
+        elif field is None:
             state.set_option(key, new)
         else:
             settings, attribute = field.split(".")
@@ -58,7 +67,7 @@ def _draw(
         kwargs["index"] = kwargs["options"].index(value)
     else:
         kwargs["default" if "options" in kwargs else "value"] = value
-    widget(say(key), key=name, on_change=store, **kwargs)
+    widget(say(key), key=name, on_change=changed, **kwargs)
     return value
 
 
@@ -123,6 +132,40 @@ def several(
     return _draw(multiselect, key, field, value, list(shown.values()), **kwargs)
 
 
+def switch(key: str, choices: Sequence[str], now: str, store: Callable[[str], None]) -> None:
+    """As `segmented`, for a choice that follows from several settings. `store` changes those."""
+    names = {choice: say(f"{key}_{choice}") for choice in choices}
+    widget = partial(st.segmented_control, required=True, format_func=names.get)
+    _draw(widget, key, None, now, list(names.values()), store, options=choices)
+
+
+def topic(
+    key: str,
+    model: TopicModel,
+    among: Sequence[int],
+    default: int | None = None,
+    *,
+    names: Callable[[int], str] | None = None,
+    **kwargs: Any,
+) -> int:
+    """One of the topics `among`. It stays the same topic when edits change the numbers."""
+    shown = {k: names(k) if names else model.titles[k] for k in among}
+    value = next(k for k in (*state.chosen_topics(key, model), default, *among) if k in shown)
+    kwargs = {"options": list(shown), "format_func": shown.get, **kwargs}
+    return _draw(st.selectbox, key, None, value, shown, partial(state.choose_topics, key, model), **kwargs)
+
+
+def topics(key: str, model: TopicModel, default: Sequence[int] = (), **kwargs: Any) -> list[int]:
+    """As `topic`, for any number of the shown topics."""
+
+    def store(chosen: list[int]) -> None:
+        state.choose_topics(key, model, *chosen)
+
+    value = list(default) if state.option(key) is None else state.chosen_topics(key, model)
+    kwargs = {"options": model.shown, "format_func": model.titles.__getitem__, **kwargs}
+    return _draw(multiselect, key, None, value, (model.titles, model.shown), store, **kwargs)
+
+
 def _ranged(
     widget: Callable[..., Any],
     key: str,
@@ -156,10 +199,15 @@ def number(
     return _ranged(st.number_input, key, low, high, default, **kwargs)
 
 
-def page_of(n_items: int, per_page: int, key: str) -> range:
-    """The items on the chosen page. Unlike other controls it is not kept, and a new `key` starts it again."""
+def page_of(n_items: int, per_page: int, key: str, first: int = 0) -> range:
+    """The items on the chosen page. Unlike other controls it is not kept, and a new `key` starts it again.
+
+    It starts at the page that has the item `first`.
+    """
     n_pages = -(-n_items // per_page)
-    page = st.pagination(n_pages, key=f"{key}-page-{n_pages}", max_visible_pages=5) if n_pages > 1 else 1
+    page = first // per_page + 1
+    if n_pages > 1:
+        page = st.pagination(n_pages, default=page, key=f"{key}-page-{n_pages}", max_visible_pages=5)
     return range(n_items)[(page - 1) * per_page : page * per_page]
 
 

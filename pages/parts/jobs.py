@@ -125,7 +125,5 @@ def terms() -> Terms:
 
 
 def model() -> TopicModel:
-    """The current topic model, with the user's names and merges. The tab's chosen topics follow those."""
-    found = result("model")
-    state.follow_merges(found)
-    return found
+    """The current topic model, with the user's names and merges."""
+    return result("model")

@@ -10,6 +10,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state, words
 from textviz.analysis.passages import Passage, best_passage, citation, excerpt, topic_marks, word_marks
+from textviz.analysis.topics.mentions import mention_marks
 from textviz.ingest.places import neighbours, question_before
 from textviz.models.topic_model import TopicModel
 from textviz.plots.highlight import highlighted
@@ -17,6 +18,7 @@ from textviz.plots.theme import colour
 from textviz.wording import say
 
 PAGE_CHARACTERS = 20_000
+_IN_VIEW = 600  # characters
 
 
 def passage(found: Passage, *, whole: bool = False, numbered: bool = False) -> None:
@@ -33,41 +35,66 @@ def _context(near: list[tuple[str, str]], length: int = 600) -> None:
         st.html(f'<div class="tv-context">{f"<b>{escape(speaker)}</b> " if speaker else ""}{opening}</div>')
 
 
+def _legend(entries: dict[int, str]) -> str:
+    items = (f'<span><i style="background:{colour(k)}"></i>{escape(x)}</span>' for k, x in entries.items())
+    return f'<div class="tv-legend">{"".join(items)}</div>'
+
+
 def mixture(model: TopicModel, weights: np.ndarray) -> None:
-    """A text's topics, as a bar with a legend."""
+    """A text's topics: those that it mentions, or else its mixture as a bar."""
+    if model.is_of_mentions:
+        st.html(_legend({k: model.titles[k] for k in model.shown if weights[k]}))
+        return
     topics = [k for k in np.argsort(-weights)[:6] if weights[k] >= 0.03 and k not in model.hidden]
     bar = "".join(f'<i style="width:{weights[k]:.1%};background:{colour(k)}"></i>' for k in topics)
-    legend = "".join(
-        f'<span><i style="background:{colour(k)}"></i>{escape(model.titles[k])} {weights[k]:.0%}</span>'
-        for k in topics
-    )
-    st.html(f'<div class="tv-mixture">{bar}</div><div class="tv-legend">{legend}</div>')
+    legend = _legend({k: f"{model.titles[k]} {weights[k]:.0%}" for k in topics})
+    st.html(f'<div class="tv-mixture">{bar}</div>{legend}')
+
+
+def _scroll_to(mark: str, row: int) -> None:
+    """`row` makes each document's script another, so that the browser runs it."""
+    find = f'[...document.querySelectorAll(".tv-whole")].at(-1)?.querySelector("{mark}")'
+    script = f'/* {row} */ setTimeout(() => {find}?.scrollIntoView({{block: "nearest"}}), 100)'
+    with st.container(key=state.unique("stage")):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def document(
-    row: int, marked: Collection[str] = (), *, key: str = "reader", model: TopicModel | None = None
+    row: int,
+    marked: Collection[str] = (),
+    *,
+    key: str = "reader",
+    model: TopicModel | None = None,
+    topic: int = -1,
 ) -> None:
-    """A whole document as written, with `marked` highlighted or each word in its topic's colour.
+    """A whole document as written, with `marked` highlighted, or its mentions or words in their colours.
 
-    The topics are those of `model`, or else the project's.
+    The topics are those of `model`, or else the project's. It opens where `topic` is first marked.
     """
     corpus = jobs.corpus()
     text, title = corpus.texts[row], citation(corpus, row)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(title, "caption")
-        by_topic = st.toggle(say("reader.by_topic"), key=f"{key}-by-topic")
+        has_mentions = bool(model and model.is_of_mentions)
+        by_topic = st.toggle(say("reader.by_topic"), has_mentions, key=f"{key}-by-topic-{has_mentions}")
     if by_topic:
         model = model or jobs.model()
         mixture(model, model.doc_topic[row])
-        marks = topic_marks(model, model.terms.spans(row), model.doc_topic[row])
+        if model.is_of_mentions:
+            marks = mention_marks(model.passages, row, model.shown)
+        else:
+            marks = topic_marks(model, model.terms.spans(row), model.doc_topic[row])
     else:
         marks = word_marks(jobs.terms(), row, marked) if marked else []
     if (terms := state.project().results.get("terms")) and not terms.filled[row]:
         show.text(say("reader.empty"), "note")
-    page = controls.page_of(len(text), PAGE_CHARACTERS, f"{key}-{row}")
+    first = next((start for start, _, k in marks if k in (topic, -1)), 0)
+    page = controls.page_of(len(text), PAGE_CHARACTERS, f"{key}-{row}", first)
     shown = excerpt(text, marks, page.start, page.stop)
     _context(neighbours(corpus, row, -1))
     passage(shown, whole=True, numbered=by_topic)
+    if first - page.start > _IN_VIEW:
+        _scroll_to(f"mark[data-topic~='{topic + 1}']" if by_topic else "mark", row)
     _context(neighbours(corpus, row, 1))
     if details := [f"{name}: {x}" for name, x in corpus.metadata.iloc[row].items() if x]:
         with st.expander(say("reader.details")):
@@ -76,7 +103,9 @@ def document(
         show.pin("passage", title, lambda: json.dumps(asdict(shown)))
 
 
-def open_document(row: int, marked: Collection[str] = ()) -> None:
+def open_document(
+    row: int, marked: Collection[str] = (), model: TopicModel | None = None, topic: int = -1
+) -> None:
     """The reader, in a dialog. Call it on a click."""
     corpus = jobs.corpus()
 
@@ -84,7 +113,7 @@ def open_document(row: int, marked: Collection[str] = ()) -> None:
     def dialog() -> None:
         if jobs.corpus().ids != corpus.ids:  # another tab has filtered it, so `row` is another document
             st.rerun()
-        document(row, marked, key="dialog")
+        document(row, marked, key="dialog", model=model, topic=topic)
 
     dialog()
 
@@ -95,6 +124,7 @@ def documents(
     *,
     key: str,
     topic: int = -1,
+    model: TopicModel | None = None,
     passage_of: Callable[[int], Passage] | None = None,
     marked_of: Callable[[int], Collection[str]] | None = None,
     caption_of: Callable[[int], str] | None = None,
@@ -104,24 +134,25 @@ def documents(
     """Pages of documents, each as its best passage for the words in `marked`, in the colour of `topic`.
 
     The functions take a position in `rows`: another passage, other words to mark, a score, more buttons.
+    A document opens with the mentions of `model`, if it has any.
     `key` should change when the list does, so that it starts again at its first page.
     """
     terms = jobs.terms()
     if not len(rows):
         show.text(say("reader.none"), "caption")
-    cards = st.container(gap="xsmall")
+    cards = st.container(gap="xsmall", key=state.unique("passages"))
     for place in controls.page_of(len(rows), per_page, key):
         row = int(rows[place])
         found = passage_of(place) if passage_of else best_passage(terms, row, marked, topic)
         title = citation(terms.corpus, row)
         with cards.container(border=True, gap="xxsmall", key=state.unique("card")):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                show.text(f"{caption_of(place)} · {title}" if caption_of else title, "caption")
+                show.text(" · ".join(filter(None, [caption_of and caption_of(place), title])), "caption")
                 show.pin("passage", title, lambda found=found: json.dumps(asdict(found)))  # type: ignore[misc]
                 if st.button(
                     say("reader.open"), type="tertiary", icon=":material/article:", key=f"{key}-{place}"
                 ):
-                    open_document(row, marked_of(place) if marked_of else marked)
+                    open_document(row, marked_of(place) if marked_of else marked, model, topic)
             _context(question_before(terms.corpus, row), 200)
             passage(found)
             if extra:

@@ -10,7 +10,6 @@ from pages.parts.gate import VISITOR_COOKIE
 from pages.parts.visitors import VISITOR_BYTES, visitors
 from pages.parts.workspace import Workspace, new_id
 from textviz.errors import TextvizError
-from textviz.fingerprint import fingerprint
 from textviz.ingest.corpus import Corpus
 from textviz.launch import family_of, launch
 from textviz.models.topic_model import TopicModel
@@ -175,27 +174,12 @@ def unique(prefix: str) -> str:
     return f"{prefix}-{counts[prefix]}"
 
 
-def follow_merges(model: TopicModel) -> None:
-    """A merge, or taking one back, renumbers the topics. This moves the tab's choices with their topics."""
-    fit = fingerprint(project().result("fitted"))
-    now = {"fit": fit, "parts": [list(parts) for parts in model.parts]} if model.parts else None
-    before = option("topics.numbering")
-    if before == now:
-        return
-    set_option("topics.numbering", now)
-    if before and before["fit"] != fit:
-        return
-    owners = {part: topic for topic in range(model.n_topics) for part in model.parts_of(topic)}
-    earlier = [parts[0] for parts in before["parts"]] if before else sorted(owners)
-    # A topic that was added or split off is gone once that is taken back.
-    moved = {old: owners[part] for old, part in enumerate(earlier) if part in owners}
-    for key in ("topics.topic", "topics.sense"):
-        if (old := option(key)) in moved:
-            set_option(key, moved[old])
-    for key in ("topics.lines", "topics.branch", "search.topics"):
-        if chosen := option(key):
-            set_option(key, list(dict.fromkeys(moved[old] for old in chosen if old in moved)))
-    numbers = {str(old + 1): str(new + 1) for old, new in moved.items()}
-    for key in ("network.topic", "network.other_topic"):
-        if (old := option(key)) in numbers:
-            set_option(key, numbers[old])
+def chosen_topics(key: str, model: TopicModel) -> list[int]:
+    """The shown topics that the option `key` holds. It holds their ids, as an edit may change numbers."""
+    ids = option(key)
+    numbers = (model.number_of(x) for x in ids) if isinstance(ids, list) else ()
+    return list(dict.fromkeys(k for k in numbers if k is not None and not model.topics[k].hidden))
+
+
+def choose_topics(key: str, model: TopicModel, *topics: int) -> None:
+    set_option(key, [model.topics[topic].id for topic in topics])

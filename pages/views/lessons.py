@@ -59,7 +59,7 @@ def _of_topics(name: str, draw: Callable[..., None]) -> None:
 
 def _has_mixtures() -> bool:
     """Whether the project's topics are distributions of words, which each document mixes."""
-    return state.workspace().project.result("topics_in_use").method not in (
+    return topic_settings.in_use(state.workspace().project).method not in (
         "semantic",
         "mentions",
         "codebook",

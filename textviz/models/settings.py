@@ -130,10 +130,13 @@ def _is_opinion(corpus: "Corpus", texts: list[str]) -> bool:
     return any(map(_ASKS_OPINION.search, headings)) or opinion_rate(texts) >= OPINION_PER_100
 
 
-def choose_method(settings: TopicSettings, corpus: "Corpus") -> tuple[TopicSettings, tuple[Note, ...]]:
+def choose_method(
+    settings: TopicSettings, corpus: "Corpus", *, mentions: bool = True
+) -> tuple[TopicSettings, tuple[Note, ...]]:
     """`settings` with the method to fit, and a note that says why if that is not the one they name.
 
     It goes by the texts as written, so that a change of stop words never changes the method.
+    Without `mentions`, "auto" takes a method that finds main subjects.
     """
     from textviz.text.clauses import are_single_clauses
 
@@ -148,7 +151,7 @@ def choose_method(settings: TopicSettings, corpus: "Corpus") -> tuple[TopicSetti
         method, why = "semantic", note("models.chose_single_clauses")
     elif replace(settings, method="semantic").ignored != settings.ignored:
         method, why = "lda", note("models.chose_by_options")
-    elif not are_single_clauses(texts) and _is_opinion(corpus, texts):
+    elif mentions and not are_single_clauses(texts) and _is_opinion(corpus, texts):
         method, why = "mentions", note("models.chose_mentions")
     elif median_low(han.width(text[: SHORT_TEXT + 1]) for text in texts) > SHORT_TEXT:
         method, why = "lda", note("models.chose_by_length", characters=length)

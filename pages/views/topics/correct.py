@@ -1,96 +1,111 @@
-"""Moves documents to another topic or a new one, and says what the others learned."""
+"""Moves mentions or documents to another topic or a new one, and rejects mentions. The rest learn from it."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import jobs, reader, show, state
+from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import edit, evidence, listing
+from textviz.analysis.passages import Passage, best_passage
+from textviz.analysis.topics.mentions import in_context
 from textviz.analysis.topics.tables import marked_words
 from textviz.fingerprint import fingerprint
-from textviz.ingest.corpus import Corpus
-from textviz.ingest.refine import Filter
-from textviz.models.steering import corrections
+from textviz.models.passages import FOUND_BY, LEARNED, USER, Mentions
 from textviz.models.topic_model import TopicModel
+from textviz.text.clauses import clauses_of
+from textviz.text.terms import Terms
 from textviz.wording import say
 
 
-def _counted_under(model: TopicModel) -> np.ndarray:
-    return np.where(model.clear, model.leading, -1)
+def holding(terms: Terms, passages: Mentions, words: str) -> Mentions:
+    """Those of the `passages` that have `words` as typed, in any case."""
+    words = words.lower()
+    return passages.take(np.array([words in text.lower() for text in passages.texts(terms)], bool))
 
 
-def topic_meant(model: TopicModel, typed: str) -> int | str:
-    """The topic whose number, name or title's beginning was `typed`; or else the name of a new topic."""
-    name = " ".join(typed.split())
-    for topic, title in enumerate(model.titles):
-        is_start = title.lower().startswith(name.lower()) and name.partition(".")[0] == str(topic + 1)
-        if is_start or typed == title or name.lower() == model.names[topic].lower():
-            return topic
-    return name
+def _passages(model: TopicModel, topic: int, outside: bool) -> Mentions:
+    """What is counted under `topic`, or what is `outside` it. Those that are not under it have topic -1."""
+    terms, own = model.terms, model.passages.take(model.passages.topics == topic)
+    if topic >= 0 and not outside:
+        return own if model.is_of_mentions else _whole(terms, np.unique(own.rows), topic)
+    rows = listing.rest(model)[topic] if topic < 0 else np.flatnonzero(model.answered)
+    if not model.is_of_mentions:
+        return _whole(terms, np.setdiff1d(rows, own.rows), -1)
+    clauses = clauses_of(terms)
+    every = Mentions.of(clauses.rows, clauses.starts, clauses.ends, max(topic, 0))
+    kept = every.take(np.isin(every.rows, rows) & ~every.among(own))
+    return kept.with_topics(np.full(len(kept), -1))
 
 
-def _move(model: TopicModel, targets: dict[int, str]) -> None:
-    """`targets` has, for some rows, a topic's title or the name of a new one."""
-    topics = [topic_meant(model, x) for x in targets.values()]
-    edit.keep(*corrections(model, list(targets), topics))
-    st.session_state["topics.moved"] = list(targets), _counted_under(model)
+def _whole(terms: Terms, rows: np.ndarray, topic: int) -> Mentions:
+    return Mentions.of(rows, 0, terms.corpus.lengths[rows], topic, LEARNED)
 
 
-def outcome(model: TopicModel) -> None:
-    """Says, once, what the last correction did."""
-    rows, before = st.session_state.pop("topics.moved", ((), ()))
-    if len(before) == len(model.terms):
-        followed = np.delete(before != _counted_under(model), rows).sum()
-        st.toast(say("topics.moved", n=len(rows), others=int(followed)))
+@dataclass(frozen=True)
+class Correction:
+    """The controls that place some passages."""
+
+    model: TopicModel
+    passages: Mentions
+    batch: int | None  # as in `TopicEdit.of`
+
+    def _keep(self, action: str, topic: Any = (), name: str = "") -> None:
+        own, model = self.passages, self.model
+        if not model.is_of_mentions:
+            which: dict[str, Any] = {"rows": own.rows}
+        elif own.topics[0] < 0:
+            which = {"passages": np.column_stack([own.rows, own.starts, own.ends])}
+        else:
+            which = {"mentions": model.passages.among(own)}
+        edit.keep(model, action, topic, name, batch=self.batch, **which)
+
+    def draw(self, label: str) -> None:
+        model, own = self.model, self.passages
+        key = f"{state.unique('move')}-{fingerprint((model.titles, len(state.project().edits), own))[:8]}"
+
+        def move() -> None:
+            if (topic := st.session_state[key]) is not None:
+                self._keep("move", topic)
+
+        def new() -> None:
+            self._keep("new", name=st.session_state[f"{key}-name"])
+
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.selectbox(
+                label,
+                model.shown,
+                None,
+                model.titles.__getitem__,
+                key,
+                on_change=move,
+                placeholder=label,
+                label_visibility="collapsed",
+                filter_mode="contains",
+                width=280,
+            )
+            with (
+                st.popover(say("topics.new"), icon=":material/add:", type="tertiary", key=f"{key}-new"),
+                st.form(f"{key}-form", border=False),
+            ):
+                st.text_input(say("topics.new_name"), max_chars=80, key=f"{key}-name")
+                st.form_submit_button(say("topics.make"), on_click=new, type="primary")
+            if model.is_of_mentions and own.topics[0] >= 0:
+                st.button(
+                    say("topics.reject"),
+                    f"{key}-reject",
+                    on_click=self._keep,
+                    args=("reject",),
+                    type="tertiary",
+                    icon=":material/block:",
+                )
 
 
-def _target(
-    model: TopicModel, key: str, label: str, on_change: Callable[[], Any] | None = None
-) -> str | None:
-    return st.selectbox(
-        label,
-        [model.titles[topic] for topic in model.shown],
-        index=None,
-        key=key,
-        on_change=on_change,
-        placeholder=label,
-        label_visibility="collapsed",
-        accept_new_options=True,
-        width=340,
-    )
-
-
-def _mover(model: TopicModel, rows: np.ndarray, label: str) -> None:
-    """A box that moves `rows` as soon as a topic is chosen in it."""
-    key = f"{state.unique('move')}-{fingerprint((model, rows))[:8]}"
-
-    def move() -> None:
-        if target := st.session_state[key]:
-            _move(model, dict.fromkeys(rows.tolist(), target))
-        st.session_state[key] = None
-
-    _target(model, key, label, move)
-
-
-def holding(corpus: Corpus, words: str) -> np.ndarray:
-    """A mask of the documents of `corpus` that have `words` as typed."""
-    return Filter("", contains=words).keeps(corpus)
-
-
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
-    with bar:
-        edit.draw(model, evidence.chosen_topic(model))
-    with listing.beside(model) as topic:
-        listing.heading(model, topic)
-        outcome(model)
-        _documents(model, topic)
-
-
-def _documents(model: TopicModel, topic: int) -> None:
-    listed = model.unclear if topic == listing.UNCLEAR else model.members[:, topic]
+def _search(model: TopicModel, topic: int) -> tuple[str, bool, int | None]:
+    """The words to find, whether outside the topic, and the first batch that is to learn."""
     with st.container(horizontal=True, vertical_alignment="center"):
         label = say("topics.find_among")
         words = st.text_input(
@@ -100,47 +115,66 @@ def _documents(model: TopicModel, topic: int) -> None:
             label_visibility="collapsed",
             key="correct-find",
         ).strip()
+        outside = topic >= 0 and controls.toggle("topics.outside")
+        all_learn = len(model.fit.terms) < len(model.terms) and controls.toggle("topics.all_learn")
+    return words, outside, 0 if all_learn else None
+
+
+def draw(model: TopicModel, _: DeltaGenerator) -> None:
+    with listing.beside(model) as topic:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            listing.heading(model, topic)
+            edit.draw(model, evidence.chosen_topic(model))
+        words, outside, batch = _search(model, topic)
+        listed = _passages(model, topic, outside)
         if words:
-            listed = listed & jobs.run(holding, model.terms.corpus, words)
-        # One shuffle for all, so that a move leaves the other documents in their order.
-        docs = np.random.default_rng(0).permutation(len(listed))
-        docs = docs[listed[docs]]
-        if words and len(docs):
-            _mover(model, docs, say("topics.move_all", n=len(docs)))
-    placed = dict(model.corrected)
-    marked = [] if topic == listing.UNCLEAR else marked_words(model, topic)
+            listed = jobs.run(holding, model.terms, listed, words)
+        with st.container():
+            if not edit.outcome(model):
+                show.text(say("topics.correct_hint"), "caption")
+            if words and len(listed) > 1:
+                Correction(model, listed, batch).draw(say("topics.move_all", n=len(listed)))
+        _cards(model, topic, listed, words, batch, f"correct-{fingerprint((topic, words, outside))[:8]}")
+
+
+def _cards(model: TopicModel, topic: int, listed: Mentions, words: str, batch: int | None, key: str) -> None:
+    # Shuffled by where they stand, so that a move leaves the others in their order.
+    order = np.argsort(pd.util.hash_array(listed.rows * 2**32 + listed.starts))
+    marked = [f'"{words}"'] if words else marked_words(model, topic) if topic >= 0 else []
+    placed = {x.row for x in model.edits.placed}
+
+    def passage(place: int) -> Passage:
+        row, start, end, own = (
+            int(x[order[place]]) for x in (listed.rows, listed.starts, listed.ends, listed.topics)
+        )
+        if model.is_of_mentions:
+            return in_context(model.terms.corpus.texts[row], [(start, end, own)], 200)
+        return best_passage(model.terms, row, marked, own)
+
+    def caption(place: int) -> str:
+        row, found_by = listed.rows[order[place]], listed.found_by[order[place]]
+        if model.is_of_mentions:
+            return say(f"topics.found_by_{FOUND_BY[found_by]}") if listed.topics[0] >= 0 else ""
+        return (
+            say(f"topics.found_by_{FOUND_BY[USER]}") if row in placed else evidence.torn_between(model, row)
+        )
+
     reader.documents(
-        docs,
-        [f'"{words}"'] if words else marked,
-        key=f"correct-{fingerprint((topic, words))[:8]}",
+        listed.rows[order],
+        marked,
+        key=key,
         topic=topic,
-        caption_of=lambda i: (
-            say("topics.placed") if docs[i] in placed else evidence.torn_between(model, docs[i])
-        ),
-        extra=lambda i: _mover(model, docs[i : i + 1], say("topics.move_to")),
+        model=model,
+        passage_of=passage,
+        caption_of=caption,
+        extra=lambda i: Correction(model, listed.take(order[i : i + 1]), batch).draw(say("topics.move_to")),
         per_page=3,
     )
 
 
-def mistakes(model: TopicModel, topic: int, wrong: np.ndarray, right: np.ndarray) -> None:
-    """The rows that a check found `wrong`. They are moved together, as the first move ends the check."""
-    if not len(wrong):
-        return
-    keys = [f"mistake-{fingerprint(model)[:8]}-{row}" for row in wrong]
+outcome = edit.outcome
 
-    def teach() -> None:
-        moved = {
-            row: x for row, key in zip(wrong.tolist(), keys, strict=True) if (x := st.session_state.get(key))
-        }
-        if moved:
-            _move(model, dict.fromkeys(right.tolist(), model.titles[topic]) | moved)
-        else:
-            show.announce("topics.no_target")
 
-    def choice(place: int) -> None:
-        _target(model, keys[place], say("topics.move_to"))
-
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show.text(say("topics.mistakes"), "caption")
-        st.button(say("topics.teach"), on_click=teach, type="primary")
-    reader.documents(wrong, key="mistakes", extra=choice, per_page=len(wrong))
+def mistakes(model: TopicModel, topic: int, wrong: np.ndarray, _: np.ndarray) -> None:
+    """The rows that a check found `wrong`."""
+    reader.documents(wrong, key="mistakes", topic=topic, model=model)

@@ -1,36 +1,61 @@
-"""Renames, merges and hides topics, and lists these edits so that each can be taken back."""
+"""Renames, groups, merges, splits and hides topics, says what moved, and lists edits to take back."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
-from pages.views.topics import evidence
+from pages.views.topics import evidence, listing
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
-from textviz.models.steering import TopicEdit, dependents, edited_parts, take_back
+from textviz.models.steering import dependents, edited_parts, take_back
+from textviz.models.topic_edit import TopicEdit
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project
 from textviz.wording import say
 
 _LISTED = 6  # edits on a page
+_COUNTS = 4  # changed counts that a message gives
 
 
-def keep(*edits: TopicEdit) -> None:
-    """Adds `edits` to the project, as one step of Undo."""
-    state.workspace().change(lambda project: {"edits": (*project.edits, *edits)})
-
-
-def _add(model: TopicModel, action: str, topics: int | list[int], name: str = "") -> None:
-    keep(TopicEdit.of(model, action, topics, name))
-
-
-def _split(model: TopicModel, topic: int) -> None:
+def keep(model: TopicModel, action: str, topics: Any = (), name: str = "", **keywords: Any) -> None:
+    """Adds an edit to the project, as `TopicEdit.of` makes it. The next `outcome` says what it did."""
     try:
-        _add(model, "split", topic)
-        show.announce("topics.was_split")
+        edit = TopicEdit.of(model, action, topics, name, **keywords)
     except TextvizError as error:
-        show.announce(error.note.key)
+        st.session_state["topics.outcome"] = error
+        return
+    state.edit(lambda project: {"edits": (*project.edits, edit)})
+    st.session_state["topics.outcome"] = model if edit.documents else None
+
+
+def _moved(before: TopicModel, after: TopicModel) -> tuple[np.ndarray, list[str]]:
+    """The rows whose topics changed, and how each topic's count did."""
+    changed, counts = np.zeros(len(after.terms), bool), []
+    for topic, own in enumerate(after.topics):
+        old = before.number_of(own.id)
+        differs = after.members[:, topic] != (False if old is None else before.members[:, old])
+        if differs.any():
+            changed |= differs
+            counts.append(
+                f"{after.names[topic]}: {0 if old is None else before.sizes[old]:,} → {after.sizes[topic]:,}"
+            )
+    return np.flatnonzero(changed), counts
+
+
+def outcome(model: TopicModel) -> bool:
+    """Says, once, what the last edit moved or why it was refused. False if there is nothing to say."""
+    last = st.session_state.pop("topics.outcome", None)
+    if isinstance(last, TextvizError):
+        show.text(last, "problem")
+    elif last and len(last.terms) == len(model.terms):
+        rows, counts = _moved(last, model)
+        listed = "; ".join([*counts[:_COUNTS], "…"] if counts[_COUNTS:] else counts)
+        key = "topics.moved" if counts else "topics.none_moved"
+        show.text(say(key, n=evidence.n_documents(model, rows), counts=listed), "note")
+    return bool(last)
 
 
 def _take_back(edit: TopicEdit, has_dependents: bool) -> None:
@@ -40,12 +65,12 @@ def _take_back(edit: TopicEdit, has_dependents: bool) -> None:
             return {}
         return {"edits": take_back(project.result("fitted"), project.edits, place)}
 
-    state.workspace().change(without)
+    state.edit(without)
     show.announce("topics.taken_back_with" if has_dependents else "topics.taken_back")
 
 
 def _described(edit: TopicEdit) -> str:
-    action = "unname" if edit.action == "rename" and not edit.name else edit.action
+    action = f"un{edit.action}" if edit.action in ("rename", "theme") and not edit.name else edit.action
     ids = [f"#{key.partition(':')[2]}" for key in edit.documents[:4]]
     documents = ", ".join(ids) if len(ids) < 4 else say("topics.n_documents", n=len(edit.documents))
     return say(f"topics.did_{action}", name=edit.name, words=edit.topic_words, documents=documents)
@@ -73,62 +98,97 @@ def _edit_list(key: str) -> None:
             st.button(say("topics.take_back"), f"{key}-{place}", on_click=_take_back, args=arguments)
 
 
-def draw(model: TopicModel, topic: int) -> None:
-    titles, edits = model.titles, state.project().edits
-    given = model.given_names[topic] if model.given_names else ""
-    key = f"edit-{fingerprint((titles, topic, len(edits)))[:8]}"  # a new key closes the form after an edit
+def _form(key: str, label: str, submit: Callable[[Any], None]) -> Any:
+    """A row for one box, whose key is `key`, and then its button."""
+    row = st.form(f"{key}-form", border=False).container(horizontal=True, vertical_alignment="bottom")
+    box = row.container(width=290)
+    row.form_submit_button(label, on_click=lambda: submit(st.session_state[key]))
+    return box
 
-    def rename() -> None:
-        name = " ".join(st.session_state[f"{key}-name"].split())
-        if name != given:
-            _add(model, "rename", topic, name)
+
+def _topic_forms(model: TopicModel, topic: int, key: str) -> None:
+    own, titles = model.topics[topic], model.titles
+
+    def rename(typed: str) -> None:
+        if (name := " ".join(typed.split())) != own.name:
+            keep(model, "rename", topic, name)
         else:
             show.announce("topics.same_name" if name else "topics.no_name")
 
-    def merge() -> None:
-        if others := st.session_state[f"{key}-others"]:
-            evidence.choose(topic)  # which then follows the topic into the merge
-            _add(model, "merge", [topic, *others])
+    def merge(others: list[int]) -> None:
+        if others:
+            evidence.choose(own.id)
+            keep(model, "merge", [topic, *others])
         else:
             show.announce("topics.no_other")
 
-    with st.popover(say("topics.edit"), icon=":material/edit_note:", key=key), st.container(width=440):
-        show.text(titles[topic], "heading")
-        with (
-            st.form(f"{key}-rename", border=False),
-            st.container(horizontal=True, vertical_alignment="bottom"),
-        ):
-            st.text_input(
-                say("topics.name"), given, 80, f"{key}-name", help=say("topics.name_help"), width=280
-            )
-            st.form_submit_button(say("topics.rename"), on_click=rename)
-        with (
-            st.form(f"{key}-merge", border=False),
-            st.container(horizontal=True, vertical_alignment="bottom"),
-        ):
-            controls.multiselect(
-                say("topics.merge_with"),
-                [other for other in model.shown if other != topic],
-                format_func=titles.__getitem__,
-                key=f"{key}-others",
-                help=say("topics.merge_help"),
-                width=280,
-            )
-            st.form_submit_button(say("topics.merge"), on_click=merge)
-        with st.container(horizontal=True):
+    with _form(f"{key}-name", say("topics.rename"), rename):
+        st.text_input(say("topics.name"), own.name, 80, f"{key}-name", help=say("topics.name_help"))
+    themes = list(dict.fromkeys(x.theme for x in model.topics if x.theme))
+    st.session_state[f"{key}-theme"] = own.theme or None
+    st.selectbox(
+        say("topics.theme"),
+        themes,
+        None,
+        key=f"{key}-theme",
+        help=say("topics.theme_help"),
+        on_change=lambda: keep(model, "theme", topic, st.session_state[f"{key}-theme"] or ""),
+        placeholder=say("topics.theme_hint"),
+        accept_new_options=True,
+        width=290,
+    )
+    with _form(f"{key}-others", say("topics.merge"), merge):
+        controls.multiselect(
+            say("topics.merge_with"),
+            [other for other in model.shown if other != topic],
+            format_func=titles.__getitem__,
+            key=f"{key}-others",
+            help=say("topics.merge_help"),
+        )
+    with st.container(horizontal=True):
+        for action, icon in (("split", "call_split"), ("hide", "visibility_off")):
             st.button(
-                say("topics.split"),
-                on_click=_split,
-                args=(model, topic),
-                icon=":material/call_split:",
-                help=say("topics.split_help"),
+                say(f"topics.{action}"),
+                help=say(f"topics.{action}_help"),
+                on_click=keep,
+                args=(model, action, topic),
+                icon=f":material/{icon}:",
+                disabled=action == "hide" and len(model.shown) < 2,
             )
-            st.button(
-                say("topics.hide"),
-                on_click=_add,
-                args=(model, "hide", topic),
-                icon=":material/visibility_off:",
-                disabled=len(model.shown) < 2,
-            )
-        if edits:
+
+
+def _theme_forms(model: TopicModel, theme: str, key: str) -> None:
+    members = listing.under_theme(theme)
+
+    def rename(typed: str) -> None:
+        if typed.split():
+            keep(model, "theme", members, typed)
+
+    def regroup(chosen: list[int]) -> None:
+        groups = {theme: {*chosen} - {*members}, "": {*members} - {*chosen}}
+        edits = [TopicEdit.of(model, "theme", topics, name) for name, topics in groups.items() if topics]
+        state.edit(lambda project: {"edits": (*project.edits, *edits)})
+
+    with _form(f"{key}-name", say("topics.rename"), rename):
+        st.text_input(say("topics.name"), theme, 80, f"{key}-name")
+    with _form(f"{key}-members", say("words.apply"), regroup):
+        controls.multiselect(
+            say("topics.theme_topics"), model.shown, members, model.titles.__getitem__, f"{key}-members"
+        )
+
+
+def draw(shown: TopicModel, topic: int) -> None:
+    """The button that edits `topic` of `shown`, which is the project's model or its themes."""
+    project, is_theme = state.project(), listing.is_theme(shown, topic)
+    model, own = project.model, shown.topics[topic]
+    # A new key closes the form after an edit.
+    key = f"edit-{fingerprint((shown.titles, topic, len(project.edits)))[:8]}"
+    label = say("topics.edit_theme" if is_theme else "topics.edit")
+    with st.popover(label, icon=":material/edit_note:", key=key), st.container(width=440):
+        show.text(shown.titles[topic], "heading")
+        if is_theme:
+            _theme_forms(model, own.name, key)
+        else:
+            _topic_forms(model, model.number_of(own.id) or 0, key)
+        if project.edits:
             _edit_list(key)

@@ -6,34 +6,26 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import controls, reader, show, state
-from textviz.analysis.passages import best_passage
+from pages.parts import reader, show, state
+from textviz.analysis.passages import Passage, best_passage
 from textviz.analysis.topics.covariates import written
+from textviz.analysis.topics.mentions import in_context, mention_marks
 from textviz.analysis.topics.tables import leading_documents, least_weight, marked_words
 from textviz.arrays import largest
 from textviz.fingerprint import fingerprint
+from textviz.models.independence import documents_of
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
 
 def chosen_topic(model: TopicModel) -> int:
     """The topic in hand, which all views share."""
-    topic = state.option("topics.topic")
-    return topic if topic in model.shown else model.shown[0]
+    return next(iter(state.chosen_topics("topics.topic", model)), model.shown[0])
 
 
-def choose(topic: int) -> None:
-    for name, value in (
-        ("topic", int(topic)),
-        ("branch", [int(topic)]),
-        ("with_word", ""),
-        ("unclear", False),
-    ):
+def choose(topic_id: str) -> None:
+    for name, value in (("topic", [topic_id]), ("branch", None), ("with_word", ""), ("rest", None)):
         state.set_option(f"topics.{name}", value)
-
-
-def topic_select(model: TopicModel, default: int | None = None) -> int:
-    return controls.select("topics.topic", model.shown, default, names=model.titles.__getitem__)
 
 
 def figure(chart: go.Figure, title: str, on_click: Callable[..., None]) -> None:
@@ -60,6 +52,11 @@ def mixture(model: TopicModel, weights: np.ndarray) -> None:
             show.text(f"{say('topics.hidden', topic=model.titles[topic])} {weights[topic]:.0%}", "caption")
 
 
+def n_documents(model: TopicModel, rows: np.ndarray) -> int:
+    """The pieces of a split document count once."""
+    return int(documents_of(model.terms.corpus).holding(rows).sum())
+
+
 def documents(
     model: TopicModel,
     topics: int | Sequence[int],
@@ -76,7 +73,9 @@ def documents(
     if len(counted):
         best = leading_documents(model, topics, None, rows=counted)["doc"].to_numpy()
         docs = np.concatenate([best, np.setdiff1d(counted, best)])
-        show.text(say("topics.counted", n=len(docs)), "caption")
+        show.text(say("topics.counted", n=n_documents(model, docs)), "caption")
+    elif model.is_of_mentions:
+        return show.text(say("topics.none_mention"), "caption")
     else:
         docs = leading_documents(model, topics, None, rows=rows)["doc"].to_numpy()
         show.text(say("topics.none_counted", n=len(docs), least=least_weight(model, topics)), "caption")
@@ -94,21 +93,32 @@ def cards(
     column: str = "",
     width: int = 240,
 ) -> None:
-    """`docs` in the order given, each with its weight in `topics` and a passage of about `width` letters."""
-    cells = written(model.terms.corpus, column) if column else None
+    """`docs` in the order given, each with about `width` letters round its mention, or its topic's words."""
+    cells, chosen = written(model.terms.corpus, column) if column else None, np.atleast_1d(topics).tolist()
+    # Only the current model's topics have colours.
+    coloured = len(chosen) == 1 and (
+        model.mentions is not None or model is state.project().results.get("model")
+    )
+    words, colour = marked or marked_words(model, topics), chosen[0] if coloured else -1
 
     def caption(place: int) -> str:
-        weight = say("topics.weight", weight=model.doc_topic[docs[place], np.atleast_1d(topics)].sum())
-        return weight if cells is None else f"{weight} · {column}: {cells.iloc[docs[place]]}"
+        weight = model.doc_topic[docs[place], chosen].sum()
+        facts = [] if model.is_of_mentions else [say("topics.weight", weight=weight)]
+        return " · ".join(facts if cells is None else [*facts, f"{column}: {cells.iloc[docs[place]]}"])
 
-    # Only the current model's topics have colours.
-    coloured = np.size(topics) == 1 and model is state.project().results.get("model")
-    words, colour = marked or marked_words(model, topics), int(np.ravel(topics)[0]) if coloured else -1
+    def passage(place: int) -> Passage:
+        row = int(docs[place])
+        if model.is_of_mentions and (marks := mention_marks(model.passages, row, chosen)):
+            return in_context(model.terms.corpus.texts[row], marks, width)
+        return best_passage(model.terms, row, words, colour, width)
+
     reader.documents(
         docs,
         words,
         key=f"{state.unique('leading')}-{fingerprint(docs)[:8]}",
-        passage_of=lambda place: best_passage(model.terms, int(docs[place]), words, colour, width),
+        topic=colour,
+        model=model if model.is_of_mentions else None,
+        passage_of=passage,
         caption_of=caption,
         per_page=per_page,
     )

@@ -25,8 +25,8 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     def make_topic(point: int) -> None:
         rows = subjects.behind(state.project(), point)[0].rows
         edit = TopicEdit.of(model, "new", name=subjects.table["name"][point], rows=rows)
-        state.workspace().change(lambda project: {"edits": (*project.edits, edit)})
-        evidence.choose(model.n_topics)
+        state.edit(lambda project: {"edits": (*project.edits, edit)})
+        evidence.choose(edit.made_id)
         show.announce("news.made")
 
     def offer(point: int) -> None:

@@ -1,18 +1,20 @@
-"""The topics with their counts and, for the chosen one, its documents and words."""
+"""The topics with their counts and, for the chosen one, its mentions or documents, and its words."""
 
+from functools import partial
 from html import escape
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, reader, show, state, words
 from pages.views.topics import annotated, edit, evidence, exhibit, listing
+from textviz.analysis.topics.mentions import with_word
 from textviz.analysis.topics.tables import (
     leading_documents,
     marked_words,
     sentence_of,
     typical_documents,
-    unclear_documents,
     word_table,
 )
 from textviz.export.tables import csv_bytes, worded
@@ -22,33 +24,41 @@ from textviz.plots.theme import colour
 from textviz.plots.topics import word_bars
 from textviz.wording import say
 
+_WORDS = 30  # of those that a topic counts
+
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
-    topic = listing.chosen(model)
     with bar:
-        edit.draw(model, evidence.chosen_topic(model))
         st.space("stretch")
         annotated.button()
     _languages(model)
-    left, right = st.columns([35, 65], gap="medium")
-    with left:
-        listing.draw(model)
-        with show.actions():
-            project = state.project()
-            show.download("CSV", "topics.csv", lambda: csv_bytes(worded(project.result("topic_table"))))
-    with right:
+    model = model.by_theme if state.project().tables.level == "themes" else model
+    with listing.beside(model, _download) as topic:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             listing.heading(model, topic)
-            sides = ("documents", "chart") if topic == listing.UNCLEAR else ("documents", "words", "chart")
+            sides = ["mentions" if model.is_of_mentions else "documents", "words", "chart"]
             side = controls.segmented("topics.aspect", sides, label_visibility="collapsed")
+            if topic >= 0:
+                edit.draw(model, topic)
+        with st.container(key="stage-outcome"):
+            edit.outcome(state.project().model)
         if side == "chart":
-            evidence.figure(exhibit.made("topics").figure(), say("topics.sizes_title"), listing.choose)
-        elif topic == listing.UNCLEAR:
-            _unclear(model)
+            chart = exhibit.made("topics").figure()
+            evidence.figure(chart, say("topics.sizes_title"), partial(listing.choose, model))
+        elif topic < 0:
+            _rest(model, topic)
         elif side == "words":
             _words(model, topic)
+        elif model.is_of_mentions:
+            _mentions(model, topic)
         else:
             _documents(model, topic)
+
+
+def _download() -> None:
+    project = state.project()
+    with show.actions():
+        show.download("CSV", "topics.csv", lambda: csv_bytes(worded(project.result("topic_table"))))
 
 
 def _languages(model: TopicModel) -> None:
@@ -77,11 +87,23 @@ def _documents(model: TopicModel, topic: int) -> None:
             evidence.cards(model, topic, found["doc"].to_numpy(), width=140)
 
 
-def _unclear(model: TopicModel) -> None:
-    docs = unclear_documents(model, None)["doc"].to_numpy()
-    show.text(say("topics.unclear_long"), "caption")
+def _mentions(model: TopicModel, topic: int) -> None:
+    is_theme = listing.is_theme(model, topic)
+    if is_theme or model.codes[topic].words:
+        listed = listing.words_of(model, topic)
+        listed = say("report.comma").join([*listed[:_WORDS], "…"] if listed[_WORDS:] else listed)
+        show.text(say("topics.theme_of" if is_theme else "topics.counted_words", words=listed), "caption")
+    with st.container(key="two-columns"):
+        evidence.cards(
+            model, topic, typical_documents(model, topic, None)["doc"].to_numpy(), per_page=6, width=140
+        )
+
+
+def _rest(model: TopicModel, place: int) -> None:
+    docs = np.random.default_rng(0).permutation(listing.rest(model)[place])
+    show.text(say(f"{listing.rest_key(model, place)}_long"), "caption")
     reader.documents(
-        docs, key="unclear", caption_of=lambda i: evidence.torn_between(model, docs[i]), per_page=4
+        docs, key=f"rest{place}", caption_of=lambda i: evidence.torn_between(model, docs[i]), per_page=4
     )
 
 
@@ -102,7 +124,7 @@ def _words(model: TopicModel, topic: int) -> None:
             if word:
                 words.editor(word)
         if word:
-            holding = model.terms.counts[:, model.terms.word_ids[word]].nonzero()[0]
-            evidence.documents(model, topic, holding, [word])
+            narrowed, holding = with_word(model, topic, word)
+            evidence.documents(narrowed, topic, holding, [word])
         else:
             evidence.documents(model, topic, marked=marked_words(model, topic, relevance))

@@ -1,12 +1,15 @@
 """The topics of one word, and of pasted text."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, reader, show, state
+from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import evidence
 from textviz.analysis.passages import excerpt, topic_marks
+from textviz.analysis.topics.mentions import mention_marks, with_word, word_mentions
 from textviz.analysis.topics.tables import typed_columns, word_topics
 from textviz.models.topic_model import TopicModel
 from textviz.plots.topics import marked_titles, share_bars
@@ -34,17 +37,21 @@ def _word(model: TopicModel, beside: DeltaGenerator) -> None:
     typed = controls.text("topics.word", _shared_word(model))
     words = [model.terms.lexicon[column] for column in typed_columns(model.terms, typed)]
     word = controls.select("topics.which_word", words, names=str) if len(words) > 1 else words[0]
-    table = word_topics(model, word)
+    table = jobs.run(word_mentions, model, word) if model.is_of_mentions else word_topics(model, word)
     table = table.head(max(1, min(MOST_BARS, (table["share"] >= 0.005).sum())))
     topics, titles = table["topic"].tolist(), marked_titles(model)
     chart = share_bars(model, topics, table["share"].to_numpy())
-    evidence.figure(chart, say("topics.topics_of", word=word), lambda k: state.set_option("topics.sense", k))
-    if (rest := 1 - table["share"].sum()) >= 0.005:
+    evidence.figure(
+        chart, say("topics.topics_of", word=word), partial(state.choose_topics, "topics.sense", model)
+    )
+    if model.is_of_mentions:
+        show.text(say("topics.word_mentions"), "caption")
+    elif (rest := 1 - table["share"].sum()) >= 0.005:
         show.text(say("topics.other_topics", share=rest), "caption")
-    holding = model.terms.counts[:, model.terms.word_ids[word]].nonzero()[0]
     with beside:
-        topic = controls.select("topics.sense", topics, names=titles.__getitem__)
-        evidence.documents(model, topic, holding, [word], per_page=2)
+        topic = controls.topic("topics.sense", model, topics, names=titles.__getitem__)
+        narrowed, holding = with_word(model, topic, word)
+        evidence.documents(narrowed, topic, holding, [word], per_page=2)
 
 
 def _text(model: TopicModel) -> None:
@@ -64,8 +71,11 @@ def _text(model: TopicModel) -> None:
         return
     weights = model.transform([text])[0]
     if not weights.any():
-        show.text(say("topics.no_known_word"), "note")
+        show.text(say("topics.no_mention" if model.is_of_mentions else "topics.no_known_word"), "note")
         return
     evidence.mixture(model, weights)
-    marks = topic_marks(model, model.terms.analyse(text[: reader.PAGE_CHARACTERS]), weights)
+    if model.is_of_mentions:
+        marks = mention_marks(model.mentions_in([text]), 0, model.shown)
+    else:
+        marks = topic_marks(model, model.terms.analyse(text[: reader.PAGE_CHARACTERS]), weights)
     reader.passage(excerpt(text, marks, 0, reader.PAGE_CHARACTERS), whole=True, numbered=True)

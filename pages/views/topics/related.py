@@ -1,5 +1,7 @@
 """The map and the tree of the topics."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -18,8 +20,8 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with left:
         chart = map_figure(model) if shape == "map" else tree_figure(model)
         title = say(f"topics.{shape}_title")
-        evidence.figure(chart, title, lambda *topics: state.set_option("topics.branch", list(topics)))
+        evidence.figure(chart, title, partial(state.choose_topics, "topics.branch", model))
     with right:
         first = [evidence.chosen_topic(model)]
-        chosen = controls.several("topics.branch", model.shown, first, names=model.titles.__getitem__)
+        chosen = controls.topics("topics.branch", model, first)
         evidence.documents(model, chosen or first, per_page=2)

@@ -11,8 +11,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     });
   mark(data.chosen);
   const { offsetTop, offsetHeight } = buttons[data.chosen];
-  // It keeps the next row in view too, as the last one may lie over it.
-  list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + 2 * offsetHeight - list.clientHeight));
+  // It keeps the next rows in view too, as the last two may lie over it.
+  list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + 3 * offsetHeight - list.clientHeight));
   buttons.forEach((button, place) => {
     button.onclick = () => {
       mark(place);

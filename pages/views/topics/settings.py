@@ -1,46 +1,77 @@
 """The model's controls, and the return to the last good model after an impossible setting."""
 
 import re
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import encoder
+from textviz.cache import cached
 from textviz.errors import TextvizError
 from textviz.models.settings import (
     AUTO,
     CHOSE,
+    CODEBOOK,
     INFERENCES,
     LAST_SEED,
     METHODS,
     MOST_TOPICS,
     TopicSettings,
+    choose_method,
     page_notes,
     resolved,
 )
 from textviz.models.topic_model import TopicModel
-from textviz.wording import say
+from textviz.project.project import Project
+from textviz.wording import paragraph, say
 
 COUNT_THEMSELVES = ("labeled_lda", "hdp")
 _FIRST_PRIORS = {"alpha": 0.1, "beta": 0.01}
 
 
-def in_use() -> TopicSettings:
+def in_use(project: Project | None = None) -> TopicSettings:
     """The project's settings, with the method that "auto" comes to."""
-    project = state.project()
-    return resolved(project.topics, project.corpus)
+    project = project or state.project()
+    return cached(resolved, project.topics, project.result("fit_corpus"))
+
+
+def _count(way: str) -> None:
+    """The method is left automatic where that comes to the same."""
+
+    def counting(project: Project) -> dict[str, Any]:
+        auto, corpus = replace(project.topics, method=AUTO), project.result("fit_corpus")
+        method = choose_method(auto, corpus, mentions=False)[0].method if way == "main" else way
+        return {"topics": {"method": AUTO if resolved(auto, corpus).method == method else method}}
+
+    state.edit(counting)
 
 
 def draw() -> None:
-    method()
+    chosen = state.project().topics
+    ways = ["mentions", "main", *([CODEBOOK] if chosen.codes else [])]
+    way = next((x for x in (chosen.method, in_use().method) if x in ways), "main")
+    controls.switch("topics.count", ways, way, _count)
+    if way != CODEBOOK:
+        method(choose=way == "main")
     encoder.draw()
 
 
-def method() -> None:
+def level(model: TopicModel) -> None:
+    """The choice between topics and themes, where there are themes."""
+    if model.by_theme.names != model.names or state.project().tables.level == "themes":
+        controls.segmented("topics.level", ("topics", "themes"), field="tables.level")
+
+
+def method(*, choose: bool = True) -> None:
+    """The method, if the user may `choose` it, its number of topics and its options."""
     now = in_use()
-    controls.select("topics.method", (AUTO, *METHODS), field="topics.method", width=150)
+    if choose:
+        offered = [x for x in METHODS if x != "mentions" or x == now.method]
+        controls.select("topics.method", offered, now.method, field="topics.method", width=130)
     if now.method not in COUNT_THEMSELVES:
-        controls.number("topics.n_topics", 1, MOST_TOPICS, field="topics.n_topics", width=150)
+        controls.number("topics.n_topics", 1, MOST_TOPICS, field="topics.n_topics", width=140)
     with st.popover(say("topics.options"), icon=":material/tune:", key="topics-options"):
         controls.number("topics.seed", 0, LAST_SEED, field="topics.seed", width=320)
         if now.method == "lda":
@@ -49,7 +80,7 @@ def method() -> None:
             with st.container(horizontal=True):
                 for name in _FIRST_PRIORS:
                     _prior(name, getattr(now, name))
-        if now.method in ("lda", "semantic"):
+        if now.method in ("lda", "semantic", "mentions"):
             _seed_words(now)
         if now.method == "plsa":
             controls.slider("topics.tempering", 0.5, 1.0, field="topics.tempering", step=0.05)
@@ -90,10 +121,20 @@ def _seed_words(now: TopicSettings) -> None:
         show.text(say("topics.seeds_in_use", words=typed.replace("\n", " / ")), "caption")
 
 
+def _explanation(found: TopicModel) -> str:
+    """What a count means and, if the method was not the user's choice, why it was taken."""
+    why = [str(note) for note in found.notes if note.key.startswith(CHOSE)]
+    if found.mentions is None:
+        return paragraph([say("topics.counts_main"), *why])
+    return paragraph(
+        [*(why if found.is_of_mentions and why else [say("topics.counts_mentions")]), say("topics.over_100")]
+    )
+
+
 def model(*, explained: bool = True) -> TopicModel:
     """The current model and its notes. Settings that cannot be fitted are taken back.
 
-    If `explained`, it also says which method was chosen, and why.
+    If `explained`, it also says what a count means.
     """
     encoder.wait()
     with st.container(key="stage-topics", gap=None):
@@ -108,11 +149,9 @@ def model(*, explained: bool = True) -> TopicModel:
     with st.container(key="topics-notes"):
         if refused := st.session_state.pop("topics.refused", None):
             show.text(say("topics.put_back", problem=refused), "problem")
-        for note in page_notes(found.notes):
-            if not note.key.startswith(CHOSE):
-                show.text(note, "note")
-            elif explained:
-                show.text(note, "caption")
+        show.notes(note for note in page_notes(found.notes) if not note.key.startswith(CHOSE))
+        if explained:
+            show.text(_explanation(found), "caption")
         if found.hidden:
             titles = "; ".join(found.titles[topic] for topic in found.hidden)
             share = found.members[:, list(found.hidden)].any(1).mean()

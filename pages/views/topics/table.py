@@ -1,40 +1,56 @@
-"""Lists every document's topics."""
+"""Lists every mention, or every document's weights."""
+
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import jobs, reader, show, state
-from pages.views.topics import edit, evidence
+from pages.views.topics import evidence
+from textviz.analysis.topics.mentions import mention_table
 from textviz.analysis.topics.tables import marked_words, topic_labels
-from textviz.models.steering import TopicEdit
+from textviz.models.passages import FOUND_BY
 from textviz.models.topic_model import TopicModel
 from textviz.plots.theme import colour
+from textviz.project.project import Project
 from textviz.wording import say
 
 
-def _counting(model: TopicModel) -> None:
-    def by_sentences() -> None:
-        if st.session_state["by-sentences"]:
-            edit.keep(TopicEdit.of(model, "sentences"))
-        else:
-            state.workspace().change(lambda x: {"edits": [e for e in x.edits if e.action != "sentences"]})
+def _to_labels(model: TopicModel) -> None:
+    def labelled(project: Project) -> dict[str, Any]:
+        return {"refinement": {"added_labels": dict(project.refinement.added_labels) | topic_labels(model)}}
 
-    def to_labels() -> None:
-        labels = dict(state.project().refinement.added_labels) | topic_labels(model)
-        state.adjust("refinement", added_labels=labels)
-        show.announce("topics.labelled")
-
-    with st.popover(say("topics.counting"), icon=":material/functions:"), st.container(width=360):
-        st.session_state["by-sentences"] = model.also is not None
-        st.toggle(say("topics.by_sentences"), model.also is not None, "by-sentences", on_change=by_sentences)
-        show.text(say("topics.by_sentences_hint"), "caption")
-        st.button(say("topics.to_labels"), on_click=to_labels, icon=":material/sell:")
-        show.text(say("topics.to_labels_hint"), "caption")
+    state.edit(labelled)
+    show.announce("topics.labelled")
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with bar:
-        _counting(model)
+        label, hint = say("topics.to_labels"), say("topics.to_labels_hint")
+        st.button(label, help=hint, on_click=_to_labels, args=(model,), icon=":material/sell:")
+    row = _mentions(model) if model.is_of_mentions else _weights(model)
+    if not model.is_of_mentions:
+        evidence.mixture(model, model.doc_topic[row])
+    words = marked_words(model, model.leading[row]) if model.leading[row] >= 0 else ()
+    reader.document(row, words, model=model)
+
+
+def _mentions(model: TopicModel) -> int:
+    """Returns the row of the document whose mention was clicked."""
+    found = jobs.run(mention_table, model)
+    found = found[found["topic"].isin(model.shown)]
+    ways = {way: say(f"topics.found_by_{way}") for way in FOUND_BY}
+    table = found[["topic", "topic_title", "text"]].assign(found_by=found["found_by"].map(ways))
+    table.insert(0, "id", [model.terms.corpus.ids[row] for row in found["doc"]])
+    config = {"text": st.column_config.TextColumn(width=700)}
+    clicked = show.table(
+        table, say("topics.mentions"), select=True, quotes=True, column_config=config, height=300
+    )
+    return int(found["doc"].iloc[clicked or 0]) if len(found) else 0
+
+
+def _weights(model: TopicModel) -> int:
+    """Returns the row that was clicked."""
     titles, whole = model.titles, jobs.result("document_table")
     bars = {
         titles[k]: st.column_config.ProgressColumn(
@@ -60,6 +76,4 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         column_config=bars | config,
         height=height,
     )
-    row = clicked or 0
-    evidence.mixture(model, model.doc_topic[row])
-    reader.document(row, marked_words(model, model.leading[row]) if model.leading[row] >= 0 else ())
+    return clicked or 0
