@@ -10,7 +10,7 @@ from pages.views.topics import rows, settings
 
 # Each tab is a question, with the views that answer it. A view is a module with `draw(model, bar)`.
 TABS = {
-    "overview": ("overview", "probe"),
+    "overview": ("overview", "codebook", "probe"),
     "changes": ("trends", "news", "evolution"),
     "groups": ("groups",),
     "documents": ("check", "correct", "table", "sweep", "quality"),
@@ -41,6 +41,6 @@ with st.container(key=f"topics-{view}"), show.problems():
 if view != "overview":
     show.how(f"topics.how_{view}")
 elif method in BY_MENTION:
-    show.how("topics.about_mentions")
+    show.how("topics.how_codebook" if method == "codebook" else "topics.about_mentions")
 else:
     show.how("topics.how_overview", f"topics.about_{method}")

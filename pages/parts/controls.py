@@ -29,7 +29,7 @@ def _stored(key: str, field: str | None, default: Any) -> Any:
     return getattr(getattr(state.project(), settings), name)
 
 
-def _with_change(now: Iterable[T], drawn: list[T], chosen: list[T]) -> list[T]:
+def with_change(now: Iterable[T], drawn: list[T], chosen: list[T]) -> list[T]:
     """`now`, with what the user added to or removed from the list as it was `drawn`."""
     kept = [x for x in now if x in chosen or x not in drawn]
     return kept + [x for x in chosen if x not in drawn and x not in kept]
@@ -56,7 +56,7 @@ def _draw(
         else:
             settings, attribute = field.split(".")
             if isinstance(new, list):
-                new = _with_change(_stored(key, field, ()), value, new)
+                new = with_change(_stored(key, field, ()), value, new)
             state.adjust(settings, **{attribute: as_tuples(new)})
 
     if name not in st.session_state or st.session_state[name] != value:

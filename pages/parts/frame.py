@@ -50,7 +50,7 @@ def _title(title: str) -> str:
     return f'<h1 class="tv-title">{escape(title)}<small>{escape(about)}</small></h1>'
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=24 * 3600)
 def _rerun_on_return() -> None:
     """A browser that has a timer runs its page again as soon as a restarted server is back.
 

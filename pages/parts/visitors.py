@@ -141,7 +141,7 @@ class Visitors:
                     continue
             if launch.project:
                 return self.afresh(autosave, launch.project, launch.family)
-            return self.sample(autosave, "hotline" if spoken() == "zh" else "sotu")
+            return self.sample(autosave, "hotline" if spoken() == "zh" else "reviews")
 
     def delete(self, autosave: Autosave, project_id: str) -> None:
         with self._locks[autosave]:
