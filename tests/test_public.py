@@ -6,6 +6,8 @@ import re
 import sys
 from importlib.metadata import packages_distributions
 
+import grimp
+import networkx as nx
 import pytest
 
 import textviz as tv
@@ -57,3 +59,13 @@ def test_the_requirements_are_what_the_source_imports():
     declared = set(re.findall(r"^[\w-]+", (HOME / "requirements.txt").read_text("utf-8"), re.M))
     assert imported <= declared
     assert declared - imported <= {"jieba", "wordllama"}  # only their data files are read
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = grimp.build_graph("textviz", "pages", cache_dir=None)
+    links = [
+        (module, other)
+        for module in graph.modules
+        for other in graph.find_modules_directly_imported_by(module)
+    ]
+    assert [x for x in nx.strongly_connected_components(nx.DiGraph(links)) if len(x) > 1] == []

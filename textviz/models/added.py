@@ -6,7 +6,6 @@ import numpy as np
 
 from textviz.arrays import mixtures
 from textviz.cache import cached
-from textviz.models.calibration import calibrated
 from textviz.models.codebook.counting import with_rule_notes
 from textviz.models.edits import Edits
 from textviz.models.learning import Texts
@@ -41,6 +40,8 @@ def extended(model: TopicModel, terms: Terms) -> TopicModel:
         return model if model.terms is terms else replace(model, terms=terms)
     model, edits = model.named, model.edits
     if not (model.calibration or model.is_of_mentions):
+        from textviz.models.calibration import calibrated  # loads numba
+
         model = replace(model, calibration=cached(calibrated, model.fit))
     doc_topic, mentions = _with_new_rows(model, terms, edits, model.doc_topic, model.mentions)
     if untaught := edits.untaught:
@@ -51,3 +52,12 @@ def extended(model: TopicModel, terms: Terms) -> TopicModel:
     if mentions is None or model.is_of_mentions:
         return with_rule_notes(grown)
     return replace(grown, mentions=Mentions.joined(mentions, sentence_mentions(grown, len(model.terms))))
+
+
+def without_added(model: TopicModel, terms: Terms) -> TopicModel:
+    """`model` for `terms`, which are the documents that it was fitted to."""
+    mentions = model.mentions and model.mentions.take(model.mentions.rows < len(terms))
+    edits = replace(model.edits, untaught=None)
+    return replace(
+        model, terms=terms, doc_topic=model.doc_topic[: len(terms)], mentions=mentions, edits=edits
+    )

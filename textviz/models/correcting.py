@@ -38,7 +38,10 @@ def _placed_mentions(model: TopicModel, placed: Sequence[Placement]) -> tuple[Me
         for topic_id, verdict in (*((source, False) for source in x.taken_from), (x.topic, True)):
             verdicts[x.row, x.start, x.end, model.number_of(topic_id)] = verdict
     known = np.array([(*key, x) for key, x in verdicts.items() if key[3] is not None], int).reshape(-1, 5)
-    accepted, rejected = (Mentions.of(*known[known[:, 4] == x, :4].T, found_by=USER) for x in (True, False))
+    rows, starts, ends, topics, belongs = known.T
+    accepted, rejected = (
+        Mentions.of(rows[x], starts[x], ends[x], topics[x], USER) for x in (belongs > 0, belongs == 0)
+    )
     return accepted, rejected
 
 
@@ -46,8 +49,10 @@ def _taught_mentions(model: TopicModel, before: Untaught, batch: int) -> tuple[E
     assert before.mentions is not None
     terms, placed, k = model.terms, model.edits.placed, len(model.topics)
     accepted, rejected = _placed_mentions(model, placed[before.n_placed :])
-    texts = (tuple(tuple(x.take(x.topics == i).texts(terms)) for i in range(k)) for x in (accepted, rejected))
-    step = Examples(model.codes, *texts, batch=batch)
+    right, wrong = (
+        tuple(tuple(x.take(x.topics == i).texts(terms)) for i in range(k)) for x in (accepted, rejected)
+    )
+    step = Examples(model.codes, right, wrong, batch)
     learned = step.applied_to_mentions(before.mentions, model.fit, terms)
     learned = Mentions.joined(before.mentions.take(before.mentions.found_by == USER), learned)
     refused = learned.among(_placed_mentions(model, placed)[1]) | learned.among(accepted)

@@ -73,9 +73,8 @@ class Examples:
         from textviz.models.codebook.coder import Coder  # loads numba
 
         topics = np.array([k for k in range(len(self.codes)) if self.accepted[k] or self.rejected[k]], int)
-        codes, accepted, rejected = (
-            tuple(x[k] for k in topics) for x in (self.codes, self.accepted, self.rejected)
-        )
+        accepted, rejected = ([x[k] for k in topics] for x in (self.accepted, self.rejected))
+        codes = [self.codes[k] for k in topics]
         plain = Coder(fit.terms, codes, learn=fit.settings.learn, vectors=fit.clause_vectors)
         found = (x.mentions(terms) for x in (plain, replace(plain, accepted=accepted, rejected=rejected)))
         learns = terms.corpus.batches >= self.batch

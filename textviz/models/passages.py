@@ -37,7 +37,7 @@ class Mentions:
         every = cls(*(values.astype(kind) for values, kind in zip(given, kinds, strict=True)))
         every = every.take(np.lexsort((every.topics, every.starts, every.rows)))
         steps = np.diff([every.rows, every.starts, every.topics], prepend=-1)
-        return every.take(steps.any(0))
+        return every.take(np.flatnonzero(steps.any(0)))
 
     @classmethod
     def joined(cls, *parts: "Mentions") -> "Mentions":
@@ -71,10 +71,14 @@ class Mentions:
         np.add.at(counts, (self.rows, self.topics), 1)
         return counts
 
+    @property
+    def places(self) -> list[tuple[int, int, int]]:
+        """(row, start, end) of each."""
+        return list(zip(self.rows.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True))
+
     def texts(self, terms: Terms) -> list[str]:
         """Each passage as written."""
-        places = zip(self.rows.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True)
-        return [terms.corpus.texts[row][start:end] for row, start, end in places]
+        return [terms.corpus.texts[row][start:end] for row, start, end in self.places]
 
     def counts(self, terms: Terms) -> sp.csr_matrix:
         """(mentions, lexicon): the words that begin in each passage."""

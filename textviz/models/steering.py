@@ -105,7 +105,7 @@ class Steering:
         model, edits = self.model, self.model.edits
         if edit.action == "tone":
             own = self.passages(edit)[0]
-            tones = ((*x, edit.tone) for x in as_tuples(np.column_stack([own.rows, own.starts, own.ends])))
+            tones = [(row, start, end, edit.tone) for row, start, end in own.places]
             self.model = replace(model, edits=replace(edits, tones=(*edits.tones, *tones)))
         elif not model.is_of_mentions:
             self.model = replace(model, edits=replace(edits, by_sentences=True))
@@ -122,7 +122,7 @@ class Steering:
             self.model, topics = replace(model, topics=(*model.topics, new)), [len(model.topics)]
         target = self.model.topics[topics[0]].id if topics else ""
         left = tuple(model.topics[k].id for k in map(self.topic_of, edit.taken_from) if k >= 0)
-        for row, start, end in np.column_stack([own.rows, own.starts, own.ends]).tolist():
+        for row, start, end in own.places:
             self._waiting.append(Placement(row, target, left, start, end))
 
     def _learn(self) -> None:

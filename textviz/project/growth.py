@@ -1,47 +1,22 @@
-"""A project that grows: added documents are scored by the topics as they stand, and move no figure."""
+"""What the user is told of added documents, and a new project for documents that are not to be added."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from textviz.checks import require_type
 from textviz.errors import TextvizError
-from textviz.ingest.batches import with_batch, without_batch
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.refine import refine
-from textviz.models.added import extended
-from textviz.models.steering import has_set_aside
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import SETTINGS, Project
-from textviz.project.results import STORED
-from textviz.text.added import extended_terms, rewound
 from textviz.wording import Note, note
 
 if TYPE_CHECKING:
     from textviz.analysis.topics.news import News
 
 _FEW_UNKNOWN = 0.05  # of a batch's documents may have no known word, without a note
-
-
-def added(project: Project, new: Corpus, columns: Mapping[str, str]) -> Project:
-    """As `Project.add`, once the `new` documents are read. What has been made is extended, not made again."""
-    require_type("columns", columns, Mapping)
-    number = max(project.fitted_batches, int(project.loaded.batches.max())) + 1
-    loaded = with_batch(project.loaded, new, number, columns)
-    corpus = refine(loaded, project.refinement)
-    made = project.results.copy()
-    results: dict[str, Any] = {"corpus": corpus}
-    if "terms" in made:
-        results["terms"] = terms = extended_terms(made["terms"], corpus)
-        if "fitted" in made:
-            results["fitted"] = extended(made["fitted"], terms)
-        if (model := made.get("model")) and not has_set_aside(model):  # or they may now find their documents
-            unedited = model is made.get("fitted")
-            results["model"] = results["fitted"] if unedited else extended(model, terms)
-    return replace(project, loaded=loaded, results=results, last_model=None)
 
 
 def batch_notes(project: Project) -> list[Note]:
@@ -58,23 +33,6 @@ def batch_notes(project: Project) -> list[Note]:
     return notes
 
 
-def taken_out(project: Project, batch: int) -> Project:
-    """As `Project.take_out`. The topics stay as they are, unless they were fitted to that batch too."""
-    loaded = without_batch(project.loaded, batch)
-    smaller, made, last = project.change(loaded=loaded), project.results.copy(), project.fitted_batches
-    if "fitted" not in made or batch <= max(last, made["fitted"].terms.corpus.batches[0]):
-        return smaller
-    fitted = made["fitted"]
-    first = rewound(fitted.terms, last)
-    as_fitted = replace(TopicModel.of(fitted.fit, fitted.notes), topics=fitted.topics)
-    given = {
-        "first_terms": first,
-        "first_fit": replace(as_fitted, terms=first, calibration=fitted.calibration),
-    }
-    smaller = replace(smaller, results=given, made_with=project.made_with)
-    return replace(smaller, results={name: smaller.result(name) for name in STORED})
-
-
 def with_settings_of(project: Project, new: Corpus) -> Project:
     """A project on the `new` documents with the settings of `project`, and nothing that names a document."""
     refinement = replace(project.refinement, added_labels=(), only_ids=()).carried(new, new)
@@ -84,10 +42,8 @@ def with_settings_of(project: Project, new: Corpus) -> Project:
             break
     edits = [edit for edit in project.edits if not edit.documents]
     kept: dict[str, Any] = {name: getattr(project, name) for name in SETTINGS} | {"refinement": wider}
-    if (
-        project.encoded is not None and project.encoded.can_encode
-    ):  # the sentence model, and none of the texts
-        kept["encoded"] = project.encoded.take(np.arange(0))
+    if project.encoded is not None and project.encoded.can_encode:
+        kept["encoded"] = project.encoded.take(np.arange(0))  # the sentence model, and none of the texts
     return Project(new, edits=tuple(edits), results={"corpus": corpus}, **kept)
 
 

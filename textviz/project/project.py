@@ -14,17 +14,21 @@ from textviz import __version__
 from textviz.analysis.topics.checks import TopicCheck
 from textviz.cache import cached
 from textviz.checks import require_among, require_type
+from textviz.ingest.batches import with_batch, without_batch
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.matching import Documents, read_like
 from textviz.ingest.read import read
-from textviz.ingest.refine import Refinement
+from textviz.ingest.refine import Refinement, refine
+from textviz.models.added import extended, without_added
 from textviz.models.encoder import SentenceVectors
 from textviz.models.settings import AUTO, TopicSettings, first_settings
+from textviz.models.steering import has_set_aside
 from textviz.models.topic_edit import TopicEdit
 from textviz.models.topic_model import TopicModel
 from textviz.project import settings
 from textviz.project.results import RESULTS, STORED, sources
 from textviz.summary import Summarised
+from textviz.text.added import extended_terms, rewound
 from textviz.text.settings import TextSettings
 from textviz.text.terms import Terms
 from textviz.wording import Note, say
@@ -206,16 +210,31 @@ class Project(Summarised):
         documents  a file, a folder, a list of them, a DataFrame or a Corpus. Known rows are left out.
         columns    the project's name for each of their columns that is named otherwise
         """
-        from textviz.project.growth import added
-
+        require_type("columns", columns or {}, Mapping)
         new = documents if isinstance(documents, Corpus) else read_like(self.loaded, partial(read, documents))
-        return added(self, new, columns or {})
+        number = max(self.fitted_batches, int(self.loaded.batches.max())) + 1
+        loaded, made = with_batch(self.loaded, new, number, columns or {}), self.results.copy()
+        results: dict[str, Any] = {"corpus": refine(loaded, self.refinement)}
+        if "terms" in made:
+            results["terms"] = terms = extended_terms(made["terms"], results["corpus"])
+            if "fitted" in made:
+                results["fitted"] = extended(made["fitted"], terms)
+            # Edits that were set aside may now find their documents.
+            if (model := made.get("model")) and not has_set_aside(model):
+                results["model"] = (
+                    results["fitted"] if model is made.get("fitted") else extended(model, terms)
+                )
+        return replace(self, loaded=loaded, results=results, last_model=None)
 
     def take_out(self, batch: int) -> "Project":
         """A copy without an added batch. `batch` is its number in `loaded.origin.batches`."""
-        from textviz.project.growth import taken_out
-
-        return taken_out(self, batch)
+        smaller, fitted = self.change(loaded=without_batch(self.loaded, batch)), self.results.get("fitted")
+        if not fitted or batch <= max(self.fitted_batches, fitted.terms.corpus.batches[0]):
+            return smaller  # the topics were fitted to it too
+        first = rewound(fitted.terms, self.fitted_batches)
+        given = {"first_terms": first, "first_fit": without_added(fitted, first)}
+        smaller = replace(smaller, results=given, made_with=self.made_with)
+        return replace(smaller, results={name: smaller.result(name) for name in STORED})
 
     def refit(self) -> "Project":
         """A copy whose words and topics are made from all batches. `undo` takes it back."""

@@ -96,7 +96,7 @@ def _matches(loaded: Corpus, new: Corpus) -> dict[str, str]:
 def _preview(project: Project, new: Corpus, names: dict[str, str]) -> Project | None:
     """The project with the `new` documents, and what the user should know before choosing that."""
     try:
-        later = jobs.run(growth.added, project, new, names)
+        later = jobs.run(Project.add, project, new, columns=names)
     except TextvizError as error:
         show.text(error, "note")
         return None
@@ -157,7 +157,7 @@ def cards() -> None:
                 say("batches.take_out"), key=key, help=meaning, type="tertiary", icon=":material/close:"
             )
         if pressed:
-            state.workspace().advance(project, jobs.run(growth.taken_out, project, batch.number))
+            state.workspace().advance(project, jobs.run(Project.take_out, project, batch.number))
             st.rerun()
 
 
