@@ -114,4 +114,4 @@ def test_topics_by_speaker_and_along_the_minutes():
     assert people.headline() == "2 of 2 speakers raise “Food”, in 4 documents"
     assert [x.values for x in course.chart().series] == [[1, 0], [0, 0.5]]
     assert course.behind(project, course.chief_point())[0].rows.tolist() == [0, 1, 2, 3]
-    assert course.findings()[0] in html.unescape(tv.report(project, sections=["course"]))
+    assert course.findings()[0] in html.unescape(tv.report(project, preset="paper", sections=["course"]))

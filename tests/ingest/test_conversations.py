@@ -23,6 +23,7 @@ def transcript(form, names=("Jo Hart", "Sam Reed"), turns=TURNS):
     [
         ("{name}  {n}:05\n{text}\n\n", ("Jo Hart", "Sam Reed"), "minute"),
         ("{name}   {n}:05  \n{text}\n\n", ("Hart, Jo", "Reed, Sam"), "minute"),
+        ("{name}\xa0 {n}:05\n{text}\n\n", ("Jo Hart", "Sam Reed"), "minute"),
         ("{name} (0{n}:05):\n{text}\n\n", ("Speaker 1", "Speaker 2"), "minute"),
         ("00:0{n}:05 {name}\n{text}\n", ("Speaker 1", "Speaker 2"), "minute"),
         ("[00:0{n}:05] {name}: {text}\n", ("Jo", "Sam"), "minute"),
@@ -108,6 +109,13 @@ def test_the_same_role_in_two_files_is_two_people_and_a_name_is_one():
     grown = with_batch(with_batch(talks("Q", "A"), later, 1, {}), last, 2, {})
     assert list(grown.label_rows) == ["Q", "A (a)", "A (b)", "A (c)", "A (d)"]
     assert len(set(grown.sources)) == 5
+
+
+def test_an_introduction_is_kept_and_one_interview_among_many_articles_stays_whole():
+    talk = transcript("{name}: {text}\n")
+    assert one("a.txt", " ".join(ENGLISH * 3) + "\n" + talk * 9).texts[0] == " ".join(ENGLISH * 3)
+    articles = [(f"{n}.txt", f"{ENGLISH[0]} {n}".encode()) for n in range(60)]
+    assert len(read_uploads([*articles, ("talk.txt", talk.encode())])) == 61
 
 
 def test_an_interviewer_who_is_left_out_still_stands_beside_the_answer():

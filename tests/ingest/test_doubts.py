@@ -5,9 +5,12 @@ import pandas as pd
 import pytest
 
 import textviz as tv
+from tests.figures import conftest
 from tests.ingest.making import ENGLISH, csv_text, keys, one, saved, workbook
 from textviz.ingest.assemble import choose_columns
 from textviz.ingest.batches import with_batch
+
+soffice = conftest.soffice
 
 
 def table(**columns):
@@ -30,7 +33,7 @@ def test_sheets_that_repeat_rows_give_each_once_and_joining_is_said():
         numbered = {x: [head, *([n, *row] for n, row in enumerate(y, 1))] for x, y in sheets.items()}
         return one("a.xlsx", saved(workbook(**numbered)))
 
-    corpus = read(early=rows[:3], every=rows, late=rows[3:])
+    corpus = read(early=rows[:3], every=rows, late=[[text, "later"] for text, _ in rows[3:]])
     assert (len(corpus), keys(corpus.notes), corpus.origin.report[0].sheet) == (6, ["repeated_rows"], "every")
     corpus = read(a=[*rows[:4], ["good", 2020]], b=[*rows[2:], ["good", 2020]])
     assert (len(corpus), corpus.texts.count("good")) == (8, 2)
@@ -152,3 +155,9 @@ def test_bibtex_s_commands_strings_and_corporate_authors():
 def test_hidden_rtf_stays_hidden_round_a_nested_group():
     rtf = r"{\rtf1 Seen {\v secret {\b bold secret} more {\v0 and shown }secret}to the end.\par}"
     assert one("a.rtf", rtf).texts == ["Seen and shown to the end."]
+
+
+def test_tracked_deletions_in_a_doc_are_named(soffice, tmp_path):
+    marks = r"\deleted\revauthdel1\revdttmdel1200000000"
+    (tmp_path / "a.rtf").write_text(r"{\rtf1{\*\revtbl{Unknown;}{Jo;}}It was {" + marks + r" not }good.\par}")
+    assert keys(tv.read(soffice("doc", tmp_path / "a.rtf") / "a.doc").notes) == ["revised_doc"]

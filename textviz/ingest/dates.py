@@ -143,7 +143,8 @@ def placeholders(days: np.ndarray, cells: Sequence[str]) -> np.ndarray:
         near = days[~np.isin(days, _NO_DATES) & (np.abs(days - day) < np.timedelta64(3653, "D"))]
         if (days == day).sum() <= 2 * np.unique(near, return_counts=True)[1].max(initial=0):
             suspect &= days != day
-    suspect[suspect] = [len(cells[row].strip()) > 7 for row in np.flatnonzero(suspect)]  # "1970" is a year
+    # "1970" by itself is a year.
+    suspect[suspect] = [sum(map(str.isdigit, cells[row])) != 4 for row in np.flatnonzero(suspect)]
     return suspect
 
 

@@ -130,13 +130,11 @@ def _is_total(row: Row) -> bool:
 
 
 def _is_statistic(row: Row, rows: Sequence[Row]) -> bool:
-    """It says "Average" and then only numbers. Where others of `rows` say so too, that is an answer."""
-    word, *others = _filled(row)
-    is_thin = len(others) + 1 < median(len(_filled(x)) for x in rows) or len(others) > 1
-    is_alone = _column(rows, row.index(word)).count(word) == 1
-    return bool(
-        _STATISTIC.fullmatch(word) and others and is_thin and is_alone and all(map(_VALUE.match, others))
-    )
+    """It says "Average" beside a few numbers. Where others of `rows` say so too, that is an answer."""
+    places = [n for n, x in enumerate(row) if _STATISTIC.fullmatch(x) and _column(rows, n).count(x) == 1]
+    n_numbers, n_filled = sum(bool(_VALUE.match(x)) for x in row), len(_filled(row))
+    is_thin = n_filled < median(len(_filled(x)) for x in rows) and n_numbers >= max(n_filled - 2, 1)
+    return bool(places) and max(map(width, row)) < 30 and (is_thin or n_numbers == n_filled - 1 > 1)
 
 
 def totals(rows: Sequence[Row], numbers: list[int]) -> list[int]:

@@ -43,7 +43,8 @@ def read_like(corpus: Corpus, reader: Callable[..., Corpus]) -> Corpus:
     again = _settled_by_hand(corpus, new)
     # Left to the guess, a text file that comes alone would be cut, though the corpus's files are whole.
     units = _prose_units(corpus)
-    if len(units) == 1 and _prose_units(new) != units and all(x.is_prose for x in new.origin.layouts):
+    are_texts = all(x.is_prose or (x.has_turns and units == {"none"}) for x in new.origin.layouts)
+    if len(units) == 1 and _prose_units(new) != units and are_texts:
         again["split"] = units.pop()
     return reader(**first | again) if again else new
 

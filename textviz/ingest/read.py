@@ -15,12 +15,13 @@ from textviz import progress
 from textviz.checks import require_memory
 from textviz.errors import TextvizError
 from textviz.ingest import limits
-from textviz.ingest.assemble import Table, assemble
+from textviz.ingest.assemble import FEW_FILES, Table, assemble
 from textviz.ingest.columns import LETTER
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.files import Found, Source, Unpacker, name_of
 from textviz.ingest.formats import read_file
 from textviz.ingest.formats.file import File, frame_columns
+from textviz.ingest.formats.transcripts import read_transcript, turn_heads
 from textviz.ingest.origin import PER_FILE, FileReport, Origin, ReadOptions
 from textviz.ingest.split import pieces
 from textviz.wording import note
@@ -141,6 +142,8 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
     try:
         with progress.part(0, 0.8), closing(Unpacker(unpacked_bytes).files(sources)) as files:
             tables, report = _read_files(files, options)
+            if options.split != "none":
+                _into_turns(tables, report, options)
         tops = tuple(dict.fromkeys(name_of(source).partition("/")[0] for source in sources))
         with progress.part(0.8, 1), _collector_paused():
             corpus = assemble(tables, Origin(tops, "", options, (), tuple(report)))
@@ -188,6 +191,21 @@ def _read_files(
     if not tables:
         raise FilesError(tuple(_failed(report) or report)) if report else TextvizError("ingest.no_files")
     return tables, report
+
+
+def _into_turns(tables: list[Table], report: list[FileReport], options: ReadOptions) -> None:
+    """Makes a table of each transcript, unless they are just a few among many articles."""
+    read = [place for place, file in enumerate(report) if not file.skipped]
+    texts = {n: table.columns["text"][0] for n, table in enumerate(tables) if table.unit}
+    some = list(texts.values())[:: len(texts) // FEW_FILES or 1]
+    if len(texts) >= FEW_FILES and 2 * sum(bool(turn_heads(text)) for text in some) < len(some):
+        return
+    for n, text in texts.items():
+        progress.report(n / len(tables))
+        file = File(tables[n].name, b"", options, notes=list(report[read[n]].notes))
+        if turns := read_transcript(file, text):
+            tables[n] = Table(file.name, turns)
+            report[read[n]] = replace(report[read[n]], notes=tuple(file.notes))
 
 
 def _failed(report: list[FileReport]) -> list[FileReport]:

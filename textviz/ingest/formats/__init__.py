@@ -98,8 +98,6 @@ def read_file(file: File) -> Columns:
     if text != content["text"][0]:
         file.tell("ingest.licence")
     rows = tagged.read_news(file, text)
-    if not rows and file.options.split != "none":
-        rows = transcripts.read_transcript(file, text)
     if rows:
         file.unit, file.rows = "", []
     return rows or content | {"text": [text]}

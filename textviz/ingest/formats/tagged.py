@@ -66,7 +66,7 @@ class NewsStyle:
 
 def dialect_of(opening: str) -> Dialect | None:
     """The tagged format of a file with this `opening`, if it has one."""
-    lines = opening.split("\n", 400)[:400]
+    lines = opening.replace("\xa0", " ").split("\n", 400)[:400]
     for dialect in (Dialect(**entry) for entry in catalogue()["tagged"] if entry["first"] in opening):
         tags = [found[1] for found in map(re.compile(dialect.line).match, lines) if found]
         worded = any(tag in tags for name in _PROSE for tag in dialect.tags_of(name))
@@ -81,7 +81,8 @@ def _records(file: File, dialect: Dialect) -> Iterator[Record]:
     record: Record = {}
     tag, parts, ended = "", list[str](), False
     for line in file.lines():
-        if found := pattern.match(line.lstrip("\ufeff").rstrip()):  # joined exports keep each one's mark
+        # Joined exports keep each one's byte-order mark.
+        if found := pattern.match(line.lstrip("\ufeff").replace("\xa0", " ").rstrip()):
             record.setdefault(tag, []).append("".join(parts))
             tag = found[1] if found[1].isascii() else "".join(found[1].split())
             parts, ended = [found[2].strip()], False

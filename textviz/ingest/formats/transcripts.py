@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from textviz.ingest import sentences
 from textviz.ingest.columns import Columns, is_column_name
@@ -16,7 +16,8 @@ _PARTS = {
     r"(?:\s?[AaPp]\.?\s?[Mm]\.?)?)",
 }
 _UNSEEN = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202c\ufeff"))
-_FEWEST_TURNS = 4
+_FEWEST_TURNS, _OPENING = 4, 50_000  # it must have so many turns within so many characters
+_LONGEST_HEADER = 500  # characters; more before the first turn is an introduction, and is kept
 _LONGEST_TURN = 2_000  # characters on average; past it, only a role or a time shows that these are turns
 
 
@@ -40,6 +41,10 @@ def _is_name(name: str) -> bool:
     return len(words) <= 4 and capitals and not is_column_name(name) and not _is("not_a_name", name)
 
 
+def _with_ends(heads: list[re.Match[str]], text: str) -> Iterator[tuple[re.Match[str], int]]:
+    return zip(heads, [*(x.start() for x in heads[1:]), len(text)], strict=True)
+
+
 def _heads(text: str, form: str) -> list[re.Match[str]]:
     """The openings of turns in the `form`; none unless they make a conversation of all the `text`."""
     for name, part in _PARTS.items():
@@ -61,9 +66,12 @@ def _heads(text: str, form: str) -> list[re.Match[str]]:
     usual = [head for head in found if counts[head["speaker"]] > 1 or head["speaker"] in roles]
     if len(usual) < max(_FEWEST_TURNS, 0.7 * len(found)) or usual[0].start() > max(1500, len(text) / 5):
         return []
-    asks = 20 * len(re.findall("[?？]", text)) > len(found) and len(text) < _LONGEST_TURN * len(found)
+    ends = (text[head.end() : end].rstrip()[-1:] for head, end in _with_ends(found, text))
+    asks = sum(end in ("?", "？") for end in ends) > len(found) / 20 and len(text) < _LONGEST_TURN * len(
+        found
+    )
     has_roles = sum(counts[name] for name in roles) > len(found) / 5
-    if not (timed or has_roles or asks) or (len(speakers) < 2 and not timed):
+    if not (timed or has_roles or asks) or (len({x["speaker"] for x in usual}) < 2 and not timed):
         return []
     return [head for head in found if timed or dense or head.start() >= usual[0].start()]
 
@@ -72,7 +80,9 @@ def turn_heads(text: str) -> list[re.Match[str]]:
     """The opening of each turn, if `text` is a transcript."""
     if text.count("\n") < _FEWEST_TURNS - 1:
         return []
-    return next(filter(None, (_heads(text, form) for form in catalogue()["transcripts"]["forms"])), [])
+    text = text.replace("\xa0", " ")
+    forms = (form for form in catalogue()["transcripts"]["forms"] if _heads(text[:_OPENING], form))
+    return next(filter(None, (_heads(text, form) for form in forms)), [])
 
 
 def turn_table(turns: Sequence[dict[str, str]]) -> Columns:
@@ -85,7 +95,7 @@ def read_transcript(file: File, text: str) -> Columns | None:
     if not (heads := turn_heads(text)):
         return None
     turns, n_own = [], 0
-    for head, end in zip(heads, [*(x.start() for x in heads[1:]), len(text)], strict=True):
+    for head, end in _with_ends(heads, text):
         said = re.sub(catalogue()["transcripts"]["marks"], "", text[head.end() : end]).strip()
         if said.count("\n") > 1 and sentences.is_wrapped(said.split("\n")):
             said = "\n".join(sentences.paragraphs(said.split("\n")))
@@ -94,8 +104,10 @@ def read_transcript(file: File, text: str) -> Columns | None:
             n_own += 1
         elif said:
             turns.append({"text": said.translate(_UNSEEN), "speaker": ""} | cells)
-    if above := " ".join(text[: heads[0].start()].split()):
-        file.tell("ingest.above_turns", example=above[:60])
+    if len(above := text[: heads[0].start()].strip()) > _LONGEST_HEADER:
+        turns.insert(0, {"text": above, "speaker": ""})
+    elif above:
+        file.tell("ingest.above_turns", example=" ".join(above.split())[:60])
     if n_own:
         file.tell("ingest.app_lines", count=n_own)
     return turn_table(turns)

@@ -55,29 +55,35 @@ def _sheet(book: Any, name: str, has_merges: bool) -> Any:
         raise
 
 
-def _repeats(tables: dict[str, Columns], text: str) -> dict[str, set[int]]:
-    """The places of the rows in each of `tables` that a larger one has too.
-
-    Two people may both write "good", so a short `text` is a repeat only if nearly all its sheet is.
-    """
-    shared = [
-        name
-        for name in next(iter(tables.values()))
-        if all(name in x and (name == text or x[name][:2] != ["1", "2"]) for x in tables.values())
-    ]
+def _seen_before(tables: dict[str, Columns], columns: list[str]) -> dict[str, list[int]]:
+    """The places of the rows in each of `tables` whose cells in `columns` a larger table has too."""
     seen: Counter[tuple[str, ...]] = Counter()
-    found = {}
-    for name, table in sorted(tables.items(), key=lambda x: -len(x[1][text])):
+    found: dict[str, list[int]] = {name: [] for name in tables}
+    for name in sorted(tables, key=lambda x: -len(tables[x][columns[0]])):
         own: Counter[tuple[str, ...]] = Counter()
-        places = []
-        for place, row in enumerate(zip(*(map(str.strip, table[x]) for x in shared), strict=True)):
+        for place, row in enumerate(zip(*(map(str.strip, tables[name][x]) for x in columns), strict=True)):
             own[row] += 1
             if own[row] <= seen[row]:
-                places.append(place)
-        distinct = {table[text][n] for n in places}
-        is_copy = len(places) >= 0.9 * own.total() and sum(map(width, distinct)) >= EVIDENCE
-        found[name] = {n for n in places if is_copy or width(table[text][n]) >= EVIDENCE}
+                found[name].append(place)
         seen |= own
+    return found
+
+
+def _repeats(tables: dict[str, Columns], text: str) -> dict[str, set[int]]:
+    """The places of the rows in each of `tables` that repeat another table.
+
+    Two people may both write "good". So a row repeats only if nearly all the texts of its sheet do, and they
+    are varied; or if its `text` is long and its other cells are the same too, apart from row numbers.
+    """
+    first = next(iter(tables.values()))
+    shared = [x for x in first if all(x in y and y[x][:2] != ["1", "2"] for y in tables.values())]
+    same_rows, found = _seen_before(tables, [text, *shared]), {}
+    for name, places in _seen_before(tables, [text]).items():
+        texts = tables[name][text]
+        distinct = {texts[n] for n in places}
+        is_varied = 2 * len(distinct) > len(places) and sum(map(width, distinct)) >= EVIDENCE
+        is_copy = is_varied and len(places) >= 0.9 * len(texts)
+        found[name] = set(places if is_copy else (n for n in same_rows[name] if width(texts[n]) >= EVIDENCE))
     return found
 
 
