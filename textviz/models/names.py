@@ -40,11 +40,16 @@ def _general_words() -> frozenset[str]:
     return frozenset(packaged("general_words"))
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text.lower())
+
+
 def _usual(forms: Sequence[str]) -> str:
-    """The commonest of `forms`. It has capitals only if most uses do, and not just to begin a sentence."""
+    """The commonest of `forms`. A capital that only begins sentences is dropped."""
     folded, count = Counter(map(str.lower, forms)).most_common(1)[0]
     spellings = Counter(x for x in forms if x.lower() == folded)
-    return folded if spellings[folded] > (1 - MOST) * count else spellings.most_common(1)[0][0]
+    usual = spellings.most_common(1)[0][0]
+    return folded if usual == folded.capitalize() and spellings[folded] > (1 - MOST) * count else usual
 
 
 def as_written(terms: Terms, word: int, rows: np.ndarray) -> str:
@@ -85,7 +90,7 @@ def as_written(terms: Terms, word: int, rows: np.ndarray) -> str:
         assert before and after
         plain.append(text[start:end])
         longer.append(before[0] + text[start:end] + after[0])
-    keys = Counter(re.sub(r"\W", "", x.lower()) for x in longer)
+    keys = Counter(map(_letters, longer))
     written = _usual(longer if keys.most_common(1)[0][1] >= enough else plain)
     return " ".join(written.split()) or terms.lexicon[word]
 
@@ -115,12 +120,14 @@ def _name(terms: Terms, members: np.ndarray, top_words: Sequence[str], taken: se
     while worth.any():
         best = np.argmax(worth * (np.where(fitted, _AGAIN, 1) @ held) / held.sum(0))
         worth[best], part = 0, as_written(terms, words[best], rows[held[:, best]])[:_WIDTH]
-        repeats = any(x.lower() in part.lower() or part.lower() in x.lower() for x in parts)
         longer = [*parts, part]
-        is_taken = len(longer) == MOST_PARTS and _key(longer) in taken
-        if repeats or is_taken or (parts and han.width(SEPARATOR.join(longer)) > _WIDTH):
-            continue
-        parts, fitted = longer, fitted | held[:, best]
+        if not any(_letters(x) in _letters(part) for x in parts):  # or the name says it already
+            is_taken = len(longer) == MOST_PARTS and _key(longer) in taken
+            is_part = any(_letters(part) in _letters(x) for x in parts)
+            if is_taken or is_part or (parts and han.width(SEPARATOR.join(longer)) > _WIDTH):
+                continue
+            parts = longer
+        fitted |= held[:, best]
         stray += terms.doc_frequency[words[best]] / len(members) - held[:, best].mean()
         if len(parts) == MOST_PARTS or (fitted.mean() >= MOST and stray < 1 and _key(parts) not in taken):
             break

@@ -39,10 +39,7 @@ N_WORDS, N_CONTEXTS, N_DIMS = (
     2000,
     50,
 )  # words that are grouped; that describe them; and their dimensions
-SPELLING, SAME_MATTER = (
-    0.5,
-    1.5,
-)  # what these add to the likeness of two words, where meaning and context add 1
+SPELLING = 0.5  # what it adds to the likeness of two words at most, where meaning and context each add 1
 TOPIC_PAIRS, THEME_PAIRS = 0.01, 0.08  # the share of all pairs of words that are alike enough to be joined
 LEAST_LIKENESS = 0.3  # that joins anything, however few words there are
 _RIVAL = (
@@ -189,7 +186,7 @@ class Subjects:
         if not self.words:
             return []
         matters = np.array([_matters().get(word, (-1 - i,))[0] for i, word in enumerate(self.words)])
-        likeness = self.likeness + SAME_MATTER * (matters[:, None] == matters)
+        likeness = np.where(matters[:, None] == matters, self.likeness.max() + 1, self.likeness)
         numbers = _grouped(likeness, self._least(TOPIC_PAIRS))
         groups = [np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers)]
         sizes = np.array([self._holding[:, group].any(1).sum() for group in groups])

@@ -162,14 +162,17 @@ def leading_documents(
     rows    the row numbers among which to look, or True or False for each document; all by default
 
     A document of three words can be all one topic by chance, so the order is by weight shrunk towards zero
-    for short documents. Those under the `least_weight` are left out, and exact duplicates are given once.
+    for short documents, and for those with no word of the automatic name. Those under the `least_weight` are
+    left out, and exact duplicates are given once.
     """
     require_type("model", model, TopicModel)
     topics = model.checked(topics)
     lengths = np.diff(model.terms.counts.indptr)
     kept = np.arange(len(lengths)) if rows is None else row_numbers(rows, len(lengths))
     weight = model.doc_topic[kept[:, None], topics].sum(1)
-    score = weight * lengths[kept] / (lengths[kept] + 5)
+    words = model.terms.count(model.automatic_names[topic] for topic in topics).indices
+    named = model.terms.counts[:, words[words < model.terms.n_words]].getnnz(1)[kept] > 0
+    score = weight * lengths[kept] / (lengths[kept] + 5) * np.where(named, 1, 0.75)
     order = np.flatnonzero((score > 0) & (weight >= least_weight(model, topics)))
     order = order[np.argsort(-score[order], kind="stable")]
     order = order[~pd.Index(model.terms.corpus.first_copies[kept[order]]).duplicated()][:n]
