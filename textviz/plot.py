@@ -19,6 +19,7 @@ from textviz.analysis.topics.tables import word_table
 from textviz.checks import require_type, require_whole
 from textviz.errors import TextvizError
 from textviz.exhibits import EXHIBITS, exhibit_class
+from textviz.exhibits.confusion import Confusion
 from textviz.exhibits.contrast import Contrast
 from textviz.exhibits.drivers import Drivers
 from textviz.exhibits.effects import Effects
@@ -298,7 +299,7 @@ def windows(work: Work, label: int | str = 0) -> go.Figure:
 def confusion(result: "tv.Classification") -> go.Figure:
     """The confusion matrix of `result`, from `tv.classify`."""
     require_type("result", result, tv.Classification)
-    return classify.confusion_figure(result.confusion)
+    return Confusion.showing(result).figure()
 
 
 def reasons(labeller: "tv.Labeller", text: str, label: str | None = None) -> go.Figure:

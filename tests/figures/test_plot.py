@@ -108,9 +108,18 @@ def test_every_figure_has_data_and_prints_legibly_without_colour(figures):
 def test_a_figures_data_are_the_models_counts(project, figures):
     rows = tv.plot.data(figures["topics"]).to_numpy().tolist()
     assert project.model.sizes[0] in next(row for row in rows if LONG in str(row))
-    bare = figure(go.Bar(x=[3, 4], y=[0, 1], orientation="h"), xaxis_title="n", yaxis=row_axis([LONG, "<b>"]))
-    assert tv.plot.data(bare).to_dict("list") == {"n": [3, 4], "y": [LONG, "<b>"]}
+    assert tv.plot.data(go.Figure(go.Bar(x=[3, 4], y=[0, 1])))["x"].tolist() == [3, 4]
     assert tv.plot.data(figures["cloud"])["count"][0] == project.terms.frequencies.max()
+
+
+def test_a_saved_heat_map_has_its_unit_and_base_and_a_programs_changes_stay(project):
+    layout = printed(tv.plot.groups(project)).layout
+    assert layout.xaxis.title.text == "Share of the documents" and "Base: 320 documents" in layout.title.text
+    assert printed(tv.plot.groups(project).update_layout(title="Mine")).layout.title.text == "Mine"
+
+
+def test_a_confusion_matrix_states_the_documents_that_were_tested(project, figures):
+    assert f"the {len(project.result('classification').rows)} documents" in printed(figures["confusion"]).layout.title.text
 
 
 def test_grey_series_differ_by_more_than_shade(project, figures):

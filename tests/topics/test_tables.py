@@ -116,7 +116,7 @@ def test_bubbles_have_their_topics_colours_and_do_not_overlap(model):
 
 
 def test_a_lesson_shows_no_later_step():
-    assert convergence([-3, -2, -1], first=0, now=1).data[0].y == (-3, -2)
+    assert convergence([-3, -2, -1], first=0, now=1).data[0].y == pytest.approx((-3, -2, np.nan), nan_ok=True)
 
 
 @pytest.mark.parametrize(

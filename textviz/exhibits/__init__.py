@@ -32,6 +32,7 @@ EXHIBITS = (
     "coword",
     "networks",
     "map",
+    "confusion",
 )
 # A report's sections are the exhibits, and these parts that stand round them.
 SECTIONS = ("summary", *EXHIBITS, "pins", "profiles", "methods", "settings")

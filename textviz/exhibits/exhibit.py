@@ -120,11 +120,11 @@ class Exhibit:
         """The documents behind a point: one list, or one for each side of a comparison."""
         return [Behind(project.result("counted"), int(self.table["topic"][point]))]
 
-    def figure(self, chart: Chart | go.Figure | None = None) -> go.Figure:
+    def figure(self, chart: Chart | go.Figure | None = None, **layout: Any) -> go.Figure:
         """Its `chart` for the screen. Saved, it has this table and base; pinned, this record."""
         if (chart := chart or self.chart()) is None:
             raise TextvizError("exhibits.no_figure", name=self.name)
-        made = drawn(chart, self.table, self.base) if isinstance(chart, Chart) else chart
+        made = drawn(chart, self.table, self.base, **layout) if isinstance(chart, Chart) else chart
         return with_source(made, replace(source_of(made), exhibit=self))
 
 

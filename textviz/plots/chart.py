@@ -32,6 +32,8 @@ _TICKS = {"count": ",~f", "share": ".1~%", "number": ",~r"}
 _LINE = 1.3 * TYPE  # pixels
 _ON_PAGE = 640  # pixels, at least
 _LABEL_SHARE = 0.42  # of a printed chart's width, at most, for the labels of its rows
+_SIGNED_SHADES = [(0, "rgba(230,110,0,0.6)"), (0.49, "rgba(230,110,0,0.05)"), (0.5, SHADES[0]), (1, SHADES[1])]
+_CELL = 30  # pixels that a number in a heat map needs
 _SMALL = {"size": TYPE}
 
 
@@ -46,6 +48,7 @@ class Series:
     hints: Sequence[str] = ()  # the last line of each value's tooltip
     low: Sequence[float] = ()  # the ends of each value's interval
     high: Sequence[float] = ()
+    shades: Sequence[float] = ()  # in a heat map: from -1 (orange) to 1 (blue); by default as the values
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,7 @@ def _trace(chart: Chart, place: int, width: int | None) -> Any:
         return go.Scatter(trace, mode="markers", marker_size=10, xaxis=f"x{place + 1}")
     if chart.kind == "heat":  # a heat map sends no clicks, so a point that cannot be seen lies on each cell
         trace["marker"] = {"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"}
+        trace["y"] = [at if math.isfinite(x) else None for at, x in enumerate(series.values)]
         numbers = [chart.written(x) if x else "" for x in series.values] if len(chart.series) <= 24 else None
         return go.Scatter(trace, x=[place] * len(places), mode="markers+text", text=numbers, textfont_size=11)
     if chart.kind == "bars" and not series.low and chart.bars != "overlay":
@@ -148,7 +152,8 @@ def _across(chart: Chart, room: float) -> dict[str, Any]:
     labels = shortened(chart.categories, 20)
     step = math.ceil(len(labels) * (TYPE * max(map(ems, labels), default=0) + 16) / room) or 1
     ticks = {"tickvals": list(range(len(labels)))[::step], "ticktext": list(map(plain, labels[::step]))}
-    return ticks | {"tickangle": 0, "showgrid": False, "zeroline": False, "title": plain(chart.category_axis)}
+    title = {"text": _joined(chart.category_axis, room + 60), "font": _SMALL, "standoff": 8}
+    return ticks | {"tickangle": 0, "showgrid": False, "zeroline": False, "title": title}
 
 
 def _scale(chart: Chart, title: str, room: float) -> dict[str, Any]:
@@ -160,18 +165,20 @@ def _scale(chart: Chart, title: str, room: float) -> dict[str, Any]:
     return axis | {"automargin": True, "fixedrange": True}
 
 
-def plotted(chart: Chart, width: int | None = None, note: str = "") -> go.Figure:
-    """For the screen; or for paper so many pixels wide, with whole labels and a `note` at its foot."""
+def plotted(chart: Chart, width: int | None = None, note: str = "", room: float = _ON_PAGE) -> go.Figure:
+    """For a screen with so many pixels of `room`; or for paper of a `width`, with whole labels and a `note`."""
     traces = [_trace(chart, place, width) for place in range(len(chart.series))]
     rows, taken, height = _rows(chart, width) if chart.has_rows else ({}, 0, 0.42 * (width or _ON_PAGE))
-    room = width - taken - 60 if width else _ON_PAGE - 260 * chart.has_rows
+    if width and chart.kind == "heat":  # one with many columns is laid out wider, and printed smaller
+        width = max(width, round(taken + 60 + _CELL * len(chart.series)))
+    room = width - taken - 60 if width else room - 260 * chart.has_rows
     layout: dict[str, Any] = {"yaxis": rows, "margin": {"t": 8, "r": 44 if chart.kind == "bars" else 16}}
     if not chart.has_rows:
         layout |= {"xaxis": _across(chart, room), "yaxis": _scale(chart, chart.axis, height)}
     elif chart.kind == "heat":
-        cells = np.array([series.values for series in chart.series], float).T
-        look = {"colorscale": SHADES, "showscale": False, "xgap": 2, "ygap": 2, "hoverinfo": "skip"}
-        traces.insert(0, go.Heatmap(z=cells.tolist(), zmin=0, **look))
+        cells = np.array([series.shades or series.values for series in chart.series], float).T
+        look = {"colorscale": _SIGNED_SHADES, "zmin": -1, "zmax": 1} if chart.series[0].shades else {"colorscale": SHADES, "zmin": 0}
+        traces.insert(0, go.Heatmap(z=cells.tolist(), showscale=False, xgap=2, ygap=2, hoverinfo="skip", **look))
         names = shortened([series.name for series in chart.series], 60 if width else 30)
         title = {"text": _joined(chart.axis, room), "font": _SMALL}
         layout |= {"xaxis": row_axis(names, 60) | headings(names) | {"title": title}, "hoverdistance": 200}
@@ -206,7 +213,12 @@ def plotted(chart: Chart, width: int | None = None, note: str = "") -> go.Figure
     )
 
 
-def drawn(chart: Chart, table: pd.DataFrame | None = None, note: str = "", **layout: Any) -> go.Figure:
+def drawn(chart: Chart, table: pd.DataFrame | None = None, note: str = "", room: float = _ON_PAGE, **layout: Any) -> go.Figure:
     """`chart` for the screen, with any changes to its `layout`. Saved, it has its `table` and `note`."""
-    made = plotted(chart).update_layout(layout)
-    return with_source(made, Source(table, lambda width: plotted(chart, width, note)))
+    made = plotted(chart, room=room).update_layout(layout)
+
+    def redraw(width: int) -> go.Figure:
+        is_restyled = made.to_json() != plotted(chart, room=room).update_layout(layout).to_json()
+        return made if is_restyled else plotted(chart, width, note)  # a program's own changes are kept
+
+    return with_source(made, Source(table, redraw))

@@ -70,10 +70,6 @@ def shortened(labels: Sequence[str], width: int) -> list[str]:
     ]
 
 
-def legend_names(labels: Sequence[str], width: int) -> list[dict[str, str]]:
-    """Each trace's `name`, shortened for the page, and its `meta`: the whole name, for print."""
-    short = shortened(labels, width)
-    return [{"name": plain(a), "meta": plain(b)} for a, b in zip(short, labels, strict=True)]
 
 
 def wrapped(text: str, room: float) -> list[str]:
@@ -99,9 +95,6 @@ def headings(labels: Sequence[str]) -> dict[str, object]:
     }
 
 
-def footnote(text: str) -> dict[str, object]:
-    """As the title of an x axis, so that it stays with a pinned or downloaded figure."""
-    return {"text": text, "font": {"size": 12, "color": MUTED}, "standoff": 6}
 
 
 def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:
@@ -109,7 +102,6 @@ def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:
     return {
         "tickvals": list(range(len(labels))),
         "ticktext": [plain(label) + " " for label in shortened(labels, width)],
-        "categoryarray": [plain(label) for label in labels],  # not drawn: the whole labels, for print
         "range": [len(labels) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,

@@ -29,11 +29,6 @@ TYPE = 12  # pixels: the size of a figure's ordinary text
 SVG_SOURCE = "data:image/svg+xml;base64,"  # how an SVG picture within a figure begins
 PLOTLY_CONFIG = {"displaylogo": False, "showTips": False, "showSendToCloud": False}
 UNDIMMED = {"marker": {"opacity": 1}}  # plotly fades all but the clicked point
-# Plotly would name the months, and in English.
-NUMERIC_DATES = [
-    {"dtickrange": [step, None], "value": form}
-    for step, form in (("M12", "%Y"), ("M1", "%Y-%m"), (None, "%Y-%m-%d"))
-]
 SHADES = ["rgba(59,143,208,0.06)", "rgba(59,143,208,0.7)"]  # see-through, so that they suit either theme
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -11,6 +11,7 @@ from textviz import han
 from textviz.analysis.topics.compare import topic_map, topic_tree
 from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
+from textviz.plots.chart import Chart, Series, drawn
 from textviz.plots.lettering import cut, row_axis
 from textviz.plots.theme import ACCENT, MUTED, UNDIMMED, colour, figure, plain
 from textviz.wording import say
@@ -22,38 +23,11 @@ _MOST_NAMED = 25  # bubbles
 
 def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:
     """`words` is a `word_table`. Points carry [position]."""
-    shared = {
-        "y": list(range(len(words))),
-        "orientation": "h",
-        "customdata": [[place] for place in range(len(words))],
-        "hovertext": [
-            say("topics.word_uses", word=plain(word), in_topic=in_topic, count=count)
-            for word, in_topic, count in zip(words["word"], words["in_topic"], words["count"], strict=True)
-        ],
-        "hoverinfo": "text",
-        "unselected": UNDIMMED,
-    }
-    return figure(
-        go.Bar(x=words["count"].tolist(), name=say("topics.in_corpus"), marker_color=FAINT, **shared),
-        go.Bar(
-            x=words["in_topic"].tolist(), name=say("topics.in_topic"), marker_color=colour(topic), **shared
-        ),
-        height=height,
-        data=words,
-        barmode="overlay",
-        bargap=0.32,
-        margin={"t": 0, "b": 0, "l": 0, "r": 0},
-        legend={
-            "orientation": "h",
-            "yref": "container",
-            "y": 0,
-            "x": 0,
-            "xref": "container",
-            "itemclick": False,
-        },
-        xaxis={"fixedrange": True, "nticks": 4, "zeroline": False},
-        yaxis=row_axis(words["word"].tolist(), 22) | {"tickfont": {"size": 14}},
-    )
+    series = [
+        Series(say("topics.in_corpus"), words["count"].tolist(), [FAINT]),
+        Series(say("topics.in_topic"), words["in_topic"].tolist(), [colour(topic)]),
+    ]
+    return drawn(Chart("bars", words["word"].tolist(), series, "", "count", bars="overlay"), words, height=height)
 
 
 def marked_titles(model: TopicModel) -> list[str]:
@@ -63,28 +37,9 @@ def marked_titles(model: TopicModel) -> list[str]:
 
 def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float] | np.ndarray) -> go.Figure:
     """Points carry [topic]."""
-    bars = go.Bar(
-        x=list(map(float, shares)),
-        y=list(range(len(topics))),
-        orientation="h",
-        marker_color=[colour(topic) for topic in topics],
-        customdata=[[int(topic)] for topic in topics],
-        texttemplate="%{x:.0%}",
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="none",
-        unselected=UNDIMMED,
-    )
-    titles = marked_titles(model)
-    return figure(
-        bars,
-        height=40 + 32 * len(topics),
-        data=pd.DataFrame({"topic": [titles[topic] for topic in topics], "share": shares}),
-        barcornerradius=3,
-        margin={"t": 4, "r": 44},
-        xaxis={"visible": False, "fixedrange": True, "range": [0, 1]},
-        yaxis=row_axis([titles[topic] for topic in topics]),
-    )
+    titles = [marked_titles(model)[topic] for topic in topics]
+    bars = Series("", list(map(float, shares)), [colour(topic) for topic in topics], list(map(int, topics)))
+    return drawn(Chart("bars", titles, [bars], "", "share"), pd.DataFrame({"topic": titles, "share": shares}))
 
 
 def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
@@ -184,7 +139,7 @@ def tree_figure(model: TopicModel) -> go.Figure:
         showlegend=False,
         margin={"t": 8},
         xaxis={"title": say("topics.distance"), "zeroline": False, "showgrid": False},
-        yaxis=row_axis([titles[leaf.topics[0]] for leaf in leaves]),
+        yaxis=row_axis([titles[leaf.topics[0]] for leaf in leaves], 48),
     )
 
 
@@ -193,24 +148,8 @@ def convergence(
 ) -> go.Figure:
     """The log-likelihood after each pass, counted from `first`; drawn only as far as `now`."""
     values = np.asarray(history, float)
-    drawn = values[: None if now is None else now - first + 1]
-    line = go.Scatter(
-        x=list(range(first, first + len(drawn))),
-        y=drawn.tolist(),
-        mode="lines+markers",
-        line_color=ACCENT,
-        marker_size=5,
-        hovertemplate="%{x}: %{y:.4f}<extra></extra>",
-    )
-    spare = 0.08 * np.ptp(values) + 1e-4
-    return figure(
-        line,
-        height=280,
-        margin={"t": 8},
-        xaxis={
-            "title": say("topics.pass"),
-            "range": [first - 0.5, first + len(values) - 0.5],
-            "zeroline": False,
-        },
-        yaxis={"title": say("topics.likelihood"), "range": [values.min() - spare, values.max() + spare]},
-    )
+    passes, spare = list(range(first, first + len(values))), 0.08 * np.ptp(values) + 1e-4
+    line = Series("", np.where(np.less_equal(passes, passes[-1] if now is None else now), values, np.nan).tolist())
+    chart = Chart("lines", list(map(str, passes)), [line], say("topics.likelihood"), category_axis=say("topics.pass"))
+    still = {"xaxis_range": [-0.5, len(values) - 0.5], "yaxis_range": [values.min() - spare, values.max() + spare]}
+    return drawn(chart, pd.DataFrame({say("topics.pass"): passes, say("topics.likelihood"): values}), room=400, height=280, **still)

@@ -33,7 +33,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
 
     def so_far(table: pd.DataFrame) -> None:
         for cell, measure in zip(_cells(), MEASURES, strict=False):
-            chart = Sweep(table=table, measure=measure).figure().update_layout(height=HEIGHT)
+            chart = Sweep(table=table, measure=measure).figure(room=300, height=HEIGHT)
             cell.plotly_chart(chart, config={"staticPlot": True}, key=state.unique("sweep"))
 
     sweep = jobs.result("topic_sweep", so_far)
@@ -48,7 +48,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     for cell, measure in zip(cells, MEASURES, strict=True):
         with cell:
             curve = replace(made, measure=measure)
-            chart = curve.figure().update_layout(height=HEIGHT)
+            chart = curve.figure(room=300, height=HEIGHT)
             evidence.figure(chart, curve.title, lambda point: use(int(made.table["n_topics"][point])))
     with corner:
         show.text(say("topics.curves"), "caption")
