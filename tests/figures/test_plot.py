@@ -20,7 +20,7 @@ from PIL import Image
 import textviz as tv
 from textviz.export.figures import has_browser, images
 from textviz.plots.greyscale import channels
-from textviz.plots.lettering import ems, row_axis, wrapped
+from textviz.plots.lettering import ems, wrapped
 from textviz.plots.printing import SMALLEST_TYPE, Style, printed
 from textviz.plots.theme import figure
 
@@ -119,7 +119,10 @@ def test_a_saved_heat_map_has_its_unit_and_base_and_a_programs_changes_stay(proj
 
 
 def test_a_confusion_matrix_states_the_documents_that_were_tested(project, figures):
-    assert f"the {len(project.result('classification').rows)} documents" in printed(figures["confusion"]).layout.title.text
+    assert (
+        f"the {len(project.result('classification').rows)} documents"
+        in printed(figures["confusion"]).layout.title.text
+    )
 
 
 def test_grey_series_differ_by_more_than_shade(project, figures):

@@ -202,4 +202,4 @@ def test_the_counts_in_the_safety_reports(shared):
     assert (len(uses), len(set(uses.rows)), len(index.rank('"go around"').hits)) == (210, 128, 128)
     assert len(index.rank("smoke AND NOT cabin").hits) == 14
     assert len(index.rank("A320").by_words().described(None)) == 2
-    assert str(max(use_figure(uses.over_time()).data[0].x)).startswith("2020-12")
+    assert use_figure(uses.over_time()).data[0].hovertext[-1].startswith("2020-12")

@@ -141,11 +141,7 @@ def test_figures_suit_a_dark_page_and_any_language():
     scale = similarity_figure(pd.DataFrame([[1.0]], ["a"])).data[0].colorscale
     assert all(shade.startswith("rgba") for _, shade in scale)
     uses = concordance(tv.index(tv.preprocess(tv.sample("hotline"))), "电梯").over_time()
-    assert {stop.value for stop in use_figure(uses).layout.xaxis.tickformatstops} == {
-        "%Y",
-        "%Y-%m",
-        "%Y-%m-%d",
-    }
+    assert all(x.replace("-", "").isdigit() for x in use_figure(uses).layout.xaxis.ticktext)
 
 
 def test_a_passage_begins_at_its_sentences_first_word():

@@ -45,5 +45,14 @@ class Confusion(Exhibit):
         for name in names:
             cells = table[table["predicted"] == name].set_index("given").reindex(names)
             points, shades = cells["point"].fillna(-1).astype(int).tolist(), cells["shade"].fillna(0).tolist()
-            columns.append(Series(label_name(name), cells["documents"].tolist(), points=points, shades=shades))
-        return Chart("heat", list(map(label_name, names)), columns, say("columns.predicted"), "count", say("columns.given"))
+            columns.append(
+                Series(label_name(name), cells["documents"].tolist(), points=points, shades=shades)
+            )
+        return Chart(
+            "heat",
+            list(map(label_name, names)),
+            columns,
+            say("columns.predicted"),
+            "count",
+            say("columns.given"),
+        )

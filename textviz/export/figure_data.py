@@ -11,7 +11,11 @@ def figure_data(figure: go.Figure) -> pd.DataFrame:
     """The table that the figure was drawn from; or, of one that was pinned as a picture, its bare points."""
     if (table := source_of(figure).table) is not None:
         return table.copy(deep=False)
-    drawn = [x for x in figure.data if x.type in ("bar", "scatter", "scattergl") and x.x is not None and x.y is not None]
+    drawn = [
+        x
+        for x in figure.data
+        if x.type in ("bar", "scatter", "scattergl") and x.x is not None and x.y is not None
+    ]
     points = [(trace.name, *point) for trace in drawn for point in zip(trace.x, trace.y, strict=False)]
     return pd.DataFrame(points, columns=["series", "x", "y"])
 

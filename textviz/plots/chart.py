@@ -32,7 +32,12 @@ _TICKS = {"count": ",~f", "share": ".1~%", "number": ",~r"}
 _LINE = 1.3 * TYPE  # pixels
 _ON_PAGE = 640  # pixels, at least
 _LABEL_SHARE = 0.42  # of a printed chart's width, at most, for the labels of its rows
-_SIGNED_SHADES = [(0, "rgba(230,110,0,0.6)"), (0.49, "rgba(230,110,0,0.05)"), (0.5, SHADES[0]), (1, SHADES[1])]
+_SIGNED_SHADES = [
+    (0, "rgba(230,110,0,0.6)"),
+    (0.49, "rgba(230,110,0,0.05)"),
+    (0.5, SHADES[0]),
+    (1, SHADES[1]),
+]
 _CELL = 30  # pixels that a number in a heat map needs
 _SMALL = {"size": TYPE}
 
@@ -177,8 +182,14 @@ def plotted(chart: Chart, width: int | None = None, note: str = "", room: float 
         layout |= {"xaxis": _across(chart, room), "yaxis": _scale(chart, chart.axis, height)}
     elif chart.kind == "heat":
         cells = np.array([series.shades or series.values for series in chart.series], float).T
-        look = {"colorscale": _SIGNED_SHADES, "zmin": -1, "zmax": 1} if chart.series[0].shades else {"colorscale": SHADES, "zmin": 0}
-        traces.insert(0, go.Heatmap(z=cells.tolist(), showscale=False, xgap=2, ygap=2, hoverinfo="skip", **look))
+        look = (
+            {"colorscale": _SIGNED_SHADES, "zmin": -1, "zmax": 1}
+            if chart.series[0].shades
+            else {"colorscale": SHADES, "zmin": 0}
+        )
+        traces.insert(
+            0, go.Heatmap(z=cells.tolist(), showscale=False, xgap=2, ygap=2, hoverinfo="skip", **look)
+        )
         names = shortened([series.name for series in chart.series], 60 if width else 30)
         title = {"text": _joined(chart.axis, room), "font": _SMALL}
         layout |= {"xaxis": row_axis(names, 60) | headings(names) | {"title": title}, "hoverdistance": 200}
@@ -213,7 +224,9 @@ def plotted(chart: Chart, width: int | None = None, note: str = "", room: float 
     )
 
 
-def drawn(chart: Chart, table: pd.DataFrame | None = None, note: str = "", room: float = _ON_PAGE, **layout: Any) -> go.Figure:
+def drawn(
+    chart: Chart, table: pd.DataFrame | None = None, note: str = "", room: float = _ON_PAGE, **layout: Any
+) -> go.Figure:
     """`chart` for the screen, with any changes to its `layout`. Saved, it has its `table` and `note`."""
     made = plotted(chart, room=room).update_layout(layout)
 

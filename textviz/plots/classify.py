@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -18,13 +17,15 @@ def label_name(name: str) -> str:
     return name or say("classify.none")
 
 
-
-
 def signed_bars(
     table: pd.DataFrame, name: str, value: str, title: str, colours: Sequence[str] = ()
 ) -> go.Figure:
     """Bars to either side of zero for two columns of `table`. A bar's `customdata` is its place."""
-    bars = Series("", table[value].tolist(), colours or [ACCENT if x >= 0 else AGAINST for x in table[value]] or [ACCENT])
+    bars = Series(
+        "",
+        table[value].tolist(),
+        colours or [ACCENT if x >= 0 else AGAINST for x in table[value]] or [ACCENT],
+    )
     return drawn(Chart("bars", table[name].tolist(), [bars], title), table)
 
 
@@ -54,8 +55,21 @@ def sweep_figure(table: pd.DataFrame) -> go.Figure:
     """Micro-F1 against the size in the first column, with a line for each kind of features."""
     varied = table.columns[0]
     scores = table.pivot_table("micro_f1", varied, "features", sort=False).sort_index()
-    lines = [Series(say(f"classify.features_{kind}"), scores[kind].tolist(), [colour(i)]) for i, kind in enumerate(scores)]
-    return drawn(Chart("lines", list(map(str, scores.index)), lines, say("columns.micro_f1"), "number", say(f"columns.{varied}")), table)
+    lines = [
+        Series(say(f"classify.features_{kind}"), scores[kind].tolist(), [colour(i)])
+        for i, kind in enumerate(scores)
+    ]
+    return drawn(
+        Chart(
+            "lines",
+            list(map(str, scores.index)),
+            lines,
+            say("columns.micro_f1"),
+            "number",
+            say(f"columns.{varied}"),
+        ),
+        table,
+    )
 
 
 def distance_figure(table: pd.DataFrame, method: str) -> go.Figure:

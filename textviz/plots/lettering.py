@@ -8,7 +8,7 @@ from os.path import commonprefix
 from unicodedata import east_asian_width
 
 from textviz.han import width as columns
-from textviz.plots.theme import MUTED, plain
+from textviz.plots.theme import plain
 
 ANY_FONT = 1.15  # a margin on Latin letters, where the reader's font is not known to be like Arial
 BOLD = 1.08
@@ -70,8 +70,6 @@ def shortened(labels: Sequence[str], width: int) -> list[str]:
     ]
 
 
-
-
 def wrapped(text: str, room: float) -> list[str]:
     """All of `text`, in lines of at most so many ems. Chinese breaks anywhere, and so does a long word."""
     lines = [""]
@@ -93,8 +91,6 @@ def headings(labels: Sequence[str]) -> dict[str, object]:
         "ticklabeloverflow": "allow",
         "range": [-0.5, len(labels) - 0.5],
     }
-
-
 
 
 def row_axis(labels: Sequence[str], width: int = 38) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """A figure for paper: drawn again for a column's width, on a white ground and in legible type."""
 
-import html
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +9,7 @@ import plotly.graph_objects as go
 
 from textviz.checks import require_among, require_type, require_within
 from textviz.plots.greyscale import by_group, channels, in_greys, lightness
-from textviz.plots.lettering import ems, wrapped
-from textviz.plots.theme import INK, PRINT_FONT, TYPE, plain, source_of
+from textviz.plots.theme import INK, PRINT_FONT, TYPE, source_of
 
 WIDTHS = {"single": 85.0, "medium": 140.0, "double": 180.0}  # millimetres
 SMALLEST_TYPE = 10.5
@@ -57,12 +55,6 @@ class Style:
         return round(self.millimetres / 25.4 * 72 * TYPE / self.font_size)
 
 
-
-
-
-
-
-
 def _legible(part: Any, name: str = "") -> None:
     """Makes all type large and dark enough for paper, where it stands on no colour of its own."""
     if isinstance(part, list) and part and isinstance(part[0], dict):
@@ -85,24 +77,6 @@ def _axes(layout: Spec, letter: str) -> list[Spec]:
     return [axis for name, axis in layout.items() if re.fullmatch(rf"{letter}axis\d*", name)]
 
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 def _with_key(spec: Spec) -> None:
     """In grey, a map's groups need a key. It stands below, so that the labels keep their places."""
     series = [x for trace in spec["data"] for x in by_group(trace)]
@@ -110,7 +84,9 @@ def _with_key(spec: Spec) -> None:
         layout = spec["layout"]
         key = {"orientation": "h", "yref": "container", "y": 0, "itemsizing": "constant", "maxheight": 1e4}
         layout |= {"showlegend": True, "legend": key, "height": layout["height"] + 11 * len(series)}
-    spec["data"] = [trace | {"showlegend": trace.get("showlegend", bool(trace.get("name")))} for trace in series]
+    spec["data"] = [
+        trace | {"showlegend": trace.get("showlegend", bool(trace.get("name")))} for trace in series
+    ]
 
 
 def _rule_axes(layout: Spec) -> None:
@@ -119,10 +95,6 @@ def _rule_axes(layout: Spec) -> None:
         axis.setdefault("zerolinecolor", _RULE)
         if axis.get("showticklabels", True) and "ticktext" not in axis:
             axis |= {"showline": True, "linecolor": _RULE, "ticks": "outside", "ticklen": 3}
-
-
-
-
 
 
 def _make_portable(trace: Spec) -> None:

@@ -13,7 +13,7 @@ from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
 from textviz.plots.chart import Chart, Series, drawn
 from textviz.plots.lettering import cut, row_axis
-from textviz.plots.theme import ACCENT, MUTED, UNDIMMED, colour, figure, plain
+from textviz.plots.theme import MUTED, UNDIMMED, colour, figure, plain
 from textviz.wording import say
 
 FAINT = "rgba(140,150,162,0.28)"
@@ -27,7 +27,9 @@ def word_bars(words: pd.DataFrame, topic: int, height: int = 440) -> go.Figure:
         Series(say("topics.in_corpus"), words["count"].tolist(), [FAINT]),
         Series(say("topics.in_topic"), words["in_topic"].tolist(), [colour(topic)]),
     ]
-    return drawn(Chart("bars", words["word"].tolist(), series, "", "count", bars="overlay"), words, height=height)
+    return drawn(
+        Chart("bars", words["word"].tolist(), series, "", "count", bars="overlay"), words, height=height
+    )
 
 
 def marked_titles(model: TopicModel) -> list[str]:
@@ -149,7 +151,20 @@ def convergence(
     """The log-likelihood after each pass, counted from `first`; drawn only as far as `now`."""
     values = np.asarray(history, float)
     passes, spare = list(range(first, first + len(values))), 0.08 * np.ptp(values) + 1e-4
-    line = Series("", np.where(np.less_equal(passes, passes[-1] if now is None else now), values, np.nan).tolist())
-    chart = Chart("lines", list(map(str, passes)), [line], say("topics.likelihood"), category_axis=say("topics.pass"))
-    still = {"xaxis_range": [-0.5, len(values) - 0.5], "yaxis_range": [values.min() - spare, values.max() + spare]}
-    return drawn(chart, pd.DataFrame({say("topics.pass"): passes, say("topics.likelihood"): values}), room=400, height=280, **still)
+    line = Series(
+        "", np.where(np.less_equal(passes, passes[-1] if now is None else now), values, np.nan).tolist()
+    )
+    chart = Chart(
+        "lines", list(map(str, passes)), [line], say("topics.likelihood"), category_axis=say("topics.pass")
+    )
+    still = {
+        "xaxis_range": [-0.5, len(values) - 0.5],
+        "yaxis_range": [values.min() - spare, values.max() + spare],
+    }
+    return drawn(
+        chart,
+        pd.DataFrame({say("topics.pass"): passes, say("topics.likelihood"): values}),
+        room=400,
+        height=280,
+        **still,
+    )
