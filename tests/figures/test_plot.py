@@ -161,7 +161,7 @@ def test_files_have_their_size_whole_labels_and_only_text(browser, figures, tmp_
     assert {f"1.{LONG}", f"2.{HOSTILE}".replace(" ", "").replace("\x01", "\ufffd")} <= set(written)
     assert not {f"{SVG}script", f"{SVG}a", f"{SVG}foreignObject"} & {x.tag for x in root.iter()}
     lines = [float(x.get("y")) for x in root.iter(f"{SVG}tspan")]  # office programs ignore a shift in ems
-    assert lines[1] > lines[0] + 12 and b'dy="' not in svg
+    assert lines[1] > lines[0] + 12 and not re.search(rb'<tspan[^>]* dy="', svg)
     assert LONG in (tmp_path / "a.csv").read_text("utf-8-sig")
 
 

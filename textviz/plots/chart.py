@@ -171,7 +171,7 @@ def _scale(chart: Chart, title: str, room: float) -> dict[str, Any]:
 
 
 def plotted(chart: Chart, width: int | None = None, note: str = "", room: float = _ON_PAGE) -> go.Figure:
-    """For a screen with so many pixels of `room`; or for paper of a `width`, with whole labels and a `note`."""
+    """For so many pixels of `room` on a screen; or for paper of a `width`, with whole labels and a `note`."""
     traces = [_trace(chart, place, width) for place in range(len(chart.series))]
     rows, taken, height = _rows(chart, width) if chart.has_rows else ({}, 0, 0.42 * (width or _ON_PAGE))
     if width and chart.kind == "heat":  # one with many columns is laid out wider, and printed smaller

@@ -20,7 +20,7 @@ def similarity_figure(cosines: pd.DataFrame) -> go.Figure:
 
 
 def use_figure(uses: pd.DataFrame) -> go.Figure:
-    """Columns for the `uses` from `Concordance.over_time`, without stray dates and thin periods at the ends."""
+    """Columns for the `uses` from `Concordance.over_time`, without strays and thin periods at the ends."""
     steady = steady_periods(uses.period, uses.documents)
     left_out, uses = int(uses.documents[~steady].sum()), uses[steady]
     hints = [
