@@ -57,6 +57,7 @@ def test_a_flat_codebook_in_any_layout(text):
         "Theme,Code,Words\nSeat,Legroom,leg space;knees\n,Width,narrow\nMeals,Food,",
         "一级编码,二级编码,关键词\nSeat,,\n,Legroom,leg space、knees\n,Width,narrow\nMeals,,\n,Food,",
         "Seat\tLegroom\tleg space, knees\nSeat\tWidth\tnarrow\nMeals\tFood\t",
+        "```\n|Theme|Code|Words|\n|-|-|-|\n|Seat|Legroom|leg space,knees|\n|SEAT|Width|narrow|\n|Meals|Food|",
         "Words,Subcategory,Category\nleg space;knees,Legroom,Seat\nnarrow,Width,Seat\n,Food,Meals",
     ],
 )

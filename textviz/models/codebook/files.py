@@ -65,7 +65,7 @@ def _heading_row(rows: Rows) -> int | None:
 
 def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Rows:
     stripped = ((number, [cell.strip() for cell in cells]) for number, cells in rows)
-    return {number: cells for number, cells in stripped if any(cells)}
+    return {number: cells for number, cells in stripped if "".join(cells).strip("`-:")}  # Markdown's rules
 
 
 def _text_rows(text: str) -> Rows:
@@ -146,11 +146,12 @@ def _codes(rows: Rows) -> list[Code]:
     themes = [theme for record in records for theme in record.get("theme", [])]
     carries = len(set(themes)) == len(themes) and "by_name" not in roles
     codes: dict[tuple[str, str], Code] = {}
-    theme = name = ""
+    theme, name, spellings = "", "", dict[str, str]()
     for number, record in zip(body, records, strict=True):
         words = tuple(rule for cell in record.get("words", []) for rule in split_rules(cell))
         examples = tuple(line for cell in record.get("examples", []) for line in cell.splitlines())
         own_theme, own_name = "".join(record.get("theme", [])), "".join(record["name"])
+        own_theme = spellings.setdefault(fold(own_theme).rstrip(".。"), own_theme)
         if own_theme or own_name:
             theme, name = own_theme or (theme if carries else ""), own_name or own_theme
         if not name:
