@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
-from pages.views.topics import evidence, listing
+from pages.views.topics import edit, evidence, listing
 from textviz.analysis.search.query import Query
 from textviz.errors import TextvizError
 from textviz.export.tables import csv_bytes
@@ -106,35 +106,46 @@ def _start(model: TopicModel) -> None:
     state.change(topics=topics)
 
 
-def _field(code: Code, name: str, shown: Any, widget: Callable[..., Any], **kwargs: Any) -> None:
-    """A control for one field of `code`."""
+def _field(
+    code: Code, name: str, shown: Any, widget: Callable[..., Any], store: Callable[[Any], None], **kwargs: Any
+) -> None:
     key = f"codebook-{name}-{fingerprint((state.workspace().id, code.id, shown))[:8]}"
-
-    def changed(now: Code) -> Code:
-        value = st.session_state[key]
-        if isinstance(drawn := getattr(code, name), tuple):
-            typed = split_rules(value) if name == "words" else value.splitlines()
-            value = controls.with_change(getattr(now, name), list(drawn), typed)
-        return replace(now, **{name: value})
-
     st.session_state[key] = shown
-    widget(say(f"codebook.{name}"), key=key, on_change=_update, args=(code, changed), **kwargs)
+    widget(say(f"codebook.{name}"), key=key, on_change=lambda: store(st.session_state[key]), **kwargs)
 
 
-def _editor(code: Code) -> None:
+def _editor(model: TopicModel, topic: int, code: Code) -> None:
+    own = model.topics[topic]
+
+    def label(name: str, action: str, value: str) -> None:
+        if getattr(own, name) == getattr(code, name):
+            _update(code, lambda now: replace(now, **{name: value}))  # type: ignore[arg-type]
+        else:  # an edit has overruled the code, and only another can overrule that
+            edit.keep(model, action, topic, value)
+
+    def relist(name: str, typed: list[str]) -> None:
+        drawn = list(getattr(code, name))
+        _update(
+            code, lambda now: replace(now, **{name: controls.with_change(getattr(now, name), drawn, typed)})
+        )  # type: ignore[arg-type]
+
     def delete() -> None:
         _change(lambda project: (x for x in project.topics.codes if x.id != code.id))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _field(code, "name", code.name, st.text_input)
-        _field(code, "theme", code.theme, st.text_input)
+        _field(code, "name", own.name, st.text_input, partial(label, "name", "rename"))
+        _field(code, "theme", own.theme, st.text_input, partial(label, "theme", "theme"))
         with st.popover(say("codebook.more"), key=f"codebook-more-{code.id}"):
-            _field(code, "by_name", code.by_name, st.toggle)
-            _field(code, "examples", "\n".join(code.examples), st.text_area, width=420)
-            st.button(
-                say("codebook.delete"), icon=":material/delete:", on_click=delete, key=f"delete-{code.id}"
+            _field(
+                code, "by_name", code.by_name, st.toggle, lambda x: _update(code, partial(replace, by_name=x))
             )
-    _field(code, "words", listed(code.words), st.text_area, height="content", help=say("codebook.words_help"))
+            examples = "\n".join(code.examples)
+            _field(code, "examples", examples, st.text_area, lambda x: relist("examples", x.splitlines()))
+            st.button(say("codebook.delete"), on_click=delete, key=f"delete-{code.id}")
+    words = {"height": "content", "help": say("codebook.words_help")}
+    _field(
+        code, "words", listed(code.words), st.text_area, lambda x: relist("words", split_rules(x)), **words
+    )
 
 
 def _offer(key: str, name: str, about: str, example: str, label: str, take: Callable[[], None]) -> None:
@@ -160,7 +171,7 @@ def _with_word(word: str, code: Code) -> Code:
 
 
 def _uncovered(model: TopicModel) -> None:
-    show.text(say("codebook.uncovered_about", n=int(model.unclear.sum())), "caption")
+    show.text(say("codebook.uncovered_about"), "caption")
     found = jobs.run(uncovered_codes, model)
     if not found:
         show.text(say("codebook.all_covered"), "caption")
@@ -172,42 +183,32 @@ def _uncovered(model: TopicModel) -> None:
 def _code(model: TopicModel, topic: int) -> None:
     ids = dict(zip(model.fit.topic_ids, model.fit.codes, strict=True))
     codes = [ids[part] for part in model.topics[topic].parts if part in ids]
-    listing.heading(model, topic)
     for code in codes:
-        _editor(code)
+        _editor(model, topic, code)
     own = model.passages.take(model.passages.topics == topic)
     learned = np.setdiff1d(own.rows, own.rows[own.found_by != LEARNED])
-    names = {
-        x: say(f"codebook.show_{x}", n=len(learned)) for x in ("all", "learned", "suggested", "uncovered")
-    }
-    view = controls.pills("codebook.show", names, names=names.get, label_visibility="collapsed")
+    view = controls.pills(
+        "codebook.show", ("all", "learned", "suggested", "uncovered"), label_visibility="collapsed"
+    )
     if view == "uncovered":
         _uncovered(model)
     elif view == "suggested" and codes:
         _suggestions(model, topic, codes[0])
-    elif len(rows := learned if view == "learned" else own.rows):
-        evidence.documents(model, topic, np.unique(rows))
     else:
-        show.text(say("codebook.no_passages"), "caption")
+        evidence.documents(model, topic, learned if view == "learned" else None)
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     if problem := st.session_state.pop(_PROBLEM, None):
         show.text(problem, "problem")
+    edit.outcome(model)
     if model.settings.method != CODEBOOK:
-        _beginning(model)
-        return
+        return _beginning(model)
     with bar:
         with st.popover(say("codebook.add_codes"), icon=":material/add:", key="codebook-add"):
             _intake()
         controls.toggle("codebook.learn", field="topics.learn")
         show.download(say("codebook.download"), "codebook.csv", lambda: csv_bytes(codebook(model)))
-        st.button(
-            say("codebook.leave"), type="tertiary", on_click=lambda: state.adjust("topics", method=AUTO)
-        )
     with listing.beside(model) as topic:
-        if topic == listing.UNCLEAR:
-            listing.heading(model, topic)
-            _uncovered(model)
-        else:
-            _code(model, topic)
+        listing.heading(model, topic)
+        _uncovered(model) if topic < 0 else _code(model, topic)
