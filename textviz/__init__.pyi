@@ -31,6 +31,7 @@ from .analysis.search.concordance import concordance as concordance
 from .analysis.search.duplicates import near_duplicates as near_duplicates
 from .analysis.search.evaluation import evaluate as evaluate
 from .analysis.search.evaluation import judgements as judgements
+from .analysis.topics.agreement import agreement as agreement
 from .analysis.topics.checks import TopicCheck as TopicCheck
 from .analysis.topics.checks import check_sample as check_sample
 from .analysis.topics.checks import check_table as check_table
@@ -55,6 +56,7 @@ from .analysis.topics.tables import topic_table as topic_table
 from .analysis.topics.tables import typical_documents as typical_documents
 from .analysis.topics.tables import unclear_documents as unclear_documents
 from .analysis.topics.tables import word_topics as word_topics
+from .analysis.topics.tone import tone_table as tone_table
 from .analysis.topics.trends import movers as movers
 from .analysis.topics.trends import trends as trends
 from .analysis.words.fate import word_fate as word_fate

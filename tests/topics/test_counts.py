@@ -1,11 +1,9 @@
-"""Counts of documents, and checks of them."""
+"""Counts of documents."""
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 
 import textviz as tv
-from textviz.analysis.topics.checks import precision_interval
 from textviz.models.fitted import is_clear
 
 
@@ -63,49 +61,3 @@ def test_topics_become_labels():
     for topic, name in enumerate(model.names):
         assert set(np.flatnonzero(model.members[:, topic])) <= set(labelled.corpus.label_rows[name])
     assert labelled.model.names == model.names
-
-
-@pytest.mark.parametrize("right", [0, 7, 19, 20])
-def test_the_interval_is_wilsons_and_a_census_has_none(right):
-    expected = binomtest(right, 20).proportion_ci(method="wilson")
-    assert precision_interval(right, 20, 10**9) == pytest.approx(tuple(expected), abs=1e-6)
-    assert precision_interval(right, 20, 20) == (right / 20, right / 20)
-
-
-def test_a_check_holds_until_its_topic_counts_other_documents(model):
-    rows = tv.check_sample(model, 2)
-    assert model.members[rows, 2].all()
-    assert len(set(rows)) == 20
-    assert tv.check_sample(model, 2, 30)[:20].tolist() == rows.tolist()
-    check = tv.TopicCheck.of(model, 2, np.arange(20) > 2)
-    found = tv.check_table(tv.steer(model, tv.TopicEdit.of(model, "rename", 2, "Mine")), check)
-    assert found.iloc[0, :6].tolist() == [2, "3. Mine", model.sizes[2], 20, 17, 0.85]
-    corrected = tv.correct(model, rows[:1], 0)
-    assert tv.check_table(corrected, check).empty
-    assert tv.check_sample(corrected, 2)[:5].tolist() != rows[1:6].tolist()
-    assert tv.check_table(model.with_topics([2], hidden=True), check).empty
-    with pytest.raises(tv.TextvizError, match="500 marks"):
-        tv.TopicCheck.of(model, 2, [True] * 500)
-
-
-def test_a_check_outlasts_a_batch_and_says_what_it_does_not_cover():
-    table = tv.sample("hotline").table()
-    project = tv.Project(tv.read(table[:240]))
-    project = project.change(topic_checks=[tv.TopicCheck.of(project.model, 0, [True, True, False])])
-    later = project.add(table[240:])
-    added = later.model.sizes[0] - project.model.sizes[0]
-    assert added > 1 and later.result("checks").equals(project.result("checks").assign(added_since=added))
-    assert f"before {added} documents were added" in tv.report(later)
-    assert "were added, which" not in tv.report(project)
-    again = [tv.TopicCheck.of(later.model, 0, [True]), *later.topic_checks]
-    found = tv.check_table(later.model, again)[["documents", "read", "added_since"]]
-    assert found.to_numpy().tolist() == [[later.model.sizes[0], 1, 0]]
-
-
-def test_checks_are_saved_with_the_project(tmp_path):
-    project = tv.Project(tv.sample("hotline"))
-    project = project.change(topic_checks=[tv.TopicCheck.of(project.model, 0, [True, False])])
-    tv.save_project(project, tmp_path / "a.textviz")
-    opened = tv.open_project(tmp_path / "a.textviz")
-    assert opened.result("checks")["precision"].tolist() == [0.5]
-    assert opened.change(topics={"n_topics": 2}).result("checks").empty

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from textviz.exhibits.agreement import Agreement
 from textviz.exhibits.exhibit import Exhibit
 from textviz.project.project import Project
 from textviz.wording import note, say
@@ -18,12 +19,20 @@ class Checks(Exhibit):
     were_made: bool  # though none may hold any longer
 
     @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        """Corrected counts give each topic's precision too, unless more were read for one topic alone."""
+        return not Agreement.is_offered(project) or any(len(x.topics) == 1 for x in project.topic_checks)
+
+    @classmethod
     def of(cls, project: Project) -> Self:
         table = project.result("checks")
         added = int(table["added_since"].sum())
         notes = (note("report.checks_note"), *([note("report.checked_before", n=added)] if added else []))
         return cls(
-            table=table, notes=notes, n_topics=len(project.model.shown), were_made=bool(project.topic_checks)
+            table=table,
+            notes=notes,
+            n_topics=len(project.result("at_level").shown),
+            were_made=bool(project.topic_checks),
         )
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:

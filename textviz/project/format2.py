@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from textviz.ingest.batches import fitted_size
+from textviz.analysis.topics.checks import TopicCheck
+from textviz.fingerprint import fingerprint
+from textviz.ingest.batches import batch_ends, fitted_size
 from textviz.models.anchors import Anchor
 from textviz.models.edits import Edits, Placement
 from textviz.models.fitted import Fit
@@ -28,9 +31,17 @@ def _without(*keys: str) -> Callable[[Stored], Stored]:
     return lambda stored: {key: value for key, value in stored.items() if key not in keys}
 
 
+def _unplaced_check(stored: Stored) -> Stored:
+    """It knew its topic and sample only by a fingerprint of the topic's texts; see `with_checks`."""
+    n = len(stored["marks"])
+    unknown = {"topics": [[stored["members"]]], "documents": [""] * n}
+    return unknown | {"marks": stored["marks"], "counted": [True] * n, "in_order": False}
+
+
 # For each kind of record whose keys have changed: its stored keys, as today's.
 _KEYS: dict[str, Callable[[Stored], Stored]] = {
     "Project": _without("settled"),
+    "TopicCheck": _unplaced_check,
     "TopicEdit": _without("by_tokens"),
     "OldModel": _without("parts", "kept_names", "uncorrected", "halves"),
 }
@@ -144,3 +155,25 @@ def with_models(project: Project, old: dict[str, OldModel], shown: tuple[str, ..
     names = {topic.parts: name for topic, name in zip(model.topics, shown, strict=True) if not topic.name}
     results = {"fitted": _with_found_names(fitted, names), "model": _with_found_names(model, names)}
     return replace(project, edits=tuple(edits), results=project.results | results)
+
+
+def with_checks(states: list[Project]) -> list[Project]:
+    """Each check gets the topic and the documents that it was made on, if any stored model still has them."""
+    if not any(state.topic_checks for state in states):
+        return states
+    samples = {}
+    for model in (x.results[name] for x in states for name in ("fitted", "model") if name in x.results):
+        for topic, end in product(range(model.n_topics), batch_ends(model.terms.corpus, 0)):
+            rows = np.flatnonzero(model.members[:end, topic])
+            key = fingerprint([model.terms.corpus.texts[row] for row in rows.tolist()])
+            sample = np.random.RandomState(int(key[:8], 16)).permutation(rows)
+            samples[key] = model, topic, sample, int(model.terms.corpus.batches[end - 1])
+
+    def placed(check: TopicCheck) -> TopicCheck:
+        if check.topics[0][0] not in samples:
+            return check
+        model, topic, rows, batch = samples[check.topics[0][0]]
+        found = TopicCheck.on(model, rows[: len(check.marks)], [topic], check.marks)
+        return replace(found, batch=batch, in_order=False)
+
+    return [replace(state, topic_checks=tuple(map(placed, state.topic_checks))) for state in states]

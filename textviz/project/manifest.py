@@ -103,7 +103,7 @@ def unpack(open_member: Opener) -> Project:
         renew = format2.renewed if is_old else None
         reader = Reader(manifest["records"], member, partial(_checked, is_format1), renew)
         states = [_read_state(reader, x, is_old) for x in (*manifest["history"], manifest["project"])]
-        *history, project = format2.with_methods(states) if is_old else states
+        *history, project = format2.with_checks(format2.with_methods(states)) if is_old else states
         return replace(project, view=dict(manifest["view"]), history=tuple(history))
 
 

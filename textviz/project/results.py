@@ -52,9 +52,16 @@ RESULTS = {
     "first_fit": Result("models.fit:fit", "fit_terms", "topics", vectors="fit_vectors"),
     "fitted": Result("models.added:extended", "first_fit", "terms"),
     "model": Result("models.steering:steered", "fitted", "edits", "last_model"),
-    "counted": Result("project.settings:counted", "model", "tables.level"),
+    "at_level": Result("project.settings:at_level", "model", "tables.level"),
+    "counted": Result("analysis.topics.tone:with_tone", "at_level", "tables.tone"),
+    "holds_opinion": Result("text.tone:holds_opinion", "terms"),
+    "tone": Result("analysis.topics.tone:tone_table", "at_level"),
+    "complaint_costs": Result("analysis.topics.tone:complaint_costs", "at_level", "chosen_columns"),
+    "agreement": Result(
+        "analysis.topics.checks:checked_counts", "at_level", "topic_checks", "tables.coded_column"
+    ),
     "topic_table": Result("analysis.topics.tables:topic_table", "counted", relevance="tables.relevance"),
-    "checks": Result("analysis.topics.checks:check_table", "model", "topic_checks"),
+    "checks": Result("analysis.topics.checks:check_table", "at_level", "topic_checks"),
     "document_table": Result("analysis.topics.tables:document_table", "model"),
     "trends": Result("analysis.topics.trends:trends", "counted", "tables.period", "tables.every"),
     "news": Result("analysis.topics.news:news_if_any", "counted", "tables.period", "tables.every"),

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 REPORT_PRESETS = ("findings", "paper")
 
+TONES = ("all", "negative", "positive")
+
 
 def _within(default: float | None, low: float, high: float) -> Any:
     return field(default=default, metadata={"limits": (low, high)})
@@ -44,6 +46,8 @@ class TableSettings(_Checked):
 
     relevance: float = _within(0.6, 0.0, 1.0)
     level: str = "topics"  # or "themes"
+    tone: str = "all"  # or count only the "negative" or the "positive" mentions
+    coded_column: str = ""  # the user's earlier coding, against which the counts are checked
     period: str | None = None
     every: int = _within(1, 1, 100)  # periods in one step of a trend
     group_by: str = ""  # one column, which holds while `columns` is empty
@@ -53,6 +57,7 @@ class TableSettings(_Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_among("level", self.level, ("topics", "themes"))
+        require_among("tone", self.tone, TONES)
         if isinstance(self.breaks, list | tuple):
             object.__setattr__(self, "breaks", ", ".join(map(str, self.breaks)))
         names = [self.columns] if isinstance(self.columns, str) else self.columns
@@ -189,8 +194,8 @@ def classify_in_use(
     )
 
 
-def counted(model: "TopicModel", level: str) -> "TopicModel":
-    """The model as the exhibits count it."""
+def at_level(model: "TopicModel", level: str) -> "TopicModel":
+    """The model of the topics, or of their themes."""
     return model.by_theme if level == "themes" else model
 
 

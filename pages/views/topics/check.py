@@ -1,102 +1,121 @@
-"""Shows a random sample of a topic's documents one by one, to be marked right or wrong."""
+"""Shows random documents one by one, for the user to say which topics each raises."""
 
-from typing import Any
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import jobs, reader, show, state
-from pages.views.topics import correct, listing
-from textviz.analysis.passages import citation, excerpt
-from textviz.analysis.topics.checks import SAMPLE, TopicCheck, check_sample, members_key
-from textviz.export.tables import csv_bytes, worded
+from pages.parts import controls, jobs, reader, show, state
+from pages.views.topics import exhibit
+from textviz.analysis.passages import excerpt
+from textviz.analysis.topics.agreement import first_rows
+from textviz.analysis.topics.checks import SAMPLE, TopicCheck, answers, check_sample, n_read
+from textviz.fingerprint import fingerprint
 from textviz.models.topic_model import TopicModel
-from textviz.project.project import Project
 from textviz.wording import say
 
-
-def _keep(check: TopicCheck) -> None:
-    """`check` takes the place of the earlier ones of its topic."""
-
-    def with_check(project: Project) -> dict[str, Any]:
-        others = [x for x in project.topic_checks if x.members != check.members]
-        return {"topic_checks": [*others, check] if check.marks else others}
-
-    state.workspace().change(with_check)
+_ticks = st.components.v2.component(
+    "textviz_ticks",
+    html='<div class="ticks"></div>',
+    css=Path(__file__).with_suffix(".css").read_text(encoding="utf-8"),
+    js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
 
 
-def draw(model: TopicModel, _: DeltaGenerator) -> None:
-    with listing.beside(model) as topic:
-        listing.heading(model, topic)
-        correct.outcome(model)
-        if topic != listing.UNCLEAR:
-            _check(model, topic)
-
-
-def _check(model: TopicModel, topic: int) -> None:
-    rows, members = check_sample(model, topic, None), members_key(model, topic)
-    if not len(rows):
-        show.text(say("topics.nothing_to_check"), "note")
-        return
-    checks = state.project().topic_checks
-    marks = next((x.marks for x in reversed(checks) if x.members == members), ())
-    if not marks and (earlier := _found(topic)):
-        show.text(say("topics.check_before_batch", **earlier), "note")
-    elif not marks and any(x.name == model.names[topic] for x in checks):
-        show.text(say("topics.check_outdated"), "note")
-
-    def mark(given: tuple[bool, ...]) -> None:
-        _keep(TopicCheck(members, model.names[topic], given))
-
-    wanted = max(st.session_state.get(f"check-{members}", SAMPLE), -(-len(marks) // SAMPLE) * SAMPLE)
-    wanted = min(wanted, len(rows))
-    if len(marks) < wanted:
-        _ask(model, int(rows[len(marks)]), len(marks), wanted)
+def draw(_: TopicModel, bar: DeltaGenerator) -> None:
+    model = jobs.result("at_level")
+    samples = {model.topics[k].id: say("agreement.sample_of", title=model.titles[k]) for k in model.shown}
+    samples = {"": say("agreement.sample_all"), **samples}
+    with bar:
+        topic = model.number_of(controls.select("agreement.sample", samples, names=samples.get, width=380))
+        column = _coded_column(model) if topic is None else ""
+    if not column:
+        _read(model, topic)
+    if topic is not None:
+        _precision(topic)
+    elif len(jobs.result("agreement")):
+        exhibit.draw(exhibit.made("agreement"))
     else:
-        _result(topic, "heading")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if len(marks) < wanted:
-            # A key for each document: a press that comes late must not mark the next one unread.
-            for name, verdict, shortcut in (("right", True, "Y"), ("wrong", False, "N")):
+        show.text(say("agreement.too_few", n=SAMPLE), "caption")
+
+
+def _coded_column(model: TopicModel) -> str:
+    # The chosen one stays on offer though the file may lack it, so that it can be taken off.
+    columns = dict.fromkeys(["", *model.terms.corpus.columns, state.project().tables.coded_column])
+    none = say("agreement.column_none")
+    return controls.select(
+        "agreement.column", columns, names=lambda x: x or none, field="tables.coded_column", width=240
+    )
+
+
+def _read(model: TopicModel, topic: int | None) -> None:
+    """The first document of the sample that lacks an answer, on `topic` or on any."""
+    topics, checks = np.array(model.shown if topic is None else [topic]), state.project().topic_checks
+    rows = check_sample(model, topic, None)
+    read = answers(model, checks).read[:, topics][rows]
+    if (done := n_read(read.all(1))) < len(rows):
+        _ask(model, int(rows[done]), topics[~read[done]].tolist(), done + 1)
+    else:
+        show.text(say("agreement.all_read", n=done) if done else say("topics.nothing_to_check"), "note")
+    if checks:
+        st.button(
+            say("agreement.back"),
+            on_click=_take_back,
+            args=(checks[-1],),
+            type="tertiary",
+            shortcut="Backspace",
+        )
+
+
+def _take_back(check: TopicCheck) -> None:
+    state.edit(lambda project: {"topic_checks": [x for x in project.topic_checks if x != check]})
+
+
+def _ask(model: TopicModel, row: int, topics: list[int], number: int) -> None:
+    """Nothing is marked or ticked beforehand: that would make whatever the model said look right."""
+    corpus, asked = model.terms.corpus, fingerprint((row, [model.topics[k].id for k in topics]))[:8]
+
+    def keep(marks: Sequence[bool]) -> None:
+        check = TopicCheck.on(model, [row], topics, marks)
+        state.edit(lambda project: {"topic_checks": (*project.topic_checks, check)})
+
+    def ticked() -> None:
+        # A press that comes late must not answer for the next document, unread.
+        if (sent := st.session_state["check-ticks"].ticked) and sent["asked"] == asked:
+            keep(sent["marks"])
+
+    question = "agreement.which" if topics[1:] else "agreement.whether"
+    show.text(say(question, n=number, name=model.names[topics[0]]), "heading")
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(key="check-card", gap="xxsmall"):
+        text = " ".join(corpus.texts[piece] for piece in np.flatnonzero(first_rows(model) == row))
+        show.text(f"#{corpus.ids[row]}", "caption")
+        reader.passage(excerpt(text, (), 0, reader.PAGE_CHARACTERS), whole=True)
+    with right:
+        if topics[1:]:
+            titles = [(model.shown.index(k), model.titles[k]) for k in topics]
+            data = {"asked": asked, "topics": titles, "next": say("agreement.next")}
+            _ticks(data=data, key="check-ticks", on_ticked_change=ticked)
+            return
+        with st.container(horizontal=True):
+            for word, mark in (("yes", True), ("no", False)):
                 st.button(
-                    say(f"topics.mark_{name}"),
-                    f"mark-{name}-{members}-{len(marks)}",
-                    on_click=mark,
-                    args=((*marks, verdict),),
-                    type="primary" if verdict else "secondary",
-                    shortcut=shortcut,
+                    say(f"agreement.{word}"),
+                    f"{word}-{asked}",
+                    on_click=keep,
+                    args=([mark],),
+                    shortcut=word[0],
                 )
-        elif len(marks) < len(rows):
-            more = {f"check-{members}": wanted + SAMPLE}
-            st.button(say("topics.read_more"), on_click=st.session_state.update, args=(more,))
-        if marks:
-            st.button(
-                say("topics.mark_back"), on_click=mark, args=(marks[:-1],), type="tertiary", shortcut="B"
-            )
-            table = jobs.result("checks")
-            show.download("CSV", "checks.csv", lambda: csv_bytes(worded(table)))
-    if len(marks) == wanted:
-        read, right = rows[: len(marks)], np.array(marks)
-        correct.mistakes(model, topic, read[~right], read[right])
-    elif marks:
-        _result(topic, "caption")
 
 
-def _ask(model: TopicModel, row: int, done: int, wanted: int) -> None:
-    """The topic's words are not highlighted: they would make any document look right."""
-    corpus = model.terms.corpus
-    st.progress(done / wanted, say("topics.check_question", n=done + 1, total=wanted))
-    with st.container(key="check-card", gap="xxsmall"):
-        show.text(citation(corpus, row), "caption")
-        reader.passage(excerpt(corpus.texts[row], (), 0, reader.PAGE_CHARACTERS), whole=True)
-
-
-def _result(topic: int, style: Any) -> None:
-    if found := _found(topic):
-        show.text(say("topics.precision", **found), style)
-
-
-def _found(topic: int) -> dict[str, Any]:
-    """The topic's row in the table of checks, or nothing. A hidden topic has none."""
-    return next((x for x in jobs.result("checks").to_dict("records") if x["topic"] == topic), {})
+def _precision(topic: int) -> None:
+    table = jobs.result("checks")
+    for found in table[table["topic"] == topic].to_dict("records"):
+        show.text(say("agreement.precision", **found), "heading")
+        if found["added_since"]:
+            show.text(say("report.checked_before", n=found["added_since"]), "caption")
+    if len(table):
+        show.table(table, say("report.checks_table"))

@@ -173,8 +173,3 @@ def _cards(model: TopicModel, topic: int, listed: Mentions, words: str, batch: i
 
 
 outcome = edit.outcome
-
-
-def mistakes(model: TopicModel, topic: int, wrong: np.ndarray, _: np.ndarray) -> None:
-    """The rows that a check found `wrong`."""
-    reader.documents(wrong, key="mistakes", topic=topic, model=model)

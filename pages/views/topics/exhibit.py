@@ -49,8 +49,8 @@ def _select(label: str, names: dict[int, str], first: int, key: str) -> int:
     return st.selectbox(say(label), names, format_func=names.__getitem__, key=key)
 
 
-def draw(exhibit: Exhibit, beside: Callable[[int], None] | None = None) -> None:
-    """`beside` adds something of its own for the chosen point, above its documents."""
+def draw(exhibit: Exhibit, instead: Callable[[int], None] | None = None) -> None:
+    """`instead` draws something of its own for the chosen point, in place of its documents."""
     chart, chief = exhibit.chart(), exhibit.chief_point()
     drawn = (
         [x for series in chart.series for x in series.points]
@@ -74,9 +74,10 @@ def draw(exhibit: Exhibit, beside: Callable[[int], None] | None = None) -> None:
     with right:
         with st.container(horizontal=True, wrap=False):
             point = _select("exhibits.point", names, int(chief) if chief in names else next(iter(names)), key)
-            sides = exhibit.behind(state.project(), point)
+            sides = [] if instead else exhibit.behind(state.project(), point)
             named = {place: side.name for place, side in enumerate(sides)}
             side = _select("exhibits.side", named, 0, f"{key}-{point}") if len(sides) > 1 else 0
-        if beside:
-            beside(point)
-        documents(sides[side])
+        if instead:
+            instead(point)
+        else:
+            documents(sides[side])

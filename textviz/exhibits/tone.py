@@ -1,0 +1,122 @@
+"""Each topic's complaints and praise, and what a complaint costs."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+
+from textviz.analysis.topics.tone import sides
+from textviz.errors import TextvizError
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, name_in
+from textviz.plots.chart import Chart, column
+from textviz.plots.theme import ACCENT, MUTED, PALETTE
+from textviz.project.project import Project
+from textviz.text.tone import LANGUAGES
+from textviz.wording import amount, in_words, note, paragraph, percent, say
+
+COLOURS = {"negative": PALETTE[5], "mixed": PALETTE[10], "positive": ACCENT, "neutral": MUTED}
+_SHARE = {"negative": "complaint_share", "positive": "praise_share"}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tone(Exhibit):
+    needs = ("tone", "complaint_costs")
+    side: ClassVar[str] = "negative"  # of its headline and its slide
+
+    rating: str = ""  # the column that complaints cost points of
+
+    @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        return project.result("holds_opinion")
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        model, table = project.result("at_level"), project.result("tone")
+        if not cls.is_offered(project):
+            raise TextvizError("tone.no_opinion")
+        table = table.assign(
+            **{name: (table[x] + table["mixed"]) / model.n_answered for x, name in _SHARE.items()}
+        )
+        notes, rating = [note("tone.by_passage" if model.mentions is not None else "tone.by_document")], ""
+        if not set(model.terms.lists.languages) <= set(LANGUAGES):
+            notes.append(note("tone.some_unread"))
+        if cls.side == "negative" and (costs := project.result("complaint_costs")) is not None:
+            rating, is_adjusted = costs.iloc[0][["column", "adjusted"]]
+            notes.append(
+                note("tone.cost_adjusted" if is_adjusted else "tone.cost_plain", column=in_words(rating))
+            )
+            costs = costs.dropna(subset="low").rename(columns={"effect": "complaint_effect"})
+            table = table.merge(costs[["topic", "complaint_effect", "low", "high", "significant"]], "left")
+            table["significant"] = table["significant"].eq(True)
+        table = table.sort_values(_SHARE[cls.side], ascending=False, kind="stable", ignore_index=True)
+        return cls(table=table, notes=base_notes(project, model.n_answered, notes), rating=rating)
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        return [(self.title, self.table.drop(columns=[*_SHARE.values(), "significant"], errors="ignore"))]
+
+    def chart(self) -> Chart:
+        series = [
+            column(self.table, x, say(f"columns.{x}"), colours=[colour]) for x, colour in COLOURS.items()
+        ]
+        titles = self.table["topic_title"].tolist()
+        return Chart("bars", titles, series, say("columns.documents"), "count", bars="stack")
+
+    def slide_chart(self) -> Chart:
+        table, share = self.table.head(ON_A_SLIDE), _SHARE[self.side]
+        series = column(table, share, colours=[COLOURS[self.side]])
+        return Chart("bars", table["topic_title"].tolist(), [series], say(f"columns.{share}"), "share")
+
+    def _said(self, form: str, row: pd.Series) -> str:
+        return say(
+            f"tone.{form}",
+            name=name_in(row["topic_title"]),
+            share=percent(row[_SHARE[self.side]]),
+            n=row[self.side] + row["mixed"],
+            complaints=row["negative"] + row["mixed"],
+            praise=row["positive"] + row["mixed"],
+            documents=row["documents"],
+        )
+
+    def headline(self) -> str:
+        shares = self.table[_SHARE[self.side]]
+        if not shares.any():
+            return ""
+        form = "tied" if (shares == shares.max()).sum() > 1 else "title"
+        return self._said(f"{self.side}_{form}", self.table.iloc[0])
+
+    def _costs(self, rows: pd.DataFrame) -> list[str]:
+        """A sentence for each of the `rows` whose cost is no chance; the dearest first."""
+        if not self.rating:
+            return []
+        rows = rows[rows["significant"] & (rows["complaint_effect"] < 0)].sort_values("complaint_effect")
+        return [
+            say(
+                "tone.cost",
+                name=name_in(x["topic_title"]),
+                column=in_words(self.rating),
+                **{
+                    key: amount(-x[name], "-")
+                    for key, name in (("cost", "complaint_effect"), ("low", "high"), ("high", "low"))
+                },
+            )
+            for _, x in rows.iterrows()
+        ]
+
+    def findings(self) -> list[str]:
+        if not self.headline():
+            return [say(f"tone.{self.side}_none")]
+        return [self._said(f"{self.side}_found", self.table.iloc[0]), *self._costs(self.table)[:2]]
+
+    def about_topic(self, topic: int) -> str:
+        rows = self.table[self.table["topic"] == topic]
+        return paragraph([*(self._said("topic", row) for _, row in rows.iterrows()), *self._costs(rows)])
+
+    def method(self, cite: Any) -> list[str]:
+        cost = [say("tone.method_cost", column=in_words(self.rating))] if self.rating else []
+        return [say("tone.method"), *cost]
+
+    def behind(self, project: Project, point: int) -> list[Behind]:
+        model, topic = project.result("at_level"), int(self.table["topic"][point])
+        of_side = sides(model)
+        order = sorted(of_side, key=lambda side: side != self.side)
+        return [Behind(model.keeping(of_side[x]), topic, name=say(f"tone.side_{x}")) for x in order]
