@@ -75,7 +75,8 @@ def document(
     text, title = corpus.texts[row], citation(corpus, row)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.text(title, "caption")
-        has_mentions = bool(model and model.is_of_mentions)
+        at_hand = model or (None if marked else state.project().results.get("model"))
+        has_mentions = bool(at_hand and at_hand.is_of_mentions)
         by_topic = st.toggle(say("reader.by_topic"), has_mentions, key=f"{key}-by-topic-{has_mentions}")
     if by_topic:
         model = model or jobs.model()

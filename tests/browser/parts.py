@@ -6,8 +6,8 @@ from benchmarks.browser import button, settle
 
 
 def topic_list(page):
-    """The rows of the topics, without that of the unclear documents."""
-    return page.locator(".rows button:not([data-topic='-1'])")
+    """The rows of the topics, without those of the documents under none."""
+    return page.locator(".rows button:not([data-topic^='-'])")
 
 
 def topic_row(page, topic):

@@ -42,7 +42,7 @@ def merge(page, topic, other_title):
 def after_merging(model, topic, merged):
     """The model with two other topics `merged`, and the new number that this gives `topic`."""
     steered = tv.steer(model, [tv.TopicEdit.of(model, "merge", merged)])
-    place = next(k for k in steered.shown if list(steered.parts_of(k)) == [topic])
+    place = next(k for k in steered.shown if steered.topics[k].id == model.topics[topic].id)
     assert place != topic
     return steered, place
 
@@ -82,7 +82,6 @@ def test_names_merges_and_hiding_outlast_a_refit_and_can_be_taken_back(page, ope
 
     merge(page, taxes, model.titles[-1 if taxes < 9 else 0])
     assert len(names(page)) == 9
-    expect(topic_list(page).filter(has_text="2 merged")).to_contain_text(HOSTILE)
     expect(page.locator(".tv-topic h2")).to_have_text(HOSTILE)
     press(page, "Edit topic")
     press(page, "Hide this topic")

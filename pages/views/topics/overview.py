@@ -19,6 +19,7 @@ from textviz.analysis.topics.tables import (
 )
 from textviz.export.tables import csv_bytes, worded
 from textviz.ingest.language import LANGUAGES
+from textviz.models.passages import RULE
 from textviz.models.topic_model import TopicModel
 from textviz.plots.theme import colour
 from textviz.plots.topics import word_bars
@@ -36,17 +37,17 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with listing.beside(model, _download) as topic:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             listing.heading(model, topic)
-            sides = ["mentions" if model.is_of_mentions else "documents", "words", "chart"]
-            side = controls.segmented("topics.aspect", sides, label_visibility="collapsed")
             if topic >= 0:
+                sides = ["mentions" if model.is_of_mentions else "documents", "words", "chart"]
+                side = controls.segmented("topics.aspect", sides, label_visibility="collapsed")
                 edit.draw(model, topic)
         with st.container(key="stage-outcome"):
             edit.outcome(state.project().model)
-        if side == "chart":
+        if topic < 0:
+            _rest(model, topic)
+        elif side == "chart":
             chart = exhibit.made("topics").figure()
             evidence.figure(chart, say("topics.sizes_title"), partial(listing.choose, model))
-        elif topic < 0:
-            _rest(model, topic)
         elif side == "words":
             _words(model, topic)
         elif model.is_of_mentions:
@@ -88,11 +89,19 @@ def _documents(model: TopicModel, topic: int) -> None:
 
 
 def _mentions(model: TopicModel, topic: int) -> None:
-    is_theme = listing.is_theme(model, topic)
-    if is_theme or model.codes[topic].words:
-        listed = listing.words_of(model, topic)
-        listed = say("report.comma").join([*listed[:_WORDS], "…"] if listed[_WORDS:] else listed)
-        show.text(say("topics.theme_of" if is_theme else "topics.counted_words", words=listed), "caption")
+    own, listed = model.passages, listing.words_of(model, topic)
+    by_rule = (own.found_by[own.topics == topic] == RULE).all() and not any(
+        x.documents for x in state.project().edits
+    )
+    key = (
+        "topics.theme_of"
+        if listing.is_theme(model, topic)
+        else "topics.counted_words"
+        if by_rule
+        else "topics.its_words"
+    )
+    listed = [*listed[:_WORDS], "…"] if listed[_WORDS:] else listed
+    show.text(say(key, words=say("report.comma").join(listed)), "caption")
     with st.container(key="two-columns"):
         evidence.cards(
             model, topic, typical_documents(model, topic, None)["doc"].to_numpy(), per_page=6, width=140

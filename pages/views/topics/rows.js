@@ -12,7 +12,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   mark(data.chosen);
   const { offsetTop, offsetHeight } = buttons[data.chosen];
   // It keeps the next rows in view too, as the last two may lie over it.
-  list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + 3 * offsetHeight - list.clientHeight));
+  if (getComputedStyle(buttons[data.chosen]).position !== "sticky")
+    list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + 3 * offsetHeight - list.clientHeight));
   buttons.forEach((button, place) => {
     button.onclick = () => {
       mark(place);

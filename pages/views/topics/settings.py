@@ -60,7 +60,7 @@ def draw() -> None:
 
 def level(model: TopicModel) -> None:
     """The choice between topics and themes, where there are themes."""
-    if model.by_theme.names != model.names or state.project().tables.level == "themes":
+    if model.by_theme.names != model.names:
         controls.segmented("topics.level", ("topics", "themes"), field="tables.level")
 
 

@@ -28,7 +28,14 @@ class Groups:
 
 
 def by_topic(model: TopicModel) -> Groups:
-    """By the leading topic in `model`, for the documents where that is clear."""
+    """By the topic in `model` that a document counts under. Of several, it takes the one that marks it most.
+
+    By mentions alone, a topic that most documents raise would cover the map.
+    """
+    if model.is_of_mentions:
+        marking = np.zeros(model.doc_topic.shape)
+        marking[:, model.shown] = (model.doc_topic / np.sqrt(model.sizes + 1))[:, model.shown]
+        return Groups(np.where(marking.any(1), marking.argmax(1), -1), model.titles)
     counted = model.clear & np.isin(model.leading, model.shown)
     return Groups(np.where(counted, model.leading, -1), model.titles)
 
