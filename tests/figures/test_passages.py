@@ -111,7 +111,7 @@ def test_topics_by_speaker_and_along_the_minutes():
     project = tv.Project(one("talk.txt", "".join(turns)), topics=topics)
     people, course = People.of(project), Course.of(project)
     assert people.table[["people", "documents"]].values.tolist() == [[2, 4], [1, 2]]
-    assert people.headline() == "2 of 2 speakers raise “Food”, in 4 documents"
+    assert people.headline() == "2 of 2 speakers raise “Food”, in 4 passages"
     assert [x.values for x in course.chart().series] == [[1, 0], [0, 0.5]]
     assert course.behind(project, course.chief_point())[0].rows.tolist() == [0, 1, 2, 3]
     assert course.findings()[0] in html.unescape(tv.report(project, preset="paper", sections=["course"]))

@@ -12,13 +12,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lxml import etree
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name, xl_rowcol_to_cell
 
 from textviz import progress
+from textviz.checks import require_memory
 from textviz.errors import TextvizError
 
 Rows = Mapping[int, Sequence[Any]]  # the new cells, by their row's number; the first holds the headings
-_COLUMNS, _WIDTH = 16_384, 16
+_COLUMNS = 16_384
+_CELL_BYTES = 700  # of memory, as an XML element; its own text is about a twentieth of that
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -36,9 +38,8 @@ def _linked(parts: dict[str, bytes], name: str) -> dict[str, str]:
     }
 
 
-def _child(parent: Any, tag: str, **attributes: object) -> Any:
-    namespace = etree.QName(parent).namespace
-    return etree.SubElement(parent, f"{{{namespace}}}{tag}", {x: str(y) for x, y in attributes.items()})
+def _child(parent: Any, tag: str, **attributes: str) -> Any:
+    return etree.SubElement(parent, parent.tag[: parent.tag.index("}") + 1] + tag, attributes)
 
 
 def _column(reference: str) -> int:
@@ -46,15 +47,15 @@ def _column(reference: str) -> int:
     return int(xl_cell_to_rowcol(reference.rpartition(":")[2])[1])
 
 
-def _write(row: Any, reference: str, value: Any) -> Any:
-    cell = _child(row, "c", r=reference)
+def _write(row: Any, value: Any, **attributes: str) -> None:
     if isinstance(value, str):
-        cell.set("t", "inlineStr")
-        _child(_child(cell, "is"), "t").text = _CONTROL.sub("", value)
+        _child(_child(_child(row, "c", t="inlineStr", **attributes), "is"), "t").text = _CONTROL.sub(
+            "", value
+        )
+    elif isinstance(value, bool):
+        _child(_child(row, "c", t="b", **attributes), "v").text = str(int(value))
     elif value is not None:
-        cell.set("t", "b" if isinstance(value, bool) else "n")
-        _child(cell, "v").text = str(int(value) if isinstance(value, bool) else value)
-    return cell
+        _child(_child(row, "c", **attributes), "v").text = str(value)
 
 
 def _widen(root: Any, first: int, count: int) -> bool:
@@ -83,6 +84,7 @@ def _add_cells(sheet: Any, rows: Rows) -> int:
     )
     if first + len(rows[header]) > _COLUMNS:
         raise TextvizError("annotate.too_many_columns", title="XLSX", limit=_COLUMNS)
+    letters = [xl_col_to_name(first + n) for n in range(len(rows[header]))]
     for done, (number, values) in enumerate(rows.items()):
         if done % 1000 == 0:
             progress.report(done / len(rows))
@@ -91,16 +93,18 @@ def _add_cells(sheet: Any, rows: Rows) -> int:
         row.attrib.pop("spans", None)
         while len(row) and _column(row[-1].get("r", "XFD1")) >= first:  # empty cells that only have a format
             row.remove(row[-1])
-        style = row[-1].get("s") if number == header and len(row) else None
-        for place, value in enumerate(values, first):
-            cell = _write(row, xl_rowcol_to_cell(number - 1, place), value)
-            cell.attrib.update({"s": style} if style else {})
+        style = {"s": row[-1].get("s", "0")} if number == header and len(row) else {}
+        for letter, value in zip(letters, values, strict=True):
+            _write(row, value, r=f"{letter}{number}", **style)
     return first
 
 
 def with_columns(workbook: bytes, sheets: Mapping[str, Rows]) -> bytes:
     """The `workbook`, with new cells at the right of the rows of the `sheets` that are named."""
     with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        n_cells = sum(len(cells) for rows in sheets.values() for cells in rows.values())
+        size = sum(x.file_size * (20 if "sheets/" in x.filename else 2) for x in archive.infolist())
+        require_memory(size + _CELL_BYTES * n_cells, "ingest.needs_memory")
         parts = {name: archive.read(name) for name in archive.namelist()}
     book = next(name for name in _linked(parts, "").values() if name.endswith("workbook.xml"))
     changed = {}
@@ -114,14 +118,21 @@ def with_columns(workbook: bytes, sheets: Mapping[str, Rows]) -> bytes:
         etree.strip_elements(sheet, "{*}dimension")
         for widths in sheet.iterfind("{*}cols"):
             if all(int(x.get("max")) <= first for x in widths):
-                _child(widths, "col", min=first + 1, max=first + len(headings), width=_WIDTH, customWidth=1)
+                _child(
+                    widths,
+                    "col",
+                    min=str(first + 1),
+                    max=str(first + len(headings)),
+                    width="16",
+                    customWidth="1",
+                )
         for part in (x for x in _linked(parts, name).values() if "/tables/" in x):
             table = _parsed(parts, part)
             is_read = xl_cell_to_rowcol(table.get("ref").partition(":")[0])[0] + 1 == min(rows)
             if is_read and not table.get("tableType") and _widen(table, first, len(headings)):
                 changed[part], listed = table, table.find("{*}tableColumns")
                 for number, heading in enumerate(headings, max(int(x.get("id")) for x in listed) + 1):
-                    _child(listed, "tableColumn", id=number, name=_CONTROL.sub("", heading))
+                    _child(listed, "tableColumn", id=str(number), name=_CONTROL.sub("", heading))
                 listed.set("count", str(len(listed)))
     parts |= {name: etree.tostring(x, xml_declaration=True, encoding="UTF-8") for name, x in changed.items()}
     file = io.BytesIO()

@@ -34,7 +34,7 @@ def passage_table(model: TopicModel) -> pd.DataFrame:
     corpus, own = model.terms.corpus, model.passages
     order = np.lexsort((own.rows, own.topics))
     order = order[np.isin(own.topics[order], model.shown)]
-    keys, texts = [], []
+    keys, texts = list[tuple[int, int]](), []
     for (topic, row), group in groupby(order, lambda n: (own.topics[n], own.rows[n])):
         progress.report(len(keys) / len(order))
         keys.append((topic, row))

@@ -320,7 +320,10 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
     named = [
         "/".join(path) if x.unit and len(tables) > 1 else "" for x, path in zip(tables, paths, strict=True)
     ]
-    ids = [x or named[n] or y for x, n, y in zip(corpus.ids, owners.tolist(), _row_ids(corpus), strict=True)]
+    numbers = _row_ids(corpus)
+    if made[0].is_prose and made[0].source == "chapter":
+        numbers = [chapter or "0" for chapter in corpus.metadata["chapter"]]
+    ids = [x or named[n] or y for x, n, y in zip(corpus.ids, owners.tolist(), numbers, strict=True)]
     texts = np.isin(np.arange(len(report)), read[[bool(table.unit) for table in tables]])
     return _split(_with_sources(replace(corpus, ids=guess.unique(ids))), texts)
 

@@ -21,6 +21,7 @@ from textviz.wording import Note, note, say
 
 Labels = Iterable[Any]
 _SEVERAL = (list, tuple, set, frozenset, np.ndarray, pd.Series)
+_MOST_CATEGORIES = 2_000  # more different values are names or texts
 _KEYWORDS = re.compile(r"(?i)(?<!index )key[ _]?words?$|关键[词字]|關鍵[詞字]")
 
 
@@ -243,7 +244,7 @@ class Corpus(Summarised):
     def categories(self, column: str) -> pd.Series:
         """As `column`, with all spellings of a group, such as "economy" and "Economy.", as the commonest."""
         found = self.column(column)
-        if column in (self.origin.options.as_written or ()):
+        if column in (self.origin.options.as_written or ()) or found.nunique() > _MOST_CATEGORIES:
             return found
         if self.whole is not None and column in self.whole.columns:  # a filter changes no group's name
             return self.whole.categories(column).iloc[self.whole_rows].reset_index(drop=True)

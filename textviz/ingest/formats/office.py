@@ -170,9 +170,8 @@ def read_document(file: File) -> Columns:
         except anydoc.ResourceLimitError as error:
             raise TextvizError("ingest.too_complex", limit=error.limit) from error
     if kind == "EPUB":
-        file.headings = frozenset(
-            _inline(x.content).strip() for x in blocks if x.kind == "heading" and x.level < 3
-        )
+        headings = (x for x in blocks if x.kind == "heading" and x.level in (1, 2))
+        file.headings = frozenset(_inline(x.content or []).strip() for x in headings)
     texts = map(str.strip, _paragraphs(blocks))
     if file.notes and kind == "EPUB" and all(x.kind == "heading" for x in blocks):
         raise TextvizError("ingest.locked")
