@@ -7,6 +7,7 @@ import pytest
 import textviz as tv
 from tests.figures import conftest
 from tests.ingest.making import ENGLISH, csv_text, keys, one, saved, workbook
+from textviz.analysis.classify.splits import duplicate_groups
 from textviz.ingest.assemble import choose_columns
 from textviz.ingest.batches import with_batch
 
@@ -111,6 +112,15 @@ def test_a_group_typed_by_hand_is_one_under_its_commonest_spelling():
 def test_the_guessed_label_is_worth_comparing():
     seats, cabins = [f"{n % 17}x{n % 2}" for n in range(200)], ["Economy"] * 150 + ["Business"] * 50
     assert tv.read(table(layout=seats, cabin=cabins)).origin.layouts[0].labels == ("cabin",)
+
+
+def test_authors_can_be_learned_as_labels_though_they_are_the_sources():
+    frame = pd.DataFrame({"author": list("bcdef") * 8})
+    corpus = tv.read(
+        frame.assign(text=frame["author"] * 3 + " words" + [" more" * n for n in range(40)]), labels="author"
+    )
+    assert corpus.source_column == "author" == corpus.origin.layouts[0].labels[0]
+    assert len(set(duplicate_groups(tv.preprocess(corpus, default_stop_words=False)))) == 40
 
 
 def test_rows_of_one_customer_or_speech_share_a_source_also_in_a_later_file():

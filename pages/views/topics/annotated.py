@@ -58,6 +58,7 @@ def button() -> None:
     menu = st.popover(label, icon=":material/format_quote:", help=about, key=key, on_change="rerun")
     if menu.open:
         with menu, show.problems():
-            form = controls.segmented("annotate.form", ("docx", "xlsx"))
+            usual = "docx" if model.sizes.sum() <= QUICK_ROWS else "xlsx"
+            form = controls.segmented("annotate.form", ("docx", "xlsx"), usual)
             name = f"{PurePath(model.terms.corpus.name).stem or 'textviz'}-passages.{form}"
             show.finished_file(name, jobs.run(all_passages, model, form, spoken()), f"{key}-ready")

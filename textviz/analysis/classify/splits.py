@@ -31,8 +31,11 @@ def duplicate_groups(terms: Terms) -> np.ndarray:
     bags = counts.astype(np.uint64) @ salts
     wordless = np.flatnonzero(np.diff(counts.indptr) == 0)
     bags[wordless] = pd.factorize(np.array([terms.corpus.texts[row] for row in wordless], object))[0]
-    n = len(terms)
-    keys = np.concatenate([pd.factorize(bags)[0] + n, pd.factorize(terms.corpus.sources)[0] + 2 * n])
+    n, corpus = len(terms), terms.corpus
+    # To learn who wrote a text, each author must be on both sides.
+    is_label = any(layout.source in layout.labels for layout in corpus.origin.layouts)
+    sources = corpus.whole_rows if is_label else corpus.sources
+    keys = np.concatenate([pd.factorize(bags)[0] + n, pd.factorize(sources)[0] + 2 * n])
     links = sp.coo_matrix((np.ones(2 * n, bool), (np.tile(np.arange(n), 2), keys)), (3 * n, 3 * n))
     return pd.factorize(connected_components(links, directed=False)[1][:n])[0]
 
