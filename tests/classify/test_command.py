@@ -70,3 +70,14 @@ def test_the_matrix_keeps_labels_as_text_and_each_cell_knows_its_row():
 def test_the_default_matches_a_tfidf_svm_on_20_newsgroups(shared):
     terms = tv.preprocess(tv.read(shared / "corpora" / "20ng.jsonl.gz"))
     assert tv.classify(terms, test="split").micro_f1 >= 0.857
+
+
+def test_a_new_file_is_labelled_from_the_column_that_was_learned(tmp_path, capsys):
+    rows = [("cow barn hay", "farm"), ("star moon comet", "sky")] * 10
+    pd.DataFrame(rows, columns=["title", "kind"]).to_csv(tmp_path / "old.csv", index=False)
+    body = "The star and the moon were seen beside a comet, and we wrote a long report."
+    pd.DataFrame({"body": [body, f"{body} Twice."], "title": "cow"}).to_csv(tmp_path / "new.csv", index=False)
+    given = ["--text", "title", "--labels", "kind", "--predict", str(tmp_path / "new.csv")]
+    main(["classify", str(tmp_path / "old.csv"), *given, "--out", str(tmp_path)])
+    assert pd.read_csv(tmp_path / "labelled.csv")["predicted"].tolist() == ["farm", "farm"]
+    assert "from the column “title”" in capsys.readouterr().out

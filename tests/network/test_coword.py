@@ -131,3 +131,37 @@ def test_hundreds_of_rare_keywords_give_one_network_on_the_command_line(tmp_path
     assert pd.read_csv(tmp_path / "words.csv")["betweenness"].tolist() == [1, 0, 0, 0, 0, 0]
     matrix = pd.read_csv(next(tmp_path.glob("*matrix-count.csv")), index_col=0)
     assert np.array_equal(matrix.loc["common"], [200, 40, 40, 40, 40, 40])
+
+
+def counts_of(network):
+    return dict(zip(network.words, network.nodes["count"], strict=True))
+
+
+def test_the_spellings_of_a_keyword_are_one_and_the_lists_apply():
+    corpus = corpus_of(
+        [
+            "smart city; big data; Internet of Things (IoT); AIDS",
+            "smart city; big-data; IoT; aid; review",
+            "Smart cities; big data; IoT; internet of things; urban computing",
+            "SMART-CITIES; Stress (Psychology); stress",
+        ]
+    )
+    counts = counts_of(tv.coword_network(corpus, "keywords"))
+    assert [counts[x] for x in ("smart city", "big data", "IoT", "AIDS", "stress")] == [4, 3, 3, 1, 1]
+    terms = tv.preprocess(corpus, stop_words=["Reviews"], synonyms={"urban computing": "big data"})
+    assert counts.keys() - counts_of(tv.coword_network(terms, "keywords")) == {"review", "urban computing"}
+    assert "text.unmatched" not in [note.key for note in terms.notes]
+
+
+def test_translated_keywords_count_once():
+    lists = ["图书馆;慕课;library;online course", "图书馆;5G;library;5G network", "open access;library"]
+    network = tv.coword_network(corpus_of(lists), "keywords")
+    assert counts_of(network) == {"图书馆": 2, "慕课": 1, "5G": 1, "open access": 1, "library": 1}
+    assert "only the Chinese" in str(network.notes[0])
+
+
+def test_a_made_label_is_no_keyword():
+    corpus = corpus_of(["a1; b1", "a1; c1", "b1; c1"], labels="keywords")
+    refinement = tv.Refinement(added_labels=[("lassoed", corpus.ids)], merged_labels={"a1": "merged"})
+    network = tv.coword_network(tv.refine(corpus, refinement), "keywords")
+    assert counts_of(network) == {"merged": 2, "b1": 2, "c1": 2}

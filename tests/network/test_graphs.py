@@ -184,3 +184,11 @@ def test_the_window_study_on_a_known_case():
     assert study["pair_kinds"].tolist() == [3, 5, 6, 6]
     assert study["pair_overlap"].tolist() == pytest.approx([np.nan, 3 / 5, 5 / 6, 1], nan_ok=True)
     assert study["word_coverage"].tolist() == [0.8] * 4
+
+
+def test_a_comparison_counts_each_pair_on_both_sides():
+    terms = terms_of(*["a b"] * 3, "x y", *["x y"] * 4, *["a b"] * 2, labels=["first"] * 4 + ["second"] * 6)
+    pairs = tv.pl_lda(terms)
+    edges = compare(pairs, pairs.names.index("first"), pairs.names.index("second"), n_pairs=1).edges
+    found = edges[["word_a", "side", "count_first", "count_second"]].to_numpy().tolist()
+    assert sorted(found) == [["a", "first", 3, 2], ["x", "second", 1, 4]]

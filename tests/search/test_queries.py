@@ -175,3 +175,28 @@ def test_the_suggested_query_is_a_phrase_of_the_corpus(planted):
     assert any(planted.suggestion() in text for text in planted.terms.corpus.texts)
     assert len(planted.suggestion().split()) == 2
     assert tv.index(tv.Terms.from_tokens([["x"]])).suggestion() == "x"
+
+
+def index_of(*texts):
+    return tv.index(tv.preprocess(tv.Corpus.from_texts(texts), min_docs=1))
+
+
+@pytest.mark.parametrize("method", ["blend", "bm25"])
+def test_every_document_that_holds_the_typed_text_is_a_hit(method):
+    index = index_of("保护个人信息", "收集每个人信息时", "The B737 landed", "A B-737-800 landed", "天气很好")
+    assert index.rank("个人信息", method).by_words().hits.tolist() == [0, 1]
+    assert index.rank("B-737", method).by_words().hits.tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("query", ["engine -quokka", "engine not quokka"])
+def test_a_likely_operator_gets_a_hint(mixed, query):
+    assert str(mixed.query(query).notes[-1]).endswith("engine NOT quokka")
+    assert not mixed.query("not guilty").notes
+
+
+def test_a_paragraph_with_quotation_marks_is_prose(mixed):
+    query = (
+        "The jury heard how the {} of machine learning hid a fraud, tested the engine and found clean data."
+    )
+    plain, quoted = (mixed.search(query.format(x), top=None) for x in ("quokka", '"quokka"'))
+    assert quoted.equals(plain) and len(plain) > 3

@@ -50,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="unlabelled documents are examples of having no label",
     )
     add("--predict", type=Path, action="append", metavar="FILE", help="label this file's documents")
-    add("--predict-text", metavar="COL", help="its text column (default: guessed)")
+    add("--predict-text", metavar="COL", help="its text column (default: as in FILE)")
 
 
 def _files(project: "Project", new: Any, args: Namespace) -> dict[str, bytes]:
@@ -92,6 +92,7 @@ def _files(project: "Project", new: Any, args: Namespace) -> dict[str, bytes]:
 
 def run(args: Namespace) -> None:
     import textviz as tv
+    from textviz.analysis.classify.labeller import in_learned_column
     from textviz.analysis.classify.splits import make_split
 
     if args.predict and not args.out:
@@ -108,6 +109,9 @@ def run(args: Namespace) -> None:
     if args.test and args.test != project.result("classify_in_use").test:
         make_split(project.terms, args.test)  # which says why the corpus cannot be tested that way
     new = tv.read(args.predict, text=args.predict_text) if args.predict else None
+    if new is not None and not args.predict_text:
+        new = in_learned_column(project.corpus, new)
+        print(*new.notes, sep="\n")
     for name, content in _files(project, new, args).items():
         write_file(args.out / f"{name}.csv", content)
     finish(project, args)

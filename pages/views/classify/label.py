@@ -6,7 +6,7 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show
 from pages.views.classify import choices, why
 from pages.views.topics import annotated
-from textviz.analysis.classify.labeller import Labeller
+from textviz.analysis.classify.labeller import Labeller, in_learned_column
 from textviz.analysis.passages import excerpt
 from textviz.ingest.corpus import Corpus
 from textviz.plots.classify import effect_figure, label_name
@@ -61,6 +61,8 @@ def _uploaded() -> Corpus | None:
     column = controls.text("classify.column", placeholder=say("classify.column_hint"), width=choices.WIDTH)
     uploads = [(file.name, file.getvalue()) for file in files]
     corpus = jobs.run(read_uploads, uploads, text=column.strip() or None)
+    if not column.strip():
+        corpus = jobs.run(in_learned_column, jobs.corpus(), corpus)
     show.notes(corpus.notes)
     return corpus
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls, show
+from pages.parts import controls
 from pages.views.network import canvas, evidence, settings
 from textviz.analysis.network.topic import SIDES, compare_networks
 from textviz.errors import TextvizError
@@ -24,7 +24,7 @@ def draw(chosen: NetworkSettings) -> None:
     network = compare_networks(pairs, first, second, n_pairs=n_pairs)
     pick = evidence.Pick(pairs.terms, chosen, names[first], names[second])
     title, edges = f"{names[first]} | {names[second]}", network.edges
-    named = {"in_first": names[first], "in_second": names[second]}
+    named = {"count_first": names[first], "count_second": names[second]}
     sizes = {side: int((edges["side"] == side).sum()) for side in SIDES}
     with right:
         side = controls.segmented(
@@ -34,7 +34,7 @@ def draw(chosen: NetworkSettings) -> None:
             names=lambda side: f"{say(f'network.side_{side}')} ({sizes[side]})",
             label_visibility="collapsed",
         )
-        listed = edges[edges["side"] == side].drop(columns=["side", "probability"])
+        listed = edges[edges["side"] == side][["word_a", "word_b", *named]]
         headings = {x: say("network.in_label", name=name) for x, name in named.items()}
         pick.table(listed.rename(columns=headings), f"{title} ({say(f'network.side_{side}')})", 148)
     with left:
@@ -48,18 +48,10 @@ def draw(chosen: NetworkSettings) -> None:
         )
     with right:
         picked = pick.words or evidence.strongest(listed) or evidence.strongest(edges)
-        held = edges[edges[["word_a", "word_b"]].isin(picked).sum(axis=1) == len(picked)]
-        # A pair that is one side's own is shown in that side's documents.
-        owners = [label for label, x in ((first, "in_first"), (second, "in_second")) if held[x].notna().any()]
-        if len(owners) != 1:
-            owners = [
-                controls.select(
-                    "network.read",
-                    [first, second],
-                    names=lambda x: say("network.read_in", name=names[x]),
-                    label_visibility="collapsed",
-                )
-            ]
-        else:
-            show.text(say("network.read_in", name=names[owners[0]]), "caption")
-        evidence.sentences(picked, pairs.window, pairs.documents(owners[0]), 270)
+        label = controls.select(
+            "network.read",
+            [second, first] if side == "second" else [first, second],
+            names=lambda x: say("network.read_in", name=names[x]),
+            label_visibility="collapsed",
+        )
+        evidence.sentences(picked, pairs.window, pairs.documents(label), 270)

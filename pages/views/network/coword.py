@@ -40,7 +40,7 @@ def draw(chosen: NetworkSettings) -> None:
         find(pick, network.words, pick.words[0] if len(pick.words) == 1 else None)
     with left:
         canvas.draw(network, network.title, key="network-corpus", picked=pick.words, on_pick=pick.set)
-        show.text(network.scope, "caption")
+        show.text(" ".join(map(str, [*network.notes, network.scope])), "caption")
     with right:
         picked = pick.words or evidence.strongest(network.edges) or tuple(network.words[:1])
         if network.window:

@@ -13,7 +13,7 @@ from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.project.project import Project
 from textviz.text.terms import Terms
-from textviz.text.wordlists import decoded, format_synonyms, parse_list
+from textviz.text.wordlists import decoded, format_synonyms, parse_list, without_conflicts
 from textviz.wording import say
 
 LISTS = ("stop_words", "user_words", "synonyms", "keep_words", "refused_words")
@@ -36,15 +36,16 @@ def _box(name: str) -> str:
 
 def _apply(name: str, more: Callable[[], str] = str) -> None:
     """Adds and removes what the user has in the box, and adds `more`. Another tab's changes stay."""
-    key, removed, added = _box(name), set[Any](), list[Any]()
+    key = _box(name)
     try:
-        added += parse_list(name, more())
-        typed = parse_list(name, st.session_state[key])
+        typed, uploaded = (parse_list(name, text) for text in (st.session_state[key], more()))
+        if name == "synonyms":
+            without_conflicts([*typed, *uploaded])
     except TextvizError as error:
         st.session_state[PROBLEM] = error.note
-    else:
-        before = set(st.session_state.pop(f"{key}-from", ()))
-        removed, added = before - set(typed), [entry for entry in typed if entry not in before] + added
+        return
+    before = set(st.session_state.pop(f"{key}-from", ()))
+    removed, added = before - set(typed), [entry for entry in typed if entry not in before] + list(uploaded)
 
     def changed(old: Project) -> dict[str, Any]:
         entries = [*(entry for entry in getattr(old.text, name) if entry not in removed), *added]
@@ -56,18 +57,24 @@ def _apply(name: str, more: Callable[[], str] = str) -> None:
 def _editor(name: str) -> None:
     entries, key = getattr(state.project().text, name), _box(name)
     text, before = _as_text(name, entries), st.session_state.get(f"{key}-from")
-    # The box follows the list, unless it holds typing that has not been applied.
-    if before is None or key not in st.session_state or st.session_state[key] == _as_text(name, before):
-        st.session_state[f"{key}-from"] = entries
-        if st.session_state.get(key) != text:
-            st.session_state[key] = text
+    # The box follows the list, unless it holds typing that has not been applied. Streamlit forgets a box
+    # that is not shown, so the typing is kept apart.
+    typed = st.session_state.get(f"{key}-typed")
+    if before is None or typed in (None, _as_text(name, before)):
+        st.session_state[f"{key}-from"], st.session_state[f"{key}-typed"], typed = entries, None, text
+    if st.session_state.get(key) != typed:
+        st.session_state[key] = typed
     uploader = f"{key}-file-{fingerprint(text)}"
 
     def upload() -> None:
         if file := st.session_state[uploader]:
             _apply(name, lambda: decoded(file.getvalue()))
 
-    st.text_area(say(f"preprocess.{name}_hint"), height=210, key=key, help=say(f"preprocess.{name}_help"))
+    def keep() -> None:
+        st.session_state[f"{key}-typed"] = st.session_state[key]
+
+    label, hint = say(f"preprocess.{name}_hint"), say(f"preprocess.{name}_help")
+    st.text_area(label, height=210, key=key, help=hint, on_change=keep)
     st.button(say("preprocess.apply"), type="primary", on_click=_apply, args=(name,))
     if problem := st.session_state.pop(PROBLEM, None):
         show.text(problem, "problem")

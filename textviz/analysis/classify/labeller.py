@@ -22,13 +22,15 @@ from textviz.analysis.classify.splits import draw, duplicate_groups
 from textviz.cache import cached
 from textviz.checks import require_among, require_memory, require_type
 from textviz.errors import TextvizError
+from textviz.ingest.assemble import choose_columns
+from textviz.ingest.columns import find
 from textviz.ingest.corpus import Corpus
 from textviz.models.encoder import SentenceVectors
 from textviz.models.guidance import membership
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
-from textviz.wording import Note, say
+from textviz.wording import Note, note, say
 
 NONE = ""  # stands for "no label" where that is learned as a label of its own
 MOST_LABELS = 2000
@@ -229,3 +231,17 @@ def require_labels(corpus: Corpus, learn_none: bool = False) -> None:
         raise TextvizError(key, name=next(iter(corpus.label_rows)))
     if n_labels > MOST_LABELS:
         raise TextvizError("classify.many_labels", n=n_labels, most=MOST_LABELS)
+
+
+def in_learned_column(corpus: Corpus, new: Corpus) -> Corpus:
+    """`new`, with its text from the columns that `corpus` has its own from. A note says which they are."""
+    guessed = list(dict.fromkeys(name for x in new.origin.layouts if not x.is_prose for name in x.text))
+    own = list(dict.fromkeys(name for x in corpus.origin.layouts if not x.is_prose for name in x.text))
+    if not guessed:
+        return new
+    if shared := [found for name in own if (found := find(name, new.columns))]:
+        new = new if shared == guessed else choose_columns(new, text=shared)
+    said = note(
+        "classify.same_column" if shared else "classify.guessed_column", name=" + ".join(shared or guessed)
+    )
+    return replace(new, notes=(said, *new.notes))

@@ -17,6 +17,7 @@ from textviz.ingest.origin import column_title
 from textviz.models.pairs import LONGEST_WINDOW
 from textviz.models.settings import WINDOW
 from textviz.text.preprocess import preprocess
+from textviz.text.settings import TextSettings
 from textviz.text.terms import Terms
 from textviz.wording import Note, note, say
 
@@ -42,6 +43,7 @@ class Coword(Network):
     column: str | None
     window: int | None
     holders: sp.csc_matrix = field(compare=False)
+    notes: tuple[Note, ...] = ()
 
     @property
     def title(self) -> str:
@@ -90,7 +92,7 @@ def coword_network(
 ) -> Coword:
     """The network of the most frequent keywords or words, with their centralities. It needs no topics.
 
-    source   a Corpus, or its Terms
+    source   a Corpus; or its Terms, whose stop words and synonyms then apply to keywords too
     column   the column of keywords, joined by the documents that list both; None for the text's words
     n_words  how many of the most frequent are nodes
     n_pairs  how many of their strongest pairs are edges; None for all
@@ -105,9 +107,13 @@ def coword_network(
             require_whole(name, value, 1, most)
     measure = measure or ("count" if column else "association")
     require_among("measure", measure, MEASURES)
+    notes: tuple[Note, ...] = ()
     if column:
         window = None
-        words, holders = keyword_matrix(source.corpus if isinstance(source, Terms) else source, column)
+        corpus, lists = (
+            (source.corpus, source.settings) if isinstance(source, Terms) else (source, TextSettings())
+        )
+        words, holders, notes = keyword_matrix(corpus, column, lists)
         top, pairs, holders = _in_documents(words, holders, n_words)
     else:
         terms = source if isinstance(source, Terms) else preprocess(source)
@@ -121,7 +127,14 @@ def coword_network(
     drawn = Network(top, pairs[pairs[measure] > 0].iloc[:n_pairs], measure)
     nodes = top.assign(**_centralities(drawn), community=drawn.facets)
     return Coword(
-        nodes, drawn.edges, measure, pairs=pairs, column=column or None, window=window, holders=holders
+        nodes,
+        drawn.edges,
+        measure,
+        pairs=pairs,
+        column=column or None,
+        window=window,
+        holders=holders,
+        notes=notes,
     )
 
 

@@ -10,7 +10,7 @@ from textviz import progress
 from textviz.analysis.network.graph import Network
 from textviz.arrays import largest
 from textviz.checks import require_type, require_whole
-from textviz.models.pairs import LONGEST_WINDOW, PairModel, pl_lda
+from textviz.models.pairs import LONGEST_WINDOW, PairModel, count_pairs, pl_lda
 from textviz.models.settings import N_PAIRS, N_WORDS
 from textviz.models.topic_model import TopicModel
 from textviz.text.terms import Terms
@@ -72,7 +72,10 @@ def neighbourhood(
 
 
 def compare_networks(pairs: PairModel, first: int, second: int, *, n_pairs: int = 40) -> Network:
-    """Two labels' top pairs as one network. An edge's `side` is "first", "second" or "both".
+    """Two labels' top pairs as one network.
+
+    An edge's `side` says whose top pair it is: "first", "second" or "both". `count_first` and `count_second`
+    say how often it occurs in each one's documents.
 
     pairs          a PairModel
     first, second  places in `pairs.names`
@@ -89,6 +92,11 @@ def compare_networks(pairs: PairModel, first: int, second: int, *, n_pairs: int 
     )
     edges["probability"] = edges[["in_first", "in_second"]].max(axis=1)
     edges = edges.sort_values("probability", ascending=False, kind="stable")
+    ends = np.sort(edges[["word_a", "word_b"]].map(pairs.terms.word_ids.get).to_numpy(int))
+    for label, name in ((first, "count_first"), (second, "count_second")):
+        met, counts = count_pairs(pairs.terms.take(pairs.documents(label)), pairs.window, np.unique(ends))
+        count_of = dict(zip(map(tuple, met.tolist()), counts.tolist(), strict=True))
+        edges[name] = [count_of.get((a, b), 0) for a, b in ends.tolist()]
     rows = np.union1d(pairs.documents(first), pairs.documents(second))
     return Network.of(pairs.top_words(first, 1).iloc[:0], in_reading_order(edges, pairs.terms, rows))
 

@@ -176,6 +176,8 @@ class Index(Summarised):
         asked = with_feedback(self.postings, asked, relevant, not_relevant)
         scores = self._scores(asked, method, model)
         matches = (scores.found if asked.required is None else asked.required).copy()
+        if asked.written is not None:
+            matches |= asked.written
         if asked.source is not None:
             matches[asked.source] = False
         kept[list(asked.not_relevant)] = False

@@ -18,6 +18,11 @@ from textviz.text.phrases import NormalisedTexts
 from textviz.text.terms import Terms
 
 
+def _stems(words: list[str]) -> list[str]:
+    """Without hyphens, so that B-737 is related to B737. A Stemmer may not be shared between threads."""
+    return Stemmer("english", 0).stemWords([word.replace("-", "") for word in words])
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Postings:
     """What the rankings read. Make one with `Postings.of(terms)`."""
@@ -39,7 +44,7 @@ class Postings:
         tfidf = Weighting.fit(terms.all_counts)
         weighted = tfidf.apply(terms.all_counts, unit=False)
         norms, sums = np.sqrt(row_sums(weighted, weighted.data**2)), row_sums(weighted, weighted.data)
-        stem_of, stems = pd.factorize(np.array(Stemmer("english", 0).stemWords(terms.lexicon), object))
+        stem_of, stems = pd.factorize(np.array(_stems(terms.lexicon), object))
         holders, negated = defaultdict(list), defaultdict(list)
         for column, word in enumerate(terms.lexicon):
             if (" " in word or not word.isascii()) and (plain := plain_word(word)) != word:
@@ -72,7 +77,7 @@ class Postings:
         if characters := HAN.findall(word):
             found = min((self.holders.get(x, []) for x in characters), key=len)
             return [i for i in found if word in lexicon[i] and word != lexicon[i]]
-        stem = Stemmer("english", 0).stemWord(word)  # a Stemmer may not be shared between threads
+        stem = _stems([word])[0]
         if stem not in self.stems:
             return []
         same = np.flatnonzero(self.stem_of == self.stems.get_loc(stem)).tolist()

@@ -1,5 +1,6 @@
 """A query as weighted words: how it is read, moved by feedback (Rocchio 1971) and expanded by near words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,11 +21,19 @@ from textviz.text.terms import Terms
 from textviz.wording import Note, note
 
 SHORT = 60  # a query with more different words is a document, whose forms, order and punctuation ask nothing
+PROSE = (
+    8  # with more words outside its quotation marks and operators, a query is prose, where they ask nothing
+)
 NEGATED = 0.5  # how much "not good" counts for the query "good", and the other way round
 FEEDBACK_WORDS = 20
 SPACES = ("lsi", "plsa")  # from which a query can be expanded
 NEAR = 0.4  # the least cosine of a word that is added
 PLSA_TOPICS = 50
+_HINTED, _LONGEST_WRITTEN = 5, 20  # the pieces and characters of a query that is no sentence
+_MINUS, _SMALL_OPERATOR = (
+    re.compile(r"(?<=\s)-(?=[^\W\d])"),
+    re.compile(r"(?<=\S )(?:and not|and|or|not)(?= \S)"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class Query:
     text: str = ""  # as it was typed, without operators and what they negate
     phrases: tuple[str, ...] = ()  # those in quotation marks
     required: np.ndarray | None = field(default=None, compare=False)  # a mask of the hits, if they are fixed
+    as_written: tuple[str, ...] = ()  # what was typed, where the text may be cut in another way
+    written: np.ndarray | None = field(default=None, compare=False)  # a mask of the documents that hold that
     point: np.ndarray | None = field(default=None, compare=False)  # its sentence vector, if it has one
 
     @property
@@ -102,11 +113,13 @@ def parse(postings: Postings, asked: str | int) -> Query:
     if not asked.strip():
         return Query(notes=(note("search.empty"),))
     query = _from_words(postings, asked)
-    has_operators = any(x in asked for x in OPERATORS) and not set(OPERATORS).isdisjoint(pieces_of(asked))
-    if query.weights and not query.typed:
-        has_signs = has_operators or QUOTED.search(asked)
-        return _noting(query, note("search.long_query", limit=SHORT)) if has_signs else query
-    if has_operators:
+    n_operators = (
+        sum(map(OPERATORS.__contains__, pieces_of(asked))) if any(x in asked for x in OPERATORS) else 0
+    )
+    has_signs = n_operators or QUOTED.search(asked)
+    if query.weights and has_signs and (not query.typed or _is_prose(terms, asked, n_operators)):
+        return _noting(query, note("search.long_query"))
+    if n_operators:
         try:
             found, wanted = matching(postings, asked)
         except TextvizError as error:
@@ -123,7 +136,35 @@ def parse(postings: Postings, asked: str | int) -> Query:
         found &= holding
         if not holding.any():
             query = _noting(query, note("search.no_phrase", phrase=phrase))
-    return _requiring(query, found, phrases) if phrases else query
+    return _requiring(query, found, phrases) if phrases else _as_written(postings, _with_hint(query))
+
+
+def _is_prose(terms: Terms, asked: str, n_operators: int) -> bool:
+    """Whether it has many words beside those that its signs govern, and stop words among them."""
+    plain = QUOTED.sub(" ", asked)
+    is_long = len(terms.analyse(plain)) > PROSE + 2 * n_operators
+    return is_long and bool(terms.analyser.place(plain).stopped.sum() > n_operators + 1)
+
+
+def _with_hint(query: Query) -> Query:
+    """Other search boxes take "bird -engine" and "bird not engine" for conditions."""
+    meant = _SMALL_OPERATOR.sub(lambda found: found[0].upper(), _MINUS.sub("NOT ", query.text))
+    if meant == query.text or len(query.text.split()) > _HINTED:
+        return query
+    return _noting(query, note("search.operator_hint", query=meant))
+
+
+def _as_written(postings: Postings, query: Query) -> Query:
+    """Adds the documents that hold what was typed, but were cut in another way, as Chinese may be."""
+    pieces = [x for x in query.text.split() if HAN.search(x) or re.search(r"\w[-./]\w", x)]
+    if not pieces or len(query.text) > _LONGEST_WRITTEN:
+        return query
+    written = np.bincount(postings.texts.find(*pieces).rows, minlength=len(postings)) > 0
+    if not written.any():
+        return query
+    if not query.weights:
+        return replace(_requiring(query, written, pieces), notes=())
+    return replace(query, as_written=tuple(pieces), written=written)
 
 
 def _noting(query: Query, *added: Note) -> Query:

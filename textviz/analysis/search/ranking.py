@@ -57,7 +57,8 @@ class Ranking(Summarised):
         """(documents,): whether each shares a word with the query, or meets its phrases and operators."""
         if self.query.required is not None:
             return self.query.required
-        return self.postings.rows(np.flatnonzero(self._wanted).tolist())
+        holds = self.postings.rows(np.flatnonzero(self._wanted).tolist())
+        return holds if self.query.written is None else holds | self.query.written
 
     def by_words(self) -> "Ranking":
         """Without the hits that were found by meaning alone."""
@@ -71,6 +72,8 @@ class Ranking(Summarised):
         terms, phrases = self.postings.terms, [f'"{phrase}"' for phrase in self.query.phrases]
         own = self.postings.tfidf.apply(terms.all_counts[row])
         merit = own.data * self._wanted[own.indices]
+        if not merit.any() and self.query.written is not None and self.query.written[row]:
+            return [f'"{piece}"' for piece in self.query.as_written]
         if not merit.any() and not phrases and self.scores.direction is not None:
             modelled = own.indices < terms.n_words
             cosines = self.space.word_directions[own.indices[modelled]] @ self.scores.direction

@@ -180,10 +180,8 @@ def _edge_figures(network: Network, sides: Sequence[str]) -> list[str]:
     if "side" not in network.edges:
         return [_figure(network.measure, weight) for weight in network.weights]
     return [
-        "\n".join(
-            f"{name}: {_figure('probability', x)}" for name, x in zip(sides, both, strict=True) if x > 0
-        )
-        for both in network.edges[["in_first", "in_second"]].to_numpy()
+        "\n".join(f"{name}: {_figure('count', x)}" for name, x in zip(sides, both, strict=True))
+        for both in network.edges[["count_first", "count_second"]].to_numpy()
     ]
 
 
