@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.linear_model import Ridge
 
 from textviz.arrays import unit_rows
-from textviz.models.encoder import hub, network
+from textviz.models.encoder import bert, hub
 from textviz.models.semantic.static import CHINESE_TABLE, pieces_in
 from textviz.text.characters import fold
 from textviz.text.wordlists import jieba_file
@@ -29,7 +29,7 @@ common = listed.word[
 ]  # no names, numbers or idioms
 words = sorted({*filter(is_chinese, common), *pieces})
 
-model = network.load(folder, name)
+model = bert.load(folder, name)
 vectors = unit_rows(model.encode(model.tokens(words)[0]).astype(np.float32))
 vectors -= vectors.mean(0)
 axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :N_DIMS]

@@ -4,7 +4,8 @@ from huggingface_hub import constants
 import textviz as tv
 from tests.encoder import tiny
 from textviz.cache import cache
-from textviz.models.encoder.network import Network
+from textviz.models.encoder.bert import Bert
+from textviz.models.encoder.hub import ENGLISH, PINNED
 
 
 @pytest.fixture
@@ -26,6 +27,8 @@ def hub(folder, tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "ENDPOINT", served.url)
         template = served.url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        digest = Bert(folder, "tiny").digest
+        monkeypatch.setitem(PINNED, ENGLISH, (tiny.REVISION, digest))
         yield served
 
 
@@ -33,8 +36,8 @@ def hub(folder, tmp_path, monkeypatch):
 def encoded_texts(folder, corpus, monkeypatch):
     """The number of texts that the model has been given, call by call."""
     tv.sentence_vectors(corpus, folder)  # which loads it
-    calls, encode = [], Network.encode
-    monkeypatch.setattr(Network, "encode", lambda self, x: calls.append(len(x)) or encode(self, x))
+    calls, encode = [], Bert.encode
+    monkeypatch.setattr(Bert, "encode", lambda self, x: calls.append(len(x)) or encode(self, x))
     return calls
 
 

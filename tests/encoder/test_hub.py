@@ -1,5 +1,6 @@
 """Choosing and downloading a model, from a hub on loopback."""
 
+import huggingface_hub
 import pytest
 
 import textviz as tv
@@ -15,6 +16,7 @@ IN_ENGLISH = "The flight was late again, and nobody told us why (café closed) �
     [
         ([IN_ENGLISH] * 200 + ["物流太慢了", "", "123"], ENGLISH),
         ([IN_ENGLISH] * 95 + ["物流太慢了"] * 5, MULTILINGUAL),
+        ([IN_ENGLISH, "无"] * 20, ENGLISH),
         (["物流太慢了"] * 20, MULTILINGUAL),
         (
             ["Der Flug hatte wieder Verspätung, und niemand hat uns gesagt, warum das so ist."] * 20,
@@ -31,7 +33,9 @@ def test_a_model_is_downloaded_once_and_only_its_data(hub, folder, corpus):
     assert downloaded(ENGLISH) is None
     assert not hub.requests
     first = tv.sentence_vectors(corpus)
-    assert {path for _, path, _ in hub.requests} == {f"/{ENGLISH}/resolve/main/{file}" for file in FILES}
+    assert {path for _, path, _ in hub.requests} == {
+        f"/{ENGLISH}/resolve/{tiny.REVISION}/{file}" for file in FILES
+    }
     assert not any(text in str(hub.requests) for text in corpus.texts)
     hub.requests.clear()
     assert (tv.sentence_vectors(corpus).values == first.values).all()
@@ -83,3 +87,45 @@ def test_a_wrong_name_and_a_model_without_safe_weights_say_so(hub, folder, corpu
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(tv.TextvizError, match=r"has no model\.safetensors"):
         tv.sentence_vectors(corpus, "some/model")
+
+
+def test_the_token_goes_to_the_hub_and_not_to_an_endpoint_of_the_environment(hub, corpus, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "made-up")
+    tv.sentence_vectors(corpus, "some/model")
+    assert "made-up" not in str(hub.requests)
+    monkeypatch.setattr("textviz.models.encoder.hub.HUB", hub.url)
+    tv.sentence_vectors(corpus, "other/model")
+    assert "made-up" in str(hub.requests)
+
+
+def test_a_model_that_another_tool_fetched_in_part_is_completed(hub, corpus):
+    for file in ("config.json", "tokenizer.json", "model.safetensors"):
+        huggingface_hub.hf_hub_download("some/model", file)
+    assert downloaded("some/model") is None
+    tv.sentence_vectors(corpus, "some/model")
+    assert (downloaded("some/model") / "1_Pooling" / "config.json").is_file()
+
+
+def test_a_busy_hub_a_bare_404_and_a_line_that_drops(hub, folder, corpus, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    monkeypatch.setattr("textviz.models.encoder.hub._CHUNK", 1000)
+    hub.busy, hub.names_errors, hub.cut_at = ["HEAD", "GET"], False, 9000
+    assert (
+        tv.sentence_vectors(corpus, "some/model").values == tv.sentence_vectors(corpus, folder).values
+    ).all()
+    assert downloaded("some/model") and not hub.busy
+
+
+def test_damaged_weights_are_not_kept(hub, corpus, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    hub.damages = True
+    with pytest.raises(tv.TextvizError, match="checksum"):
+        tv.sentence_vectors(corpus, "some/model")
+    hub.damages = False
+    assert tv.sentence_vectors(corpus, "some/model").points.any(1).all()
+
+
+def test_a_default_model_must_be_the_published_one(hub, folder, corpus):
+    tiny.write_model(folder, seed=1)
+    with pytest.raises(tv.TextvizError, match="not the published ones"):
+        tv.sentence_vectors(corpus)

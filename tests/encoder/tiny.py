@@ -17,6 +17,7 @@ THEMES = {
     "food": "soup salty waiter dinner menu dessert",
     "bank": "card payment refund account transfer balance",
 }
+REVISION = "a" * 40
 UNSEEN = "suitcase"  # in no document, but to the model the same as "luggage"
 MARKS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]"]
 LETTERS = [*string.ascii_lowercase, *string.digits]
@@ -121,11 +122,16 @@ class _Handler(BaseHTTPRequestHandler):
         path = hub.folder / rest.partition("/")[2]
         problem = "RepoNotFound" if name == "no/such" else "" if path.is_file() else "EntryNotFound"
         content = b"" if problem else path.read_bytes()
-        self.send_response(404 if problem else 200)
-        self.send_header(
-            "X-Error-Code" if problem else "ETag", problem or hashlib.sha256(content).hexdigest()
-        )
-        self.send_header("X-Repo-Commit", "a" * 40)
+        etag, start = hashlib.sha256(content).hexdigest(), int(self.headers.get("Range", "bytes=0-")[6:-1])
+        if hub.busy and self.command == hub.busy[0]:
+            problem, status = hub.busy.pop(0), 503
+        else:
+            status = 404 if problem else 206 if start else 200
+        content = b"" if problem else content[start:]
+        self.send_response(status)
+        if not problem or (status == 404 and hub.names_errors):
+            self.send_header("X-Error-Code" if problem else "ETag", problem or etag)
+            self.send_header("X-Repo-Commit", REVISION)
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         return content
@@ -136,6 +142,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.reached.set()
             self.server.flowing.wait(30)
             content = content[: self.server.cut_at]
+            content = content[:-99] + bytes(99) if self.server.damages else content
         self.wfile.write(content)
 
     def log_message(self, *_):
@@ -146,10 +153,12 @@ class _Handler(BaseHTTPRequestHandler):
 def serving(folder):
     """A hub with the model in `folder` under any name but no/such.
 
-    Its weights wait while `flowing` is clear, and end after `cut_at` bytes.
+    Its weights wait while `flowing` is clear, and end after `cut_at` bytes, and are spoiled if it `damages` them.
+    The next requests of the kinds in `busy` get a 503.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as hub:
         hub.folder, hub.requests, hub.cut_at = folder, [], None
+        hub.busy, hub.names_errors, hub.damages = [], True, False
         hub.reached, hub.flowing = threading.Event(), threading.Event()
         hub.url = f"http://127.0.0.1:{hub.server_port}"
         hub.flowing.set()

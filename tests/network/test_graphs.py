@@ -161,8 +161,8 @@ def test_passages_within_one_sentence_come_first(words, across, within):
 def test_a_comparisons_tooltips_name_each_label(hotline):
     network = tv.compare_networks(hotline, 0, 1)
     lines = draw(network, sides=("Ours", "Theirs")).lines
-    for line, side in zip(lines, network.edges["side"], strict=True):
-        assert ("Ours: " in line.tip, "Theirs: " in line.tip) == (side != "second", side != "first")
+    for line, edge in zip(lines, network.edges.itertuples(), strict=True):
+        assert line.tip.endswith(f"Ours: Count {edge.count_first}\nTheirs: Count {edge.count_second}")
 
 
 def test_a_sentence_is_where_the_pair_meets_as_written():

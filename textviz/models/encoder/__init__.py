@@ -1,4 +1,4 @@
-"""Sentence models: finding one (`hub`), running it (`network`), and its vectors of documents (`vectors`)."""
+"""Sentence models: finding one (`hub`), running it (`bert`), and its vectors of documents (`vectors`)."""
 
 from textviz.models.encoder.vectors import Encoder, SentenceVectors, sentence_vectors
 

@@ -5,9 +5,11 @@ place, and `remembered` knows only the places that this user has named. So a pro
 do neither.
 """
 
+import hashlib
 import os
 import re
 import threading
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -20,16 +22,26 @@ from textviz import progress
 from textviz.arrays import sample
 from textviz.errors import TextvizError
 from textviz.files import data_folder, write_file
+from textviz.ingest.cells import is_non_answer
 from textviz.text.languages import detect
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MEGABYTES = {ENGLISH: 91, MULTILINGUAL: 480}
-# Data only: no code and no pickles. The weights come last, so a model that has them is whole.
+# The revision of each, and the digest of its files.
+PINNED = {
+    ENGLISH: ("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "5508a3683e626e292dac3888fa581316"),
+    MULTILINGUAL: ("e8f8c211226b894fcb81acc59f3b34ba3efd5f42", "791e5159fb2d0873412b32e62cc51c1c"),
+}
+HUB = "https://huggingface.co"
+# Data only: no code and no pickles.
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 MODULES, LENGTH, POOLING = "modules.json", "sentence_bert_config.json", "1_Pooling/config.json"
+PROMPTS, TOKENIZER_CONFIG = "config_sentence_transformers.json", "tokenizer_config.json"
 FILES = (CONFIG, MODULES, LENGTH, POOLING, TOKENIZER, WEIGHTS)
 REQUIRED = (CONFIG, TOKENIZER, WEIGHTS)
+_ATTEMPTS = 4  # for a file, where the hub is busy or the file arrives damaged
+_CHUNK = 64 * 1024  # bytes; a download resumes after its last whole chunk
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _OTHER_SHARE = 0.02  # of the texts; with more in other scripts, the English model will not do
 
@@ -37,6 +49,7 @@ _OTHER_SHARE = 0.02  # of the texts; with more in other scripts, the English mod
 def suitable(texts: Sequence[str]) -> str:
     """The name of the model that "auto" means for `texts`."""
     some = [texts[row][:300] for row in sample(np.arange(len(texts)), 1000)]
+    some = [text for text in some if not is_non_answer(text)]
     is_english = sum(map(_is_other_script, some)) <= _OTHER_SHARE * len(some) and detect(some) in ([], ["en"])
     return ENGLISH if is_english else MULTILINGUAL
 
@@ -52,16 +65,32 @@ def _client() -> Any:
     from huggingface_hub import constants
 
     constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
+    constants.DOWNLOAD_CHUNK_SIZE = _CHUNK
     return huggingface_hub
 
 
+def _wanted(name: str) -> tuple[str, tuple[str, ...]]:
+    """The revision and the files. The pinned models have no prompt, and state their length."""
+    return (PINNED[name][0], FILES) if name in PINNED else ("main", (PROMPTS, TOKENIZER_CONFIG, *FILES))
+
+
+def _absence_mark(folder: Path, file: str) -> Path:
+    """Where the hub's cache records that the model in `folder` has no such file."""
+    return folder.parents[1] / ".no_exist" / folder.name / file
+
+
 def downloaded(name: str) -> Path | None:
-    """The folder of the hub's model `name`, if it is on this computer. It asks nothing of the hub."""
-    weights = _client().try_to_load_from_cache(name, WEIGHTS)
+    """The folder of the hub's model `name`, if all of it is on this computer. It asks nothing of the hub.
+
+    Another tool may have fetched only the weights.
+    """
+    revision, files = _wanted(name)
+    weights = _client().try_to_load_from_cache(name, WEIGHTS, revision=revision)
     if not isinstance(weights, str):
         return None
     folder = Path(weights).parent
-    return folder if all((folder / file).is_file() for file in REQUIRED) else None
+    lacking = [file for file in files if not (folder / file).is_file()]
+    return folder if all(x not in REQUIRED and _absence_mark(folder, x).exists() for x in lacking) else None
 
 
 def locate(model: str | os.PathLike[str], mirror: str | None = None) -> tuple[str, Path]:
@@ -86,7 +115,7 @@ def _download(name: str, mirror: str | None) -> Path:
             progress.report(transfer.fraction)
     finally:
         transfer.is_wanted = False
-    place = mirror or client.constants.ENDPOINT
+    place = transfer.endpoint
     try:
         return transfer.folder.result()
     except client.errors.RepositoryNotFoundError as error:
@@ -102,44 +131,79 @@ class _Transfer:
     """One download. The client keeps a file only when it is whole."""
 
     def __init__(self, name: str, mirror: str | None) -> None:
-        self.name, self.mirror = name, mirror.rstrip("/") if mirror else None
+        self.name, self.endpoint = name, (mirror or _client().constants.ENDPOINT).rstrip("/")
+        self.token = None if self.endpoint == HUB else False  # the user's token is for the hub alone
+        self.revision, self.files = _wanted(name)
         self.fraction, self.is_wanted = 0.0, True
         self.folder: Future[Path] = Future()
 
     def run(self) -> None:
         try:
-            paths = [self._fetch(file) for file in FILES]
-            self.folder.set_result(Path(paths[-1]).parent)
+            paths = {file: self._fetch(file) for file in self.files}
+            folder = Path(paths[WEIGHTS]).parent
+            for file in (file for file, path in paths.items() if not path):
+                write_file(_absence_mark(folder, file), "")
+            self.folder.set_result(folder)
         except BaseException as error:
             self.folder.set_exception(error)
 
-    def _fetch(self, file: str) -> str:
+    def _fetch(self, file: str, attempt: int = 1) -> str:
+        """The file's path, or "" if the model can do without it and has none."""
+        client = _client()
+        if not self.is_wanted:
+            raise progress.Cancelled
+        place = {"revision": self.revision, "endpoint": self.endpoint}
+        try:
+            # Asked first, since a download would try for a minute to reach a hub that is not there.
+            address = client.hf_hub_url(self.name, file, **place)
+            etag = client.get_hf_file_metadata(address, token=self.token, endpoint=self.endpoint).etag
+            path = client.hf_hub_download(
+                self.name, file, token=self.token, tqdm_class=self._bar(file), **place
+            )
+        except client.errors.HfHubHTTPError as error:
+            status = error.response.status_code
+            if status == 404 and not isinstance(error, client.errors.RepositoryNotFoundError):
+                if file in REQUIRED:
+                    raise TextvizError("encoder.lacks_file", name=self.name, file=file) from error
+                return ""
+            if attempt == _ATTEMPTS or (status < 500 and status != 429):
+                raise
+        else:
+            if not re.fullmatch("[0-9a-f]{64}", etag) or sha256(Path(path)).hex() == etag:
+                return str(path)
+            Path(path).resolve().unlink()
+            Path(path).unlink(missing_ok=True)
+            if attempt == _ATTEMPTS:
+                raise OSError(f"{file} does not have the checksum that the hub gives")
+        time.sleep(attempt)
+        return self._fetch(file, attempt + 1)
+
+    def _bar(self, file: str) -> type:
+        """The client reports its progress to a class like tqdm, which is also where it can be stopped."""
         from tqdm import tqdm
 
-        client, transfer = _client(), self
+        transfer = self
 
         class Bar(tqdm):
             def __init__(self, **options: Any) -> None:
                 super().__init__(total=options.get("total"), disable=True)
+                self.received = self.restarts = 0
 
             def update(self, n: int = 1) -> None:
                 if not transfer.is_wanted:
                     raise progress.Cancelled
+                self.received, self.restarts = self.received + n, self.restarts + (n < 0)
+                if self.restarts == _ATTEMPTS:
+                    raise OSError("the line keeps dropping, and the server cannot resume")
                 if file == WEIGHTS and self.total:
-                    transfer.fraction += n / self.total
+                    transfer.fraction = max(transfer.fraction, self.received / self.total)
 
-        if not self.is_wanted:
-            raise progress.Cancelled
-        token = False if self.mirror else None  # the user's token is for the hub alone
-        try:
-            if file == FILES[0]:  # a download would try for a minute to reach a hub that is not there
-                address = client.hf_hub_url(self.name, file, endpoint=self.mirror)
-                client.get_hf_file_metadata(address, token=token, endpoint=self.mirror)
-            return client.hf_hub_download(self.name, file, endpoint=self.mirror, token=token, tqdm_class=Bar)
-        except client.errors.RemoteEntryNotFoundError as error:
-            if file in REQUIRED:
-                raise TextvizError("encoder.lacks_file", name=self.name, file=file) from error
-            return ""
+        return Bar
+
+
+def sha256(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def _pointer(digest: str) -> Path:

@@ -15,7 +15,7 @@ from textviz.arrays import unit_rows
 from textviz.checks import require_memory, require_type
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
-from textviz.models.encoder import hub, network, own, predict
+from textviz.models.encoder import bert, hub, own, predict
 from textviz.summary import Summarised
 from textviz.wording import Note, note, say
 
@@ -123,13 +123,13 @@ class SentenceVectors(Summarised):
         if not new:
             return self
         folder = hub.remembered(self.digest)
-        model = network.load(folder, self.name) if folder else None
+        model = bert.load(folder, self.name) if folder else None
         if not model or not self._is_from(model):
             key = "encoder.model_lacking" if self.digest else "encoder.own_lacking"
             raise TextvizError(key, n=len(new), name=self.name)
         return self._adding(_encoded(model, self.name, list(dict.fromkeys(new)), sample))
 
-    def _is_from(self, model: network.Network) -> bool:
+    def _is_from(self, model: bert.Bert) -> bool:
         return (model.digest, model.n_dims) == (self.digest, self.values.shape[1])
 
     def _adding(self, added: "SentenceVectors") -> "SentenceVectors":
@@ -171,7 +171,7 @@ def sentence_vectors(
     with progress.part(0, 0.4):
         name, folder = hub.locate(hub.suitable(corpus.texts) if encoder == "auto" else encoder, mirror)
     with progress.part(0.4, 0.4):
-        model = network.load(folder, name)
+        model = bert.load(folder, name)
     hub.remember(model.digest, folder)
     with progress.part(0.4, 1):
         if known is not None and known._is_from(model):
@@ -180,7 +180,7 @@ def sentence_vectors(
         return _encoded(model, name, list(dict.fromkeys(corpus.texts)), sample).of(corpus.texts)
 
 
-def _encoded(model: network.Network, name: str, texts: list[str], sample: bool) -> SentenceVectors:
+def _encoded(model: bert.Bert, name: str, texts: list[str], sample: bool) -> SentenceVectors:
     require_memory(12 * len(texts) * model.n_dims, "encoder.memory")
     with progress.part(0, 0.05):
         tokens, cut = model.tokens(texts)

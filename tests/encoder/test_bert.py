@@ -104,6 +104,7 @@ def test_weights_may_have_older_names_and_half_precision(folder, tmp_path, corpu
         (hub.CONFIG, "[", "damaged"),
         (hub.CONFIG, '{"model_type": "t5"}', "unsupported"),
         (hub.POOLING, '{"pooling_mode_max_tokens": true}', "unsupported"),
+        (hub.PROMPTS, '{"prompts": {"query": "ask: ", "document": "tell: "}}', "unsupported"),
         (hub.MODULES, json.dumps([{"type": "sentence_transformers.models.Dense"}]), "unsupported"),
     ],
 )
@@ -154,3 +155,18 @@ def test_the_usual_model_gives_its_makers_vectors():
     points = vectors(texts, "auto").points
     # The cosines that sentence-transformers gives.
     assert (points @ points.T)[np.triu_indices(3, 1)] == pytest.approx([0.550, 0.198, 0.219], abs=0.02)
+
+
+def test_a_newer_model_states_its_length_as_its_tokenizers(folder):
+    (folder / hub.LENGTH).write_text("{}", encoding="utf-8")
+    (folder / hub.TOKENIZER_CONFIG).write_text('{"model_max_length": 10}', encoding="utf-8")
+    assert vectors(["soup " * 8, "soup " * 9], folder).cut.tolist() == [False, True]
+
+
+def test_a_prompt_stands_before_each_text(folder, tmp_path):
+    prompted, e5 = tiny.write_model(tmp_path / "prompted"), tiny.write_model(tmp_path / "e5-small")
+    declared = {"prompts": {"plain": "menu "}, "default_prompt_name": "plain"}
+    (prompted / hub.PROMPTS).write_text(json.dumps(declared), encoding="utf-8")
+    for model, prompt in ((prompted, "menu "), (e5, "query: ")):
+        found, expected = vectors(["card", ""], model), vectors([f"{prompt}card", ""], folder)
+        assert (found.values == expected.values).all() and found.digest != expected.digest

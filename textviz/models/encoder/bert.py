@@ -59,7 +59,21 @@ def _pooling(folder: Path) -> str:
     return str(settings.get("pooling_mode") or "+".join(chosen))
 
 
-def _unsupported(folder: Path, config: dict[str, Any]) -> list[str]:
+def _prompt(folder: Path, names: str) -> str | None:
+    """What stands before each text. None if it is not known, or differs between queries and documents.
+
+    E5 models declare none, but want "query: " wherever texts are compared with each other.
+    """
+    declared = _json(folder / hub.PROMPTS, {})
+    prompts = declared.get("prompts") or {}
+    if default := declared.get("default_prompt_name"):
+        return str(prompts[default])
+    if prompts.get("query") == "query: " or re.search(r"(?i)(?<![a-z\d])e5(?![a-z\d])", names):
+        return None if "instruct" in names.lower() else "query: "
+    return None if any(prompts.get(role) for role in ("document", "passage", "corpus")) else ""
+
+
+def _unsupported(folder: Path, config: dict[str, Any], prompt: str | None) -> list[str]:
     """What the model has that would make our vectors differ from its makers'."""
     modules = [module["type"].rpartition(".")[2] for module in _json(folder / hub.MODULES, [])]
     found = [
@@ -69,10 +83,12 @@ def _unsupported(folder: Path, config: dict[str, Any]) -> list[str]:
         (_pooling(folder), _POOLINGS.values()),
         *((module, _MODULES) for module in modules),
     ]
-    return [part for part, known in found if part not in known]
+    is_pooled = _json(folder / hub.POOLING, {}).get("include_prompt", True)
+    has_other_prompt = prompt is None or (prompt and not is_pooled)
+    return [part for part, known in found if part not in known] + (["prompts"] if has_other_prompt else [])
 
 
-class Network:
+class Bert:
     """`digest` names the model by its content, and `max_tokens` is how much of a text it reads."""
 
     def __init__(self, folder: Path, name: str) -> None:
@@ -80,7 +96,8 @@ class Network:
         from tokenizers import Tokenizer, Truncation
 
         config = _json(folder / hub.CONFIG, {})
-        if parts := _unsupported(folder, config):
+        prompt = _prompt(folder, f"{name} {config.get('_name_or_path', '')}")
+        if parts := _unsupported(folder, config, prompt):
             raise TextvizError("encoder.unsupported", name=name, part=str(parts[0])[:60])
         require_memory(2 * (folder / hub.WEIGHTS).stat().st_size, "encoder.memory")
         with safe_open(folder / hub.WEIGHTS, "numpy") as file:
@@ -96,7 +113,11 @@ class Network:
             kinds = "embeddings.token_type_embeddings.weight"
             self._places = places + weight(kinds)[0] if kinds in stored else places
         length = _json(folder / hub.LENGTH, {})
-        self.max_tokens = min(length.get("max_seq_length") or len(places), len(places))
+        stated = min(length.get("max_seq_length") or len(places), len(places))
+        # Newer models state their length only as their tokenizer's.
+        of_tokenizer = _json(folder / hub.TOKENIZER_CONFIG, {}).get("model_max_length") or stated
+        self.max_tokens = stated if length.get("max_seq_length") else int(min(of_tokenizer, stated))
+        self._prompt = prompt or ""
         self._is_lower_case, self._pooling = bool(length.get("do_lower_case")), _pooling(folder)
         tokenizer = Tokenizer.from_file(str(folder / hub.TOKENIZER))
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=self.max_tokens + 1)
@@ -106,7 +127,12 @@ class Network:
             raise ValueError(f"{hub.TOKENIZER} belongs to another model")
         self.n_dims = self.token_vectors.shape[1]
         self.work_a_token = config["num_hidden_layers"] * self.n_dims**2
-        self.digest = _digest(folder)
+        reading = self._prompt + (str(self.max_tokens) if self.max_tokens != stated else "")
+        self.digest = hashlib.sha256(
+            b"".join([*map(hub.sha256, _files(folder)), reading.encode()])
+        ).hexdigest()[:32]
+        if name in hub.PINNED and self.digest != hub.PINNED[name][1]:
+            raise ValueError("its files are not the published ones")
 
     def tokens(self, texts: Sequence[str]) -> tuple[Tokens, np.ndarray]:
         """Each text's tokens, as far as the model reads, and whether it has more."""
@@ -116,6 +142,7 @@ class Network:
         for some in threads.slices(len(texts), _TEXTS_A_STEP):
             progress.report(some.start / len(texts))
             plain = [readable(text[:longest]) for text in texts[some]]
+            plain = [text and self._prompt + text for text in plain]
             if self._is_lower_case:
                 plain = [text.lower() for text in plain]
             for encoding in self._tokenizer.encode_batch(plain):
@@ -155,15 +182,7 @@ def _files(folder: Path) -> list[Path]:
     return [folder / name for name in hub.FILES if (folder / name).is_file()]
 
 
-def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for path in _files(folder):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:32]
-
-
-def load(folder: Path, name: str) -> Network:
+def load(folder: Path, name: str) -> Bert:
     """The model in `folder`, which messages call `name`. The last one stays in memory."""
     for file in hub.REQUIRED:
         if not (folder / file).is_file():
@@ -172,13 +191,13 @@ def load(folder: Path, name: str) -> Network:
 
 
 @lru_cache(maxsize=1)
-def _loaded(folder: Path, name: str, changed: tuple[int, ...]) -> Network:
+def _loaded(folder: Path, name: str, changed: tuple[int, ...]) -> Bert:
     try:
-        network = Network(folder, name)
-        network.encode([np.zeros(2, np.int32)])  # weights of the wrong shapes show only in use
+        model = Bert(folder, name)
+        model.encode([np.zeros(2, np.int32)])  # weights of the wrong shapes show only in use
     except (TextvizError, ImportError):
         raise
     except Exception as error:  # safetensors and onnxruntime raise errors of their own
         cause = str(error).partition("\n")[0][:200]
         raise TextvizError("encoder.damaged", name=name, folder=str(folder), cause=cause) from error
-    return network
+    return model
