@@ -259,11 +259,12 @@ def figure(
     select: str | None = None,
     quotes: bool = False,
     scroll_zoom: bool = False,
+    saved: Callable[[], go.Figure] | None = None,
     **kwargs: Any,
 ) -> Any:
     """With `select`, a key that changes whenever the points do, returns plotly's selection, whose `points`
     carry their `customdata`. Pass `selection_mode` to allow boxes and lassos.
-    `quotes` says that its labels hold source text."""
+    `quotes` says that its labels hold source text. `saved` gives the figure as the user has zoomed it."""
     config: dict[str, Any] = {**PLOTLY_CONFIG, "scrollZoom": scroll_zoom}
     if st.session_state.get("camera"):  # Save has found no browser to draw with
         config["toImageButtonOptions"] = {"filename": title, "scale": 3}
@@ -273,9 +274,9 @@ def figure(
         kwargs = {"on_select": "rerun", "selection_mode": "points", "key": f"figure-{select}", **kwargs}
     event = st.plotly_chart(chart, config=config, alt=title, **{"key": state.unique("figure"), **kwargs})
     with actions():
-        save(lambda: chart, title)
+        save(saved or (lambda: chart), title)
         if exhibit := source_of(chart).exhibit:
             pin("exhibit", "", lambda: exhibit_json(exhibit))
         else:
-            pin("figure", title, lambda: figure_json(chart), quotes=quotes)
+            pin("figure", title, lambda: figure_json(saved() if saved else chart), quotes=quotes)
     return event.selection if select else None

@@ -96,9 +96,8 @@ def test_small_matrices_share_the_screen_with_their_slider(page, open_sample):
     expect(first_row).to_have_text(["book", "", "", "0.52", "0.58", "", "", "", "", ""])
 
 
-def lasso(page):
+def lasso(page, corners=((0.03, 0.1), (0.6, 0.1), (0.5, 0.6), (0.3, 0.95), (0.03, 0.9))):
     area = page.locator(".nsewdrag").bounding_box()
-    corners = [(0.03, 0.1), (0.6, 0.1), (0.5, 0.6), (0.3, 0.95), (0.03, 0.9)]
     for place, (x, y) in enumerate(corners):
         page.mouse.move(area["x"] + x * area["width"], area["y"] + y * area["height"], steps=3)
         if not place:
@@ -116,8 +115,13 @@ def test_a_lasso_makes_a_label_and_a_sub_corpus(page, open_sample):
         page.mouse.wheel(0, -100)
     expect(page.locator(".tv-map-labels")).to_contain_text(", ")
     press(page, "Lasso")
-    chosen = lasso(page)
-    assert 0 < int(chosen) < 320
+    left = lasso(page)
+    assert int(lasso(page, [(0.1, 0.2), (0.45, 0.2), (0.4, 0.6), (0.1, 0.7)])) < int(left)
+    assert lasso(page) == left
+    page.keyboard.down("Shift")
+    chosen = lasso(page, [(0.65, 0.1), (0.9, 0.1), (0.9, 0.9), (0.65, 0.9)])
+    page.keyboard.up("Shift")
+    assert 0 < int(left) < int(chosen) < 320
     enter(page, "Name of the label", " ")
     press_for_toast(page, "Add label", "Type a name for the label first.")
     enter(page, "Name of the label", "<b>圈选</b>")

@@ -153,8 +153,8 @@ class _Handler(BaseHTTPRequestHandler):
 def serving(folder):
     """A hub with the model in `folder` under any name but no/such.
 
-    Its weights wait while `flowing` is clear, and end after `cut_at` bytes, and are spoiled if it `damages` them.
-    The next requests of the kinds in `busy` get a 503.
+    Its weights wait while `flowing` is clear, and end after `cut_at` bytes, and are spoiled if it `damages`
+    them. The next requests of the kinds in `busy` get a 503.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as hub:
         hub.folder, hub.requests, hub.cut_at = folder, [], None

@@ -63,3 +63,20 @@ def test_non_answers_have_no_language():
     corpus = tv.Corpus.from_texts(["食堂的菜太贵了", "宿舍晚上很吵", "N/A", "none", "No comment"] * 10)
     assert tv.preprocess(corpus).lists.languages == ["zh"]
     assert not corpus.is_mixed
+
+
+@pytest.mark.parametrize("method", [tv.lda, tv.semantic])
+def test_a_smaller_language_has_topics_of_its_own(method):
+    draw = random.Random(0)
+    english = [
+        "soup waiter menu dinner salty",
+        "flight pilot luggage airport gate",
+        "card refund bank fee loan",
+    ]
+    chinese = ["电梯 楼道 物业 维修 故障", "学校 老师 作业 考试 学生"]
+    themes = [theme for theme in english for _ in range(80)] + [theme for theme in chinese for _ in range(30)]
+    texts = [" ".join(draw.choices(theme.split(), k=6)) for theme in themes]
+    model = method(tv.preprocess(tv.Corpus.from_texts(texts)), n_topics=6)
+    first, second, others = (set(model.leading[x]) for x in (slice(240, 270), slice(270, 300), slice(240)))
+    assert len(first) == len(second) == 1 and len(first | second | others) == 6
+    assert "English (英语): 4, Chinese (汉语): 2" in str(model.notes[-1])

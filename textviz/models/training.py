@@ -28,11 +28,13 @@ from textviz.models.semantic.scoring import Scorer
 from textviz.models.settings import CODEBOOK, MOST_TOPICS, TopicSettings, choose_method, ignored_notes
 from textviz.models.subjects import subjects_of, words_for
 from textviz.models.topic_model import TopicModel
+from textviz.text.languages import language
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 from textviz.wording import Note, note
 
 _START = 0.35  # the start's part of the progress
+_LEAST_IN_LANGUAGE = 20  # documents, for a language to have topics of its own
 
 
 class Fitter:
@@ -117,8 +119,9 @@ class Fitter:
         if self.settings.method == "mentions":
             return self._mentioned(n_topics)
         k, notes = self.size(n_topics)
+        shares = self._topics_by_language(k)
         with one_blas_thread():
-            state = self._infer(k)
+            state = self._infer_by_language(shares) if shares else self._infer(k)
         if self.is_semantic and len(state.alpha) < k:
             notes = [note("models.too_alike", asked=int(n_topics), topics=len(state.alpha))]
         topic_term = state.word_topic.T.astype(float, order="C")
@@ -131,7 +134,7 @@ class Fitter:
         topic_term, doc_topic = topic_term[order], doc_topic.take(order, 1)
         return TopicModel.of(
             Fit(self.terms, settings, topic_term, doc_topic, alpha[order], history, beta, self.vectors),
-            notes=(*self.notes, *notes, *_no_answers(self.terms)),
+            notes=(*self.notes, *notes, *self._language_notes(shares), *_no_answers(self.terms)),
             name=[self.names[topic] for topic in order] if self.names else (),
             seed=[dict(enumerate(self.seeds)).get(topic) for topic in order.tolist()],
         )
@@ -172,6 +175,53 @@ class Fitter:
             else:
                 doc_topic[rest] = mixtures(em.fold_in(self.terms.counts[rest], topic_term, state.alpha))
         return doc_topic
+
+    @cached_property
+    def _by_language(self) -> list["Fitter"]:
+        """One for the documents of each language, where they are to be fitted apart. They share no words,
+        so a fit of all would lump a smaller language into one topic."""
+        terms, of_rows = self.terms, self.terms.doc_languages[self.rows]
+        is_guided = self.seeds or self.names or self.settings.label_start or self.settings.method == "hdp"
+        sizes = np.bincount(of_rows)
+        if is_guided or self.vectors is not None or np.count_nonzero(sizes >= _LEAST_IN_LANGUAGE) < 2:
+            return []
+        of_rows = np.where(sizes[of_rows] < _LEAST_IN_LANGUAGE, sizes.argmax(), of_rows)
+        fitters = []
+        for place in np.unique(of_rows).tolist():
+            own = replace(terms, lists=replace(terms.lists, languages=[terms.lists.languages[place]]))
+            fitters.append(Fitter(own, self.settings, self.rows[of_rows == place]))
+        return fitters
+
+    def _topics_by_language(self, k: int) -> list[int]:
+        """How `k` topics are shared out. Fewer documents still have most of the subjects, so the shares go
+        by the square roots of their numbers."""
+        weights = np.sqrt([len(fitter.rows) for fitter in self._by_language])
+        if not 0 < len(weights) <= k:
+            return []
+        shares = np.ones(len(weights), int)
+        for _ in range(k - len(weights)):
+            shares[(weights / (shares + 0.5)).argmax()] += 1
+        return shares.tolist()
+
+    def _infer_by_language(self, shares: list[int]) -> State:
+        states = []
+        for done, (fitter, k) in enumerate(zip(self._by_language, shares, strict=True)):
+            with progress.part(done / len(shares), (done + 1) / len(shares)):
+                states.append(fitter._infer(k))
+        word_topic = np.hstack([state.word_topic / state.word_topic.sum(0) for state in states])
+        doc_topic, first = np.zeros((len(self.terms), word_topic.shape[1]), np.float32), 0
+        for fitter, state in zip(self._by_language, states, strict=True):
+            doc_topic[fitter.rows, first : first + len(state.alpha)] = state.doc_topic
+            first += len(state.alpha)
+        alpha = np.concatenate([state.alpha for state in states])
+        return em.scored(self.docs, word_topic, doc_topic[self.rows], alpha)._replace(beta=states[0].beta)
+
+    def _language_notes(self, shares: list[int]) -> list[Note]:
+        if shares:
+            names = (language(fitter.terms.lists.languages[0]).both_names for fitter in self._by_language)
+            return [note("models.by_language", topics=", ".join(map("{}: {}".format, names, shares)))]
+        is_mixed = len(self.terms.lists.languages) > 1
+        return [note("models.across_languages")] if is_mixed and self.vectors is not None else []
 
     def _infer(self, k: int) -> State:
         docs, chosen = self.docs, self.settings

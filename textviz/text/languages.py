@@ -52,6 +52,11 @@ class Language:
         return self.names[spoken() == "zh"]
 
     @property
+    def both_names(self) -> str:
+        """For a note, which may be shown in either language."""
+        return "{} ({})".format(*self.names) if self.code in _records()["names"] else f"“{self.code}”"
+
+    @property
     def negators(self) -> list[str]:
         return _records().get(self.code, {}).get("negation", [])
 
@@ -87,7 +92,7 @@ class Language:
 
     def notes(self) -> list[Note]:
         """What is missing for this language."""
-        name = "{} ({})".format(*self.names) if self.code in _records()["names"] else f"“{self.code}”"
+        name = self.both_names
         if self.code in _UNCUT:
             return [note("text.language_uncut", language=name)]
         if not self.stop_words:

@@ -17,6 +17,7 @@ from textviz.ingest.corpus import Corpus, Labels
 from textviz.summary import Summarised
 from textviz.text.analyser import Analyser
 from textviz.text.boilerplate import Boilerplate
+from textviz.text.languages import language_of
 from textviz.text.segment import compact
 from textviz.text.settings import TextSettings, WordLists
 from textviz.wording import Note, say
@@ -166,6 +167,13 @@ class Terms(Summarised):
     def filled(self) -> np.ndarray:
         """(documents,): a mask of those that have any word of the vocabulary."""
         return np.diff(self.counts.indptr) > 0
+
+    @cached_property
+    def doc_languages(self) -> np.ndarray:
+        """(documents,): each one's language, as a place in `lists.languages`."""
+        if len(codes := tuple(self.lists.languages)) < 2:
+            return np.zeros(len(self), int)
+        return np.array([codes.index(language_of(text, codes)) for text in self.corpus.texts])
 
     def column(self, typed: str) -> int | None:
         """A typed word's place in the vocabulary. Part of it is not enough: "not good" is not "good"."""

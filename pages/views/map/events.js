@@ -9,7 +9,7 @@ function finerLabels(context, plot, labels, place) {
     const box = name.getBoundingClientRect();
     return [box.left - corner.left, box.top - corner.top, box.right - corner.left, box.bottom - corner.top];
   });
-  const shown = new Set();
+  const shown = new Map();
   for (const [text, ...point] of labels) {
     const [x, y] = place(point);
     const half = context.measureText(text).width / 2;
@@ -17,7 +17,7 @@ function finerLabels(context, plot, labels, place) {
     const box = [x - half - 14, y - 1.4 * TYPE, x + half + 14, y + 1.4 * TYPE];
     if (taken.some((other) => box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3])) continue;
     taken.push(box);
-    shown.add(text);
+    shown.set(text, point);
     context.strokeText(text, x, y);
     context.fillText(text, x, y);
   }
@@ -34,30 +34,41 @@ function draw(canvas, plot, data, moving = {}) {
   const context = canvas.getContext("2d");
   context.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(context, { strokeStyle: data.ink, lineWidth: 2, lineJoin: "round" });
-  if (data.marked.length === 1) context.arc(...place(data.marked[0]), 8, 0, 2 * Math.PI);
-  else for (const corner of data.marked) context.lineTo(...place(corner));
-  context.closePath();
-  context.stroke();
+  for (const outline of data.marked) {
+    context.beginPath();
+    if (outline.length === 1) context.arc(...place(outline[0]), 8, 0, 2 * Math.PI);
+    else for (const corner of outline) context.lineTo(...place(corner));
+    context.closePath();
+    context.stroke();
+  }
 
   Object.assign(context, { fillStyle: data.ink, strokeStyle: data.paper, lineWidth: 3.5 });
   Object.assign(context, { font: `${TYPE}px ${font.family}`, textAlign: "center", textBaseline: "middle" });
   const zoom = (xaxis.maxallowed - xaxis.minallowed) / (ranges[0][1] - ranges[0][0]);
-  canvas.textContent = finerLabels(context, plot, zoom < ZOOMED ? [] : data.labels, place).join(", ");
+  const labels = finerLabels(context, plot, zoom < ZOOMED ? [] : data.labels, place);
+  canvas.textContent = labels.map(([text]) => text).join(", ");
+  return Math.abs(zoom - 1) < 0.01 ? null : { ranges, tags: labels };
 }
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, setStateValue, setTriggerValue }) {
   const canvas = Object.assign(document.createElement("canvas"), { className: "tv-map-labels" });
   window.hasWebGL ??= Boolean(document.createElement("canvas").getContext("webgl"));
   if (data.webgl && !window.hasWebGL) setTriggerValue("plain", true);
-  let plot;
-  const redraw = () => draw(canvas, plot, data);
+  let plot, seen, adding;
+  const redraw = () => (seen = draw(canvas, plot, data));
+  // Plotly's own selections would light several regions, and a lasso inside one would move it.
+  const lassoed = ({ lassoPoints: line } = {}) => {
+    if (!line) return;
+    const earlier = adding ? data.marked.filter((outline) => outline.length > 1) : [];
+    setTriggerValue("chosen", { outlines: [...earlier, line.x.map((x, i) => [x, line.y[i]])] });
+    setTimeout(() => Plotly.update(plot, { selectedpoints: null }, { selections: [] }));
+  };
   const handlers = {
     plotly_afterplot: redraw,
     plotly_relayout: redraw,
     plotly_relayouting: (moving) => draw(canvas, plot, data, moving),
     plotly_click: ({ points }) => setTriggerValue("chosen", { point: points[0].customdata }),
-    plotly_selected: ({ lassoPoints: line } = {}) =>
-      line && setTriggerValue("chosen", { outline: line.x.map((x, i) => [x, line.y[i]]) }),
+    plotly_selected: lassoed,
   };
   const leave = () => Object.entries(handlers).forEach((handler) => plot?.removeListener?.(...handler));
   // The chart is drawn later than this, and again whenever its figure changes.
@@ -71,7 +82,11 @@ export default function ({ data, setTriggerValue }) {
     Object.entries(handlers).forEach((handler) => plot.on(...handler));
     const dragmode = data.lasso ? "lasso" : "pan";
     if (plot._fullLayout.dragmode !== dragmode) Plotly.relayout(plot, { dragmode });
-    if (data.marked.length < 2 && plot.layout.selections?.length) Plotly.update(plot, { selectedpoints: null }, { selections: [] });
+    plot.onpointerdown = (event) => (adding = event.shiftKey);
+    // Save needs the zoom. Telling it at every turn of the wheel would run the page each time.
+    plot.onpointerleave = (event) => {
+      if (!event.buttons && JSON.stringify(seen) !== JSON.stringify(data.seen)) setStateValue("seen", seen);
+    };
     redraw();
   }, 60);
   window.leaveMap?.(); // Streamlit runs this again with new data, and cleans up only at the end

@@ -1,6 +1,7 @@
 """The map itself, with a panel for whatever is clicked, found or lassoed."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,8 @@ def draw(space: DocumentSpace) -> None:
         with st.container(key="stage-map-find"), show.problems():
             found = neighbours.find(jobs.result("index" if flat else "map_index"), wanted)
     no_webgl = st.session_state.get("map-no-webgl", False)
-    chart = map_figure(
+    drawn = partial(
+        map_figure,
         replace(layout, most_drawn=VECTOR_POINTS) if no_webgl else layout,
         colouring,
         named=groups.by_topic(jobs.model()) if ungrouped else None,
@@ -68,14 +70,15 @@ def draw(space: DocumentSpace) -> None:
         focus=found,
         dark=show.is_dark(),
     )
-    chart.update_layout(dragmode="pan")
+    chart = drawn().update_layout(dragmode="pan")
 
     picture = fingerprint((layout.docs, corpus.ids, wanted))
     chosen = st.session_state.get("map-chosen", {}).get(picture, {})
     st.html(_STYLE)
     with st.container(horizontal=True, wrap=False, key="map-row"):
         with st.container(key="map-canvas"):
-            show.figure(chart, say("app.map"), scroll_zoom=True, key=f"figure-map-{no_webgl}")
+            saved = partial(drawn, **seen) if (seen := _seen()) else None
+            show.figure(chart, say("app.map"), scroll_zoom=True, saved=saved, key=f"figure-map-{no_webgl}")
             _listen(layout, picture, chosen, tool, finer=shown != "words")
             with st.container(key="map-guide"):
                 panels.guide(layout)
@@ -93,14 +96,24 @@ def _listen(layout: Layout, picture: str, chosen: dict[str, Any], tool: str, *, 
     def do_without_webgl() -> None:
         st.session_state["map-no-webgl"] = True
 
-    marked = chosen.get("outline", [])
+    marked = chosen.get("outlines", [])
     if (point := chosen.get("point")) is not None:
-        marked = (layout.docs[[point]] if point >= 0 else layout.words(np.array([-1 - point]))).tolist()
+        marked = [(layout.docs[[point]] if point >= 0 else layout.words(np.array([-1 - point]))).tolist()]
     ink, paper = ink_and_paper(show.is_dark())
     labels = jobs.run(groups.local_words, layout) if finer else []
     data = {"labels": labels, "marked": marked, "ink": ink, "paper": paper, "lasso": tool == "lasso"}
     data["webgl"] = len(layout.drawn) > VECTOR_POINTS and "map-no-webgl" not in st.session_state
-    _events(key="map-events", data=data, on_chosen_change=remember, on_plain_change=do_without_webgl)
+    events = {
+        "on_chosen_change": remember,
+        "on_plain_change": do_without_webgl,
+        "on_seen_change": lambda: None,
+    }
+    _events(key="map-events", data=data | {"seen": _seen()}, **events)
+
+
+def _seen() -> dict[str, Any] | None:
+    """The ranges and finer labels of the map, if it is zoomed."""
+    return st.session_state.get("map-events", {}).get("seen")
 
 
 def _close() -> None:
@@ -111,8 +124,10 @@ def _close() -> None:
 def _panel(layout: Layout, chosen: dict[str, Any], found: neighbours.Focus | None) -> None:
     space, point = layout.space, chosen.get("point")
     st.button(say("map.close"), icon=":material/close:", type="tertiary", on_click=_close, key="map-close")
-    if "outline" in chosen:
-        panels.chosen(space, layout.inside(np.array(chosen["outline"])))
+    if "outlines" in chosen:
+        panels.chosen(
+            space, np.unique(np.concatenate([layout.inside(np.array(x)) for x in chosen["outlines"]]))
+        )
     elif point is not None and point >= 0:
         panels.focus(space, neighbours.document_focus(space, point))
     elif point is not None:

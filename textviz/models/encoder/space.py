@@ -26,8 +26,8 @@ class JoinedSpace(DocumentSpace):
 
     @cached_property
     def _share(self) -> float:
-        """Words would keep Chinese and English apart, so there they have no part."""
-        if self.terms.corpus.is_mixed:
+        """Words would keep languages apart, so in a mixed corpus they have no part."""
+        if len(self.terms.lists.languages) > 1:
             return 1.0
         return _WHOLE - (_WHOLE - _CUT) * float(self.vectors.cut.mean())
 

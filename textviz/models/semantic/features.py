@@ -81,7 +81,7 @@ class Features:
         counts, terms = self.counts[rows], self.terms
         wording = self.wording(counts)
         if vectors is not None and len(terms.lists.languages) > 1:
-            meaning = _principal(_centred_by_script(vectors[rows], [terms.corpus.texts[row] for row in rows]))
+            meaning = _principal(_centred_by_language(vectors[rows], terms.doc_languages[rows]))
             return Described(wording, meaning, BESIDE_SENTENCES), meaning
         if self.has_static:
             weight = FUNCTION_WORDS_ALONE if vectors is None else FUNCTION_WORDS_JOINED
@@ -135,22 +135,17 @@ def _principal(vectors: np.ndarray) -> np.ndarray:
     return Axes(vectors[sample(np.arange(len(vectors)), _SAMPLE)]).place(vectors)
 
 
-def _centred_by_script(vectors: np.ndarray, texts: list[str]) -> np.ndarray:
-    """Takes out what all Chinese texts have in common, and what all others have."""
-    vectors, is_han = unit_rows(vectors.astype(np.float32)), _have_han(texts)
-    for rows in (is_han, ~is_han):
-        if rows.any():
-            vectors[rows] -= vectors[rows].mean(0)
+def _centred_by_language(vectors: np.ndarray, languages: np.ndarray) -> np.ndarray:
+    """Takes out what the texts of each language have in common."""
+    vectors = unit_rows(vectors.astype(np.float32))
+    for language in np.unique(languages):
+        vectors[languages == language] -= vectors[languages == language].mean(0)
     return vectors
-
-
-def _have_han(texts: list[str]) -> np.ndarray:
-    return np.array([han.HAN.search(text) is not None for text in texts], bool)
 
 
 def character_grams(words: list[str]) -> sp.csr_matrix:
     """(words, n-grams): single characters and pairs of a Chinese word, and runs of four of any other."""
-    is_han = _have_han(words)
+    is_han = np.array([han.HAN.search(word) is not None for word in words], bool)
     spaced = [word if unspaced else f" {word} " for word, unspaced in zip(words, is_han, strict=True)]
     codes = np.frombuffer("".join(spaced).encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.uint64)
     owners = np.repeat(np.arange(len(words)), list(map(len, spaced)))

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,8 @@ def map_figure(
     quotes: bool = True,
     dark: bool = False,
     width: int = WIDTH,
+    ranges: Sequence[Sequence[float]] | None = None,
+    tags: Sequence[tuple[str, Sequence[float]]] = (),
 ) -> go.Figure:
     """Draws a map. A point's customdata is a document's row, or -1 less a word's column.
 
@@ -65,6 +68,8 @@ def map_figure(
         quotes: Whether a point shows the opening of its text on hover.
         dark: For a dark page.
         width: The least width in pixels at which it will be shown. Labels stay apart from there up.
+        ranges: The part to show, as the limits of x and of y; by default all.
+        tags: More labels, each with its place.
     """
     require_type("layout", layout, Layout)
     groups = colouring if documents and isinstance(colouring, Groups) else None
@@ -85,7 +90,8 @@ def map_figure(
     if sampled:  # the title says so
         margin["t"] = 24
     pixels = (width - margin["l"] - margin["r"], HEIGHT - margin["t"] - margin["b"])
-    sheet = Sheet(low - room, high + room, pixels, points)
+    low, high = np.array(ranges).T if ranges else (low - room, high + room)
+    sheet = Sheet(low, high, pixels, points)
 
     labels = []  # the most important first
     if focus:
@@ -100,8 +106,10 @@ def map_figure(
     for row in with_ids:
         name, font = cut(f"#{terms.corpus.ids[row]}", 8.5), _font(14, dark, DOCUMENTS)
         labels.append(sheet.tag(layout.docs[row], name, font, needed=few))
+    labels += [sheet.tag(np.array(place), text, _font(13, dark)) for text, place in tags]
 
     same: dict[str, Any] = {"named": named, "documents": documents, "words": words, "focus": focus}
+    same |= {"ranges": ranges, "tags": tags}
     title = say("map.drawn_sample", drawn=len(layout.drawn), total=len(layout.placed)) if sampled else ""
     return figure(
         *traces,
@@ -156,6 +164,7 @@ def _region_names(
             room,
         )
         for group, point in found
+        if ((sheet.low <= point) & (point <= sheet.high)).all()
     ]
 
 
