@@ -82,7 +82,7 @@ export default function ({ data, setStateValue, setTriggerValue }) {
     Object.entries(handlers).forEach((handler) => plot.on(...handler));
     const dragmode = data.lasso ? "lasso" : "pan";
     if (plot._fullLayout.dragmode !== dragmode) Plotly.relayout(plot, { dragmode });
-    plot.onpointerdown = (event) => (adding = event.shiftKey);
+    plot.onpointerdown = (event) => void (adding = event.shiftKey);
     // Save needs the zoom. Telling it at every turn of the wheel would run the page each time.
     plot.onpointerleave = (event) => {
       if (!event.buttons && JSON.stringify(seen) !== JSON.stringify(data.seen)) setStateValue("seen", seen);
