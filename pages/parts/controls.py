@@ -35,30 +35,26 @@ def with_change(now: Iterable[T], drawn: list[T], chosen: list[T]) -> list[T]:
     return kept + [x for x in chosen if x not in drawn and x not in kept]
 
 
-def _draw(
+def _store(key: str, field: str | None, drawn: Any, new: Any) -> None:
+    if field is None:
+        return state.set_option(key, new)
+    if isinstance(new, list):
+        new = with_change(_stored(key, field, ()), drawn, new)
+    settings, name = field.split(".")
+    state.adjust(settings, **{name: as_tuples(new)})
+
+
+def bound(
     widget: Callable[..., Any],
     key: str,
-    field: str | None,
-    value: Any,
-    shape: object,
-    store: Callable[[Any], None] | None = None,
+    value: T,
+    store: Callable[[Any], None],
+    shape: object = None,
     **kwargs: Any,
-) -> Any:
-    # A widget whose choices, range or project changed is new: the browser must not keep its old value.
+) -> T:
+    """Any widget, which shows `value` and calls `store` with a new one. `shape` is its choices or range."""
+    # A widget whose shape or project changed is new: the browser must not keep its old value.
     name = f"{key}-{fingerprint((shape, state.workspace().id))[:8]}"
-
-    def changed() -> None:
-        new = st.session_state[name]
-        if store:
-            store(new)
-        elif field is None:
-            state.set_option(key, new)
-        else:
-            settings, attribute = field.split(".")
-            if isinstance(new, list):
-                new = with_change(_stored(key, field, ()), value, new)
-            state.adjust(settings, **{attribute: as_tuples(new)})
-
     if name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
     kwargs.setdefault("help", say(f"{key}_help") if f"{key}_help" in catalogue() else None)
@@ -67,8 +63,14 @@ def _draw(
         kwargs["index"] = kwargs["options"].index(value)
     else:
         kwargs["default" if "options" in kwargs else "value"] = value
-    widget(say(key), key=name, on_change=changed, **kwargs)
+    widget(say(key), key=name, on_change=lambda: store(st.session_state[name]), **kwargs)
     return value
+
+
+def _draw(
+    widget: Callable[..., Any], key: str, field: str | None, value: T, shape: object, **kwargs: Any
+) -> T:
+    return bound(widget, key, value, partial(_store, key, field, value), shape, **kwargs)
 
 
 def _choice(
@@ -136,7 +138,7 @@ def switch(key: str, choices: Sequence[str], now: str, store: Callable[[str], No
     """As `segmented`, for a choice that follows from several settings. `store` changes those."""
     names = {choice: say(f"{key}_{choice}") for choice in choices}
     widget = partial(st.segmented_control, required=True, format_func=names.get)
-    _draw(widget, key, None, now, list(names.values()), store, options=choices)
+    bound(widget, key, now, store, names, options=choices)
 
 
 def topic(
@@ -152,7 +154,7 @@ def topic(
     shown = {k: names(k) if names else model.titles[k] for k in among}
     value = next(k for k in (*state.chosen_topics(key, model), default, *among) if k in shown)
     kwargs = {"options": list(shown), "format_func": shown.get, **kwargs}
-    return _draw(st.selectbox, key, None, value, shown, partial(state.choose_topics, key, model), **kwargs)
+    return bound(st.selectbox, key, value, partial(state.choose_topics, key, model), shown, **kwargs)
 
 
 def topics(key: str, model: TopicModel, default: Sequence[int] = (), **kwargs: Any) -> list[int]:
@@ -163,7 +165,7 @@ def topics(key: str, model: TopicModel, default: Sequence[int] = (), **kwargs: A
 
     value = list(default) if state.option(key) is None else state.chosen_topics(key, model)
     kwargs = {"options": model.shown, "format_func": model.titles.__getitem__, **kwargs}
-    return _draw(multiselect, key, None, value, (model.titles, model.shown), store, **kwargs)
+    return bound(multiselect, key, value, store, (model.titles, model.shown), **kwargs)
 
 
 def _ranged(

@@ -45,9 +45,10 @@ def mixture(model: TopicModel, weights: np.ndarray) -> None:
     if model.is_of_mentions:
         st.html(_legend({k: model.titles[k] for k in model.shown if weights[k]}))
         return
-    topics = [k for k in np.argsort(-weights)[:6] if weights[k] >= 0.03 and k not in model.hidden]
+    topics = [k for k in np.argsort(-weights)[:6] if weights[k] >= 0.03]
+    titles = [say("topics.hidden", topic=x) if k in model.hidden else x for k, x in enumerate(model.titles)]
     bar = "".join(f'<i style="width:{weights[k]:.1%};background:{colour(k)}"></i>' for k in topics)
-    legend = _legend({k: f"{model.titles[k]} {weights[k]:.0%}" for k in topics})
+    legend = _legend({k: f"{titles[k]} {weights[k]:.0%}" for k in topics})
     st.html(f'<div class="tv-mixture">{bar}</div>{legend}')
 
 

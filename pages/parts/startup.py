@@ -17,7 +17,7 @@ first_page_drawn = threading.Event()
 def _steps() -> Iterator[object]:
     """Small corpora load the dictionaries and compile the kernels, those that are needed soonest first."""
     tokens = tv.Terms.from_tokens([str(i), str(i + 1)] for i in range(100))
-    yield tv.preprocess(tv.sample("nine_titles"))
+    yield tv.mentions(tv.preprocess(tv.sample("reviews")))
     yield tv.lda(tokens, 10)
     yield (terms := tv.preprocess(tv.sample("hotline")))
     yield tv.semantic(terms, 10)

@@ -1,6 +1,7 @@
 """No work is lost, and none leaks."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -19,7 +20,7 @@ from benchmarks.browser import (
     settle,
     visit,
 )
-from tests.browser.parts import cards, topic_list
+from tests.browser.parts import cards, drop, pick, shows, topic_list
 from textviz.paths import DATA
 from textviz.project.autosave import Autosave
 from textviz.wording import say
@@ -37,18 +38,19 @@ def wait_until_saved(autosave, is_as_wanted):
 def test_the_work_of_two_tabs_and_its_undo_outlast_a_killed_server(page, tmp_path):
     with serving(HOTLINE, home=tmp_path) as server:
         visit(page, f"{server.url}/topics")
-        assert "电梯" in "".join(topic_list(page).all_inner_texts())
+        assert "物业," in "".join(topic_list(page).all_inner_texts())
+        n_topics = topic_list(page).count()
         other = page.context.new_page()
         visit(other, page.url)
         enter(page, "Number of topics", 4)
         press(other, "Stop or merge a word")
-        other.get_by_role("textbox", name="Word", exact=True).fill("电梯")
+        other.get_by_role("textbox", name="Word", exact=True).fill("物业")
         press(other, "Apply")
         expect(topic_list(other)).to_have_count(4)
         other.close()
         enter(page, "Number of topics", 5)
         topics = topic_list(page).all_inner_texts()
-        assert len(topics) == 5 and "电梯," not in "".join(topics)
+        assert len(topics) == 5 and "物业," not in "".join(topics)
         wait_until_saved(Autosave(tmp_path / "projects"), lambda project: project.topics.n_topics == 5)
         left_open = page.context.new_page()
         visit(left_open, page.url)
@@ -68,7 +70,7 @@ def test_the_work_of_two_tabs_and_its_undo_outlast_a_killed_server(page, tmp_pat
         press(page, "Undo")
         expect(topic_list(page)).to_have_count(4)
         press(page, "Start afresh")
-        expect(topic_list(page)).to_have_count(10)
+        expect(topic_list(page)).to_have_count(n_topics)
         go(page, "Project", "Where is earlier work?")
         expect(page.get_by_text("hotline.csv · 320 documents")).to_have_count(2)
 
@@ -85,7 +87,7 @@ def test_a_view_belongs_to_its_tab_and_a_deleted_project_stops_the_other(
     open_project, link_to, shared_server, page
 ):
     link_to(tv.sample("nine_titles"), "")  # another project to turn to
-    open_project(tv.sample("hotline"), "topics")
+    open_project(tv.sample("sotu"), "topics")
     other, autosave = page.context.new_page(), shared_server[1]
     visit(other, page.url)
     press(page, "Are the counts right?")
@@ -156,3 +158,35 @@ def test_a_pin_moves_up_after_another_tab_has_removed_one(open_project, page):
     settle(other)
     page.locator("[class*=st-key-up-] button").last.click()
     expect(page.locator(".tv-passage")).to_have_text([passages[2], passages[1]])
+
+
+def test_a_stale_tab_changes_only_what_its_click_names(open_project, page):
+    open_project(tv.sample("reviews"), "")
+    press(page, say("tabs.corpus_tidy"))
+    page.get_by_text(say("corpus.drop_duplicates"), exact=True).click()
+    settle(page)
+    other = page.context.new_page()
+    visit(other, page.url)
+    pick(other, say("corpus.dropped_labels"), "Airport")
+    press(page, say("corpus.take_back"))
+    changes = page.locator("[class*=st-key-card-change]")
+    expect(changes).to_have_text([re.compile("Airport")])
+    pick(page, say("corpus.dropped_labels"), "Harbour")
+    pick(other, say("corpus.dropped_labels"), "Old Town")
+    expect(other.locator("[class*=st-key-card-change]")).to_have_text(
+        [re.compile("Airport, Harbour, Old Town")]
+    )
+
+
+def test_a_project_file_that_is_dropped_again_leads_to_the_work_on_it(open_sample, page, tmp_path):
+    open_sample("nine_titles", "")
+    tv.save_project(tv.Project(tv.Corpus.from_texts(["cats purr", "dogs bark"])), tmp_path / "t.textviz")
+    drop(page, "t.textviz", (tmp_path / "t.textviz").read_bytes())
+    go(page, "Project", "Where is earlier work?")
+    enter(page, "Name of this project", "Pets in March")
+    go(page, "Corpus")
+    drop(page, "t.textviz", (tmp_path / "t.textviz").read_bytes())
+    shows(page, "This is your earlier work")
+    expect(page.locator(".tv-title")).to_contain_text("Pets in March")
+    press(page, "Start afresh")
+    expect(page.locator(".tv-title")).to_contain_text("t.textviz")

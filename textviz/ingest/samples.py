@@ -23,7 +23,7 @@ class Sample:
 
 
 SAMPLES = {
-    "reviews": Sample("reviews.csv", "Hotel reviews", {"labels": "hotel"}, n_topics=16),
+    "reviews": Sample("reviews.csv", "Hotel reviews", {"labels": "hotel"}, n_topics=20),
     "sotu": Sample("sotu.csv.gz", "State of the Union, 1982–2020", {"labels": "party"}),
     "hotline": Sample("hotline.csv", "市民热线留言"),
     # With these settings the vocabulary is the eleven words of the textbook example.

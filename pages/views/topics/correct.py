@@ -170,6 +170,3 @@ def _cards(model: TopicModel, topic: int, listed: Mentions, words: str, batch: i
         extra=lambda i: Correction(model, listed.take(order[i : i + 1]), batch).draw(say("topics.move_to")),
         per_page=3,
     )
-
-
-outcome = edit.outcome

@@ -125,15 +125,14 @@ def _topic_forms(model: TopicModel, topic: int, key: str) -> None:
     with _form(f"{key}-name", say("topics.rename"), rename):
         st.text_input(say("topics.name"), own.name, 80, f"{key}-name", help=say("topics.name_help"))
     themes = list(dict.fromkeys(x.theme for x in model.topics if x.theme))
-    st.session_state[f"{key}-theme"] = own.theme or None
-    st.selectbox(
-        say("topics.theme"),
-        themes,
-        None,
-        key=f"{key}-theme",
-        help=say("topics.theme_help"),
-        on_change=lambda: keep(model, "theme", topic, st.session_state[f"{key}-theme"] or ""),
-        placeholder=say("topics.theme_hint"),
+    controls.bound(
+        st.selectbox,
+        "topics.theme",
+        own.theme,
+        lambda theme: keep(model, "theme", topic, theme),
+        (key, themes),
+        options=["", *themes],
+        format_func=lambda theme: theme or say("topics.no_theme"),
         accept_new_options=True,
         width=290,
     )

@@ -44,14 +44,6 @@ def figure(chart: go.Figure, title: str, on_click: Callable[..., None]) -> None:
     show.figure(chart, title, select=name, on_select=clicked)
 
 
-def mixture(model: TopicModel, weights: np.ndarray) -> None:
-    """A text's topics. The bar leaves out hidden topics, so they are named under it."""
-    reader.mixture(model, weights)
-    for topic in model.hidden:
-        if weights[topic] >= 0.03:
-            show.text(f"{say('topics.hidden', topic=model.titles[topic])} {weights[topic]:.0%}", "caption")
-
-
 def n_documents(model: TopicModel, rows: np.ndarray) -> int:
     """The pieces of a split document count once."""
     return int(documents_of(model.terms.corpus).holding(rows).sum())

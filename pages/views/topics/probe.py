@@ -73,7 +73,7 @@ def _text(model: TopicModel) -> None:
     if not weights.any():
         show.text(say("topics.no_mention" if model.is_of_mentions else "topics.no_known_word"), "note")
         return
-    evidence.mixture(model, weights)
+    reader.mixture(model, weights)
     if model.is_of_mentions:
         marks = mention_marks(model.mentions_in([text]), 0, model.shown)
     else:

@@ -1,15 +1,15 @@
-"""The model's controls, and the return to the last good model after an impossible setting."""
+"""The model's controls, and what the page says of the model."""
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
-from pages.views.topics import encoder
+from pages.views.topics import encoder, evidence
 from textviz.cache import cached
-from textviz.errors import TextvizError
 from textviz.models.settings import (
     AUTO,
     CHOSE,
@@ -28,6 +28,7 @@ from textviz.project.project import Project
 from textviz.wording import paragraph, say
 
 COUNT_THEMSELVES = ("labeled_lda", "hdp")
+_COMMA = "[,，、;；]"
 _FIRST_PRIORS = {"alpha": 0.1, "beta": 0.01}
 
 
@@ -90,35 +91,20 @@ def method(*, choose: bool = True) -> None:
 
 def _prior(name: str, value: float | None) -> None:
     """An empty box means that the prior is learned."""
-    key = f"topics-{name}"
-    st.session_state[key] = value
-    st.number_input(
-        say(f"topics.{name}"),
-        value=None,
-        step=_FIRST_PRIORS[name],
-        format="%g",
-        placeholder=say("topics.learned"),
-        help=say(f"topics.{name}_help"),
-        key=key,
-        on_change=lambda: state.adjust("topics", **{name: st.session_state[key]}),
-        width=150,
-    )
+    box = partial(st.number_input, step=_FIRST_PRIORS[name], format="%g", placeholder=say("topics.learned"))
+    controls.bound(box, f"topics.{name}", value, lambda x: state.adjust("topics", **{name: x}), width=150)
 
 
 def _seed_words(now: TopicSettings) -> None:
-    def use() -> None:
-        lines = state.option("topics.seed_words", typed).splitlines()
+    def use(typed: str) -> None:
         # A line with commas may hold user words that have spaces in them.
-        groups = [re.split("[,，、;；]" if re.search("[,，、;；]", line) else r"\s", line) for line in lines]
+        groups = (re.split(_COMMA if re.search(_COMMA, line) else r"\s", line) for line in typed.splitlines())
         cleaned = (tuple(word.strip() for word in group if word.strip()) for group in groups)
         state.adjust("topics", seed_words=tuple(filter(None, cleaned)))
 
-    # The box keeps what was typed, so that a refused word can be mended.
     typed = "\n".join(", ".join(group) for group in now.seed_words)
-    controls.text("topics.seed_words", typed, area=True, placeholder=say("topics.seed_example"))
-    st.button(say("topics.use_seeds"), on_click=use)
-    if typed:
-        show.text(say("topics.seeds_in_use", words=typed.replace("\n", " / ")), "caption")
+    controls.bound(st.text_area, "topics.seed_words", typed, use, placeholder=say("topics.seed_example"))
+    st.button(say("topics.use_seeds"))  # leaving the box is what sends its text
 
 
 def _explanation(found: TopicModel) -> str:
@@ -126,47 +112,20 @@ def _explanation(found: TopicModel) -> str:
     why = [str(note) for note in found.notes if note.key.startswith(CHOSE)]
     if found.mentions is None:
         return paragraph([say("topics.counts_main"), *why])
-    return paragraph(
-        [*(why if found.is_of_mentions and why else [say("topics.counts_mentions")]), say("topics.over_100")]
-    )
+    return paragraph([*(why or [say("topics.counts_mentions")]), say("topics.over_100")])
 
 
 def model(*, explained: bool = True) -> TopicModel:
-    """The current model and its notes. Settings that cannot be fitted are taken back.
-
-    If `explained`, it also says what a count means.
-    """
+    """The current model and its notes. If `explained`, it also says what a count means."""
     encoder.wait()
     with st.container(key="stage-topics", gap=None):
-        jobs.terms()
-        try:
-            found = jobs.model()
-        except TextvizError as error:
-            if not _take_back():
-                raise
-            st.session_state["topics.refused"] = error.note
-            st.rerun()
+        found = jobs.model()
     with st.container(key="topics-notes"):
-        if refused := st.session_state.pop("topics.refused", None):
-            show.text(say("topics.put_back", problem=refused), "problem")
         show.notes(note for note in page_notes(found.notes) if not note.key.startswith(CHOSE))
         if explained:
             show.text(_explanation(found), "caption")
         if found.hidden:
             titles = "; ".join(found.titles[topic] for topic in found.hidden)
-            share = found.members[:, list(found.hidden)].any(1).mean()
-            show.text(say("topics.hidden_share", topics=titles, share=share), "caption")
+            size = evidence.n_documents(found, found.members[:, list(found.hidden)].any(1))
+            show.text(say("topics.hidden_share", topics=titles, share=size / found.n_answered), "caption")
     return found
-
-
-def _take_back() -> bool:
-    """Undoes the last change to the model's settings or words, if a model could be fitted before it."""
-    project = state.project()
-    if not project.history or not set(project.differences(project.history[-1])) <= {"topics", "text"}:
-        return False
-    try:
-        project.undo().result("fitted", jobs.run)
-    except TextvizError:
-        return False
-    state.workspace().undo()
-    return True

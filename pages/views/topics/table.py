@@ -6,7 +6,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import jobs, reader, show, state
-from pages.views.topics import evidence
 from textviz.analysis.topics.mentions import mention_table
 from textviz.analysis.topics.tables import marked_words, topic_labels
 from textviz.models.passages import FOUND_BY
@@ -29,8 +28,6 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         label, hint = say("topics.to_labels"), say("topics.to_labels_hint")
         st.button(label, help=hint, on_click=_to_labels, args=(model,), icon=":material/sell:")
     row = _mentions(model) if model.is_of_mentions else _weights(model)
-    if not model.is_of_mentions:
-        evidence.mixture(model, model.doc_topic[row])
     words = marked_words(model, model.leading[row]) if model.leading[row] >= 0 else ()
     reader.document(row, words, model=model)
 
@@ -76,4 +73,5 @@ def _weights(model: TopicModel) -> int:
         column_config=bars | config,
         height=height,
     )
+    reader.mixture(model, model.doc_topic[clicked or 0])
     return clicked or 0
