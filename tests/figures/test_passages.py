@@ -114,4 +114,13 @@ def test_topics_by_speaker_and_along_the_minutes():
     assert people.headline() == "2 of 2 speakers raise “Food”, in 4 passages"
     assert [x.values for x in course.chart().series] == [[1, 0], [0, 0.5]]
     assert course.behind(project, course.chief_point())[0].rows.tolist() == [0, 1, 2, 3]
+    assert not course.headline()  # four turns prove nothing
     assert course.findings()[0] in html.unescape(tv.report(project, preset="paper", sections=["course"]))
+
+
+def test_a_peak_that_many_speakers_share_is_a_finding():
+    said = ["The food was cold.", "We flew to Oslo.", "It rained.", "We went home."]
+    turns = (f"P{n}  {k}:0{n}\n{text} {n}\n\n" for k, text in enumerate(said) for n in range(10))
+    topics = tv.TopicSettings(method="codebook", codes=(tv.Code("Food", ("food",)),), learn=False)
+    course = Course.of(tv.Project(one("talk.txt", "".join(turns)), topics=topics))
+    assert course.findings() == ["“Food” is in 100% of the documents at minute 0, against 25% throughout."]

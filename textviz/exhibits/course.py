@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.topics.evidence import Evidence
+from textviz.analysis.topics.regression import FEWEST_SOURCES, corrected, difference, is_large
 from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Behind, Exhibit, base_notes, is_dated, name_in
 from textviz.exhibits.measures import measure_series, measured, with_weights
@@ -15,7 +16,7 @@ from textviz.ingest.places import positions
 from textviz.plots.chart import Chart
 from textviz.plots.theme import colour
 from textviz.project.project import Project
-from textviz.wording import note, percent, say
+from textviz.wording import percent, say
 
 # Longer stretches are taken until there are few enough to label, and each has enough for a share.
 _LENGTHS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
@@ -58,46 +59,60 @@ class Course(Exhibit):
         evidence = Evidence.of(model)
         parts = {name: part for name, rows in stretches.items() if len(part := evidence.among(rows))}
         table = evidence.shares("stretch", np.array(list(parts), object), list(parts.values()), model.shown)
-        notes = base_notes(project, sum(map(len, parts.values())), [note("conversations.untested")])
-        return cls(table=model.titled(with_weights(table)), notes=notes, unit=unit)
+        placed = np.concatenate(list(parts.values()))
+        members, sources = evidence.members[placed][:, model.shown], evidence.sources[placed]
+        # Of one book, or of a few talks, it asks only whether the passages could lie so by chance.
+        if project.corpus.source_column == "chapter" or len(np.unique(sources)) < FEWEST_SOURCES:
+            sources = np.arange(len(placed))
+        table["usual_share"] = np.tile(members.mean(0), len(parts))
+        table["significant"] = False
+        if len(parts) > 1:
+            tests = pd.concat([difference(members, np.isin(placed, x), sources) for x in parts.values()])
+            table["significant"] = corrected(tests)["significant"].to_numpy()
+            table["significant"] &= table["topic_documents"] >= FEWEST_SOURCES
+        return cls(table=model.titled(with_weights(table)), notes=base_notes(project, len(placed)), unit=unit)
 
-    def _peaks(self) -> list[int]:
-        """For each topic, the point that lies most standard errors above its mean; the furthest first."""
-        table = self.table
-        totals = table.groupby("topic")[["topic_documents", "documents"]].transform("sum")
-        mean = totals["topic_documents"] / totals["documents"]
-        excess = (table["document_share"] - mean) / np.sqrt(mean * (1 - mean) / table["documents"])
-        return (
-            table.loc[excess.fillna(0).sort_values(ascending=False).index]
-            .drop_duplicates("topic")
-            .index.tolist()
-        )
+    def _peaks(self) -> pd.DataFrame:
+        """For each topic, the stretch that lies furthest above its usual share; the clearest first."""
+        table, usual = self.table, self.table["usual_share"]
+        excess = (table["document_share"] - usual) / np.sqrt(usual * (1 - usual) / table["documents"])
+        is_clear = table["significant"] & (excess > 0) & is_large(table["document_share"], usual)
+        ranked = table.assign(significant=is_clear, excess=excess)
+        return ranked.sort_values(["significant", "excess"], ascending=False).drop_duplicates("topic")
 
     def chart(self) -> Chart:
         names, lines = self.table["stretch"].unique().tolist(), []
-        for topic in self.lines or self.table["topic"][self._peaks()[:3]]:
+        for topic in self.lines or self._peaks()["topic"].head(3):
             rows = self.table[self.table["topic"] == topic]
             line = measure_series(rows, "stretch", names, self.measure, rows["topic_title"].iloc[0])
             lines.append(replace(line, colours=[colour(topic)]))
         return Chart("lines", names, lines, *measured(self.measure), say(f"conversations.{self.unit}"))
 
-    def findings(self) -> list[str]:
-        found = []
-        for x in self.table.loc[self._peaks()[:3]].itertuples():
-            own = self.table[self.table["topic"] == x.topic]
-            usual = percent(own["topic_documents"].sum() / own["documents"].sum())
-            where = say(f"conversations.in_{self.unit}", stretch=x.stretch)
-            counts = {"n": x.topic_documents, "all": x.documents, "share": percent(x.document_share)}
-            found.append(
-                say("conversations.peak", name=name_in(x.topic_title), where=where, usual=usual, **counts)
+    def _sentences(self, form: str) -> list[str]:
+        return [
+            say(
+                f"conversations.{form}",
+                name=name_in(x.topic_title),
+                where=say(f"conversations.in_{self.unit}", stretch=x.stretch),
+                share=percent(x.document_share),
+                usual=percent(x.usual_share),
             )
-        return found
+            for x in self._peaks().query("significant").head(3).itertuples()
+        ]
+
+    def headline(self) -> str:
+        return "".join(self._sentences("peak_title")[:1])
+
+    def findings(self) -> list[str]:
+        return self._sentences("peak") or [say("conversations.no_peak")]
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        return [(self.title, self.table.loc[self._peaks()].drop(columns="weight"))]
+        return [
+            (self.title, self._peaks().query("significant").drop(columns=["weight", "significant", "excess"]))
+        ]
 
     def chief_point(self) -> int:
-        return self._peaks()[0]
+        return self._peaks().index[0]
 
     def point_name(self, point: int) -> str:
         return f"{self.table['stretch'][point]}: {self.table['topic_title'][point]}"
