@@ -97,6 +97,12 @@ def test_learning_only_adds_and_each_code_learns_alone(reviews):
     assert (tv.code(reviews, {"Price": book["Price"]}).members[:, 0] == learned.members[:, 0]).all()
 
 
+def test_learning_does_not_take_half_a_condition_for_the_whole():
+    texts = ["The seat was broken.", "The seating was lovely.", "Tea was hot.", "The bar was shut."]
+    assert tv.code(terms_of(texts), {"Seat": "seat AND broken"}).sizes == 1
+    assert tv.code(terms_of(texts), {"A": "seat OR broken"}).sizes == 2
+
+
 @pytest.mark.parametrize(
     "texts",
     [

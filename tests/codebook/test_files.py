@@ -87,7 +87,7 @@ def test_a_chinese_file_in_any_encoding(encoding):
 def test_python_forms():
     frame = pd.DataFrame({"name": ["Legroom", "Food"], "words": [["leg space", "knees"], "meal, snack"]})
     assert plain(as_codes(frame)) == plain(as_codes(frame.set_index("name"))) == FLAT
-    nested = {"Seat": {"Legroom": ["leg space", "knees"], "Width": "narrow"}, "Food": {"theme": "Meals"}}
+    nested = {"Seat": {"Legroom": ["leg space", "knees"], "Width": "narrow"}, "Meals": {"Food": None}}
     assert plain(as_codes(nested)) == THEMED
     assert plain(as_codes(["Food", "Seat"])) == plain(parse_codebook("Food\nSeat"))
 

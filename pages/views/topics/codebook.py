@@ -51,7 +51,11 @@ def _add(new: Callable[[], Iterable[Code]]) -> None:
             codes[code.name] = replace(code, id=codes[code.name].id) if code.name in codes else code
         return codes.values()
 
+    before = state.project().topics.codes
     _change(joined)
+    if added := [code for code in state.project().topics.codes if code not in before]:
+        evidence.choose(added[0].topic_id)
+        state.set_option("codebook.show", "all")
 
 
 def save_search(query: Query, asked: str) -> None:
@@ -181,15 +185,13 @@ def _uncovered(model: TopicModel) -> None:
 
 
 def _code(model: TopicModel, topic: int) -> None:
-    ids = dict(zip(model.fit.topic_ids, model.fit.codes, strict=True))
-    codes = [ids[part] for part in model.topics[topic].parts if part in ids]
+    codes = [code for code in model.fit.codes if code.topic_id in model.topics[topic].parts]
     for code in codes:
         _editor(model, topic, code)
     own = model.passages.take(model.passages.topics == topic)
     learned = np.setdiff1d(own.rows, own.rows[own.found_by != LEARNED])
-    view = controls.pills(
-        "codebook.show", ("all", "learned", "suggested", "uncovered"), label_visibility="collapsed"
-    )
+    views = ["all", *["learned"] * bool(len(learned)), "suggested", "uncovered"]
+    view = controls.pills("codebook.show", views, label_visibility="collapsed")
     if view == "uncovered":
         _uncovered(model)
     elif view == "suggested" and codes:
@@ -205,7 +207,9 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     if model.settings.method != CODEBOOK:
         return _beginning(model)
     with bar:
-        with st.popover(say("codebook.add_codes"), icon=":material/add:", key="codebook-add"):
+        with st.popover(
+            say("codebook.add_codes"), icon=":material/add:", key=f"codebook-add-{model.n_topics}"
+        ):
             _intake()
         controls.toggle("codebook.learn", field="topics.learn")
         show.download(say("codebook.download"), "codebook.csv", lambda: csv_bytes(codebook(model)))

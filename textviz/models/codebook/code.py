@@ -67,6 +67,10 @@ class Code:
                 require_type(f"{name}[…]", entry, str)
             object.__setattr__(self, name, tuple(dict.fromkeys(filter(None, map(str.strip, entries)))))
 
+    @property
+    def topic_id(self) -> str:
+        return f"code-{self.id}"
+
 
 def numbered(codes: Iterable[Code]) -> tuple[Code, ...]:
     """`codes`, with an id for each that has none. Refuses too many, and a missing or repeated name."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # grocery reviews, airline tweets, a Chinese car forum and Chinese reviews of cosmetics.
 LIKE = 0.6  # a passage's likeness
 NEAR_IN_ENGLISH, NEAR = 0.5, 0.4  # a word's nearness
-NEAR_IF_LIKE = 0.3  # the same, in a passage that a sentence model finds like the code's
+VOUCHED = 0.3  # the same, where a list of common matters or a sentence model also speaks for it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +63,9 @@ class Coder:
         ruled = finder.apply(code)
         if self.learn and len(found_by):
             taught = ruled if finder.terms is self.terms else finder_of(self.terms).apply(code)
-            found_by[self._learned(finder, taught, [*code.examples, *accepted], rejected)] = LEARNED
+            found_by[self._learned(finder, code.name, taught, [*code.examples, *accepted], rejected)] = (
+                LEARNED
+            )
             found_by[ruled.excepted] = -1
         for example in code.examples:
             found_by[finder.holding(example, exact=True)] = USER
@@ -73,36 +75,24 @@ class Coder:
         return found_by
 
     def _learned(
-        self, finder: Finder, ruled: Ruled, examples: list[str], rejected: Sequence[str]
+        self, finder: Finder, name: str, ruled: Ruled, examples: list[str], rejected: Sequence[str]
     ) -> np.ndarray:
         """A mask of the clauses of `finder` that are like those of `ruled`, or like the `examples`."""
-        meaning, near = meaning_of(self.terms, self.vectors), relatives_of(self.terms).nearness(ruled)
-
-        def holding(least: float) -> np.ndarray:
-            return finder.mask(finder.words[:, np.flatnonzero(near >= least)].indices)
-
-        found, by_rules = (
-            holding(NEAR_IN_ENGLISH if meaning.is_english else NEAR),
-            len(ruled.found) and (meaning.is_english or self.vectors is not None),
-        )
-        if not (by_rules or examples or rejected):
-            return found
-        (clauses, documents), (among_clauses, among_documents) = meaning.place(finder.terms), meaning.spreads
-        likeness = np.zeros(len(found), np.float32)
-        if by_rules:
-            own_clauses, own_documents = meaning.place(self.terms)
-            rows = np.unique(finder_of(self.terms).clauses.rows[ruled.found])
-            likeness = among_clauses.toward(own_clauses.centre(ruled.found)).likeness(clauses)
+        meaning, relatives = meaning_of(self.terms, self.vectors), relatives_of(self.terms)
+        near = relatives.nearness(ruled)
+        sure, likely = near >= (NEAR_IN_ENGLISH if meaning.is_english else NEAR), near >= VOUCHED
+        matter = relatives.of_matter(set(ruled.words) & set(finder.name_words(name)))
+        sure[matter] = likely[matter]
+        found, likeness = finder.with_words(sure), np.zeros(len(finder.clauses), np.float32)
+        if len(ruled.found) and (meaning.is_english or self.vectors is not None):
+            likeness, around = meaning.like_clauses(ruled.found, finder.terms)
             # A clause is short, so a document about something else speaks against it.
-            around = among_documents.toward(own_documents.centre(rows)).likeness(documents)
             is_like = np.minimum(likeness, (likeness + around[finder.clauses.rows]) / 2) >= LIKE
-            # The multilingual model is not sure enough alone. It only vouches for words that are less near.
-            found |= is_like if meaning.is_english else is_like & holding(NEAR_IF_LIKE)
+            # The multilingual model is not sure enough alone.
+            found |= is_like if meaning.is_english else is_like & finder.with_words(likely)
         if examples:
-            by_examples = among_clauses.toward(meaning.centre(examples)).likeness(clauses)
+            by_examples = meaning.like_passages(examples, finder.terms)
             found, likeness = found | (by_examples >= LIKE), np.maximum(likeness, by_examples)
         if rejected:
-            found &= among_clauses.toward(meaning.centre(rejected)).likeness(clauses) < np.maximum(
-                likeness, LIKE
-            )
+            found &= meaning.like_passages(rejected, finder.terms) < np.maximum(likeness, LIKE)
         return found

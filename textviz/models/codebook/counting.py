@@ -27,15 +27,8 @@ _MOST_WORDS = 15  # that stand for a topic which has no code
 _LEAST_GAIN = 1.02  # a word that does less for the F1 is there by chance
 
 
-def unmatched_words(terms: Terms, words: Sequence[str]) -> str:
-    """A list of the first of `words`, each with its near spellings: "lugage → luggage?"."""
-    near = ((word, finder_of(terms).near_spellings(word)) for word in words[:_NAMED])
-    listed = [f"{word} → {' / '.join(others)}?" if others else word for word, others in near]
-    return ", ".join(listed + ["…"] * (len(words) > _NAMED))
-
-
 def rule_notes(terms: Terms, codes: Sequence[Code]) -> list[Note]:
-    """Names the rules that cannot be read, and the words that no document has."""
+    """Names the rules that cannot be read, and the words that no document has: "lugage → luggage?"."""
     notes, unmatched = [], dict[str, None]()
     for place, code in enumerate(codes, 1):
         ruled = finder_of(terms).apply(code)
@@ -43,7 +36,9 @@ def rule_notes(terms: Terms, codes: Sequence[Code]) -> list[Note]:
         for rule, why in ruled.faults.items():
             notes += [note("codebook.faulty", row=code.row or place, name=code.name, rule=rule), why]
     if unmatched:
-        notes.append(note(_UNMATCHED, words=unmatched_words(terms, list(unmatched))))
+        near = ((word, finder_of(terms).near_spellings(word)) for word in list(unmatched)[:_NAMED])
+        words = [f"{word} → {' / '.join(others)}?" if others else word for word, others in near]
+        notes.append(note(_UNMATCHED, words=", ".join(words + ["…"] * (len(unmatched) > _NAMED))))
     return notes
 
 

@@ -200,10 +200,8 @@ def as_codes(codebook: Codebook) -> tuple[Code, ...]:
     return _listed(x if isinstance(x, Code) else Code(x) for x in codebook)
 
 
-def _described(name: str, value: Any, theme: str = "") -> list[Code]:
-    """A name has its words, or the fields of a Code; a theme has its codes."""
-    if not isinstance(value, Mapping):
-        return [Code(name, value, theme)]
-    if value.keys() <= {"words", "theme", "examples", "by_name"}:
-        return [Code(name, **{"theme": theme, **value})]
-    return [code for inner, words in value.items() for code in _described(inner, words, name)]
+def _described(name: str, value: Any) -> list[Code]:
+    """A name has its words, and a theme its codes."""
+    if isinstance(value, Mapping):
+        return [Code(inner, words, name) for inner, words in value.items()]
+    return [Code(name, value)]

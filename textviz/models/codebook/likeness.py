@@ -46,14 +46,6 @@ class Points(NamedTuple):
         return np.asarray(self.weights[rows].mean(0)).ravel() @ self.table
 
 
-class Direction(NamedTuple):
-    slope: np.ndarray
-    offset: float
-
-    def likeness(self, points: Points) -> np.ndarray:
-        return points.weights @ (points.table @ self.slope) - self.offset
-
-
 class Spread:
     """How some points vary."""
 
@@ -65,10 +57,10 @@ class Spread:
         evenly = (scatter.diagonal().mean() + _FEW) * np.eye(len(scatter))
         self._inverse = np.linalg.inv(scatter + evenly)
 
-    def toward(self, centre: np.ndarray) -> Direction:
+    def likeness(self, points: Points, centre: np.ndarray) -> np.ndarray:
         slope = self._inverse @ (centre - self._mean)
         slope = (slope / (slope @ (centre - self._mean) or np.inf)).astype(np.float32)
-        return Direction(slope, float(slope @ self._mean))
+        return points.weights @ (points.table @ slope) - slope @ self._mean
 
 
 class Meaning:
@@ -90,13 +82,21 @@ class Meaning:
         spelling = grams @ np.random.default_rng(0).standard_normal((grams.shape[1], _N_DIMS), np.float32)
         return unit_rows(spelling) * Weighting.fit(self.terms.all_counts).word_weights[:, None]
 
-    def centre(self, passages: Sequence[str]) -> np.ndarray:
-        """The mean point of `passages`, which need not be in the corpus."""
+    def like_passages(self, passages: Sequence[str], terms: Terms) -> np.ndarray:
+        """The likeness of each clause of `terms` to `passages`, which need not be in the corpus."""
         if self.vectors is not None:
-            return self.vectors.transform(list(passages)).mean(0)
-        if self.is_english:
-            return unit_rows(static.word_vectors(list(passages))).mean(0)
-        return unit_rows(self.terms.count(passages) @ self.word_vectors).mean(0)
+            points = self.vectors.transform(list(passages))
+        elif self.is_english:
+            points = static.word_vectors(list(passages))
+        else:
+            points = self.terms.count(passages) @ self.word_vectors
+        return self._spreads[0].likeness(self._place(terms)[0], unit_rows(points).mean(0))
+
+    def like_clauses(self, clauses: np.ndarray, terms: Terms) -> list[np.ndarray]:
+        """The likeness of the clauses of `terms` to some fitted `clauses`, and of its documents to theirs."""
+        own = clauses, np.unique(clauses_of(self.terms).rows[clauses])
+        levels = zip(self._spreads, self._place(terms), self._place(self.terms), own, strict=True)
+        return [spread.likeness(points, fitted.centre(rows)) for spread, points, fitted, rows in levels]
 
     def of_words(self, words: Sequence[str]) -> np.ndarray:
         """(lexicon,): in English, each word's cosine with `words` together; else zeros."""
@@ -109,11 +109,11 @@ class Meaning:
         return unit_rows(self.word_vectors)
 
     @cached_property
-    def spreads(self) -> list[Spread]:
+    def _spreads(self) -> list[Spread]:
         """Of the fitted clauses, and of the fitted documents."""
-        return list(map(Spread, self.place(self.terms)))
+        return list(map(Spread, self._place(self.terms)))
 
-    def place(self, terms: Terms) -> tuple[Points, Points]:
+    def _place(self, terms: Terms) -> tuple[Points, Points]:
         """The clauses and the documents of `terms`, whose lexicon begins with the fitted one."""
         return cached(_placed, self.terms, self.vectors, terms)
 

@@ -13,6 +13,7 @@ from textviz.cache import cached
 from textviz.han import HAN
 from textviz.models.codebook.likeness import meaning_of
 from textviz.models.codebook.rules import Ruled, finder_of
+from textviz.models.subjects import _matters as common_matters
 from textviz.models.weighting import Weighting
 from textviz.text.negation import plain_word
 from textviz.text.phrases import QUOTED, normalised
@@ -44,7 +45,7 @@ class Relatives:
         beside = (held.T @ held - sp.diags(self.uses.astype(np.float32))).tocsr() @ rarity
         return held @ rarity, Weighting("count", np.ones(len(self.uses), np.float32)).apply(beside, unit=True)
 
-    def _by_company(self, word: str, columns: np.ndarray) -> np.ndarray:
+    def _by_company(self, word: str, columns: list[int]) -> np.ndarray:
         """For the words in `columns`, the cosine of their company with that of `word`."""
         clauses, beside = self._company
         own = np.asarray(clauses[np.unique(self.finder.holding(word))].sum(0)).ravel()
@@ -54,11 +55,16 @@ class Relatives:
     def _sharing(self, roots: Iterable[str]) -> list[int]:
         return list({column for root in roots for column in self._roots.get(root, [])})
 
+    def of_matter(self, names: Iterable[str]) -> list[int]:
+        """The words of the common matters, such as "price", that are among `names`."""
+        ids, wanted = self.finder.terms.word_ids, set(map(normalised, names))
+        return [ids[word] for word, (_, name) in common_matters().items() if name in wanted and word in ids]
+
     def nearness(self, ruled: Ruled) -> np.ndarray:
-        """(lexicon,): how near each word is to a code's, from 0 to 1.
+        """(lexicon,): how near each word is to a code's, up to 1.
 
         In English it is the cosine of their meanings, or 1 for the same stem: "located" for "location".
-        A shared Chinese character says less, so it takes the same company too: 房价 for 价格, but not 评价.
+        In Chinese it is the cosine of their company, if they share a character or a matter: 房价 for 价格.
         """
         words = [normalised(word) for word in ruled.words if not QUOTED.fullmatch(word)]
         near, lexicon = meaning_of(self.finder.terms, None).of_words(words), self.finder.terms.lexicon
@@ -69,24 +75,10 @@ class Relatives:
                 continue
             uses = {root: found[self.finder.holding(root)] for root in self._roots_of(word)}
             roots = [root for root, is_own in uses.items() if is_own.sum() >= _OWN * len(is_own)]
-            columns = np.array(
-                [x for x in self._sharing(roots) if len(lexicon[x]) > 1 and self.uses[x] >= FEWEST_USES], int
-            )
+            columns = [x for x in self._sharing(roots) if len(lexicon[x]) > 1 and self.uses[x] >= FEWEST_USES]
+            columns += self.of_matter(words)
             near[columns] = np.maximum(near[columns], self._by_company(word, columns))
         return near
-
-    def merit(self, ruled: Ruled) -> np.ndarray:
-        """(lexicon,): how likely each word is to stand for a code where its rules find nothing."""
-        words, meaning = self.finder.words.sign().T, meaning_of(self.finder.terms, None)
-        found = self.finder.mask(ruled.found).astype(np.float32)
-        inside = words @ found
-        if meaning.is_english and len(ruled.found):
-            clauses = meaning.place(self.finder.terms)[0]
-            likeness = meaning.spreads[0].toward(clauses.centre(ruled.found)).likeness(clauses)
-            return self.nearness(ruled) + words @ (likeness * (1 - found)) / (
-                self.uses - inside + FEWEST_USES
-            )
-        return self.nearness(ruled) + inside / (self.uses + FEWEST_USES) / 2
 
 
 def _relatives(terms: Terms) -> Relatives:

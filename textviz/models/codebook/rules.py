@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ class Ruled(NamedTuple):
 
     found: np.ndarray
     excepted: np.ndarray  # a condition names one of their words, and they do not meet it
-    words: list[str]  # the words and phrases that they ask for
+    words: list[str]  # the words and phrases that are enough by themselves
     faults: dict[str, Note]  # the rules that cannot be read, and why
     unmatched: list[str]  # the words and phrases that no text has
 
@@ -81,16 +82,22 @@ class Finder:
         found[clauses] = True
         return found
 
+    def with_words(self, chosen: np.ndarray) -> np.ndarray:
+        """A mask of the clauses that hold any of the words that a mask over the lexicon has `chosen`."""
+        return self.mask(self.words[:, np.flatnonzero(chosen)].indices)
+
     def name_words(self, name: str) -> list[str]:
         """What a name such as "2.1 Food and drink" says to look for. "Other" and "A" say nothing."""
-        parts = map(str.strip, _JOINING.split(_ASIDE.sub("", name)))
+        parts = [x.strip() for x in _JOINING.split(_ASIDE.sub("", name)) if han.width(x.strip()) > 1] or [
+            name
+        ]
         stopped = self.terms.analyser.rules.built_in_stopped
         return [x for x in parts if han.width(x) > 1 and normalised(x) not in stopped]
 
     def apply(self, code: Code) -> Ruled:
         """A faulty rule is left out, and the others hold."""
         found, named, barred = np.zeros((3, len(self.clauses)), bool)
-        words, faults, unmatched = [], {}, []
+        words, faults, unmatched, asks = [], {}, [], False
 
         def holding(piece: str) -> np.ndarray:
             if not len(clauses := self.holding(piece)):
@@ -99,26 +106,28 @@ class Finder:
 
         for rule in code.words:
             if not has_operators(rule) and set(rule).isdisjoint(f"()（）{DOUBLE_MARKS}"):
-                found[holding(rule)] = True
+                found[holding(rule)] = asks = True
                 words.append(rule)
                 continue
+            condition = _WITHIN_PHRASE.sub("_", rule)
             try:
-                met, wanted = meeting(_WITHIN_PHRASE.sub("_", rule), lambda x: self.mask(holding(x)))
+                met, wanted = meeting(condition, lambda piece: self.mask(holding(piece)))
             except TextvizError as error:
                 faults[rule] = error.note
                 continue
-            if wanted:
-                found |= met
-            else:
+            if not wanted:
                 barred |= ~met
+                continue
+            found, asks = found | met, True
             for piece in wanted:
                 named[self.holding(piece)] = True
-            words += (piece.replace("_", " ") for piece in wanted)
-        if code.by_name or not words:
-            own = self.name_words(code.name)
-            for clauses in map(self.holding if words else holding, own):
+            is_enough = meeting(condition, np.array(wanted).__eq__).found  # in texts of one piece each
+            words += (piece.replace("_", " ") for piece in compress(wanted, is_enough))
+        for word in self.name_words(code.name) if code.by_name or not asks else ():
+            clauses = self.holding(word) if asks else holding(word)
+            if not named[clauses].all() or not len(clauses):  # else a condition has the last word
                 found[clauses[~named[clauses]]] = True
-            words += own
+                words.append(word)
         found &= ~barred
         excepted = (named | barred) & ~found
         return Ruled(np.flatnonzero(found), np.flatnonzero(excepted), words, faults, unmatched)

@@ -8,23 +8,37 @@ import pandas as pd
 from textviz import han
 from textviz.arrays import largest
 from textviz.checks import require_type
-from textviz.errors import TextvizError
 from textviz.models.codebook.code import Code
 from textviz.models.codebook.counting import codes_of
-from textviz.models.codebook.relatives import relatives_of
-from textviz.models.codebook.rules import finder_of
+from textviz.models.codebook.likeness import meaning_of
+from textviz.models.codebook.relatives import FEWEST_USES, relatives_of
+from textviz.models.codebook.rules import Ruled, finder_of
 from textviz.models.passages import Mentions
 from textviz.models.subjects import Subjects
 from textviz.models.topic_model import TopicModel
 from textviz.text.negation import plain_word
+from textviz.text.terms import Terms
 
 _EXAMPLE_LENGTH = 60  # characters
+_LEAST_OPEN = 0.25  # of a topic's clauses have no code; with fewer, it is only a side of the codes' subjects
 
 
 def _example(model: TopicModel, clauses: np.ndarray) -> str:
     """The one of `clauses` whose length is nearest to a line's."""
     texts = finder_of(model.terms).clauses.terms.corpus.texts
     return min((texts[x] for x in clauses[:200]), key=lambda text: abs(han.width(text) - _EXAMPLE_LENGTH))
+
+
+def _merit(terms: Terms, ruled: Ruled) -> np.ndarray:
+    """(lexicon,): how likely each word is to stand for a code, by its nearness and by its clauses."""
+    finder, relatives, meaning = finder_of(terms), relatives_of(terms), meaning_of(terms, None)
+    merit, found = relatives.nearness(ruled), finder.mask(ruled.found)
+    merit[relatives.of_matter(ruled.words)] += 0.5
+    if meaning.is_english and found.any():
+        evidence = np.where(found, 0, meaning.like_clauses(ruled.found, terms)[0])
+    else:
+        evidence = found / 2  # standing beside the code's words says less than meaning the same
+    return merit + finder.words.sign().T @ evidence / (relatives.uses + FEWEST_USES)
 
 
 def suggested_words(model: TopicModel, topic: int, n: int = 8) -> pd.DataFrame:
@@ -35,20 +49,17 @@ def suggested_words(model: TopicModel, topic: int, n: int = 8) -> pd.DataFrame:
     n      the most words to give
     """
     require_type("model", model, TopicModel)
-    if not model.is_of_mentions:
-        raise TextvizError("codebook.not_coded")
     (topic,), terms, rows = model.checked(topic), model.terms, []
-    finder, relatives = finder_of(terms), relatives_of(terms)
-    ruled = finder.apply(codes_of(model, [topic])[0])
-    parts = {
-        unit for word in ruled.words for unit in word.lower().split()
-    }  # "hard" says less than "hard to find"
-    merit = relatives.merit(ruled) * (relatives.uses > 1)
+    finder, codes = finder_of(terms), codes_of(model, range(model.n_topics))
+    ruled = finder.apply(codes[topic])
+    # Other codes' words are left out, and the parts of its own: "hard" says less than "hard to find".
+    taken = {word for code in codes for word in code.words} | set(" ".join(ruled.words).lower().split())
+    merit = _merit(terms, ruled)[: terms.n_words]
     for column in largest(merit, 10 * n):
         word = terms.lexicon[column]
         clauses = np.setdiff1d(finder.holding(word), ruled.excepted)
         clauses = clauses[~model.members[finder.clauses.rows[clauses], topic]]
-        if merit[column] > 0 and len(clauses) and plain_word(word) == word and word not in parts:
+        if merit[column] > 0 and len(clauses) and plain_word(word) == word and word not in taken:
             rows.append((word, len(np.unique(finder.clauses.rows[clauses])), _example(model, clauses)))
     return pd.DataFrame(rows[:n], columns=["word", "documents", "example"])
 
@@ -59,12 +70,10 @@ def uncovered_codes(model: TopicModel, n: int = 8) -> list[tuple[Code, int, str]
     clauses = finder.clauses
     every = Mentions.of(clauses.rows, clauses.starts, clauses.ends, 0)
     is_open = ~every.among(own.with_topics(np.zeros(len(own), int)))
-    left = clauses.terms.take(np.flatnonzero(is_open))
-    found = []
+    left, found = clauses.terms.take(np.flatnonzero(is_open)), []
     for code in Subjects(left, np.arange(len(left)), None).codes(2 * n) if left.filled.any() else ():
         held = finder.apply(code).found
-        # A word that mostly stands beside the codes' own is part of their subjects.
-        if code.name not in model.names and is_open[held].sum() > len(held) / 2:
+        if code.name not in model.names and is_open[held].sum() > _LEAST_OPEN * len(held):
             size = len(np.unique(clauses.rows[held]))
             found.append((replace(code, theme="", id=-1), size, _example(model, held[is_open[held]])))
-    return sorted(found, key=lambda x: -x[1])[:n]
+    return sorted(found[:n], key=lambda x: -x[1])
