@@ -6,6 +6,7 @@ import pytest
 import textviz as tv
 from textviz.cli import main
 from textviz.models.codebook.coder import Coder
+from textviz.models.codebook.counting import codes_of, rejections
 from textviz.models.codebook.suggestions import uncovered_codes
 from textviz.models.passages import LEARNED, RULE, USER
 from textviz.text.word_index import WordIndex
@@ -137,6 +138,14 @@ def test_a_codebook_comes_back_from_its_table_with_the_users_edits(reviews, tmp_
     again = tv.code(reviews, tmp_path / "codes.csv", learn=False)
     assert again.names == ["Bed + Shower", "Price"] and (again.members == model.members).all()
     assert [topic.theme for topic in again.topics] == ["Room", ""]
+
+
+def test_found_topics_become_codes_with_the_same_counts_and_rejections(reviews):
+    found = tv.mentions(reviews, 8)
+    edits = [tv.TopicEdit.of(found, "reject", mentions=[0, 1, 2])]
+    model = tv.steer(found, edits)
+    coded = tv.steer(tv.code(reviews, codes_of(model), learn=False), rejections(model, edits))
+    assert (coded.members == model.members).all() and (model.members != found.members).any()
 
 
 def test_any_models_topics_become_codes_that_find_its_documents():

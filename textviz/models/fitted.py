@@ -68,7 +68,7 @@ class Fit:
     def topic_ids(self) -> list[str]:
         """No other fit has them; but a code keeps its id when the codebook changes."""
         if self.settings.method == "codebook":
-            return [f"code-{code.id}" for code in self.codes]
+            return [code.topic_id for code in self.codes]
         checksum = crc32(self.doc_topic[:200].tobytes(), crc32(self.topic_term[:, :200].tobytes()))
         return [f"{checksum:08x}-{k}" for k in range(len(self.topic_term))]
 

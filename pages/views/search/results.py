@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, reader, show
 from pages.views.search import asking, feedback
+from pages.views.topics.codebook import save_search
 from textviz.analysis.search import METHODS, Index, Ranking
 from textviz.analysis.search.query import SPACES
 from textviz.export.tables import csv_bytes, worded
@@ -74,6 +75,8 @@ def _hits(method: str, ranking: Ranking, other: Ranking | None, marks: feedback.
         table = ranking.table(None)
         label = say("search.download", n=len(table))
         show.download(label, "search.csv", lambda: csv_bytes(worded(ranking.described(None))))
+        if not other:
+            save_search(ranking.query)
     with counted:
         found = say("search.found_more" if by_meaning else "search.found", n=len(table), others=by_meaning)
         if method == "blend" and by_meaning and ranking.query.point is not None:

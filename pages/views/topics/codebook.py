@@ -17,7 +17,7 @@ from textviz.errors import TextvizError
 from textviz.export.tables import csv_bytes
 from textviz.fingerprint import fingerprint
 from textviz.models.codebook.code import Code, numbered, split_rules
-from textviz.models.codebook.counting import codebook, codes_of, listed
+from textviz.models.codebook.counting import codebook, codes_of, listed, rejections
 from textviz.models.codebook.files import parse_codebook, read_codebook
 from textviz.models.codebook.suggestions import suggested_words, uncovered_codes
 from textviz.models.passages import LEARNED
@@ -58,15 +58,15 @@ def _add(new: Callable[[], Iterable[Code]]) -> None:
         state.set_option("codebook.show", "all")
 
 
-def save_search(query: Query, asked: str) -> None:
-    """The button that makes a code of a search: of its condition, or else of any of its words."""
-    rules = [asked] if query.required is not None else query.wanted
-    code = Code(asked.strip(), tuple(rules), by_name=False)
-    if query.source is None and st.button(
-        say("codebook.save_search"), type="tertiary", icon=":material/sell:"
-    ):
-        _add(lambda: [code])
-        show.text(st.session_state.pop(_PROBLEM, None) or say("codebook.saved"), "note")
+def save_search(query: Query) -> None:
+    """The button that makes a code of a typed search: of its condition, or else of any of its words."""
+    if state.option("search.source", "words") != "words":
+        return
+    if st.button(say("codebook.save_search"), type="tertiary", icon=":material/sell:"):
+        typed = state.option("search.query") or query.text
+        rules = query.wanted if query.required is None else [typed]
+        _add(lambda: [Code(typed, tuple(rules), by_name=False)])
+        st.toast(say("codebook.saved"))
 
 
 def _update(code: Code, how: Callable[[Code], Code]) -> None:
@@ -105,9 +105,14 @@ def _beginning(model: TopicModel) -> None:
 
 
 def _start(model: TopicModel) -> None:
-    """Found mentions were counted by rules alone, so their codes begin with the same counts."""
-    topics = {"method": CODEBOOK, "codes": codes_of(model), "learn": not model.is_of_mentions}
-    state.change(topics=topics)
+    """The codes take over from the edits of the topics. Found mentions keep their counts, as rules alone."""
+
+    def started(project: Project) -> dict[str, Any]:
+        topics = {"method": CODEBOOK, "codes": codes_of(model), "learn": not model.is_of_mentions}
+        tones = [x for x in project.edits if x.action == "tone"]
+        return {"topics": topics, "edits": (*rejections(model, project.edits), *tones)}
+
+    state.edit(started)
 
 
 def _field(
@@ -195,7 +200,8 @@ def _code(model: TopicModel, topic: int) -> None:
     if view == "uncovered":
         _uncovered(model)
     elif view == "suggested" and codes:
-        _suggestions(model, topic, codes[0])
+        with st.container(gap=None):
+            _suggestions(model, topic, codes[0])
     else:
         evidence.documents(model, topic, learned if view == "learned" else None)
 

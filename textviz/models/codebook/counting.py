@@ -16,6 +16,7 @@ from textviz.models.encoder import SentenceVectors
 from textviz.models.fitted import Fit
 from textviz.models.passages import USER
 from textviz.models.settings import TopicSettings, ignored_notes
+from textviz.models.topic_edit import TopicEdit
 from textviz.models.topic_model import TopicModel
 from textviz.text.clauses import clauses_of
 from textviz.text.terms import Terms
@@ -34,7 +35,7 @@ def rule_notes(terms: Terms, codes: Sequence[Code]) -> list[Note]:
         ruled = finder_of(terms).apply(code)
         unmatched |= dict.fromkeys(ruled.unmatched)
         for rule, why in ruled.faults.items():
-            notes += [note("codebook.faulty", row=code.row or place, name=code.name, rule=rule), why]
+            notes += [note("codebook.faulty", row=code.row or place, name=code.name, rule=rule[:80]), why]
     if unmatched:
         near = ((word, finder_of(terms).near_spellings(word)) for word in list(unmatched)[:_NAMED])
         words = [f"{word} → {' / '.join(others)}?" if others else word for word, others in near]
@@ -63,7 +64,8 @@ def coded_model(terms: Terms, settings: TopicSettings, vectors: SentenceVectors 
     if vectors is not None:
         vectors = cached(_of_clauses, vectors, terms) if settings.learn else None
     mentions = Coder(terms, codes, learn=settings.learn, vectors=vectors).mentions(terms)
-    notes = *rule_notes(terms, codes), *ignored_notes(settings.method, settings.ignored)
+    ignored = [x for x in settings.ignored if x != "n_topics"]  # a new project sets that by itself
+    notes = *rule_notes(terms, codes), *ignored_notes(settings.method, ignored)
     return TopicModel.of(Fit.of_codes(terms, settings, codes, mentions, vectors), notes)
 
 
@@ -108,6 +110,16 @@ def codes_of(model: TopicModel, topics: Sequence[int] = ()) -> tuple[Code, ...]:
         code_id = own[0].id if own and model.settings.method == "codebook" else -1
         codes.append(Code(name, tuple(words), model.topics[k].theme, examples, by_name, code_id))
     return numbered(codes)
+
+
+def rejections(model: TopicModel, edits: Sequence[TopicEdit]) -> list[TopicEdit]:
+    """The passages that `edits` took from the model's topics, as edits of its `codes_of`."""
+    ids, found = dict(zip(model.shown, (code.topic_id for code in codes_of(model)), strict=True)), []
+    for edit in edits:
+        sources = [replace(x, id=ids[k]) for x in edit.taken_from if (k := model.number_of(x.id)) in ids]
+        if sources:
+            found.append(replace(edit, action="reject", name="", anchors=(), taken_from=tuple(sources)))
+    return found
 
 
 def listed(rules: Sequence[str]) -> str:

@@ -194,8 +194,8 @@ def as_codes(codebook: Codebook) -> tuple[Code, ...]:
         columns = frame_columns(cells.reset_index(drop=cells.index.dtype.kind == "i"))[0]
         rows = _filled(enumerate(zip(*columns.values(), strict=True), 1))
         return _listed(_codes({-1: list(columns), **rows} if _heading_row({-1: list(columns)}) else rows))
-    require_type("codebook", codebook, Mapping, list, tuple, pd.DataFrame, str)
-    if isinstance(codebook, Mapping):
+    require_type("codebook", codebook, Mapping, pd.Series, list, tuple, pd.DataFrame, str)
+    if isinstance(codebook, Mapping | pd.Series):
         return _listed(code for name, value in codebook.items() for code in _described(name, value))
     return _listed(x if isinstance(x, Code) else Code(x) for x in codebook)
 
