@@ -61,6 +61,7 @@ def test_other_languages_have_no_tone():
 
 def test_reviews_hold_opinion_and_speeches_do_not():
     assert holds_opinion(tv.preprocess(tv.Corpus.from_texts(PRAISE * 2)))
+    assert holds_opinion(tv.preprocess(tv.Corpus.from_texts(["The bed was comfortable, the staff rude"] * 2)))
     assert not holds_opinion(tv.preprocess(tv.sample("sotu").take(np.arange(200))))
 
 

@@ -15,6 +15,7 @@ from textviz.text.tone import LANGUAGES
 from textviz.wording import amount, in_words, note, paragraph, percent, say
 
 COLOURS = {"negative": PALETTE[5], "mixed": PALETTE[10], "positive": ACCENT, "neutral": MUTED}
+_PLAIN = 0.6  # a tone that takes a clear word of opinion
 _SHARE = {"negative": "complaint_share", "positive": "praise_share"}
 
 
@@ -116,7 +117,8 @@ class Tone(Exhibit):
         return [say("tone.method"), *cost]
 
     def behind(self, project: Project, point: int) -> list[Behind]:
+        """The passages of its side, for quoting: the plain ones, where there are any."""
         model, topic = project.result("at_level"), int(self.table["topic"][point])
-        of_side = sides(model)
-        order = sorted(of_side, key=lambda side: side != self.side)
-        return [Behind(model.keeping(of_side[x]), topic, name=say(f"tone.side_{x}")) for x in order]
+        own = sides(model)[self.side] & (model.passages.topics == topic)
+        plain = own & (abs(model.tones) >= _PLAIN)
+        return [Behind(model.keeping(plain if plain.any() else own), topic)]

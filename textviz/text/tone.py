@@ -30,9 +30,9 @@ _REACH_LATIN, _REACH_HAN = 20, 4  # the characters between a negator, or a measu
 _STRESSED = 1.3  # "very good" against "good"
 _DENIED_COMPLAINT, _DENIED_PRAISE = 1.2, -1.8  # "not bad" is fainter praise than "good"
 _BARE_NEGATOR = -0.8  # "it did not arrive"
-_FROM_SENTENCE = 0.3  # what the rest of a passage's sentence adds
-_FROM_DOCUMENT = 0.2  # and its document at most: below NEUTRAL, so this alone makes no praise or complaint
+_FROM_AROUND = 0.24  # the most that its sentence and document add: too little to make praise or complaint
 OPINION_PER_100 = 1.3  # laws, papers, news and speeches have 0.2 to 1.1; tweets and reviews 1.6 to 12
+_SPECIFIC_WORTH = 0.4  # in that rate, since papers and laws too say "effective" and 完善
 
 
 class _Lists(NamedTuple):
@@ -179,8 +179,7 @@ def tones(terms: Terms, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) 
     opening, closing = np.searchsorted(limits, first, "right") - 1, np.searchsorted(limits, last - 1)
     sentence = said(np.minimum(limits[opening] + 1, first), np.maximum(limits[closing], last)) - own
     document = said(text_starts[rows], text_starts[np.asarray(rows) + 1]) - own
-    near = own + _FROM_SENTENCE * np.clip(sentence, -4, 4)
-    return np.tanh(near / 3 + _FROM_DOCUMENT * np.tanh(document / 6))
+    return np.tanh(own / 3 + _FROM_AROUND * np.tanh(sentence / 2 + document / 6))
 
 
 def is_opinion(words: Sequence[str]) -> np.ndarray:
@@ -204,12 +203,13 @@ def _least_covered(word: str) -> int:
 
 
 def opinion_rate(texts: Sequence[str]) -> float:
-    """The words of clear, bare opinion in every 100 words of a sample of `texts`."""
+    """The words of clear opinion in every 100 words of a sample of `texts`."""
     sample = [text[:2000] for text in texts[:: len(texts) // 1000 + 1]]
     is_han = code_points(" ".join(sample)) >= _FIRST_HAN
     n_words = is_han.sum() / 2 + (~is_han).sum() / 5.5  # by the usual lengths of words
     matches = _matches(sample)
-    return float(100 * (matches["general"] & (matches["weight"].abs() > 1)).sum() / max(n_words, 1))
+    clear = matches[matches["weight"].abs() > 1]
+    return float(100 * max(clear["general"].sum(), _SPECIFIC_WORTH * clear["specific"].sum()) / max(n_words, 1))
 
 
 def holds_opinion(terms: Terms) -> bool:

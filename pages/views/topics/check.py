@@ -96,7 +96,7 @@ def _ask(model: TopicModel, row: int, topics: list[int], number: int) -> None:
         reader.passage(excerpt(text, (), 0, reader.PAGE_CHARACTERS), whole=True)
     with right:
         if topics[1:]:
-            titles = [(model.shown.index(k), model.titles[k]) for k in topics]
+            titles = [(model.shown.index(k), model.names[k]) for k in topics]
             data = {"asked": asked, "topics": titles, "next": say("agreement.next")}
             _ticks(data=data, key="check-ticks", on_ticked_change=ticked)
             return
