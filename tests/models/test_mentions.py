@@ -61,6 +61,12 @@ def test_the_thing_that_is_reviewed_is_no_topic():
     assert tv.mentions(terms_of(texts)).names == ["pool", "price", "leg room"]
 
 
+def test_a_subject_of_nearly_every_document_is_counted():
+    texts = [f"{text}. The breakfast was good" for text in reviews()[0]]
+    model = tv.mentions(terms_of(texts))
+    assert (model.names[0], model.sizes[0]) == ("breakfast", len(texts))
+
+
 def test_seed_words_make_a_topic_and_bring_their_kind():
     texts, raised = reviews()
     model = tv.mentions(terms_of(texts), 2, seed_words=[["cheap"]])

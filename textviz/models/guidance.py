@@ -38,8 +38,6 @@ def followed_seeds(terms: Terms, settings: TopicSettings) -> tuple[dict[int, tup
 
 def seed_prior(columns: list[list[int]], word_counts: np.ndarray, n_topics: int) -> sp.coo_matrix:
     """(words, topics): what is added to beta. Group i seeds topic i."""
-    if len(columns) > n_topics:
-        raise TextvizError("models.seed_groups", groups=len(columns), topics=n_topics)
     words = np.array([column for group in columns for column in group], int)
     topics = np.repeat(np.arange(len(columns)), [len(group) for group in columns])
     extra = word_counts[words] + SEED_STRENGTH * word_counts.sum() / n_topics / np.bincount(topics)[topics]

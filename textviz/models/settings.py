@@ -124,10 +124,12 @@ class TopicSettings:
 
 def _is_opinion(corpus: "Corpus", texts: list[str]) -> bool:
     """Whether the `texts` praise and complain. Answers to a question may do so in plain words."""
-    from textviz.text.tone import OPINION_PER_100, opinion_rate
+    from textviz.text.languages import detect
+    from textviz.text.tone import LANGUAGES, OPINION_PER_100, opinion_rate
 
     headings = [name for layout in corpus.origin.layouts for name in (*layout.text, *layout.questions)]
-    return any(map(_ASKS_OPINION.search, headings)) or opinion_rate(texts) >= OPINION_PER_100
+    is_asked = any(map(_ASKS_OPINION.search, headings)) and set(detect(texts)) <= set(LANGUAGES)
+    return is_asked or opinion_rate(texts) >= OPINION_PER_100
 
 
 def choose_method(

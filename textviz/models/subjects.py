@@ -8,7 +8,7 @@ asked for.
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -26,6 +26,7 @@ from textviz.paths import DATA
 from textviz.text import chinese
 from textviz.text.clauses import clauses_of
 from textviz.text.negation import plain_word
+from textviz.text.rules import COMMON, KEPT
 from textviz.text.terms import Terms, count_matrix
 from textviz.text.tone import is_opinion
 from textviz.text.wordlists import packaged
@@ -33,36 +34,22 @@ from textviz.threads import one_blas_thread
 
 Vectors = np.ndarray | SentenceVectors | None  # the documents' own, or a sentence model to encode the words
 
-# Chosen on reviews of hotels, cars and cosmetics. Halving or doubling any one moves kappa by 0.02 at most.
-N_WORDS, N_CONTEXTS, N_DIMS = (
-    400,
-    2000,
-    50,
-)  # words that are grouped; that describe them; and their dimensions
+# Chosen on reviews of hotels, cars and cosmetics, where halving or doubling one moves kappa by about 0.02.
+N_WORDS, N_CONTEXTS = 400, 2000  # the words that are grouped, and those that describe them
+N_DIMS = 50  # of that description
 SPELLING = 0.5  # what it adds to the likeness of two words at most, where meaning and context each add 1
 TOPIC_PAIRS, THEME_PAIRS = 0.01, 0.08  # the share of all pairs of words that are alike enough to be joined
-LEAST_LIKENESS = 0.3  # that joins anything, however few words there are
-_RIVAL = (
-    20  # a longer word distorts a word's count if it is in so many documents, and in half as many as that
-)
+LIKENESS_LIMITS = 0.3, 1.0  # of what those shares come to, as few words have few pairs
+_RIVAL = 20  # a longer word distorts a word's count from so many documents, and from half of that word's
 _DOCUMENTS = 30_000  # that are read
-_NO_WORD = re.compile(r"\d|^[不没].$")
-_NO_SUBJECT = (
-    "numeral",
-    "measure",
-    "time",
-    "pronoun",
-    "preposition",
-    "conjunction",
-    "particle",
-    "interjection",
-)
+_NO_WORD = re.compile(r"\d|^\W+$|^[不没].$")
+_NO_SUBJECT = tuple("mqtrpcuye")  # jieba's tags of numbers, measures, times and function words
 # A word in so many documents, with "this" before so many of its uses, is the very thing that is reviewed.
-_REVIEWED_SHARE, _POINTED_AT = 0.25, 0.03
+_REVIEWED_SHARE, _POINTED_AT = 0.2, 0.03
 
 
 @cache
-def _matters() -> dict[str, tuple[int, str]]:
+def common_matters() -> dict[str, tuple[int, str]]:
     """For each word of a common matter: the matter's number, and its name in that word's language."""
     matters = tomllib.loads((DATA / "words" / "matters.toml").read_text(encoding="utf-8"))["matters"]
     lists = ((number, line.split()) for number, matter in enumerate(matters) for line in matter.values())
@@ -73,8 +60,8 @@ def are_subjects(words: list[str]) -> np.ndarray:
     """A mask of the `words` that may name a subject: not bare opinion, framing, a number or a time."""
     framing = {*packaged("framing"), *packaged("general_words")}
     listed = [word in framing or plain_word(word) in framing or bool(_NO_WORD.search(word)) for word in words]
-    kinds = [chinese.part_of_speech(tag) for tag in chinese.tags(words)]
-    return ~(np.array(listed, bool) | is_opinion(words) | np.isin(kinds, _NO_SUBJECT))
+    tagged = [tag.startswith(_NO_SUBJECT) for tag in chinese.tags(words)]
+    return ~(np.array(listed, bool) | np.array(tagged, bool) | is_opinion(words))
 
 
 def names_a_subject(terms: Terms) -> np.ndarray:
@@ -83,7 +70,7 @@ def names_a_subject(terms: Terms) -> np.ndarray:
 
 
 def _is_reviewed(word: str, texts: Sequence[str]) -> bool:
-    before = re.findall(rf"(this |这.?|该|本)?{re.escape(word)}", "\n".join(texts).lower())
+    before = re.findall(rf"(this |这[个家款本部台]?)?{re.escape(word)}", "\n".join(texts).lower())
     return sum(map(bool, before)) > max(_POINTED_AT * len(before), 1)
 
 
@@ -134,7 +121,7 @@ def _grouped(likeness: np.ndarray, least: float) -> np.ndarray:
 class Subjects:
     """The subject words of some documents, and how alike they are. All numbers of topics share it."""
 
-    def __init__(self, terms: Terms, rows: np.ndarray, vectors: Vectors, n_words: int = N_WORDS) -> None:
+    def __init__(self, terms: Terms, rows: np.ndarray, vectors: Vectors) -> None:
         self.terms, self._vectors, self._rows = terms, vectors, sample(np.unique(rows), _DOCUMENTS)
         clauses, size = clauses_of(terms), len(terms.lexicon)
         read = np.isin(clauses.rows, self._rows)
@@ -143,18 +130,20 @@ class Subjects:
         counts = counts @ _joining(np.array(plain), size)  # "not clean" is about the same as "clean"
         holding = _joining(np.searchsorted(self._rows, clauses.rows[read]), len(self._rows)).T @ counts
         sizes = holding.getnnz(0)
-        common = largest(sizes, max(N_CONTEXTS, 2 * n_words))
+        common = largest(sizes, N_CONTEXTS)
         words = [terms.lexicon[i] for i in common]
-        usable = are_subjects(words) & (common < terms.n_words) & (sizes[common] > 1)
+        usable = are_subjects(words) & (sizes[common] > 1)
+        if terms.removed:  # a word that is too common to tell documents apart is still worth counting
+            usable &= np.isin(terms.removed.reasons[common], (KEPT, COMMON))
         texts = [terms.corpus.texts[row][:2000] for row in sample(self._rows, 1000)]
         for i in np.flatnonzero(usable & (sizes[common] > _REVIEWED_SHARE * len(self._rows))):
             usable[i] = not _is_reviewed(words[i], texts)
         self._sizes = dict(zip(words, sizes[common].tolist(), strict=True))
-        of_matter = np.isin(words, list(_matters())) & (sizes[common] > 0)  # however rare
-        self._columns = np.flatnonzero(usable & (usable.cumsum() <= n_words) | of_matter)
+        of_matter = np.isin(words, list(common_matters())) & (sizes[common] > 0)  # however rare
+        self._columns = np.flatnonzero(usable & (usable.cumsum() <= N_WORDS) | of_matter)
         self._clauses = counts[:, common].sign().tocsc()
         self.words = [words[i] for i in self._columns]  # the commonest first
-        self._holding = holding[:, common[self._columns]].toarray() > 0  # (documents, words)
+        self._holding = (holding[:, common[self._columns]] > 0).toarray()  # (documents, words)
 
     @cached_property
     def likeness(self) -> np.ndarray:
@@ -165,11 +154,8 @@ class Subjects:
         else:
             meanings = _meanings(self.words, "en" in self.terms.lists.languages)
         with one_blas_thread():
-            parts = [
-                meanings,
-                _contexts(self._clauses, self._columns),
-                SPELLING**0.5 * _spellings(self.words),
-            ]
+            contexts = _contexts(self._clauses, self._columns)
+            parts = [meanings, contexts, SPELLING**0.5 * _spellings(self.words)]
             if isinstance(self._vectors, np.ndarray):  # a word means what its documents have in common
                 documents = unit_rows(self._vectors[self._rows].astype(np.float32))
                 parts.append(SPELLING**0.5 * unit_rows(self._holding.T @ (documents - documents.mean(0))))
@@ -178,14 +164,14 @@ class Subjects:
     def _least(self, share: float) -> float:
         """The likeness that such a `share` of all pairs of words reach."""
         pairs = self.likeness[np.triu_indices(len(self.words), 1)]
-        return max(float(np.quantile(pairs, 1 - share)) if len(pairs) else 0, LEAST_LIKENESS)
+        return float(np.clip(np.quantile(pairs, 1 - share) if len(pairs) else 0, *LIKENESS_LIMITS))
 
     @cached_property
     def groups(self) -> list[np.ndarray]:
         """The places in `words` of each subject, the one with most documents first."""
         if not self.words:
             return []
-        matters = np.array([_matters().get(word, (-1 - i,))[0] for i, word in enumerate(self.words)])
+        matters = np.array([common_matters().get(word, (-1 - i,))[0] for i, word in enumerate(self.words)])
         likeness = np.where(matters[:, None] == matters, self.likeness.max() + 1, self.likeness)
         numbers = _grouped(likeness, self._least(TOPIC_PAIRS))
         groups = [np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers)]
@@ -196,16 +182,12 @@ class Subjects:
         """At most `n_topics`, the seeded ones first."""
         seeded, others = self._around(seed_words)
         others = others[: n_topics - len(seeded)]
-        names = [SEPARATOR.join(seeds[:MOST_PARTS]) for seeds in seed_words]
-        for group in others:
-            name = self._name(group)
-            names.append(name if name not in names else f"{name} {len(names) + 1}")
         groups, typed = [*seeded, *others], [*seed_words, *[()] * len(others)]
+        names = [*(SEPARATOR.join(seeds[:MOST_PARTS]) for seeds in seed_words), *map(self._name, others)]
+        themes = self._themes(groups, names)
         return tuple(
-            Code(name, (*seeds, *(self._rule(self.words[i]) for i in group)), theme, by_name=False, id=number)
-            for number, (name, seeds, group, theme) in enumerate(
-                zip(names, typed, groups, self._themes(groups, names), strict=True)
-            )
+            Code(names[k], (*typed[k], *self._rules(group)), themes[k], by_name=False, id=k)
+            for k, group in enumerate(groups)
         )
 
     def _around(self, seed_words: Sequence[Sequence[str]]) -> tuple[list[np.ndarray], list[np.ndarray]]:
@@ -219,34 +201,31 @@ class Subjects:
                 owners[group] = owners[seeded[self.likeness[np.ix_(group, seeded)].argmax(1)]]
         return [np.flatnonzero(owners == topic) for topic in range(len(seed_words))], others
 
-    def _rule(self, word: str) -> str:
+    def _rules(self, group: np.ndarray) -> Iterator[str]:
         """Chinese is matched inside longer words, so a common one on another subject is barred: 卫生间."""
-        own = next(group for group in self.groups if self.words.index(word) in group)
-        longer = [
-            x for x, size in self._sizes.items() if word in x and size > max(_RIVAL, self._sizes[word] / 2)
-        ]
-        barred = [x for x in longer if han.HAN.search(x) and plain_word(x) not in np.take(self.words, own)]
-        return " NOT ".join([word, *barred])
+        own = [self.words[i] for i in group]
+        for word in own:
+            least = max(_RIVAL, self._sizes[word] / 2)
+            longer = [x for x, size in self._sizes.items() if word in x and size > least]
+            yield " NOT ".join([word, *(x for x in longer if han.HAN.search(x) and x not in own)])
 
     def _name(self, group: np.ndarray) -> str:
         """The few words that reach most of its documents. A word speaks for its compounds and its matter."""
-        words, holding, matters = [self.words[i] for i in group], self._holding[:, group], _matters()
+        words, holding, matters = [self.words[i] for i in group], self._holding[:, group], common_matters()
         left, parts = holding.any(1), list[str]()
         enough = (1 - MOST) * left.sum()
         while left.sum() > enough and len(parts) < MOST_PARTS:
             word = words[holding[left].sum(0).argmax()]
             same = [word in matters and matters.get(x) == matters[word] for x in words]
-            left &= ~holding[:, [word in x or x in word for x in words] | np.array(same)].any(1)
+            akin = [x in word or (word in x and not word.isascii()) for x in words]
+            left &= ~holding[:, np.logical_or(same, akin)].any(1)
             parts.append(matters[word][1] if sum(same) > 1 else self._written(word))
         return SEPARATOR.join(dict.fromkeys(parts))
 
     def _written(self, word: str) -> str:
-        column = self.terms.word_ids[word]
-        rows = self._rows[self._holding[:, self.words.index(word)]]
-        rows = np.array(
-            [row for row in sample(rows, 100) if column in self.terms.ids(row)]
-        )  # others negate it
-        return as_written(self.terms, column, rows) if len(rows) else word
+        column, rows = self.terms.word_ids[word], self._rows[self._holding[:, self.words.index(word)]]
+        unnegated = [row for row in sample(rows, 100) if column in self.terms.ids(row)]
+        return as_written(self.terms, column, np.array(unnegated)) if unnegated else word
 
     def _themes(self, groups: list[np.ndarray], names: list[str]) -> list[str]:
         """For each topic, a heading that it shares with those like it; or its own name."""
@@ -257,15 +236,10 @@ class Subjects:
         themes = []
         for name, number in zip(names, numbers, strict=True):
             firsts = [names[topic].partition(SEPARATOR)[0] for topic in np.flatnonzero(numbers == number)]
-            themes.append(SEPARATOR.join(firsts[:MOST_PARTS]) if len(firsts) > 1 else name)
+            themes.append(SEPARATOR.join(firsts[:2]) if len(firsts) > 1 else name)
         return themes
 
 
-def words_for(n_topics: int) -> int:
-    """How many words to group. Up to 50 topics it is the same, and so are the topics."""
-    return N_WORDS if n_topics <= 50 else 5 * N_WORDS
-
-
-def subjects_of(terms: Terms, rows: np.ndarray, vectors: Vectors, n_words: int) -> Subjects:
+def subjects_of(terms: Terms, rows: np.ndarray, vectors: Vectors) -> Subjects:
     """For the cache."""
-    return Subjects(terms, rows, vectors, n_words)
+    return Subjects(terms, rows, vectors)

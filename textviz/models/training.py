@@ -26,7 +26,7 @@ from textviz.models.guidance import followed_seeds, label_matrix, seed_prior
 from textviz.models.semantic.grouping import neighbourhood_of
 from textviz.models.semantic.scoring import Scorer
 from textviz.models.settings import CODEBOOK, MOST_TOPICS, TopicSettings, choose_method, ignored_notes
-from textviz.models.subjects import subjects_of, words_for
+from textviz.models.subjects import subjects_of
 from textviz.models.topic_model import TopicModel
 from textviz.text.languages import language
 from textviz.text.terms import Terms
@@ -57,12 +57,9 @@ class Fitter:
         if not len(self.rows):
             raise TextvizError("models.no_words")
         if settings.method == "mentions":
-            meaning = (
-                vectors if isinstance(vectors, SentenceVectors) else _checked_vectors(vectors, len(terms))
-            )
-            self.subjects = cached(
-                subjects_of, terms, chosen, meaning, words_for(settings.in_effect().n_topics)
-            )
+            if not isinstance(vectors, SentenceVectors):
+                _checked_vectors(vectors, len(terms))
+            self.subjects = cached(subjects_of, terms, chosen, vectors)
             if not self.subjects.groups and not settings.seed_words:
                 settings, why = replace(settings, method="lda"), (note("models.chose_no_subjects"),)
         self.terms, self.given, self.settings = terms, settings, settings.in_effect()
@@ -101,6 +98,8 @@ class Fitter:
         elif k < asked:
             values = {"documents": len(self.rows), "words": self.terms.n_words, "most": MOST_TOPICS}
             notes = [note("models.capped", asked=int(asked), topics=k, **values)]
+        if len(self.seeds) > k:
+            raise TextvizError("models.seed_groups", groups=len(self.seeds), topics=k)
         tables = (16 * len(self.terms) + 24 * self.terms.n_words) * (k + 32)
         counts = (36 if self.settings.method == "nmf" else 24) * self.terms.counts.nnz
         if self.is_semantic:
@@ -141,22 +140,15 @@ class Fitter:
 
     def _mentioned(self, n_topics: int) -> TopicModel:
         """The commonest subjects, as a codebook that counts by its rules alone."""
-        if len(self.seeds) > n_topics:
-            raise TextvizError("models.seed_groups", groups=len(self.seeds), topics=n_topics)
-        codes = self.subjects.codes(min(n_topics, MOST_TOPICS), tuple(self.seeds.values()))
-        require_memory(16 * (len(self.terms) + self.terms.n_words) * len(codes), "models.too_large")
+        codes = self.subjects.codes(self.size(n_topics)[0], tuple(self.seeds.values()))
         found = Coder(self.terms, codes, learn=False).mentions(self.terms)
         order = largest((found.by_document(len(self.terms), len(codes)) > 0).sum(0), len(codes))
-        settings, found = (
-            replace(self.given, n_topics=n_topics),
-            found.with_topics(order.argsort()[found.topics]),
-        )
-        fewer = [note("models.few_subjects", asked=int(n_topics), topics=len(codes))] * (
-            len(codes) < n_topics
-        )
+        codes = tuple(codes[topic] for topic in order)
+        found = found.with_topics(order.argsort()[found.topics])
+        fewer = note("models.few_subjects", asked=int(n_topics), topics=len(codes))
         return TopicModel.of(
-            Fit.of_codes(self.terms, settings, tuple(codes[topic] for topic in order), found),
-            notes=(*self.notes, *fewer, *_no_answers(self.terms)),
+            Fit.of_codes(self.terms, replace(self.given, n_topics=n_topics), codes, found),
+            notes=(*self.notes, *[fewer] * (len(codes) < n_topics), *_no_answers(self.terms)),
             seed=[dict(enumerate(self.seeds)).get(topic) for topic in order.tolist()],
         )
 
@@ -250,8 +242,6 @@ class Fitter:
 
     def _group(self, k: int) -> State:
         """Semantic topics. Their words are those of their documents."""
-        if (groups := len(self.seeds)) > k:
-            raise TextvizError("models.seed_groups", groups=groups, topics=k)
         with progress.part(0, 0.7):
             neighbourhood = cached(neighbourhood_of, self.terms, self.rows, self.vectors)
         with progress.part(0.7, 0.99):

@@ -65,7 +65,11 @@ def word_table(model: TopicModel, topic: int, n: int = 15, *, relevance: float =
     words = model.top_words(topic, n, relevance=relevance)
     columns = [model.terms.word_ids[word] for word in words]
     count = model.terms.frequencies[columns]
-    in_topic = count * _topic_given_word(model, columns)[topic]
+    if model.is_of_mentions:
+        own = model.passages.take(model.passages.topics == topic)
+        in_topic = own.counts(model.terms)[:, columns].sum(0).A1
+    else:
+        in_topic = count * _topic_given_word(model, columns)[topic]
     return pd.DataFrame(
         {"word": words, "probability": model.topic_term[topic, columns], "in_topic": in_topic, "count": count}
     )

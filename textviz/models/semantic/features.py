@@ -22,7 +22,6 @@ from textviz.text.terms import Terms, count_matrix
 from textviz.threads import each, slices
 
 N_DIMS = 128
-WORD_PART = 0.4  # of the cosine of two documents' wording; the characters have the rest
 # What the cosine of wording weighs beside that of each kind of meaning. Outside English it weighs most, as
 # the small multilingual models are weak there; but where languages are mixed, wording would part them.
 BESIDE_STATIC, BESIDE_SENTENCES, BESIDE_MULTILINGUAL = 0.3, 0.15, 1.5
@@ -64,7 +63,7 @@ class Features:
     def wording(self, counts: sp.csr_matrix) -> sp.csr_matrix:
         """(documents, features), from `counts` over the lexicon."""
         words, grams = (x.apply(counts @ part) for x, part in zip(self._weightings, self._parts, strict=True))
-        return sp.hstack([words * WORD_PART**0.5, grams * (1 - WORD_PART) ** 0.5], "csr")
+        return sp.hstack([words, grams], "csr") * 0.5**0.5
 
     def describe(self, counts: sp.csr_matrix) -> Described:
         """Any documents, by their `counts` over the lexicon alone."""
