@@ -13,7 +13,7 @@ from textviz.cache import cached
 from textviz.han import HAN
 from textviz.models.codebook.likeness import meaning_of
 from textviz.models.codebook.rules import Ruled, finder_of
-from textviz.models.subjects import _matters as common_matters
+from textviz.models.subjects import common_matters
 from textviz.models.weighting import Weighting
 from textviz.text.negation import plain_word
 from textviz.text.phrases import QUOTED, normalised
