@@ -170,22 +170,6 @@ class TopicModel(Summarised):
             codes.append(Code(topic.name or topic.found_name, tuple(words), topic.theme, examples, False, k))
         return tuple(codes)
 
-    # TEMPORARY: until their last callers have moved
-    @property
-    def also(self) -> Any:
-        return self.mentions
-
-    @property
-    def parts(self) -> Any:
-        return tuple(self.parts_of(k) for k in range(self.n_topics)) if self.edits.steps else ()
-
-    def parts_of(self, topic: int) -> Any:
-        return tuple(map(hash, self.topics[topic].parts))
-
-    @property
-    def given_names(self) -> Any:
-        return tuple(x.name for x in self.topics)
-
     def number_of(self, topic_id: str) -> int | None:
         """The topic that has this id, or that it was merged into; None if there is none."""
         return next((k for k, topic in enumerate(self.topics) if topic_id in topic.parts), None)
