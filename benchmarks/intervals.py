@@ -56,10 +56,11 @@ def planted(rng, sources, n_topics=6, strength=1.0):
         weights = _mixtures(rng, 3 * weights)
     slopes = strength * np.linspace(-1.5, 1.5, n_topics)
     noise = rng.normal(size=n)[sources] * (0.5 + weights[:, 0])
-    columns = {"party": party[sources], "age": age[sources], "rating": 3 + weights @ slopes + noise}
+    members = model_of(weights, {}).members
+    columns = {"party": party[sources], "age": age[sources], "rating": 3 + members @ slopes + noise}
     each_topic = np.array([1, *[-1 / (n_topics - 1)] * (n_topics - 1)])
     truth = {name: size * each_topic for name, size in ({"party: a": 0.0} | terms).items()}
-    truth["rating"] = slopes - weights.mean(0) @ slopes
+    truth["rating"] = slopes - members.mean(0) @ slopes
     return model_of(weights, columns, sources=sources), truth
 
 
@@ -67,7 +68,7 @@ def trial(rng, sources, strength=1.0):
     """The tables of one planted corpus, each with a column of the truth."""
     model, truth = planted(rng, sources, strength=strength)
     drivers, effects = tv.drivers(model, "rating"), tv.effects(model, ["party", "age"])
-    contrast = tv.contrast(model, "a", "b", "party")
+    contrast = tv.contrast(model, "a", "b", "party", counted=False)
     true_effects = [
         truth[x.term][x.topic] - (truth[f"party: {x.against}"][x.topic] if x.against else 0)
         for x in effects.itertuples()

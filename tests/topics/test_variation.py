@@ -7,6 +7,7 @@ import pytest
 import textviz as tv
 from textviz.analysis.topics.groups import group_rows
 from textviz.analysis.topics.trends import period_rows, period_starts, usual_period
+from textviz.models.fitted import Fit
 from textviz.plots.theme import source_of
 
 
@@ -16,7 +17,7 @@ def two_topics(weights, labels=None, **fields):
     terms = tv.Terms.from_tokens([[] if np.isnan(x) else ["a", "b"] for x in weights], labels)
     terms = replace(terms, corpus=replace(terms.corpus, **fields))
     doc_topic = np.nan_to_num(np.column_stack([weights, 1 - weights]))
-    return tv.TopicModel(terms, tv.TopicSettings(), np.eye(2), doc_topic, np.ones(2), np.zeros(1))
+    return tv.TopicModel.of(Fit(terms, tv.TopicSettings(), np.eye(2), doc_topic, np.ones(2)))
 
 
 def days(*dates):

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from textviz.arrays import mixtures
 from textviz.cache import cached
 from textviz.models.codebook.coder import Coder
-from textviz.models.fitted import Fit
+from textviz.models.fitted import Fit, is_clear
 from textviz.models.passages import Mentions
 from textviz.models.settings import CODEBOOK
 from textviz.text.terms import Terms
@@ -22,7 +22,17 @@ if TYPE_CHECKING:
 class Calibration:
     """What makes the counts of added documents comparable with those of the fitted ones."""
 
-    power: float = 1.0  # their weights are raised to it
+    power: float = 1.0  # all weights are raised to it; only projects of format 2 have one
+    factors: tuple[float, ...] = ()  # for each topic, what its weights are multiplied by
+    powers: tuple[float, ...] = ()  # and what the weights of a document that it leads are raised to
+
+    def applied(self, weights: np.ndarray) -> np.ndarray:
+        """A document takes its topic's power only if that makes it clear or unclear, so that few move."""
+        if not self.factors:
+            return weights if self.power == 1 else mixtures(weights**self.power)
+        weights = mixtures(weights * self.factors)
+        raised = mixtures(weights ** np.array(self.powers)[weights.argmax(1), None])
+        return np.where((is_clear(raised) != is_clear(weights))[:, None], raised, weights)
 
 
 def _semantic_scorer(fit: Fit) -> "Scorer":
@@ -36,9 +46,10 @@ def scored(fit: Fit, counts: sp.csr_matrix, calibration: Calibration | None = No
     from textviz.models.engine.em import fold_in  # loads numba
 
     if fit.settings.method == "semantic":
-        return cached(_semantic_scorer, fit).weights(counts)
-    weights = mixtures(fold_in(counts[:, : fit.terms.n_words], fit.topic_term, fit.alpha))
-    return mixtures(weights**calibration.power) if calibration else weights
+        weights = cached(_semantic_scorer, fit).weights(counts)
+    else:
+        weights = mixtures(fold_in(counts[:, : fit.terms.n_words], fit.topic_term, fit.alpha))
+    return calibration.applied(weights) if calibration else weights
 
 
 def coded(fit: Fit, terms: Terms) -> Mentions:

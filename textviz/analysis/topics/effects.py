@@ -103,8 +103,9 @@ def effects(
     if len(rows) <= design.shape[1]:
         raise TextvizError("topics.too_few_rows", n=len(rows), unknowns=design.shape[1])
     contrasts = np.eye(len(terms) + 1)[1:] / scales[:, None]
-    outcomes = evidence.measure(counted=counted)[evidence.documents.of_row[rows]][:, shown]
-    found = corrected(regress(outcomes, design, sources[rows], contrasts))
+    kept = evidence.documents.of_row[rows]
+    outcomes = evidence.measure(counted=counted)[kept][:, shown]
+    found = corrected(regress(outcomes, design, sources[rows], contrasts, evidence.doubt[kept]))
     about = pd.DataFrame([(x.name, *x[1:]) for x in terms] * len(shown), columns=["term", *_Term._fields[1:]])
     about["measure"] = "document_share" if counted else "share"
     if unknown := about["term"][found["low"].isna()].unique().tolist():

@@ -12,6 +12,9 @@ from textviz.checks import require_type
 from textviz.models.independence import Documents, documents_of, independent
 from textviz.models.topic_model import TopicModel
 
+# A calibration is taken to be as uncertain as a mean of the fitted documents, or of at most so many.
+_CALIBRATED_ON = 5000
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -22,6 +25,7 @@ class Evidence:
     members: np.ndarray  # (documents, topics)
     weights: np.ndarray  # (documents, topics)
     sources: np.ndarray  # documents with the same number are one piece of evidence
+    doubt: np.ndarray  # for `regress`: added documents share the error of their calibration
 
     @classmethod
     def of(cls, model: TopicModel, source: str | None = None) -> "Evidence":
@@ -33,8 +37,11 @@ class Evidence:
         documents, weights = documents_of(corpus), model.doc_topic
         if len(documents.rows) < len(corpus):
             weights = mixtures(documents.sums(weights))
-        answered, members = documents.sums(~corpus.no_answer), documents.sums(model.members)
-        return cls(documents, answered, members, weights, independent(corpus)[documents.rows])
+        answered, members = documents.sums(model.answered), documents.sums(model.members)
+        sources, is_added = independent(corpus)[documents.rows], documents.rows >= len(model.fit.terms)
+        n_fitted = min(len(np.unique(sources[~is_added])), _CALIBRATED_ON)
+        doubt = is_added * (bool(model.calibration) / np.sqrt(n_fitted))
+        return cls(documents, answered, members, weights, sources, doubt)
 
     @property
     def rows(self) -> np.ndarray:

@@ -23,7 +23,7 @@ def group_rows(model: TopicModel, column: str | None = None) -> dict[str, np.nda
     Numbers come in their own order, and all else largest group first.
     """
     require_type("model", model, TopicModel)
-    corpus, answered = model.terms.corpus, ~model.terms.corpus.no_answer
+    corpus, answered = model.terms.corpus, model.answered
     groups = (
         corpus.label_rows if column is None else value_rows(corpus, covariates.column_name(corpus, column))
     )
@@ -95,7 +95,9 @@ def group_shares(model: TopicModel, column: str | None = None, most: int | None 
     is_pair = len(parts) == 2 and sum(map(len, parts)) == len(grouped)
     for place in largest(np.array(list(map(len, parts))), 1 if is_pair else _MOST_TESTED):
         if FEWEST_SOURCES <= len(parts[place]) < len(grouped):
-            p[place] = difference(members, np.isin(grouped, parts[place]), sources)["p"]
+            p[place] = difference(members, np.isin(grouped, parts[place]), sources, evidence.doubt[grouped])[
+                "p"
+            ]
     clear = corrected(pd.DataFrame({"p": p.ravel()}))["significant"].to_numpy().reshape(p.shape)
     clear = (clear | clear[::-1] if is_pair else clear).ravel()
     table["significant"] = clear & is_large(table["document_share"], table["others_share"])
@@ -144,7 +146,7 @@ def contrast(
         evidence.measure(counted=counted)[both][:, shown],
         np.arange(len(both)) < len(sides[0]),
     )
-    found = corrected(difference(outcomes, is_first, evidence.sources[both]))
+    found = corrected(difference(outcomes, is_first, evidence.sources[both], evidence.doubt[both]))
     means = {"first": outcomes[is_first].mean(0, float), "second": outcomes[~is_first].mean(0, float)}
     table = pd.DataFrame({"topic": shown, **means}).join(found.rename(columns={"estimate": "difference"}))
     table[["low", "high"]] = table[["low", "high"]].clip(-1, 1)

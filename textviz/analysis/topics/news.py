@@ -138,14 +138,15 @@ def _compared(
     corpus: Corpus, evidence: Evidence, now: np.ndarray, before: np.ndarray, outcomes: np.ndarray
 ) -> pd.DataFrame:
     """For each column of `outcomes`: p_value, changed and explained_by, between two sets of documents."""
-    both = np.append(now, before)
+    both, is_count = np.append(now, before), outcomes.dtype == bool
     outcomes, is_now = outcomes[both], np.arange(len(both)) < len(now)
     table = pd.DataFrame({"p_value": np.full(outcomes.shape[1], np.nan)})
     if len(now) and len(before):
-        table["p_value"] = corrected(difference(outcomes, is_now, evidence.sources[both]))["p_adjusted"]
+        found = difference(outcomes, is_now, evidence.sources[both], evidence.doubt[both] * is_count)
+        table["p_value"] = corrected(found)["p_adjusted"]
     table = table.assign(changed=table["p_value"] < _LEVEL, explained_by="")
     for place in np.flatnonzero(table["changed"]):
-        if outcomes.dtype == bool and not is_large(*(outcomes[x, place].mean() for x in (is_now, ~is_now))):
+        if is_count and not is_large(*(outcomes[x, place].mean() for x in (is_now, ~is_now))):
             table.loc[place, "changed"] = False
         else:
             column = explaining_column(corpus, evidence.rows[both], outcomes[:, place], is_now)

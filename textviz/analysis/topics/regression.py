@@ -24,7 +24,11 @@ _ROUNDING = 1e-6  # topic weights are kept in single precision
 
 @one_blas_thread()
 def regress(
-    outcomes: np.ndarray, design: np.ndarray, sources: np.ndarray, contrasts: np.ndarray
+    outcomes: np.ndarray,
+    design: np.ndarray,
+    sources: np.ndarray,
+    contrasts: np.ndarray,
+    doubt: np.ndarray | None = None,
 ) -> pd.DataFrame:
     """A row for each outcome and, within it, each contrast: estimate, low, high and p.
 
@@ -32,6 +36,7 @@ def regress(
     design     (documents, regressors), which can make a constant
     sources    (documents,): the documents of one source are not independent evidence
     contrasts  (contrasts, regressors): the sums of coefficients to estimate
+    doubt      (documents,): an error that all have in common, for an outcome whose standard deviation is 1
 
     The interval and p are NaN where one source alone decides the estimate.
     """
@@ -46,20 +51,23 @@ def regress(
     for place, weight in enumerate(weights):
         progress.report(place / len(weights))
         errors[:, place] = np.linalg.norm(sums(clusters, weight[:, None] * residuals), axis=0)
-    margins = errors * stdtrit(freedom, 1 - LEVEL / 2)
+    common = 0 if doubt is None else np.outer(outcomes.std(0), influence @ doubt)
+    margins = np.hypot(errors, common) * stdtrit(freedom, 1 - LEVEL / 2)
     # A small group that happens to lack a topic has no spread, and would always seem to differ. So the
     # test never takes a smaller error than documents of the usual spread would give.
     least = _ROUNDING * max(np.abs(outcomes).max(), _ROUNDING) * np.linalg.norm(influence, axis=1)
-    tested = np.maximum(errors, np.maximum(_usual_errors(residuals, influence, clusters), least))
+    tested = np.hypot(np.maximum(errors, _usual_errors(residuals, influence, clusters).clip(least)), common)
     with np.errstate(invalid="ignore"):
         p = 2 * stdtr(freedom, -np.abs(estimates) / tested)
     columns = {"estimate": estimates, "low": estimates - margins, "high": estimates + margins, "p": p}
     return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
 
 
-def difference(outcomes: np.ndarray, is_first: np.ndarray, sources: np.ndarray) -> pd.DataFrame:
+def difference(
+    outcomes: np.ndarray, is_first: np.ndarray, sources: np.ndarray, doubt: np.ndarray | None = None
+) -> pd.DataFrame:
     """As `regress`, for the mean of the documents that `is_first` marks, less the mean of the others."""
-    return regress(outcomes, np.column_stack([is_first, ~is_first]), sources, np.array([[1, -1]]))
+    return regress(outcomes, np.column_stack([is_first, ~is_first]), sources, np.array([[1, -1]]), doubt)
 
 
 def is_large(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ def dated_rows(model: TopicModel) -> np.ndarray:
     """The documents that have a date and an answer."""
     require_type("model", model, TopicModel)
     dates = model.terms.corpus.dates
-    rows = np.flatnonzero(~np.isnat(dates) & ~model.terms.corpus.no_answer)
+    rows = np.flatnonzero(~np.isnat(dates) & model.answered)
     if not len(rows) or dates[rows].min() == dates[rows].max():
         raise TextvizError("topics.needs_dates")
     return rows
@@ -124,7 +124,9 @@ def movers(
     dated, periods, which = dated[drawn[which]], periods[drawn], which[drawn[which]] - drawn.argmax()
     outcomes, sizes = evidence.measure(counted=counted)[dated][:, model.shown], np.bincount(which)
     shares = sums(which, outcomes) / sizes[:, None]
-    found = corrected(_spans(outcomes, shares, which, periods, evidence.sources[dated]))
+    found = corrected(
+        _spans(outcomes, shares, which, periods, evidence.sources[dated], evidence.doubt[dated])
+    )
     moves = []
     for topic, x, line, outcome in zip(model.shown, found.itertuples(), shares.T, outcomes.T, strict=True):
         first, last, direction, column = 0, len(periods) - 1, "steady", ""
@@ -142,7 +144,12 @@ def movers(
 
 
 def _spans(
-    outcomes: np.ndarray, shares: np.ndarray, which: np.ndarray, periods: np.ndarray, sources: np.ndarray
+    outcomes: np.ndarray,
+    shares: np.ndarray,
+    which: np.ndarray,
+    periods: np.ndarray,
+    sources: np.ndarray,
+    doubt: np.ndarray,
 ) -> pd.DataFrame:
     """For each topic, the periods from `start` to before `end` that differ most from the others, and its p.
 
@@ -164,13 +171,13 @@ def _spans(
     scores = (excess[ends] - excess[starts]) / np.sqrt(len(which) * part * (1 - part))[:, None]
     time = periods.astype(float)[which]
     design = np.column_stack([np.ones(len(time)), (time - time.mean()) / time.std()])
-    lines, found = regress(outcomes, design, sources, np.eye(2)[1:]), []
+    lines, found = regress(outcomes, design, sources, np.eye(2)[1:], doubt), []
 
     def tested(outcome: np.ndarray, span: int, score: float) -> float:
         if 2 * ndtr(-abs(score) / max(outcome.std(), 1e-9)) * costs[span] > LEVEL:
             return 1
         inside = (starts[span] <= which) & (which < ends[span])
-        return np.fmin(difference(outcome[:, None], inside, sources)["p"][0] * costs[span], 1)
+        return np.fmin(difference(outcome[:, None], inside, sources, doubt)["p"][0] * costs[span], 1)
 
     for outcome, score, line in zip(outcomes.T, scores.T, lines.itertuples(), strict=True):
         step, best = np.abs(score[: len(steps)]).argmax(), np.abs(score).argmax()
@@ -179,7 +186,7 @@ def _spans(
             p, step = 2 * line.p, (np.sign(line.estimate) * score[: len(steps)]).argmax()
         if best >= len(steps) and (p_peak := tested(outcome, best, score[best])) < LEVEL:
             sides = np.eye(3)[np.searchsorted([starts[best], ends[best]], which, "right")]
-            turns = regress(outcome[:, None], sides, sources, np.array([[-1, 1, 0], [0, 1, -1]]))
+            turns = regress(outcome[:, None], sides, sources, np.array([[-1, 1, 0], [0, 1, -1]]), doubt)
             if turns["estimate"].prod() > 0 and ((turns["p"] < _TURN).all() or p >= LEVEL):
                 p, step = min(p, p_peak), best
         found.append((starts[step], ends[step], p))

@@ -35,7 +35,7 @@ class Neighbourhood:
 
     def __init__(self, terms: Terms, rows: np.ndarray, vectors: np.ndarray | None) -> None:
         first, self._which = scoring.distinct(terms, rows)
-        self._rows = rows[first]
+        self._first, self._rows = first, rows[first]
         self._features = cached(features_of, terms)
         with progress.part(0.1, 0.3):
             docs, points = self._features.describe_own(self._rows, vectors)
@@ -47,14 +47,24 @@ class Neighbourhood:
         with progress.part(0.3, 1):
             self._nearest = Candidates(docs.take(self._candidates)).nearest(docs, places)
 
-    def weights(self, k: int, seed: int, seed_words: tuple[tuple[str, ...], ...] = ()) -> np.ndarray:
-        """(rows, topics), the seeded topics first. Documents that are too alike give fewer than `k`."""
+    def clusters(self, k: int, seed: int) -> np.ndarray:
+        """(rows,): the cluster in which each begins."""
+        return self._clusters(self._smoothed(self._graph(k)), k, seed, self._anchors(()))[self._which]
+
+    def weights(
+        self, k: int, seed: int, seed_words: tuple[tuple[str, ...], ...] = (), start: np.ndarray | None = None
+    ) -> np.ndarray:
+        """(rows, topics), the seeded topics first. Documents that are too alike give fewer than `k`.
+
+        `start` gives the rows their clusters, which are otherwise found.
+        """
         anchors = self._anchors(seed_words).astype(np.float32)
         graph = self._graph(k)
         points = self._smoothed(graph)
         with progress.part(0.1, 0.7):
-            groups = self._clusters(points, k, seed, anchors)
-        weights = (groups[:, None] == np.union1d(groups, range(len(seed_words)))).astype(np.float32)
+            groups = self._clusters(points, k, seed, anchors) if start is None else start[self._first]
+        topics = np.union1d(groups, range(len(seed_words) if start is None else k))
+        weights = (groups[:, None] == topics).astype(np.float32)
         fixed = CENTRE_WEIGHT * points @ unit_rows(weights.T @ points).T
         fixed[:, : len(seed_words)] += SEED_WEIGHT * anchors
         # Each cluster keeps its most central document, so that no topic is left empty.
