@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     sections = f"of {', '.join(SECTIONS)}; or such as preset,map,-groups"
     add("--sections", type=lambda x: x.replace(",", " ").split(), metavar="A,B", help=sections)
     add("--quotes", action=BooleanOptionalAction, help="include passages of the documents (default: yes)")
+    add("--template", type=Path, metavar="FILE", help="your own .potx, .pptx, .dotx or .docx, for its looks")
     add("--workbook", type=Path, metavar="FILE.xlsx", help="also write all tables for Excel")
     add("--language", dest="wording", choices=wording.LANGUAGES, default="en")
 
@@ -32,7 +33,7 @@ def run(args: Namespace) -> None:
     options = {name: getattr(args, name) for name in ("title", "preset", "sections", "quotes")}
     project = with_options(open_project(args), **options)
     with wording.speaking(args.wording):
-        for note in tv.save_report(project, args.out):
+        for note in tv.save_report(project, args.out, template=args.template):
             print(f"textviz: {note}", file=sys.stderr)
         if args.workbook:
             write_file(args.workbook, tv.workbook(project))

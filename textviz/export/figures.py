@@ -1,18 +1,23 @@
 """Figures as PNG and SVG files. kaleido draws them in a Chrome, Chromium or Edge that is installed."""
 
-import asyncio
 import io
+import json
+import os
 import re
+import subprocess
 import sys
+import threading
+import time
 from base64 import b64decode
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
 import plotly.graph_objects as go
+import psutil
 from PIL import Image
 
 from textviz import progress
@@ -21,54 +26,54 @@ from textviz.errors import TextvizError
 from textviz.plots.printing import Style, printed
 from textviz.plots.theme import SVG_SOURCE, TYPE, source_of
 
-# On import, kaleido's logger reads the program's arguments, and would end one that was given "--log".
-with patch.object(sys, "argv", sys.argv[:1]):
-    import kaleido
-    from choreographer.browsers import Chromium
-    from choreographer.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
-    from kaleido.errors import JavascriptError, KaleidoError
-
 FORMS = ("png", "svg")
 DPI = 300
-# A pinned figure may come from a stranger's project file, and could name a picture on disk or on the web.
-_POLICY = "default-src 'none'; script-src file: 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
-# A class of visitors must not start a browser each, and a notebook's thread has an event loop of its own.
-_DRAWING = ThreadPoolExecutor(2)
-
-
-class _Offline(Chromium):
-    """A browser that finds no host, so that not even its own services reach one."""
-
-    def get_cli(self) -> list[str]:
-        offline = ["--disable-background-networking", "--no-proxy-server"]
-        return [*super().get_cli(), *offline, "--host-resolver-rules=MAP * ~NOTFOUND"]
-
-
-async def _drawn(orders: Sequence[tuple[go.Figure, dict[str, Any]]]) -> list[bytes]:
-    page = kaleido.PageGenerator(mathjax=False)  # plotly.js is the one that plotly ships
-    page.header += f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    files: list[bytes] = []
-    async with kaleido.Kaleido(page_generator=page, browser_cls=_Offline, enable_extensions=False) as browser:
-        for figure, options in orders:
-            progress.report(len(files) / len(orders))
-            files.append(await browser.calc_fig(figure, opts=options))
-    return files
+DEADLINE = 30  # seconds for each picture, and for the browser's start with the first
+_BROWSERS = threading.Semaphore(2)  # a class of visitors must not start one each
 
 
 def has_browser() -> bool:
     """Whether there is a browser to draw with."""
+    # On import, its logger reads the program's arguments, and would end one that was given "--log".
+    with patch.object(sys, "argv", sys.argv[:1]):
+        from choreographer.browsers import Chromium
     return Path(Chromium.find_browser(skip_local=False) or "").is_file()
+
+
+def _wait(drawing: psutil.Popen, folder: Path, n_pictures: int) -> None:
+    """Until all pictures are there, or the next is overdue. Whatever then still runs is ended."""
+    started: set[psutil.Process] = {drawing}
+    done, due = 0, time.monotonic() + DEADLINE
+    try:
+        while done < n_pictures and drawing.poll() is None and time.monotonic() < due:
+            progress.report(done / n_pictures)
+            time.sleep(0.05)
+            with suppress(psutil.Error):
+                started.update(drawing.children(recursive=True))
+            if (folder / f"{done}.picture").exists():
+                done, due = done + 1, time.monotonic() + DEADLINE
+    finally:
+        for process in started:
+            with suppress(psutil.Error):
+                process.kill()
+        drawing.wait()
 
 
 def _from_browser(orders: Sequence[tuple[go.Figure, dict[str, Any]]]) -> list[bytes]:
     if not orders:
         return []
-    try:
-        return _DRAWING.submit(copy_context().run, asyncio.run, _drawn(orders)).result()
-    except ChromeNotFoundError as error:
-        raise TextvizError("figures.no_browser") from error
-    except (BrowserClosedError, BrowserFailedError, JavascriptError, KaleidoError, TimeoutError) as error:
-        raise TextvizError("figures.browser_failed") from error
+    if not has_browser():
+        raise TextvizError("figures.no_browser")
+    with _BROWSERS, TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        (folder / "orders.json").write_text(json.dumps([(json.loads(x.to_json()), y) for x, y in orders]))
+        command = [sys.executable, "-P", Path(__file__).with_name("browser.py"), folder]
+        own = os.environ | dict.fromkeys(("TMPDIR", "TEMP"), name)  # so that a killed browser leaves no files
+        _wait(psutil.Popen(command, env=own, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), folder, len(orders))
+        try:
+            return [(folder / f"{place}.picture").read_bytes() for place in range(len(orders))]
+        except FileNotFoundError as error:
+            raise TextvizError("figures.browser_failed") from error
 
 
 def _own_svg(figure: go.Figure) -> bytes | None:

@@ -1,4 +1,4 @@
-"""Citations and their references: APA (7th edition) in English, and GB/T 7714-2015 by number in Chinese."""
+"""Citations and their references: APA (7th edition) in English, and GB/T 7714-2025 by number in Chinese."""
 
 import re
 import tomllib
@@ -22,6 +22,8 @@ class Work:
     place: str = ""
     publisher: str = ""
     doi: str = ""
+    url: str = ""
+    in_chinese: str = ""  # the whole entry, of a work that was written in Chinese
 
     def in_text(self) -> str:
         names = [author.partition(",")[0] for author in self.authors]
@@ -36,12 +38,15 @@ class Work:
             "J": (f". {self.source}, {self.volume}{issue}, {pages}.", f"{self.source}, {self.volume}"),
             "C": (f". In {self.source} (pp. {pages}). {self.publisher}.", self.source),
             "R": (f" [Technical report]. {self.publisher}.", self.title),
+            "CP/OL": (f" [Computer software]. {self.url}", self.title),
         }[self.kind]
         link = f" https://doi.org/{self.doi}" if self.doi else ""
         return f"{authors} ({self.year}). {self.title}{rest}{link}", italic
 
     def gbt(self) -> str:
-        names = [" ".join(re.findall(r"\w+", author)).upper() for author in self.authors]
+        if self.in_chinese:
+            return self.in_chinese
+        names = [" ".join(re.findall(r"\w+", author)) for author in self.authors]
         authors = ", ".join([*names[:3], "et al"] if len(names) > 3 else names)
         issue, published = (
             f"({self.issue})" if self.issue else "",
@@ -51,6 +56,7 @@ class Work:
             "J": f". {self.source}, {self.year}, {self.volume}{issue}: {self.pages}.",
             "C": f"//{self.source}. {published}: {self.pages}.",
             "R": f". {published}.",
+            "CP/OL": f". {self.year}. {self.url}.",
         }[self.kind]
         return f"{authors}. {self.title}[{self.kind}]{rest}" + (f" DOI:{self.doi}." if self.doi else "")
 

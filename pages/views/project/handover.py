@@ -23,6 +23,7 @@ from textviz.project.settings import REPORT_PRESETS
 from textviz.wording import say
 
 File = tuple[bytes, list[str]]  # its content, and notes on what had to be left out
+_TEMPLATES = {"docx": ["dotx", "docx"], "pptx": ["potx", "pptx"]}
 _MAKERS: dict[str, Callable[[Project], bytes]] = {
     ".textviz": project_bytes,
     ".xlsx": workbook,
@@ -30,10 +31,10 @@ _MAKERS: dict[str, Callable[[Project], bytes]] = {
 }
 
 
-def export(suffix: str, project: Project, held: str, language: str) -> File:
+def export(suffix: str, template: bytes | None, project: Project, held: str, language: str) -> File:
     """`held` is only there for the cache: a project's own fingerprint covers just its choices."""
     with wording.speaking(language):
-        return (_MAKERS[suffix](project), []) if suffix in _MAKERS else report_file(project, suffix)
+        return (_MAKERS[suffix](project), []) if suffix in _MAKERS else report_file(project, suffix, template)
 
 
 def outlined(project: Project, held: str, language: str) -> tuple[list[str], list[str]]:
@@ -48,10 +49,10 @@ def _wanted(with_view: bool = False) -> tuple[Project, str, str]:
     return project, fingerprint(held), wording.spoken()
 
 
-def _offer(name: str, suffix: str) -> None:
+def _offer(name: str, suffix: str, template: bytes | None = None) -> None:
     """A button that makes the file in the background, and then one that downloads it."""
     project, key = state.project(), f"export-{name}"
-    wanted = (suffix, *_wanted(with_view=name == "file"))
+    wanted = (suffix, template, *_wanted(with_view=name == "file"))
     if st.session_state.get(key) != fingerprint(wanted):
         ask = partial(st.session_state.__setitem__, key, fingerprint(wanted))
         st.button(
@@ -112,7 +113,11 @@ def _report() -> None:
     with right, st.container(gap=None):
         _sections(available, chosen)
     with left:
-        _offer("report", f".{form}")
+        template = None
+        if form in _TEMPLATES:
+            with st.expander(say("report.template")):
+                template = st.file_uploader(say("report.template_help"), _TEMPLATES[form], key=f"template-{form}")
+        _offer("report", f".{form}", template.getvalue() if template else None)
 
 
 def _card(column: st.delta_generator.DeltaGenerator, name: str) -> st.delta_generator.DeltaGenerator:

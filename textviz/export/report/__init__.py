@@ -26,21 +26,23 @@ def suffix_of(path: Path) -> str:
     return suffix
 
 
-def report_file(project: Project, suffix: str) -> tuple[bytes, list[str]]:
+def report_file(project: Project, suffix: str, template: bytes | None = None) -> tuple[bytes, list[str]]:
     """The content of the report in one of the `SUFFIXES`, and notes on whatever had to be left out."""
+    from textviz.export.report import html, office, slides, word
+
+    if template is not None:  # refused before the work
+        if suffix == ".html":
+            raise TextvizError("report.template_for_html")
+        template = office.as_document(template, suffix)
     with progress.part(0, 0.6):
         built, notes = build(project)
     if suffix == ".html":
-        from textviz.export.report import html
-
         return html.write(built).encode(), notes
-    from textviz.export.report import office, slides, word
-
     with progress.part(0.6, 0.9):
         pictures = office.Pictures(built, _PICTURE_WIDTHS[suffix])
     if pictures.problem:
         notes.append(pictures.problem)
-    return (word if suffix == ".docx" else slides).write(built, pictures), notes
+    return (word if suffix == ".docx" else slides).write(built, pictures, template), notes
 
 
 def with_options(work: Project | TopicModel, **given: Any) -> Project:
@@ -82,16 +84,21 @@ def save_report(
     preset: str | None = None,
     sections: Sequence[str] | None = None,
     quotes: bool | None = None,
+    template: str | PathLike[str] | None = None,
 ) -> list[str]:
     """Writes a report, and returns notes on any section or picture that had to be left out.
 
-    project  a Project, or a TopicModel by itself
-    path     its suffix chooses the form: .html, .docx (Word) or .pptx (PowerPoint)
+    project   a Project, or a TopicModel by itself
+    path      its suffix chooses the form: .html, .docx (Word) or .pptx (PowerPoint)
+    template  your own .potx, .pptx, .dotx or .docx file, whose fonts, colours and title slide are used
 
     `title`, `preset`, `sections` and `quotes` are as for `report`.
     """
     project = with_options(project, title=title, preset=preset, sections=sections, quotes=quotes)
     require_type("path", path, str, PathLike)
-    content, notes = report_file(project, suffix_of(Path(path)))
+    require_type("template", template, str, PathLike, type(None))
+    if template is not None and not Path(template).is_file():
+        raise TextvizError("report.template_missing", name=str(template))
+    content, notes = report_file(project, suffix_of(Path(path)), Path(template).read_bytes() if template else None)
     write_file(Path(path), content)
     return notes

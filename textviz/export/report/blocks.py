@@ -13,7 +13,7 @@ from textviz.wording import say
 
 INK, GREY, RULE, ACCENT = "#1C2530", "#5B6673", "#D5DBE1", "#0067A3"
 TextStyle = Literal["body", "lead", "point", "aside", "note", "quote", "source", "reference"]
-Span = tuple[int, int, str]  # start, end, and "bold", "italic", "faint" or "raised"
+Span = tuple[int, int, str]  # start, end, and "bold", "italic" or "raised"
 
 
 def _writable(value: Any) -> Any:

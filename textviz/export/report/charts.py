@@ -3,13 +3,16 @@
 import io
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import xlsxwriter
 from pptx.chart.axis import ValueAxis
 from pptx.chart.chart import Chart as OfficeChart
 from pptx.chart.data import CategoryChartData
-from pptx.dml.color import RGBColor
+from pptx.dml.color import ColorFormat, RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.chart import (
     XL_CHART_TYPE,
     XL_LABEL_POSITION,
@@ -20,13 +23,13 @@ from pptx.enum.chart import (
 )
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
-from pptx.util import Pt
+from pptx.util import Length, Pt
 
 from textviz.export.report.blocks import GREY, INK, RULE
 from textviz.export.tables import write_text
 from textviz.plots.chart import Chart, Series
 from textviz.plots.lettering import shortened
-from textviz.plots.theme import xml_safe
+from textviz.plots.theme import MUTED, xml_safe
 
 _FORMATS = {"count": "#,##0", "share": "0.0%", "number": "General"}
 _LABELS = {"count": "#,##0", "share": "[<0.0995]0.0%;0%", "number": "[<10]0.00;0.0"}  # as `Chart.written`
@@ -51,8 +54,24 @@ def millimetres(chart: Chart) -> int:
     return 24 + len(chart.categories) * (3 + 3 * (len(chart.series) if chart.bars == "group" else 1))
 
 
-def rgb(colour: str) -> RGBColor:
-    return RGBColor.from_string(colour[1:])
+def paint(color: ColorFormat, colour: str) -> None:
+    """`colour` is "#RRGGBB", or the name of one of the theme's. Ink and grey are the theme's own for text."""
+    if colour in (INK, GREY):
+        color.theme_color, color.brightness = MSO_THEME_COLOR.TEXT_1, 0.35 if colour == GREY else 0
+    elif colour.startswith("#"):
+        color.rgb = RGBColor.from_string(colour[1:])
+    else:
+        color.theme_color = MSO_THEME_COLOR[colour]
+
+
+def _in_theme(chart: Chart) -> Chart:
+    """Each series in one of the theme's accents. What is grey stays so."""
+    accents = cycle(f"ACCENT_{n}" for n in range(1, 7))
+    series = []
+    for own in chart.series:
+        accent = next(accents) if set(own.colours) != {MUTED} else MUTED
+        series.append(replace(own, colours=[MUTED if x == MUTED else accent for x in own.colours]))
+    return replace(chart, series=series)
 
 
 class ChartData(CategoryChartData):
@@ -91,7 +110,7 @@ def _interval(series: Series) -> object:
         f'<c:errBars {nsdecls("c", "a")}><c:errBarType val="both"/><c:errValType val="cust"/>'
         f'<c:noEndCap val="0"/><c:plus>{distances(series.high)}</c:plus>'
         f"<c:minus>{distances(series.low)}</c:minus>"
-        f'<c:spPr><a:ln w="9525"><a:solidFill><a:srgbClr val="{INK[1:]}"/></a:solidFill></a:ln></c:spPr>'
+        '<c:spPr><a:ln w="9525"><a:solidFill><a:schemeClr val="tx1"/></a:solidFill></a:ln></c:spPr>'
         "</c:errBars>"
     )
 
@@ -99,7 +118,7 @@ def _interval(series: Series) -> object:
 def _fill(shape: object, colour: str) -> None:
     fill = shape.format.fill  # type: ignore[attr-defined]
     fill.solid()
-    fill.fore_color.rgb = rgb(colour)
+    paint(fill.fore_color, colour)
 
 
 def _label_every(office: OfficeChart, step: int) -> None:
@@ -143,20 +162,21 @@ def _style_bars(office: OfficeChart, chart: Chart) -> None:
 def _style_lines(office: OfficeChart, chart: Chart) -> None:
     for place, (drawn, series) in enumerate(zip(office.plots[0].series, chart.series, strict=True)):
         drawn.smooth, line, marker = False, drawn.format.line, drawn.marker
-        line.color.rgb, line.width = rgb(series.colours[0]), Pt(1.75)
+        line.width = Pt(2)
+        paint(line.color, series.colours[0])
         marker.style = XL_MARKER_STYLE[_MARKERS[place % len(_MARKERS)]]
         marker.size = 5 if len(chart.categories) < 60 else 2
-        marker.format.line.color.rgb = rgb(series.colours[0])
+        paint(marker.format.line.color, series.colours[0])
         _fill(marker, series.colours[0])
     office._chartSpace.chart.find(qn("c:dispBlanksAs")).set("val", "span")
     _space_labels(office, chart.categories)
 
 
 def _set_range(axis: ValueAxis, chart: Chart) -> None:
-    """Counts and shares begin at 0, and other lines near their lowest point."""
+    """Counts, shares and bars begin at 0, and other lines near their lowest point."""
     values = [x for series in chart.series for x in series.values if math.isfinite(x)]
     low, high = min(values, default=0), max(values, default=0)
-    if chart.unit != "number":
+    if chart.unit != "number" or (chart.kind in ("bars", "columns") and low >= 0):
         axis.minimum_scale = 0
     elif chart.kind == "lines" and low < high:
         step = 10 ** math.floor(math.log10(high - low))
@@ -168,9 +188,10 @@ def _set_range(axis: ValueAxis, chart: Chart) -> None:
         axis.maximum_scale = 1
 
 
-def style(office: OfficeChart, chart: Chart, size: float) -> None:
-    """Gives `office`, which holds the data of `chart`, its looks, in type of `size` points."""
-    office.font.size, office.font.color.rgb = Pt(size), rgb(INK)
+def style(office: OfficeChart, chart: Chart, size: Length, *, is_themed: bool) -> None:
+    """Gives `office`, which holds the data of `chart`, its looks: in a user's template, its theme's colours."""
+    chart, office.font.size = _in_theme(chart) if is_themed else chart, size
+    paint(office.font.color, INK)
     office.has_title, office.has_legend = (
         False,
         len(chart.series) > 1 or (chart.kind == "lines" and bool(chart.series[0].name)),
@@ -178,19 +199,16 @@ def style(office: OfficeChart, chart: Chart, size: float) -> None:
     if office.has_legend:
         office.legend.position, office.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
     values, categories = office.value_axis, office.category_axis
-    values.major_gridlines.format.line.color.rgb = rgb("#E8ECEF")
+    paint(values.major_gridlines.format.line.color, "#E8ECEF")
     values.format.line.fill.background()
-    categories.format.line.color.rgb = rgb(RULE)
+    paint(categories.format.line.color, RULE)
     categories.tick_label_position = XL_TICK_LABEL_POSITION.LOW
     _set_range(values, chart)
     for axis, title in ((values, chart.axis), (categories, chart.category_axis)):
         axis.major_tick_mark = XL_TICK_MARK.NONE
         if title:
             run = axis.axis_title.text_frame.paragraphs[0].add_run()
-            run.text, run.font.size, run.font.bold, run.font.color.rgb = (
-                xml_safe(title),
-                Pt(size),
-                False,
-                rgb(GREY),
-            )
+            run.text, run.font.size, run.font.bold = xml_safe(title), size, False
+            paint(run.font.color, GREY)
+
     (_style_lines if chart.kind == "lines" else _style_bars)(office, chart)

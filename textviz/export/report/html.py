@@ -13,7 +13,7 @@ from textviz.plots.theme import FONT, PLOTLY_CONFIG
 from textviz.wording import spoken
 
 _TABLE_EMS = 56
-_TAGS = {"bold": "b", "italic": "i", "faint": "small", "raised": "sup"}
+_TAGS = {"bold": "b", "italic": "i", "raised": "sup"}
 
 
 def _json(block: Figure) -> str:

@@ -3,46 +3,65 @@
 import numpy as np
 
 from textviz import han
-from textviz.analysis.passages import Passage, best_passage, citation, word_marks
+from textviz.analysis.passages import Passage, best_passage, citation, excerpt
 from textviz.analysis.topics.tables import leading_documents, marked_words
+from textviz.arrays import sample
 from textviz.exhibits.exhibit import Behind
 from textviz.export.report.blocks import Text
 from textviz.ingest.sentences import sentence_ends
-from textviz.text.terms import Terms
+from textviz.models.passages import LEARNED
+from textviz.models.topic_model import TopicModel
+from textviz.text.tone import tones
 
-_QUOTE_WIDTH = 200  # in Latin letters
-_SENTENCES, _MARKS = 300, 1000  # how much of a long text is searched
+_SHORTEST, _LONGEST = 30, 170  # of a good quote, in Latin letters
+_CANDIDATES = 400
 
 
 def quotation(passage: Passage, source: str = "") -> list[Text]:
-    quote = Text(passage.text, "quote", tuple((start, end, "bold") for start, end, _ in passage.marks))
+    quote = Text(f"“{passage.text}”", "quote", tuple((a + 1, b + 1, "bold") for a, b, _ in passage.marks))
     return [quote, Text(source, "source")] if source else [quote]
 
 
-def _sentences(terms: Terms, row: int, marked: list[str], topic: int) -> Passage:
-    """The fewest whole sentences that hold the most `marked` words; or a cut from a very long one."""
-    text = terms.corpus.texts[row]
-    marks = word_marks(terms, row, marked, topic)[:_MARKS]
-    ends = sorted({*sentence_ends(text, 0, len(text)), len(text)})[:_SENTENCES]
-    runs = []
-    for place, start in enumerate([0, *ends[:-1]]):
-        start += len(text[start : ends[place]]) - len(text[start : ends[place]].lstrip())
-        for end in (x for x in ends[place : place + 3] if han.width(text[start:x]) <= _QUOTE_WIDTH):
-            inside = tuple((a - start, b - start, k) for a, b, k in marks if start <= a and b <= end)
-            runs.append(Passage(text[start:end].rstrip(), inside))
-    best = max(
-        runs, key=lambda x: (len({x.text[a:b].lower() for a, b, _ in x.marks}), -len(x.text)), default=None
-    )
-    return best if best and best.marks else best_passage(terms, row, marked, topic, _QUOTE_WIDTH - 40)
+def _in_sentence(text: str, start: int, end: int) -> Passage:
+    """A clause, marked within its sentence; or alone, where that is long."""
+    first = max([0, *sentence_ends(text, max(0, start - _LONGEST), start)])
+    last = next(iter(sentence_ends(text, end - 1, end + _LONGEST)), len(text))
+    first = start - len(text[first:start].lstrip())
+    if han.width(text[first:last]) > _LONGEST:
+        return excerpt(text, [(start, end, -1)], start, min(end, start + _LONGEST))
+    return Passage(text[first:last].rstrip(), ((start - first, end - first, -1),))
+
+
+def _mentions(model: TopicModel, topic: int, rows: np.ndarray, lean: int) -> list[tuple[Passage, int]]:
+    """The best first: whole sentences that use the topic's name and give an opinion, leaning as asked."""
+    own, texts = model.passages, model.terms.corpus.texts
+    own = own.take(np.sort(sample(np.flatnonzero((own.topics == topic) & np.isin(own.rows, rows)), _CANDIDATES)))
+    opinions = np.nan_to_num(tones(model.terms, own.rows, own.starts, own.ends))
+    named = model.names[topic].casefold().split(" · ")[0]
+    ranked = []
+    for place, (row, start, end) in enumerate(zip(*(x.tolist() for x in (own.rows, own.starts, own.ends)), strict=True)):
+        passage, clause = _in_sentence(texts[row], start, end), texts[row][start:end]
+        is_whole = "…" not in passage.text and han.width(passage.text) >= _SHORTEST
+        opinion = lean * opinions[place] if lean else abs(opinions[place])
+        merits = own.found_by[place] != LEARNED, opinion > 0.4, named in clause.casefold(), is_whole
+        # Of equals, the sentence that says least of other matters, and is not curt.
+        ranked.append(((*merits, min(han.width(clause), 70) ** 2 / han.width(passage.text)), passage, row))
+    return [(passage, row) for _, passage, row in sorted(ranked, key=lambda x: x[0], reverse=True)]
 
 
 def quotes(behind: Behind, n: int = 2) -> list[Text]:
-    """The `n` passages that show it best, each with its source."""
-    model, topic, rows = behind.model, behind.topic, behind.rows
-    if topic >= 0:
-        counted = np.flatnonzero(model.members[:, topic])
-        counted = counted if rows is None else np.intersect1d(counted, rows)
-        rows = leading_documents(model, topic, n, rows=counted)["doc"].to_numpy()
-    marked = list(behind.words or marked_words(model, topic))
-    found = [(_sentences(model.terms, row, marked, topic), row) for row in np.asarray(rows)[:n].tolist()]
-    return [text for passage, row in found for text in quotation(passage, citation(model.terms.corpus, row))]
+    """The `n` passages that show it best, each from another document and with its source."""
+    model, topic = behind.model, behind.topic
+    rows = np.arange(len(model.terms)) if behind.rows is None else behind.rows
+    if topic >= 0 and model.is_of_mentions:
+        found = _mentions(model, topic, rows, behind.lean)
+    else:
+        if topic >= 0:
+            rows = leading_documents(model, topic, n, rows=rows[model.members[rows, topic]])["doc"].to_numpy()
+        marked = behind.words or marked_words(model, topic)
+        found = [(best_passage(model.terms, row, marked, topic, _LONGEST), row) for row in rows[:n].tolist()]
+    chosen: dict[int, Passage] = {}
+    for passage, row in found:
+        if len(chosen) < n and row not in chosen and passage not in chosen.values():
+            chosen[row] = passage
+    return [x for row, passage in chosen.items() for x in quotation(passage, citation(model.terms.corpus, row))]

@@ -4,6 +4,7 @@ import io
 from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Any
+from xml.sax.saxutils import quoteattr
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
@@ -20,11 +21,11 @@ from pptx.oxml import parse_xml as parse_chart
 from textviz.export.report import charts
 from textviz.export.report.blocks import ACCENT, GREY, INK, RULE, Caption, Figure, Report, Table, Text
 from textviz.export.report.fitting import PADDING, Panel, panels
-from textviz.export.report.office import LANGUAGE_TAGS, Pictures, describe
+from textviz.export.report.office import LANGUAGE_TAGS, Pictures, describe, refusing_bad_template
 from textviz.plots.chart import Chart
 from textviz.wording import spoken
 
-WIDTH, _TALLEST = 160, 190  # millimetres: of the text on A4, and of a picture
+_TALLEST = 190  # millimetres, of a picture
 _TABLE_TYPE = 9  # points
 _STYLES = {
     "body": "Body Text",
@@ -55,6 +56,7 @@ _LOOKS = {
     "Table Text": (_TABLE_TYPE, 2, 2, INK),
     "Footer": (9, 0, 0, GREY),
 }
+_PAPER_SIZES = {"Title": 18, "Heading 1": 14, "Heading 2": 12, "Heading 3": 11}
 
 
 def _element(tag: str, **attributes: object) -> Any:
@@ -80,47 +82,72 @@ def _add_field(paragraph: Any, code: str, shown: str) -> None:
     paragraph.add_run()._r.append(end)
 
 
-def _set_styles(styles: Any, is_paper: bool) -> None:
-    for name, (size, before, after, colour) in _LOOKS.items():
-        if name not in styles:
-            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
-        style, is_heading = styles[name], name == "Title" or name.startswith("Heading")
-        style.element._remove_rPr()  # the template's own looks
+def _set_style(style: Any, is_paper: bool) -> None:
+    size, before, after, colour = _LOOKS[name := style.name]
+    is_heading, layout = name == "Title" or name.startswith("Heading"), style.paragraph_format
+    size = _PAPER_SIZES.get(name, size) if is_paper else size
+    style.font.size, style.font.bold = Pt(size), is_heading or name == "Caption"
+    style.font.color.rgb = RGBColor.from_string("000000" if is_paper else colour[1:])
+    layout.space_before, layout.space_after = Pt(before), Pt(after)
+    layout.line_spacing = 1 if name == "Table Text" or spoken() == "zh" else 1.15
+    layout.keep_with_next = is_heading or name == "Quote"
+    if name in ("Quote", "Source"):
+        layout.left_indent = Mm(5)
+        style.element.pPr.find(qn("w:spacing")).addprevious(_borders("pBdr", {"left": (18, RULE)}, 8))
+    if name == "Bibliography":
+        layout.left_indent, layout.first_line_indent = Mm(8), Mm(-8)
+    if name == "Footer" or (is_paper and name in ("Title", "Subtitle", "Caption")):
+        layout.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    if name == "Body Text" and is_paper and spoken() == "zh":
+        layout.first_line_indent = Pt(21)  # two characters
+
+
+def _add_missing_styles(styles: Any, is_paper: bool) -> None:
+    """They take their fonts from "Normal"."""
+    for name in (name for name in _LOOKS if name not in styles):
+        style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, builtin=True)
+        style.base_style = styles.default(WD_STYLE_TYPE.PARAGRAPH)
+        _set_style(style, is_paper)
+
+
+def _plain_document(is_paper: bool) -> Any:
+    """python-docx's template on A4, without its own looks, its old Word version or its Japanese."""
+    document = docx.Document()
+    page, styles, settings = document.sections[0], document.styles, document.settings.element
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(25)
+    _add_field(page.footer.paragraphs[0], "PAGE", "1")
+    _add_missing_styles(styles, is_paper)
+    for name in _LOOKS:
+        style = styles[name]
+        style.element._remove_rPr()
         for unwanted in style.element.xpath(".//w:pBdr | .//w:contextualSpacing"):
             unwanted.getparent().remove(unwanted)
         style.font.name = "Times New Roman" if is_paper else "Arial"
-        chinese = ("SimHei" if is_heading else "SimSun") if is_paper else "Microsoft YaHei"
+        _set_style(style, is_paper)
+        chinese = ("SimHei" if name in _PAPER_SIZES else "SimSun") if is_paper else "Microsoft YaHei"
         style.element.rPr.rFonts.set(qn("w:eastAsia"), chinese)
-        style.font.size, style.font.bold = Pt(size), is_heading or name == "Caption"
-        style.font.color.rgb = RGBColor.from_string("000000" if is_paper else colour[1:])
         style.element.rPr.append(_element("lang", val="en-GB", eastAsia=LANGUAGE_TAGS["zh"]))
-        layout = style.paragraph_format
-        layout.space_before, layout.space_after = Pt(before), Pt(after)
-        layout.line_spacing = 1 if name == "Table Text" or spoken() == "zh" else 1.15
-    for name in ("Quote", "Source"):
-        styles[name].paragraph_format.left_indent = Mm(5)
-        styles[name].element.pPr.find(qn("w:spacing")).addprevious(_borders("pBdr", {"left": (18, RULE)}, 8))
-    styles["Quote"].paragraph_format.keep_with_next = True
-    references = styles["Bibliography"].paragraph_format
-    references.left_indent, references.first_line_indent = Mm(8), Mm(-8)
-    styles["Footer"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    if is_paper:
-        for name, size in (("Title", 18), ("Heading 1", 14), ("Heading 2", 12)):
-            styles[name].font.size = Pt(size)
-        for name in ("Title", "Subtitle", "Caption"):
-            styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        if spoken() == "zh":
-            styles["Body Text"].paragraph_format.first_line_indent = Pt(21)  # two characters
+    settings.find(qn("w:themeFontLang")).set(qn("w:eastAsia"), LANGUAGE_TAGS["zh"])
+    for mode in settings.xpath(".//w:compatSetting[@w:name='compatibilityMode']"):
+        mode.set(qn("w:val"), "15")
+    return document
+
+
+def _own_document(template: bytes, is_paper: bool) -> Any:
+    """Its styles, page, header and footer stay, and its text goes."""
+    with refusing_bad_template(".docx"):
+        document = docx.Document(io.BytesIO(template))
+    document.element.body.clear_content()
+    _add_missing_styles(document.styles, is_paper)
+    return document
 
 
 class _Writer:
-    def __init__(self, report: Report, pictures: Pictures) -> None:
-        self.document, self.is_paper, self.pictures = docx.Document(), report.is_paper, pictures
-        page = self.document.sections[0]
-        page.page_width, page.page_height = Mm(210), Mm(297)
-        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm((210 - WIDTH) / 2)
-        _set_styles(self.document.styles, report.is_paper)
-        _add_field(page.footer.paragraphs[0], "PAGE", "1")
+    def __init__(self, report: Report, pictures: Pictures, template: bytes | None) -> None:
+        self.is_paper, self.is_own, self.pictures = report.is_paper, bool(template), pictures
+        self.document = _own_document(template, self.is_paper) if template else _plain_document(self.is_paper)
+        self.width = self.document._block_width
         describe(self.document.core_properties, self.document.part.package.rels, report)
         self.style_ids = {name: self.document.styles[name].style_id for name in _LOOKS}
 
@@ -134,9 +161,7 @@ class _Writer:
         paragraph.paragraph_format.keep_with_next = introduces or None
         for text, kind in block.runs():
             font = paragraph.add_run(text).font
-            if kind == "faint":
-                font.color.rgb = RGBColor.from_string(GREY[1:])
-            elif kind:
+            if kind:
                 setattr(font, "superscript" if kind == "raised" else kind, True)
 
     def caption(self, caption: Caption, *, keep_with_next: bool) -> None:
@@ -151,7 +176,7 @@ class _Writer:
 
     def table(self, block: Table) -> None:
         self.caption(block.caption, keep_with_next=True)
-        *first, last = panels(block, Mm(WIDTH).pt / _TABLE_TYPE)
+        *first, last = panels(block, self.width.pt / _TABLE_TYPE)
         for panel in first:
             self.panel(panel)
             self.paragraph("Note")
@@ -200,7 +225,7 @@ class _Writer:
         if block.editable:
             run._r.add_drawing(self.chart(block.editable))
         elif picture := self.pictures.files.get(block):
-            shape = run.add_picture(io.BytesIO(picture), Mm(WIDTH))
+            shape = run.add_picture(io.BytesIO(picture), self.width)
             if shape.height > Mm(_TALLEST):
                 shape.width, shape.height = shape.width * Mm(_TALLEST) // shape.height, Mm(_TALLEST)
         else:
@@ -216,8 +241,11 @@ class _Writer:
         data, package = charts.ChartData(block), self.document.part.package
         space = parse_chart(data.xml_bytes(charts.chart_type(block)))
         office = OfficeChart(space, None)
-        charts.style(office, block, _TABLE_TYPE)
-        office.font.name = self.document.styles["Normal"].font.name
+        charts.style(office, block, Pt(_TABLE_TYPE), is_themed=self.is_own)
+        normal = self.document.styles["Normal"]
+        office.font.name = normal.font.name
+        for chinese in normal.element.xpath("w:rPr/w:rFonts/@w:eastAsia"):
+            office.font._rPr.append(parse_chart(f"<a:ea {nsdecls('a')} typeface={quoteattr(chinese)}/>"))
         no_frame = f"<c:spPr {nsdecls('c', 'a')}><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"
         space.chart.addnext(parse_chart(no_frame))
         space.get_or_add_externalData().rId = "rId1"
@@ -229,16 +257,16 @@ class _Writer:
         link, number = self.document.part.relate_to(part, RELATIONSHIP_TYPE.CHART), self.document.part.next_id
         return parse_xml(
             f"<wp:inline {nsdecls('wp', 'a', 'c', 'r')}>"
-            f'<wp:extent cx="{Mm(WIDTH)}" cy="{Mm(charts.millimetres(block))}"/>'
+            f'<wp:extent cx="{self.width}" cy="{Mm(charts.millimetres(block))}"/>'
             f'<wp:docPr id="{number}" name="Chart {number}"/><a:graphic>'
             '<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart">'
             f'<c:chart r:id="{link}"/></a:graphicData></a:graphic></wp:inline>'
         )
 
 
-def write(report: Report, pictures: Pictures) -> bytes:
+def write(report: Report, pictures: Pictures, template: bytes | None = None) -> bytes:
     """The content of a .docx file."""
-    writer = _Writer(report, pictures)
+    writer = _Writer(report, pictures, template)
     writer.paragraph("Title", report.title)
     writer.paragraph("Subtitle", report.subtitle)
     for section in report.sections:
@@ -252,6 +280,9 @@ def write(report: Report, pictures: Pictures) -> bytes:
                     writer.table(block)
                 case _:
                     writer.figure(block)
+    if spoken() == "zh":  # or Word sets Chinese quotation marks in the Latin font
+        for run in writer.document.element.xpath(".//w:r[w:t[contains(., '“') or contains(., '”')]]"):
+            run.get_or_add_rPr().get_or_add_rFonts().set(qn("w:hint"), "eastAsia")
     file = io.BytesIO()
     writer.document.save(file)
     return file.getvalue()
