@@ -17,7 +17,7 @@ from textviz.exhibits import EXHIBITS, exhibit_class
 from textviz.export.figure_data import data_csv
 from textviz.export.pins import exhibit_json, opened, title_of
 from textviz.export.report import SUFFIXES, report_file
-from textviz.export.report.draft import Draft
+from textviz.export.report.draft import Draft, capitalised
 from textviz.export.tables import worded
 from textviz.export.workbook import sheet_title
 from textviz.plots.chart import Chart
@@ -163,19 +163,19 @@ def test_each_report_has_every_finding_base_and_printed_number(work, suffix, mon
     paper, findings = (
         report_file(project.change(report={"preset": x}), suffix)[0] for x in ("paper", "findings")
     )
-    in_paper, in_findings = (all_text(x, suffix).replace("−", "-") for x in (paper, findings))
+    in_paper, in_findings = (all_text(x, suffix).replace("−", "-").lower() for x in (paper, findings))
     for name in exhibits.keys() - {"contrast"}:
         exhibit = exhibits[name]
         cells = [x for table in Draft(project).tables(exhibit, "") for row in table.rows for x in row]
         for text in [*exhibit.findings(), exhibit.base, *cells] if len(exhibit.table) else []:
-            assert re.sub(r"\s", "", text) in in_paper, name
-        for text in [exhibit.headline(), *exhibit.findings()[:1]]:
-            assert re.sub(r"\s", "", text) in in_findings, name
+            assert re.sub(r"\s", "", text).lower() in in_paper, name
+        for text in [exhibit.headline()] if exhibit.headline() else exhibit.findings()[:1]:
+            assert re.sub(r"\s", "", text).lower() in in_findings, name
     if suffix == ".pptx":
         slides = {x.shapes.title.text: x for x in pptx.Presentation(io.BytesIO(findings)).slides}
         telling = [x for name, x in exhibits.items() if x.headline()]
         assert len(telling) > 3
         for exhibit in telling:
-            chart = next(x.chart for x in slides[exhibit.headline()].shapes if x.has_chart)
+            chart = next(x.chart for x in slides[capitalised(exhibit.headline())].shapes if x.has_chart)
             drawn = np.array([x.values for x in chart.series], float)
             assert np.allclose(drawn, [x.values for x in exhibit.slide_chart().series], equal_nan=True)

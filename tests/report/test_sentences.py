@@ -12,7 +12,7 @@ from textviz.wording import percent
 
 def headings(project):
     """Each finding, by its exhibit."""
-    return {x.anchor: x.heading for x in build(project)[0].sections if x.level == 1}
+    return {x.anchor: x.heading.lower() for x in build(project)[0].sections if x.level == 1}
 
 
 def summary(project):
@@ -35,7 +35,7 @@ def test_the_titles_are_the_findings(project):
         x in found["drivers"] for x in (name, f"{ratings[luggage].mean():.2f}", f"{ratings.mean():.2f}")
     )
     name, *points = re.search(
-        r"“(.+)”.* (\S+%) in (\d+) Q(\d) to (\S+%) in (\d+) Q(\d)", found["trends"]
+        r"“(.+)”.* (\S+%) in (\d+) q(\d) to (\S+%) in (\d+) q(\d)", found["trends"]
     ).groups()
     own = holding(
         project,

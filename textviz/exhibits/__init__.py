@@ -13,13 +13,19 @@ if TYPE_CHECKING:
 
 # In the order of a report. They are named in text, so that --help need not import them.
 EXHIBITS = (
+    "years",
+    "keywords",
+    "sources",
+    "codes",
     "sweep",
     "rating",
     "topics",
     "tone",
     "praise",
+    "costs",
     "people",
     "words",
+    "titles",
     "quality",
     "drivers",
     "news",

@@ -9,6 +9,7 @@ import pandas as pd
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.findings import notes_of
 from textviz.errors import TextvizError
+from textviz.exhibits.costs import Costs
 from textviz.exhibits.estimates import estimates
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, name_in
 from textviz.plots.chart import Chart
@@ -29,6 +30,11 @@ class Drivers(Exhibit):
             return project.result("drivers") is not None
         except TextvizError:  # the chosen column cannot serve as a rating
             return False
+
+    @classmethod
+    def is_usual(cls, project: Project, place: str) -> bool:
+        """Findings say what complaints cost instead, where they can."""
+        return place != "findings" or not Costs.is_offered(project)
 
     @classmethod
     def of(cls, project: Project) -> Self:
@@ -126,4 +132,5 @@ class Drivers(Exhibit):
             )
             for x, rows in halves.items()
         ]
+        sides = [side._replace(lean=lean) for side, lean in zip(sides, (-1, 1), strict=True)]
         return sides[::-1] if found["effect"] > 0 else sides

@@ -1,19 +1,43 @@
 """The topics of each period, and how they continue, split, merge, begin or end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.analysis.topics import evolution
 from textviz.analysis.topics.tables import marked_words
-from textviz.exhibits.exhibit import Behind, Exhibit, can_refit, is_dated, refits_quickly
+from textviz.exhibits.exhibit import Behind, Exhibit, can_refit, is_dated, name_in, refits_quickly
+from textviz.models.topic_model import TopicModel
 from textviz.plots.evolution import evolution_figure
 from textviz.project.project import Project
 from textviz.wording import Note, listed, note, say
 
 _EVENTS = ("new", "split", "merged", "ended")
+
+
+Names = dict[tuple[str, str], str]  # by a period and the automatic name of one of its topics
+
+
+def _matching_names(found: evolution.Evolution, model: TopicModel) -> Names:
+    """The user's name for a topic goes to a period's topic that has most of the same documents."""
+    names, named = {}, [topic for topic in model.shown if model.topics[topic].name]
+    for period, own, rows in zip(found.periods, found.models, found.documents, strict=True):
+        theirs = model.members[rows][:, named]
+        shared = own.members.T.astype(float) @ theirs
+        for topic, place in np.argwhere(2 * shared > np.maximum.outer(own.members.sum(0), theirs.sum(0))):
+            names[period, own.names[topic]] = model.names[named[place]]
+    return names
+
+
+def _renamed(table: pd.DataFrame, names: Names, prefix: str = "") -> pd.DataFrame:
+    rows = table[[f"{prefix}{x}" for x in ("period", "topic", "topic_title")]].itertuples(index=False)
+    titles = [
+        f"{topic + 1}. {names.get((period, name_in(title)), name_in(title))}" for period, topic, title in rows
+    ]
+    return table.assign(**{f"{prefix}topic_title": titles})
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,7 +58,13 @@ class Evolution(Exhibit):
 
     @classmethod
     def of(cls, project: Project) -> Self:
-        return cls.showing(project.result("evolution"))
+        found = project.result("evolution")
+        names = _matching_names(found, project.model) | {
+            (period, old): new for period, old, new in project.tables.period_names
+        }
+        made = cls.showing(found)
+        flows = _renamed(_renamed(made.flows, names), names, "next_")
+        return replace(made, table=_renamed(made.table, names), flows=flows)
 
     @classmethod
     def showing(cls, found: evolution.Evolution) -> Self:

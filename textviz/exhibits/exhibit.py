@@ -17,6 +17,7 @@ from textviz.project.project import Project
 from textviz.wording import Note, note, paragraph, say
 
 ON_A_SLIDE = 10  # bars that can be taken in at a glance
+HANDFUL = 20  # with fewer documents, one of them moves a share by over five points
 
 
 class Behind(NamedTuple):
@@ -28,6 +29,7 @@ class Behind(NamedTuple):
     name: str = ""  # where a point has several such lists
     column: str = ""  # whose value is shown with each
     words: tuple[str, ...] = ()  # to mark in place of the topic's own
+    lean: int = 0  # -1 or 1, where complaints or praise are the better quotes
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -154,14 +156,16 @@ def is_dated(project: Project) -> bool:
 
 def can_refit(project: Project) -> bool:
     """Whether its method can be fitted again with any number of topics."""
-    return project.model.settings.method not in ("labeled_lda", "hdp", "codebook")
+    return project.model.settings.method not in ("labeled_lda", "hdp", "codebook", "mentions")
 
 
 def refits_quickly(project: Project) -> bool:
     """Whether the exhibits that fit further models take only seconds."""
     terms, settings = project.terms, project.model.settings.in_effect()
     is_small = len(terms) <= 5000 and terms.lengths.sum() <= 200_000
-    return is_small and settings.inference == "fast" and settings.method not in ("hdp", "codebook")
+    return (
+        is_small and settings.inference == "fast" and settings.method not in ("hdp", "codebook", "mentions")
+    )
 
 
 def may_name_values(project: Project) -> bool:

@@ -5,8 +5,17 @@ from typing import Any, Self
 
 import pandas as pd
 
+from textviz.analysis.network.keywords import label_column
 from textviz.analysis.topics.groups import group_rows, ungrouped
-from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, may_name_values, name_in
+from textviz.exhibits.exhibit import (
+    HANDFUL,
+    ON_A_SLIDE,
+    Behind,
+    Exhibit,
+    base_notes,
+    may_name_values,
+    name_in,
+)
 from textviz.exhibits.measures import MEASURES, measure_series, measured, with_weights
 from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart
@@ -15,13 +24,12 @@ from textviz.project.project import Project
 from textviz.wording import in_words, note, percent, say
 
 _MOST_GROUPS, _MOST_TOPICS = 24, 50  # that are drawn
-_HANDFUL = 20  # in a smaller group, one document moves a share by over five points
 
 
 def _drawn(table: pd.DataFrame) -> pd.DataFrame:
     """The first row of each group that is drawn. Small groups are drawn only where nearly all are small."""
     groups = table.drop_duplicates("group")
-    sizeable = groups[groups["documents"] >= _HANDFUL]
+    sizeable = groups[groups["documents"] >= HANDFUL]
     return (sizeable if len(sizeable) > 1 else groups).head(_MOST_GROUPS)
 
 
@@ -29,7 +37,7 @@ def _drawn(table: pd.DataFrame) -> pd.DataFrame:
 class Groups(Exhibit):
     needs = ("groups",)
 
-    column: str  # "" for the labels
+    column: str  # "" for labels that come from no one column
     measure: str = "percent"
 
     @classmethod
@@ -51,7 +59,11 @@ class Groups(Exhibit):
         if (n_topics := table["topic"].nunique()) > _MOST_TOPICS:
             notes.append(note("exhibits.groups_topics", drawn=_MOST_TOPICS, all=n_topics))
         grouped = int(documents_of(project.corpus).sums(~ungrouped(groups, len(project.corpus))).sum())
-        return cls(table=table, notes=base_notes(project, grouped, notes), column=column or "")
+        return cls(
+            table=table,
+            notes=base_notes(project, grouped, notes),
+            column=column or label_column(project.corpus),
+        )
 
     @property
     def title(self) -> str:
@@ -61,11 +73,16 @@ class Groups(Exhibit):
         return self.table[self.table["group"].isin(_drawn(self.table)["group"])]
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        cells = self._cells()
-        top = cells.loc[cells.groupby("group", sort=False)["topic_documents"].idxmax()]
-        top = top.assign(largest_topic=top["topic_title"].where(top["topic_documents"] > 0))
-        table = top[["group", "documents", "largest_topic", "topic_documents", "document_share"]]
-        return [(say("exhibits.groups_table"), table)]
+        columns = [
+            "topic",
+            "topic_title",
+            "group",
+            "topic_documents",
+            "documents",
+            "document_share",
+            "others_share",
+        ]
+        return [(say("exhibits.groups_table"), self._standing_out()[columns])]
 
     def chart(self) -> Chart:
         """The longer names are those of the rows."""

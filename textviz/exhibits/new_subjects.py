@@ -6,7 +6,7 @@ from typing import Any, Self
 import pandas as pd
 
 from textviz.analysis.topics.news import rows_with
-from textviz.exhibits.exhibit import Behind, Exhibit
+from textviz.exhibits.exhibit import HANDFUL, Behind, Exhibit
 from textviz.exhibits.news import News, latest
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED
@@ -71,7 +71,8 @@ class NewSubjects(Exhibit):
 
     def headline(self) -> str:
         titles = (
-            say("exhibits.new_subjects_title", name=x.name, n=x.documents) for x in self.themes.itertuples()
+            say("exhibits.new_subjects_title", name=x.name, n=x.documents)
+            for x in self.themes[self.themes["documents"] >= HANDFUL].itertuples()
         )
         return next(titles, "")
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from textviz.project.project import SETTINGS, Project
-from textviz.wording import say
+from textviz.wording import catalogue, in_words, say
 
 _LONG = 100  # a longer list is given by its length
 
@@ -34,6 +34,15 @@ def changed_settings(project: Project) -> dict[str, Any]:
         for group, usual in SETTINGS.items()
         for name, value in changed(getattr(project, group), usual).items()
     }
+
+
+def setting_name(setting: str) -> str:
+    """What the pages call a setting such as "topics.n_topics"."""
+    group, name = setting.split(".")
+    keys = (f"{area}.{name}" for area in (group, "topics", "preprocess", "evolution", "corpus", "map"))
+    return next(
+        (say(key) for key in keys if key in catalogue() and "{" not in catalogue()[key]["en"]), in_words(name)
+    )
 
 
 def settings_table(project: Project) -> pd.DataFrame:

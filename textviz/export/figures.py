@@ -69,7 +69,11 @@ def _from_browser(orders: Sequence[tuple[go.Figure, dict[str, Any]]]) -> list[by
         (folder / "orders.json").write_text(json.dumps([(json.loads(x.to_json()), y) for x, y in orders]))
         command = [sys.executable, "-P", Path(__file__).with_name("browser.py"), folder]
         own = os.environ | dict.fromkeys(("TMPDIR", "TEMP"), name)  # so that a killed browser leaves no files
-        _wait(psutil.Popen(command, env=own, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), folder, len(orders))
+        _wait(
+            psutil.Popen(command, env=own, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL),
+            folder,
+            len(orders),
+        )
         try:
             return [(folder / f"{place}.picture").read_bytes() for place in range(len(orders))]
         except FileNotFoundError as error:

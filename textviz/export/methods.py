@@ -13,7 +13,6 @@ from textviz.export.references import Citations
 from textviz.han import HAN
 from textviz.ingest.batches import fitted_size
 from textviz.ingest.origin import column_title
-from textviz.models.codebook.counting import rules_of
 from textviz.models.passages import LEARNED
 from textviz.models.settings import first_settings
 from textviz.models.topic_model import TopicModel
@@ -55,13 +54,13 @@ def about_corpus(project: Project) -> Iterator[str]:
         yield say("methods.batches", fitted=fitted, added=len(corpus) - fitted)
 
 
-def _words(terms: Terms) -> Iterator[str]:
+def _words(terms: Terms, cite: Citations) -> Iterator[str]:
     text, lists = terms.settings, terms.lists
     yield say("methods.cleaned")
     if not text.mentions and any(next(mentions(x), None) for x in terms.corpus.texts if "@" in x):
         yield say("methods.mentions")
     if any(map(HAN.match, terms.vocabulary)) and is_chinese_script(lists.languages):
-        yield say(f"methods.unit_{text.unit}")
+        yield say(f"methods.unit_{text.unit}", cite=cite)
     counted = {"new_words": lists.new_words, "keywords": lists.keywords}
     for name, words in (counted | {"user_words": text.user_words, "synonyms": text.synonyms}).items():
         if words:
@@ -110,9 +109,9 @@ def _removals(project: Project) -> Iterator[str]:
         yield say("methods.keep_words", words=listed(text.keep_words))
 
 
-def _preprocessing(project: Project) -> Iterator[str]:
+def _preprocessing(project: Project, cite: Citations) -> Iterator[str]:
     terms = project.terms
-    yield from [*_words(terms), *_removals(project)] if terms.removed else [say("methods.given_tokens")]
+    yield from [*_words(terms, cite), *_removals(project)] if terms.removed else [say("methods.given_tokens")]
     yield say("methods.vocabulary", words=terms.n_words, tokens=int(terms.lengths.sum()))
     if empty := int((~terms.filled).sum()):
         yield say("methods.empty", documents=empty)
@@ -172,9 +171,8 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
 
 
 def _codebook(fitted: TopicModel) -> Iterator[str]:
-    codes, vectors = fitted.fit.codes, fitted.fit.clause_vectors
-    rules = (f"{code.name}: {listed(rules_of(fitted.terms, code))}" for code in codes)
-    yield say("methods.codebook", rules=say("report.semicolon").join(rules))
+    vectors = fitted.fit.clause_vectors
+    yield say("exhibits.codes_method")
     if not fitted.settings.learn:
         yield say("methods.codebook_rules_only")
         return
@@ -259,7 +257,7 @@ def method_paragraphs(project: Project, exhibits: Mapping[str, Exhibit], cite: C
     software = [f"{name} {number}" for name, number in (project.made_with or versions()).items()]
     return {
         "corpus": paragraph(about_corpus(project)),
-        "preprocessing": paragraph(_preprocessing(project)),
+        "preprocessing": paragraph(_preprocessing(project, cite)),
         "model": paragraph(_model(project, cite)),
         "number": paragraph(_number_of_topics(project, exhibits.get("sweep"), cite)),
         "analysis": _analysis(project, exhibits, cite),

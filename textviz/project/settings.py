@@ -53,6 +53,9 @@ class TableSettings(_Checked):
     group_by: str = ""  # one column, which holds while `columns` is empty
     columns: tuple[str, ...] = ()  # what the topics are set against; by default the rating, or the labels
     breaks: str = ""  # where the periods of the evolution begin, as typed
+    period_names: tuple[
+        tuple[str, str, str], ...
+    ] = ()  # a period, its topic's automatic name, and the user's
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -116,7 +116,9 @@ def _report() -> None:
         template = None
         if form in _TEMPLATES:
             with st.expander(say("report.template")):
-                template = st.file_uploader(say("report.template_help"), _TEMPLATES[form], key=f"template-{form}")
+                template = st.file_uploader(
+                    say("report.template_help"), _TEMPLATES[form], key=f"template-{form}"
+                )
         _offer("report", f".{form}", template.getvalue() if template else None)
 
 

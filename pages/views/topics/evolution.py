@@ -1,11 +1,28 @@
 """Topics fitted by period, as a Sankey diagram whose nodes lead to their documents."""
 
+from typing import Any
+
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, show
+from pages.parts import controls, jobs, show, state
 from pages.views.topics import exhibit
+from textviz.exhibits.exhibit import name_in
+from textviz.fingerprint import fingerprint
 from textviz.models.topic_model import TopicModel
+from textviz.project.project import Project
 from textviz.wording import paragraph, say
+
+
+def _rename(topic: tuple[str, str], key: str) -> None:
+    """An empty name gives the automatic one back."""
+    named = [(*topic, name)] if (name := st.session_state[key].strip()) else []
+
+    def edit(project: Project) -> dict[str, Any]:
+        others = [x for x in project.tables.period_names if x[:2] != topic]
+        return {"tables": {"period_names": (*others, *named)}}
+
+    state.edit(edit)
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
@@ -18,5 +35,12 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     def story(point: int) -> None:
         origin, fate = evolution.table.loc[point, ["origin", "fate"]]
         show.text(paragraph([say(f"evolution.origin_{origin}"), say(f"evolution.fate_{fate}")]), "caption")
+        period, topic, title = evolution.table.loc[point, ["period", "topic", "topic_title"]]
+        found = jobs.result("evolution")
+        own = period, found.models[found.periods.index(period)].names[topic]
+        key = f"period-name-{fingerprint((own, title))}"
+        st.text_input(
+            say("exhibits.evolution_name"), name_in(title), key=key, on_change=_rename, args=(own, key)
+        )
 
     exhibit.draw(evolution, story)

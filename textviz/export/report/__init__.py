@@ -99,6 +99,8 @@ def save_report(
     require_type("template", template, str, PathLike, type(None))
     if template is not None and not Path(template).is_file():
         raise TextvizError("report.template_missing", name=str(template))
-    content, notes = report_file(project, suffix_of(Path(path)), Path(template).read_bytes() if template else None)
+    content, notes = report_file(
+        project, suffix_of(Path(path)), Path(template).read_bytes() if template else None
+    )
     write_file(Path(path), content)
     return notes

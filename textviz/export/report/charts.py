@@ -12,7 +12,6 @@ from pptx.chart.axis import ValueAxis
 from pptx.chart.chart import Chart as OfficeChart
 from pptx.chart.data import CategoryChartData
 from pptx.dml.color import ColorFormat, RGBColor
-from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.chart import (
     XL_CHART_TYPE,
     XL_LABEL_POSITION,
@@ -21,6 +20,7 @@ from pptx.enum.chart import (
     XL_TICK_LABEL_POSITION,
     XL_TICK_MARK,
 )
+from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Length, Pt
@@ -174,13 +174,21 @@ def _style_lines(office: OfficeChart, chart: Chart) -> None:
 
 def _set_range(axis: ValueAxis, chart: Chart) -> None:
     """Counts, shares and bars begin at 0, and other lines near their lowest point."""
-    values = [x for series in chart.series for x in series.values if math.isfinite(x)]
+    values = [
+        x for series in chart.series for x in (*series.values, *series.low, *series.high) if math.isfinite(x)
+    ]
     low, high = min(values, default=0), max(values, default=0)
     if chart.unit != "number" or (chart.kind in ("bars", "columns") and low >= 0):
         axis.minimum_scale = 0
     elif chart.kind == "lines" and low < high:
         step = 10 ** math.floor(math.log10(high - low))
         axis.minimum_scale = math.floor(low / step) * step
+    if chart.series[0].low and low < high:  # by itself, an axis makes no room for intervals
+        step = 10 ** math.floor(math.log10(high - low))
+        axis.minimum_scale, axis.maximum_scale = (
+            min(math.floor(low / step), 0) * step,
+            max(math.ceil(high / step), 0) * step,
+        )
     if chart.unit == "share":
         axis.tick_labels.number_format = "0%" if high > 0.06 else "0.0%"
         axis.tick_labels.number_format_is_linked = False
@@ -189,7 +197,7 @@ def _set_range(axis: ValueAxis, chart: Chart) -> None:
 
 
 def style(office: OfficeChart, chart: Chart, size: Length, *, is_themed: bool) -> None:
-    """Gives `office`, which holds the data of `chart`, its looks: in a user's template, its theme's colours."""
+    """Gives `office`, which holds the data of `chart`, its looks. One that `is_themed` is in a template."""
     chart, office.font.size = _in_theme(chart) if is_themed else chart, size
     paint(office.font.color, INK)
     office.has_title, office.has_legend = (

@@ -50,7 +50,11 @@ def plain_deck(is_paper: bool) -> Any:
     for layout in others:
         deck.slide_layouts.remove(layout)
     theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
-    looks = {"Calibri": "Arial", '<a:ea typeface=""': '<a:ea typeface="Microsoft YaHei"', "宋体": "Microsoft YaHei"}
+    looks = {
+        "Calibri": "Arial",
+        '<a:ea typeface=""': '<a:ea typeface="Microsoft YaHei"',
+        "宋体": "Microsoft YaHei",
+    }
     looks |= {"4F81BD": (INK if is_paper else ACCENT)[1:], "1F497D": (INK if is_paper else _DARK_BLUE)[1:]}
     for old, new in looks.items():
         theme._blob = theme.blob.replace(old.encode(), new.encode())
@@ -104,7 +108,9 @@ def layouts(deck: Any) -> tuple[Any, Any]:
     roomy = [
         x
         for x in titled
-        if (bodies := bodies_in(x)) and bodies[0].width > deck.slide_width / 2 and bodies[0].height > deck.slide_height * 0.45
+        if (bodies := bodies_in(x))
+        and bodies[0].width > deck.slide_width / 2
+        and bodies[0].height > deck.slide_height * 0.45
     ]
     if not roomy:
         raise TextvizError("report.template_layouts")

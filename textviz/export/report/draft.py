@@ -22,7 +22,7 @@ from textviz.project.project import Pin, Project
 from textviz.wording import catalogue, paragraph, say
 
 MISSING = "–"
-_CELL_EMS = 120  # so that any row fits on a slide
+_CELL_EMS = 240  # so that any row fits on a slide
 _PINNED_ROWS = 25
 
 
@@ -69,9 +69,18 @@ def _cells(rows: pd.DataFrame) -> list[tuple[str, list[str], bool]]:
     return columns
 
 
+def capitalised(sentence: str) -> str:
+    """Where it opens with an automatic name, which is in small letters. A name like "iPhone" stays."""
+    return re.sub(r"^“[a-z]+\b", lambda word: word[0].title(), sentence)
+
+
 def sentences(found: list[str], style: Any = "body") -> list[Text]:
     """As one paragraph, if there are any. A line may break after a hyphen, so numbers get a real minus."""
-    return [Text(re.sub(r"(?<![\w-])-(?=\d)", "−", paragraph(found)), style)] if any(found) else []
+    return (
+        [Text(re.sub(r"(?<![\w-])-(?=\d)", "−", paragraph(map(capitalised, found))), style)]
+        if any(found)
+        else []
+    )
 
 
 class Draft:

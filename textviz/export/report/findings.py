@@ -6,7 +6,7 @@ from textviz.exhibits.exhibit import Behind, Exhibit
 from textviz.export import methods
 from textviz.export.contents import shown_pins
 from textviz.export.report.blocks import Block, Figure, Section, Text
-from textviz.export.report.draft import Draft, sentences
+from textviz.export.report.draft import Draft, capitalised, sentences
 from textviz.export.report.quotes import quotes
 from textviz.models.settings import CHOSE, page_notes
 from textviz.wording import percent, say
@@ -16,7 +16,7 @@ Exhibits = Mapping[str, Exhibit]
 
 def _summary(exhibits: Exhibits) -> Section:
     """A line for each finding, and then in small type one for each exhibit that shows nothing."""
-    found = [x.findings()[:1] for x in exhibits.values() if x.headline()]
+    found = [[say("report.sentence", words=x.headline())] for x in exhibits.values() if x.headline()]
     others = [x.findings()[:1] for x in exhibits.values() if not x.headline()]
     blocks = [text for line in found for text in sentences(line, "point")]
     blocks += [text for line in others for text in sentences(line, "aside" if found else "point")]
@@ -24,12 +24,12 @@ def _summary(exhibits: Exhibits) -> Section:
 
 
 def _finding(draft: Draft, exhibit: Exhibit) -> Section:
-    blocks: list[Block] = [*sentences(exhibit.findings()[1:3])]
+    blocks: list[Block] = [*sentences(exhibit.findings()[1:2])]
     if chart := exhibit.slide_chart():
         blocks.append(Figure(draft.caption("", exhibit.base), chart))
     if draft.project.report.quotes and (point := exhibit.chief_point()) is not None:
         blocks += [text for behind in exhibit.behind(draft.project, point)[:1] for text in quotes(behind)]
-    return Section(exhibit.headline(), tuple(blocks), anchor=exhibit.name)
+    return Section(capitalised(exhibit.headline()), tuple(blocks), anchor=exhibit.name)
 
 
 def profiles(draft: Draft, exhibits: Exhibits) -> Iterator[Section]:

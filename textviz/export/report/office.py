@@ -38,7 +38,11 @@ def refusing_bad_template(suffix: str) -> Iterator[None]:
 def as_document(template: bytes, suffix: str) -> bytes:
     """A .potx or .dotx file as a .pptx or .docx file, which is all that the libraries open."""
     file = io.BytesIO()
-    with refusing_bad_template(suffix), zipfile.ZipFile(io.BytesIO(template)) as old, zipfile.ZipFile(file, "w") as new:
+    with (
+        refusing_bad_template(suffix),
+        zipfile.ZipFile(io.BytesIO(template)) as old,
+        zipfile.ZipFile(file, "w") as new,
+    ):
         if sum(part.file_size for part in old.infolist()) > _LARGEST_TEMPLATE * 1e6:
             raise TextvizError("report.template_large", most=_LARGEST_TEMPLATE)
         types = old.read("[Content_Types].xml").replace(*_TYPES[suffix])

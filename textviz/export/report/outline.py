@@ -5,7 +5,7 @@ from pathlib import PurePath
 from textviz import progress
 from textviz.exhibits import SECTIONS
 from textviz.export import methods
-from textviz.export.changed import settings_table
+from textviz.export.changed import setting_name, settings_table
 from textviz.export.contents import made, ticked
 from textviz.export.report import findings, paper
 from textviz.export.report.blocks import Report, Section
@@ -48,7 +48,9 @@ def build(project: Project) -> tuple[Report, list[str]]:
     draft = Draft(project)
     sections = (paper if draft.is_paper else findings).sections(draft, exhibits, names)
     if "settings" in names and len(changed := settings_table(project)):
-        table = draft.table(say("report.settings_table"), changed)
+        table = draft.table(
+            say("report.settings_table"), changed.assign(setting=changed["setting"].map(setting_name))
+        )
         sections.append(Section(say("sections.settings"), (table,), anchor="settings"))
     title = project.report.title.strip() or usual_title(project)
     return Report(title, _subtitle(project), draft.is_paper, tuple(sections)), notes

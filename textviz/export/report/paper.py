@@ -66,5 +66,11 @@ def sections(draft: Draft, exhibits: Mapping[str, Exhibit], names: list[str]) ->
         ]
         written.insert(0, Section(_heading("summary"), tuple(sentences(found)), anchor="summary"))
     if entries := tuple(_reference(*entry) for entry in cite.entries()):
-        written.append(Section(_heading("references"), (Text(say("report.reference_style"), "note"), *entries), anchor="references"))
+        written.append(
+            Section(
+                _heading("references"),
+                (Text(say("report.reference_style"), "note"), *entries),
+                anchor="references",
+            )
+        )
     return written

@@ -18,7 +18,8 @@ _CANDIDATES = 400
 
 
 def quotation(passage: Passage, source: str = "") -> list[Text]:
-    quote = Text(f"“{passage.text}”", "quote", tuple((a + 1, b + 1, "bold") for a, b, _ in passage.marks))
+    marks = [(a + 1, b + 1, "bold") for a, b, _ in passage.marks if b - a < 0.7 * len(passage.text)]
+    quote = Text(f"“{passage.text}”", "quote", tuple(marks))
     return [quote, Text(source, "source")] if source else [quote]
 
 
@@ -35,11 +36,15 @@ def _in_sentence(text: str, start: int, end: int) -> Passage:
 def _mentions(model: TopicModel, topic: int, rows: np.ndarray, lean: int) -> list[tuple[Passage, int]]:
     """The best first: whole sentences that use the topic's name and give an opinion, leaning as asked."""
     own, texts = model.passages, model.terms.corpus.texts
-    own = own.take(np.sort(sample(np.flatnonzero((own.topics == topic) & np.isin(own.rows, rows)), _CANDIDATES)))
+    own = own.take(
+        np.sort(sample(np.flatnonzero((own.topics == topic) & np.isin(own.rows, rows)), _CANDIDATES))
+    )
     opinions = np.nan_to_num(tones(model.terms, own.rows, own.starts, own.ends))
     named = model.names[topic].casefold().split(" · ")[0]
     ranked = []
-    for place, (row, start, end) in enumerate(zip(*(x.tolist() for x in (own.rows, own.starts, own.ends)), strict=True)):
+    for place, (row, start, end) in enumerate(
+        zip(*(x.tolist() for x in (own.rows, own.starts, own.ends)), strict=True)
+    ):
         passage, clause = _in_sentence(texts[row], start, end), texts[row][start:end]
         is_whole = "…" not in passage.text and han.width(passage.text) >= _SHORTEST
         opinion = lean * opinions[place] if lean else abs(opinions[place])
@@ -64,4 +69,6 @@ def quotes(behind: Behind, n: int = 2) -> list[Text]:
     for passage, row in found:
         if len(chosen) < n and row not in chosen and passage not in chosen.values():
             chosen[row] = passage
-    return [x for row, passage in chosen.items() for x in quotation(passage, citation(model.terms.corpus, row))]
+    return [
+        x for row, passage in chosen.items() for x in quotation(passage, citation(model.terms.corpus, row))
+    ]

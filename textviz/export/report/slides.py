@@ -235,7 +235,9 @@ class _Writer:
     def figure(self, slide: Any, box: Box, block: Figure) -> None:
         if chart := block.editable:
             box = box._replace(height=min(box.height, 7 * charts.millimetres(chart)))
-            shape = slide.shapes.add_chart(charts.chart_type(chart), *self.lengths(box), charts.ChartData(chart))
+            shape = slide.shapes.add_chart(
+                charts.chart_type(chart), *self.lengths(box), charts.ChartData(chart)
+            )
             size = 10 if chart.has_rows and box.height / len(chart.categories) < 26 else 13
             charts.style(shape.chart, chart, self.length(size), is_themed=self.is_own)
         elif picture := self.pictures.files.get(block):
@@ -250,7 +252,7 @@ class _Writer:
     def table(self, slide: Any, box: Box, block: Table) -> None:
         """In the largest type that keeps it on its slide; or it is shared evenly among several."""
         room = self.captioned(slide, box, block.caption)
-        size = next((x for x in _TABLE_TYPES if _fits(block, room, x)), _TABLE_TYPES[-1])
+        size = next((x for x in _TABLE_TYPES if _fits(block, room, x)), _TABLE_TYPES[-2])
         for panel in panels(block, box.width / size):
             rows = panel.rows
             while rows or slide is not None:
@@ -274,7 +276,9 @@ class _Writer:
             for cell, text, is_number, indent in zip(
                 row.cells, texts, panel.numeric, panel.indents, strict=True
             ):
-                cell.margin_left, cell.margin_right = (self.length((x + 0.45 * PADDING) * size) for x in (indent, 0))
+                cell.margin_left, cell.margin_right = (
+                    self.length((x + 0.45 * PADDING) * size) for x in (indent, 0)
+                )
                 cell.margin_top = cell.margin_bottom = self.length(size / 4)
                 paragraph = cell.text_frame.paragraphs[0]
                 paragraph.alignment = PP_ALIGN.RIGHT if is_number else PP_ALIGN.LEFT

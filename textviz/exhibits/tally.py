@@ -1,0 +1,51 @@
+"""What the exhibits that open a paper share: the documents of each year, keyword or source."""
+
+import re
+from typing import Self
+
+import pandas as pd
+
+from textviz.exhibits.exhibit import Exhibit
+from textviz.models.independence import documents_of
+from textviz.plots.chart import Chart, column
+from textviz.project.project import Project
+from textviz.wording import listed, note, say
+
+_COMMONEST = 15
+
+
+def column_like(project: Project, pattern: str) -> str | None:
+    """The first column whose whole name matches, in any case."""
+    return next((x for x in project.corpus.columns if re.fullmatch(pattern, x.strip(), re.IGNORECASE)), None)
+
+
+def whole_documents(project: Project, cells: pd.Series) -> pd.Series:
+    """How many documents have each value of `cells`. The pieces of a split one count once."""
+    cells = cells.iloc[documents_of(project.corpus).rows]
+    return cells[cells != ""].value_counts()
+
+
+class Tally(Exhibit):
+    """Its table has a name and its documents in each row."""
+
+    places = ("paper",)
+
+    @classmethod
+    def commonest(cls, counts: pd.Series, n_documents: int) -> Self:
+        top = counts.nlargest(_COMMONEST)
+        base = note("exhibits.tally_base", n=n_documents, shown=len(top), all=len(counts))
+        return cls(table=pd.DataFrame({"name": top.index, "documents": top.to_numpy()}), notes=(base,))
+
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        return []  # its figure has every number
+
+    def chart(self) -> Chart:
+        bars = column(self.table, "documents")
+        return Chart("bars", self.table["name"].tolist(), [bars], say("columns.documents"), "count")
+
+    def findings(self) -> list[str]:
+        first = [
+            say("exhibits.with_share", name=x.name, share=f"{x.documents:,}")
+            for x in self.table.head(3).itertuples()
+        ]
+        return [say(f"exhibits.{self.name}_found", first=listed(first))]
