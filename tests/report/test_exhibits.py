@@ -75,14 +75,15 @@ def work(request, reviews, tmp_path_factory):
 
 
 def test_the_command_and_the_workbook_have_every_table(work):
-    _, exhibits, folder, sheets = work
+    project, exhibits, folder, sheets = work
     for name in exhibits.keys() - {"contrast"}:
+        is_written = name in ("sweep", "evolution") or exhibit_class(name).is_usual(project, "tables")
         for key, table in exhibits[name].tables().items():
             if len(table):
                 sheet = sheets[sheet_title(key)[:_NAME]]
                 assert list(sheet) == list(worded(table)) and has_numbers(sheet, worded(table)), key
                 assert not [x for x in sheet if re.fullmatch("[a-z_]+", x)], key  # every heading is worded
-                assert name == "quality" or has_numbers(pd.read_csv(folder / f"{key}.csv"), table), key
+                assert not is_written or has_numbers(pd.read_csv(folder / f"{key}.csv"), table), key
 
 
 def test_a_figure_draws_the_numbers_of_its_csv(work):

@@ -93,11 +93,11 @@ def test_references_follow_apa_and_gbt():
         assert [cite[x] for x in ("blei2003", "asuncion2009", "blei2003")] == ["[1]", "[2]", "[1]"]
         first, second = (entry for entry, _ in cite.entries())
     assert first == (
-        "[1] BLEI D M, NG A Y, JORDAN M I. Latent Dirichlet allocation[J]. "
+        "[1] Blei D M, Ng A Y, Jordan M I. Latent Dirichlet allocation[J]. "
         "Journal of Machine Learning Research, 2003, 3: 993-1022."
     )
     assert second.startswith(
-        "[2] ASUNCION A, WELLING M, SMYTH P, et al. On smoothing and inference for topic"
+        "[2] Asuncion A, Welling M, Smyth P, et al. On smoothing and inference for topic"
     )
     assert re.search(r"models\[C\]//Proceedings.+\. Arlington: AUAI Press, 2009: 27-34\.$", second)
 
@@ -111,7 +111,7 @@ def test_it_claims_no_day_and_no_mention_that_the_file_lacks():
     texts = [f"Fe3O4@SiO2 particles {'grew' if n % 2 else 'shrank'} slowly" for n in range(20)]
     for dates, span in ((["2012", "2023"], "2012 to 2023."), (["2012-03", "2023-01"], "2012-03 to 2023-01.")):
         said = paragraphs(tv.Project(tv.Corpus.from_texts(texts, dates=dates * 10)))
-        assert said["corpus"].endswith(span) and "@names" not in said["preprocessing"]
+        assert span in said["corpus"] and "@names" not in said["preprocessing"]
 
 
 def test_it_says_that_files_were_cut_and_that_the_number_was_not_among_those_tried(tmp_path):

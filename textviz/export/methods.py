@@ -172,7 +172,7 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
 
 def _codebook(fitted: TopicModel) -> Iterator[str]:
     vectors = fitted.fit.clause_vectors
-    yield say("exhibits.codes_method")
+    yield say("methods.codebook")
     if not fitted.settings.learn:
         yield say("methods.codebook_rules_only")
         return
