@@ -5,6 +5,7 @@ With `field="topics.n_topics"` its value is a setting of the project, which all 
 Undo takes back. Without, it belongs to this tab's view. Further keywords go to the Streamlit widget.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -53,10 +54,13 @@ def bound(
     **kwargs: Any,
 ) -> T:
     """Any widget, which shows `value` and calls `store` with a new one. `shape` is its choices or range."""
-    # A widget whose shape or project changed is new: the browser must not keep its old value.
-    name = f"{key}-{fingerprint((shape, state.workspace().id))[:8]}"
-    if name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name] = value
+    # A widget is new once its shape or project has changed, or Undo or another tab has changed its value.
+    # In a closed popover, the browser would keep the old value, and send it again with the next click.
+    base = f"{key}-{fingerprint((shape, state.workspace().id))[:8]}"
+    renewals = st.session_state.setdefault("renewals", Counter[str]())
+    renewals[base] += bool(st.session_state.get(f"{base}-{renewals[base]}", value) != value)
+    name = f"{base}-{renewals[base]}"
+    st.session_state.setdefault(name, value)
     kwargs.setdefault("help", say(f"{key}_help") if f"{key}_help" in catalogue() else None)
     # The value is the default too: a widget in a closed popover is first drawn long after it was set.
     if widget == st.selectbox:

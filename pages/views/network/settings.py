@@ -16,8 +16,6 @@ def fit() -> tuple[PairModel, dict[int, str]]:
     """The pair model, and the title of each label or topic to show."""
     if not (names := jobs.result("network_titles")):
         raise TextvizError("network.all_hidden")
-    if jobs.result("network_in_use").by_topic:
-        jobs.model()  # the chosen topic follows any merge
     return jobs.result("pairs"), names
 
 
@@ -49,10 +47,14 @@ def choose(*, by_label: bool) -> NetworkSettings:
 
 def pick(pairs: PairModel, names: dict[int, str], key: str = "", default: int = 0, **kwargs: Any) -> int:
     """A menu of the labels or topics. A label is kept by name, since its place changes with the corpus."""
-    sizes = jobs.model().sizes if pairs.from_topics else pairs.members.getnnz(axis=1)
+    if pairs.from_topics:
+        model, key = jobs.model(), key or "network.topic"
+        sized = {k: f"{name} ({model.sizes[k]:,})" for k, name in names.items()}
+        return controls.topic(key, model, list(names), default, names=sized.__getitem__, **kwargs)
+    sizes = pairs.members.getnnz(axis=1)
     places = {pairs.names[place]: place for place in names}
     chosen = controls.select(
-        key or ("network.topic" if pairs.from_topics else "network.label"),
+        key or "network.label",
         places,
         pairs.names[default],
         names=lambda name: f"{names[places[name]]} ({sizes[places[name]]:,})",

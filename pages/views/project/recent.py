@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import show, state
+from pages.parts import controls, show, state
 from textviz.launch import launch
 from textviz.wording import say
 
@@ -23,13 +23,8 @@ def _delete(project_id: str) -> None:
         state.delete(project_id)
 
 
-def _name() -> None:
-    def store() -> None:
-        state.change(name=" ".join(st.session_state[key].split()))
-
-    project, key = state.project(), f"name-{state.workspace().id}"
-    st.session_state[key] = project.name
-    st.text_input(say("project.name"), max_chars=80, key=key, on_change=store, placeholder=project.title)
+def _name(typed: str) -> None:
+    state.change(name=" ".join(typed.split()))
 
 
 def draw() -> None:
@@ -37,7 +32,8 @@ def draw() -> None:
     current.wait(0.3)  # so that a project just begun is in the list
     listing, side = st.columns([2, 1], gap="large")
     with side:
-        _name()
+        name, usual = current.project.name, current.project.loaded.name
+        controls.bound(st.text_input, "project.name", name, _name, max_chars=80, placeholder=usual)
     side.file_uploader(say("project.open_file"), type="textviz", key="project-upload", on_change=_open_upload)
     if launch.project:
         side.button(

@@ -77,8 +77,7 @@ def filters(index: Index) -> dict[str, Any]:
                 for name, edge in (("since", dates.min()), ("until", dates.max())):
                     chosen[name] = controls.text(f"search.{name}", placeholder=str(edge)).strip()
         if controls.toggle("search.by_topic"):
-            model = jobs.model()
-            chosen["topics"] = controls.several("search.topics", model.shown, names=lambda k: model.titles[k])
+            chosen["topics"] = controls.topics("search.topics", jobs.model())
     return {name: value for name, value in chosen.items() if value}
 
 
