@@ -43,7 +43,7 @@ def test_lists_take_any_separator(text, rules):
         "Legroom,leg space,knees\nFood,meal,snack",
         "Legroom,leg space\nLegroom,knees\nFood,meal\nFood,snack",
         "Code,Label,Keywords\nA1,Legroom,leg space\n,,knees\nA2,Food,meal|snack",
-        "Issue,Keywords\nLegroom,leg space;knees\nFood,meal;snack",
+        "Issue,Keywords,Owner\nLegroom,leg space;knees,Ann\nFood,meal;snack,Ann",
     ],
 )
 def test_a_flat_codebook_in_any_layout(text):
@@ -92,6 +92,11 @@ def test_python_forms():
     assert plain(as_codes(["Food", "Seat"])) == plain(parse_codebook("Food\nSeat"))
 
 
+def test_words_that_look_like_headings_stay_words():
+    assert plain(parse_codebook("Price: cost, quote, note\nTags: label"))[0][2] == ("cost", "quote", "note")
+    assert len(parse_codebook("Group,tour,party\nPrice,cost,fee")) == len(parse_codebook("Name\nA\nB")) == 2
+
+
 def test_each_theme_may_have_its_other():
     codes = parse_codebook("Seat > Other: lumpy\nFood > Other: fork")
     assert [code.name for code in codes] == ["Other (Seat)", "Other (Food)"]
@@ -105,6 +110,7 @@ def test_each_theme_may_have_its_other():
         ("name,words\n,meal\nSeat,chair", "Row 2 .* no name"),
         (["Food", "Food"], "Two codes"),
         ([f"code {x}" for x in range(MOST_CODES + 1)], "1,000 codes"),
+        pytest.param("Food,meal\n" * 30_000, "20,000 rules", id="rows"),
         ("missing.csv", "missing.csv"),
         ({"Food": 3}, "words"),
     ],

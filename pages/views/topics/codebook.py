@@ -16,7 +16,7 @@ from textviz.analysis.search.query import Query
 from textviz.errors import TextvizError
 from textviz.export.tables import csv_bytes
 from textviz.fingerprint import fingerprint
-from textviz.models.codebook.code import Code, numbered, split_rules
+from textviz.models.codebook.code import Code, numbered
 from textviz.models.codebook.counting import codebook, codes_of, listed, rejections
 from textviz.models.codebook.files import parse_codebook, read_codebook
 from textviz.models.codebook.suggestions import suggested_words, uncovered_codes
@@ -27,6 +27,7 @@ from textviz.project.project import Project
 from textviz.wording import say
 
 _PROBLEM = "codebook-problem"
+_ACTIONS = {"name": "rename", "theme": "theme"}  # the edits that set these fields of a topic
 
 
 def _change(operation: Callable[[Project], Iterable[Code]]) -> None:
@@ -69,8 +70,17 @@ def save_search(query: Query) -> None:
         st.toast(say("codebook.saved"))
 
 
-def _update(code: Code, how: Callable[[Code], Code]) -> None:
-    _change(lambda project: (replace(how(x), row=0) if x.id == code.id else x for x in project.topics.codes))
+def _update(code: Code, field: str, value: Any) -> None:
+    """Sets a `field` of the code. Of a list, only what differs from `code` as it was drawn is changed."""
+
+    def changed(now: Code) -> Code:
+        drawn, new = getattr(code, field), value
+        if isinstance(drawn, tuple):
+            typed = getattr(replace(code, **{field: value}), field)
+            new = controls.with_change(getattr(now, field), list(drawn), list(typed))
+        return replace(now, row=0, **{field: new})
+
+    _change(lambda project: (changed(x) if x.id == code.id else x for x in project.topics.codes))
 
 
 def _intake() -> None:
@@ -115,46 +125,32 @@ def _start(model: TopicModel) -> None:
     state.edit(started)
 
 
-def _field(
-    code: Code, name: str, shown: Any, widget: Callable[..., Any], store: Callable[[Any], None], **kwargs: Any
-) -> None:
-    key = f"codebook-{name}-{fingerprint((state.workspace().id, code.id, shown))[:8]}"
-    st.session_state[key] = shown
-    widget(say(f"codebook.{name}"), key=key, on_change=lambda: store(st.session_state[key]), **kwargs)
-
-
 def _editor(model: TopicModel, topic: int, code: Code) -> None:
     own = model.topics[topic]
 
-    def label(name: str, action: str, value: str) -> None:
-        if getattr(own, name) == getattr(code, name):
-            _update(code, lambda now: replace(now, **{name: value}))  # type: ignore[arg-type]
-        else:  # an edit has overruled the code, and only another can overrule that
-            edit.keep(model, action, topic, value)
+    def field(name: str, shown: Any, widget: Callable[..., Any], **kwargs: Any) -> None:
+        key = f"codebook-{name}-{fingerprint((state.workspace().id, code.id, shown))[:8]}"
 
-    def relist(name: str, typed: list[str]) -> None:
-        drawn = list(getattr(code, name))
-        _update(
-            code, lambda now: replace(now, **{name: controls.with_change(getattr(now, name), drawn, typed)})
-        )  # type: ignore[arg-type]
+        def store() -> None:
+            if name in _ACTIONS and shown != getattr(code, name):  # an edit has overruled the code
+                edit.keep(model, _ACTIONS[name], topic, st.session_state[key])
+            else:
+                _update(code, name, st.session_state[key])
+
+        st.session_state[key] = shown
+        widget(say(f"codebook.{name}"), key=key, on_change=store, **kwargs)
 
     def delete() -> None:
         _change(lambda project: (x for x in project.topics.codes if x.id != code.id))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _field(code, "name", own.name, st.text_input, partial(label, "name", "rename"))
-        _field(code, "theme", own.theme, st.text_input, partial(label, "theme", "theme"))
+        field("name", own.name, st.text_input)
+        field("theme", own.theme, st.text_input)
         with st.popover(say("codebook.more"), key=f"codebook-more-{code.id}"):
-            _field(
-                code, "by_name", code.by_name, st.toggle, lambda x: _update(code, partial(replace, by_name=x))
-            )
-            examples = "\n".join(code.examples)
-            _field(code, "examples", examples, st.text_area, lambda x: relist("examples", x.splitlines()))
+            field("by_name", code.by_name, st.toggle)
+            field("examples", "\n".join(code.examples), st.text_area)
             st.button(say("codebook.delete"), on_click=delete, key=f"delete-{code.id}")
-    words = {"height": "content", "help": say("codebook.words_help")}
-    _field(
-        code, "words", listed(code.words), st.text_area, lambda x: relist("words", split_rules(x)), **words
-    )
+    field("words", listed(code.words), st.text_area, height="content", help=say("codebook.words_help"))
 
 
 def _offer(key: str, name: str, about: str, example: str, label: str, take: Callable[[], None]) -> None:
@@ -169,14 +165,10 @@ def _suggestions(model: TopicModel, topic: int, code: Code) -> None:
     if not len(found):
         show.text(say("codebook.no_suggestions"), "caption")
     for word, n, example in found.itertuples(index=False):
-        take = partial(_update, code, partial(_with_word, word))
+        take = partial(_update, code, "words", (*code.words, word))
         _offer(
             fingerprint((code.id, word)), word, say("codebook.adds", n=n), example, say("codebook.add"), take
         )
-
-
-def _with_word(word: str, code: Code) -> Code:
-    return replace(code, words=(*code.words, word), by_name=code.by_name or not code.words)
 
 
 def _uncovered(model: TopicModel) -> None:

@@ -1,12 +1,11 @@
 """Reads a codebook as people keep one: typed lines, a pasted table, CSV, a workbook or a DataFrame."""
 
 import csv
-import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
-from dataclasses import replace
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,7 +18,7 @@ from textviz.ingest.files import Source, Unpacker
 from textviz.ingest.formats import read_file
 from textviz.ingest.formats.file import File, frame_columns
 from textviz.ingest.origin import ReadOptions
-from textviz.models.codebook.code import Code, numbered, split_rules
+from textviz.models.codebook.code import MOST_CODES, MOST_RULES, Code, numbered, split_rules
 from textviz.text.characters import fold
 from textviz.text.wordlists import decoded
 
@@ -54,35 +53,42 @@ def _role(heading: str) -> str | int | None:
 
 
 def _heading_row(rows: Rows) -> int | None:
-    """Titles may stand above it. A row of codes may hold a word such as "group", but not two."""
-    for place, (number, cells) in enumerate(list(rows.items())[:10]):
+    """Titles may stand above it. A row of codes may hold a word such as "group", but few."""
+    for place, (number, cells) in enumerate(islice(rows.items(), 10)):
         known = [x for x in map(_role, cells) if x is not None]
-        is_alone = max(map(len, rows.values())) == 1 and place == 0
-        if len(set(known)) > 1 or (known and (is_alone or (place == 0 and known[0] in ("words", 2, 3)))):
+        is_first = place == 0 and known[:1] in (["words"], [2], [3])
+        if is_first or (len(set(known)) > 1 and 2 * len(known) >= len(set(filter(None, cells)))):
             return number
     return None
 
 
 def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Rows:
+    """Without the rows that are blank, or Markdown's lines. Too many are refused before the rest is read."""
     stripped = ((number, [cell.strip() for cell in cells]) for number, cells in rows)
-    return {number: cells for number, cells in stripped if "".join(cells).strip("`-:")}  # Markdown's rules
+    filled = dict(islice((x for x in stripped if "".join(x[1]).strip("`-:")), MOST_RULES + 1))
+    if len(filled) > MOST_RULES:
+        raise TextvizError("codebook.too_large", codes=MOST_CODES, rules=MOST_RULES)
+    return filled
 
 
 def _text_rows(text: str) -> Rows:
     lines = re.sub(r'^"?sep=."?', "", text.removeprefix("\ufeff")).splitlines()
-    tables = {}
-    for mark in "\t,;|，":
-        rows = csv.reader(io.StringIO("\n".join(lines)), delimiter=mark, skipinitialspace=True)
-        tables[mark] = _filled(enumerate(rows, 1))
-        if (number := _heading_row(tables[mark])) and len(tables[mark][number]) > 1:
-            return tables[mark]
+
+    def table(mark: str) -> Rows:
+        cells = csv.reader((f"{line}\n" for line in lines), delimiter=mark, skipinitialspace=True)
+        return _filled(enumerate(cells, 1))
+
+    tables = {mark: table(mark) for mark in "\t,;|，"}
     typed = [x.groups("") if (x := _TYPED.fullmatch(line)) else ("", line, "") for line in lines]
     n_others = sum(not _TYPED.fullmatch(line) for line in lines if line.strip())
-    if not _heading_row(tables[","]) and sum(bool(words) for _, _, words in typed) >= n_others:
+    if sum(bool(words) for _, _, words in typed) >= n_others and not _heading_row({1: lines[:1]}):
         return {-1: ["theme", "name", "words", "count name"], **_filled(enumerate(typed, 1))}
+    for rows in tables.values():
+        if (number := _heading_row(rows)) and len(rows[number]) > 1:
+            return rows
     # What ends the name in most lines parts the cells; any other mark only parts words.
-    marks = [x[1] for line in lines if (x := re.match(r'(?:"[^"]*"|[^\t,;|，])*+(.)', line))]
-    return tables["\t" if "\t" in marks else max(marks or ",", key=marks.count)]
+    marks = Counter(x[1] for line in lines if (x := re.match(r'(?:"[^"]*"|[^\t,;|，])*+(.)', line)))
+    return tables[max(tables, key=lambda mark: (mark == "\t" and marks[mark] > 0, marks[mark]))]
 
 
 def _file_rows(source: Source) -> Rows:
@@ -139,33 +145,36 @@ def _codes(rows: Rows) -> list[Code]:
     headings, *grid = ((x + [""] * width)[:width] for x in (rows[top] if top else [], *body.values()))
     roles = _roles(headings, [list(cells) for cells in zip(*grid, strict=True)])
     records = [
-        {role: [x for x, y in zip(row, roles, strict=True) if x and y == role] for role in roles}
+        {role: [x for x, y in zip(row, roles, strict=True) if x and y == role] for role in set(roles)}
         for row in grid
     ]
     # A theme that is written once holds for the rows below, as a merged cell does. textviz writes every one.
     themes = [theme for record in records for theme in record.get("theme", [])]
     carries = len(set(themes)) == len(themes) and "by_name" not in roles
-    codes: dict[tuple[str, str], Code] = {}
+    lines: dict[tuple[str, str], list[tuple[int, dict[str, list[str]]]]] = defaultdict(list)  # of each code
     theme, name, spellings = "", "", dict[str, str]()
     for number, record in zip(body, records, strict=True):
-        words = tuple(rule for cell in record.get("words", []) for rule in split_rules(cell))
-        examples = tuple(line for cell in record.get("examples", []) for line in cell.splitlines())
         own_theme, own_name = "".join(record.get("theme", [])), "".join(record["name"])
         own_theme = spellings.setdefault(fold(own_theme).rstrip(".。"), own_theme)
         if own_theme or own_name:
             theme, name = own_theme or (theme if carries else ""), own_name or own_theme
         if not name:
             raise TextvizError("codebook.no_name", row=number)
-        by_name = "".join(record.get("by_name", [])).lower() not in _NO
-        old = codes.get((theme, name)) or Code(name, (), theme, by_name=by_name, row=number)
-        codes[theme, name] = replace(old, words=old.words + words, examples=old.examples + examples)
+        lines[theme, name].append((number, record))
     # A theme may have a row of its own above its codes, and each theme may have its "Other".
-    sizes, uses = Counter(theme for theme, _ in codes), Counter(name for _, name in codes)
-    return [
-        replace(x, name=f"{x.name} ({x.theme})") if uses[x.name] > 1 and x.theme else x
-        for x in codes.values()
-        if x.name != x.theme or sizes[x.theme] == 1 or x.words or x.examples
-    ]
+    sizes, uses, codes = Counter(theme for theme, _ in lines), Counter(name for _, name in lines), []
+    for (theme, name), own in lines.items():
+        cells = {
+            role: [x for _, record in own for x in record.get(role, [])]
+            for role in ("words", "examples", "by_name")
+        }
+        words = tuple(rule for cell in cells["words"] for rule in split_rules(cell))
+        examples = tuple("\n".join(cells["examples"]).splitlines())
+        if name != theme or sizes[theme] == 1 or words or examples:
+            shown = f"{name} ({theme})" if uses[name] > 1 and theme else name
+            by_name = not any(cell.lower() in _NO for cell in cells["by_name"])
+            codes.append(Code(shown, words, theme, examples, by_name, row=own[0][0]))
+    return codes
 
 
 def _listed(codes: Iterable[Code]) -> tuple[Code, ...]:
