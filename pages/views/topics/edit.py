@@ -71,8 +71,9 @@ def _take_back(edit: TopicEdit, has_dependents: bool) -> None:
 
 def _described(edit: TopicEdit) -> str:
     action = f"un{edit.action}" if edit.action in ("rename", "theme") and not edit.name else edit.action
+    many = "topics.n_passages" if edit.places else "topics.n_documents"
     ids = [f"#{key.partition(':')[2]}" for key in edit.documents[:4]]
-    documents = ", ".join(ids) if len(ids) < 4 else say("topics.n_documents", n=len(edit.documents))
+    documents = ", ".join(ids) if len(ids) < 4 else say(many, n=len(edit.documents))
     return say(f"topics.did_{action}", name=edit.name, words=edit.topic_words, documents=documents)
 
 

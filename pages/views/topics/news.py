@@ -5,11 +5,13 @@ from contextlib import suppress
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, show, state
-from pages.views.topics import evidence, exhibit
+from pages.parts import controls, state
+from pages.views.topics import edit, exhibit
+from textviz.analysis.topics.mentions import clauses_with
 from textviz.analysis.topics.trends import PERIODS, dated_rows, usual_period
 from textviz.errors import TextvizError
-from textviz.models.steering import TopicEdit
+from textviz.exhibits.exhibit import Behind
+from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
@@ -22,19 +24,19 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             controls.select("topics.period", PERIODS, usual, field="tables.period", width=110)
     subjects = exhibit.made("new_subjects")
 
-    def make_topic(point: int) -> None:
-        rows = subjects.behind(state.project(), point)[0].rows
-        edit = TopicEdit.of(model, "new", name=subjects.table["name"][point], rows=rows)
-        state.edit(lambda project: {"edits": (*project.edits, edit)})
-        evidence.choose(edit.made_id)
-        show.announce("news.made")
+    def make_topic(name: str, behind: Behind) -> None:
+        if model.is_of_mentions:  # like a found topic, it counts the words of its name wherever they stand
+            edit.keep(model, "new", name=name, passages=clauses_with(model.terms, name.split(SEPARATOR)))
+        else:
+            edit.keep(model, "new", name=name, rows=behind.rows)
 
     def offer(point: int) -> None:
-        about = say("news.make_topic_help")
-        st.button(
-            say("news.make_topic"), on_click=make_topic, args=(point,), help=about, icon=":material/add:"
-        )
+        behind, about = subjects.behind(state.project(), point)[0], say("news.make_topic_help")
+        given = subjects.table["name"][point], behind
+        st.button(say("news.make_topic"), on_click=make_topic, args=given, help=about, icon=":material/add:")
+        exhibit.documents(behind, per_page=2)
 
+    edit.outcome(model)
     if len(subjects.table):
         exhibit.draw(subjects, offer)
     exhibit.draw(exhibit.made("news"))

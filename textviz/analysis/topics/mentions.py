@@ -9,10 +9,13 @@ from textviz import han
 from textviz.analysis.passages import Mark, Passage, around
 from textviz.cache import cached
 from textviz.checks import require_type
+from textviz.models.codebook.code import Code
+from textviz.models.codebook.coder import Coder
 from textviz.models.independence import documents_of
 from textviz.models.passages import FOUND_BY, Mentions
 from textviz.models.subjects import names_a_subject
 from textviz.models.topic_model import TopicModel
+from textviz.text.terms import Terms
 
 
 def mention_table(model: TopicModel) -> pd.DataFrame:
@@ -68,6 +71,12 @@ def with_word(model: TopicModel, topic: int, word: str) -> tuple[TopicModel, np.
     kept[~kept] = own.take(~kept).counts(model.terms)[:, column].toarray().ravel() > 0
     narrowed = model.keeping(kept)
     return narrowed, np.flatnonzero(narrowed.members[:, topic])
+
+
+def clauses_with(terms: Terms, phrases: Collection[str]) -> np.ndarray:
+    """(clauses, 3): the row, start and end of each clause that has any of the `phrases`, as a code finds them."""
+    found = Coder(terms, (Code("new", tuple(phrases), by_name=False),), learn=False).mentions(terms)
+    return np.column_stack([found.rows, found.starts, found.ends])
 
 
 def uncounted(model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
