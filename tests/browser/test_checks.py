@@ -1,45 +1,37 @@
-"""Checking and correcting a topic on the page."""
+"""Checking counts, and correcting a tone, on the page."""
+
+import re
 
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import (
-    press,
-    settle,
-)
-
-NAME = "<b>Mine</b> $x$"
+from benchmarks.browser import choose, press, settle
+from textviz.wording import say
 
 
-def counts(page):
-    return [int(x) for x in page.locator(".rows .amount small").all_inner_texts()]
+def test_documents_are_ticked_by_keyboard_and_the_answers_last(page, open_sample):
+    model = open_sample("reviews", "topics").model
+    press(page, say("tabs.topics_tone"))
+    n = int(re.search(r"(\d+) passages", page.get_by_test_id("stMain").inner_text())[1])
+    page.locator("[class*=st-key-card] button", has_text=say("tone.is_neutral")).first.click()
+    expect(page.get_by_text(f"{n - 1} passages")).to_be_visible()
 
-
-def test_a_check_by_keyboard_lasts_until_a_correction_changes_the_topic(page, open_sample):
-    model = open_sample("hotline", "topics").model
-    assert counts(page) == [*model.sizes, model.unclear.sum()]
-    press(page, "Are the counts right?")
-    for row, key in zip(tv.check_sample(model, 0), "yyn", strict=False):
+    press(page, say("tabs.topics_documents"))
+    rows = tv.check_sample(model)
+    for row in rows:
         expect(page.locator(".tv-whole")).to_have_text(model.terms.corpus.texts[row])
-        page.keyboard.press(key)
         settle(page)
+        for key in ["1"] * int(model.members[row, 0]) + ["Enter"]:
+            page.keyboard.press(key)
+    expect(page.get_by_text("A reading of 20 documents")).to_be_visible()
+
     page.reload()
     settle(page)
-    expect(page.get_by_text("2 of 3 right: precision 67%")).to_be_visible()
-
-    press(page, "Correct")
-    page.get_by_role("combobox", name="Move to a topic").first.click()
-    page.keyboard.type(NAME)
-    page.keyboard.press("Enter")
+    choose(page, say("agreement.sample"), say("agreement.sample_of", title=model.titles[0]))
+    right = model.members[rows, 0].sum()
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("n")
+    expect(page.get_by_text(f"{right} of {right + 1} right")).to_be_visible()
     settle(page)
-    expect(page.locator(".rows .about > b").filter(has_text=NAME)).to_have_count(1)
-    press(page, "Check")
-    expect(page.get_by_text("have changed since it was checked")).to_be_visible()
-    expect(page.get_by_text("2 of 3 right")).to_have_count(0)
-
-    press(page, "Correct")
-    press(page, "Edit topic")
-    press(page, "Take back")
-    assert counts(page) == [*model.sizes, model.unclear.sum()]
-    press(page, "Check")
-    expect(page.get_by_text("2 of 3 right")).to_be_visible()
+    page.keyboard.press("Backspace")
+    expect(page.get_by_text(f"{right} of {right} right")).to_be_visible()

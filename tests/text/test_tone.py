@@ -10,12 +10,14 @@ from textviz.text import tone
 from textviz.text.tone import NEUTRAL, holds_opinion, is_opinion, tones
 
 PRAISE = [
-    "The bed was great.", "No problems at all", "not bad", "High quality", "LOVED IT", "It couldn’t be better",
-    "not too expensive", "物流很快", "一点都不油腻", "油耗不高", "性价比高", "房間很乾淨", "非常好",
+    "The bed was great.", "No problems at all", "not bad", "High quality", "LOVED IT",
+    "It couldn’t be better", "not too expensive", "物流很快", "一点都不油腻", "油耗不高", "性价比高",
+    "房間很乾淨", "非常好",
 ]  # fmt: skip
 COMPLAINTS = [
-    "The staff were rude.", "The room was not very clean", "It didn't work", "high prices", "It could be cleaner",
-    "Disappointingly small", "too sweet", "不太满意", "油耗高", "性价比不高", "没有效果", "再便宜点就好了",
+    "The staff were rude.", "The room was not very clean", "It didn't work", "high prices",
+    "It could be cleaner", "Disappointingly small", "too sweet", "不太满意", "油耗高",
+    "性价比不高", "没有效果", "再便宜点就好了",
 ]  # fmt: skip
 NEITHER = [
     "We arrived on Monday.",

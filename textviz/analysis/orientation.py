@@ -99,12 +99,6 @@ class Orientation(Summarised):
         table = pd.DataFrame({"topic": range(model.n_topics), "score": model.topic_term @ self.word_scores})
         return model.titled(table).loc[model.shown].sort_values("score", ascending=False, kind="stable")
 
-    def leaning_words(self, row: int, n: int = 6) -> list[str]:
-        """The `n` words that most pull the document in `row` to its side."""
-        counts, side = self.terms.counts[row], np.sign(self.doc_scores[row])
-        pull = side * counts.data * self.word_scores[counts.indices]
-        return [self.terms.lexicon[counts.indices[i]] for i in np.argsort(-pull)[:n] if pull[i] > 0]
-
 
 def seed_columns(
     terms: Terms, positive: Iterable[str], negative: Iterable[str]

@@ -134,7 +134,12 @@ def _trace(chart: Chart, place: int, width: int | None) -> Any:
         return go.Scatter(trace, x=[place] * len(places), mode="markers+text", text=numbers, textfont_size=11)
     if chart.kind == "bars" and not series.low and chart.bars != "overlay":
         where = "inside" if chart.bars == "stack" else "outside"
-        trace |= {"text": list(map(chart.written, series.values)), "textposition": where, "cliponaxis": False}
+        trace |= {
+            "text": list(map(chart.written, series.values)),
+            "textposition": where,
+            "cliponaxis": False,
+            "textangle": 0,
+        }
     return go.Bar(trace, orientation="h" if chart.has_rows else "v")
 
 
@@ -217,6 +222,7 @@ def plotted(chart: Chart, width: int | None = None, note: str = "", room: float 
         width=width,
         barmode=chart.bars,
         bargap=0.3,
+        uniformtext={"minsize": 10, "mode": "hide"} if chart.bars == "stack" else None,
         dragmode=False,
         showlegend=has_legend,
         legend={"orientation": "h", "traceorder": "normal", **at},

@@ -25,12 +25,12 @@ NEUTRAL = 0.25  # a tone nearer to 0 than this is neither praise nor complaint
 _BLOCK = 1_000_000  # characters that are matched at a time
 _CODE_BITS = 21
 _FIRST_HAN = 0x3400
-# These were chosen on reviews of hotels, lounges, cars and online shops; docs/benchmarks.md has the results.
+# These were chosen on reviews of hotels, lounges, cars and online shops.
 _REACH_LATIN, _REACH_HAN = 20, 4  # the characters between a negator, or a measured thing, and its word
 _STRESSED = 1.3  # "very good" against "good"
 _DENIED_COMPLAINT, _DENIED_PRAISE = 1.2, -1.8  # "not bad" is fainter praise than "good"
 _BARE_NEGATOR = -0.8  # "it did not arrive"
-_FROM_AROUND = 0.24  # the most that its sentence and document add: too little to make praise or complaint
+_FROM_DOCUMENT = 0.24  # the most that the rest of a document adds: too little to make praise or complaint
 OPINION_PER_100 = 1.3  # laws, papers, news and speeches have 0.2 to 1.1; tweets and reviews 1.6 to 12
 _SPECIFIC_WORTH = 0.4  # in that rate, since papers and laws too say "effective" and 完善
 
@@ -50,7 +50,6 @@ class _Opinions(NamedTuple):
     text_starts: np.ndarray  # (documents + 1,)
     places: np.ndarray  # of the words of opinion
     totals: np.ndarray  # (places + 1,): the sum of the weights before each
-    limits: np.ndarray  # the places where a sentence ends, or turns with "but"
 
 
 @cache
@@ -63,7 +62,7 @@ def _lists() -> _Lists:
                 facts = {key: 1.0} if heading == "roles" else {heading: 1.0, "weight": float(key)}
                 for word in words.split():
                     listed.setdefault(word.replace("_", " "), {}).update(facts)
-    listed["\n"] = {"stops": 1.0}
+    listed["\n"] = {"breaks": 1.0}
     nodes: dict[int, int] = {}
     ends = np.full((2, sum(map(len, listed)) + 1), -1)
     for number, word in enumerate(listed):
@@ -110,7 +109,7 @@ def _weights(matches: pd.DataFrame) -> np.ndarray:
     """What each match says, once the words around it are heeded."""
     of = {name: column.to_numpy() for name, column in matches.items()}
     order, weights = np.arange(len(matches)), of["weight"].copy()
-    clause = np.cumsum(of["breaks"] | of["turns"] | of["stops"])
+    clause = np.cumsum(of["breaks"])
 
     def before(marked: np.ndarray, reach: np.ndarray | float = of["reach"]) -> np.ndarray:
         """For each match, the last `marked` one before it, if that is near and in its clause; else -1."""
@@ -149,37 +148,32 @@ def _opinions(corpus: Corpus) -> _Opinions:
     if corpus not in _read:
         text_starts = _text_starts(corpus.texts)
         cuts = [0, *(np.flatnonzero(np.diff(text_starts[:-1] // _BLOCK)) + 1), len(corpus)]
-        places, weights, limits = [], [], [np.array([-1])]
+        places, weights = [], []
         for first, last in pairwise(cuts):
             matches = _matches(corpus.texts[first:last])
             at, said = matches["start"].to_numpy() + text_starts[first], _weights(matches)
             places.append(at[said != 0])
             weights.append(np.rint(said[said != 0] * 100).astype(int))  # whole numbers add up exactly
-            limits.append(at[matches["stops"] | matches["turns"]])
         totals = np.append(0, np.cumsum(np.concatenate(weights)))
-        _read[corpus] = _Opinions(text_starts, np.concatenate(places), totals, np.concatenate(limits))
+        _read[corpus] = _Opinions(text_starts, np.concatenate(places), totals)
     return _read[corpus]
 
 
 def tones(terms: Terms, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """From -1 (complaint) to 1 (praise), for each passage: the text of `rows` from `starts` to `ends`.
 
-    A passage with no opinion of its own leans as its sentence and its document do. In documents of another
-    language, all are NaN.
+    A passage with no opinion of its own leans as its document does. In another language, all are NaN.
     """
     if unread_language(terms):
         return np.full(len(rows), np.nan)
-    text_starts, places, totals, limits = _opinions(terms.corpus)
+    text_starts, places, totals = _opinions(terms.corpus)
 
     def said(first: np.ndarray, last: np.ndarray) -> np.ndarray:
         return (totals[np.searchsorted(places, last)] - totals[np.searchsorted(places, first)]) / 100
 
-    first, last = text_starts[rows] + starts, text_starts[rows] + ends
-    own = said(first, last)
-    opening, closing = np.searchsorted(limits, first, "right") - 1, np.searchsorted(limits, last - 1)
-    sentence = said(np.minimum(limits[opening] + 1, first), np.maximum(limits[closing], last)) - own
-    document = said(text_starts[rows], text_starts[np.asarray(rows) + 1]) - own
-    return np.tanh(own / 3 + _FROM_AROUND * np.tanh(sentence / 2 + document / 6))
+    own = said(text_starts[rows] + starts, text_starts[rows] + ends)
+    rest = said(text_starts[rows], text_starts[np.asarray(rows) + 1]) - own
+    return np.tanh(own / 3 + _FROM_DOCUMENT * np.tanh(rest / 6))
 
 
 def is_opinion(words: Sequence[str]) -> np.ndarray:
@@ -209,7 +203,9 @@ def opinion_rate(texts: Sequence[str]) -> float:
     n_words = is_han.sum() / 2 + (~is_han).sum() / 5.5  # by the usual lengths of words
     matches = _matches(sample)
     clear = matches[matches["weight"].abs() > 1]
-    return float(100 * max(clear["general"].sum(), _SPECIFIC_WORTH * clear["specific"].sum()) / max(n_words, 1))
+    return float(
+        100 * max(clear["general"].sum(), _SPECIFIC_WORTH * clear["specific"].sum()) / max(n_words, 1)
+    )
 
 
 def holds_opinion(terms: Terms) -> bool:

@@ -1,4 +1,4 @@
-"""The button that gives back the user's own table, with topics, labels or orientation."""
+"""The button that gives back the user's own table, with topics or labels."""
 
 from pathlib import Path, PurePath
 from typing import Any
@@ -32,7 +32,7 @@ def all_passages(model: TopicModel, form: str, language: str) -> bytes:
 
 
 def offer(name: str, found: Found, documents: Corpus | None = None) -> None:
-    """`name` is "topics", "labels" or "orientation". The file is made on the click."""
+    """`name` is "topics" or "labels". The file is made on the click."""
     loaded = state.project().loaded
     source = loaded if documents is None else documents
     form = "xlsx" if len(source) <= MOST_ROWS else "csv"

@@ -185,8 +185,9 @@ def check_table(model: TopicModel, checks: TopicCheck | Iterable[TopicCheck]) ->
     low and high (95%), and added_since: the topic's documents in later batches, of which it says nothing.
     Documents that have joined the sample unread widen the interval; a topic with too many is left out.
     """
-    given, everyone, rows = answers(model, checks), check_sample(model, None, None), []
+    given, rows = answers(model, checks), []
     for topic in (k for k in model.shown if given.read[:, k].any()):
+        everyone = check_sample(model, None, None)
         order, members = everyone[given.counted[everyone, topic]], check_sample(model, topic, None)
         for end in given.ends(model.terms.corpus, topic):
             drawn = order[order < end]
