@@ -36,7 +36,7 @@ def test_a_document_counts_once_under_each_topics_tone_and_a_correction_moves_it
 def test_a_complaint_costs_points_of_the_users_scale(project):
     made = Tone.of(project)
     assert made.table["complaint_effect"].tolist() == pytest.approx([7 - 7.75, 6 - 7.75])
-    assert "“Staff”, rating is 1.75 points lower" in made.findings()[1]
+    assert "“Staff”, rating is 1.75 points lower" in made.about_topic(1)
     assert made.headline().startswith("No topic draws more complaints")
 
 

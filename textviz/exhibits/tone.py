@@ -15,7 +15,6 @@ from textviz.text.tone import LANGUAGES
 from textviz.wording import amount, in_words, note, paragraph, percent, say
 
 COLOURS = {"negative": PALETTE[5], "mixed": PALETTE[10], "positive": ACCENT, "neutral": MUTED}
-_PLAIN = 0.6  # a tone that takes a clear word of opinion
 _SHARE = {"negative": "complaint_share", "positive": "praise_share"}
 
 
@@ -43,9 +42,10 @@ class Tone(Exhibit):
             notes.append(note("tone.some_unread"))
         if cls.side == "negative" and (costs := project.result("complaint_costs")) is not None:
             rating, is_adjusted = costs.iloc[0][["column", "adjusted"]]
-            notes.append(
-                note("tone.cost_adjusted" if is_adjusted else "tone.cost_plain", column=in_words(rating))
-            )
+            if cls is not Tone:  # only the slide of costs draws them
+                notes.append(
+                    note("tone.cost_adjusted" if is_adjusted else "tone.cost_plain", column=in_words(rating))
+                )
             costs = costs.dropna(subset="low").rename(columns={"effect": "complaint_effect"})
             table = table.merge(costs[["topic", "complaint_effect", "low", "high", "significant"]], "left")
             table["significant"] = table["significant"].eq(True)
@@ -103,10 +103,17 @@ class Tone(Exhibit):
             for _, x in rows.iterrows()
         ]
 
+    def _next(self) -> list[str]:
+        shares = self.table.set_index("topic_title")[_SHARE[self.side]].iloc[1:3]
+        others = [
+            say("exhibits.with_share", name=name_in(x), share=percent(y)) for x, y in shares.items() if y
+        ]
+        return [say("exhibits.topics_next", topics=say("report.and").join(others))] if others else []
+
     def findings(self) -> list[str]:
         if not self.headline():
             return [say(f"tone.{self.side}_none")]
-        return [self._said(f"{self.side}_found", self.table.iloc[0]), *self._costs(self.table)[:2]]
+        return [self._said(f"{self.side}_found", self.table.iloc[0]), *self._next()]
 
     def about_topic(self, topic: int) -> str:
         rows = self.table[self.table["topic"] == topic]
@@ -117,8 +124,7 @@ class Tone(Exhibit):
         return [say("tone.method"), *cost]
 
     def behind(self, project: Project, point: int) -> list[Behind]:
-        """The passages of its side, for quoting: the plain ones, where there are any."""
         model, topic = project.result("at_level"), int(self.table["topic"][point])
-        own = sides(model)[self.side] & (model.passages.topics == topic)
-        plain = own & (abs(model.tones) >= _PLAIN)
-        return [Behind(model.keeping(plain if plain.any() else own), topic)]
+        return [
+            Behind(model.keeping(sides(model)[self.side]), topic, lean=-1 if self.side == "negative" else 1)
+        ]

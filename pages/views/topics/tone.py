@@ -30,7 +30,11 @@ def switch() -> None:
 
 
 def draw(_: TopicModel, bar: DeltaGenerator) -> None:
-    made = exhibit.made("tone")
+    name = "tone"
+    if jobs.result("complaint_costs") is not None:
+        with bar:
+            name = controls.segmented("tone.shown", ("tone", "costs"))
+    made = exhibit.made(name)
     exhibit.draw(made, lambda point: _passages(jobs.result("at_level"), made.table["topic"][point]))
 
 
