@@ -19,5 +19,5 @@ class Keywords(Tally):
     def of(cls, project: Project) -> Self:
         if not (name := usual_column(project.corpus)):
             raise TextvizError("report.no_data")
-        keywords, listing = keyword_matrix(project.corpus, name, project.text)
+        keywords, listing, _ = keyword_matrix(project.corpus, name, project.text)
         return cls.commonest(pd.Series(listing.getnnz(0), keywords), int((listing.getnnz(1) > 0).sum()))

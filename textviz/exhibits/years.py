@@ -26,7 +26,7 @@ class Years(Tally):
     def of(cls, project: Project) -> Self:
         if len(counts := _by_year(project)) < 2:
             raise TextvizError("topics.needs_dates")
-        first, last = usual_span(counts.index.repeat(counts).to_numpy())
+        first, last = map(int, usual_span(counts.index.repeat(counts).to_numpy()))
         drawn = counts.reindex(range(first, last + 1), fill_value=0)
         strays = [note("topics.strays", n=n)] if (n := int(counts.sum() - drawn.sum())) else []
         table = pd.DataFrame({"period": drawn.index.astype(str), "documents": drawn.to_numpy()})

@@ -86,4 +86,4 @@ def passages_bytes(model: TopicModel, form: str) -> bytes:
         heading = " › ".join(filter(None, [model.topics[k].theme, model.titles[k]]))
         sections.append(_section(heading, table[table.index == k]))
     report = Report(title, model.terms.corpus.name, False, tuple(sections))
-    return word.write(report, Pictures(report, word.WIDTH))
+    return word.write(report, Pictures(report))

@@ -1,6 +1,7 @@
 """Figures of one topic model: its words and counts, its map and tree, and convergence."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -157,7 +158,7 @@ def convergence(
     chart = Chart(
         "lines", list(map(str, passes)), [line], say("topics.likelihood"), category_axis=say("topics.pass")
     )
-    still = {
+    still: dict[str, Any] = {
         "xaxis_range": [-0.5, len(values) - 0.5],
         "yaxis_range": [values.min() - spare, values.max() + spare],
     }

@@ -23,7 +23,7 @@ from pptx.enum.chart import (
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
-from pptx.util import Length, Pt
+from pptx.util import Pt
 
 from textviz.export.report.blocks import GREY, INK, RULE
 from textviz.export.tables import write_text
@@ -61,7 +61,7 @@ def paint(color: ColorFormat, colour: str) -> None:
     elif colour.startswith("#"):
         color.rgb = RGBColor.from_string(colour[1:])
     else:
-        color.theme_color = MSO_THEME_COLOR[colour]
+        color.theme_color = getattr(MSO_THEME_COLOR, colour)
 
 
 def _in_theme(chart: Chart) -> Chart:
@@ -155,7 +155,7 @@ def _style_bars(office: OfficeChart, chart: Chart) -> None:
             drawn._element.find(qn("c:cat")).addprevious(_interval(series))
         elif chart.has_rows or len(chart.categories) <= _LABELLED_COLUMNS:
             labels, place = drawn.data_labels, "CENTER" if chart.bars == "stack" else "OUTSIDE_END"
-            labels.show_value, labels.position = True, XL_LABEL_POSITION[place]
+            labels.show_value, labels.position = True, getattr(XL_LABEL_POSITION, place)
             labels.number_format = _LABELS[chart.unit]
 
 
@@ -196,7 +196,7 @@ def _set_range(axis: ValueAxis, chart: Chart) -> None:
         axis.maximum_scale = 1
 
 
-def style(office: OfficeChart, chart: Chart, size: Length, *, is_themed: bool) -> None:
+def style(office: OfficeChart, chart: Chart, size: int, *, is_themed: bool) -> None:
     """Gives `office`, which holds the data of `chart`, its looks. One that `is_themed` is in a template."""
     chart, office.font.size = _in_theme(chart) if is_themed else chart, size
     paint(office.font.color, INK)

@@ -50,7 +50,8 @@ def _form_of(name: str, column: pd.Series) -> Callable[[Any], str]:
 
 def _cells(rows: pd.DataFrame) -> list[tuple[str, list[str], bool]]:
     """Each column's heading, its cells, and whether they are numbers. Two bounds become one interval."""
-    columns, form = [], _words
+    columns: list[tuple[str, list[str], bool]] = []
+    form: Callable[[Any], str] = _words
     for (name, column), heading in zip(as_shown(rows).items(), worded(rows), strict=True):
         is_bound = name in ("low", "high") and {"low", "high"} <= set(rows) and len(columns) > 1
         form = form if is_bound else _form_of(str(name), column)  # bounds are written as their estimate is
@@ -104,7 +105,7 @@ class Draft:
     def whole(self, exhibit: Exhibit) -> tuple[Block, ...]:
         """Its findings, figures and tables. A paper names the figures and tables in its text."""
         figures = [Figure(self.caption(title, exhibit.base), chart) for title, chart in exhibit.charts()]
-        shown = [*figures, *self.tables(exhibit, "" if figures else exhibit.base)]
+        shown: list[Figure | Table] = [*figures, *self.tables(exhibit, "" if figures else exhibit.base)]
         labels = [x.caption.label for x in shown if self.is_paper]
         named = say("report.and").join(filter(None, [say("report.comma").join(labels[:-1]), *labels[-1:]]))
         pointer = say("report.see", labels=named) if labels else ""

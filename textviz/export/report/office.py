@@ -56,7 +56,7 @@ def as_document(template: bytes, suffix: str) -> bytes:
 class Pictures:
     """A PNG of each of a report's drawings, `width` millimetres wide; or the problem that prevents them."""
 
-    def __init__(self, report: Report, width: float) -> None:
+    def __init__(self, report: Report, width: float = 160) -> None:
         blocks = [block for block in report.blocks if isinstance(block, Figure) and not block.editable]
         self.files: dict[Figure, bytes] = {}
         self.problem = ""
