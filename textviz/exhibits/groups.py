@@ -67,22 +67,22 @@ class Groups(Exhibit):
 
     @property
     def title(self) -> str:
-        return say("topics.groups_title", column=in_words(self.column) or say("report.label"))
+        return say("topics.groups_title", column=self._column)
+
+    @property
+    def _column(self) -> str:
+        return (
+            say("report.label") if self.column.lower() in ("", "label", "labels") else in_words(self.column)
+        )
 
     def _cells(self) -> pd.DataFrame:
         return self.table[self.table["group"].isin(_drawn(self.table)["group"])]
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        columns = [
-            "topic",
-            "topic_title",
-            "group",
-            "topic_documents",
-            "documents",
-            "document_share",
-            "others_share",
+        counts = ["topic_documents", "documents", "document_share", "others_share"]
+        return [
+            (say("exhibits.groups_table"), self._standing_out()[["topic", "topic_title", "group", *counts]])
         ]
-        return [(say("exhibits.groups_table"), self._standing_out()[columns])]
 
     def chart(self) -> Chart:
         """The longer names are those of the rows."""
@@ -102,11 +102,9 @@ class Groups(Exhibit):
     def _standing_out(self) -> pd.DataFrame:
         """For each topic, the group in which it most exceeds the others by more than chance."""
         cells = self._cells()
-        cells = cells.assign(excess=cells["document_share"] - cells["others_share"])
-        cells = cells[cells["significant"] & (cells["excess"] > 0)]
-        return cells.loc[
-            (cells["excess"] * cells["documents"] ** 0.5).sort_values(ascending=False).index
-        ].drop_duplicates("topic")
+        weighed = (cells["document_share"] - cells["others_share"]) * cells["documents"] ** 0.5
+        order = weighed[cells["significant"] & (weighed > 0)].sort_values(ascending=False).index
+        return cells.loc[order].drop_duplicates("topic")
 
     def slide_chart(self) -> Chart:
         """The headline's topic in the largest groups."""
@@ -129,8 +127,7 @@ class Groups(Exhibit):
             say(
                 f"exhibits.groups_{form}",
                 name=name_in(x.topic_title),
-                group=x.group,
-                column=in_words(self.column) or say("report.label"),
+                group=say("exhibits.group", column=self._column, group=x.group),
                 share=percent(x.document_share),
                 others=percent(x.others_share),
             )
@@ -141,7 +138,7 @@ class Groups(Exhibit):
         return "".join(self._sentences(self._standing_out().head(1), "title"))
 
     def findings(self) -> list[str]:
-        none = say("exhibits.groups_none", column=in_words(self.column) or say("report.label"))
+        none = say("exhibits.groups_none", column=self._column)
         return self._sentences(self._standing_out().head(3), "found") or [none]
 
     def about_topic(self, topic: int) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from textviz.analysis.topics.tone import sides
 from textviz.errors import TextvizError
-from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, name_in
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, name_in, runners_up
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED, PALETTE
 from textviz.project.project import Project
@@ -103,17 +103,11 @@ class Tone(Exhibit):
             for _, x in rows.iterrows()
         ]
 
-    def _next(self) -> list[str]:
-        shares = self.table.set_index("topic_title")[_SHARE[self.side]].iloc[1:3]
-        others = [
-            say("exhibits.with_share", name=name_in(x), share=percent(y)) for x, y in shares.items() if y
-        ]
-        return [say("exhibits.topics_next", topics=say("report.and").join(others))] if others else []
-
     def findings(self) -> list[str]:
         if not self.headline():
             return [say(f"tone.{self.side}_none")]
-        return [self._said(f"{self.side}_found", self.table.iloc[0]), *self._next()]
+        names, shares = list(map(name_in, self.table["topic_title"])), self.table[_SHARE[self.side]].tolist()
+        return [self._said(f"{self.side}_found", self.table.iloc[0]), *runners_up(names, shares)]
 
     def about_topic(self, topic: int) -> str:
         rows = self.table[self.table["topic"] == topic]

@@ -5,7 +5,7 @@ from typing import Self
 
 import pandas as pd
 
-from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, runners_up
 from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import colour
@@ -76,12 +76,10 @@ class Topics(Exhibit):
     def findings(self) -> list[str]:
         if not self.table["documents"].any():
             return [say("exhibits.topics_empty")]
-        others = [
-            say("exhibits.with_share", name=x.name, share=percent(x.document_share))
-            for x in self.table[self.table["documents"] > 0][1:3].itertuples()
+        return [
+            self._largest("found"),
+            *runners_up(self.table["name"].tolist(), self.table["document_share"].tolist()),
         ]
-        following = [say("exhibits.topics_next", topics=say("report.and").join(others))] if others else []
-        return [self._largest("found"), *following]
 
     def point_name(self, point: int) -> str:
         return f"{self.table['number'][point]}. {self.table['name'][point]}"

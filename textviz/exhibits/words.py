@@ -36,3 +36,6 @@ class Words(Exhibit):
             )
             tables.append((say("exhibits.words_table", topics=numbers), part))
         return tables
+
+    def findings(self) -> list[str]:
+        return [say("exhibits.words_found", n=len(self.table))]

@@ -7,6 +7,7 @@ import numpy as np
 
 from textviz.analysis.changes import changes
 from textviz.analysis.look import data_notes
+from textviz.analysis.overview import usual_span
 from textviz.analysis.words.frequency import removed_totals
 from textviz.exhibits.exhibit import Exhibit
 from textviz.export.references import Citations
@@ -30,10 +31,14 @@ def chosen(project: Project) -> str:
     return "; ".join(words for words, _, _ in changes(project.refinement))
 
 
-def date_range(project: Project) -> dict[str, str]:
+def date_range(project: Project, *, strays: bool = True) -> dict[str, str]:
     """The first and last dates, or nothing."""
-    dates = project.corpus.stated_dates[~np.isnat(project.corpus.dates)]
-    return {"first": str(dates.min()), "last": str(dates.max())} if len(dates) else {}
+    days = project.corpus.dates[known := ~np.isnat(project.corpus.dates)].astype(float)
+    if not len(days):
+        return {}
+    first, last = (days.min(), days.max()) if strays else usual_span(days)
+    dates = project.corpus.stated_dates[known][(first <= days) & (days <= last)]
+    return {"first": str(dates.min()), "last": str(dates.max())}
 
 
 def about_corpus(project: Project) -> Iterator[str]:

@@ -130,7 +130,12 @@ def _trace(chart: Chart, place: int, width: int | None) -> Any:
     if chart.kind == "heat":  # a heat map sends no clicks, so a point that cannot be seen lies on each cell
         trace["marker"] = {"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"}
         trace["y"] = [at if math.isfinite(x) else None for at, x in enumerate(series.values)]
-        numbers = [chart.written(x) if x else "" for x in series.values] if len(chart.series) <= 24 else None
+        written = "{:.0%}".format if chart.unit == "share" else chart.written
+        numbers = (
+            [written(x) if abs(x) >= 0.005 else "" for x in series.values]
+            if len(chart.series) <= 24
+            else None
+        )
         return go.Scatter(trace, x=[place] * len(places), mode="markers+text", text=numbers, textfont_size=11)
     if chart.kind == "bars" and not series.low and chart.bars != "overlay":
         where = "inside" if chart.bars == "stack" else "outside"
@@ -202,9 +207,9 @@ def plotted(chart: Chart, width: int | None = None, note: str = "", room: float 
     else:
         panels = chart.series if chart.kind == "points" else chart.series[:1]
         for place, series in enumerate(panels):
-            title = series.name if len(panels) > 1 else chart.axis
+            name = series.name if len(panels) > 1 else chart.axis
             domain = [(place + 0.08 * bool(place)) / len(panels), (place + 1) / len(panels)]
-            axis = _scale(chart, title, room / len(panels)) | {"domain": domain, "anchor": "y"}
+            axis = _scale(chart, name, room / len(panels)) | {"domain": domain, "anchor": "y"}
             layout[f"xaxis{place + 1}"] = axis | {"nticks": 7 // len(panels) + 1}
         height += _LINE * (len(panels) - 1)
     has_legend = chart.kind not in ("points", "heat") and any(x.name for x in chart.series)

@@ -156,6 +156,9 @@ def _style_bars(office: OfficeChart, chart: Chart) -> None:
         elif chart.has_rows or len(chart.categories) <= _LABELLED_COLUMNS:
             labels, place = drawn.data_labels, "CENTER" if chart.bars == "stack" else "OUTSIDE_END"
             labels.show_value, labels.position = True, getattr(XL_LABEL_POSITION, place)
+            if chart.bars != "stack":  # each bar has its number
+                office.value_axis.has_major_gridlines = False
+                office.value_axis.tick_label_position = XL_TICK_LABEL_POSITION.NONE
             labels.number_format = _LABELS[chart.unit]
 
 

@@ -87,6 +87,7 @@ def sentences(found: list[str], style: Any = "body") -> list[Text]:
 class Draft:
     def __init__(self, project: Project) -> None:
         self.project, self.is_paper = project, project.report.preset == "paper"
+        self.quoted: set[str] = set()
         self._counts: Counter[str] = Counter()
 
     def caption(self, title: str, note: str = "", kind: str = "figure") -> Caption:

@@ -28,7 +28,11 @@ def _finding(draft: Draft, exhibit: Exhibit) -> Section:
     if chart := exhibit.slide_chart():
         blocks.append(Figure(draft.caption("", exhibit.base), chart))
     if draft.project.report.quotes and (point := exhibit.chief_point()) is not None:
-        blocks += [text for behind in exhibit.behind(draft.project, point)[:1] for text in quotes(behind)]
+        blocks += [
+            text
+            for behind in exhibit.behind(draft.project, point)[:1]
+            for text in quotes(behind, 2, draft.quoted)
+        ]
     return Section(capitalised(exhibit.headline()), tuple(blocks), anchor=exhibit.name)
 
 
@@ -43,7 +47,7 @@ def profiles(draft: Draft, exhibits: Exhibits) -> Iterator[Section]:
             Text(say("report.profile_words", words=row["words"].replace(", ", say("report.comma"))), "note")
         )
         if project.report.quotes:
-            blocks += quotes(Behind(model, topic), 3)
+            blocks += quotes(Behind(model, topic), 3, set())
         yield Section(model.titles[topic], tuple(blocks), 2, f"topic-{topic + 1}")
 
 
@@ -69,7 +73,8 @@ def _appendix(draft: Draft, exhibits: Exhibits, names: list[str]) -> Iterator[Se
             yield Section(say(f"sections.{name}"), draft.whole(exhibit), 2, f"all-{name}")
         elif exhibit.headline() or exhibit.chart() is None:
             for table in draft.tables(exhibit, exhibit.base):
-                yield Section(table.caption.title, (table.untitled(),), 2)
+                if len(table.rows) > 1 or not exhibit.headline():  # or else it repeats its slide
+                    yield Section(table.caption.title, (table.untitled(),), 2)
     if "profiles" in names:
         yield from profiles(draft, exhibits)
     if "methods" in names:

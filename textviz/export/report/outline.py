@@ -24,7 +24,7 @@ def usual_title(project: Project) -> str:
 def _subtitle(project: Project) -> str:
     """It names any filter, as a reader would otherwise take the counts for the whole file's."""
     parts = [say("report.size", documents=len(project.corpus), topics=len(project.result("counted").shown))]
-    if dates := methods.date_range(project):
+    if dates := methods.date_range(project, strays=False):
         parts.append(say("report.dated", **dates))
     return " · ".join(filter(None, [*parts, methods.chosen(project)]))
 

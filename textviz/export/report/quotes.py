@@ -1,20 +1,25 @@
 """The passages that a report quotes."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from textviz import han
-from textviz.analysis.passages import Passage, best_passage, citation, excerpt
+from textviz.analysis.passages import Passage, citation, excerpt, word_marks
 from textviz.analysis.topics.tables import leading_documents, marked_words
 from textviz.arrays import sample
 from textviz.exhibits.exhibit import Behind
 from textviz.export.report.blocks import Text
 from textviz.ingest.sentences import sentence_ends
 from textviz.models.passages import LEARNED
-from textviz.models.topic_model import TopicModel
+from textviz.plots.lettering import cut
 from textviz.text.tone import tones
 
-_SHORTEST, _LONGEST = 30, 170  # of a good quote, in Latin letters
-_CANDIDATES = 400
+_SHORTEST, _LONGEST = 30, 190  # of a good quote, in Latin letters
+_MENTIONS, _DOCUMENTS, _MARKS = 300, 12, 60  # how many of each are searched
+_PLAIN_OPINION = 0.4
+
+Candidate = tuple[tuple[float, ...], int, Passage]  # its merits, the weightiest first; its row; itself
 
 
 def quotation(passage: Passage, source: str = "") -> list[Text]:
@@ -23,52 +28,60 @@ def quotation(passage: Passage, source: str = "") -> list[Text]:
     return [quote, Text(source, "source")] if source else [quote]
 
 
-def _in_sentence(text: str, start: int, end: int) -> Passage:
-    """A clause, marked within its sentence; or alone, where that is long."""
+def _sentence(text: str, start: int, end: int, marks: list[tuple[int, int, int]]) -> tuple[Passage, bool]:
+    """The sentence round text[start:end], and whether it makes a good quote. Of a long one, only a part."""
     first = max([0, *sentence_ends(text, max(0, start - _LONGEST), start)])
-    last = next(iter(sentence_ends(text, end - 1, end + _LONGEST)), len(text))
     first = start - len(text[first:start].lstrip())
-    if han.width(text[first:last]) > _LONGEST:
-        return excerpt(text, [(start, end, -1)], start, min(end, start + _LONGEST))
-    return Passage(text[first:last].rstrip(), ((start - first, end - first, -1),))
+    last = next(iter(sentence_ends(text, end - 1, end + _LONGEST)), len(text))
+    if (width := han.width(text[first:last])) > _LONGEST:
+        return excerpt(text, marks, start, min(last, start + _LONGEST // 2)), False
+    inside = tuple((a - first, b - first, -1) for a, b, _ in marks if first <= a and b <= last)
+    return Passage(text[first:last].rstrip(), inside), width >= _SHORTEST
 
 
-def _mentions(model: TopicModel, topic: int, rows: np.ndarray, lean: int) -> list[tuple[Passage, int]]:
-    """The best first: whole sentences that use the topic's name and give an opinion, leaning as asked."""
-    own, texts = model.passages, model.terms.corpus.texts
-    own = own.take(
-        np.sort(sample(np.flatnonzero((own.topics == topic) & np.isin(own.rows, rows)), _CANDIDATES))
-    )
+def _of_mentions(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
+    """The best use the topic's name and give an opinion, and say little of other matters."""
+    model, own = behind.model, behind.model.passages
+    own = own.take(sample(np.flatnonzero((own.topics == behind.topic) & np.isin(own.rows, rows)), _MENTIONS))
     opinions = np.nan_to_num(tones(model.terms, own.rows, own.starts, own.ends))
-    named = model.names[topic].casefold().split(" · ")[0]
-    ranked = []
-    for place, (row, start, end) in enumerate(
-        zip(*(x.tolist() for x in (own.rows, own.starts, own.ends)), strict=True)
-    ):
-        passage, clause = _in_sentence(texts[row], start, end), texts[row][start:end]
-        is_whole = "…" not in passage.text and han.width(passage.text) >= _SHORTEST
-        opinion = lean * opinions[place] if lean else abs(opinions[place])
-        merits = own.found_by[place] != LEARNED, opinion > 0.4, named in clause.casefold(), is_whole
-        # Of equals, the sentence that says least of other matters, and is not curt.
-        ranked.append(((*merits, min(han.width(clause), 70) ** 2 / han.width(passage.text)), passage, row))
-    return [(passage, row) for _, passage, row in sorted(ranked, key=lambda x: x[0], reverse=True)]
+    is_plain = (behind.lean * opinions if behind.lean else np.abs(opinions)) > _PLAIN_OPINION
+    name = model.names[behind.topic].casefold().partition(" · ")[0]
+    for place, clause in enumerate(own.texts(model.terms)):
+        row, start, end = int(own.rows[place]), int(own.starts[place]), int(own.ends[place])
+        passage, is_good = _sentence(model.terms.corpus.texts[row], start, end, [(start, end, -1)])
+        fullness = min(han.width(clause), 2 * _SHORTEST) ** 2 / han.width(passage.text)
+        yield (
+            (own.found_by[place] != LEARNED, is_plain[place], name in clause.casefold(), is_good, fullness),
+            row,
+            passage,
+        )
 
 
-def quotes(behind: Behind, n: int = 2) -> list[Text]:
-    """The `n` passages that show it best, each from another document and with its source."""
+def _of_documents(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
+    """The sentences of the clearest documents. The best have most of the topic's name, and of its words."""
     model, topic = behind.model, behind.topic
+    marked = list(behind.words or marked_words(model, topic))
+    if topic >= 0:
+        rows = leading_documents(model, topic, _DOCUMENTS, rows=rows[model.members[rows, topic]])[
+            "doc"
+        ].to_numpy()
+    named = model.names[topic].casefold().split(" · ") if topic >= 0 else marked[:3]
+    for row in rows[:_DOCUMENTS].tolist():
+        marks = word_marks(model.terms, row, marked)[:_MARKS]
+        for start, end, _ in marks:
+            passage, is_good = _sentence(model.terms.corpus.texts[row], start, end, marks)
+            words = {passage.text[a:b].casefold() for a, b, _ in passage.marks}
+            yield (is_good, sum(x in passage.text.casefold() for x in named), len(words)), row, passage
+
+
+def quotes(behind: Behind, n: int, used: set[str]) -> list[Text]:
+    """The `n` best passages that are not yet `used`, each from another document and with its source."""
+    model = behind.model
     rows = np.arange(len(model.terms)) if behind.rows is None else behind.rows
-    if topic >= 0 and model.is_of_mentions:
-        found = _mentions(model, topic, rows, behind.lean)
-    else:
-        if topic >= 0:
-            rows = leading_documents(model, topic, n, rows=rows[model.members[rows, topic]])["doc"].to_numpy()
-        marked = behind.words or marked_words(model, topic)
-        found = [(best_passage(model.terms, row, marked, topic, _LONGEST), row) for row in rows[:n].tolist()]
-    chosen: dict[int, Passage] = {}
-    for passage, row in found:
-        if len(chosen) < n and row not in chosen and passage not in chosen.values():
-            chosen[row] = passage
-    return [
-        x for row, passage in chosen.items() for x in quotation(passage, citation(model.terms.corpus, row))
-    ]
+    search = _of_mentions if behind.topic >= 0 and model.is_of_mentions else _of_documents
+    chosen: dict[int, list[Text]] = {}
+    for _, row, passage in sorted(search(behind, rows), key=lambda x: x[0], reverse=True):
+        if len(chosen) < n and row not in chosen and passage.text not in used:
+            used.add(passage.text)
+            chosen[row] = quotation(passage, cut(citation(model.terms.corpus, row), 24))
+    return [text for quote in chosen.values() for text in quote]
