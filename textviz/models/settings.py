@@ -129,7 +129,8 @@ def _is_opinion(corpus: "Corpus", texts: list[str]) -> bool:
 
     headings = [name for layout in corpus.origin.layouts for name in (*layout.text, *layout.questions)]
     is_asked = any(map(_ASKS_OPINION.search, headings)) and set(detect(texts)) <= set(LANGUAGES)
-    return is_asked or opinion_rate(texts) >= OPINION_PER_100
+    are_papers = bool(corpus.keyword_columns)
+    return is_asked or (not are_papers and opinion_rate(texts) >= OPINION_PER_100)
 
 
 def choose_method(

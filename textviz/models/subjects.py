@@ -173,10 +173,12 @@ class Subjects:
             return []
         matters = np.array([common_matters().get(word, (-1 - i,))[0] for i, word in enumerate(self.words)])
         likeness = np.where(matters[:, None] == matters, self.likeness.max() + 1, self.likeness)
+        is_quality = np.isin(self.words, packaged("qualities"))
+        likeness[is_quality[:, None] != is_quality] = 0
         numbers = _grouped(likeness, self._least(TOPIC_PAIRS))
         groups = [np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers)]
         sizes = np.array([self._holding[:, group].any(1).sum() for group in groups])
-        return [groups[i] for i in largest(sizes, np.count_nonzero(sizes > 1))]
+        return [groups[i] for i in largest(sizes, int((sizes > 1).sum()))]
 
     def codes(self, n_topics: int, seed_words: Sequence[Sequence[str]] = ()) -> tuple[Code, ...]:
         """At most `n_topics`, the seeded ones first."""

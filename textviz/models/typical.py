@@ -32,7 +32,8 @@ def _candidates(model: TopicModel, topic: int, marks: np.ndarray) -> Mentions:
             if sentence := text[start:end].strip():
                 start = text.index(sentence, start)
                 places.append((row, start, start + len(sentence)))
-    return Mentions.of(*np.reshape(places, (-1, 3)).T, topic)
+    owners, starts, ends = np.reshape(places, (-1, 3)).T
+    return Mentions.of(owners, starts, ends, topic)
 
 
 def typical_sentences(model: TopicModel) -> list[tuple[int, int, int] | None]:
