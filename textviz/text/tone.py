@@ -203,9 +203,11 @@ def opinion_rate(texts: Sequence[str]) -> float:
     n_words = is_han.sum() / 2 + (~is_han).sum() / 5.5  # by the usual lengths of words
     matches = _matches(sample)
     clear = matches[matches["weight"].abs() > 1]
-    return float(
-        100 * max(clear["general"].sum(), _SPECIFIC_WORTH * clear["specific"].sum()) / max(n_words, 1)
-    )
+    # One word counts for a third at most. It may be the subject, as 垃圾 is in letters about rubbish.
+    uses = clear.index[clear["general"]].value_counts()
+    general = np.minimum(uses, max(uses.sum() / 3, 1)).sum()
+    found = max(general, _SPECIFIC_WORTH * clear["specific"].sum())
+    return float(100 * (found - np.sqrt(found) / 2) / max(n_words, 1))  # less what chance may add to a few
 
 
 def holds_opinion(terms: Terms) -> bool:
