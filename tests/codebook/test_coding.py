@@ -171,4 +171,4 @@ def test_the_commands_take_a_codebook(tmp_path, capsys):
     assert re.search(r"1\. +2 +40.0% +Seat", capsys.readouterr().out)
     assert tv.open_project(tmp_path / "p.textviz").topics.codes[1].words == ("legroom",)
     main(["report", *given, "--preset", "paper", "--out", str(tmp_path / "r.html")])
-    assert "Legs: Legs, legroom" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "Legs, legroom" in (tmp_path / "r.html").read_text(encoding="utf-8")

@@ -14,7 +14,7 @@ from textviz.models.codebook.likeness import meaning_of
 from textviz.models.codebook.relatives import FEWEST_USES, relatives_of
 from textviz.models.codebook.rules import Ruled, finder_of
 from textviz.models.passages import Mentions
-from textviz.models.subjects import Subjects
+from textviz.models.subjects import Subjects, are_subjects, common_matters
 from textviz.models.topic_model import TopicModel
 from textviz.text.negation import plain_word
 from textviz.text.terms import Terms
@@ -55,11 +55,13 @@ def suggested_words(model: TopicModel, topic: int, n: int = 8) -> pd.DataFrame:
     # Other codes' words are left out, and the parts of its own: "hard" says less than "hard to find".
     taken = {word for code in codes for word in code.words} | set(" ".join(ruled.words).lower().split())
     merit = _merit(terms, ruled)[: terms.n_words]
-    for column in largest(merit, 10 * n):
-        word = terms.lexicon[column]
+    words = [terms.lexicon[column] for column in largest(merit, 10 * n) if merit[column] > 0]
+    for word, is_subject in zip(words, are_subjects(words), strict=True):
+        if word in taken or plain_word(word) != word or not (is_subject or word in common_matters()):
+            continue
         clauses = np.setdiff1d(finder.holding(word), ruled.excepted)
         clauses = clauses[~model.members[finder.clauses.rows[clauses], topic]]
-        if merit[column] > 0 and len(clauses) and plain_word(word) == word and word not in taken:
+        if len(clauses):
             rows.append((word, len(np.unique(finder.clauses.rows[clauses])), _example(model, clauses)))
     return pd.DataFrame(rows[:n], columns=["word", "documents", "example"])
 
