@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from pages.parts import controls, jobs, state
-from pages.views.classify import choices, distances, orientation
+from pages.views.classify import choices, orientation
 from pages.views.classify import compare as classifiers
 from pages.views.map import dimensions
 from pages.views.network import canvas, methods, windows
 from pages.views.network import settings as network_settings
 from pages.views.preprocess import document, matrix
-from pages.views.search import evaluation
+from pages.views.search import evaluation, results
 from pages.views.topics import compare, learn, probe, related, rows
 from pages.views.topics import settings as topic_settings
+from textviz.analysis.search import METHODS
 from textviz.models.fit import fit
 from textviz.models.settings import MOST_TOPICS
 from textviz.models.topic_model import TopicModel
@@ -78,10 +79,6 @@ def _of_pairs(draw: Callable[..., None]) -> None:
     draw(chosen)
 
 
-def _distances() -> None:
-    distances.draw(jobs.terms(), jobs.model if _has_mixtures() else _lda)
-
-
 def _of_labels(draw: Callable[..., None]) -> None:
     terms = jobs.terms()
     if choices.can_learn(terms.corpus, "lessons.without_labels"):
@@ -101,8 +98,7 @@ LESSONS = {
     "orientation": Lesson(lambda: orientation.draw(jobs.terms()), ("classify.how_orientation",)),
     "pairs": Lesson(partial(_of_pairs, methods.draw), ("network.how_methods", "network.how_pairs")),
     "windows": Lesson(partial(_of_pairs, windows.draw), ("network.how_windows", "network.how_pairs")),
+    "ranking": Lesson(lambda: results.draw(jobs.result("index"), METHODS), ("search.how_results",)),
     "rankings": Lesson(lambda: evaluation.draw(jobs.result("index")), ("search.how_evaluation",)),
     "classifiers": Lesson(partial(_of_labels, classifiers.draw), ("classify.how_classes",)),
-    "sizes": Lesson(partial(_of_labels, classifiers.sweep), ("classify.how_classes",)),
-    "distances": Lesson(_distances, ("classify.how_distances",)),
 }

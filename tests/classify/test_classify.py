@@ -10,11 +10,8 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 import textviz as tv
 from tests.classify.conftest import THEMES, planted
-from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.evaluation import sweep_sizes
-from textviz.analysis.classify.features import KINDS, FeatureSettings
-from textviz.analysis.classify.splits import make_split
+from textviz.analysis.classify.features import KINDS
 from textviz.cache import MISSING, cache
 
 SMALL = {"n_topics": 3, "n_dims": 8}
@@ -192,17 +189,6 @@ def test_comparison_is_ranked_and_states_its_split(terms):
     assert len(table) == 8
     assert table["micro_f1"].is_monotonic_decreasing
     assert table["split"].str.match(r"Random split \(seed 3\).*135 documents learned, 45 tested").all()
-
-
-def test_sweep_reports_each_point_and_agrees_with_single_runs(several):
-    sizes = []
-    with progress.listening(lambda _, table: table is None or sizes.append(len(table))):
-        table = sweep_sizes(
-            several, "n_topics", ["lda", "plsa"], "knn", make_split(several), FeatureSettings()
-        )
-    assert table["n_topics"].tolist() == [5, 5, 10, 10, 20, 20, 50, 50]
-    assert sizes == list(range(1, 9))
-    assert table["micro_f1"].iloc[-1] == tv.classify(several, "plsa", "knn", n_topics=50).micro_f1
 
 
 @pytest.mark.parametrize(("n_docs", "n_topics"), [(20, 5), (320, 20), (2000, 100)])

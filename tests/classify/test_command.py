@@ -5,7 +5,7 @@ import pytest
 
 import textviz as tv
 from textviz.cli import main
-from textviz.plots.classify import confusion_figure
+from textviz.exhibits.confusion import Confusion
 
 
 @pytest.fixture
@@ -57,14 +57,10 @@ def test_no_labels_is_one_message(tmp_path, capsys):
 
 
 def test_the_matrix_keeps_labels_as_text_and_each_cell_knows_its_row():
-    confusion = pd.DataFrame(
-        {"given": ["<b>", "007", "007"], "predicted": ["<b>", "007", "<b>"], "documents": [5, 3, 1]}
-    )
-    chart = confusion_figure(confusion, 2)
-    assert chart.layout.yaxis.ticktext == ("007 ", "&lt;b&gt; ")
-    cells = chart.data[1]
-    assert (cells.x[2], cells.y[2], cells.customdata[2]) == (1, 0, [2])
-    assert "<b>" not in "".join(cells.hovertext)
+    cells = {"given": ["<b>", "007", "007"], "predicted": ["<b>", "007", "<b>"], "documents": [5, 3, 1]}
+    exhibit = Confusion(table=pd.DataFrame(cells))
+    assert [column.points for column in exhibit.chart().series] == [[1, -1], [2, 0]]
+    assert "<b>" not in str(exhibit.figure().layout.yaxis.ticktext)
 
 
 def test_the_default_matches_a_tfidf_svm_on_20_newsgroups(shared):

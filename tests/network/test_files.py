@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import textviz as tv
-from textviz.analysis.network.topic import compare, topic_network
+from textviz.analysis.network.topic import compare_networks, topic_network
 from textviz.cli import main
 from textviz.export.networks import graphml_bytes, write_networks
 from textviz.export.pins import pinned_svg
@@ -44,7 +44,7 @@ def test_facets_and_sides_do_not_rest_on_colour_alone(hotline):
     assert (
         len({(box.hue, box.badge) for box in picture.boxes}) == len({box.badge for box in picture.boxes}) > 2
     )
-    network = compare(hotline, 0, 1)
+    network = compare_networks(hotline, 0, 1)
     assert [line.dash > 0 for line in draw(network).lines] == (network.edges["side"] == "second").tolist()
 
 
@@ -63,7 +63,7 @@ def test_users_words_stay_text_in_every_file(odd, tmp_path):
 
 @pytest.mark.parametrize("compared", [False, True])
 def test_graphml_holds_the_network_as_arranged(hotline, compared):
-    network = compare(hotline, 0, 1) if compared else topic_network(hotline, 0)
+    network = compare_networks(hotline, 0, 1) if compared else topic_network(hotline, 0)
     picture = draw(network).moved({network.words[0]: (5, 7)})
     graph = nx.read_graphml(io.BytesIO(graphml_bytes(network, picture)))
     labels = dict(graph.nodes(data="label"))
@@ -75,7 +75,7 @@ def test_graphml_holds_the_network_as_arranged(hotline, compared):
 
 
 def test_a_pin_is_drawn_as_it_was(odd, hotline):
-    for network in (odd, topic_network(hotline, 0), compare(hotline, 0, 1)):
+    for network in (odd, topic_network(hotline, 0), compare_networks(hotline, 0, 1)):
         picture = draw(network, ODD_TITLE, index=2, by_facet=True)
         assert pinned_svg(picture.to_json()) == to_svg(picture)
 

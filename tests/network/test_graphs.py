@@ -12,7 +12,7 @@ from textviz.analysis.network.cooccurrence import cooccurrences, pmi_network
 from textviz.analysis.network.sentences import occurrences, sentence
 from textviz.analysis.network.topic import (
     by_window,
-    compare,
+    compare_networks,
     neighbourhood,
     node_sides,
     titles,
@@ -83,7 +83,7 @@ def test_a_neighbourhood_reaches_below_the_top_pairs(hotline):
 
 def test_a_comparison_tells_shared_pairs_from_each_sides_own():
     terms = terms_of("a b", "a b", "a c", "a b", "x y", labels=["first"] * 3 + ["second"] * 2)
-    network = compare(tv.pl_lda(terms), 0, 1)
+    network = compare_networks(tv.pl_lda(terms), 0, 1)
     rows = network.edges.set_index(["word_a", "word_b"])
     assert rows["side"].to_dict() == {("a", "b"): "both", ("a", "c"): "first", ("x", "y"): "second"}
     assert rows.loc[("a", "b"), ["in_first", "in_second"]].tolist() == pytest.approx([2 / 3, 1 / 2])
@@ -189,6 +189,6 @@ def test_the_window_study_on_a_known_case():
 def test_a_comparison_counts_each_pair_on_both_sides():
     terms = terms_of(*["a b"] * 3, "x y", *["x y"] * 4, *["a b"] * 2, labels=["first"] * 4 + ["second"] * 6)
     pairs = tv.pl_lda(terms)
-    edges = compare(pairs, pairs.names.index("first"), pairs.names.index("second"), n_pairs=1).edges
+    edges = compare_networks(pairs, pairs.names.index("first"), pairs.names.index("second"), n_pairs=1).edges
     found = edges[["word_a", "side", "count_first", "count_second"]].to_numpy().tolist()
     assert sorted(found) == [["a", "first", 3, 2], ["x", "second", 1, 4]]

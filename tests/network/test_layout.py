@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from textviz.analysis.network.cooccurrence import pmi_network
 from textviz.analysis.network.coword import coword_network
 from textviz.analysis.network.layout import bends, control_point, lay_out
-from textviz.analysis.network.topic import compare, node_sides, topic_network
+from textviz.analysis.network.topic import compare_networks, node_sides, topic_network
 from textviz.plots.network.picture import FRAME, draw
 
 
@@ -40,7 +40,7 @@ def test_no_label_overlaps_another_in_any_view(sample, request):
     networks += [topic_network(pairs, 0, n_words=50, n_pairs=300), topic_network(pairs, 0, n_pairs=0)]
     networks += [
         pmi_network(pairs.terms, pairs.top_words(0, 50)),
-        compare(pairs, 0, 1),
+        compare_networks(pairs, 0, 1),
         coword_network(pairs.terms),
     ]
     for picture in map(draw, networks):
@@ -73,7 +73,7 @@ def test_a_line_bows_around_a_word_in_its_way():
 
 
 def test_a_comparison_runs_from_left_to_right(sotu):
-    network = compare(sotu, 0, 1)
+    network = compare_networks(sotu, 0, 1)
     xs, sides = geometry(draw(network))[0][:, 0], node_sides(network)
     assert xs[sides == 0].mean() < xs[sides == 1].mean() < xs[sides == 2].mean()
 

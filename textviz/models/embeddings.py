@@ -56,11 +56,11 @@ class Embedding:
     seed: int
     word_vectors: np.ndarray  # (vocabulary, dimensions); zero for a word that no document holds
     doc_vectors: np.ndarray  # (documents, dimensions); zero for an empty document
-    network: Any = field(default=None, compare=False)  # gensim's Doc2Vec
+    trained: Any = field(default=None, compare=False)  # gensim's Doc2Vec
 
     def transform(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, dimensions). A text's vector does not depend on the texts that come with it."""
-        if self.network is None:
+        if self.trained is None:
             return _means(self.terms.count(texts)[:, : self.terms.n_words], self.word_vectors)
         vectors = np.zeros((len(texts), self.word_vectors.shape[1]), np.float32)
         for row, text in enumerate(texts):
@@ -73,13 +73,13 @@ class Embedding:
         """As gensim's infer_vector, whose start and random numbers differ from call to call."""
         from gensim.models.doc2vec_inner import train_document_dm
 
-        network = copy.copy(self.network)
-        network.random = np.random.RandomState(self.seed)
-        vector = np.zeros((1, network.vector_size), np.float32)
+        trained = copy.copy(self.trained)
+        trained.random = np.random.RandomState(self.seed)
+        vector = np.zeros((1, trained.vector_size), np.float32)
         tokens = [self.terms.lexicon[i] for i in words]
         fixed = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, np.float32)}
-        for rate in np.linspace(network.alpha, network.min_alpha, network.epochs):
-            train_document_dm(network, tokens, [0], rate, doctag_vectors=vector, **fixed)
+        for rate in np.linspace(trained.alpha, trained.min_alpha, trained.epochs):
+            train_document_dm(trained, tokens, [0], rate, doctag_vectors=vector, **fixed)
         return vector[0]
 
     def topic_distances(self, model: TopicModel, vectors: np.ndarray) -> np.ndarray:
@@ -106,18 +106,18 @@ def _corpus_paragraphs(terms: Terms) -> list[Paragraphs]:
     return docs
 
 
-def _train(network: Any, pieces: Paragraphs, sentence: Callable[[int], Any], seed: int) -> None:
+def _train(trained: Any, pieces: Paragraphs, sentence: Callable[[int], Any], seed: int) -> None:
     """In shuffled steps, between which the work can be cancelled; a corpus is often sorted by label."""
     n_steps = min(len(pieces), 1 + sum(map(len, pieces)) // _WORDS_A_STEP)
-    passes, first, last = network.epochs, network.alpha, network.min_alpha
+    passes, first, last = trained.epochs, trained.alpha, trained.min_alpha
     rates, random = np.linspace(first, last, passes * n_steps + 1), np.random.default_rng(seed)
     steps = (x for _ in range(passes) for x in np.array_split(random.permutation(len(pieces)), n_steps))
     for done, places in enumerate(steps):
         progress.report(done / len(rates))
         batch = list(map(sentence, places.tolist()))
         start, end = rates[done : done + 2]
-        network.train(batch, total_examples=len(batch), epochs=1, start_alpha=start, end_alpha=end)
-    network.epochs, network.alpha, network.min_alpha = passes, first, last
+        trained.train(batch, total_examples=len(batch), epochs=1, start_alpha=start, end_alpha=end)
+    trained.epochs, trained.alpha, trained.min_alpha = passes, first, last
 
 
 def embed(terms: Terms, method: str = "doc2vec", n_dims: int = 220, seed: int = 0) -> Embedding:
@@ -142,7 +142,7 @@ def embed(terms: Terms, method: str = "doc2vec", n_dims: int = 220, seed: int = 
         **METHODS[method],
     }
     is_doc2vec = method == "doc2vec"
-    network = (Doc2Vec if is_doc2vec else Word2Vec)(**options)
+    trained = (Doc2Vec if is_doc2vec else Word2Vec)(**options)
     # gensim takes numbers as words without complaint, but then draws negative samples by the wrong counts.
     spelling = np.array(terms.vocabulary, object)
 
@@ -150,17 +150,17 @@ def embed(terms: Terms, method: str = "doc2vec", n_dims: int = 220, seed: int = 
         words = spelling[pieces[place]].tolist()
         return TaggedDocument(words, [place]) if is_doc2vec else words
 
-    network.build_vocab(map(sentence, range(len(pieces))))
+    trained.build_vocab(map(sentence, range(len(pieces))))
     with progress.part(0.1, 1):
-        _train(network, pieces, sentence, seed)
+        _train(trained, pieces, sentence, seed)
     words = np.zeros((terms.n_words, n_dims), np.float32)
-    columns = [terms.word_ids[word] for word in network.wv.index_to_key]
-    words[columns] = network.wv.vectors
+    columns = [terms.word_ids[word] for word in trained.wv.index_to_key]
+    words[columns] = trained.wv.vectors
     if not is_doc2vec:
         return Embedding(terms, method, seed, words, _means(terms.counts, words))
     owners = np.repeat(np.arange(len(docs)), [len(doc) for doc in docs])
     owned = sp.csr_matrix((np.ones(len(pieces)), (owners, range(len(pieces)))), (len(docs), len(pieces)))
-    return Embedding(terms, method, seed, words, _means(owned, network.dv.vectors), network)
+    return Embedding(terms, method, seed, words, _means(owned, trained.dv.vectors), trained)
 
 
 def _means(counts: sp.csr_matrix, vectors: np.ndarray) -> np.ndarray:

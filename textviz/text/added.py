@@ -8,7 +8,8 @@ import numpy as np
 
 from textviz.ingest.batches import batch_ends, first_rows, fitted_size
 from textviz.ingest.corpus import Corpus
-from textviz.text.rules import ADDED, KEPT, NO_WORD, by_spelling
+from textviz.text.rules import ADDED, KEPT, by_spelling
+from textviz.text.segment import NO_WORD
 from textviz.text.terms import Removed, Terms
 
 _TOKENS = ("token_ids", "starts", "widths")
@@ -16,35 +17,16 @@ _TOKENS = ("token_ids", "starts", "widths")
 
 def _read(terms: Terms, corpus: Corpus, start: int) -> tuple[list[str], Removed, dict[str, Any]]:
     """For the documents from row `start` on: the words that `terms` lack, what is removed, and the tokens."""
-    from textviz.text.tally import gathered, joined  # numba is slow to import
-
-    blank = corpus.no_answer[start:].tolist()
-    texts = ["" if is_blank else text for text, is_blank in zip(corpus.texts[start:], blank, strict=True)]
-    stream, applier, masks = terms.analyser.read(texts)
-    tokens = [applier.tokens(batch) for batch in range(len(masks))]
-    seen = np.bincount(np.concatenate([x[x >= 0] for x in tokens]), minlength=len(applier.names))
-    occurs = np.zeros(len(seen) + 1, bool)
-    occurs[applier.outcome[np.flatnonzero(seen)]] = True
-    place = np.array([*(terms.word_ids.get(name, NO_WORD) for name in applier.names), NO_WORD], np.int32)
-    unknown = np.flatnonzero((occurs & (place == NO_WORD))[:-1])
-    place[unknown] = len(terms.lexicon) + np.arange(len(unknown))
-    outcome, body, repeats = place[applier.outcome], [], []
-    for batch, mask in enumerate(masks):
-        outside = applier.outside(tokens[batch], mask)
-        body.append(gathered(stream, batch, tokens[batch], outside, outcome, applier.end))
-        repeats.append(gathered(stream, batch, tokens[batch], ~outside, outcome, applier.end))
-    reasons = by_spelling(applier, terms.settings, occurs[:-1])[unknown]
+    reading = terms.analyser.read(corpus.texts[start:], corpus.no_answer[start:])
+    places = reading.places_in(terms.word_ids)
+    unknown = np.flatnonzero(reading.occurs & (places == NO_WORD))
+    places[unknown] = len(terms.lexicon) + np.arange(len(unknown))
+    reasons = by_spelling(reading.applier, terms.settings, reading.occurs)[unknown]
     reasons[reasons == KEPT] = ADDED
-    stopped = np.flatnonzero(applier.stopped & applier.is_word & (seen > 0))
+    body, repeats = reading.gather(places)
     assert terms.removed
-    removed = replace(
-        terms.removed,
-        reasons=reasons,
-        stop_words=[applier.names[i] for i in stopped],
-        stop_counts=seen[stopped],
-        **joined(repeats),
-    )
-    return [applier.names[i] for i in unknown], removed, joined(body)
+    removed = replace(terms.removed, reasons=reasons, **reading.stop_words(), **repeats)
+    return [reading.applier.names[i] for i in unknown], removed, body
 
 
 def _read_tokens(terms: Terms, corpus: Corpus) -> tuple[list[str], dict[str, Any]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,11 @@ from textviz.text.characters import LETTER, characters, fold
 from textviz.text.languages import unmarked
 from textviz.text.lemmas import lemmatiser
 from textviz.text.negation import Negators
-from textviz.text.rules import CONTINUED, Applier, Rules, Words
-from textviz.text.segment import Stream, Tokeniser
+from textviz.text.rules import Applier, Rules, Words
+from textviz.text.segment import CONTINUED, NO_WORD, Stream, Tokeniser
 from textviz.text.settings import TextSettings, WordLists
 from textviz.text.wordlists import dictionary_entry, last_synonyms
-from textviz.threads import in_turns
+from textviz.threads import each, in_turns
 
 _is_wordlike = re.compile(r"[^\W_]").search
 _LONGEST_COMPOUND = 12
@@ -34,6 +34,70 @@ class Placed(NamedTuple):
     in_boilerplate: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
+
+
+class Reading:
+    """A stream under one set of rules. `masks` mark its boilerplate, and `blank` documents have no words."""
+
+    def __init__(
+        self, stream: Stream, applier: Applier, masks: list[np.ndarray], blank: np.ndarray | None = None
+    ) -> None:
+        self.stream, self.applier, self._masks, self._blank = stream, applier, masks, blank
+
+    def tokens(self, batch: int) -> tuple[np.ndarray, np.ndarray]:
+        """One batch's tokens, and which of them the models may see."""
+        tokens = self.applier.tokens(batch)
+        if self._blank is not None and self._blank.any():
+            is_end = tokens == self.applier.end
+            tokens[self._blank[self.stream.first_docs[batch] + np.cumsum(is_end) - is_end] & ~is_end] = (
+                NO_WORD
+            )
+        return tokens, self.applier.outside(tokens, self._masks[batch])
+
+    @cached_property
+    def sums(self) -> np.ndarray:
+        """(3, names): each one's tokens; and outside boilerplate, its uses and documents as a word."""
+        from textviz.text.tally import tally  # numba is slow to import
+
+        outcome, end, first_docs = self.applier.outcome, self.applier.end, self.stream.first_docs
+
+        def count(batches: range) -> np.ndarray:
+            sums, last_doc = np.zeros((3, len(outcome)), np.int64), np.full(len(outcome), -1, np.int32)
+            for batch in batches:
+                tally(*self.tokens(batch), outcome, end, first_docs[batch], sums, last_doc)
+            return sums
+
+        every = range(len(self._masks))
+        return np.add(*each(count, [every[::2], every[1::2]]))[:, :-2]
+
+    @cached_property
+    def occurs(self) -> np.ndarray:
+        """(names,): which occur as words."""
+        return np.isin(np.arange(len(self.applier.names)), self.applier.outcome[np.flatnonzero(self.sums[0])])
+
+    def stop_words(self) -> dict[str, Any]:
+        """Those that occur, and their uses, as fields of Removed."""
+        stopped = np.flatnonzero(self.applier.stopped & self.applier.is_word & (self.sums[0] > 0))
+        return {"stop_words": [self.applier.names[i] for i in stopped], "stop_counts": self.sums[0, stopped]}
+
+    def places_in(self, word_ids: Mapping[str, int]) -> np.ndarray:
+        """(names,): each one's id, or NO_WORD."""
+        return np.array([word_ids.get(name, NO_WORD) for name in self.applier.names], np.int32)
+
+    def gather(self, places: np.ndarray) -> list[dict[str, Any]]:
+        """The words outside boilerplate and those inside, as fields of Terms. `places` numbers the names."""
+        from textviz.text.tally import gathered, joined
+
+        outcome = np.append(places, NO_WORD).astype(np.int32)[self.applier.outcome]
+
+        def gather(batch: int) -> list[Any]:
+            tokens, outside = self.tokens(batch)
+            return [
+                gathered(self.stream, batch, tokens, x, outcome, self.applier.end)
+                for x in (outside, ~outside)
+            ]
+
+        return list(map(joined, zip(*in_turns(gather, range(len(self._masks))), strict=True)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,41 +181,22 @@ class Analyser:
             yield entry, tuple(piece for piece in pieces if piece != "\n")
             start = end + 1
 
-    def read(self, texts: Sequence[str]) -> tuple[Stream, Applier, list[np.ndarray]]:
-        """The texts' stream, the rules for it, and which of its tokens are in boilerplate."""
+    def read(self, texts: Sequence[str], blank: np.ndarray | None = None) -> Reading:
+        """Those of `texts` that are `blank` give no words."""
         stream = self.tokeniser.segment(texts)
-        applier = Applier(self._words(stream), self.rules, stream.batches)
-        if not len(self.boilerplate):
-            return stream, applier, [np.zeros(len(ids), bool) for ids in stream.batches]
-        reader = Reader(stream, self.settings.unit)
-        masks = in_turns(
-            lambda ids: reader.mask(ids, reader.stretches(ids), self.boilerplate), stream.batches
-        )
-        return stream, applier, list(masks)
+        masks = [np.zeros(len(ids), bool) for ids in stream.batches]
+        if len(known := self.boilerplate):
+            reader = Reader(stream, self.settings.unit)
+            masks = list(in_turns(lambda ids: reader.mask(ids, reader.stretches(ids), known), stream.batches))
+        return Reading(stream, Applier(self._words(stream), self.rules, stream.batches), masks, blank)
 
     def place(self, text: str) -> Placed:
         """The tokens of `text`, and their places in it."""
-        stream, applier, masks = self.read([text])
-        tokens, starts = applier.tokens(0), stream.starts[0].astype(int)
-        in_boilerplate = ~applier.outside(tokens, masks[0])
+        reading = self.read([text])
+        stream, applier, (tokens, outside) = reading.stream, reading.applier, reading.tokens(0)
+        starts, in_boilerplate = stream.starts[0].astype(int), ~outside
         firsts = np.flatnonzero(tokens != CONTINUED)
         ends, firsts = (starts + stream.widths[0])[firsts[1:] - 1], firsts[:-1]
         tokens = tokens[firsts]
         words, stopped = applier.outcome[tokens], applier.stopped[tokens]
         return Placed(applier.names, tokens, words, stopped, in_boilerplate[firsts], starts[firsts], ends)
-
-    def number(
-        self, texts: Sequence[str], word_ids: Mapping[str, int], boilerplate: bool
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The words of `texts` that are in `word_ids`, as the `token_ids` and `offsets` of Terms."""
-        from textviz.text.tally import gathered, joined  # numba is slow to import
-
-        stream, applier, masks = self.read(texts)
-        place = np.array([*(word_ids.get(name, -1) for name in applier.names), -1], np.int32)
-        outcome, batches = place[applier.outcome], []
-        for batch, mask in enumerate(masks):
-            tokens = applier.tokens(batch)
-            chosen = applier.outside(tokens, mask) | boilerplate
-            batches.append(gathered(stream, batch, tokens, chosen, outcome, applier.end))
-        found = joined(batches)
-        return found["token_ids"], found["offsets"]

@@ -1,5 +1,6 @@
 """What each code point is and what it is folded to: plain widths (NFKC), small letters, simplified script."""
 
+import re
 import unicodedata
 from functools import cache
 from typing import NamedTuple
@@ -22,6 +23,13 @@ _CASED_OR_COMPATIBLE = (
 )  # fmt: skip
 _WITH_ZHU = frozenset(packaged("with_zhu"))
 _ALIKE = {"'": "’ʼ", "-": "‐‑", "·": "•‧・･", "\n": "\x0c\x85\u2028\u2029"}
+NUMERALS = "零〇一二两三四五六七八九十百千万亿几"
+_MEASURES = "[个年月日号天次位名条款项章节种元块岁点家件人只本张份届期批倍成周]|分钟|小时|个月"
+is_number = re.compile(
+    rf"\d[\d.,_]*(?:s|st|nd|rd|th)?|第?[{NUMERALS}]+[多余]?(?:{_MEASURES})?|百分之[{NUMERALS}]+"
+    r"|[多余万亿][万亿]?[元个名人家]"
+    r"|(?:(?:xx++|yyy++|zz++)\d*+-?)+"  # the letters of the unknown, which mask a number or a name
+).fullmatch
 
 
 class Characters(NamedTuple):

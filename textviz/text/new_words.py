@@ -15,9 +15,8 @@ import numpy as np
 import pandas as pd
 
 from textviz.jit import Array, compiled
-from textviz.text.characters import END, FIRST_HAN, PAST_HAN, code_points, string
+from textviz.text.characters import END, FIRST_HAN, PAST_HAN, code_points, is_number, string
 from textviz.text.languages import language
-from textviz.text.rules import is_number
 from textviz.threads import each
 
 Batch = tuple[Array, Array, Array]  # folded code points, and what `chinese.cut_words` makes of them

@@ -14,15 +14,14 @@ from textviz.checks import require_memory, require_type
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.text import boilerplate, languages, lemmas
-from textviz.text.analyser import Analyser
+from textviz.text.analyser import Analyser, Reading
 from textviz.text.characters import fold
-from textviz.text.rules import KEPT, NO_WORD, RARE, Applier, Trimmed, Words, trim
-from textviz.text.segment import Stream, Tokeniser
+from textviz.text.rules import KEPT, RARE, Applier, Trimmed, Words, trim
+from textviz.text.segment import NO_WORD, Stream, Tokeniser
 from textviz.text.settings import Cutting, TextSettings, WordLists
 from textviz.text.spellings import keys_of
 from textviz.text.terms import Removed, Terms
 from textviz.text.wordlists import dictionary_entry, packaged
-from textviz.threads import each, in_turns
 from textviz.wording import Note, note
 
 BYTES_PER_CHARACTER = 12  # Chinese takes 10 at the peak, with its count matrix; English takes less
@@ -85,75 +84,37 @@ def _word_lists(corpus: Corpus, cut: WordLists, resolved: lemmas.Lemmas, setting
     )
 
 
-class _Counted:
-    """A corpus's tokens under one set of rules, counted and trimmed."""
+def _whole_keywords(
+    reading: Reading, trimmed: Trimmed, keywords: list[str], refused: Iterable[str]
+) -> list[str]:
+    """Those that join tokens and are not `refused`. One that would be too rare is left in parts."""
+    names, rules = reading.applier.names, reading.applier.rules
+    usable = {names[i] for i in np.flatnonzero((reading.sums[0] > 0) & (trimmed.reasons != RARE))}
+    usable &= set(rules.phrases.values()) - set(map(fold, refused))
+    return [word for word in keywords if rules.typed.get(word) in usable]
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        applier: Applier,
-        masks: list[np.ndarray],
-        first_docs: list[int],
-        settings: TextSettings,
-    ) -> None:
-        from textviz.text.tally import tally  # numba is slow to import
 
-        self.applier, self._masks, self._no_answer = applier, masks, corpus.no_answer & (corpus.lengths > 0)
-        self._first_docs = first_docs
-
-        def count(batches: range) -> np.ndarray:
-            sums, last_doc = (
-                np.zeros((3, len(applier.outcome)), np.int64),
-                np.full(len(applier.outcome), -1, np.int32),
-            )
-            for batch in batches:
-                tokens, chosen = self.tokens(batch)
-                tally(tokens, chosen, applier.outcome, applier.end, first_docs[batch], sums, last_doc)
-            return sums
-
-        every = range(len(masks))
-        self.seen, counts, doc_frequency = np.add(*each(count, [every[::2], every[1::2]]))[:, :-2]
-        self.occurs = np.zeros(len(counts) + 1, bool)  # by name: as a word of the lexicon
-        self.occurs[applier.outcome[np.flatnonzero(self.seen)]] = True
-        self.trimmed: Trimmed = trim(applier, settings, counts, doc_frequency, int((~corpus.no_answer).sum()))
-
-    def tokens(self, batch: int) -> tuple[np.ndarray, np.ndarray]:
-        """One batch's tokens, of which a non-answer has none; and which are outside boilerplate."""
-        tokens = self.applier.tokens(batch)
-        if self._no_answer.any():
-            is_end = tokens == self.applier.end
-            tokens[self._no_answer[self._first_docs[batch] + np.cumsum(is_end) - is_end] & ~is_end] = NO_WORD
-        return tokens, self.applier.outside(tokens, self._masks[batch])
-
-    def whole_keywords(self, keywords: list[str], refused: Iterable[str]) -> list[str]:
-        """Those that join tokens and are not `refused`. One that would be too rare is left in parts."""
-        applier, typed = self.applier, self.applier.rules.typed
-        usable = {applier.names[i] for i in np.flatnonzero((self.seen > 0) & (self.trimmed.reasons != RARE))}
-        usable &= set(applier.rules.phrases.values()) - set(map(fold, refused))
-        return [word for word in keywords if typed.get(word) in usable]
-
-    def unmatched_note(self, settings: TextSettings, keywords: Iterable[str]) -> list[Note]:
-        """Names the entries of the user's lists that changed nothing."""
-        applier, sources = self.applier, [source for source, _ in settings.synonyms]
-        user_words = [dictionary_entry(line)[0] for line in settings.user_words]
-        entries = dict.fromkeys([*sources, *user_words, *settings.keep_words, *settings.stop_words])
-        used = self.seen > 0
-        used[applier.merged[used]] = True
-        found = {applier.names[i] for i in np.flatnonzero(used & applier.mask(applier.rules.typed.values()))}
-        found |= applier.negated_words
-        missing = [entry for entry in entries if applier.rules.typed.get(entry) not in found]
-        if missing:
-            listed = {key for keyword in keywords for key in keys_of(keyword)}
-            missing = [entry for entry in missing if keys_of(entry)[0] not in listed]
-        if not missing:
-            return []
-        return [note("text.unmatched", count=len(missing), entries=_some(missing, _NAMED_IN_NOTE))]
+def _unmatched_note(reading: Reading, settings: TextSettings, keywords: Iterable[str]) -> list[Note]:
+    """Names the entries of the user's lists that changed nothing, in the texts or among the `keywords`."""
+    applier, sources = reading.applier, [source for source, _ in settings.synonyms]
+    user_words = [dictionary_entry(line)[0] for line in settings.user_words]
+    entries = dict.fromkeys([*sources, *user_words, *settings.keep_words, *settings.stop_words])
+    used = reading.sums[0] > 0
+    used[applier.merged[used]] = True
+    found = {applier.names[i] for i in np.flatnonzero(used & applier.mask(applier.rules.typed.values()))}
+    found |= applier.negated_words
+    if missing := [entry for entry in entries if applier.rules.typed.get(entry) not in found]:
+        listed = {key for keyword in keywords for key in keys_of(keyword)}
+        missing = [entry for entry in missing if keys_of(entry)[0] not in listed]
+    return (
+        [note("text.unmatched", count=len(missing), entries=_some(missing, _NAMED_IN_NOTE))]
+        if missing
+        else []
+    )
 
 
 def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> Terms:
     """The quick step: applies `settings` to `segmented`, which `segment_corpus` made of `corpus.texts`."""
-    from textviz.text.tally import gathered, joined
-
     stream = segmented.stream
     with progress.part(0, 0.4):
         if settings.drop_boilerplate:
@@ -163,45 +124,36 @@ def make_terms(corpus: Corpus, segmented: Segmented, settings: TextSettings) -> 
     words, resolved = segmented.words(settings)
     lists = _word_lists(corpus, segmented.lists, resolved, settings)
 
-    def count(lists: WordLists) -> _Counted:
+    def read(lists: WordLists) -> tuple[Reading, Trimmed]:
         rules = Analyser(settings, lists, resolved.choices | resolved.words, words.ids, repeated).rules
-        return _Counted(corpus, Applier(words, rules, stream.batches), masks, stream.first_docs, settings)
+        reading = Reading(stream, Applier(words, rules, stream.batches), masks, corpus.no_answer)
+        _, counts, doc_frequency = reading.sums
+        return reading, trim(reading.applier, settings, counts, doc_frequency, int((~corpus.no_answer).sum()))
 
     if lists.keywords:
         with progress.part(0.4, 0.55):
             lists = replace(
-                lists, keywords=count(lists).whole_keywords(lists.keywords, settings.refused_words)
+                lists, keywords=_whole_keywords(*read(lists), lists.keywords, settings.refused_words)
             )
     with progress.part(0.55, 0.75):
-        counted = count(lists)
-    applier, names, trimmed = counted.applier, counted.applier.names, counted.trimmed
-    vocabulary = np.flatnonzero(trimmed.reasons == KEPT)
+        reading, (reasons, min_docs, max_share, capped) = read(lists)
+    names, vocabulary = reading.applier.names, np.flatnonzero(reasons == KEPT)
     vocabulary = vocabulary[pd.array(list(map(names.__getitem__, vocabulary.tolist())), "str").argsort()]
-    used = np.append(vocabulary, np.flatnonzero(counted.occurs[:-1] & (trimmed.reasons != KEPT)))
-    place = np.full(len(names) + 1, NO_WORD, np.int32)
-    place[used] = np.arange(len(used))
-    outcome = place[applier.outcome]
-
-    def gather(batch: int) -> list[Any]:
-        tokens, outside = counted.tokens(batch)
-        return [
-            gathered(stream, batch, tokens, chosen, outcome, applier.end) for chosen in (outside, ~outside)
-        ]
-
+    used = np.append(vocabulary, np.flatnonzero(reading.occurs & (reasons != KEPT)))
+    places = np.full(len(names), NO_WORD)
+    places[used] = np.arange(len(used))
     with progress.part(0.75, 1):
-        body, repeats = map(joined, zip(*in_turns(gather, range(len(masks))), strict=True))
-    stopped = np.flatnonzero(applier.stopped & applier.is_word & (counted.seen > 0))
+        body, repeats = reading.gather(places)
     removed = Removed(
-        reasons=trimmed.reasons[used],
-        stop_words=[names[i] for i in stopped],
-        stop_counts=counted.seen[stopped],
+        reasons[used],
         boilerplate=repeated,
-        min_docs=trimmed.min_docs,
-        max_share=trimmed.max_share,
+        min_docs=min_docs,
+        max_share=max_share,
+        **reading.stop_words(),
         **repeats,
     )
     notes = [note for code in lists.languages for note in languages.language(code).notes()]
-    notes += [*trimmed.notes, *counted.unmatched_note(settings, corpus.keywords)]
+    notes += [*capped, *_unmatched_note(reading, settings, corpus.keywords)]
     notes += _empty_note(corpus, body["token_ids"], body["offsets"], len(vocabulary))
     return Terms(
         corpus,

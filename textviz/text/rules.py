@@ -4,7 +4,6 @@ An `Applier` applies phrases, negation, synonyms and stop words. `trim` then cho
 see; the others stay in the lexicon, where search finds them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -16,9 +15,9 @@ import pandas as pd
 
 from textviz.errors import TextvizError
 from textviz.text import chinese
-from textviz.text.characters import DIGIT, END, HAN, LETTER, characters, code_points
+from textviz.text.characters import DIGIT, END, HAN, LETTER, NUMERALS, characters, code_points, is_number
 from textviz.text.negation import ANY_CHARACTER, HEAD, WORD, Negators, negated
-from textviz.text.segment import Stream
+from textviz.text.segment import CONTINUED, NO_WORD, Stream
 from textviz.text.settings import TextSettings
 from textviz.threads import each
 from textviz.wording import Note, note
@@ -27,14 +26,6 @@ REASONS = ("kept", "number", "short", "word_class", "boilerplate", "common", "ra
 KEPT, NUMBER, SHORT, WORD_CLASS, BOILERPLATE, COMMON, RARE, ADDED = range(len(REASONS))
 USUAL_MIN_DOCS, USUAL_MAX_SHARE = 2, 0.8
 _OFTEN, _OFTEN_SHARE = 10, 1 / 5000  # a word that one document uses so often is its subject, and not rare
-NO_WORD, CONTINUED = -1, -2  # a symbol or stop word; a later token of a phrase
-_NUMERALS = "零〇一二两三四五六七八九十百千万亿几"
-_MEASURES = "[个年月日号天次位名条款项章节种元块岁点家件人只本张份届期批倍成周]|分钟|小时|个月"
-is_number = re.compile(
-    rf"\d[\d.,_]*(?:s|st|nd|rd|th)?|第?[{_NUMERALS}]+[多余]?(?:{_MEASURES})?|百分之[{_NUMERALS}]+"
-    r"|[多余万亿][万亿]?[元个名人家]"
-    r"|(?:(?:xx++|yyy++|zz++)\d*+-?)+"  # the letters of the unknown, which mask a number or a name
-).fullmatch
 
 
 class Words:
@@ -51,7 +42,7 @@ class Words:
         self.lengths = np.fromiter(map(len, self.names), np.int32, len(self.names))
         self.kinds = characters().kind[self.initials]
         maybe = (self.kinds == DIGIT) | np.isin(
-            self.initials, code_points(_NUMERALS + "第多余xyz"), kind="table"
+            self.initials, code_points(NUMERALS + "第多余xyz"), kind="table"
         )
         self.is_number = np.zeros(len(maybe), bool)
         self.is_number[maybe] = [bool(is_number(self.names[i])) for i in np.flatnonzero(maybe).tolist()]

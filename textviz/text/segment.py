@@ -22,6 +22,7 @@ from textviz.threads import in_turns
 
 BATCH_CHARACTERS = 300_000
 LEARNING_CHARACTERS = 5_000_000  # new words are learned from at most so many, taken evenly
+NO_WORD, CONTINUED = -1, -2  # in place of a word: a symbol or stop word; a later token of a phrase
 _THAI_AND_LAO = range(0xE00, 0xF00)
 
 

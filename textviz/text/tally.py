@@ -8,8 +8,7 @@ import numpy as np
 from textviz.jit import Array, compiled, subroutine
 from textviz.text import negation
 from textviz.text.negation import BETWEEN, CARRIES_ON, CHINESE, GRADED, HEAD, LINE_END, NEGATOR, WORD, Tables
-from textviz.text.rules import CONTINUED
-from textviz.text.segment import Stream, compact
+from textviz.text.segment import CONTINUED, Stream, compact
 from textviz.threads import each
 
 _REACH = 6  # tokens from a negator to its word

@@ -247,7 +247,10 @@ class Terms(Summarised):
         """(texts, lexicon): new texts' known words; with `boilerplate`, as `all_counts` has them."""
         texts = list(texts)
         if self.removed and texts:
-            return count_matrix(*self.analyser.number(texts, self.word_ids, boilerplate), len(self.lexicon))
+            reading = self.analyser.read(texts)
+            parts = reading.gather(reading.places_in(self.word_ids))
+            body, repeats = (count_matrix(x["token_ids"], x["offsets"], len(self.lexicon)) for x in parts)
+            return body + repeats if boilerplate else body
         docs = [[self.word_ids[word] for word in text.split() if word in self.word_ids] for text in texts]
         offsets = np.cumsum([0, *map(len, docs)])
         return count_matrix(np.fromiter(chain.from_iterable(docs), np.int32), offsets, len(self.lexicon))

@@ -22,9 +22,7 @@ def draw(terms: Terms) -> None:
     with choices.row():
         sources = ["unlabelled", "paste", "file"] if unlabelled else ["paste", "file"]
         source = controls.segmented("classify.source", sources)
-        choices.kind()
-        choices.classifier()
-        choices.the_rest(corpus, tests=False)
+        choices.draw(corpus, tests=False)
     left, right = st.columns([11, 9], gap="medium")
     with left:
         new = {"paste": _pasted, "file": _uploaded}.get(source, lambda: corpus)()

@@ -10,10 +10,11 @@ from pages.views.classify import choices, why
 from textviz.analysis.classify.evaluation import Classification
 from textviz.analysis.classify.labeller import NONE, Labeller
 from textviz.analysis.passages import Passage, best_passage
+from textviz.exhibits.confusion import Confusion
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.settings import page_notes
-from textviz.plots.classify import MOST_LABELS, confusion_figure, label_name
+from textviz.plots.classify import label_name
 from textviz.text.terms import Terms
 from textviz.wording import say
 
@@ -22,9 +23,7 @@ LISTED_CELLS = 600  # the fullest; the figure reaches the others
 
 def draw(terms: Terms) -> None:
     with choices.row():
-        choices.kind()
-        choices.classifier()
-        choices.the_rest(terms.corpus)
+        choices.draw(terms.corpus)
     result = jobs.result("classification")
     if not result.cells:
         show.text(say("classify.no_test_labels"), "note")
@@ -63,14 +62,13 @@ def _confusion(result: Classification) -> None:
 
     def open_cell() -> None:
         for point in st.session_state[f"figure-{name}"].selection.points:
-            if "customdata" in point:
+            if point.get("customdata", [-1])[0] >= 0:
                 state.set_option("classify.cell", keys[point["customdata"][0]])
 
     with left:
-        chart = confusion_figure(confusion, keys.index(cell))
-        show.figure(chart, say("classify.confusion"), select=name, on_select=open_cell)
-        if len(result.by_label) > MOST_LABELS:
-            show.text(say("classify.largest_only", n=MOST_LABELS), "caption")
+        shown = Confusion.showing(result)
+        show.figure(shown.figure(), say("classify.confusion"), select=name, on_select=open_cell)
+        show.text(" ".join(map(str, shown.notes)), "caption")
 
 
 def _documents(result: Classification, given: str, predicted: str) -> None:

@@ -11,7 +11,7 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from pages.views.map import clusters, panels
 from textviz.analysis.maps import groups, neighbours
-from textviz.analysis.maps.layout import Layout, plane
+from textviz.analysis.maps.layout import MapLayout, plane
 from textviz.fingerprint import fingerprint
 from textviz.models.lsi import LsiSpace
 from textviz.models.space import DocumentSpace
@@ -87,7 +87,7 @@ def draw(space: DocumentSpace) -> None:
                 _panel(layout, chosen, found)
 
 
-def _listen(layout: Layout, picture: str, chosen: dict[str, Any], tool: str, *, finer: bool) -> None:
+def _listen(layout: MapLayout, picture: str, chosen: dict[str, Any], tool: str, *, finer: bool) -> None:
     """Keeps what is clicked or lassoed for as long as the picture stays, and marks it."""
 
     def remember() -> None:
@@ -121,7 +121,7 @@ def _close() -> None:
     state.set_option("map.find", "")
 
 
-def _panel(layout: Layout, chosen: dict[str, Any], found: neighbours.Focus | None) -> None:
+def _panel(layout: MapLayout, chosen: dict[str, Any], found: neighbours.Focus | None) -> None:
     space, point = layout.space, chosen.get("point")
     st.button(say("map.close"), icon=":material/close:", type="tertiary", on_click=_close, key="map-close")
     if "outlines" in chosen:

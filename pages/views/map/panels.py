@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.parts import reader, show, state
 from textviz.analysis.maps.clusters import members
-from textviz.analysis.maps.layout import Layout
+from textviz.analysis.maps.layout import MapLayout
 from textviz.analysis.maps.neighbours import Focus, nearest_documents, nearest_words
 from textviz.analysis.words.keywords import distinctive_words
 from textviz.export.tables import csv_bytes, worded
@@ -14,7 +14,7 @@ from textviz.models.space import DocumentSpace
 from textviz.wording import say
 
 
-def guide(layout: Layout) -> None:
+def guide(layout: MapLayout) -> None:
     """Under the map: how to use and read it."""
     show.text(" ".join([say("map.guide"), *map(str, layout.notes)]), "caption")
 

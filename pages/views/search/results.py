@@ -1,14 +1,14 @@
-"""The hits for a query under one ranking, or two side by side, each with the reason for its score."""
+"""The hits for a query under one ranking, each with the reason for its score."""
 
+from collections.abc import Sequence
 from html import escape
 
-import numpy as np
 import streamlit as st
 
-from pages.parts import controls, jobs, reader, show
+from pages.parts import controls, jobs, reader, show, state
 from pages.views.search import asking, feedback
 from pages.views.topics.codebook import save_search
-from textviz.analysis.search import METHODS, Index, Ranking
+from textviz.analysis.search import Index, Ranking
 from textviz.analysis.search.query import SPACES
 from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
@@ -16,17 +16,14 @@ from textviz.plots.theme import ACCENT, MUTED
 from textviz.wording import say
 
 PARTS_SHOWN = 5
+BEST = ("blend", "bm25", "lsi")  # the others lose to these, and are tried on the Learn page
 
 
-def _name(method: str) -> str:
-    return say(f"search.method_{method}")
-
-
-def draw(index: Index) -> None:
+def draw(index: Index, methods: Sequence[str] = BEST) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         read = asking.query(index)
-        first = controls.select("search.method", METHODS, field="search.method", width=215)
-        second = controls.select("search.beside", ("none", *METHODS), names=_name, width=190)
+        offered = dict.fromkeys([*methods, state.project().search.method])
+        method = controls.select("search.method", offered, field="search.method", width=215)
         space = controls.select("search.expand", ("none", *SPACES), field="search.expand", width=140)
         chosen = asking.filters(index)
     query, among = read(), asking.among(index, chosen)
@@ -35,34 +32,19 @@ def draw(index: Index) -> None:
     marks = feedback.Marks(index.terms.corpus, query)
     if space != "none" and query.weights:
         query = asking.expanded(index, query, space)
-    said = st.container()
+    good, bad, model = marks.rows(True), marks.rows(False), jobs.model() if method == "topics" else None
+    ranking = index.rank(query, method, relevant=good, not_relevant=bad, among=among, model=model)
+    show.notes(ranking.notes)
     if marks.used:
-        show.text(say("search.marks_used", good=len(marks.rows(True)), bad=len(marks.rows(False))), "note")
+        show.text(say("search.marks_used", good=len(good), bad=len(bad)), "note")
     if among is not None:
         show.text(say("search.filtered", kept=int(among.sum()), total=len(among)), "note")
-    methods = [first] if second in ("none", first) else [first, second]
-    model = jobs.model() if "topics" in methods else None
-    good, bad = marks.rows(True), marks.rows(False)
-    rankings = [
-        index.rank(
-            query, x, relevant=good, not_relevant=bad, among=among, model=model if x == "topics" else None
-        )
-        for x in methods
-    ]
-    shared = [x for x in rankings[0].notes if x in rankings[-1].notes]
-    with said:
-        show.notes(shared)
-    for side, column in enumerate(st.columns(len(methods))):
-        with column:
-            other = rankings[1 - side] if len(methods) > 1 else None
-            show.notes(note for note in rankings[side].notes if note not in shared)
-            _hits(methods[side], rankings[side], other, marks)
+    if len(ranking.hits):
+        _hits(method, ranking, marks, can_save=methods is BEST)  # Learn changes nothing
     marks.bar()
 
 
-def _hits(method: str, ranking: Ranking, other: Ranking | None, marks: feedback.Marks) -> None:
-    if not len(ranking.hits):
-        return
+def _hits(method: str, ranking: Ranking, marks: feedback.Marks, can_save: bool) -> None:
     corpus, with_word = ranking.postings.terms.corpus, ranking.by_words()
     by_meaning = len(ranking.hits) - len(with_word.hits)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -75,27 +57,20 @@ def _hits(method: str, ranking: Ranking, other: Ranking | None, marks: feedback.
         table = ranking.table(None)
         label = say("search.download", n=len(table))
         show.download(label, "search.csv", lambda: csv_bytes(worded(ranking.described(None))))
-        if not other:
+        if can_save:
             save_search(ranking.query)
     with counted:
         found = say("search.found_more" if by_meaning else "search.found", n=len(table), others=by_meaning)
         if method == "blend" and by_meaning and ranking.query.point is not None:
             found = say("encoder.ranked", n=len(with_word.hits))
-        show.text(f"{_name(method)} · {found}" if other else found, "caption")
-    rows, elsewhere = table.doc.to_numpy(), other.best() if other else None
+        show.text(found, "caption")
+    rows = table.doc.to_numpy()
     key = f"hits-{method}-{fingerprint(rows)[:12]}"
-
-    def caption(place: int) -> str:
-        pieces = [say("search.hit", rank=place + 1, score=table.score[place])]
-        if other:
-            there = np.flatnonzero(elsewhere == rows[place])
-            pieces.append(say("search.there", rank=there[0] + 1) if len(there) else say("search.not_there"))
-        return " · ".join(pieces)
 
     def footer(place: int) -> None:
         row = int(rows[place])
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.html(_why(ranking, row), width=620 if other else "stretch")
+            st.html(_why(ranking, row))
             marks.buttons(row, key)
             similar = {"icon": ":material/difference:", "on_click": asking.like, "args": (corpus.ids[row],)}
             st.button(say("search.like_this"), type="tertiary", key=f"{key}-like-{row}", **similar)  # type: ignore[arg-type]
@@ -106,7 +81,7 @@ def _hits(method: str, ranking: Ranking, other: Ranking | None, marks: feedback.
         key=key,
         passage_of=lambda place: ranking.passage(int(rows[place])),
         marked_of=lambda place: ranking.marked(int(rows[place]), 30),
-        caption_of=caption,
+        caption_of=lambda place: say("search.hit", rank=place + 1, score=table.score[place]),
         extra=footer,
     )
 

@@ -11,7 +11,9 @@ from scipy.special import entr
 
 from textviz import progress
 from textviz.analysis.classify.features import Features, Points
+from textviz.arrays import mixtures
 from textviz.jit import compiled_loosely
+from textviz.models.engine.neighbours import nearest
 from textviz.models.weighting import Weighting
 from textviz.threads import in_turns, one_blas_thread, slices
 
@@ -87,9 +89,12 @@ def linear_svm(
     return weights[:-1], weights[-1]
 
 
+def _dense(cosines: Any) -> np.ndarray:
+    return cosines.toarray() if sp.issparse(cosines) else cosines
+
+
 def _kernel(points: Points, landmarks: Points) -> np.ndarray:
-    cosines: Any = points @ landmarks.T
-    return np.exp(2 * GAMMA * ((cosines.toarray() if sp.issparse(cosines) else cosines) - 1))
+    return np.exp(2 * GAMMA * (_dense(points @ landmarks.T) - 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,12 +192,11 @@ class Neighbours:
     member: np.ndarray
 
     def scores(self, points: Points) -> np.ndarray:
-        k = min(NEIGHBOURS, len(self.member))
-        cosines: Any = points @ self.references
-        cosines = cosines.toarray() if sp.issparse(cosines) else cosines
-        nearest = np.argpartition(-cosines, k - 1, axis=1)[:, :k]
-        weights = np.maximum(np.take_along_axis(cosines, nearest, axis=1), 1e-3) ** 2
-        return np.einsum("dk,dkl->dl", weights / weights.sum(1, keepdims=True), self.member[nearest])
+        def cosines(rows: slice) -> np.ndarray:
+            return _dense(points[rows] @ self.references)
+
+        near, likeness = nearest(cosines, points.shape[0], min(NEIGHBOURS, len(self.member)))
+        return np.einsum("dk,dkl->dl", mixtures(np.maximum(likeness, 1e-3) ** 2), self.member[near])
 
 
 def svm(points: Points, member: np.ndarray, seed: int) -> Scorer:

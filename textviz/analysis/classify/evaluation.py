@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from textviz import progress
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.features import (
-    KINDS,
     N_DIMS,
     QUICK,
     Features,
@@ -33,10 +32,6 @@ from textviz.models.settings import ignored_notes
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
 from textviz.wording import Note, note, say
-
-# The sizes to try, and the features that depend on each.
-SIZES = {"n_topics": (5, 10, 20, 50, 100, 200), "n_dims": (10, 25, 50, 100, 220, 300)}
-VARIED = {size: tuple(kind for kind in KINDS if size in sizes_of(kind)) for size in SIZES}
 
 
 def _ratio(above: Any, below: Any) -> np.ndarray:
@@ -241,19 +236,13 @@ def each_result(
     return results
 
 
-def _scores(result: Classification) -> dict[str, Any]:
-    return {
-        "features": result.labeller.features.kind,
-        "classifier": result.labeller.classifier,
-        "micro_f1": result.micro_f1,
-        "macro_f1": result.macro_f1,
-        "seconds": result.seconds,
-    }
-
-
 def comparison_table(results: Iterable[Classification]) -> pd.DataFrame:
     """The most accurate first. A row's seconds include its features', even where rows share them."""
-    table = pd.DataFrame([{**_scores(result), "split": result.statement} for result in results])
+    rows = [
+        (x.labeller.features.kind, x.labeller.classifier, x.micro_f1, x.macro_f1, x.seconds, x.statement)
+        for x in results
+    ]
+    table = pd.DataFrame(rows, columns=["features", "classifier", "micro_f1", "macro_f1", "seconds", "split"])
     return table.sort_values("micro_f1", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -286,29 +275,3 @@ def compare_classifiers(
     split = make_split(terms, test, share=share, seed=seed, learn_none=learn_none)
     results = each_result(terms, features, classifiers, split, settings, learn_none)
     return comparison_table(results)
-
-
-def sweep_sizes(
-    terms: Terms,
-    varied: str,
-    kinds: Sequence[str],
-    classifier: str,
-    split: Split,
-    settings: FeatureSettings,
-    learn_none: bool = False,
-) -> pd.DataFrame:
-    """Scores for each size of `varied`, "n_topics" or "n_dims"; the table so far is reported as it grows."""
-    require_among("size", varied, SIZES)
-    most = min(len(terms), terms.n_words)
-    sizes = [size for size in SIZES[varied] if size < most] or [max(2, most)]
-    steps, rows = [(size, kind) for size in sizes for kind in kinds], []
-    for done, (size, kind) in enumerate(steps):
-        with progress.part(done / len(steps), (done + 0.8) / len(steps)):
-            change: dict[str, Any] = {varied: size}
-            sized = replace(settings, **change)
-            features = make_features(terms, kind, sized)
-        with progress.part((done + 0.8) / len(steps), (done + 1) / len(steps)):
-            result = train_and_test(features, classifier, split, sized.seed, learn_none)
-        rows.append({varied: size, **_scores(result)})
-        progress.report((done + 1) / len(steps), pd.DataFrame(rows))
-    return pd.DataFrame(rows)

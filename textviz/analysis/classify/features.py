@@ -4,13 +4,12 @@ Features are learned from the text of all documents, never from their labels, an
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 
 from textviz import progress
@@ -23,7 +22,6 @@ from textviz.models.encoder import SentenceVectors
 from textviz.models.fit import fit
 from textviz.models.lsi import lsi
 from textviz.models.settings import LAST_SEED, TopicSettings, ignored_notes
-from textviz.models.topic_model import TopicModel
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
@@ -205,35 +203,16 @@ class Features:
         return centre, (axes / np.sqrt(np.abs(variances) + 0.1 * variances.mean() + 1e-12)).astype(np.float32)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Timed:
-    """A costly part of some features, and how long it took to make."""
-
-    made: Any
-    seconds: float = field(compare=False)
-
-
-def count_space(terms: Terms, name: str, size: int, seed: int) -> Timed:
+def _timed(make: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     start = time.perf_counter()
-    space: object
+    return make(*arguments), time.perf_counter() - start
+
+
+def _count_space(terms: Terms, name: str, size: int, seed: int) -> object:
     if name == "tfidf":  # over the words that topic models leave out too: a rare name can settle a label
         require_memory(28 * len(terms.token_ids), "classify.memory")
-        space = Weighting.fit(terms.all_counts)
-    elif name == "lsi":
-        space = lsi(terms, size)
-    else:
-        space = fit(terms, TopicSettings(name, size, seed))
-    return Timed(space, time.perf_counter() - start)
-
-
-def train_vectors(terms: Terms, method: str, n_dims: int, seed: int) -> Timed:
-    start = time.perf_counter()
-    return Timed(embed(terms, method, n_dims, seed), time.perf_counter() - start)
-
-
-def train_vectors_for(terms: Terms, kind: str, settings: FeatureSettings) -> Timed | None:
-    method = KINDS[kind][1]
-    return cached(train_vectors, terms, method, settings.n_dims, settings.seed) if method else None
+        return Weighting.fit(terms.all_counts)
+    return lsi(terms, size) if name == "lsi" else fit(terms, TopicSettings(name, size, seed))
 
 
 def make_features(terms: Terms, kind: str, settings: FeatureSettings) -> Features:
@@ -246,25 +225,12 @@ def make_features(terms: Terms, kind: str, settings: FeatureSettings) -> Feature
         words = make_features(terms, "tfidf", settings)
         return replace(words, kind=kind, vectors=settings.vectors.of(terms.corpus.texts))
     counted, trained = KINDS[kind]
-    space, middle = None, 0.1 if trained else 1
+    space, embedding, middle = (None, 0.0), (None, 0.0), 0.1 if trained else 1
     if counted:
         size = {"tfidf": 0, "lsi": settings.n_dims}.get(counted, settings.n_topics or usual_topics(terms))
         with progress.part(0, middle):
-            space = cached(count_space, terms, counted, size, settings.seed)
-    with progress.part(middle, 1):
-        vectors = train_vectors_for(terms, kind, settings)
-    seconds = sum(part.seconds for part in (space, vectors) if part)
-    return Features(terms, kind, space.made if space else None, vectors.made if vectors else None, seconds)
-
-
-def topic_distances(model: TopicModel, embedding: Embedding, row: int) -> pd.DataFrame:
-    """topic, topic_title, weight and distance, the weightiest first; the index holds the topics too.
-
-    An empty document has no distances.
-    """
-    vector = embedding.doc_vectors[[row]]
-    distances = embedding.topic_distances(model, vector)[0] if vector.any() else np.nan
-    table = pd.DataFrame(
-        {"topic": range(model.n_topics), "weight": model.doc_topic[row], "distance": distances}
-    )
-    return model.titled(table).loc[model.shown].sort_values(["weight", "distance"], ascending=[False, True])
+            space = cached(_timed, _count_space, terms, counted, size, settings.seed)
+    if trained:
+        with progress.part(middle, 1):
+            embedding = cached(_timed, embed, terms, trained, settings.n_dims, settings.seed)
+    return Features(terms, kind, space[0], embedding[0], space[1] + embedding[1])

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.ndimage import gaussian_filter, label
 
-from textviz.analysis.maps.layout import Layout
+from textviz.analysis.maps.layout import MapLayout
 from textviz.arrays import largest, sample
 from textviz.checks import require_type
 from textviz.ingest.corpus import Corpus
@@ -57,7 +57,7 @@ def main_groups(groups: Groups) -> np.ndarray:
     return largest(sizes, min(MOST_NAMED, int(np.count_nonzero(sizes))))
 
 
-def regions(layout: Layout, groups: Groups, cells: int = 48) -> list[tuple[int, np.ndarray]]:
+def regions(layout: MapLayout, groups: Groups, cells: int = 48) -> list[tuple[int, np.ndarray]]:
     """Each large group's number, and a place in its largest region: where it is densest and least mixed."""
     points, of = layout.docs[layout.drawn], groups.of[layout.drawn]
     cell = ((points - points.min(0)) / (np.ptp(points, axis=0) + 1e-9) * (cells - 1)).astype(int) @ [cells, 1]
@@ -77,7 +77,7 @@ def regions(layout: Layout, groups: Groups, cells: int = 48) -> list[tuple[int, 
     return found
 
 
-def local_words(layout: Layout) -> list[tuple[str, float, float]]:
+def local_words(layout: MapLayout) -> list[tuple[str, float, float]]:
     """The word that best marks each square of ever finer grids, and where its documents lie; coarse first."""
     terms, rows = layout.space.terms, sample(layout.placed, _READ)
     points, holds = layout.docs[rows], (terms.counts[rows] > 0).astype(np.float32)

@@ -17,9 +17,10 @@ from textviz.cache import cached
 from textviz.checks import require_type
 from textviz.errors import TextvizError
 from textviz.jit import Array, compiled_loosely
+from textviz.models.engine.neighbours import nearest
 from textviz.models.lsi import LsiSpace
 from textviz.models.space import DocumentSpace
-from textviz.threads import each, in_turns, one_blas_thread, slices
+from textviz.threads import each, slices
 from textviz.wording import Note, note
 
 DRAWN = 100_000  # documents that a browser draws smoothly
@@ -30,7 +31,7 @@ _ROWS, _SMALLEST = 640, 1e-4  # points in one part of the work; the least standa
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Layout:
+class MapLayout:
     """The places of a space's documents on a map, from `plane` or `neighbourhoods`."""
 
     space: DocumentSpace
@@ -88,7 +89,7 @@ def _usual_dims(n_dims: int) -> tuple[int, int]:
     return (1, 2) if n_dims > 2 else (0, 1)
 
 
-def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
+def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> MapLayout:
     """The documents (V S) and words (U S) of an LSI `space` on the two `dims`, counted from 0."""
     require_type("space", space, LsiSpace)
     if dims is None:
@@ -101,7 +102,7 @@ def plane(space: LsiSpace, dims: tuple[int, int] | None = None) -> Layout:
     reach = np.quantile(np.linalg.norm(docs[~empty], axis=1), 0.999)
     words = np.sort(np.linalg.norm(_on_plane(space.word_points, dims), axis=1))[-3:].mean()
     docs[empty] = np.nan
-    return Layout(
+    return MapLayout(
         space, docs, dims, float(reach / words) if 0 < 1.5 * reach < words else 1.0, notes=tuple(notes)
     )
 
@@ -123,7 +124,7 @@ def tsne(directions: np.ndarray) -> np.ndarray:
     return _arrange(directions, start)
 
 
-def neighbourhoods(space: DocumentSpace) -> Layout:
+def neighbourhoods(space: DocumentSpace) -> MapLayout:
     """t-SNE of the documents' directions in `space`. Beyond ARRANGED, the rest are placed among a sample."""
     require_type("space", space, DocumentSpace)
     (empty, notes), fitted, directions = _empty(space), tsne_rows(space), space.doc_directions
@@ -133,53 +134,38 @@ def neighbourhoods(space: DocumentSpace) -> Layout:
     if len(rest := np.flatnonzero(~empty & np.isnan(docs[:, 0]))):
         docs[rest] = _among(directions[rest], directions[fitted], docs[fitted])
         notes.append(note("map.fitted_sample", n=len(rest)))
-    return Layout(space, docs, fitted=fitted, notes=tuple(notes))
+    return MapLayout(space, docs, fitted=fitted, notes=tuple(notes))
 
 
 def _among(directions: np.ndarray, known: np.ndarray, places: np.ndarray, k: int = 6) -> np.ndarray:
     """Places each point amid the largest group of its `k` nearest known points, not between two groups."""
     reach = 0.04 * np.ptp(places, axis=0).max() + 1e-9
-
-    def put(part: slice) -> np.ndarray:
-        cosines = directions[part] @ known.T
-        lines, weights, near = np.arange(len(cosines)), [], []
-        for _ in range(min(k, len(known))):
-            nearest = cosines.argmax(1)
-            near.append(places[nearest])
-            weights.append(1 / (1.02 - cosines[lines, nearest]) ** 2)
-            cosines[lines, nearest] = -2
-        at = np.stack(near, 1)
-        together = np.linalg.norm(at[:, :, None] - at[:, None], axis=3) < reach
-        company = together * np.stack(weights, 1)[:, None]
-        chosen = company[lines, company.sum(2).argmax(1)]
-        return (chosen[:, :, None] * at).sum(1) / chosen.sum(1, keepdims=True)
-
-    with one_blas_thread():
-        return np.vstack([np.zeros((0, 2)), *in_turns(put, slices(len(directions), 500))])
+    near, cosines = nearest(lambda rows: directions[rows] @ known.T, len(directions), min(k, len(known)))
+    at = places[near]
+    together = np.linalg.norm(at[:, :, None] - at[:, None], axis=3) < reach
+    company = together / (1.02 - cosines[:, None]) ** 2
+    chosen = company[np.arange(len(at)), company.sum(2).argmax(1)]
+    return (chosen[:, :, None] * at).sum(1) / chosen.sum(1, keepdims=True)
 
 
 def _affinities(directions: np.ndarray, perplexity: float) -> sp.csr_matrix:
     """(points, points), symmetric and summing to 1, for points of length 1."""
     n, k = len(directions), min(len(directions) - 1, int(3 * perplexity + 1))
 
-    def conditional(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        distances = 1 - directions[rows] @ directions.T
-        np.fill_diagonal(distances[:, rows], np.inf)
-        nearest = np.argpartition(distances, k - 1, axis=1)[:, :k]
-        near = np.take_along_axis(distances, nearest, 1)
-        near -= near.min(1, keepdims=True)
-        log_sharpness = np.zeros((len(near), 1), np.float32)
-        for step in 8 / 2 ** np.arange(16, dtype=np.float32):  # bisection, for each point's perplexity
-            energies = near * np.exp(log_sharpness)
-            chances = np.exp(-energies)
-            total = chances.sum(1, keepdims=True)
-            entropy = np.log(total) + (chances * energies).sum(1, keepdims=True) / total
-            log_sharpness += np.where(entropy > np.log(perplexity), step, -step)
-        return chances / total, nearest.astype(np.int32)
+    def with_others(rows: slice) -> np.ndarray:
+        cosines = directions[rows] @ directions.T
+        np.fill_diagonal(cosines[:, rows], -np.inf)
+        return cosines
 
-    with one_blas_thread():
-        chances, nearest = map(np.vstack, zip(*each(conditional, slices(n, _ROWS)), strict=True))
-    one_way = sp.csr_matrix((chances.ravel(), nearest.ravel(), np.arange(n + 1) * k), (n, n))
+    near, cosines = nearest(with_others, n, k)
+    log_sharpness = np.zeros((n, 1), np.float32)
+    for step in 8 / 2 ** np.arange(16, dtype=np.float32):  # bisection, for each point's perplexity
+        energies = (cosines[:, :1] - cosines) * np.exp(log_sharpness)
+        chances = np.exp(-energies)
+        total = chances.sum(1, keepdims=True)
+        entropy = np.log(total) + (chances * energies).sum(1, keepdims=True) / total
+        log_sharpness += np.where(entropy > np.log(perplexity), step, -step)
+    one_way = sp.csr_matrix(((chances / total).ravel(), near.ravel(), np.arange(n + 1) * k), (n, n))
     return ((one_way + one_way.T) / (2 * n)).astype(np.float32)
 
 

@@ -25,7 +25,7 @@ _WORK = 9e7  # tests of one line or box against another; it bounds the time for 
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Placement:
     centres: np.ndarray  # (nodes, 2)
     bends: np.ndarray  # (edges,): 0 for a straight line
     frame: tuple[float, float]
@@ -39,7 +39,7 @@ def lay_out(
     frame: tuple[float, float],
     *,
     in_order: bool = False,
-) -> Layout:
+) -> Placement:
     """Places boxes of `sizes` (nodes, 2) in the `frame`, which is enlarged if it is too small.
 
     `ends` (edges, 2) are joined, with `strengths` from 0 to 1. The `groups` are each drawn together,
@@ -54,7 +54,7 @@ def lay_out(
     centres[alone], shelf = _shelve(sizes[alone], width)
     if not len(joined):
         centres[:, 1] += max(0, height - shelf) / 2
-        return Layout(centres, np.zeros(0), (width, max(height, shelf)))
+        return Placement(centres, np.zeros(0), (width, max(height, shelf)))
 
     ends, sizes, groups = inverse.reshape(-1, 2), sizes[joined], groups[joined]
     room = np.array([width, max(height - shelf, height / 2)])
@@ -69,7 +69,7 @@ def lay_out(
     centres[joined] = _separate(placed + (room - used) / 2, sizes, room)
     foot = max(room[1], (centres[joined, 1] + sizes[:, 1] / 2).max())
     centres[alone, 1] += foot
-    return Layout(centres, bends(centres[joined], sizes, ends, (width, foot)), (width, foot + shelf))
+    return Placement(centres, bends(centres[joined], sizes, ends, (width, foot)), (width, foot + shelf))
 
 
 def _shelve(sizes: np.ndarray, width: float) -> tuple[np.ndarray, float]:

@@ -101,9 +101,6 @@ def compare_networks(pairs: PairModel, first: int, second: int, *, n_pairs: int 
     return Network.of(pairs.top_words(first, 1).iloc[:0], in_reading_order(edges, pairs.terms, rows))
 
 
-compare = compare_networks  # its name in this module since the first release
-
-
 def node_sides(network: Network) -> np.ndarray:
     """(nodes,) of a comparison: places in SIDES; "both" for a word in pairs of each label."""
     held = np.zeros((2, len(network.nodes)), int)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -97,44 +98,13 @@ class Index(Summarised):
         return replace(query, point=point) if point.any() else query
 
     def search(
-        self,
-        query: str | int,
-        method: str | None = None,
-        top: int | None = 10,
-        *,
-        relevant: int | Sequence[int] = (),
-        not_relevant: int | Sequence[int] = (),
-        expand: str | None = None,
-        where: str = "",
-        labels: str | Iterable[str] = (),
-        since: Day = None,
-        until: Day = None,
-        topics: int | Sequence[int] = (),
-        model: TopicModel | None = None,
-        among: np.ndarray | None = None,
+        self, query: str | int, method: str | None = None, top: int | None = 10, **options: Any
     ) -> pd.DataFrame:
-        """doc (the row) and score of the best documents. If it is empty, `attrs["notes"]` says why.
+        """doc (the row) and score of the `top` best hits, or of all. If none, `attrs["notes"]` says why.
 
-        Args:
-            query: Words or a question, with "quoted phrases" and AND, OR and NOT; or a document's row.
-            method: The ranking, one of METHODS. The default, "blend", joins word match and meaning.
-            top: The most hits to give, or None for all.
-            relevant: Rows of documents that the query should move toward.
-            not_relevant: Rows that it should move away from. They are left out.
-            expand: "lsi" or "plsa", to add the query's nearest words in that space.
-            where: A condition that hits must meet, such as 'tax AND NOT "income tax"'. It does not rank.
-            labels: Keeps the documents that have any of these.
-            since: The first year, month or day to keep.
-            until: The last one, which counts whole.
-            topics: Keeps the documents counted under any of these topics, which count from 0.
-            model: The topic model for `topics` and the method "topics". The default is `lda(terms)`.
-            among: A mask over the documents; only those in it can be hits.
+        `query`, `method` and the `options`, such as filters and feedback, are those of `rank`.
         """
-        ranking = self.rank(
-            query, method, relevant=relevant, not_relevant=not_relevant, expand=expand, where=where,
-            labels=labels, since=since, until=until, topics=topics, model=model, among=among,
-        )  # fmt: skip
-        return ranking.table(top)
+        return self.rank(query, method, **options).table(top)
 
     def rank(
         self,
@@ -154,8 +124,19 @@ class Index(Summarised):
     ) -> Ranking:
         """All the hits, each with the parts of its score and its best passage.
 
-        `query`, `method`, `relevant`, `not_relevant`, `expand`, `where`, `labels`, `since`, `until`,
-        `topics`, `model` and `among` are as in `search`.
+        Args:
+            query: Words or a question, with "quoted phrases" and AND, OR and NOT; or a document's row.
+            method: The ranking, one of METHODS. The default, "blend", joins word match and meaning.
+            relevant: Rows of documents that the query should move toward.
+            not_relevant: Rows that it should move away from. They are left out.
+            expand: "lsi" or "plsa", to add the query's nearest words in that space.
+            where: A condition that hits must meet, such as 'tax AND NOT "income tax"'. It does not rank.
+            labels: Keeps the documents that have any of these.
+            since: The first year, month or day to keep.
+            until: The last one, which counts whole.
+            topics: Keeps the documents counted under any of these topics, which count from 0.
+            model: The topic model for `topics` and the method "topics". The default is `lda(terms)`.
+            among: A mask over the documents; only those in it can be hits.
         """
         method, topics = "cosine" if method == "tfidf" else method or METHODS[0], np.ravel(topics).tolist()
         require_among("method", method, METHODS)

@@ -12,7 +12,7 @@ import numpy as np
 from textviz import progress
 from textviz.arrays import unit_rows
 from textviz.jit import Array, compiled
-from textviz.models.engine.vectors import Width, broadcast, load, store, width_of
+from textviz.models.engine.simd import Width, broadcast, load, store, width_of
 from textviz.threads import each, slices
 
 FINE = 6  # first clusters for each one that is wanted

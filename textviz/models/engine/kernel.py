@@ -21,7 +21,7 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from textviz.jit import Array, compiled, subroutine
-from textviz.models.engine.vectors import (
+from textviz.models.engine.simd import (
     LANES,
     LINE,
     NARROW,

@@ -14,7 +14,7 @@ from scipy.special import digamma
 from textviz import progress
 from textviz.jit import Array, compiled
 from textviz.models.engine.kernel import BothSides, Rule, SparseCounts, State, lanes, padded, table
-from textviz.models.engine.vectors import Width, load, store, total, width_of
+from textviz.models.engine.simd import Width, load, store, total, width_of
 from textviz.threads import slices
 
 ALPHA, BETA = 0.1, 0.03  # where learning begins; alpha is less with more than 20 topics

@@ -13,7 +13,7 @@ from plotly.colors import hex_to_rgb
 from scipy.ndimage import gaussian_filter
 
 from textviz.analysis.maps.groups import Groups, by_topic, main_groups, regions
-from textviz.analysis.maps.layout import Layout, neighbourhoods
+from textviz.analysis.maps.layout import MapLayout, neighbourhoods
 from textviz.analysis.maps.neighbours import Focus, nearest_documents, nearest_words
 from textviz.arrays import largest
 from textviz.checks import require_type
@@ -33,7 +33,7 @@ _NAMED_ON_PLANE = 12  # two dimensions part few groups; the names of the others 
 _TIME = ["#6A4FC8", "#2A9D9F", "#E9A820"]  # seen on a light and on a dark page
 
 
-def topic_map(model: TopicModel, layout: Layout | None = None, *, quotes: bool = True) -> go.Figure:
+def topic_map(model: TopicModel, layout: MapLayout | None = None, *, quotes: bool = True) -> go.Figure:
     """A finished map of the documents of `model`, on `layout` or by t-SNE.
 
     Without `quotes` it holds no source text.
@@ -43,7 +43,7 @@ def topic_map(model: TopicModel, layout: Layout | None = None, *, quotes: bool =
 
 
 def map_figure(
-    layout: Layout,
+    layout: MapLayout,
     colouring: Groups | str | None = None,
     *,
     named: Groups | None = None,
@@ -71,7 +71,7 @@ def map_figure(
         ranges: The part to show, as the limits of x and of y; by default all.
         tags: More labels, each with its place.
     """
-    require_type("layout", layout, Layout)
+    require_type("layout", layout, MapLayout)
     groups = colouring if documents and isinstance(colouring, Groups) else None
     named = (named or groups) if documents else None
     columns = _words(layout, focus, (40 if documents else 250) if words else 0)
@@ -126,7 +126,7 @@ def map_figure(
     )
 
 
-def _places(layout: Layout, groups: Groups | None) -> pd.DataFrame:
+def _places(layout: MapLayout, groups: Groups | None) -> pd.DataFrame:
     rows = layout.placed
     table = pd.DataFrame(layout.docs[rows], columns=["x", "y"])
     table.insert(0, "id", np.array(layout.space.terms.corpus.ids, object)[rows])
@@ -151,7 +151,7 @@ def _font(size: int, dark: bool, hue: str | None = None, weight: int = 400) -> d
 
 
 def _region_names(
-    sheet: Sheet, layout: Layout, groups: Groups, coloured: bool, dark: bool
+    sheet: Sheet, layout: MapLayout, groups: Groups, coloured: bool, dark: bool
 ) -> list[dict[str, Any] | None]:
     found = regions(layout, groups)[: _NAMED_ON_PLANE if layout.dims else None]
     each = sheet.pixels.prod() / max(len(found), 1)  # the area that one region and its name have
@@ -169,7 +169,7 @@ def _region_names(
 
 
 def _glow(
-    sheet: Sheet, layout: Layout, groups: Groups, cells: tuple[int, int] = (200, 110)
+    sheet: Sheet, layout: MapLayout, groups: Groups, cells: tuple[int, int] = (200, 110)
 ) -> dict[str, Any]:
     """A faint picture behind the points, which gives each region the colour of its commonest group."""
     (x, y), of = layout.docs[layout.drawn].T, groups.of[layout.drawn]
@@ -191,7 +191,7 @@ def _glow(
     }
 
 
-def _words(layout: Layout, focus: Focus | None, n: int) -> np.ndarray:
+def _words(layout: MapLayout, focus: Focus | None, n: int) -> np.ndarray:
     """Those nearest to the focus, and the `n` that reach furthest on the plane or else in the whole space."""
     space, points = layout.space, layout.space.word_points
     if points is None:
@@ -205,7 +205,7 @@ def _words(layout: Layout, focus: Focus | None, n: int) -> np.ndarray:
     return columns[columns != focus.column] if focus else columns
 
 
-def _axis_title(layout: Layout, dim: int, room: float) -> str:
+def _axis_title(layout: MapLayout, dim: int, room: float) -> str:
     """The dimension's name between the words at its two ends, as many as fit in so many ems."""
     name, space = say("map.axis", n=dim + 1), layout.space
     if not isinstance(space, LsiSpace) or dim >= space.n_dims:
@@ -219,7 +219,7 @@ def _axis_title(layout: Layout, dim: int, room: float) -> str:
     return name
 
 
-def _axis(layout: Layout, sheet: Sheet, place: int) -> dict[str, Any]:
+def _axis(layout: MapLayout, sheet: Sheet, place: int) -> dict[str, Any]:
     low, high = float(sheet.low[place]), float(sheet.high[place])
     # Zooming out beyond the whole map would push the labels together.
     axis = {
@@ -243,7 +243,7 @@ def _axis(layout: Layout, sheet: Sheet, place: int) -> dict[str, Any]:
 
 
 def _documents(
-    layout: Layout, rows: np.ndarray, quotes: bool, groups: Groups | None = None, **marker: Any
+    layout: MapLayout, rows: np.ndarray, quotes: bool, groups: Groups | None = None, **marker: Any
 ) -> Any:
     corpus, (x, y) = layout.space.terms.corpus, layout.docs[rows].T
     kind = go.Scatter if len(layout.drawn) <= VECTOR_POINTS else go.Scattergl
@@ -259,7 +259,7 @@ def _documents(
     return trace.update(hovertext=np.array(texts, object), hoverinfo="text")
 
 
-def _document_traces(layout: Layout, colouring: Groups | str | None, quotes: bool) -> list[Any]:
+def _document_traces(layout: MapLayout, colouring: Groups | str | None, quotes: bool) -> list[Any]:
     # In a random order, or the group that is drawn last would seem to fill the map.
     rows = np.random.default_rng(0).permutation(layout.drawn)
     size = float(np.clip(36 / len(rows) ** 0.25, 2, 10))
@@ -286,7 +286,7 @@ def _document_traces(layout: Layout, colouring: Groups | str | None, quotes: boo
     return traces
 
 
-def _word_trace(layout: Layout, columns: np.ndarray, places: np.ndarray, dark: bool) -> Any:
+def _word_trace(layout: MapLayout, columns: np.ndarray, places: np.ndarray, dark: bool) -> Any:
     return go.Scatter(
         x=places[:, 0],
         y=places[:, 1],
@@ -298,7 +298,7 @@ def _word_trace(layout: Layout, columns: np.ndarray, places: np.ndarray, dark: b
     )
 
 
-def _focus_traces(layout: Layout, focus: Focus, documents: bool, quotes: bool) -> list[Any]:
+def _focus_traces(layout: MapLayout, focus: Focus, documents: bool, quotes: bool) -> list[Any]:
     """Its nearest documents, whether or not they are in the drawn sample, and then its own star."""
     if focus.row is not None:
         at = layout.docs[[focus.row]]

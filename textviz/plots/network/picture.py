@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network, facet_letter
-from textviz.analysis.network.layout import Layout, lay_out
+from textviz.analysis.network.layout import Placement, lay_out
 from textviz.analysis.network.topic import SIDES, node_sides
 from textviz.plots.lettering import BOLD, ems
 from textviz.plots.theme import MUTED, colour
@@ -163,7 +163,7 @@ def _labels(network: Network) -> tuple[list[str], np.ndarray, np.ndarray, np.nda
     return labels, top, sizes, np.stack([widths, 1.5 * sizes], 1)
 
 
-def place(network: Network, frame: tuple[float, float] = FRAME) -> Layout:
+def place(network: Network, frame: tuple[float, float] = FRAME) -> Placement:
     """The slow part of `draw`, which can be cached."""
     sided = "side" in network.edges
     groups = node_sides(network) if sided else network.facets
@@ -192,7 +192,7 @@ def draw(
     index: int = -1,
     by_facet: bool = False,
     sides: Sequence[str] = ("1", "2"),
-    placed: Layout | None = None,
+    placed: Placement | None = None,
 ) -> Picture:
     """`index` is the place of its topic or label, for its colour; `sides` names the two of a comparison."""
     layout, words = placed or place(network), network.words
