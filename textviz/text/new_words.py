@@ -130,6 +130,7 @@ def _uses(batches: Sequence[Batch], strings: Sequence[Strings], table: Array) ->
         at = at[_is_readable(codes, guessed, starts[at])]
         key, start, (size, first, last) = keys[at], starts[at], shapes[at].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
+        around[0, around[1] == END] = around[3, around[2] == END] = END  # the next document is no context
         is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any
         around = np.where((around >= FIRST_HAN) & (around < PAST_HAN), around, is_digit).astype(np.int64)
         context = around[0] << 48 | around[1] << 32 | around[2] << 16 | around[3]
