@@ -41,6 +41,7 @@ def test_lists_take_any_separator(text, rules):
         "序号\t编码名称\t定义\t关键词\n1\tLegroom\tRoom\tleg space、knees\n2\tFood\tAll\tmeal、snack",
         "Legroom\tleg space, knees\nFood\tmeal, snack",
         "Legroom,leg space,knees\nFood,meal,snack",
+        "Legroom,Food\nleg space,meal\nknees,snack",
         "Legroom,leg space\nLegroom,knees\nFood,meal\nFood,snack",
         "Code,Label,Keywords\nA1,Legroom,leg space\n,,knees\nA2,Food,meal|snack",
         "Issue,Keywords,Owner\nLegroom,leg space;knees,Ann\nFood,meal;snack,Ann",
@@ -84,6 +85,11 @@ def test_a_chinese_file_in_any_encoding(encoding):
     assert [code.words[0] for code in read_codebook(("码.csv", text.encode(encoding)))] == ["快递", "便宜"]
 
 
+def test_a_column_for_each_code_is_told_by_its_gaps():
+    codes = parse_codebook("价格,物流\n便宜,快递\n,发货")
+    assert [(x.name, x.words) for x in codes] == [("价格", ("便宜",)), ("物流", ("快递", "发货"))]
+
+
 def test_python_forms():
     frame = pd.DataFrame({"name": ["Legroom", "Food"], "words": [["leg space", "knees"], "meal, snack"]})
     assert plain(as_codes(frame)) == plain(as_codes(frame.set_index("name"))) == FLAT
@@ -108,6 +114,7 @@ def test_each_theme_may_have_its_other():
         ({}, "no codes"),
         ("name,words\n", "no codes"),
         ("name,words\n,meal\nSeat,chair", "Row 2 .* no name"),
+        ("价格,物流,包装\n便宜,快递,盒子\n实惠,发货,", "each row .* or each column"),
         (["Food", "Food"], "Two codes"),
         ([f"code {x}" for x in range(MOST_CODES + 1)], "1,000 codes"),
         pytest.param("Food,meal\n" * 30_000, "20,000 rules", id="rows"),

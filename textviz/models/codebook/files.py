@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from textviz.checks import require_type
@@ -136,6 +137,22 @@ def _roles(headings: list[str], columns: list[list[str]]) -> list[str]:
     ]
 
 
+def _has_a_column_for_each_code(grid: list[list[str]]) -> bool:
+    """Whether a table without headings has the names in its first row, and one word in each cell below."""
+    filled = np.array([list(map(bool, row)) for row in grid])
+    names, below = grid[0], [row[0] for row in grid[1:] if row[0]]
+    has_lists = any(len(split_rules(cell)) > 1 for row in grid for cell in row)
+    if has_lists or len(grid) < 3 or not all(names) or (filled[1:] > filled[:-1]).any():
+        return False
+    if (filled[:, 1:] > filled[:, :-1]).any():  # a row of words has no gaps
+        return True
+    if names[0][0].isupper():
+        return all(name[0].isupper() for name in names) and not any(word[0].isupper() for word in below)
+    if len(names) > 2 and not filled.all() and len(set(below)) == len(below):
+        raise TextvizError("codebook.rows_or_columns")
+    return False
+
+
 def _codes(rows: Rows) -> list[Code]:
     top = _heading_row(rows)
     body = {number: cells for number, cells in rows.items() if top is None or number > top}
@@ -143,6 +160,8 @@ def _codes(rows: Rows) -> list[Code]:
         return []
     width = max(map(len, rows.values()))
     headings, *grid = ((x + [""] * width)[:width] for x in (rows[top] if top else [], *body.values()))
+    if top is None and _has_a_column_for_each_code(grid):
+        return [Code(name, tuple(words)) for name, *words in zip(*grid, strict=True)]
     roles = _roles(headings, [list(cells) for cells in zip(*grid, strict=True)])
     records = [
         {role: [x for x, y in zip(row, roles, strict=True) if x and y == role] for role in set(roles)}
