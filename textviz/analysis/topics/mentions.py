@@ -74,7 +74,7 @@ def with_word(model: TopicModel, topic: int, word: str) -> tuple[TopicModel, np.
 
 
 def clauses_with(terms: Terms, phrases: Collection[str]) -> np.ndarray:
-    """(clauses, 3): the row, start and end of each clause that has any of the `phrases`, as a code finds them."""
+    """(clauses, 3): the row, start and end of each clause in which a code finds any of the `phrases`."""
     found = Coder(terms, (Code("new", tuple(phrases), by_name=False),), learn=False).mentions(terms)
     return np.column_stack([found.rows, found.starts, found.ends])
 
