@@ -54,7 +54,7 @@ def replacing(path: Path, permissions: int = USUAL) -> Iterator[IO[bytes]]:
     partial = target.with_name(f"{stem}.{secrets.token_hex(4)}.partial")
     try:
         nameless = _nameless(target.parent, permissions)
-        with open(partial, "xb", opener=lambda *how: nameless or os.open(*how, permissions)) as file:
+        with open(partial, "xb", opener=lambda x, flags: nameless or os.open(x, flags, permissions)) as file:
             written = _OPEN_FILES / str(nameless) if nameless else partial
             if target.is_file():
                 written.chmod(stat.S_IMODE(target.stat().st_mode))

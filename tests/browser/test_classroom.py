@@ -85,7 +85,7 @@ def test_one_browser_attends_two_classes_on_one_computer(lesson, page):
         enter(page, "Number of topics", 4)
         assert page.goto(second.url).status == 403
         visit(page, f"{second.url}/?key=another-key")
-        expect(page.locator(".tv-title")).to_contain_text("State of the Union")
+        expect(page.locator(".tv-title")).to_contain_text("Hotel reviews")
         visit(page, f"{lesson.url}/topics")
         expect(topic_list(page)).to_have_count(4)
 

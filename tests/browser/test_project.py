@@ -38,19 +38,19 @@ def wait_until_saved(autosave, is_as_wanted):
 def test_the_work_of_two_tabs_and_its_undo_outlast_a_killed_server(page, tmp_path):
     with serving(HOTLINE, home=tmp_path) as server:
         visit(page, f"{server.url}/topics")
-        assert "物业," in "".join(topic_list(page).all_inner_texts())
+        assert "电梯," in "".join(topic_list(page).all_inner_texts())
         n_topics = topic_list(page).count()
         other = page.context.new_page()
         visit(other, page.url)
         enter(page, "Number of topics", 4)
         press(other, "Stop or merge a word")
-        other.get_by_role("textbox", name="Word", exact=True).fill("物业")
+        other.get_by_role("textbox", name="Word", exact=True).fill("电梯")
         press(other, "Apply")
         expect(topic_list(other)).to_have_count(4)
         other.close()
         enter(page, "Number of topics", 5)
         topics = topic_list(page).all_inner_texts()
-        assert len(topics) == 5 and "物业," not in "".join(topics)
+        assert len(topics) == 5 and "电梯," not in "".join(topics)
         wait_until_saved(Autosave(tmp_path / "projects"), lambda project: project.topics.n_topics == 5)
         left_open = page.context.new_page()
         visit(left_open, page.url)
@@ -87,7 +87,7 @@ def test_a_view_belongs_to_its_tab_and_a_deleted_project_stops_the_other(
     open_project, link_to, shared_server, page
 ):
     link_to(tv.sample("nine_titles"), "")  # another project to turn to
-    open_project(tv.sample("sotu"), "topics")
+    open_project(tv.sample("hotline"), "topics")
     other, autosave = page.context.new_page(), shared_server[1]
     visit(other, page.url)
     press(page, "Are the counts right?")

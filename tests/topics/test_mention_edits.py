@@ -110,3 +110,9 @@ def test_themes_of_main_subjects_count_only_what_their_topics_count(plant):
 def test_two_topics_cannot_share_a_name(model):
     with pytest.raises(tv.TextvizError, match="Another topic"):
         tv.TopicEdit.of(model, "rename", 0, "Staff")
+
+
+def test_a_topic_alone_in_its_proposed_theme_keeps_the_name_that_it_was_given():
+    model = tv.mentions(tv.preprocess(tv.sample("reviews")))
+    alone = next(k for k, topic in enumerate(model.topics) if topic.theme == model.names[k])
+    assert "Mine" in tv.steer(model, tv.TopicEdit.of(model, "rename", alone, "Mine")).by_theme.names

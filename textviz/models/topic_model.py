@@ -292,8 +292,13 @@ class TopicModel(Summarised):
     def by_theme(self) -> "TopicModel":
         """The model one level up: a theme counts each document once. A topic without a theme stands alone."""
         groups: dict[str | int, list[int]] = {}
+        themes_given = [topic.theme for topic in self.topics]
         for k, topic in enumerate(self.topics):
-            groups.setdefault(topic.theme if topic.theme and not topic.hidden else k, []).append(k)
+            # A theme that only repeats one topic's automatic name would hide the name that the user gave it.
+            is_echo = topic.theme == topic.found_name and themes_given.count(topic.theme) == 1
+            groups.setdefault(topic.theme if topic.theme and not (topic.hidden or is_echo) else k, []).append(
+                k
+            )
         if not any(isinstance(theme, str) for theme in groups):
             return self
         themes = (

@@ -126,6 +126,6 @@ def model(*, explained: bool = True) -> TopicModel:
             show.text(_explanation(found), "caption")
         if found.hidden:
             titles = "; ".join(found.titles[topic] for topic in found.hidden)
-            size = evidence.n_documents(found, found.members[:, list(found.hidden)].any(1))
+            size = evidence.n_documents(found, found.members[:, list(found.hidden)].nonzero()[0])
             show.text(say("topics.hidden_share", topics=titles, share=size / found.n_answered), "caption")
     return found

@@ -85,7 +85,7 @@ def uncounted(model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
     Only a model of mentions tells the two apart.
     """
     documents = documents_of(model.terms.corpus)
-    left = model.unclear & ~documents.sums(model.members.any(1))[documents.of_row]
+    left = model.unclear & ~documents.sums(model.members.sum(1) > 0)[documents.of_row]
     if not model.is_of_mentions:
         return left, np.zeros_like(left)
     has_subject = documents.sums(cached(names_a_subject, model.terms))[documents.of_row]
