@@ -26,7 +26,7 @@ def is_offered() -> bool:
 def switch() -> None:
     """Lets the exhibits count complaints alone, or praise."""
     if jobs.result("holds_opinion"):
-        controls.segmented("tone.counted", TONES, field="tables.tone", label_visibility="collapsed")
+        controls.segmented("tone.counted", TONES, field="tables.tone")
 
 
 def draw(_: TopicModel, bar: DeltaGenerator) -> None:
@@ -39,11 +39,13 @@ def draw(_: TopicModel, bar: DeltaGenerator) -> None:
 
 
 def _passages(model: TopicModel, topic: int) -> None:
-    """The plainest come first."""
+    """The plainest come first: strong in tone, and not by being long."""
     own, of_side = model.passages, sides(model)
     side = controls.segmented("tone.side", of_side, label_visibility="collapsed")
     places = np.flatnonzero(of_side[side] & (own.topics == topic))
-    places = places[np.argsort(-abs(model.tones[places]), kind="stable")]
+    places = places[
+        np.argsort((own.ends - own.starts)[places] / 400 - abs(model.tones[places]), kind="stable")
+    ]
     listed = own.take(places)
 
     def correct(passage: tuple[int, int, int], key: str) -> None:

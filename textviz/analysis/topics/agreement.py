@@ -143,7 +143,7 @@ def agreement(
     rows = row_numbers(rows, len(model.terms))
     if isinstance(truth, pd.DataFrame) and truth.columns.isin(model.names).any():
         truth = truth.reindex(columns=model.names)
-    answers = pd.DataFrame(truth)  # type: ignore[arg-type]
+    answers = pd.DataFrame(truth)
     if answers.shape != (len(rows), model.n_topics):
         raise TextvizError("agreement.shape", given=str(answers.shape), rows=len(rows), topics=model.n_topics)
     if not (answers.isin([0, 1]) | answers.isna()).all(axis=None):

@@ -15,6 +15,8 @@ from textviz.text.languages import language
 from textviz.text.tone import NEUTRAL, holds_opinion, unread_language
 from textviz.wording import say, speaking
 
+_MOST_COSTS = 60  # topics; with more, the regression would hold up the whole exhibit
+
 
 def sides(model: TopicModel) -> dict[str, np.ndarray]:
     """Masks of the model's `passages`: those that praise, complain, or do neither."""
@@ -64,5 +66,10 @@ def tone_table(model: TopicModel) -> pd.DataFrame:
 
 
 def complaint_costs(model: TopicModel, chosen: Sequence[str]) -> pd.DataFrame | None:
-    """The `drivers` of the rating when only complaints count; None where there is no rating."""
+    """The `drivers` of the rating when only complaints count; None where there is no rating.
+
+    Without mentions it is None too: that an angry document has a low rating says nothing of its topic.
+    """
+    if model.mentions is None or model.n_topics > _MOST_COSTS:
+        return None
     return chosen_drivers(model.keeping(sides(model)["negative"]), chosen)
