@@ -7,18 +7,23 @@ from textviz.analysis.topics import covariates
 from textviz.analysis.topics.regression import regress
 from textviz.cache import cached
 from textviz.ingest.corpus import Corpus
-from textviz.models.independence import independent, sums
+from textviz.models.independence import documents_of, independent, sums
 
+LENGTH = "(length)"  # stands for a column: longer texts mention more
+_FILLED = 0.8  # a column that only some documents have, such as a complaint's reason, follows from the text
+_BANDS = 10  # of length
 _MOST_VALUES, _FEWEST_OF_A_VALUE = 200, 10  # the second is on average
 
 
 def _categories(corpus: Corpus) -> dict[str, np.ndarray]:
-    """Each row's value, as a number, in each of the file's own columns of categories."""
-    found = {}
+    """Each row's value, as a number, in each of the file's own columns of categories, and its length."""
+    documents = documents_of(corpus)
+    lengths = documents.sums(corpus.lengths)[documents.of_row]
+    found = {LENGTH: np.searchsorted(np.quantile(lengths, np.arange(1, _BANDS) / _BANDS), lengths)}
     for name in filter(corpus.columns.__contains__, covariates.offered(corpus)):
-        values, distinct = pd.factorize(covariates.written(corpus, name))
+        values, distinct = pd.factorize(cells := covariates.written(corpus, name))
         is_short = 1 < len(distinct) <= min(_MOST_VALUES, len(corpus) / _FEWEST_OF_A_VALUE)
-        if is_short and covariates.kind(corpus, name) == "category":
+        if is_short and (cells != "").mean() >= _FILLED and covariates.kind(corpus, name) == "category":
             found[name] = values
     return found
 
@@ -31,6 +36,8 @@ def explaining_column(corpus: Corpus, rows: np.ndarray, outcome: np.ndarray, is_
     change, sources = outcome[is_later].mean() - outcome[~is_later].mean(), independent(corpus)[rows]
     both, left = np.column_stack([outcome, is_later]).astype(float), {}
     for name, values in cached(_categories, corpus).items():
+        if name == LENGTH and outcome.dtype != bool:
+            continue
         groups = pd.factorize(values[rows])[0]
         within = both - (sums(groups, both) / np.bincount(groups)[:, None])[groups]
         # A column that follows the time, such as the month's name, leaves nothing to compare.

@@ -13,7 +13,7 @@ from textviz.analysis.topics.evidence import Evidence
 from textviz.analysis.topics.findings import amount
 from textviz.analysis.topics.mix import explaining_column
 from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large
-from textviz.analysis.topics.themes import NAME_WORDS, Theme, new_themes
+from textviz.analysis.topics.novelty import NAME_WORDS, Subject, new_subjects
 from textviz.analysis.topics.trends import dated_rows, period_starts, steady_periods, usual_period
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
@@ -169,7 +169,7 @@ def _rating(corpus: Corpus, evidence: Evidence, latest: np.ndarray, earlier: np.
 
 
 def _changes(
-    model: TopicModel, evidence: Evidence, now: np.ndarray, before: np.ndarray, themes: list[Theme]
+    model: TopicModel, evidence: Evidence, now: np.ndarray, before: np.ndarray, themes: list[Subject]
 ) -> pd.DataFrame:
     members = evidence.members[:, model.shown]
     table = pd.DataFrame({"topic": model.shown, "before": members[before].sum(0), "now": members[now].sum(0)})
@@ -212,7 +212,7 @@ def _surged(
     return pd.DataFrame({"word": words, **columns, "is_new": before[found] == 0})
 
 
-def _theme_table(model: TopicModel, evidence: Evidence, themes: list[Theme]) -> pd.DataFrame:
+def _theme_table(model: TopicModel, evidence: Evidence, themes: list[Subject]) -> pd.DataFrame:
     is_counted, documents = evidence.members[:, model.shown].any(1), [evidence.among(x.rows) for x in themes]
     words = [[model.terms.lexicon[i] for i in theme.columns[:_THEME_WORDS]] for theme in themes]
     return pd.DataFrame(
@@ -233,7 +233,7 @@ def news(model: TopicModel, period: str | None = None, every: int = 1) -> News:
     name, latest, earlier = _latest_batch(corpus) if is_batch else _latest_period(model, period, every)
     counts, evidence = _word_counts(terms), Evidence.of(model)
     now, before = evidence.among(latest), evidence.among(earlier)
-    themes = new_themes(model, counts, earlier, latest)
+    themes = new_subjects(model, counts, earlier, latest)
     return News(
         name=name,
         is_batch=is_batch,

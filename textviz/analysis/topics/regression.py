@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from textviz import progress
+from textviz.arrays import largest
 from textviz.checks import require_memory
 from textviz.models.independence import sums
 from textviz.threads import one_blas_thread
@@ -18,7 +19,8 @@ LEVEL = 0.05
 FEWEST_SOURCES = 5  # that a topic or a category needs for an interval of its own
 # At a hundred thousand documents, a change from 20% to 21% is more than chance, and still no news.
 _LEAST_RATIO = 1.1
-_HIGH_LEVERAGE = 0.02  # below it, a source's pieces are corrected one by one
+# The documents of a source are corrected together only if it has such leverage, and for so many sources.
+_HIGH_LEVERAGE, _MOST_HEAVY = 0.02, 100
 _ROUNDING = 1e-6  # topic weights are kept in single precision
 
 
@@ -92,7 +94,8 @@ def _small_sample(
     """The `influence` with the CR2 correction, and each contrast's degrees of freedom (Satterthwaite)."""
     leverage = np.einsum("dr,rd->d", design, inverse)
     weights = influence / np.sqrt(np.maximum(1 - leverage, _ROUNDING))
-    heavy = np.flatnonzero(np.bincount(clusters, leverage) > _HIGH_LEVERAGE)
+    heavy = largest(of_source := np.bincount(clusters, leverage), _MOST_HEAVY)
+    heavy = heavy[of_source[heavy] > _HIGH_LEVERAGE]
     in_heavy = np.flatnonzero(np.isin(clusters, heavy))
     places = pd.Series(in_heavy).groupby(clusters[in_heavy]).indices
     values, vectors = np.linalg.eigh(inverse @ inverse.T)
@@ -112,7 +115,7 @@ def _small_sample(
     for place in np.flatnonzero(unchecked < 0.01 * np.square(influence).sum(1)).tolist():
         own, away = np.bincount(clusters, np.square(weights[place])), fitted_away[place]
         lost = np.square(away).sum(1)
-        squares = own @ own - 2 * own[heavy] @ lost + np.square(away.T @ away).sum()
+        squares = own @ own - 2 * own[heavy] @ lost + np.square(away @ away.T).sum()
         freedom[place] = (own.sum() - lost.sum()) ** 2 / squares
     return weights, freedom
 

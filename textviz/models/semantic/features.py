@@ -17,7 +17,7 @@ from textviz.models.engine.kernel import SparseCounts
 from textviz.models.engine.start import reduced
 from textviz.models.semantic import static
 from textviz.models.weighting import Weighting
-from textviz.text.rules import KEPT, RARE, SHORT
+from textviz.text.rules import ADDED, KEPT, RARE, SHORT
 from textviz.text.terms import Terms, count_matrix
 from textviz.threads import each, slices
 
@@ -51,7 +51,7 @@ class Features:
         self.terms = terms
         in_use = np.ones(len(terms.lexicon), np.float32)
         if terms.removed:  # too rare or short to count in LDA, a word still has characters and a meaning
-            in_use[:] = np.isin(terms.removed.reasons, (KEPT, RARE, SHORT))
+            in_use[:] = np.isin(terms.removed.reasons, (KEPT, RARE, SHORT, ADDED))
         words = sp.diags(in_use, format="csr")
         self._parts = words, words @ character_grams(terms.lexicon)
         self.counts = count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon)).astype(np.float32)
