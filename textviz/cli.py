@@ -41,11 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except TextvizError as error:
         print(f"textviz: {error}", file=sys.stderr)
     except OSError as error:
-        print(
-            "textviz:",
-            say("store.os_error", path=error.filename or "", cause=error.strerror),
-            file=sys.stderr,
-        )
+        failure = say("store.os_error", path=error.filename or "", cause=error.strerror)
+        print(f"textviz: {failure}", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     else:

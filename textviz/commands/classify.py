@@ -6,54 +6,32 @@ labelled.csv: your own table, with a label for each row that has none, or the ta
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import textviz as tv
 from textviz.commands.source import add_source, finish, open_project, overriding
 from textviz.errors import TextvizError
 from textviz.files import write_file
-
-if TYPE_CHECKING:
-    from textviz.project.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_source(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="the folder to write to")
-    add = parser.add_argument_group(
-        "classifying (-k is the features' number of topics, by default 100)"
-    ).add_argument
+    group = "classifying (-k is the features' number of topics, by default 100)"
+    several = "Repeat --features or --classifier to compare several; the best is then used."
+    add = parser.add_argument_group(group, several).add_argument
     kinds = ["tfidf", "lsi", "plsa", "lda", "doc2vec", "lda_word2vec", "lda_doc2vec", "sentences"]
-    several = "repeat it to compare several; the best is then used"
-    add(
-        "--features",
-        choices=kinds,
-        action="append",
-        help=f"default: tfidf, or sentences with --encoder; {several}",
-    )
-    add(
-        "--classifier",
-        choices=["svm", "rbf", "bayes", "knn"],
-        action="append",
-        help=f"default: svm; {several}",
-    )
-    add(
-        "--test",
-        metavar="HOW",
-        help='random (default), date, or a column that reads "test"',
-    )
+    add("--features", choices=kinds, action="append", help="default: tfidf, or sentences with --encoder")
+    add("--classifier", choices=["svm", "rbf", "bayes", "knn"], action="append", help="default: svm")
+    add("--test", metavar="HOW", help='random (default), date, or a column that reads "test"')
     add("--share", type=float, metavar="X", help="the share to test on (default: 0.25)")
     add("--dims", dest="n_dims", type=int, metavar="N", help="of LSI and the vectors (default: 220)")
-    add(
-        "--learn-none",
-        action="store_true",
-        default=None,
-        help="unlabelled documents are examples of having no label",
-    )
+    add("--learn-none", action="store_const", const=True, help="unlabelled documents truly have no label")
     add("--predict", type=Path, action="append", metavar="FILE", help="label this file's documents")
     add("--predict-text", metavar="COL", help="its text column (default: as in FILE)")
 
 
-def _files(project: "Project", new: Any, args: Namespace) -> dict[str, bytes]:
+def _files(project: "tv.Project", new: Any, args: Namespace) -> dict[str, bytes]:
     from textviz.analysis.classify import evaluation, labeller
     from textviz.export.annotate import annotated_bytes
     from textviz.export.tables import csv_bytes
@@ -91,7 +69,6 @@ def _files(project: "Project", new: Any, args: Namespace) -> dict[str, bytes]:
 
 
 def run(args: Namespace) -> None:
-    import textviz as tv
     from textviz.analysis.classify.labeller import in_learned_column
     from textviz.analysis.classify.splits import make_split
 
@@ -102,10 +79,8 @@ def run(args: Namespace) -> None:
     # -k and --seed are the features' here, so the project's own topic model stays as it is.
     project = open_project(Namespace(**{**vars(args), "n_topics": None, "seed": None}))
     project.result("terms")  # once, for all the trials and for --save
-    given = {
-        name: getattr(args, name) for name in ("test", "share", "learn_none", "n_topics", "n_dims", "seed")
-    }
-    project = overriding(project, "classify", **given)
+    names = ("test", "share", "learn_none", "n_topics", "n_dims", "seed")
+    project = overriding(project, "classify", **{name: getattr(args, name) for name in names})
     if args.test and args.test != project.result("classify_in_use").test:
         make_split(project.terms, args.test)  # which says why the corpus cannot be tested that way
     new = tv.read(args.predict, text=args.predict_text) if args.predict else None

@@ -4,10 +4,11 @@ With no command, opens the dashboard on the files given, on your last project, o
 
 commands (each has its own --help):
   textviz topics FILE... --out DIR     fit topics and write their tables
+  textviz add P.textviz FILE...        add documents to a project, and say what is new
   textviz search FILE...               rank documents for a query
   textviz network FILE...              write word-pair networks
   textviz classify FILE...             compare classifiers and label documents
-  textviz report FILE... --out FILE    write an HTML report that works offline
+  textviz report FILE... --out FILE    write a report: a web page, a Word file or slides
 """
 
 import ipaddress
@@ -28,21 +29,18 @@ CLASS_UPLOAD_MB = 200
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_source(parser, files="*", saves=False)
-    server = parser.add_argument_group("server")
-    server.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8501")
-    server.add_argument(
-        "--host", metavar="H", help="serve a class from this address, each visitor in private"
-    )
-    server.add_argument("--key", help="the class's access key (default: a random one, and none on loopback)")
-    server.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    add = parser.add_argument_group("server").add_argument
+    add("--port", type=int, metavar="N", help="default: the first free one from 8501")
+    add("--host", metavar="H", help="serve a class from this address, each visitor in private")
+    add("--key", help="the class's access key (default: a random one, and none on loopback)")
+    add("--no-browser", action="store_true", help="do not open a browser")
 
 
 def _free_port(address: str, ports: range) -> int:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
     for port in ports:
         try:
-            with socket.create_server(
-                (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
-            ):
+            with socket.create_server((address, port), family=family):
                 return port
         except (OSError, OverflowError) as error:
             cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else str(error)

@@ -5,19 +5,15 @@ and a GraphML file for each network. With --coword, or where the labels are hund
 draws one co-word network instead; words.csv then has the centralities, and the matrices are written too.
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import textviz as tv
 from textviz.checks import require_within
-from textviz.commands.source import add_source, finish, open_project, overriding
+from textviz.commands.source import add_source, finish, open_project, overriding, tell
 from textviz.errors import TextvizError
 from textviz.project.settings import NetworkSettings
 from textviz.wording import say
-
-if TYPE_CHECKING:
-    from textviz.project.project import Project
 
 _NUMBERS = {
     "window": ("--window", "how far apart a pair's words may stand"),
@@ -30,37 +26,28 @@ _NUMBERS = {
 def add_arguments(parser: ArgumentParser) -> None:
     add_source(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    group = parser.add_argument_group("networks")
-    group.add_argument("--by", choices=["labels", "topics"], help="default: labels, if there are two or more")
-    group.add_argument(
-        "--coword",
-        nargs="?",
-        const="",
-        metavar="COL",
-        help="co-word analysis of this column of keywords, or of the text's words",
-    )
-    group.add_argument("--measure", choices=["count", "strength", "association"], help="ranks co-word pairs")
-    group.add_argument(
-        "--only", action="append", metavar="NAME", help="one label or topic number; repeatable"
-    )
+    add = parser.add_argument_group("networks").add_argument
+    add("--by", choices=["labels", "topics"], help="default: labels, if there are two or more")
+    add("--coword", nargs="?", const="", metavar="COL", help="co-words of these keywords, or of the text")
+    add("--measure", choices=["count", "strength", "association"], help="ranks co-word pairs")
+    add("--only", action="append", metavar="NAME", help="one label or topic number; repeatable")
     for name, (option, meaning) in _NUMBERS.items():
         default = getattr(NetworkSettings, name)
-        group.add_argument(option, dest=name, type=int, metavar="N", help=f"{meaning} (default: {default})")
-    group.add_argument("--facets", action="store_true", default=None, help="colour words by community")
+        add(option, dest=name, type=int, metavar="N", help=f"{meaning} (default: {default})")
+    add("--facets", action="store_true", default=None, help="colour words by community")
 
 
 def run(args: Namespace) -> None:
     project = open_project(args)
     by_label = (args.by, args.only, args.min_label_size, args.n_topics, args.method)
-    if args.coword is not None or (
-        not any(by_label) and project.result("network_in_use").source == "keywords"
-    ):
+    has_keywords = project.result("network_in_use").source == "keywords"
+    if args.coword is not None or (has_keywords and not any(by_label)):
         _coword(project, args)
     else:
         _by_label(project, args)
 
 
-def _coword(project: "Project", args: Namespace) -> None:
+def _coword(project: "tv.Project", args: Namespace) -> None:
     from textviz.analysis.network.keywords import label_column
     from textviz.export.networks import write_networks
 
@@ -74,7 +61,7 @@ def _coword(project: "Project", args: Namespace) -> None:
     print(network.scope, say("network.written_coword", folder=args.out), sep="\n")
 
 
-def _by_label(project: "Project", args: Namespace) -> None:
+def _by_label(project: "tv.Project", args: Namespace) -> None:
     from textviz.exhibits.networks import project_networks
     from textviz.export.networks import write_networks
 
@@ -99,6 +86,5 @@ def _by_label(project: "Project", args: Namespace) -> None:
         networks = {known[name]: networks[known[name]] for name in args.only}
     write_networks(networks, args.out, title=project.corpus.name, by_facet=project.network.facets)
     finish(project, args)
-    for note in pairs.notes:
-        print(f"textviz: {note}", file=sys.stderr)
+    tell(pairs.notes)
     print(say("network.written", count=len(networks), folder=args.out))

@@ -1,12 +1,11 @@
 """Write a report as a web page that works offline, a Word file or slides: findings, or a paper's results."""
 
-import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 import textviz as tv
 from textviz import wording
-from textviz.commands.source import add_source, finish, open_project
+from textviz.commands.source import add_source, finish, open_project, tell
 from textviz.exhibits import SECTIONS
 from textviz.files import write_file
 from textviz.project.settings import REPORT_PRESETS
@@ -33,8 +32,7 @@ def run(args: Namespace) -> None:
     options = {name: getattr(args, name) for name in ("title", "preset", "sections", "quotes")}
     project = with_options(open_project(args), **options)
     with wording.speaking(args.wording):
-        for note in tv.save_report(project, args.out, template=args.template):
-            print(f"textviz: {note}", file=sys.stderr)
+        tell(tv.save_report(project, args.out, template=args.template))
         if args.workbook:
             write_file(args.workbook, tv.workbook(project))
     finish(project, args)

@@ -1,13 +1,12 @@
 """Search some documents. Give one of the jobs below; the result is printed, or written as CSV with --out."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import textviz as tv
 from textviz.checks import require_whole
-from textviz.commands.source import add_source, finish, open_project, overriding
+from textviz.commands.source import add_source, finish, open_project, overriding, tell
 from textviz.files import write_file
 
 if TYPE_CHECKING:
@@ -20,48 +19,36 @@ METHODS = "blend bm25 cosine lsi topics inner euclidean manhattan chebyshev bina
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    job = parser.add_argument_group("jobs").add_mutually_exclusive_group(required=True)
-    job.add_argument("-q", "--query", metavar="TEXT", help='words, "phrases", AND, OR, NOT; or a question')
-    job.add_argument("--query-file", type=Path, metavar="FILE", help="rank them for a whole file")
-    job.add_argument("--like", metavar="ID", help="rank them for one of themselves")
-    job.add_argument("--concordance", metavar="WORD", help="each use of a word or phrase, in context")
-    job.add_argument("--collocates", metavar="WORD", help="the words that keep its company")
-    job.add_argument("--over-time", metavar="WORD", help="its use in each period")
-    job.add_argument("--compare", nargs="+", metavar="ID", help="the cosines among these documents")
-    job.add_argument(
-        "--duplicates",
-        nargs="?",
-        type=float,
-        const=True,
-        metavar="OVERLAP",
-        help="near duplicates (default: 0.8)",
-    )
-    job.add_argument("--evaluate", nargs="+", type=Path, metavar="FILE", help="queries and their judgements")
-    ranking = parser.add_argument_group("ranking")
-    ranking.add_argument(
-        "--method", dest="rankings", action="append", choices=METHODS.split(), metavar="NAME",
-        help=f"one of: {METHODS} (default: blend); repeat it to compare several",
-    )  # fmt: skip
-    ranking.add_argument("--top", type=int, metavar="N", help="default: 10 hits, 20 collocates, all lines")
-    ranking.add_argument("--expand", choices=["none", "lsi", "plsa"], help="add the query's nearest words")
-    ranking.add_argument("--dims", type=int, metavar="N", help="of the LSI space (default: 100)")
-    ranking.add_argument("--weighting", metavar="NAME", help="tfidf (default), log-entropy, count or binary")
+    add = parser.add_argument_group("jobs").add_mutually_exclusive_group(required=True).add_argument
+    add("-q", "--query", metavar="TEXT", help='words, "phrases", AND, OR, NOT; or a question')
+    add("--query-file", type=Path, metavar="FILE", help="rank them for a whole file")
+    add("--like", metavar="ID", help="rank them for one of themselves")
+    add("--concordance", metavar="WORD", help="each use of a word or phrase, in context")
+    add("--collocates", metavar="WORD", help="the words that keep its company")
+    add("--over-time", metavar="WORD", help="its use in each period")
+    add("--compare", nargs="+", metavar="ID", help="the cosines among these documents")
+    add("--duplicates", nargs="?", type=float, const=True, metavar="OVERLAP", help="by default 0.8")
+    add("--evaluate", nargs="+", type=Path, metavar="FILE", help="queries and their judgements")
+    add = parser.add_argument_group("ranking").add_argument
+    meaning = f"one of: {METHODS} (default: blend); repeat it to compare several"
+    add("--method", dest="rankings", action="append", choices=METHODS.split(), metavar="NAME", help=meaning)
+    add("--top", type=int, metavar="N", help="default: 10 hits, 20 collocates, all lines")
+    add("--expand", choices=["none", "lsi", "plsa"], help="add the query's nearest words")
+    add("--dims", type=int, metavar="N", help="of the LSI space (default: 100)")
+    add("--weighting", metavar="NAME", help="tfidf (default), log-entropy, count or binary")
     for name in ("relevant", "not-relevant"):
-        ranking.add_argument(f"--{name}", nargs="+", default=[], metavar="ID", help="feedback")
-    filters = parser.add_argument_group("filters on a ranking")
-    filters.add_argument("--where", default="", metavar="FILTER", help='such as: tax AND NOT "income tax"')
-    filters.add_argument("--label", action="append", default=[], metavar="NAME", help="may be repeated")
-    filters.add_argument(
-        "--topic", action="append", default=[], type=int, metavar="N", help="from 1; likewise"
-    )
-    parser.add_argument(
-        "--sort", choices=["document", "left", "right"], default="document", help="a concordance"
-    )
-    parser.add_argument("--forms", action="store_true", help="count a word's other forms in a concordance")
-    parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write the table here")
+        add(f"--{name}", nargs="+", default=[], metavar="ID", help="feedback")
+    add = parser.add_argument_group("filters on a ranking").add_argument
+    add("--where", default="", metavar="FILTER", help='such as: tax AND NOT "income tax"')
+    add("--label", action="append", default=[], metavar="NAME", help="may be repeated")
+    add("--topic", action="append", default=[], type=int, metavar="N", help="from 1; likewise")
+    add = parser.add_argument
+    add("--sort", choices=["document", "left", "right"], default="document", help="a concordance")
+    add("--forms", action="store_true", help="count a word's other forms in a concordance")
+    add("--out", type=Path, metavar="FILE.csv", help="write the table here")
     add_source(parser)
     # After the shared options, so that it takes the place of their --by.
-    parser.add_argument("--by", choices=["words", "meaning"], default="words", help="what --compare compares")
+    add("--by", choices=["words", "meaning"], default="words", help="what --compare compares")
 
 
 def run(args: Namespace) -> None:
@@ -100,16 +87,12 @@ def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFra
     if query.is_empty:
         raise query.problem()
     expand = None if project.search.expand == "none" else project.search.expand
-    options = {"expand": expand, "where": args.where}
-    options |= {
-        name: [row_of(corpus, x) for x in getattr(args, name)] for name in ("relevant", "not_relevant")
-    }
+    options = {x: [row_of(corpus, name) for name in getattr(args, x)] for x in ("relevant", "not_relevant")}
     options |= {"labels": args.label, "topics": [number - 1 for number in args.topic]}
     for method in methods:
         model = project.model if args.topic or method == "topics" else None
-        ranking = index.rank(query, method, model=model, **options)
-        for note in ranking.notes:
-            print(f"textviz: {note}", file=sys.stderr)
+        ranking = index.rank(query, method, model=model, expand=expand, where=args.where, **options)
+        tell(ranking.notes)
         tables.append(ranking.described(args.top or 10))
         if len(methods) > 1:
             tables[-1].insert(0, "ranking", method)
@@ -121,8 +104,7 @@ def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFr
 
     if args.evaluate:
         judged = evaluation.read_judgements(project.corpus, [(x.name, x.read_bytes()) for x in args.evaluate])
-        for note in judged.notes:
-            print(f"textviz: {note}", file=sys.stderr)
+        tell(judged.notes)
         methods = args.rankings or evaluation.RANKINGS
         return evaluation.evaluate(index, judged, methods, project.model if "topics" in methods else None)
     if args.compare:
@@ -132,8 +114,7 @@ def _table(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFr
         return duplicates.copies_table(index.terms, project.result("near_duplicates"))
     word = next(x for x in (args.concordance, args.collocates, args.over_time) if x is not None)
     uses = concordance.concordance(index, word, args.sort, forms=args.forms)
-    for remark in (uses.heading(), *uses.notes):
-        print(f"textviz: {remark}", file=sys.stderr)
+    tell([uses.heading(), *uses.notes])
     if args.concordance:
         return uses.lines(args.top)
     if args.collocates:

@@ -8,41 +8,26 @@ which documents each rests on.
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import textviz as tv
 from textviz.commands.source import add_source, finish, open_project, overriding
 from textviz.files import write_file
-
-if TYPE_CHECKING:
-    from textviz.project.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_source(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    parser.add_argument(
-        "--table", choices=["csv", "xlsx"], help="the form of your own table (default: xlsx for a workbook)"
-    )
-    parser.add_argument(
-        "--relevance",
-        type=float,
-        metavar="X",
-        help="rank words by lift (0) up to probability (1); default: 0.6",
-    )
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    add("--table", choices=["csv", "xlsx"], help="the form of your own table (default: xlsx for a workbook)")
+    add("--relevance", type=float, metavar="X", help="rank words by lift (0) to probability (1); default 0.6")
     add = parser.add_argument_group("further fits").add_argument
-    add(
-        "--sweep",
-        type=int,
-        nargs=2,
-        metavar=("FIRST", "LAST"),
-        help="try these numbers of topics; writes sweep.csv",
-    )
+    add("--sweep", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try these numbers; writes sweep.csv")
     meaning = "fit each period by itself; new periods begin at BREAKS, such as 2014,2017"
     add("--evolution", nargs="?", const="", metavar="BREAKS", help=meaning)
 
 
 def write_tables(
-    project: "Project",
+    project: "tv.Project",
     folder: Path,
     form: str | None = None,
     asked: Sequence[str] = (),
