@@ -51,6 +51,12 @@ def test_each_turn_is_a_document(form, names, unit):
     assert np.diff(positions(corpus)[1]).tolist() == [1] * 7
 
 
+def test_a_meeting_needs_no_roles_and_few_questions():
+    names, said = ["Jo", "Sam", "Ann", "Sam", "Jo", "Ann"] * 2, [ASKED[0], *ENGLISH * 3][:12]
+    corpus = one("a.txt", "".join(f"{name}: {x}\n" for name, x in zip(names, said, strict=True)))
+    assert corpus.metadata["speaker"].tolist() == names
+
+
 def test_word_and_markdown_transcripts_read_as_plain_ones():
     document = docx.Document()
     for line in transcript("{name}  {n}:05\n{text}\n").splitlines():
@@ -70,6 +76,11 @@ def test_word_and_markdown_transcripts_read_as_plain_ones():
         transcript("{name}：{text}\n", ("优点", "缺点"), CHINESE * 2),
         transcript("2024-01-0{n} 10:00:00 - {name}: {text}\n", ("INFO", "ERROR")),
         transcript("Then {name} said: {text}\n"),
+        transcript("{name}: {text}\n", ("Myth", "Fact")),
+        "".join(f"Venue: Hall {n}\nTeaser: {x}\nTickets: {n} pounds\n\n" for n, x in enumerate(ASKED)),
+        transcript("{name}: {text}\n\nMore.\n\n", ("Offence", "Defence"), [*ENGLISH * 3, ASKED[0]]),
+        " ".join(ENGLISH * 5) + "\n" + transcript("{name}: {text}\n"),
+        "15:30\nItaly - Sweden\n20:00\nCanada - Norway\n" * 4,
     ],
 )
 def test_other_lines_with_colons_are_no_conversation(text):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from textviz.ingest import sentences
 from textviz.ingest.columns import Columns, is_column_name
@@ -45,6 +46,19 @@ def _with_ends(heads: list[re.Match[str]], text: str) -> Iterator[tuple[re.Match
     return zip(heads, [*(x.start() for x in heads[1:]), len(text)], strict=True)
 
 
+def _is_talk(heads: list[re.Match[str]], text: str) -> bool:
+    """Whether names without a role or a time are speakers, and not fields or headings that recur.
+
+    People ask questions, and three or more of them never keep to one order for long, as fields do.
+    """
+    turns = [text[head.end() : end].strip() for head, end in _with_ends(heads, text)]
+    names = [head["speaker"] for head in heads]
+    in_one_order = 2 < len(set(names)) == len(set(pairwise(names))) and min(Counter(names).values()) > 2
+    are_brief = sum(len(sentences.PARAGRAPH_END.findall(turn)) for turn in turns) < len(turns) / 4
+    asks = sum(turn.endswith(("?", "？")) for turn in turns) > len(turns) / (20 if are_brief else 8)
+    return asks and not in_one_order and len(text) < _LONGEST_TURN * len(turns)
+
+
 def _heads(text: str, form: str) -> list[re.Match[str]]:
     """The openings of turns in the `form`; none unless they make a conversation of all the `text`."""
     for name, part in _PARTS.items():
@@ -66,12 +80,16 @@ def _heads(text: str, form: str) -> list[re.Match[str]]:
     usual = [head for head in found if counts[head["speaker"]] > 1 or head["speaker"] in roles]
     if len(usual) < max(_FEWEST_TURNS, 0.7 * len(found)) or usual[0].start() > max(1500, len(text) / 5):
         return []
-    ends = (text[head.end() : end].rstrip()[-1:] for head, end in _with_ends(found, text))
-    asks = sum(end in ("?", "？") for end in ends) > len(found) / 20 and len(text) < _LONGEST_TURN * len(
-        found
-    )
-    has_roles = sum(counts[name] for name in roles) > len(found) / 5
-    if not (timed or has_roles or asks) or (len({x["speaker"] for x in usual}) < 2 and not timed):
+    before, last = found[0].start(), len(text) - found[-1].start()
+    if before > max(_LONGEST_HEADER, len(text) / 2) or last > max(_LONGEST_TURN, 0.75 * len(text)):
+        return []  # an article that quotes an exchange
+    if timed:  # in a timetable, the times start again and again
+        times = [head["start"].zfill(8) for head in found]
+        if sum(later < earlier for earlier, later in pairwise(times)) > len(times) / 5:
+            return []
+    elif len({head["speaker"] for head in usual}) < 2 or not (
+        sum(counts[name] for name in roles) > len(found) / 5 or _is_talk(found, text)
+    ):
         return []
     return [head for head in found if timed or dense or head.start() >= usual[0].start()]
 
