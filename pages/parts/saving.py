@@ -1,18 +1,28 @@
-"""What the Save menu under a figure holds."""
+"""Download buttons, and the Save menu under a figure."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import jobs, show, state
+from pages.parts import jobs, state
+from textviz.errors import TextvizError
 from textviz.export.figure_data import data_csv
 from textviz.export.figures import FORMS, has_browser, images
 from textviz.fingerprint import fingerprint
 from textviz.plots.printing import WIDTHS, Style
 from textviz.wording import say, speaking, spoken
+
+
+def download(label: str, file_name: str, content: Callable[[], bytes | str], **kwargs: Any) -> None:
+    """`content` runs on the click and on another thread, so it may use nothing of Streamlit's."""
+    kwargs = {"type": "tertiary", "icon": ":material/download:", "key": state.unique("download"), **kwargs}
+    safe_name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", file_name)
+    st.download_button(label, speaking(spoken())(content), safe_name, on_click="ignore", **kwargs)
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,7 @@ def _style(key: str) -> Style:
     return Style(width, grey)
 
 
-def choices(chart: Callable[[], go.Figure], title: str, key: str) -> None:
+def _choices(chart: Callable[[], go.Figure], title: str, key: str) -> None:
     """The style, and a button for each kind of file. The pictures are drawn at once, with Cancel."""
     name, can_draw = title[:80], has_browser()
     if not can_draw and not st.session_state.get("camera"):
@@ -62,19 +72,35 @@ def choices(chart: Callable[[], go.Figure], title: str, key: str) -> None:
     if can_draw:
         style = _style(key)
     else:
-        show.text(f"{say('figures.no_browser')} {say('figures.camera')}", "problem")
+        st.error(f"{say('figures.no_browser')} {say('figures.camera')}")
 
     figure, row = chart(), st.container(horizontal=True)
     places = {form: row.empty() for form in FORMS}
 
     def offer(label: str, suffix: str, content: Callable[[], bytes]) -> None:
-        show.download(say(label), f"{name}.{suffix}", content, type="secondary", key=f"{key}-{suffix}")
+        download(say(label), f"{name}.{suffix}", content, type="secondary", key=f"{key}-{suffix}")
 
     with row:
         offer("figures.data", "csv", partial(data_csv, figure))
     if can_draw:
-        with show.problems():
+        try:
             wanted = Wanted(figure, fingerprint((figure.to_json(), state.project())), style, spoken())
             for form, content in zip(FORMS, jobs.run(pictures, wanted), strict=True):
                 with places[form]:
                     offer(f"figures.{form}", form, partial(bytes, content))
+        except TextvizError as error:
+            st.error(str(error))
+
+
+def save(chart: Callable[[], go.Figure], title: str) -> None:
+    """The Save menu of a figure, for its row of `actions`. It does nothing until it is opened.
+
+    It is no fragment, because a click within one waits for its run to end, and Cancel must not.
+    """
+    key = state.unique("save")
+    menu = st.popover(
+        say("figures.save"), type="tertiary", icon=":material/download:", key=key, on_change="rerun"
+    )
+    if menu.open:
+        with menu:
+            _choices(chart, title, key)

@@ -1,6 +1,5 @@
 """Draws text, tables and figures. Users' text stays text, and each result can be downloaded and pinned."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from html import escape
@@ -14,13 +13,14 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts import controls, state
+from pages.parts.saving import download, save
 from textviz.errors import TextvizError
 from textviz.export.pins import exhibit_json, figure_json, made_by, table_json
 from textviz.export.tables import as_shown, csv_bytes, is_share, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.theme import PLOTLY_CONFIG, source_of
 from textviz.project.project import Pin
-from textviz.wording import say, speaking, spoken
+from textviz.wording import say
 
 LONG_TABLE, PAGE_ROWS = 2000, 500
 
@@ -73,13 +73,6 @@ def focus(key: str) -> None:
     script = f"setTimeout(() => document.activeElement === document.body && {button}?.focus(), 100)"
     with st.container(key=state.unique("stage")):
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-
-
-def download(label: str, file_name: str, content: Callable[[], bytes | str], **kwargs: Any) -> None:
-    """`content` runs on the click and on another thread, so it may use nothing of Streamlit's."""
-    kwargs = {"type": "tertiary", "icon": ":material/download:", "key": state.unique("download"), **kwargs}
-    safe_name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", file_name)
-    st.download_button(label, speaking(spoken())(content), safe_name, on_click="ignore", **kwargs)
 
 
 def finished_file(file_name: str, content: bytes, key: str) -> None:
@@ -234,22 +227,6 @@ def table(
             )
         pin("table", title, lambda: table_json(unworded.iloc[order]), quotes=quotes)
     return clicked if select else None
-
-
-def save(chart: Callable[[], go.Figure], title: str) -> None:
-    """The Save menu of a figure, for its row of `actions`. It does nothing until it is opened.
-
-    It is no fragment, because a click within one waits for its run to end, and Cancel must not.
-    """
-    key = state.unique("save")
-    menu = st.popover(
-        say("figures.save"), type="tertiary", icon=":material/download:", key=key, on_change="rerun"
-    )
-    if menu.open:
-        from pages.parts.saving import choices
-
-        with menu:
-            choices(chart, title, key)
 
 
 def figure(

@@ -1,52 +1,80 @@
-"""What a complaint about each topic costs in the rating: a part of the exhibit of tone, as its own slide."""
+"""What a complaint about each topic costs in the rating: the drivers, when only complaints count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import pandas as pd
 
-from textviz.exhibits.estimates import estimates
-from textviz.exhibits.exhibit import ON_A_SLIDE, name_in
-from textviz.exhibits.praise import Praise
+from textviz.analysis.topics.tone import sides
+from textviz.exhibits.drivers import Drivers, dearest
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, name_in, needed
 from textviz.plots.chart import Chart
 from textviz.project.project import Project
-from textviz.wording import amount, in_words, say
+from textviz.wording import amount, in_words, note, say
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Costs(Praise):
-    side = "negative"
+class Costs(Drivers):
+    needs = ("complaint_costs",)
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
-        return super().is_offered(project) and project.result("complaint_costs") is not None
+        return (
+            project.result("holds_opinion")
+            and super().is_offered(project)
+            and project.result("complaint_costs") is not None
+        )
 
-    def _dearest(self) -> pd.DataFrame:
-        """The costs that are no chance come first."""
-        table = self.table.dropna(subset="low")
-        table = table[table["complaint_effect"] < 0]
-        return table.sort_values(["significant", "complaint_effect"], ascending=[False, True])
+    @classmethod
+    def is_usual(cls, project: Project, place: str) -> bool:
+        return True
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        made = cls.showing(needed(project, "complaint_costs"))
+        against = note(
+            "tone.cost_adjusted" if made.table["adjusted"].all() else "tone.cost_plain",
+            column=in_words(made.column),
+        )
+        return replace(made, notes=(*made.notes[:-1], against))
+
+    @property
+    def title(self) -> str:
+        return say("sections.costs")
+
+    def chart(self) -> Chart:
+        return replace(super().chart(), axis=say("exhibits.costs_axis", column=in_words(self.column)))
 
     def slide_chart(self) -> Chart:
-        table = self._dearest().head(ON_A_SLIDE)
-        table = table.assign(cost=-table["complaint_effect"], low=-table["high"], high=-table["low"])
-        axis = say("exhibits.costs_axis", column=in_words(self.rating))
-        return Chart("points", table["topic_title"].tolist(), [estimates(table, "cost")], axis)
+        return replace(self, table=self._named().head(ON_A_SLIDE)).chart()
 
-    def headline(self) -> str:
-        titles = (
+    def _telling(self) -> pd.DataFrame:
+        return dearest(self.table)
+
+    def _named(self) -> pd.DataFrame:
+        return dearest(self.table)
+
+    def _sentences(self, rows: pd.DataFrame, form: str) -> list[str]:
+        return [
             say(
-                "exhibits.costs_title",
+                "exhibits.costs_title" if form == "title" else "tone.cost",
                 name=name_in(x.topic_title),
-                cost=amount(-x.complaint_effect, "-"),
-                column=in_words(self.rating),
+                column=in_words(self.column),
+                cost=amount(-x.effect, "-"),
+                low=amount(-x.high, "-"),
+                high=amount(-x.low, "-"),
             )
-            for x in self._dearest().itertuples()
-            if x.significant
-        )
-        return next(titles, "")
+            for x in rows.head(3).itertuples()
+        ]
 
     def findings(self) -> list[str]:
-        return self._costs(self.table)[:2] or [say("exhibits.costs_none", column=in_words(self.rating))]
+        return self._sentences(self._named(), "found") or [
+            say("exhibits.costs_none", column=in_words(self.column))
+        ]
 
-    def chief_point(self) -> int | None:
-        return next(iter(self._dearest().index), None)
+    def method(self, cite: Any) -> list[str]:
+        return [say("tone.method_cost", column=in_words(self.column)), say("methods.errors", cite=cite)]
+
+    def behind(self, project: Project, point: int) -> list[Behind]:
+        model, topic = project.result("at_level"), int(self.table["topic"][point])
+        return [Behind(model.keeping(sides(model)["negative"]), topic, column=self.column, lean=-1)]

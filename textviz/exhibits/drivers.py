@@ -9,12 +9,16 @@ import pandas as pd
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.findings import notes_of
 from textviz.errors import TextvizError
-from textviz.exhibits.costs import Costs
 from textviz.exhibits.estimates import estimates
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, name_in
 from textviz.plots.chart import Chart
 from textviz.project.project import Project
 from textviz.wording import amount, in_words, note, say
+
+
+def dearest(table: pd.DataFrame) -> pd.DataFrame:
+    """The topics that go with a lower rating by more than chance, the largest effect first."""
+    return table[table["significant"] & (table["effect"] < 0)].sort_values("effect")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,7 +38,12 @@ class Drivers(Exhibit):
     @classmethod
     def is_usual(cls, project: Project, place: str) -> bool:
         """Findings say what complaints cost instead, where they can."""
-        return place != "findings" or not Costs.is_offered(project)
+        costs = (
+            project.result("complaint_costs")
+            if place == "findings" and project.result("holds_opinion")
+            else None
+        )
+        return costs is None or dearest(costs).empty
 
     @classmethod
     def of(cls, project: Project) -> Self:
@@ -121,16 +130,12 @@ class Drivers(Exhibit):
         """First those on the side of the topic's effect."""
         model, found = project.result("counted"), self.table.loc[point]
         numbers = np.asarray(covariates.numbers(project.corpus, self.column))
-        halves = {"lower": numbers < self.mean, "upper": numbers >= self.mean}
+        among = Behind(model, int(found["topic"]), column=self.column)
+        halves = (("lower", numbers < self.mean, -1), ("upper", numbers >= self.mean, 1))
         sides = [
-            Behind(
-                model,
-                int(found["topic"]),
-                np.flatnonzero(rows),
-                say(f"topics.half_{x}", column=self.column),
-                self.column,
+            among._replace(
+                rows=np.flatnonzero(rows), name=say(f"topics.half_{x}", column=self.column), lean=lean
             )
-            for x, rows in halves.items()
+            for x, rows, lean in halves
         ]
-        sides = [side._replace(lean=lean) for side, lean in zip(sides, (-1, 1), strict=True)]
         return sides[::-1] if found["effect"] > 0 else sides

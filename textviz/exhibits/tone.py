@@ -1,4 +1,4 @@
-"""Each topic's complaints and praise, and what a complaint costs."""
+"""Each topic's complaints and praise."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -12,7 +12,7 @@ from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED, PALETTE
 from textviz.project.project import Project
 from textviz.text.tone import LANGUAGES
-from textviz.wording import amount, in_words, note, paragraph, percent, say
+from textviz.wording import note, percent, say
 
 COLOURS = {"negative": PALETTE[5], "mixed": PALETTE[10], "positive": ACCENT, "neutral": MUTED}
 _SHARE = {"negative": "complaint_share", "positive": "praise_share"}
@@ -20,10 +20,8 @@ _SHARE = {"negative": "complaint_share", "positive": "praise_share"}
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Tone(Exhibit):
-    needs = ("tone", "complaint_costs")
+    needs = ("tone",)
     side: ClassVar[str] = "negative"  # of its headline and its slide
-
-    rating: str = ""  # the column that complaints cost points of
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
@@ -37,23 +35,14 @@ class Tone(Exhibit):
         table = table.assign(
             **{name: (table[x] + table["mixed"]) / model.n_answered for x, name in _SHARE.items()}
         )
-        notes, rating = [note("tone.by_passage" if model.mentions is not None else "tone.by_document")], ""
+        notes = [note("tone.by_passage" if model.mentions is not None else "tone.by_document")]
         if not set(model.terms.lists.languages) <= set(LANGUAGES):
             notes.append(note("tone.some_unread"))
-        if cls.side == "negative" and (costs := project.result("complaint_costs")) is not None:
-            rating, is_adjusted = costs.iloc[0][["column", "adjusted"]]
-            if cls is not Tone:  # only the slide of costs draws them
-                notes.append(
-                    note("tone.cost_adjusted" if is_adjusted else "tone.cost_plain", column=in_words(rating))
-                )
-            costs = costs.dropna(subset="low").rename(columns={"effect": "complaint_effect"})
-            table = table.merge(costs[["topic", "complaint_effect", "low", "high", "significant"]], "left")
-            table["significant"] = table["significant"].eq(True)
         table = table.sort_values(_SHARE[cls.side], ascending=False, kind="stable", ignore_index=True)
-        return cls(table=table, notes=base_notes(project, model.n_answered, notes), rating=rating)
+        return cls(table=table, notes=base_notes(project, model.n_answered, notes))
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        return [(self.title, self.table.drop(columns=[*_SHARE.values(), "significant"], errors="ignore"))]
+        return [(self.title, self.table.drop(columns=list(_SHARE.values())))]
 
     def chart(self) -> Chart:
         series = [
@@ -85,24 +74,6 @@ class Tone(Exhibit):
         form = "tied" if (shares == shares.max()).sum() > 1 else "title"
         return self._said(f"{self.side}_{form}", self.table.iloc[0])
 
-    def _costs(self, rows: pd.DataFrame) -> list[str]:
-        """A sentence for each of the `rows` whose cost is no chance; the dearest first."""
-        if not self.rating:
-            return []
-        rows = rows[rows["significant"] & (rows["complaint_effect"] < 0)].sort_values("complaint_effect")
-        return [
-            say(
-                "tone.cost",
-                name=name_in(x["topic_title"]),
-                column=in_words(self.rating),
-                **{
-                    key: amount(-x[name], "-")
-                    for key, name in (("cost", "complaint_effect"), ("low", "high"), ("high", "low"))
-                },
-            )
-            for _, x in rows.iterrows()
-        ]
-
     def findings(self) -> list[str]:
         if not self.headline():
             return [say(f"tone.{self.side}_none")]
@@ -111,11 +82,10 @@ class Tone(Exhibit):
 
     def about_topic(self, topic: int) -> str:
         rows = self.table[self.table["topic"] == topic]
-        return paragraph([*(self._said("topic", row) for _, row in rows.iterrows()), *self._costs(rows)])
+        return "".join(self._said("topic", row) for _, row in rows.iterrows())
 
     def method(self, cite: Any) -> list[str]:
-        cost = [say("tone.method_cost", column=in_words(self.rating))] if self.rating else []
-        return [say("tone.method"), *cost]
+        return [say("tone.method")]
 
     def behind(self, project: Project, point: int) -> list[Behind]:
         model, topic = project.result("at_level"), int(self.table["topic"][point])

@@ -125,7 +125,8 @@ def _trace(chart: Chart, place: int, width: int | None) -> Any:
     if chart.kind == "lines":
         trace["marker"] |= {"size": 7 if len(places) < 60 else 3, "symbol": SYMBOLS[place % len(SYMBOLS)]}
         return go.Scatter(trace, mode="lines+markers", line_color=series.colours[0], connectgaps=True)
-    if chart.kind == "points":
+    if chart.kind == "points":  # hollow too, as one topic's own colour is a grey
+        trace["marker"]["symbol"] = ["circle-open" if x == MUTED else "circle" for x in series.colours]
         return go.Scatter(trace, mode="markers", marker_size=10, xaxis=f"x{place + 1}")
     if chart.kind == "heat":  # a heat map sends no clicks, so a point that cannot be seen lies on each cell
         trace["marker"] = {"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"}
@@ -174,7 +175,7 @@ def _across(chart: Chart, room: float) -> dict[str, Any]:
 def _scale(chart: Chart, title: str, room: float) -> dict[str, Any]:
     """The axis of the values."""
     axis = {"tickformat": _TICKS[chart.unit], "nticks": 7, "tickangle": 0, "zerolinecolor": MUTED}
-    axis["title"] = {"text": _joined(title, room), "font": _SMALL, "standoff": 8}
+    axis["title"] = {"text": _joined(title, room), "font": _SMALL}
     if chart.kind != "lines" or chart.unit != "number":
         axis["rangemode"] = "tozero"
     return axis | {"automargin": True, "fixedrange": True}

@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, state
+from pages.parts import controls, show, state
 from pages.views.topics import edit, exhibit
 from textviz.analysis.topics.mentions import clauses_with
 from textviz.analysis.topics.trends import PERIODS, dated_rows, usual_period
@@ -13,7 +13,7 @@ from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Behind
 from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
-from textviz.wording import say
+from textviz.wording import paragraph, say
 
 
 def draw(model: TopicModel, bar: DeltaGenerator) -> None:
@@ -37,6 +37,8 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         exhibit.documents(behind, per_page=2)
 
     edit.outcome(model)
+    with suppress(TextvizError):  # there is no rating
+        show.text(paragraph(exhibit.made("rating").findings()))
     if len(subjects.table):
         exhibit.draw(subjects, offer)
     exhibit.draw(exhibit.made("news"))
