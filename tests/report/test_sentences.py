@@ -28,7 +28,8 @@ def name_of(model, word):
 
 
 def test_the_titles_are_the_findings(project):
-    found, luggage = headings(project), holding(project, "suitcase|luggage|baggage|tag")
+    with_drivers = project.change(report={"sections": ["preset", "drivers"]})
+    found, luggage = headings(with_drivers), holding(project, "suitcase|luggage|baggage|tag")
     name, ratings = name_of(project.model, "luggage"), project.corpus.numbers("rating")
     assert all(x in found["topics"] for x in (name, percent(luggage.mean()), str(luggage.sum())))
     assert all(

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import textviz as tv
+from textviz.exhibits.costs import Costs
 from textviz.exhibits.tone import Tone
 
 REVIEWS = {
@@ -34,10 +35,10 @@ def test_a_document_counts_once_under_each_topics_tone_and_a_correction_moves_it
 
 
 def test_a_complaint_costs_points_of_the_users_scale(project):
-    made = Tone.of(project)
-    assert made.table["complaint_effect"].tolist() == pytest.approx([7 - 7.75, 6 - 7.75])
+    made = Costs.of(project)
+    assert made.table.sort_values("topic")["effect"].tolist() == pytest.approx([7 - 7.75, 6 - 7.75])
     assert "“Staff”, rating is 1.75 points lower" in made.about_topic(1)
-    assert made.headline().startswith("No topic draws more complaints")
+    assert Tone.of(project).headline().startswith("No topic draws more complaints")
 
 
 def test_complaints_alone_are_counted_under_names_that_say_so(project):

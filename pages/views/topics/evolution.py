@@ -42,5 +42,6 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         st.text_input(
             say("exhibits.evolution_name"), name_in(title), key=key, on_change=_rename, args=(own, key)
         )
+        exhibit.documents(evolution.behind(state.project(), point)[0], per_page=2)
 
     exhibit.draw(evolution, story)
