@@ -46,7 +46,8 @@ def _title(title: str) -> str:
     project = state.project()
     about, used = project.title, len(project.results.get("corpus", project.loaded))
     if used != len(project.loaded):
-        about = say("app.in_use", name=about, used=used, loaded=len(project.loaded))
+        key = "app.in_use" if project.refinement.split == "none" else "app.in_pieces"
+        about = say(key, name=about, used=used, loaded=len(project.loaded))
     return f'<h1 class="tv-title">{escape(title)}<small>{escape(about)}</small></h1>'
 
 

@@ -32,17 +32,14 @@ def keep(model: TopicModel, action: str, topics: Any = (), name: str = "", **key
 
 
 def _moved(before: TopicModel, after: TopicModel) -> tuple[np.ndarray, list[str]]:
-    """The rows whose topics changed, and how each topic's count did."""
-    changed, counts = np.zeros(len(after.terms), bool), []
+    """The rows whose topics changed, and how the counts did, the largest change first."""
+    was, old_sizes = np.zeros_like(after.members), np.zeros_like(after.sizes)
     for topic, own in enumerate(after.topics):
-        old = before.number_of(own.id)
-        differs = after.members[:, topic] != (False if old is None else before.members[:, old])
-        if differs.any():
-            changed |= differs
-            counts.append(
-                f"{after.names[topic]}: {0 if old is None else before.sizes[old]:,} → {after.sizes[topic]:,}"
-            )
-    return np.flatnonzero(changed), counts
+        if (old := before.number_of(own.id)) is not None:
+            was[:, topic], old_sizes[topic] = before.members[:, old], before.sizes[old]
+    differs = was != after.members
+    topics = sorted(np.flatnonzero(differs.any(0)), key=lambda k: -abs(after.sizes[k] - old_sizes[k]))
+    return differs.nonzero()[0], [f"{after.names[k]}: {old_sizes[k]:,} → {after.sizes[k]:,}" for k in topics]
 
 
 def outcome(model: TopicModel) -> bool:

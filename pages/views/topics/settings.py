@@ -111,7 +111,8 @@ def _explanation(found: TopicModel) -> str:
     """What a count means and, if the method was not the user's choice, why it was taken."""
     why = [str(note) for note in found.notes if note.key.startswith(CHOSE)]
     if found.mentions is None:
-        return paragraph([say("topics.counts_main"), *why])
+        is_split = found.n_answered < found.answered.sum()
+        return paragraph([say("topics.counts_pieces" if is_split else "topics.counts_main"), *why])
     return paragraph([*(why or [say("topics.counts_mentions")]), say("topics.over_100")])
 
 
