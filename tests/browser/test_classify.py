@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import button, choose, click_on, enter, go, lesson, press, settle
+from benchmarks.browser import choose, click_on, enter, go, lesson, press, settle
 from tests.browser.parts import cards, downloaded, drop, shows
 
 HOSTILE = "<img src=//x.invalid/a> ![](//x.invalid/b) $x$"
@@ -30,24 +30,17 @@ def test_a_cell_of_the_matrix_opens_its_documents_with_their_words(open_corpus, 
     expect(card.locator("mark").first).to_be_visible()
 
 
-def test_doc2vec_on_a_large_corpus_waits_for_a_click(open_project, page):
-    open_project(tv.Corpus.from_texts([f"{text} " * 2000 for text in TEXTS] * 10), "learn")
-    lesson(page, "LDA with Doc2Vec")
-    expect(button(page, "Train Doc2Vec")).to_be_visible()
-
-
 def test_every_view_in_chinese(open_corpus, page):
     open_corpus(tv.sample("hotline"), "zh")
-    choose(page, "特征", "LDA + Doc2Vec")
+    press(page, "更多设置")
+    choose(page, "特征", "LDA")
+    page.keyboard.press("Escape")
     shows(page, "微平均 F1 0.")
     lesson(page, "哪种分类器", "zh")
     table = pd.read_csv(downloaded(page, "CSV"), dtype=str, keep_default_na=False)
     assert len(table) == 12
     assert table["划分方式"].str.startswith("随机划分").all()
-    press(page, "下一步")
-    expect(page.locator(".scatterlayer .point")).to_have_count(12)
     go(page, "分类", "新文本归哪类？")
-    choose(page, "特征", "TF-IDF")
     page.get_by_label("待标注文本", exact=True).fill("家里的暖气不热，供热公司一直没人来修")
     press(page, "标注")
     shows(page, "#1 → 供暖")
@@ -55,9 +48,6 @@ def test_every_view_in_chinese(open_corpus, page):
     for label, seeds in (("正向种子词", "暖气，供热"), ("负向种子词", "工资 拖欠")):
         enter(page, label, seeds)
     expect(cards(page).first).to_contain_text("供")
-    lesson(page, "LDA 结合 Doc2Vec", "zh")
-    shows(page, "LDA 权重")
-    expect(page.locator(".scatterlayer .point")).to_have_count(10)
 
 
 def test_unlabelled_documents_and_a_file_are_labelled_and_labels_stay_text(open_corpus, page):

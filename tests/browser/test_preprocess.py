@@ -23,6 +23,9 @@ def test_english_words_can_be_read_stopped_and_brought_back(page, open_sample):
 
     press(page, "What is on my lists?")
     page.locator("textarea").fill(word.upper())
+    press(page, "Synonyms")
+    press(page, "Stop words")
+    expect(page.locator("textarea")).to_have_value(word.upper())
     press(page, "Apply")
     press(page, "Which words?")
     assert word not in cloud(page).all_text_contents()

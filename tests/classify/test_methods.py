@@ -9,7 +9,6 @@ import textviz as tv
 from tests.classify.conftest import THEMES
 from textviz import progress
 from textviz.analysis.classify import classifiers
-from textviz.analysis.classify.features import topic_distances
 from textviz.analysis.orientation import default_seeds
 from textviz.arrays import unit_rows
 from textviz.models.embeddings import LONGEST, METHODS, embed, paragraphs
@@ -108,12 +107,12 @@ def test_a_documents_vector_is_the_mean_of_its_paragraphs(terms):
 @pytest.mark.parametrize("method", METHODS)
 def test_distances_follow_the_definition_and_the_topic_weights(terms, method):
     model, embedding = tv.lda(terms, 3), embed(terms, method, 16)
-    table = topic_distances(model, embedding, 7)
+    distances = embedding.topic_distances(model, embedding.doc_vectors[[7]])[0]
     for topic, chances in enumerate(model.topic_term):
         top = np.argsort(-chances, kind="stable")[:300]
         vector = chances[top] / chances[top].sum() @ embedding.word_vectors[top]
-        assert table["distance"][topic] == pytest.approx(cosine(vector, embedding.doc_vectors[7]), abs=1e-5)
-    assert table["distance"].idxmin() == table["weight"].idxmax()
+        assert distances[topic] == pytest.approx(cosine(vector, embedding.doc_vectors[7]), abs=1e-5)
+    assert distances.argmin() == model.doc_topic[7].argmax()
 
 
 def test_negative_samples_are_drawn_by_the_words_own_counts(terms):
