@@ -190,10 +190,10 @@ def evolution(work: "Work | tv.Evolution") -> go.Figure:
     ).figure()
 
 
-def sweep(result: "tv.Sweep", measure: str = "coherence") -> go.Figure:
+def sweep(result: "tv.Sweep", measure: str = "score") -> go.Figure:
     """One `measure` of `result`, from `tv.choose_topics`, against the number of topics.
 
-    measure  "perplexity", "coherence" (NPMI), "c_v", "exclusivity" or "stability"
+    measure  "score", which decides; "perplexity", "coherence" (NPMI), "c_v", "exclusivity" or "stability"
     """
     require_type("result", result, tv.Sweep)
     return replace(Sweep.showing(result), measure=measure).figure()

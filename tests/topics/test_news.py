@@ -103,6 +103,6 @@ def test_the_command_adds_a_file_and_says_what_is_new(tmp_path, capsys):
     assert main([*arguments, "--column", "body=text"]) == 0
     said = capsys.readouterr()
     assert "already has them: 5" in said.err
-    assert "No topic explains 30 documents" in said.out
+    assert "is a new subject, in 30 documents" in said.out
     assert tv.open_project(paths[2]).model.titles == titles
     assert len(pd.read_csv(tmp_path / "out" / "annotated.csv")) == 1030

@@ -12,9 +12,10 @@ import textviz as tv
 from benchmarks.intervals import model_of, rates
 from textviz.analysis.topics.covariates import rating_column
 from textviz.analysis.topics.effects import term_rows
-from textviz.analysis.topics.findings import findings, term_wording
 from textviz.analysis.topics.regression import corrected, regress
-from textviz.wording import speaking
+from textviz.exhibits.drivers import Drivers
+from textviz.exhibits.effects import Effects, term_wording
+from textviz.wording import in_words, speaking
 
 N = 300
 WEIGHTS = np.random.default_rng(0).dirichlet([0.4] * 3, N)
@@ -66,7 +67,10 @@ def test_an_interaction_is_statsmodels_and_is_put_in_words():
     row = found.iloc[2]
     assert (row["term"], row["estimate"]) == ("party: blue × date", pytest.approx(fit.params[3]))
     assert row["high"] - row["low"] == pytest.approx(np.ptp(fit.conf_int()[3]), rel=0.02)
-    assert term_wording(found)[row["term"]] == "date a year later, for party: blue against red"
+    assert (
+        term_wording(found)[row["term"]]
+        == "the extra change with date a year later, for party: blue against red"
+    )
 
 
 def test_topics_that_share_documents_are_held_equal():
@@ -128,7 +132,7 @@ def test_a_rating_is_read_however_it_is_written(written):
     found, means = tv.drivers(model, "q7"), np.array([STARS[3:][x].mean() for x in model.members[3:].T])
     assert found["effect"].tolist() == pytest.approx((means - STARS[3:].mean())[found["topic"]])
     assert "3 documents" in said(found)
-    assert "“1. topic 0” goes with a higher Q7" in findings(found)[-1]
+    assert found.iloc[-1][["topic", "significant", "column"]].tolist() == [0, True, "Q7"]
 
 
 @pytest.mark.parametrize(
@@ -210,8 +214,8 @@ def test_names_stay_text(language):
     model = model_of(WEIGHTS, {name: STARS, "<i>": np.where(STARS > 2, "<a>", "{0}")})
     drivers, effects = tv.drivers(model, name), tv.effects(model, [name, "<i>"])
     with speaking(language):
-        assert name in findings(drivers)[0]
-        assert name in " ".join(findings(effects))
+        assert in_words(name) in Drivers.showing(drivers).findings()[0]
+        assert in_words(name) in " ".join(Effects.showing(effects).findings())
         charts = tv.plot.drivers(model, name), tv.plot.effects(model, [name, "<i>"])
     for chart in charts:
         assert not any(tag in str(chart.to_dict()) for tag in ("<b>", "<i>", "<a>"))

@@ -7,6 +7,7 @@ from textviz.analysis.topics.groups import contrast, group_rows, two_groups
 from textviz.cache import cached
 from textviz.exhibits.estimates import estimates, in_points
 from textviz.exhibits.exhibit import Behind, Exhibit, name_in
+from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart
 from textviz.project.project import Project
 from textviz.wording import note, percent, say
@@ -30,7 +31,8 @@ class Contrast(Exhibit):
         model, column = project.result("counted"), project.result("group_column")
         first = first or next(iter(group_rows(model, column)))
         table = cached(contrast, model, first, second or None, column)
-        n_first, n_second = map(len, two_groups(model, first, second or None, column))
+        sides = two_groups(model, first, second or None, column)
+        n_first, n_second = (int(documents_of(project.corpus).holding(rows).sum()) for rows in sides)
         doubt = note("topics.one_source" if table["low"].isna().all() else "exhibits.intervals")
         notes = (note("exhibits.contrast_base", first=n_first, second=n_second), doubt)
         return cls(table=table, notes=notes, column=column or "", first=first, second=second)

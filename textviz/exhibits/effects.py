@@ -5,16 +5,36 @@ from typing import Any, Self
 
 import pandas as pd
 
-from textviz.analysis.topics.effects import term_rows
-from textviz.analysis.topics.findings import OTHERS, findings, notes_of, strongest, term_wording
+from textviz.analysis.topics.effects import OTHERS, term_rows
+from textviz.analysis.topics.findings import notes_of
 from textviz.checks import require_among
 from textviz.exhibits.estimates import estimates, in_points
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, may_name_values, name_in, needed
 from textviz.plots.chart import Chart
 from textviz.project.project import Project
-from textviz.wording import in_words, listed, note, say
+from textviz.wording import amount, in_words, listed, note, say
 
 _MOST_PANELS, _PRINTED = 3, 12
+
+
+def term_wording(table: pd.DataFrame) -> dict[str, str]:
+    """What each term of `table`, from `effects`, compares."""
+    found = {}
+    for x in table.drop_duplicates("term").itertuples():
+        if x.times:
+            found[x.term] = say("topics.term_times", first=found[x.of], second=found[x.times])
+            continue
+        value = say("topics.other_values") if x.value == OTHERS else x.value
+        form = "against" if x.against else "has" if x.value else x.unit or "number"
+        found[x.term] = say(f"topics.term_{form}", column=in_words(x.column), value=value, against=x.against)
+    return found
+
+
+def strongest(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `table`, from `effects`, by how surely they differ from 0."""
+    sureness = table["estimate"].abs() / (table["high"] - table["low"])
+    ranks = pd.DataFrame({"p": table["p_adjusted"], "doubt": -sureness})
+    return table.loc[ranks.sort_values(["p", "doubt"], kind="stable").index]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,9 +57,11 @@ class Effects(Exhibit):
 
     @classmethod
     def showing(cls, table: pd.DataFrame) -> Self:
-        base = note("exhibits.effects_base", n=table.attrs["documents"])
+        base = note("exhibits.effects_base", n=int(table["documents"].iloc[0]))
+        measure = note(f"topics.effects_of_{table['measure'].iloc[0]}")
         return cls(
-            table=table, notes=(base, *notes_of(table), note("exhibits.intervals"), note("exhibits.no_cause"))
+            table=table,
+            notes=(base, measure, *notes_of(table), note("exhibits.intervals"), note("exhibits.no_cause")),
         )
 
     @property
@@ -80,7 +102,9 @@ class Effects(Exhibit):
 
     def slide_chart(self) -> Chart:
         drawn = self._drawn()
-        return replace(self, table=drawn[drawn["term"] == drawn["term"].iloc[0]].head(ON_A_SLIDE)).chart()
+        term = drawn["term"].iloc[0]
+        topics = drawn.loc[drawn["term"] == term, "topic"].head(ON_A_SLIDE)
+        return replace(self, table=self.table[self.table["topic"].isin(topics)], terms=(term,)).chart()
 
     def headline(self) -> str:
         first = self._drawn().iloc[0]
@@ -92,7 +116,18 @@ class Effects(Exhibit):
         )
 
     def findings(self) -> list[str]:
-        return findings(self.table, 3) or [say("exhibits.effects_none")]
+        """Each column has its say before any has two."""
+        clear, terms = strongest(self.table[self.table["significant"]]), term_wording(self.table)
+        turns = clear.groupby("column").cumcount().sort_values(kind="stable")
+        return [
+            say(
+                f"topics.effect_on_{x.measure}",
+                name=name_in(x.topic_title),
+                term=terms[x.term],
+                **{part: amount(100 * getattr(x, part)) for part in ("estimate", "low", "high")},
+            )
+            for x in clear.loc[turns.index[:3]].itertuples()
+        ] or [say("exhibits.effects_none")]
 
     def method(self, cite: Any) -> list[str]:
         columns = listed(map(in_words, self.table["column"].unique()))

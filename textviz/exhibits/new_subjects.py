@@ -11,7 +11,7 @@ from textviz.exhibits.news import News, latest
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
-from textviz.wording import listed, say
+from textviz.wording import listed, paragraph, say
 
 _SHOWN_WORDS = 8
 
@@ -54,7 +54,10 @@ class NewSubjects(Exhibit):
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         words = self.words[["word", "before", "now"]].head(_SHOWN_WORDS)
-        return [(say("news.themes"), self.themes[["name", "documents", "words"]]), (say("news.words"), words)]
+        return [
+            (say("news.themes"), self.themes[["name", "documents", "counted", "words"]]),
+            (say("news.words"), words),
+        ]
 
     def chart(self) -> Chart | None:
         if self.table.empty:
@@ -78,7 +81,12 @@ class NewSubjects(Exhibit):
 
     def findings(self) -> list[str]:
         found = [
-            say("exhibits.new_subjects_found", name=x.name, n=x.documents)
+            paragraph(
+                [
+                    say("exhibits.new_subjects_found", name=x.name, n=x.documents),
+                    say("news.counted_found", n=x.counted) if x.counted else "",
+                ]
+            )
             for x in self.themes.head(2).itertuples()
         ]
         if len(self.words):
@@ -88,7 +96,7 @@ class NewSubjects(Exhibit):
         return found
 
     def method(self, cite: Any) -> list[str]:
-        return [say("methods.news", cite=cite)]
+        return [say("methods.news")]
 
     def point_name(self, point: int) -> str:
         name = self.table["name"][point]

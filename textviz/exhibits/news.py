@@ -6,12 +6,13 @@ from typing import Any, Self
 import pandas as pd
 
 from textviz.analysis.topics import news
+from textviz.analysis.topics.mix import with_cause
 from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, is_dated, name_in
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
-from textviz.wording import Note, note, percent, say
+from textviz.wording import Note, note, paragraph, percent, say
 
 _MOST_ROWS = 30
 
@@ -77,30 +78,29 @@ class News(Exhibit):
     def slide_chart(self) -> Chart:
         return replace(self, table=self._changed().head(ON_A_SLIDE // 2)).chart()
 
-    def _sentences(self, rows: pd.DataFrame, form: str) -> list[str]:
-        return [
-            say(
-                f"exhibits.news_{'rose' if x.share_now > x.share_before else 'fell'}_{form}",
-                name=name_in(x.topic_title),
-                before=percent(x.share_before),
-                now=percent(x.share_now),
-            )
-            for x in rows.itertuples()
-        ]
+    def _sentence(self, change: Any, form: str) -> str:
+        way = "rose" if change.share_now > change.share_before else "fell"
+        shares = {"before": percent(change.share_before), "now": percent(change.share_now)}
+        sentence = say(f"exhibits.news_{way}_{form}", name=name_in(change.topic_title), **shares)
+        sentence = with_cause(sentence, change.explained_by, form)
+        if form == "found" and way == "rose" and change.on_new_subjects:
+            return paragraph([sentence, say("news.on_new_subjects_found", n=change.on_new_subjects)])
+        return sentence
 
     def headline(self) -> str:
-        return "".join(self._sentences(self._changed().head(1), "title"))
+        return next((self._sentence(x, "title") for x in self._changed().itertuples()), "")
 
     def findings(self) -> list[str]:
         nothing = say("news.too_few" if self.too_few else "exhibits.news_none")
-        return self._sentences(self._changed(), "found") or [nothing]
+        return [self._sentence(x, "found") for x in self._changed().itertuples()] or [nothing]
 
     def about_topic(self, topic: int) -> str:
-        changed = self._changed()
-        return "".join(self._sentences(changed[changed["topic"] == topic], "found"))
+        return next(
+            (self._sentence(x, "found") for x in self._changed().itertuples() if x.topic == topic), ""
+        )
 
     def method(self, cite: Any) -> list[str]:
-        return [say("methods.news", cite=cite)]
+        return [say("methods.news"), say("methods.errors", cite=cite)]
 
     def chief_point(self) -> int:
         return (*self._changed().index, self.table.index[0])[0]

@@ -5,6 +5,7 @@ from typing import Self
 import pandas as pd
 
 from textviz.analysis.topics.covariates import rating_column
+from textviz.analysis.topics.mix import with_cause
 from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Exhibit
 from textviz.exhibits.news import News, latest
@@ -53,14 +54,14 @@ class Rating(Exhibit):
         row = self.table.iloc[0]
         way = "steady" if not row["changed"] else "rose" if row["mean_now"] > row["mean_before"] else "fell"
         means = {when: amount(row[f"mean_{when}"], "-") for when in _SIDES}
-        return say(f"exhibits.rating_{way}_{form}", column=in_words(row["column"]), **means)
+        sentence = say(f"exhibits.rating_{way}_{form}", column=in_words(row["column"]), **means)
+        return with_cause(sentence, row["explained_by"], form)
 
     def headline(self) -> str:
         return self._sentence("title") if self.table["changed"].all() else ""
 
     def findings(self) -> list[str]:
-        mixes = [say("exhibits.explained", column=in_words(x)) for x in self.table["explained_by"] if x]
-        return [self._sentence("found"), *mixes]
+        return [self._sentence("found")]
 
     def chief_point(self) -> None:
         """A mean has no passage that says it."""

@@ -12,9 +12,9 @@ from textviz.exhibits.exhibit import Exhibit, can_refit, refits_quickly
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, colour
 from textviz.project.project import Project
-from textviz.wording import say
+from textviz.wording import listed, note, say
 
-MEASURES = ("perplexity", "coherence", "c_v", "exclusivity", "stability")
+MEASURES = ("score", "perplexity", "coherence", "c_v", "exclusivity", "stability")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,11 +22,12 @@ class Sweep(Exhibit):
     needs = ("topic_sweep",)
 
     best: int = 0  # 0 where no number does better than chance
+    close: tuple[int, ...] = ()  # the numbers that score nearly as well
     finest: int = 0
     has_gain: bool = True  # whether any number predicts unseen words better than no topics do
     in_use: int = 0
     is_semantic: bool = False
-    measure: str = "coherence"  # that is drawn
+    measure: str = "score"  # that is drawn
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
@@ -44,7 +45,14 @@ class Sweep(Exhibit):
     @classmethod
     def showing(cls, found: sweep.Sweep) -> Self:
         best, has_gain = 0 if found.is_chance else found.best, found.reason.key != "topics.reason_no_gain"
-        return cls(table=found.table, best=best, finest=int(found.finest), has_gain=has_gain)
+        return cls(
+            table=found.table,
+            notes=(note("topics.sweep_base"),),
+            best=best,
+            close=tuple(found.close),
+            finest=int(found.finest),
+            has_gain=has_gain,
+        )
 
     @property
     def title(self) -> str:
@@ -66,11 +74,15 @@ class Sweep(Exhibit):
         return Chart("lines", list(map(str, tried)), [line], axis, category_axis=say("topics.n_topics"))
 
     def charts(self) -> list[tuple[str, Chart | go.Figure]]:
-        return [(x.title, x.chart()) for x in (replace(self, measure=name) for name in ("perplexity", "c_v"))]
+        return [
+            (x.title, x.chart()) for x in (replace(self, measure=name) for name in ("score", "perplexity"))
+        ]
 
     def findings(self) -> list[str]:
         verdict = "chance" if not self.best else "agrees" if self.best == self.in_use else "differs"
         found = [say(f"methods.sweep_{verdict}", best=self.best, topics=self.in_use)]
+        if self.best and self.close:
+            found.append(say("methods.sweep_close", numbers=listed(map(str, self.close))))
         if verdict == "differs" and self.finest == self.in_use:
             found.append(say("methods.sweep_finest", topics=self.in_use, share=sweep.AGREED))
         if self.best == self.table["n_topics"].max():

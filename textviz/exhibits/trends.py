@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.topics import trends
+from textviz.analysis.topics.mix import with_cause
 from textviz.exhibits.exhibit import Behind, Exhibit, base_notes, is_dated, name_in
 from textviz.exhibits.measures import measure_series, measured, with_weights
 from textviz.plots.chart import Chart
@@ -64,6 +65,7 @@ class Trends(Exhibit):
         moved = self.movers[self.movers["direction"] != "steady"]
         named = {x: [period_name(day, self.period) for day in moved[x]] for x in ("from_period", "to_period")}
         columns = ["topic", "topic_title", "direction", "from_period", "from_share", "to_period", "to_share"]
+        columns += ["explained_by"] if moved["explained_by"].any() else []
         return [(say("exhibits.trends_table"), moved.assign(**named)[columns])]
 
     def _days(self) -> pd.DatetimeIndex:
@@ -84,8 +86,9 @@ class Trends(Exhibit):
         return Chart("lines", [period_name(day, self.period) for day in days], lines, *measured(self.measure))
 
     def _moved(self) -> pd.DataFrame:
-        """The steepest clear changes, the largest first."""
-        return trends.steepest(self.movers).sort_values("change", key=abs, ascending=False)
+        """The steepest clear changes, the largest first; but those that a column explains come last."""
+        moved = trends.steepest(self.movers).sort_values("change", key=abs, ascending=False)
+        return moved.sort_values("explained_by", key=lambda x: x != "", kind="stable")
 
     def slide_chart(self) -> Chart:
         return replace(self, lines=tuple(self._moved()["topic"].head(3))).chart()
@@ -97,7 +100,8 @@ class Trends(Exhibit):
             "before": percent(move.from_share),
             "now": percent(move.to_share),
         }
-        return say(f"exhibits.trends_{move.direction}_{form}", first=first, last=last, **values)
+        sentence = say(f"exhibits.trends_{move.direction}_{form}", first=first, last=last, **values)
+        return with_cause(sentence, move.explained_by, form)
 
     def headline(self) -> str:
         return next((self._sentence(x, "title") for x in self._moved().itertuples()), "")

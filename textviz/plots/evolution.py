@@ -97,6 +97,11 @@ def evolution_figure(
     nodes = nodes.reset_index()
     born = nodes["origin"].isin(list(_HUES)) & (nodes["origin"] != "continuing")
     nodes["event"] = np.select([born, nodes["fate"] == "ended"], [nodes["origin"], "ended"], "continuing")
+    # A topic that both begins and ends has the colour of each on half of its bar.
+    is_brief = born & (nodes["fate"] == "ended")
+    upper = nodes.assign(height=nodes["height"] / (1 + is_brief))
+    lower = upper[is_brief].assign(event="ended", top=lambda x: x["top"] + x["height"])
+    parts = pd.concat([upper, lower])
     bars = [
         go.Bar(
             x=(own["place"] + _BAR / 2).tolist(),
@@ -114,7 +119,7 @@ def evolution_figure(
             unselected=UNDIMMED,
         )
         for event in _HUES
-        if len(own := nodes[nodes["event"] == event])
+        if len(own := parts[parts["event"] == event])
     ]
     room = ((1 - _BAR) * (width - 16) / len(periods) - 12) / _TYPE  # in ems
     lines = [wrapped(title.partition(". ")[2], room) for title in nodes["topic_title"]]

@@ -7,8 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.parts import controls, jobs, state
 from pages.views.topics import exhibit
 from textviz.analysis.topics import covariates
-from textviz.analysis.topics.findings import term_wording
 from textviz.errors import TextvizError
+from textviz.exhibits.effects import term_wording
 from textviz.exhibits.exhibit import Exhibit
 from textviz.exhibits.measures import MEASURES
 from textviz.exhibits.people import People

@@ -32,26 +32,25 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         state.set_option("topics.view", "overview")
 
     def so_far(table: pd.DataFrame) -> None:
-        for cell, measure in zip(_cells(), MEASURES, strict=False):
+        for cell, measure in zip(_cells()[1:], MEASURES[1:], strict=True):
             chart = Sweep(table=table, measure=measure).figure(room=300, height=HEIGHT)
             cell.plotly_chart(chart, config={"staticPlot": True}, key=state.unique("sweep"))
 
     sweep = jobs.result("topic_sweep", so_far)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show.text(sweep.reason, "note")
+        show.text(sweep.summary()[0], "note")
         if not sweep.is_chance:
             st.button(say("topics.use_best", n=sweep.best), type="primary", on_click=use, args=(sweep.best,))
         if sweep.finest > sweep.best:
             label, about = say("topics.use_finest", n=sweep.finest), say("topics.use_finest_help")
             st.button(label, help=about, on_click=use, args=(sweep.finest,))
-    made, (*cells, corner) = exhibit.made("sweep"), _cells()
-    for cell, measure in zip(cells, MEASURES, strict=True):
+    made = exhibit.made("sweep")
+    for cell, measure in zip(_cells(), MEASURES, strict=True):
         with cell:
             curve = replace(made, measure=measure)
             chart = curve.figure(room=300, height=HEIGHT)
             evidence.figure(chart, curve.title, lambda point: use(int(made.table["n_topics"][point])))
-    with corner:
-        show.text(say("topics.curves"), "caption")
+    show.text(say("topics.curves"), "caption")
     exhibit.numbers(made)
 
 

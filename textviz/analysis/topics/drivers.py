@@ -76,7 +76,7 @@ def drivers(model: TopicModel, column: str | None = None, *, source: str | None 
     )
     table = model.titled(corrected(table)).sort_values("impact", kind="stable", ignore_index=True)
     table = table.assign(column=name, all_rated=len(rows), overall_mean=outcome.mean(), adjusted=is_adjusted)
-    return with_notes(table, notes, column=name, mean=float(outcome.mean()), documents=len(rows))
+    return with_notes(table, notes, column=name, mean=float(outcome.mean()))
 
 
 def chosen_drivers(model: TopicModel, chosen: Sequence[str]) -> pd.DataFrame | None:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.evidence import Evidence
-from textviz.analysis.topics.findings import OTHERS, left_out, with_notes
+from textviz.analysis.topics.findings import left_out, with_notes
 from textviz.analysis.topics.groups import ungrouped, value_rows
 from textviz.analysis.topics.regression import FEWEST_SOURCES, corrected, regress
 from textviz.checks import require_type
@@ -20,6 +20,7 @@ from textviz.ingest.corpus import Corpus
 from textviz.models.topic_model import TopicModel
 from textviz.wording import Note, note
 
+OTHERS = "(…)"  # a category's rare values, taken together
 _MOST_VALUES = 20  # of a category; the others are taken together
 _COLLINEAR = 1e-8  # the least eigenvalue of the terms' correlations
 Groups = dict[str, np.ndarray]
@@ -70,6 +71,7 @@ def effects(
     p_adjusted, significant  the test that it is 0, corrected for the number of rows
     column, value, against, unit, of, times  the parts of the term; "" where they do not apply
     measure      "document_share", or "share" for the mean weight
+    documents    how many the regression is of
 
     `notes_of` says what was left out. The topics are taken as given, and an effect shows no cause.
     """
@@ -107,12 +109,12 @@ def effects(
     outcomes = evidence.measure(counted=counted)[kept][:, shown]
     found = corrected(regress(outcomes, design, sources[rows], contrasts, evidence.doubt[kept]))
     about = pd.DataFrame([(x.name, *x[1:]) for x in terms] * len(shown), columns=["term", *_Term._fields[1:]])
-    about["measure"] = "document_share" if counted else "share"
+    about = about.assign(measure="document_share" if counted else "share", documents=len(rows))
     if unknown := about["term"][found["low"].isna()].unique().tolist():
         notes.append(note("topics.one_source_terms", terms=_listed(unknown)))
     topics = pd.DataFrame({"topic": np.repeat(shown, len(terms))})
     table = pd.concat([topics, about["term"], found, about.drop(columns="term")], axis=1)
-    return with_notes(model.titled(table), notes, documents=len(rows))
+    return with_notes(model.titled(table), notes)
 
 
 def chosen_effects(model: TopicModel, chosen: Sequence[str]) -> pd.DataFrame | None:

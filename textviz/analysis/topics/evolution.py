@@ -76,24 +76,9 @@ class Evolution(Summarised):
         columns = {"new": origin, "split": fate, "merged": origin, "ended": fate}
         return {event: int((column == event).sum()) for event, column in columns.items()}
 
-    def shown(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """`topics` and `flows` for a person to read: topics by their titles, and codes in words."""
-
-        def worded(codes: pd.Series) -> pd.Series:
-            return codes.map(lambda code: say(f"evolution.is_{code}"))
-
-        topics, flows = self.topics, self.flows
-        topics = topics.assign(origin=worded(topics["origin"]), fate=worded(topics["fate"]))
-        flows = flows.assign(
-            topic=flows["topic_title"], next_topic=flows["next_topic_title"], kind=worded(flows["kind"])
-        )
-        topics = topics.assign(topic=topics["topic_title"]).rename(columns={"origin": "came_from"})
-        flows = flows.drop(columns=["topic_title", "next_topic_title"]).rename(columns={"kind": "link"})
-        return topics.drop(columns="topic_title"), flows
-
     def summary(self) -> tuple[str, pd.DataFrame]:
         key = "evolution.summary" if any(self.events.values()) else "evolution.summary_none"
-        return say(key, periods=len(self.periods), **self.events), self.shown()[0]
+        return say(key, periods=len(self.periods), **self.events), self.topics.drop(columns="topic")
 
 
 def evolution(

@@ -8,6 +8,7 @@ from textviz.analysis.topics.regression import regress
 from textviz.cache import cached
 from textviz.ingest.corpus import Corpus
 from textviz.models.independence import documents_of, independent, sums
+from textviz.wording import in_words, say
 
 LENGTH = "(length)"  # stands for a column: longer texts mention more
 _FILLED = 0.8  # a column that only some documents have, such as a complaint's reason, follows from the text
@@ -26,6 +27,12 @@ def _categories(corpus: Corpus) -> dict[str, np.ndarray]:
         if is_short and (cells != "").mean() >= _FILLED and covariates.kind(corpus, name) == "category":
             found[name] = values
     return found
+
+
+def with_cause(sentence: str, column: str, form: str = "found") -> str:
+    """A `sentence` on a change, with the `column` that explains it, if any. A "title" has no full stop."""
+    cause = say("news.length") if column == LENGTH else say("news.mix", column=in_words(column))
+    return say(f"news.explained_{form}", sentence=sentence, cause=cause) if column else sentence
 
 
 def explaining_column(corpus: Corpus, rows: np.ndarray, outcome: np.ndarray, is_later: np.ndarray) -> str:

@@ -10,10 +10,9 @@ from scipy.stats import hypergeom
 
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.evidence import Evidence
-from textviz.analysis.topics.findings import amount
-from textviz.analysis.topics.mix import explaining_column
-from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large
+from textviz.analysis.topics.mix import explaining_column, with_cause
 from textviz.analysis.topics.novelty import NAME_WORDS, Subject, new_subjects
+from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large
 from textviz.analysis.topics.trends import dated_rows, period_starts, steady_periods, usual_period
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
@@ -22,7 +21,7 @@ from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.rules import NUMBER, SHORT, WORD_CLASS
 from textviz.text.terms import Terms, count_matrix
-from textviz.wording import say
+from textviz.wording import amount, say
 
 # The rating and the topics share the risk of a false finding. Over two periods, `movers` tests at this level.
 _LEVEL = LEVEL / 2
@@ -79,13 +78,19 @@ class News(Summarised):
     def findings(self) -> list[str]:
         """What was found, a sentence each."""
         found = [
-            say("news.found_rating", column=x.column, before=amount(x.before, "-"), now=amount(x.now, "-"))
+            with_cause(
+                say(
+                    "news.found_rating", column=x.column, before=amount(x.before, "-"), now=amount(x.now, "-")
+                ),
+                x.explained_by,
+            )
             for x in self.rating[self.rating["changed"]].itertuples()
         ]
         found += [say("news.found_theme", name=x.name, n=x.documents) for x in self.themes.itertuples()]
         for x in self.changes[self.changes["changed"]].itertuples():
             key = "news.found_rise" if x.share_now > x.share_before else "news.found_fall"
-            found.append(say(key, topic=x.topic_title, before=x.share_before, now=x.share_now, n=x.now))
+            sentence = say(key, topic=x.topic_title, before=x.share_before, now=x.share_now, n=x.now)
+            found.append(with_cause(sentence, x.explained_by))
         if len(self.words):
             words = [
                 say("news.word", word=x.word, before=x.before, now=x.now) for x in self.words.itertuples()

@@ -121,10 +121,10 @@ def _groups(terms: Terms, earlier: np.ndarray, later: np.ndarray) -> list[np.nda
 
 
 def _is_known(model: TopicModel, holding: sp.csr_matrix, rows: np.ndarray) -> bool:
-    """Whether `rows` are only more of one topic: its fitted documents have their chief words a third as often."""
+    """Whether `rows` are only more of a topic, whose fitted documents have their words a third as often."""
     members = model.members[: len(model.fit.terms)]
     usual = holding[: len(members)].T.astype(float) @ members / np.maximum(members.sum(0), 1)
-    return bool((3 * usual.T >= holding[rows].getnnz(0) / len(rows)).all(1).any())
+    return bool((holding[rows].getnnz(0) / len(rows) <= 3 * usual.T).all(1).any())
 
 
 def new_subjects(

@@ -30,7 +30,7 @@ from textviz.models.settings import TopicSettings, resolved
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
 from textviz.text.terms import Terms
-from textviz.wording import Note, note
+from textviz.wording import Note, listed, note, paragraph, say
 
 SWEEPABLE = ("lda", "semantic", "plsa", "nmf")
 AGREED = 0.7  # the share of top words that two fits have in common, where they mostly agree
@@ -73,7 +73,9 @@ class Sweep(Summarised):
         return max([self.best, *self.table["n_topics"][good]])
 
     def summary(self) -> tuple[str, pd.DataFrame]:
-        return str(self.reason), self.table.rename(columns={"stability": "agreement"})
+        close = listed(map(str, self.close)) if not self.is_chance else ""
+        line = paragraph([str(self.reason), close and say("methods.sweep_close", numbers=close)])
+        return line, self.table.rename(columns={"stability": "agreement"})
 
 
 def choose_topics(
