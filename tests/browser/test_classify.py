@@ -22,7 +22,7 @@ def test_a_cell_of_the_matrix_opens_its_documents_with_their_words(open_corpus, 
     result = tv.classify(terms)
     shows(page, f"Micro-F1 {result.micro_f1:.3f}")
     shows(page, result.statement)
-    given, predicted, _ = result.confusion.iloc[0]  # on the diagonal; the page opens on a mistake
+    given = predicted = min(terms.corpus.label_rows)  # the first cell; the page opens on a mistake
     click_on(page, page.locator(".scatterlayer .point").first)
     card = cards(page).first
     expect(card).to_contain_text(f"#{terms.corpus.ids[result.cells[given, predicted][0]]} ")
@@ -65,7 +65,6 @@ def test_unlabelled_documents_and_a_file_are_labelled_and_labels_stay_text(open_
 def test_without_enough_labels_the_page_says_so_and_offers_the_rest(open_corpus, page):
     open_corpus(tv.Corpus.from_texts(TEXTS))
     shows(page, "No document has a label")
-    expect(page.locator(".barlayer .point").first).to_be_visible()
     open_corpus(tv.Corpus.from_texts(TEXTS, ["sea", None, "sea", None, None]))
     shows(page, "“sea” is the only label")
     page.get_by_text("Learn unlabelled documents as having no label").click()

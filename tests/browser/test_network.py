@@ -97,7 +97,7 @@ def test_the_other_views(page, arrive):
     lesson(page, "words, pairs and PMI")
     expect(page.locator(".tv-network[data-drawn]")).to_have_count(3)
     go(page, "Network", "How do two differ?")
-    expect(page.locator(".tv-network footer")).to_contain_text("Middle: both")
+    expect(page.locator(".tv-network footer")).to_contain_text("Middle: of both")
     press(page, "What links it all?")
     page.wait_for_selector(".tv-network[data-drawn='Co-word network of the text']")
     assert marked(page) == set(page.evaluate(PLACE, ["edge", 0])[2])

@@ -5,7 +5,7 @@ nothing. Copies of one document count once, and a document that has little else 
 """
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -83,16 +83,23 @@ class Reader:
         self.opens, self.closes, self.joins, self.parts = (
             np.isin(stream.initials, code_points(marks)) for marks in ("[【〔", "]】〕:", "/、&", ",;")
         )
-        self.joins |= np.array([form in ("and", "与", "和", "及") for form in stream.forms])
+
+    def _listed(self, word_list: str) -> np.ndarray:
+        return _among(self.values, _keys_of(word_list, self.unit, self.has_han)) >= 0
+
+    @cached_property
+    def _heading_forms(self) -> tuple[np.ndarray, np.ndarray]:
+        """Which forms are words of an abstract's headings, and which join two of those."""
+        return self._listed("abstract_headings"), self.joins | self._listed("heading_joints")
 
     def _abstract_headings(self, ids: np.ndarray, sentences: np.ndarray, docs: np.ndarray) -> np.ndarray:
         """The starts, first words and ends of headings such as "Background:" and [目的/意义]."""
-        is_listed = _among(self.values, _keys_of("abstract_headings", self.unit, self.has_han)) >= 0
+        is_listed, joins = self._heading_forms
         firsts = sentences + self.opens[ids[sentences]]
         starts, firsts = (x[is_listed[ids[firsts]]] for x in (sentences, firsts))
         ends = firsts + 1
         for _ in range(_LONGEST_NAME):
-            following = ends + self.joins[ids[ends]]
+            following = ends + joins[ids[ends]]
             ends = np.where(is_listed[ids[following]], following + 1, ends)
         is_marked, doc = self.closes[ids[ends]], docs[starts]
         distinct = np.unique(np.array([doc, ids[firsts]]), axis=1)[0]

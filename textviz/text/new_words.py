@@ -10,12 +10,13 @@ their keys. The few that share a place then seem commoner, which can lose a word
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 
 from textviz.jit import Array, compiled
-from textviz.text.characters import END, FIRST_HAN, PAST_HAN, code_points, is_number, string
+from textviz.text.characters import END, FIRST_HAN, PAST_HAN, is_number, string
 from textviz.text.languages import language
 from textviz.threads import each
 
@@ -177,7 +178,8 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
     found = found[free].sort_values("uses", ascending=False, kind="stable")
 
     def count(piece: str) -> int:
-        return int(_string_counts(code_points(piece), np.array([0]), np.array([len(piece)]), table)[0])
+        key = reduce(lambda key, code: key * _FACTOR + code, map(ord, piece))
+        return int(table[_slot((key + 2**63) % 2**64 - 2**63, table)])  # wrapped, as in the kernel
 
     functional, words = language("zh").stop_words, []
     for batch, start, size, first, last in found[["batch", "start", "size", "first", "last"]].to_numpy():

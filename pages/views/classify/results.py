@@ -30,7 +30,12 @@ def draw(terms: Terms) -> None:
         return
     with st.container(gap=None):
         show.text(say("classify.scores", micro=result.micro_f1, macro=result.macro_f1), "heading")
-        show.text(f"{choices.statement(result)} {say('classify.baseline', f1=result.baseline)}", "caption")
+        method = (
+            choices.kind_name(result.labeller.features.kind),
+            choices.classifier_name(result.labeller.classifier),
+        )
+        baseline = say("classify.baseline", f1=result.baseline)
+        show.text(f"{' + '.join(method)} · {choices.statement(result)} {baseline}", "caption")
     show.notes(page_notes(result.notes))
     _confusion(result)
     show.text(say("classify.by_label"), "heading")

@@ -48,9 +48,10 @@ def draw(chosen: NetworkSettings) -> None:
         )
     with right:
         picked = pick.words or evidence.strongest(listed) or evidence.strongest(edges)
+        uses = edges[edges[["word_a", "word_b"]].isin(picked).sum(axis=1) == len(picked)][list(named)].sum()
         label = controls.select(
             "network.read",
-            [second, first] if side == "second" else [first, second],
+            [second, first] if uses["count_second"] > uses["count_first"] else [first, second],
             names=lambda x: say("network.read_in", name=names[x]),
             label_visibility="collapsed",
         )
