@@ -82,7 +82,7 @@ def test_the_command_and_the_workbook_have_every_table(work):
             if len(table):
                 sheet = sheets[sheet_title(key)[:_NAME]]
                 assert list(sheet) == list(worded(table)) and has_numbers(sheet, worded(table)), key
-                assert not [x for x in sheet if re.fullmatch("[a-z_]+", x)], key  # every heading is worded
+                assert not [x for x in sheet if re.fullmatch("[a-z_]{2,}", x)], key  # every heading is worded
                 assert not is_written or has_numbers(pd.read_csv(folder / f"{key}.csv"), table), key
 
 

@@ -38,7 +38,7 @@ _SIGNED_SHADES = [
     (0.5, SHADES[0]),
     (1, SHADES[1]),
 ]
-_CELL = 30  # pixels that a number in a heat map needs
+_CELL, _TICK, _PANEL = 30, 60, 130  # the pixels that a heat map's number, a tick and a panel need
 _SMALL = {"size": TYPE}
 
 
@@ -74,6 +74,10 @@ class Chart:
     @property
     def has_rows(self) -> bool:
         return self.kind not in ("lines", "columns")
+
+    @property
+    def has_panels(self) -> bool:
+        return self.kind == "points" and len(self.series) > 1
 
     def written(self, value: float) -> str:
         """A value as it is printed."""
@@ -173,63 +177,84 @@ def _across(chart: Chart, room: float) -> dict[str, Any]:
 
 
 def _scale(chart: Chart, title: str, room: float) -> dict[str, Any]:
-    """The axis of the values."""
-    axis = {"tickformat": _TICKS[chart.unit], "nticks": 7, "tickangle": 0, "zerolinecolor": MUTED}
-    axis["title"] = {"text": _joined(title, room), "font": _SMALL}
+    """The axis of the values, which is so many pixels long."""
+    axis = {
+        "tickformat": _TICKS[chart.unit],
+        "nticks": int(room / _TICK) + 2,
+        "tickangle": 0,
+        "zerolinecolor": MUTED,
+    }
+    axis["title"] = {"text": _joined(title, room), "font": _SMALL} | (
+        {"standoff": 8} if chart.has_rows else {}
+    )
     if chart.kind != "lines" or chart.unit != "number":
         axis["rangemode"] = "tozero"
     return axis | {"automargin": True, "fixedrange": True}
+
+
+def _heat(chart: Chart) -> go.Heatmap:
+    cells = np.array([series.shades or series.values for series in chart.series], float).T
+    scale, least, most = (
+        (_SIGNED_SHADES, -1, 1) if chart.series[0].shades else (SHADES, 0, np.nanmax(cells) or 1)
+    )
+    look = {"showscale": False, "xgap": 2, "ygap": 2, "hoverinfo": "skip"}
+    return go.Heatmap(z=cells.tolist(), colorscale=scale, zmin=least, zmax=most, **look)
+
+
+def _x_axes(chart: Chart, room: float) -> list[dict[str, Any]]:
+    """One, or one for each panel."""
+    if not chart.has_rows:
+        return [_across(chart, room)]
+    if chart.kind == "heat":
+        names = shortened([series.name for series in chart.series], 40)
+        return [
+            row_axis(names, 40)
+            | headings(names)
+            | {"title": {"text": _joined(chart.axis, room), "font": _SMALL}}
+        ]
+    titles = [series.name for series in chart.series] if chart.has_panels else [chart.axis]
+    return [
+        _scale(chart, title, room / len(titles))
+        | {"domain": [(place + 0.08 * bool(place)) / len(titles), (place + 1) / len(titles)], "anchor": "y"}
+        for place, title in enumerate(titles)
+    ]
 
 
 def plotted(chart: Chart, width: int | None = None, note: str = "", room: float = _ON_PAGE) -> go.Figure:
     """For so many pixels of `room` on a screen; or for paper of a `width`, with whole labels and a `note`."""
     traces = [_trace(chart, place, width) for place in range(len(chart.series))]
     rows, taken, height = _rows(chart, width) if chart.has_rows else ({}, 0, 0.42 * (width or _ON_PAGE))
-    if width and chart.kind == "heat":  # one with many columns is laid out wider, and printed smaller
-        width = max(width, round(taken + 60 + _CELL * len(chart.series)))
-    room = width - taken - 60 if width else room - 260 * chart.has_rows
-    layout: dict[str, Any] = {"yaxis": rows, "margin": {"t": 8, "r": 44 if chart.kind == "bars" else 16}}
-    if not chart.has_rows:
-        layout |= {"xaxis": _across(chart, room), "yaxis": _scale(chart, chart.axis, height)}
-    elif chart.kind == "heat":
-        cells = np.array([series.shades or series.values for series in chart.series], float).T
-        look = (
-            {"colorscale": _SIGNED_SHADES, "zmin": -1, "zmax": 1}
-            if chart.series[0].shades
-            else {"colorscale": SHADES, "zmin": 0}
-        )
-        traces.insert(
-            0, go.Heatmap(z=cells.tolist(), showscale=False, xgap=2, ygap=2, hoverinfo="skip", **look)
-        )
-        names = shortened([series.name for series in chart.series], 60 if width else 30)
-        title = {"text": _joined(chart.axis, room), "font": _SMALL}
-        layout |= {"xaxis": row_axis(names, 60) | headings(names) | {"title": title}, "hoverdistance": 200}
-        height += 0.7 * TYPE * max(map(ems, names)) * bool(layout["xaxis"]["tickangle"])
-    else:
-        panels = chart.series if chart.kind == "points" else chart.series[:1]
-        for place, series in enumerate(panels):
-            name = series.name if len(panels) > 1 else chart.axis
-            domain = [(place + 0.08 * bool(place)) / len(panels), (place + 1) / len(panels)]
-            axis = _scale(chart, name, room / len(panels)) | {"domain": domain, "anchor": "y"}
-            layout[f"xaxis{place + 1}"] = axis | {"nticks": 7 // len(panels) + 1}
-        height += _LINE * (len(panels) - 1)
+    if width:  # one with many columns or panels is laid out wider, and printed smaller
+        each = _CELL if chart.kind == "heat" else _PANEL * chart.has_panels
+        width = max(width, round(taken + 60 + each * len(chart.series)))
+    across = _x_axes(chart, width - taken - 60 if width else room - 260 * chart.has_rows)
+    layout = {f"xaxis{place + 1}": axis for place, axis in enumerate(across)}
+    below = 32 + _LINE * max(1 + axis["title"]["text"].count("<br>") for axis in across)
+    if chart.kind == "heat":
+        traces.insert(0, _heat(chart))
+        height += 0.7 * TYPE * max(map(ems, across[0]["ticktext"])) * bool(across[0]["tickangle"])
     has_legend = chart.kind not in ("points", "heat") and any(x.name for x in chart.series)
-    foot = _LINE * len(wrapped(note, (width or _ON_PAGE) / TYPE - 2)) if note else 0
     legend = sum(_LINE * (1 + x.name.count("<br>")) + 4 for x in traces) if has_legend else 0
-    height += 70 + foot + (legend if chart.kind == "lines" else min(legend, 24))
-    if note:  # the figure's title, as only that is placed against its very edge
+    foot = _LINE * len(wrapped(note, width / TYPE - 2)) if note and width else 0
+    height += 24 + below + foot + (legend if chart.kind == "lines" else min(legend, 24))
+    # On a screen, plotly's buttons stand at the top, and must not cover a point.
+    margin = {"t": 8 if width else 28, "r": 44 if chart.kind == "bars" else 16}
+    if note and width:  # as the figure's title, since only that is placed against its very edge
         corner = {"x": 0.01, "y": (foot - 2) / height, "yanchor": "top", "font": {"size": TYPE - 1}}
-        layout["title"] = {"text": _joined(note, (width or _ON_PAGE) - 2 * TYPE), **corner}
-        layout["margin"]["b"] = foot + 48
+        layout["title"] = {"text": _joined(note, width - 2 * TYPE), **corner}
+        margin["b"] = round(foot + (8 if chart.kind == "heat" else below + 8))
     at = {"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top", "maxheight": 1e4}
     return figure(
         *traces,
         height=round(height),
         width=width,
+        margin=margin,
+        yaxis=rows or _scale(chart, chart.axis, height - below),
         barmode=chart.bars,
         bargap=0.3,
         uniformtext={"minsize": 10, "mode": "hide"} if chart.bars == "stack" else None,
         dragmode=False,
+        hoverdistance=60,
         showlegend=has_legend,
         legend={"orientation": "h", "traceorder": "normal", **at},
         **layout,

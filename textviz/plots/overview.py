@@ -19,6 +19,7 @@ def length_chart(lengths: pd.DataFrame) -> go.Figure:
         lengths,
         room=220,
         height=HEIGHT,
+        margin_t=8,
     )
 
 
@@ -33,7 +34,7 @@ def label_chart(labels: pd.DataFrame) -> go.Figure:
         say(key, shown=len(top), count=len(labels)),
         "count",
     )
-    return drawn(chart, top, height=HEIGHT, xaxis_showticklabels=False)
+    return drawn(chart, top, height=HEIGHT, margin_t=8, xaxis_showticklabels=False)
 
 
 def date_chart(dates: pd.DataFrame, n_strays: int = 0) -> go.Figure:
@@ -47,4 +48,4 @@ def date_chart(dates: pd.DataFrame, n_strays: int = 0) -> go.Figure:
         "count",
         axis,
     )
-    return drawn(chart, dates, room=220, height=HEIGHT)
+    return drawn(chart, dates, room=220, height=HEIGHT, margin_t=8)

@@ -83,9 +83,7 @@ class Figure:
     def editable(self) -> Chart | None:
         """The chart, if Word and PowerPoint can draw it themselves. Of any other they get a picture."""
         chart = self.chart
-        if not isinstance(chart, Chart) or chart.kind == "heat":
-            return None
-        return None if chart.kind == "points" and len(chart.series) > 1 else chart
+        return chart if isinstance(chart, Chart) and chart.kind != "heat" and not chart.has_panels else None
 
 
 Block = Text | Table | Figure

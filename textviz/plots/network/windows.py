@@ -20,6 +20,7 @@ def window_chart(study: pd.DataFrame, label: int, name: str, window: int) -> go.
         hovermode="x unified",
     )
     chart.set_subplots(1, 3, subplot_titles=[say(f"network.study_{x}") for x in _PANELS.values()])
+    chart.update_annotations(font_size=12)
     means, own = by_window(study), study[study["label"] == label]
     for panel, column in enumerate(_PANELS, 1):
         shared = {"x": means["window"], "row": 1, "col": panel, "showlegend": panel == 1}
