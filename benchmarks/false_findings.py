@@ -42,10 +42,12 @@ def made(case, texts, method, rng):
         order = np.argsort(_project(frame, method).model.leading, kind="stable")
         speakers = np.argsort(order) * SOURCES // len(texts)
         return _project(_dealt(rng, texts, speakers, 12).assign(speaker=[f"P{x}" for x in speakers]), method)
-    if case == "planted":  # a topic has three times the share in the added month, and a point less
-        is_counted = _project(frame, method).model.members[:, 0]
-        frame.loc[is_counted & (rng.random(len(frame)) < 0.5), "date"] = frame["date"].max()
-        frame["rating"] = (frame["rating"] - is_counted + (frame["date"] > frame["date"].min())).clip(1, 5)
+    if case == "planted":  # the largest topic costs a point, and has three times the odds in the added month
+        frame = frame.sort_values("date", kind="stable")
+        is_added = (frame["date"] > frame["date"].min()).to_numpy()
+        is_counted = _project(frame[~is_added], method).add(frame[is_added]).model.members[:, 0]
+        frame["rating"] = (frame["rating"] - is_counted + is_added).clip(1, 5)
+        frame = frame[~is_added | is_counted | (rng.random(len(frame)) < 1 / 3)].copy()
     if case == "shuffled":
         return _project(frame, method)
     frame["shop"] = frame["date"].dt.strftime("shop of %B")  # the groups follow the batches

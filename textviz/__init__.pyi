@@ -41,9 +41,9 @@ from .analysis.topics.drivers import drivers as drivers
 from .analysis.topics.effects import effects as effects
 from .analysis.topics.evolution import Evolution as Evolution
 from .analysis.topics.evolution import evolution as evolution
-from .analysis.topics.findings import notes_of as notes_of
 from .analysis.topics.groups import contrast as contrast
 from .analysis.topics.groups import group_shares as group_shares
+from .analysis.topics.left_out import notes_of as notes_of
 from .analysis.topics.mentions import mention_table as mention_table
 from .analysis.topics.news import News as News
 from .analysis.topics.quality import topic_quality as topic_quality

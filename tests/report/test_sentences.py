@@ -67,7 +67,7 @@ def test_what_is_new_in_a_batch(project):
 def test_what_shows_nothing_gets_a_line_and_no_slide(reviews):
     project = reviews(planted=False)
     assert headings(project).keys().isdisjoint({"rating", "drivers", "news", "trends", "groups"})
-    assert sum("chance" in line for line in summary(project)) >= 4
+    assert sum("chance" in line or "clear" in line for line in summary(project)) >= 4
 
 
 def test_a_section_that_is_not_ticked_has_no_sentence(project):

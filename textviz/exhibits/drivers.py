@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.topics import covariates
-from textviz.analysis.topics.findings import notes_of
+from textviz.analysis.topics.left_out import notes_of
 from textviz.errors import TextvizError
 from textviz.exhibits.estimates import estimates
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, name_in
@@ -77,13 +77,16 @@ class Drivers(Exhibit):
             "effect"
         )
         hints = [say("topics.drivers_point", n=x.rated, mean=amount(x.mean, "-")) for x in table.itertuples()]
-        axis = say("topics.drivers_axis", column=in_words(self.column), mean=amount(self.mean, "-"))
+        against = "others" if self.table["adjusted"].all() else "mean"
+        axis = say(
+            f"topics.drivers_against_{against}", column=in_words(self.column), mean=amount(self.mean, "-")
+        )
         return Chart(
             "points", table["topic_title"].tolist(), [replace(estimates(table, "effect"), hints=hints)], axis
         )
 
     def slide_chart(self) -> Chart:
-        largest = self.table.dropna(subset="low")["impact"].abs().nlargest(ON_A_SLIDE).index
+        largest = self.table.dropna(subset="low")["effect"].abs().nlargest(ON_A_SLIDE).index
         return replace(self, table=self.table.loc[largest.union(self._named().index)]).chart()
 
     def _telling(self) -> pd.DataFrame:
@@ -92,8 +95,8 @@ class Drivers(Exhibit):
         return table[table["significant"] & ((table["mean"] - self.mean) * table["effect"] > 0)]
 
     def _named(self) -> pd.DataFrame:
-        """Each way, the topic that moves the mean of all documents most."""
-        telling = self._telling().sort_values("impact")
+        """Each way, the topic with the largest effect."""
+        telling = self._telling().sort_values("effect")
         return pd.concat([telling[telling["effect"] < 0].head(1), telling[telling["effect"] > 0].tail(1)])
 
     def _sentences(self, rows: pd.DataFrame, form: str) -> list[str]:
@@ -118,7 +121,7 @@ class Drivers(Exhibit):
 
     def about_topic(self, topic: int) -> str:
         telling = self._telling()
-        return "".join(self._sentences(telling[telling["topic"] == topic], "topic"))
+        return "".join(self._sentences(telling[telling["topic"] == topic], "found"))
 
     def method(self, cite: Any) -> list[str]:
         return [say("methods.drivers", column=in_words(self.column)), say("methods.errors", cite=cite)]

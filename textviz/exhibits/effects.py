@@ -6,7 +6,7 @@ from typing import Any, Self
 import pandas as pd
 
 from textviz.analysis.topics.effects import OTHERS, term_rows
-from textviz.analysis.topics.findings import notes_of
+from textviz.analysis.topics.left_out import notes_of
 from textviz.checks import require_among
 from textviz.exhibits.estimates import estimates, in_points
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, may_name_values, name_in, needed

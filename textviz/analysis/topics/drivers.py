@@ -8,7 +8,7 @@ import pandas as pd
 
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.evidence import Evidence
-from textviz.analysis.topics.findings import left_out, with_notes
+from textviz.analysis.topics.left_out import left_out, with_notes
 from textviz.analysis.topics.regression import FEWEST_SOURCES, corrected, regress
 from textviz.errors import TextvizError
 from textviz.models.topic_model import TopicModel

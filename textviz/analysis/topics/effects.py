@@ -11,8 +11,8 @@ import pandas as pd
 
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.evidence import Evidence
-from textviz.analysis.topics.findings import left_out, with_notes
 from textviz.analysis.topics.groups import ungrouped, value_rows
+from textviz.analysis.topics.left_out import left_out, with_notes
 from textviz.analysis.topics.regression import FEWEST_SOURCES, corrected, regress
 from textviz.checks import require_type
 from textviz.errors import TextvizError
