@@ -18,7 +18,7 @@ FRAMES = [
     "企业面对{}需要转型。",
 ]
 FRAMES += ["太{}了。", "媒体把{}列入年度词汇。", "年轻人对{}有看法。"]
-NEW = ["碳中和", "内卷", "元宇宙", "一带一路", "新质生产力"]
+NEW = ["碳中和", "内卷", "元宇宙", "一带一路", "新质生产力", "云原生平台"]
 
 
 def test_acronyms_keep_their_capitals(prepare, words):
@@ -32,7 +32,7 @@ def test_acronyms_keep_their_capitals(prepare, words):
 
 def test_new_words_are_learned_listed_and_can_be_refused(prepare):
     texts = [frame.format(word) for word in NEW for frame in FRAMES] + tv.sample("hotline").texts
-    texts += [frame.format("生产力") for frame in FRAMES] * 3
+    texts += [frame.format(word) for word in ("生产力", "平台") for frame in FRAMES] * 3
     terms = prepare(*texts)
     listed = new_words(terms).set_index("word")["count"]
     assert list(listed[NEW]) == [len(FRAMES)] * len(NEW)

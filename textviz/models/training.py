@@ -34,7 +34,7 @@ from textviz.threads import one_blas_thread
 from textviz.wording import Note, note
 
 _START = 0.35  # the start's part of the progress
-_LEAST_IN_LANGUAGE = 20  # documents, for a language to have topics of its own
+_LEAST_IN_LANGUAGE = 8  # documents, for a language to have topics of its own
 
 
 class Fitter:
@@ -148,7 +148,12 @@ class Fitter:
         fewer = note("models.few_subjects", asked=int(n_topics), topics=len(codes))
         return TopicModel.of(
             Fit.of_codes(self.terms, replace(self.given, n_topics=n_topics), codes, found),
-            notes=(*self.notes, *[fewer] * (len(codes) < n_topics), *_no_answers(self.terms)),
+            notes=(
+                *self.notes,
+                *[fewer] * (len(codes) < n_topics),
+                *self._language_notes([]),
+                *_no_answers(self.terms),
+            ),
             seed=[dict(enumerate(self.seeds)).get(topic) for topic in order.tolist()],
         )
 
@@ -187,12 +192,12 @@ class Fitter:
     def _topics_by_language(self, k: int) -> list[int]:
         """How `k` topics are shared out. Fewer documents still have most of the subjects, so the shares go
         by the square roots of their numbers."""
-        weights = np.sqrt([len(fitter.rows) for fitter in self._by_language])
-        if not 0 < len(weights) <= k:
+        sizes = np.array([len(fitter.rows) for fitter in self._by_language])
+        if not 0 < len(sizes) <= k:
             return []
-        shares = np.ones(len(weights), int)
-        for _ in range(k - len(weights)):
-            shares[(weights / (shares + 0.5)).argmax()] += 1
+        shares = np.ones(len(sizes), int)
+        for _ in range(k - len(sizes)):
+            shares[(np.sqrt(sizes) / (shares + 0.5) * (shares < sizes)).argmax()] += 1
         return shares.tolist()
 
     def _infer_by_language(self, shares: list[int]) -> State:
@@ -212,8 +217,9 @@ class Fitter:
         if shares:
             names = (language(fitter.terms.lists.languages[0]).both_names for fitter in self._by_language)
             return [note("models.by_language", topics=", ".join(map("{}: {}".format, names, shares)))]
-        is_mixed = len(self.terms.lists.languages) > 1
-        return [note("models.across_languages")] if is_mixed and self.vectors is not None else []
+        if len(self.terms.lists.languages) < 2:
+            return []
+        return [note("models.among_languages" if self.vectors is None else "models.across_languages")]
 
     def _infer(self, k: int) -> State:
         docs, chosen = self.docs, self.settings

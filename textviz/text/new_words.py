@@ -190,7 +190,9 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
         longer = [piece for piece in outer if len(piece) > 1]
         # A piece that is a word already must gain by it: 过程 + 中 is no word, and 机器 is used without 学习.
         # But 新质 is no word, and has no other use than in 新质生产力.
-        is_coined = first == 1 and last == size - 2 > 2 and count(word) >= _MOST_BESIDE * count(word[:2])
+        head = word[:-last]
+        is_coined = size == _LONGEST and first < len(head) and count(word) >= _MOST_BESIDE * count(head)
+        is_coined &= last > 1 and head[first:] not in functional  # unlike 奔驰和宝马
         gains = is_coined or all(count(word) >= _BOUND * count(piece) for piece in longer)
         if longer and (functional.intersection(outer) or not gains):
             continue

@@ -84,12 +84,15 @@ def _sheet_rules(rows: list[list[str]]) -> Iterator[tuple[list[str], str]]:
     second of two, or the first of more."""
     lines = " ".join(packaged("synonym_headings")).split("/")
     rank = {heading: number for number, line in enumerate(lines) for heading in line.split()}
-    ranks = [rank.get(re.sub(r"[\W\d_]", "", cell).lower(), -1) for cell in rows[0] if cell]
-    has_header = len(ranks) > 1 and min(ranks) >= 0
+    ranks = [rank.get(re.sub(r"[\W\d_]", "", cell).lower(), -1) for cell in rows[0]]
+    headed = [column for column, number in enumerate(ranks) if number >= 0]
+    if len(headed) > 1:  # other columns hold such as numbers and remarks
+        rows = [["".join(row[column : column + 1]) for column in headed] for row in rows[1:]]
+        ranks = [ranks[column] for column in headed]
     place = 0 if any(any(row[2:]) for row in rows) else 1
-    if has_header and ranks.count(max(ranks)) == 1:
+    if len(headed) > 1 and ranks.count(max(ranks)) == 1:
         place = ranks.index(max(ranks))
-    for row in filter(any, rows[has_header:]):
+    for row in filter(any, rows):
         yield row[:place] + row[place + 1 :], "".join(row[place : place + 1])
 
 
