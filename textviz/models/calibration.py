@@ -9,8 +9,8 @@ those count as fitted ones do.
 from dataclasses import replace
 
 import numpy as np
+import scipy
 import scipy.sparse as sp
-from scipy.optimize import linear_sum_assignment
 
 from textviz import progress
 from textviz.arrays import mixtures, sample
@@ -83,7 +83,7 @@ def _first_clusters(fit: Fit) -> np.ndarray:
     rows, k = np.flatnonzero(fit.terms.filled), len(fit.alpha)
     found = cached(neighbourhood_of, fit.terms, rows, fit.vectors).clusters(k, fit.settings.seed)
     shared, topics = np.eye(k)[found].T @ fit.doc_topic[rows], np.zeros(len(fit.terms), int)
-    topics[rows] = linear_sum_assignment(shared, maximize=True)[1][found]
+    topics[rows] = scipy.optimize.linear_sum_assignment(shared, maximize=True)[1][found]
     return topics
 
 

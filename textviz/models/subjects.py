@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 import numpy as np
+import scipy
 import scipy.sparse as sp
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from textviz import han
 from textviz.arrays import largest, sample, unit_rows
@@ -114,8 +114,8 @@ def _grouped(likeness: np.ndarray, least: float) -> np.ndarray:
     if len(likeness) < 2:
         return np.zeros(len(likeness), int)
     top = likeness.max()
-    tree = linkage(top - likeness[np.triu_indices(len(likeness), 1)], "average")
-    return fcluster(tree, top - least, "distance") - 1
+    tree = scipy.cluster.hierarchy.linkage(top - likeness[np.triu_indices(len(likeness), 1)], "average")
+    return scipy.cluster.hierarchy.fcluster(tree, top - least, "distance") - 1
 
 
 class Subjects:

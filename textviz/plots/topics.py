@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from scipy.spatial import KDTree
+import scipy
 
 from textviz import han
 from textviz.analysis.topics.compare import topic_map, topic_tree
@@ -49,7 +49,7 @@ def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """Nudges boxes that overlap away from each other."""
     places = places + np.random.default_rng(0).normal(0, 0.1, places.shape)
     for _ in range(150):
-        a, b = KDTree(places).query_pairs(boxes.max(), p=np.inf, output_type="ndarray").T
+        a, b = scipy.spatial.KDTree(places).query_pairs(boxes.max(), p=np.inf, output_type="ndarray").T
         gaps = places[a] - places[b]
         overlap = ((boxes[a] + boxes[b]) / 2 - np.abs(gaps)).min(1, keepdims=True).clip(0)
         if overlap.max(initial=0) < 0.5:

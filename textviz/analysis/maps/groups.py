@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 import scipy.sparse as sp
-from scipy.ndimage import gaussian_filter, label
 
 from textviz.analysis.maps.layout import MapLayout
 from textviz.arrays import largest, sample
@@ -64,13 +64,13 @@ def regions(layout: MapLayout, groups: Groups, cells: int = 48) -> list[tuple[in
 
     def density(chosen: np.ndarray) -> np.ndarray:
         counts = np.bincount(chosen, minlength=cells**2).astype(float)
-        return gaussian_filter(counts.reshape(cells, cells), 2).ravel()
+        return scipy.ndimage.gaussian_filter(counts.reshape(cells, cells), 2).ravel()
 
     everyone, found = density(cell), []
     for group in main_groups(groups):
         if len(own := cell[of == group]):
             dense = density(own)
-            region = label((dense > _OWN_PART * everyone).reshape(cells, cells))[0].ravel()[own]
+            region = scipy.ndimage.label((dense > _OWN_PART * everyone).reshape(cells, cells))[0].ravel()[own]
             in_largest = region == np.bincount(region, region > 0).argmax()
             fitness = in_largest * dense[own] ** 2 / everyone[own]
             found.append((int(group), points[of == group][fitness.argmax()]))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from textviz.arrays import largest, unit_rows
 from textviz.checks import require_type, require_whole
@@ -71,7 +71,9 @@ def compare(first: TopicModel, second: TopicModel | DocumentSpace) -> pd.DataFra
     require_type("second", second, TopicModel, DocumentSpace)
     signed = _similarities(first, second)
     similar = signed if isinstance(second, TopicModel) else np.abs(signed)
-    ours, theirs = linear_sum_assignment(np.where(similar < _RELATED, 0, similar), maximize=True)
+    ours, theirs = scipy.optimize.linear_sum_assignment(
+        np.where(similar < _RELATED, 0, similar), maximize=True
+    )
     pairs = {pair for pair in zip(ours, theirs, strict=True) if similar[pair] >= _RELATED}
     left, right = {a for a, _ in pairs}, {b for _, b in pairs}
     pairs |= {(a, x.argmax() if x.max() >= _RELATED else -1) for a, x in enumerate(similar) if a not in left}
@@ -170,13 +172,11 @@ def topic_map(model: TopicModel) -> pd.DataFrame:
 
 def topic_tree(model: TopicModel) -> list[Branch]:
     """The single topics, then each joining of two branches, the closest first."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-
     shown = model.shown
     if len(shown) < 2:
         return [Branch((topic,), 0.0, 0.0) for topic in shown]
-    joins = linkage(topic_distances(model)[np.triu_indices(len(shown), 1)], "average")
-    places = np.argsort(leaves_list(joins))
+    joins = scipy.cluster.hierarchy.linkage(topic_distances(model)[np.triu_indices(len(shown), 1)], "average")
+    places = np.argsort(scipy.cluster.hierarchy.leaves_list(joins))
     tree = [Branch((topic,), 0.0, float(place)) for topic, place in zip(shown, places, strict=True)]
     for left, right, distance, _ in joins:
         a, b = tree[int(left)], tree[int(right)]

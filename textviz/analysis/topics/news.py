@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import scipy
 import scipy.sparse as sp
-from scipy.stats import hypergeom
 
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.evidence import Evidence
@@ -136,7 +136,7 @@ def _shares_of_sources(sources: np.ndarray) -> np.ndarray:
 def _chance_of_more(now: np.ndarray, n_now: float, before: np.ndarray, n_before: float) -> np.ndarray:
     """The chance of `now` or more of `n_now`, if they are like the `before` of `n_before`."""
     now, before, n_now, n_before = np.round(now), np.round(before), round(n_now), round(n_before)
-    return np.nan_to_num(hypergeom.sf(now - 1, n_now + n_before, now + before, n_now), nan=1)
+    return np.nan_to_num(scipy.stats.hypergeom.sf(now - 1, n_now + n_before, now + before, n_now), nan=1)
 
 
 def _compared(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy
 import scipy.sparse as sp
-from scipy.optimize import linear_sum_assignment
 from scipy.special import gammainccinv, rel_entr
 
 from textviz import progress
@@ -44,7 +44,7 @@ def _shared(top: np.ndarray, other: np.ndarray) -> np.ndarray:
 def found_again(top: np.ndarray, other: np.ndarray) -> np.ndarray:
     """(topics,): the share of each row of `top` that its partner in `other` has, matched one to one."""
     shared = _shared(top, other)
-    rows, partners = linear_sum_assignment(shared, maximize=True)
+    rows, partners = scipy.optimize.linear_sum_assignment(shared, maximize=True)
     return np.bincount(rows, shared[rows, partners], len(top)) / top.shape[1]
 
 

@@ -1,7 +1,7 @@
 """Encodes a sample of a large corpus, and predicts the other texts' vectors from their tokens."""
 
 import numpy as np
-import scipy.linalg
+import scipy
 import scipy.sparse as sp
 
 from textviz import progress, threads

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import scipy
 from PIL import Image
 from plotly.colors import hex_to_rgb
-from scipy.ndimage import gaussian_filter
 
 from textviz.analysis.maps.groups import Groups, by_topic, main_groups, regions
 from textviz.analysis.maps.layout import MapLayout, neighbourhoods
@@ -176,7 +176,9 @@ def _glow(
     extent = np.column_stack([sheet.low, sheet.high])
     colours, total, most = np.zeros((*cells, 3)), np.zeros(cells), np.zeros(cells)
     for group in main_groups(groups):
-        density = gaussian_filter(np.histogram2d(x[of == group], y[of == group], cells, extent)[0], 3)
+        density = scipy.ndimage.gaussian_filter(
+            np.histogram2d(x[of == group], y[of == group], cells, extent)[0], 3
+        )
         colours += density[..., None] ** 3 * hex_to_rgb(colour(group))
         total += density**3
         most = np.maximum(most, density)
