@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import chain
+from pathlib import PurePath
 from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -75,7 +76,7 @@ def _pieces(value: Any) -> Iterator[bytes | memoryview]:
         yield b"'" + value.encode("utf-8", "surrogatepass")
     elif isinstance(value, bytes):
         yield from (b"bytes", value)
-    elif value is None or isinstance(value, int | float | range | np.generic):
+    elif value is None or isinstance(value, int | float | range | np.generic | PurePath):
         yield repr(value).encode()
     elif isinstance(value, np.ndarray) and value.dtype != object:
         yield f"{value.dtype}{value.shape}".encode()

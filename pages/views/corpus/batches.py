@@ -35,9 +35,8 @@ def receive(uploads: list[columns.Upload], corpus: Corpus, encoding: str | None)
     """Asks about the files, unless the open project is an unedited sample or began with these very files."""
     workspace = state.workspace()
     project, dropped = workspace.project, Dropped(workspace.id, uploads, corpus, encoding)
-    if (project.loaded.origin.sample and not project.edits) or workspace.id.startswith(
-        family_of(Project(corpus))
-    ):
+    is_only_a_sample = project.loaded.origin.sample and not project.edits
+    if is_only_a_sample or workspace.id.startswith(family_of(Project(corpus))):
         _start(dropped)
     else:
         st.session_state["dropped"] = dropped
@@ -68,7 +67,7 @@ def _start_alike(dropped: Dropped, project: Project, new: Corpus, names: dict[st
 
 def _read(dropped: Dropped, **options: object) -> Corpus:
     chosen = ReadOptions.of(**options | ({"encoding": dropped.encoding} if dropped.encoding else {}))
-    return jobs.run(columns.read_files, list(dropped.uploads), chosen)
+    return jobs.run(columns.read_files, dropped.uploads, chosen)
 
 
 def _matches(loaded: Corpus, new: Corpus) -> dict[str, str]:
@@ -139,26 +138,6 @@ def question() -> None:
     else:
         return None
     st.rerun()
-
-
-def cards() -> None:
-    """Each added batch, with a way to take it out."""
-    project = state.project()
-    for batch in project.loaded.origin.batches:
-        size = int((project.loaded.batches == batch.number).sum())
-        key = f"change-batch-{batch.number}"
-        with st.container(
-            horizontal=True, vertical_alignment="center", border=True, width="content", key=f"card-{key}"
-        ):
-            show.text(say("batches.card", name=batch.name, count=size), "caption")
-            fitted = batch.number <= project.fitted_batches
-            meaning = say("batches.take_out_fitted" if fitted else "batches.take_out_help")
-            pressed = st.button(
-                say("batches.take_out"), key=key, help=meaning, type="tertiary", icon=":material/close:"
-            )
-        if pressed:
-            state.workspace().advance(project, jobs.run(Project.take_out, project, batch.number))
-            st.rerun()
 
 
 def standing() -> bool:

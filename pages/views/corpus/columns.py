@@ -1,5 +1,6 @@
 """The line that shows which columns are in use and changes them, and the choice of an encoding."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +13,17 @@ from textviz.ingest.assemble import choose_columns
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.decode import previews
 from textviz.ingest.files import Source
-from textviz.ingest.origin import Layout, ReadOptions, column_title
+from textviz.ingest.origin import SEVERAL, Layout, ReadOptions, column_title
 from textviz.ingest.read import content_of, load
 from textviz.launch import launch
 from textviz.wording import say
 
 Upload = tuple[str, bytes]
+_WIDTHS = {"text": 260, "labels": 190, "date": 150, "source": 150}
 
 
-def read_files(files: list[Upload | str], options: ReadOptions) -> Corpus:
-    """A bare string is a path that the host gave to the launcher; a visitor's files bring their content."""
-    sources = [Path(file) if isinstance(file, str) else file for file in files]
-    return load(sources, options, VISITOR_BYTES if launch.for_class else None)
+def read_files(files: Sequence[Source], options: ReadOptions) -> Corpus:
+    return load(files, options, VISITOR_BYTES if launch.for_class else None)
 
 
 def use(new: Corpus) -> None:
@@ -46,7 +46,7 @@ def uploads() -> list[Source]:
     return files if all(file.exists() for file in files if isinstance(file, Path)) else []
 
 
-def encoding_choice(files: list[Source], name: str, key: str) -> str | None:
+def encoding_choice(files: Sequence[Source], name: str, key: str) -> str | None:
     """Shows how the file `name` among `files` reads in each encoding, and returns the one that is clicked."""
     table = previews(content_of(files, name))
     show.text(say("corpus.choose_encoding", name=name), "caption")
@@ -79,14 +79,11 @@ def draw() -> None:
     if not layouts or layouts[0].columns == ("text", "title", "date"):  # one text file has nothing to choose
         return
     layout, changed = layouts[0], {}
-    in_use = {
-        "text": layout.text,
-        "labels": layout.labels,
-    }
-    in_use |= {name: tuple(filter(None, [getattr(layout, name)])) for name in ("date", "source")}
     key = f"use-{state.workspace().id}-{fingerprint((layouts, state.project().refinement))}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="columns-in-use"):
-        for name, now in in_use.items():
+        for name, width in _WIDTHS.items():
+            used = getattr(layout, name)
+            now = used if name in SEVERAL else tuple(filter(None, [used]))
             choices = _choices(name, layout)
             choices.setdefault(now, " + ".join(now))
             label = say(f"corpus.{name}_from")
@@ -100,10 +97,10 @@ def draw() -> None:
                 format_func=choices.__getitem__,
                 key=f"{key}-{name}",
                 label_visibility="collapsed",
-                width={"text": 260, "labels": 190, "date": 150, "source": 150}[name],
+                width=width,
             )
             if chosen != now:
-                changed[name] = "".join(chosen) if name in ("date", "source") else chosen
+                changed[name] = chosen if name in SEVERAL else "".join(chosen)
         if len(layouts) > 1:
             show.text(say("corpus.other_layouts"), "caption")
         elif layout.name:

@@ -39,7 +39,7 @@ def _open(uploads: list[Upload], encoding: str | None = None) -> None:
         if len(uploads) == 1 and uploads[0][0].lower().endswith(".textviz"):
             state.open_file(*uploads[0])
         else:
-            corpus = jobs.run(columns.read_files, list(uploads), ReadOptions.of(encoding=encoding))
+            corpus = jobs.run(columns.read_files, uploads, ReadOptions.of(encoding=encoding))
             batches.receive(uploads, corpus, encoding)
     except TextvizError as error:
         _reset((error.with_traceback(None), uploads if encoding or _undecoded(error) else []))
@@ -54,7 +54,7 @@ def _refusal(error: TextvizError, uploads: list[Upload], key: str) -> None:
         st.button(say("corpus.dismiss"), on_click=_reset, type="tertiary", icon=":material/close:")
     if uploads:
         name = next(iter(_undecoded(error)), uploads[0][0])
-        if encoding := columns.encoding_choice(list(uploads), name, f"{key}-encoding"):
+        if encoding := columns.encoding_choice(uploads, name, f"{key}-encoding"):
             _open(uploads, encoding)
 
 

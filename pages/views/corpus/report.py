@@ -1,8 +1,7 @@
 """The load report. Columns are chosen again from the corpus; other changes read the files again."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -20,6 +19,7 @@ from textviz.ingest.split import LENGTH
 from textviz.wording import say
 
 _NEED_FILES = (*PER_FILE, "split", "length")
+_UNSEEN = {" ": "corpus.space", "\t": "corpus.tab"}
 _DOUBTS = ("ingest.doubtful_encoding", "ingest.unknown_encoding")
 
 
@@ -39,47 +39,29 @@ class Guesses:
 
     def one(self, name: str, now: Any, choices: Mapping[Any, str], **kwargs: Any) -> None:
         named = {**choices, now: choices.get(now, str(now))}
-        place = list(named).index(now)
-        self._draw(
-            st.selectbox,
-            name,
-            now,
-            options=named,
-            index=place,
-            format_func=lambda x: named.get(x, x),
-            **kwargs,
-        )
+        kwargs |= {"index": list(named).index(now), "format_func": lambda x: named.get(x, x)}
+        self._draw(st.selectbox, name, now, options=named, **kwargs)
 
     def several(self, name: str, now: tuple[str, ...], choices: tuple[str, ...]) -> None:
-        self._draw(
-            controls.multiselect,
-            name,
-            list(now),
-            options=choices,
-            default=now,
-            placeholder=say("corpus.none"),
-        )
+        empty = say("corpus.none")
+        self._draw(controls.multiselect, name, list(now), options=choices, default=now, placeholder=empty)
 
     def number(self, name: str, now: int, low: int) -> None:
         self._draw(st.number_input, name, now, min_value=low, value=now)
 
 
+def _or_none(choices: Iterable[str]) -> dict[str, str]:
+    return {"": say("corpus.none")} | {x: say(_UNSEEN[x]) if x in _UNSEEN else x for x in choices}
+
+
 def _column_guesses(guesses: Guesses, layout: Layout) -> None:
-    named = {"": say("corpus.none")} | {name: name for name in layout.columns}
-    text, labels, separator, date, ids = st.columns([3, 3, 2, 2, 2])
-    with text:
+    with st.container(horizontal=True):
         guesses.several("text", layout.text, layout.columns)
-    with labels:
         guesses.several("labels", layout.labels, layout.columns)
-    with separator:
-        separators = (
-            {"": say("corpus.none")} | {x: x for x in (*LABEL_SEPARATORS, "/")} | {" ": say("corpus.space")}
-        )
+        separators = _or_none([*LABEL_SEPARATORS, "/", " "])
         guesses.one("label_separator", layout.label_separator, separators, accept_new_options=True)
-    with date:
-        guesses.one("date", layout.date, named)
-    with ids:
-        guesses.one("id", layout.id, named)
+        guesses.one("date", layout.date, _or_none(layout.columns))
+        guesses.one("id", layout.id, _or_none(layout.columns))
 
 
 def _date_order(guesses: Guesses, layout: Layout) -> None:
@@ -99,8 +81,7 @@ def _file_guesses(guesses: Guesses, file: FileReport, origin: Origin) -> None:
         if file.encoding or (file.skipped and file.skipped.key in ("ingest.binary", *_DOUBTS)):
             guesses.one("encoding", file.encoding, ENCODINGS, accept_new_options=True)
         if file.separator is not None:
-            separators = {"": say("corpus.none")} | {x: x for x in SEPARATORS} | {"\t": say("corpus.tab")}
-            guesses.one("separator", file.separator, separators, accept_new_options=True)
+            guesses.one("separator", file.separator, _or_none(SEPARATORS), accept_new_options=True)
         if file.header is not None:
             guesses.number("header", file.header, 0)
         if len(file.sheets) > 1:
@@ -139,8 +120,7 @@ def _apply(origin: Origin, file: FileReport, changed: dict[str, Any], to_all: bo
     elif origin.sample:
         columns.use(jobs.run(sample, origin.sample, **options.keywords()))
     elif options != origin.options:
-        files = [str(x) if isinstance(x, Path) else x for x in columns.uploads()]
-        columns.use(jobs.run(columns.read_files, files, options))
+        columns.use(jobs.run(columns.read_files, columns.uploads(), options))
 
 
 def _is_doubtful(file: FileReport) -> bool:

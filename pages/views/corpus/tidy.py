@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from textviz.analysis.overview import label_counts
 from textviz.fingerprint import fingerprint
 from textviz.ingest import scales
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.dates import sure_dates
 from textviz.ingest.language import LANGUAGES
 from textviz.ingest.origin import UNITS
 from textviz.ingest.refine import Filter, Refinement, refine
@@ -60,29 +62,21 @@ def _labels() -> None:
     show.table(in_use, say("columns.labels"), height=min(280, 38 + 35 * len(in_use)))
 
 
+def _set_date(name: str, end: date, day: date | None) -> None:
+    state.adjust("refinement", **{name: "" if day in (None, end) else str(day)})
+
+
 def _dates(loaded: Corpus) -> None:
     known = loaded.dates[~np.isnat(loaded.dates)]
     if not len(known):
         return
-    now = state.project().refinement
+    widget = partial(st.date_input, min_value=date.min, max_value=date.max, format="YYYY-MM-DD")
     ends = {"since": known.min().item(), "until": known.max().item()}
     for column, (name, end) in zip(st.columns(2), ends.items(), strict=True):
-        key = f"{name}-{getattr(now, name)}-{end}"
-
-        def store(name: str = name, key: str = key, end: date = end) -> None:
-            day = st.session_state[key]
-            state.adjust("refinement", **{name: "" if day in (None, end) else day.isoformat()})
-
-        column.date_input(
-            say(f"corpus.{name}"),
-            getattr(now, name) if len(getattr(now, name)) == 10 else end,
-            date.min,
-            date.max,
-            key=key,
-            on_change=store,
-            format="YYYY-MM-DD",
-            help=say("corpus.dates_help"),
-        )
+        chosen, store = getattr(state.project().refinement, name), partial(_set_date, name, end)
+        day = sure_dates([chosen])[0].item() if len(chosen) == 10 else end
+        with column:
+            controls.bound(widget, f"corpus.{name}", day, store, help=say("corpus.dates_help"))
 
 
 def column_values(loaded: Corpus, column: str) -> tuple[dict[str, int], bool]:

@@ -1,7 +1,6 @@
 """The button that gives back the user's own table, with topics or labels."""
 
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import PurePath
 
 import streamlit as st
 
@@ -10,6 +9,7 @@ from pages.views.corpus.columns import uploads
 from textviz.export.annotate import Found, annotated_bytes, what_is_lost
 from textviz.export.passages import passages_bytes
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.files import Source
 from textviz.models.topic_model import TopicModel
 from textviz.wording import say, speaking, spoken
 
@@ -18,12 +18,10 @@ MOST_ROWS = 100_000  # a workbook of more would take most of a minute, so they c
 
 
 def own_table(
-    found: Found, loaded: Corpus, form: str, documents: Corpus | None, files: list[Any], language: str
+    found: Found, loaded: Corpus, form: str, documents: Corpus | None, files: list[Source], language: str
 ) -> bytes:
-    """Among the `files`, a bare string is a path that the host gave to the launcher."""
     with speaking(language):
-        sources = [Path(file) if isinstance(file, str) else file for file in files]
-        return annotated_bytes(found, loaded, form, documents, sources)
+        return annotated_bytes(found, loaded, form, documents, files)
 
 
 def all_passages(model: TopicModel, form: str, language: str) -> bytes:
@@ -38,7 +36,7 @@ def offer(name: str, found: Found, documents: Corpus | None = None) -> None:
     form = "xlsx" if len(source) <= MOST_ROWS else "csv"
     label, about = say(f"annotate.{name}"), say("annotate.help")
     file_name = f"{PurePath(source.name).stem or 'textviz'}-{name}.{form}"
-    files = [str(x) if isinstance(x, Path) else x for x in uploads()] if documents is None else []
+    files = uploads() if documents is None else []
     about = about if files else f"{about} {what_is_lost(source)}"
     wanted = (found, loaded, form, documents, files, spoken())
     if len(source) <= QUICK_ROWS and source.lengths.sum() <= QUICK_CHARACTERS:
