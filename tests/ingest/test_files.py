@@ -37,7 +37,7 @@ def test_a_folder(tmp_path):
         (tmp_path / name).write_text(text, encoding="utf-8")
     corpus = tv.read(tmp_path)
     check_tree(corpus)
-    assert str(tmp_path.parent) not in repr(corpus.origin.report) + corpus.origin.python()
+    assert str(tmp_path.parent) not in repr(corpus.origin.report) + repr(corpus.origin.files)
     assert tv.read([tmp_path / "语料/环卫", tmp_path / "语料/供暖"]).labels == [["环卫"], ["供暖"], ["供暖"]]
 
 

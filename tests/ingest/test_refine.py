@@ -9,7 +9,7 @@ import pytest
 import textviz as tv
 from tests.ingest.making import CHINESE, ENGLISH, csv_text, one
 from textviz.analysis.overview import duplicates, overview
-from textviz.ingest.language import is_mixed
+from textviz.export.script import reading
 from textviz.ingest.samples import SAMPLES
 from textviz.ingest.split import pieces
 
@@ -134,7 +134,7 @@ def test_refinements_outlast_another_reading(corpus):
 
 def test_overview(corpus):
     seen = overview(corpus)
-    assert (seen.n_duplicates, seen.median_length) == (1, 19)
+    assert seen.median_length == 19
     assert seen.lengths.to_numpy().tolist() == [[10, 14, 1], [15, 19, 2], [20, 29, 1]]
     assert list(seen.dates["period"]) == ["2020-12", "2021-03", "2021-12"]
     assert duplicates(corpus).to_numpy().tolist() == [[1, 2, "Smoke in the cabin."]]
@@ -147,7 +147,7 @@ def test_the_reading_is_kept_with_a_project_and_can_be_repeated(tmp_path, monkey
     tv.save_project(tv.Project(corpus, refinement), tmp_path / "p.textviz")
     project = tv.open_project(tmp_path / "p.textviz")
     assert (project.loaded.origin.report, project.refinement) == (corpus.origin.report, refinement)
-    call = project.loaded.origin.python()
+    call = reading(project.loaded.origin)
     assert call == "tv.read('t.csv', labels='city', date='', encoding={'t.csv': 'utf-8'})"
     monkeypatch.chdir(tmp_path)
     assert eval(call).table().equals(corpus.table())
@@ -158,7 +158,7 @@ def test_samples():
     assert set(sotu.label_rows) == {"Democratic", "Republican"}
     assert len(set(sotu.sources)) == sotu.metadata["year"].nunique() == 34
     assert len(hotline) >= 300 and all(hotline.labels) and not np.isnat(hotline.dates).any()
-    assert tv.sample("sotu", labels="president").origin.python() == "tv.sample('sotu', labels='president')"
+    assert reading(tv.sample("sotu", labels="president").origin) == "tv.sample('sotu', labels='president')"
 
 
 def test_the_nine_titles_give_the_textbook_counts():
@@ -176,8 +176,8 @@ def test_either_language_can_be_studied():
     chinese, english = [*CHINESE, "新买的 iPhone 很好用"], [*ENGLISH, "We flew to 北京 in the morning."]
     mixed = tv.Corpus.from_texts([*chinese, *english, "2021"])
     assert [tv.refine(mixed, tv.Refinement(language=x)).texts for x in ("zh", "en")] == [chinese, english]
-    assert is_mixed(mixed.texts)
-    assert not is_mixed(chinese * 10 + ["OK"])
+    assert mixed.is_mixed
+    assert not tv.Corpus.from_texts(chinese * 10 + ["Fine room"]).is_mixed
     with pytest.raises(tv.TextvizError, match="zh, en"):
         tv.Refinement(language="fr")
 

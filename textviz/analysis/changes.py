@@ -7,17 +7,14 @@ from typing import Any
 
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.refine import Filter, Refinement
-from textviz.wording import say
+from textviz.wording import listed, say
 
 TakeBack = Callable[[Refinement], Refinement]
-
-
-def _listed(names: Any) -> str:
-    return ", ".join([*names[:8], "…"] if len(names) > 8 else names)
+_NAMED = 8
 
 
 def _described(rule: Filter) -> str:
-    tests = [f"= {_listed(rule.values)}"] if rule.values else []
+    tests = [f"= {listed(rule.values, _NAMED)}"] if rule.values else []
     tests += [say("corpus.holds", words=rule.contains)] if rule.contains else []
     tests += [f"{sign} {x:g}" for sign, x in (("≥", rule.low), ("≤", rule.high)) if x is not None]
     key = "corpus.change_without" if rule.exclude else "corpus.change_only"
@@ -42,8 +39,8 @@ def changes(now: Refinement, loaded: Corpus | None = None) -> Iterator[tuple[str
     dropped = [label for label in now.dropped_labels if label in known]
     simple = {
         "split": say("corpus.was_split", unit=say(f"corpus.split_{now.split}")),
-        "with_labels": say("corpus.change_only", what=_listed(now.with_labels)),
-        "dropped_labels": say("corpus.change_dropped", labels=_listed(dropped)) if dropped else "",
+        "with_labels": say("corpus.change_only", what=listed(now.with_labels, _NAMED)),
+        "dropped_labels": say("corpus.change_dropped", labels=listed(dropped, _NAMED)) if dropped else "",
         "since": say("corpus.change_since", date=now.since),
         "until": say("corpus.change_until", date=now.until),
         "language": say("corpus.change_only", what=say(f"corpus.language_{now.language}")),
@@ -59,6 +56,6 @@ def changes(now: Refinement, loaded: Corpus | None = None) -> Iterator[tuple[str
     for into in dict.fromkeys(new for old, new in now.merged_labels if old in known):
         merged = [old for old, new in now.merged_labels if new == into]
         take_back = partial(Refinement.unmerging, into=into, corpus=loaded)
-        yield f"{_listed(merged)} → {into}", "merged_labels", take_back
+        yield f"{listed(merged, _NAMED)} → {into}", "merged_labels", take_back
     for rule in now.filters:
         yield _described(rule), "filters", partial(_without, "filters", (rule,))

@@ -8,8 +8,9 @@ import pandas as pd
 
 from textviz.ingest import scales
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.dates import stated_unit
 from textviz.ingest.decode import ENCODINGS
-from textviz.ingest.origin import FileReport, Origin
+from textviz.ingest.origin import FileReport, Layout, Origin
 from textviz.ingest.refine import Filter
 from textviz.wording import say
 
@@ -27,12 +28,9 @@ class Overview:
     dates: pd.DataFrame  # period, documents; by day, month or year
     n_stray_dates: int  # outside the `usual_span`, and so not in `dates`
     median_length: int
-    n_duplicates: int
     n_no_answer: int
     n_dated: int
-    span: tuple[
-        str, ...
-    ]  # the first and last period that any document has, strays too; one if they are equal
+    span: tuple[str, ...]  # the first and last period of all, strays too; one if they are equal
 
 
 def _lengths(lengths: np.ndarray) -> pd.DataFrame:
@@ -59,13 +57,9 @@ def _dates(dates: np.ndarray) -> tuple[pd.DataFrame, int]:
     if len(dated):
         days = dated.astype(float)
         known = dated[days == days.clip(*usual_span(days))]
-    for unit in "DMY":
+    for unit in "DMY"["DMY".index(stated_unit(known)) :]:
         periods, counts = np.unique(known.astype(f"datetime64[{unit}]"), return_counts=True)
-        # Dates that were written as years or months all fall on first days, and are shown as written.
-        coarser = (
-            unit != "Y" and (known == known.astype("datetime64[M]" if unit == "D" else "datetime64[Y]")).all()
-        )
-        if not coarser and np.ptp(periods.astype(int)) < _MOST_PERIODS if len(known) else True:
+        if not len(known) or np.ptp(periods.astype(int)) < _MOST_PERIODS:
             break
     return pd.DataFrame({"period": periods.astype(str), "documents": counts}), len(dated) - len(known)
 
@@ -79,7 +73,7 @@ def label_counts(corpus: Corpus) -> pd.DataFrame:
 
 
 def overview(corpus: Corpus) -> Overview:
-    """The lengths, labels, dates, duplicates and non-answers of `corpus`."""
+    """The lengths, labels, dates and non-answers of `corpus`."""
     dates, n_strays = _dates(corpus.dates)
     dated = corpus.dates[~np.isnat(corpus.dates)]
     ends = [str(end)[: len(dates["period"][0])] for end in (dated.min(), dated.max())] if len(dated) else []
@@ -90,7 +84,6 @@ def overview(corpus: Corpus) -> Overview:
         dates,
         n_strays,
         int(np.median(answers)) if len(answers) else 0,
-        int(corpus.is_duplicate.sum()),
         int(corpus.no_answer.sum()),
         len(dated),
         tuple(dict.fromkeys(ends)),
@@ -133,17 +126,10 @@ def report_table(origin: Origin, files: list[FileReport]) -> pd.DataFrame:
         remarks = [say("corpus.skipped", cause=file.skipped)] if file.skipped else list(map(str, file.notes))
         if file.split != "none":
             remarks.append(say("corpus.was_split", unit=say(f"corpus.split_{file.split}")))
-        text = " + ".join(origin.layouts[file.layout].text) if not file.skipped else ""
+        layout = Layout((), ()) if file.skipped else origin.layouts[file.layout]
+        kind = f"{file.format} ({layout.name})" if layout.name else file.format
         encoding = ENCODINGS.get(file.encoding, file.encoding)
-        known = "" if file.skipped else origin.layouts[file.layout].name
-        return (
-            file.name,
-            f"{file.format} ({known})" if known else file.format,
-            encoding,
-            text,
-            file.documents,
-            " ".join(remarks),
-        )
+        return file.name, kind, encoding, " + ".join(layout.text), file.documents, " ".join(remarks)
 
     names = ["file", "file_format", "encoding", "text_column", "documents", "remarks"]
     return pd.DataFrame(map(row, files), columns=names)

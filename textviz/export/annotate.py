@@ -73,9 +73,9 @@ def _added(found: Found, loaded: Corpus | None, documents: Corpus | None) -> tup
         rows = SourceRows(found.features.terms.corpus, loaded)
         return rows, label_columns(found.label_unlabelled(), rows)
     rows = SourceRows(found.terms.corpus, loaded)
-    return rows, orientation_columns(found, rows) if isinstance(found, Orientation) else topic_columns(
-        found, rows
-    )
+    if isinstance(found, Orientation):
+        return rows, orientation_columns(found, rows)
+    return rows, topic_columns(found, rows)
 
 
 def _in_own_workbook(source: Corpus, added: Added, file: Source) -> bytes | None:

@@ -14,7 +14,7 @@ from textviz.text.terms import Terms
 
 
 def _documents(terms: Terms) -> pd.DataFrame:
-    return pd.DataFrame({"id": terms.corpus.ids, "labels": ["; ".join(x) for x in terms.corpus.labels]})
+    return terms.corpus.listing(opening=0)[["id", "labels"]]
 
 
 def tokens_csv(terms: Terms) -> bytes:

@@ -49,9 +49,8 @@ def _column(reference: str) -> int:
 
 def _write(row: Any, value: Any, **attributes: str) -> None:
     if isinstance(value, str):
-        _child(_child(_child(row, "c", t="inlineStr", **attributes), "is"), "t").text = _CONTROL.sub(
-            "", value
-        )
+        cell = _child(row, "c", t="inlineStr", **attributes)
+        _child(_child(cell, "is"), "t").text = _CONTROL.sub("", value)
     elif isinstance(value, bool):
         _child(_child(row, "c", t="b", **attributes), "v").text = str(int(value))
     elif value is not None:
@@ -77,11 +76,9 @@ def _add_cells(sheet: Any, rows: Rows) -> int:
             place = _column(cell.get("r")) if cell.get("r") else place + 1
             cell.set("r", xl_rowcol_to_cell(number - 1, place))
             last = max(last, place) if len(cell) else last
-    merged = [x.get("ref") for x in sheet.iter("{*}mergeCell")]
     header = min(rows)
-    first = 1 + max(
-        [last, *(_column(x) for x in merged if xl_cell_to_rowcol(x.split(":")[-1])[0] >= header - 1)]
-    )
+    merged = (xl_cell_to_rowcol(x.get("ref").rpartition(":")[2]) for x in sheet.iter("{*}mergeCell"))
+    first = 1 + max([last, *(right for bottom, right in merged if bottom >= header - 1)])
     if first + len(rows[header]) > _COLUMNS:
         raise TextvizError("annotate.too_many_columns", title="XLSX", limit=_COLUMNS)
     letters = [xl_col_to_name(first + n) for n in range(len(rows[header]))]
@@ -116,16 +113,6 @@ def with_columns(workbook: bytes, sheets: Mapping[str, Rows]) -> bytes:
         first, headings = _add_cells(sheet, rows), rows[min(rows)]
         _widen(sheet, first, len(headings))
         etree.strip_elements(sheet, "{*}dimension")
-        for widths in sheet.iterfind("{*}cols"):
-            if all(int(x.get("max")) <= first for x in widths):
-                _child(
-                    widths,
-                    "col",
-                    min=str(first + 1),
-                    max=str(first + len(headings)),
-                    width="16",
-                    customWidth="1",
-                )
         for part in (x for x in _linked(parts, name).values() if "/tables/" in x):
             table = _parsed(parts, part)
             is_read = xl_cell_to_rowcol(table.get("ref").partition(":")[0])[0] + 1 == min(rows)

@@ -8,7 +8,7 @@ import numpy as np
 
 from textviz.checks import require_type
 from textviz.export.changed import changed
-from textviz.ingest.origin import Batch
+from textviz.ingest.origin import Batch, Origin
 from textviz.models.steering import edit_arguments, steer
 from textviz.models.topic_edit import TopicEdit
 from textviz.project.project import SETTINGS, Project
@@ -24,8 +24,19 @@ def _call(function: str, *arguments: str, indent: str = "") -> str:
     return "\n".join([f"{function}(", *(f"{indent}    {x}," for x in arguments), f"{indent})"])
 
 
-def _settings(name: str, values: dict[str, Any]) -> str:
-    return _call(f"{name}=dict", *(f"{key}={value!r}" for key, value in values.items()), indent="    ")
+def _keywords(values: dict[str, Any]) -> list[str]:
+    return [f"{name}={value!r}" for name, value in values.items()]
+
+
+def _files(origin: Origin | Batch) -> str:
+    return repr(origin.files[0] if len(origin.files) == 1 else list(origin.files))
+
+
+def reading(origin: Origin | Batch) -> str:
+    """The call that reads the documents again, from the folder that holds their files."""
+    sample, options = getattr(origin, "sample", ""), _keywords(origin.options.keywords())
+    function, source = ("tv.sample", repr(sample)) if sample else ("tv.read", _files(origin))
+    return f"{function}({', '.join([source, *options])})"
 
 
 def _steps(project: Project) -> Iterator[Batch | TopicEdit | None]:
@@ -40,25 +51,25 @@ def _steps(project: Project) -> Iterator[Batch | TopicEdit | None]:
 
 def _making(project: Project) -> list[str]:
     """The lines that make the project from its source files."""
-    origin, given = (
-        project.loaded.origin,
-        {name: changed(getattr(project, name), x) for name, x in SETTINGS.items()},
-    )
+    origin = project.loaded.origin
+    given = {name: changed(getattr(project, name), usual) for name, usual in SETTINGS.items()}
     model = project.result("fitted")
     # The method is the one that was really used, so that the script does not rest on how it is chosen.
     used = replace(project.topics, method=model.settings.method).in_effect()
     given["topics"] = {"method": used.method, **changed(used), "seed": used.seed}
-    settings = [_settings(name, values) for name, values in given.items() if values]
+    settings = [_call(f"{name}=dict", *_keywords(x), indent="    ") for name, x in given.items() if x]
     lines = [] if origin.sample and not origin.batches else [f"# {say('project.script_files')}"]
-    lines += [f"corpus = {origin.python()}", _call("project = tv.Project", "corpus", *settings)]
+    lines += [f"corpus = {reading(origin)}", _call("project = tv.Project", "corpus", *settings)]
     for step in _steps(project):
         if step is None:
             lines += ["project = project.refit()"]
         elif isinstance(step, Batch):
-            lines += [f"project = {step.python()}"]
+            source = reading(step) if step.options.keywords() else _files(step)
+            columns = _keywords({"columns": dict(step.columns)} if step.columns else {})
+            lines += [_call("project = project.add", source, *columns)]
         elif (keywords := edit_arguments(model, step)) is not None:
-            arguments = [f"{name}={value!r}" for name, value in keywords.items()]
-            lines += [_call("edit = tv.TopicEdit.of", "project.model", repr(step.action), *arguments)]
+            arguments = ["project.model", repr(step.action), *_keywords(keywords)]
+            lines += [_call("edit = tv.TopicEdit.of", *arguments)]
             lines += ["project = project.change(edits=[*project.edits, edit])"]
             model = steer(model, [step])
     return lines

@@ -16,7 +16,7 @@ from textviz.ingest import columns as guess
 from textviz.ingest.cells import in_one_spelling, joined, parse_labels, remainder, usual_spellings
 from textviz.ingest.columns import Columns
 from textviz.ingest.corpus import Corpus
-from textviz.ingest.dates import parse_dates, placeholders
+from textviz.ingest.dates import parse_dates, without_placeholders
 from textviz.ingest.decode import without_entities
 from textviz.ingest.formats.transcripts import is_role
 from textviz.ingest.layouts import USES, changed_layout, guess_layout
@@ -159,10 +159,9 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
     if layout.date:
         dates = parse_dates(columns[layout.date], options.day_first, options.year_first)
         days, layout = dates.days, replace(layout, day_first=dates.day_first, year_first=dates.year_first)
-        if layout.date not in as_written and (undated := placeholders(days, columns[layout.date])).any():
-            count, example = int(undated.sum()), str(days[undated][0])
-            notes.append(note("ingest.no_dates", count=count, column=layout.date, example=example))
-            days[undated] = np.datetime64("NaT")
+        if layout.date not in as_written:
+            days, said = without_placeholders(days, columns[layout.date], layout.date)
+            notes += said
         if dates.doubtful:
             order = "year" if dates.year_first else "day" if dates.day_first else "month"
             notes.append(note(f"ingest.assumed_{order}_first", column=layout.date, example=dates.doubtful))
@@ -199,19 +198,6 @@ def _documents(columns: Columns, layout: Layout, options: ReadOptions) -> tuple[
     return corpus, layout
 
 
-def _joined(parts: list[Corpus]) -> Corpus:
-    return Corpus(
-        texts=[x for part in parts for x in part.texts],
-        labels=[x for part in parts for x in part.labels],
-        ids=[x for part in parts for x in part.ids],
-        dates=np.concatenate([part.dates for part in parts]),
-        sources=np.arange(sum(map(len, parts))),
-        metadata=pd.concat([part.metadata for part in parts], ignore_index=True).fillna(""),
-        notes=tuple(x for part in parts for x in part.notes),
-        written=pd.concat([part.written for part in parts], ignore_index=True).fillna(""),
-    )
-
-
 def _corpus(
     groups: list[Columns], layouts: list[Layout], places: list[np.ndarray], options: ReadOptions
 ) -> tuple[Corpus, tuple[Layout, ...]]:
@@ -220,15 +206,15 @@ def _corpus(
         if name and not any(guess.find(name, columns) for columns in groups):
             known = list(dict.fromkeys(column for columns in groups for column in columns))
             raise TextvizError("ingest.no_column", name=name, columns=", ".join(known[:200]))
-    made = [_documents(x, layout, options) for x, layout in zip(groups, layouts, strict=True)]
-    corpus = made[0][0]
-    if len(made) > 1:
-        corpus = _joined([part for part, _ in made]).take(np.argsort(np.concatenate(places)))
+    parts, made = zip(*(_documents(x, y, options) for x, y in zip(groups, layouts, strict=True)), strict=True)
+    corpus, notes = parts[0], [x for part in parts for x in part.notes]
+    if len(parts) > 1:
+        corpus = corpus.followed_by(*parts[1:]).take(np.argsort(np.concatenate(places)))
     if not any(map(guess.LETTER.search, corpus.texts)):
         raise TextvizError("ingest.wordless_column", name=", ".join(layouts[0].text))
     if blank := sum(map(str.isspace, corpus.texts)) + corpus.texts.count(""):
-        corpus = replace(corpus, notes=(*corpus.notes, note("ingest.blank_texts", count=blank)))
-    return corpus, tuple(layout for _, layout in made)
+        notes.append(note("ingest.blank_texts", count=blank))
+    return replace(corpus, notes=tuple(notes)), made
 
 
 def _row_ids(corpus: Corpus) -> list[str]:
@@ -290,13 +276,11 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
     options, report = origin.options, list(origin.report)
     read = np.array([place for place, file in enumerate(report) if not file.skipped])
     paths, units = _places(tables), _units(tables, options)
-    tables = [
-        _in_chapters(x) if x.unit and unit != "none" else x for x, unit in zip(tables, units, strict=True)
-    ]
-    if not options.split:  # the lines of a book are its paragraphs
-        units = [
-            "paragraph" if x.unit and len(x) > 1 else unit for x, unit in zip(tables, units, strict=True)
-        ]
+    for n, table in enumerate(tables):
+        if table.unit and units[n] != "none":
+            tables[n] = _in_chapters(table)
+            if len(tables[n]) > 1 and not options.split:  # the lines of a book are its paragraphs
+                units[n] = "paragraph"
     groups, layouts = _groups(tables, paths), []
     for place, group in enumerate(groups):
         first = tables[group.files[0]]
@@ -317,9 +301,7 @@ def assemble(tables: list[Table], origin: Origin) -> Corpus:
         files=read[owners],
         rows=np.concatenate([table.rows or np.arange(1, len(table) + 1) for table in tables]),
     )
-    named = [
-        "/".join(path) if x.unit and len(tables) > 1 else "" for x, path in zip(tables, paths, strict=True)
-    ]
+    named = ["/".join(x) if y.unit and len(tables) > 1 else "" for x, y in zip(paths, tables, strict=True)]
     numbers = _row_ids(corpus)
     if made[0].is_prose and made[0].source == "chapter":
         numbers = [chapter or "0" for chapter in corpus.metadata["chapter"]]
@@ -347,10 +329,7 @@ def choose_columns(
         as for `read`; None leaves one as it is
     """
     require_type("corpus", corpus, Corpus)
-    choices = ReadOptions.of(
-        text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
-        year_first=year_first, source=source, as_written=as_written,
-    ).keywords()  # fmt: skip
+    choices = ReadOptions.among(locals()).keywords()
     origin, uncut = corpus.origin, corpus if corpus.whole is None else corpus.whole
     if not origin.layouts:
         raise TextvizError("ingest.no_columns")

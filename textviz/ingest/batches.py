@@ -90,25 +90,16 @@ def _joined(old: Corpus, new: Corpus, origin: Origin) -> Corpus:
         whole = _joined(old.whole, new.whole, origin)
         whole_rows = np.append(old.whole_rows, new.whole_rows + len(old.whole))
     has_file = (new.files >= 0) & bool(origin.layouts)
-    joined = replace(
-        old,
-        texts=old.texts + new.texts,
-        labels=old.labels + new.labels,
-        ids=old.ids + _new_ids(old, new, number),
-        dates=np.append(old.dates, new.dates),
-        sources=np.append(
-            old.sources, old.sources.max() + 1 + np.unique(new.sources, return_inverse=True)[1]
-        ),
-        metadata=pd.concat([old.metadata, new.metadata], ignore_index=True).fillna(""),
-        origin=origin,
-        files=np.append(old.files, np.where(has_file, new.files + len(old.origin.report), -1)),
-        rows=np.append(old.rows, new.rows),
-        batches=np.append(old.batches, np.full(len(new), number)),
-        written=pd.concat([_written(old, new), _written(new, old)], ignore_index=True).fillna(""),
-        whole=whole,
-        whole_rows=whole_rows,
-        frame=_joined_frame(old, new),
+    moved = replace(
+        new,
+        ids=_new_ids(old, new, number),
+        sources=old.sources.max() + 1 + np.unique(new.sources, return_inverse=True)[1],
+        files=np.where(has_file, new.files + len(old.origin.report), -1),
+        batches=np.full(len(new), number),
+        written=_written(new, old),
     )
+    joined = replace(old, written=_written(old, new)).followed_by(moved)
+    joined = replace(joined, origin=origin, whole=whole, whole_rows=whole_rows, frame=_joined_frame(old, new))
     if not (column := old.source_column) or column != new.source_column:
         return joined
     return replace(joined, sources=sources.shared(joined.sources, joined.column(column)))

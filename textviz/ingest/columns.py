@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from statistics import fmean
 
 import numpy as np
@@ -220,7 +220,7 @@ def unnamed_labels(sample: Columns, *, alone: bool) -> str:
     return [*ticked, *sorted(fitting, key=fitting.__getitem__), ""][0]
 
 
-def find(name: str, columns: Columns) -> str | None:
+def find(name: str, columns: Collection[str]) -> str | None:
     """The one of `columns` that the user means by `name`, whatever its case."""
     if name in columns:
         return name

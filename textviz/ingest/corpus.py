@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,14 +14,15 @@ from numpy.typing import ArrayLike
 from textviz.errors import TextvizError
 from textviz.ingest import cells, limits, scales
 from textviz.ingest.columns import unique
-from textviz.ingest.dates import parse_dates, placeholders
-from textviz.ingest.language import is_mixed
+from textviz.ingest.dates import stated_unit, sure_dates, without_placeholders
+from textviz.ingest.language import LANGUAGES, language
 from textviz.ingest.origin import Layout, Origin
 from textviz.summary import Summarised
-from textviz.wording import Note, note, say
+from textviz.wording import Note, say
 
 Labels = Iterable[Any]
 _SEVERAL = (list, tuple, set, frozenset, np.ndarray, pd.Series)
+_BY_ROW = ("texts", "labels", "ids", "dates", "sources", "metadata", "files", "rows", "batches", "written")
 _MOST_CATEGORIES = 2_000  # more different values are names or texts
 _KEYWORDS = re.compile(r"(?i)(?<!index )key[ _]?words?$|关键[词字]|關鍵[詞字]")
 
@@ -43,6 +45,18 @@ def _written(value: Any, name: str, row: int) -> str:
 def _names(given: Any, row: int) -> list[str]:
     names = [_written(x, "labels", row).strip() for x in (given if isinstance(given, _SEVERAL) else [given])]
     return list(dict.fromkeys(filter(None, sorted(names) if isinstance(given, set | frozenset) else names)))
+
+
+def _taken(values: Any, rows: np.ndarray) -> Any:
+    if isinstance(values, list):
+        return [values[row] for row in rows.tolist()]
+    return values[rows] if isinstance(values, np.ndarray) else values.iloc[rows].reset_index(drop=True)
+
+
+def _chained(parts: list[Any]) -> Any:
+    if isinstance(parts[0], pd.DataFrame):
+        return pd.concat(parts, ignore_index=True).fillna("")
+    return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else list(chain.from_iterable(parts))
 
 
 def _unset() -> np.ndarray:
@@ -101,18 +115,9 @@ class Corpus(Summarised):
         for name, values in given.items():
             if len(values) != len(texts):
                 raise TextvizError("ingest.unequal_lengths", texts=len(texts), count=len(values), name=name)
-        days = np.full(len(texts), "NaT", "datetime64[D]")
-        notes: tuple[Note, ...] = ()
-        if "dates" in given:
-            written = [_written(x, "dates", row) for row, x in enumerate(given["dates"])]
-            found = parse_dates(written)
-            if found.unread or found.doubtful:
-                raise TextvizError("ingest.not_a_date", example=found.doubtful or found.unread[0])
-            days, undated = found.days, placeholders(found.days, written)
-            if undated.any():
-                example = str(days[undated][0])
-                notes = (note("ingest.no_dates", count=int(undated.sum()), column="dates", example=example),)
-                days[undated] = np.datetime64("NaT")
+        written = [_written(x, "dates", row) for row, x in enumerate(given.get("dates", ()))]
+        days = sure_dates(written) if written else np.full(len(texts), "NaT", "datetime64[D]")
+        days, notes = without_placeholders(days, written, "dates")
         # One empty list serves all: thousands of new ones would set off the garbage collector.
         names = [_names(x, row) for row, x in enumerate(given.get("labels", ()))] or [[]] * len(texts)
         return cls(
@@ -122,7 +127,7 @@ class Corpus(Summarised):
             dates=days,
             sources=np.arange(len(texts)),
             metadata=pd.DataFrame(index=range(len(texts))),
-            notes=notes,
+            notes=tuple(notes),
             rows=np.arange(1, len(texts) + 1),
         )
 
@@ -131,8 +136,10 @@ class Corpus(Summarised):
 
     @cached_property
     def is_mixed(self) -> bool:
-        """Whether Chinese and English each have a fair part of the documents."""
-        return is_mixed([self.texts[row] for row in np.flatnonzero(~self.no_answer).tolist()])
+        """Whether Chinese and English each have a twentieth of the answers, judged by 2,000 at most."""
+        rows = np.flatnonzero(~self.no_answer)
+        found = [language(self.texts[row]) for row in rows[:: len(rows) // 2000 + 1]]
+        return min(map(found.count, LANGUAGES)) > len(found) / 20
 
     @cached_property
     def label_rows(self) -> dict[str, np.ndarray]:
@@ -146,9 +153,7 @@ class Corpus(Summarised):
     @cached_property
     def stated_dates(self) -> np.ndarray:
         """The dates as years, or as months, where none says more: "2015" is not the first of January."""
-        known = self.dates[~np.isnat(self.dates)]
-        units = (x for x in ("datetime64[Y]", "datetime64[M]") if (known.astype(x) == known).all())
-        return self.dates.astype(next(units, "datetime64[D]"))
+        return self.dates.astype(f"datetime64[{stated_unit(self.dates)}]")
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -276,22 +281,16 @@ class Corpus(Summarised):
         """The documents in `rows`, given as row numbers or as a mask."""
         wanted = np.asarray(rows)
         kept = np.arange(len(self))[wanted if wanted.size else []]
-        places = kept.tolist()
         return replace(
             self,
-            texts=[self.texts[row] for row in places],
-            labels=[self.labels[row] for row in places],
-            ids=[self.ids[row] for row in places],
-            dates=self.dates[kept],
-            sources=self.sources[kept],
-            metadata=self.metadata.iloc[kept].reset_index(drop=True),
-            files=self.files[kept],
-            rows=self.rows[kept],
-            batches=self.batches[kept],
-            written=self.written.iloc[kept].reset_index(drop=True),
+            **{name: _taken(getattr(self, name), kept) for name in _BY_ROW},
             whole_rows=_unset() if self.whole is None else self.whole_rows[kept],
             frame=None if self.frame is None else self.frame.iloc[kept],
         )
+
+    def followed_by(self, *others: "Corpus") -> "Corpus":
+        """Its documents, and then those of the `others`."""
+        return replace(self, **{x: _chained([getattr(y, x) for y in (self, *others)]) for x in _BY_ROW})
 
     def remembering(self) -> "Corpus":
         """The same documents, such that whatever is taken or split from them keeps these as its `whole`."""
@@ -305,13 +304,12 @@ class Corpus(Summarised):
         With `opening`, the last column is "opening" instead: so many characters of the text, on one line.
         """
         kept = np.arange(len(self)) if rows is None else np.asarray(rows, np.int64)
-        places, dates = kept.tolist(), self.dates[kept]
-        texts = [self.texts[row] for row in places]
+        texts, dates = _taken(self.texts, kept), self.dates[kept]
         if opening is not None:
             texts = [" ".join(text[: 2 * opening].split())[:opening] for text in texts]
         columns = {
-            "id": [self.ids[row] for row in places],
-            "labels": ["; ".join(self.labels[row]) for row in places],
+            "id": _taken(self.ids, kept),
+            "labels": ["; ".join(names) for names in _taken(self.labels, kept)],
             "date": np.where(np.isnat(dates), "", dates.astype(str)),
             "text" if opening is None else "opening": texts,
         }

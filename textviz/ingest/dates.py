@@ -9,6 +9,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from textviz.errors import TextvizError
+from textviz.wording import Note, note
 
 # How each month's name begins: in English, and then in German, French, Spanish and Dutch.
 _MONTHS = (
@@ -133,8 +134,22 @@ def parse_dates(cells: Sequence[str], day_first: bool | None = None, year_first:
     return Dates(days, unread, day_first if unsure else None, doubtful, year_first)
 
 
-def placeholders(days: np.ndarray, cells: Sequence[str]) -> np.ndarray:
-    """A mask of the `days`, read from `cells`, that programs write for "no date", such as 1970-01-01.
+def sure_dates(cells: Sequence[str]) -> np.ndarray:
+    """The days in `cells`. One that is no date, or that reads both ways, is refused."""
+    found = parse_dates(cells)
+    if found.unread or found.doubtful:
+        raise TextvizError("ingest.not_a_date", example=found.doubtful or found.unread[0])
+    return found.days
+
+
+def stated_unit(days: np.ndarray) -> str:
+    """The most that any of `days` says: "Y" if each begins a year, "M" if each begins a month, or "D"."""
+    known = days[~np.isnat(days)]
+    return next(unit for unit in "YMD" if (known.astype(f"datetime64[{unit}]") == known).all())
+
+
+def without_placeholders(days: np.ndarray, cells: Sequence[str], name: str) -> tuple[np.ndarray, list[Note]]:
+    """The `days` of the `cells` in the column `name`, less those that stand for none, such as 1970-01-01.
 
     Such a day is real where other dates lie within ten years of it, and it is not far commoner than they are.
     """
@@ -145,18 +160,18 @@ def placeholders(days: np.ndarray, cells: Sequence[str]) -> np.ndarray:
             suspect &= days != day
     # "1970" by itself is a year.
     suspect[suspect] = [sum(map(str.isdigit, cells[row])) != 4 for row in np.flatnonzero(suspect)]
-    return suspect
+    if not suspect.any():
+        return days, []
+    said = note("ingest.no_dates", count=int(suspect.sum()), column=name, example=str(days[suspect][0]))
+    return np.where(suspect, np.datetime64("NaT"), days), [said]
 
 
 def _period(given: object) -> np.datetime64:
     """A year or a month stays one, so that "until 2021" takes in all of that year."""
     text = str(given).strip()
-    found = parse_dates([text])
-    if found.unread or found.doubtful:
-        raise TextvizError("ingest.not_a_date", example=text)
     digits, marks = sum(map(str.isdigit, text)), sum(not x.isdigit() for x in text.rstrip("年月"))
     whole = "Y" if digits == 4 and not marks else "M" if digits <= 6 and marks <= 1 else "D"
-    return found.days[0].astype(f"datetime64[{whole}]")
+    return sure_dates([text])[0].astype(f"datetime64[{whole}]")
 
 
 def between(days: np.ndarray, since: object, until: object) -> np.ndarray:

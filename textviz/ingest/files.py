@@ -46,16 +46,15 @@ def natural(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda x: x[0].zfill(20), name.casefold()), name
 
 
-def _decoded_names(names: list[bytes]) -> list[str]:
+def _decoded(names: list[str | bytes]) -> list[str]:
     """Names from a Chinese Windows are in GBK or Big5. One is too short to tell which, so all are taken."""
-    encoding = encoding_of(b"\n".join(names)) or "cp437"
-    return [name.decode(encoding, "replace") for name in names]
+    raw = b"\n".join(name for name in names if isinstance(name, bytes))
+    encoding = (encoding_of(raw) if raw else None) or "cp437"
+    return [name.decode(encoding, "replace") if isinstance(name, bytes) else name for name in names]
 
 
 def _readable(names: list[str]) -> list[str]:
-    odd = [name for name in names if name != without_surrogates(name)]
-    mended = dict(zip(odd, _decoded_names([os.fsencode(name) for name in odd]), strict=True)) if odd else {}
-    return [mended.get(name, name) for name in names]
+    return _decoded([name if name == without_surrogates(name) else os.fsencode(name) for name in names])
 
 
 def name_of(source: Source) -> str:
@@ -121,6 +120,12 @@ def damage() -> Iterator[None]:
         raise
     except Exception as error:
         raise TextvizError("ingest.damaged") from error
+
+
+def _stored_name(member: zipfile.ZipInfo) -> str | bytes:
+    """Bit 11 marks a name in UTF-8; zipfile takes any other for cp437."""
+    is_known = member.flag_bits & 0x800 or member.orig_filename.isascii()
+    return member.filename if is_known else member.orig_filename.encode("cp437")
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -212,12 +217,7 @@ class Unpacker:
         self._spend(entry.name, sum(x.file_size for x in members if not _UNREAD.search(x.filename)))
         if not members:
             raise TextvizError("ingest.empty")
-        # Bit 11 marks a name in UTF-8; zipfile takes any other for cp437.
-        legacy = [x for x in members if not (x.flag_bits & 0x800 or x.orig_filename.isascii())]
-        mended = dict(
-            zip(legacy, _decoded_names([x.orig_filename.encode("cp437") for x in legacy]), strict=True)
-        )
-        names = [mended.get(x, x.filename).replace("\\", "/").split("/") for x in members]
+        names = [name.replace("\\", "/").split("/") for name in _decoded(list(map(_stored_name, members)))]
         paths = ["/".join(x for x in (entry.name, *parts) if x not in ("", ".", "..")) for parts in names]
         entries = [
             Entry(path, member.file_size, partial(_member, archive, member), entry.depth + 1)

@@ -15,9 +15,3 @@ def language(text: str) -> str:
     han = 0 if sample.isascii() else len(_NOT_HAN.sub("", sample))
     latin = len(_NOT_LATIN.sub("", sample))
     return "zh" if 4 * han > latin else "en" if latin else ""
-
-
-def is_mixed(texts: list[str]) -> bool:
-    """Whether each language has a twentieth of `texts`, judged by 2,000 of them at most."""
-    found = [language(text) for text in texts[:: len(texts) // 2000 + 1]]
-    return min(map(found.count, LANGUAGES)) > len(found) / 20

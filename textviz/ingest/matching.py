@@ -10,6 +10,7 @@ from textviz.errors import TextvizError
 from textviz.ingest.assemble import choose_columns
 from textviz.ingest.columns import find
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.layouts import USES
 from textviz.ingest.origin import PER_FILE, Layout
 from textviz.ingest.read import Place
 from textviz.wording import Note, note
@@ -50,26 +51,17 @@ def read_like(corpus: Corpus, reader: Callable[..., Corpus]) -> Corpus:
 
 
 def _renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
-    def several(columns: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(names.get(name, name) for name in columns)
+    def renamed(value: Any) -> Any:
+        return tuple(map(renamed, value)) if isinstance(value, tuple) else names.get(value, value)
 
-    def layout(old: Layout) -> Layout:
-        uses: dict[str, Any] = {
-            x: several(getattr(old, x)) for x in ("columns", "text", "labels", "questions")
-        }
-        uses |= {
-            x: names.get(getattr(old, x), getattr(old, x)) for x in ("date", "id", "source", "main_text")
-        }
-        return replace(old, **uses)
-
-    origin = corpus.origin
+    origin, naming = corpus.origin, (*USES, "columns", "questions", "main_text")
+    layouts = tuple(replace(x, **{y: renamed(getattr(x, y)) for y in naming}) for x in origin.layouts)
     options = replace(origin.options, text=None, labels=None, date=None, id=None, source=None)
-    layouts, index = tuple(map(layout, origin.layouts)), several(origin.index)
     return replace(
         corpus,
         metadata=corpus.metadata.rename(columns=names),
         written=corpus.written.rename(columns=names),
-        origin=replace(origin, options=options, layouts=layouts, index=index),
+        origin=replace(origin, options=options, layouts=layouts, index=renamed(origin.index)),
         whole=None if corpus.whole is None else _renamed(corpus.whole, names),
         frame=None if corpus.frame is None else corpus.frame.rename(columns=names),
     )
@@ -77,7 +69,7 @@ def _renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
 
 def _column_names(corpus: Corpus, new: Corpus, columns: Mapping[str, str]) -> dict[str, str]:
     """The name in `corpus` of each column of `new` that it has: by `columns`, or the same in any case."""
-    own: dict[str, list[str]] = {name: [] for name in corpus.columns}
+    own = corpus.columns
     for given, holder in ((columns.keys(), new), (columns.values(), corpus)):
         if absent := [name for name in given if name not in holder.columns]:
             raise TextvizError("ingest.no_column", name=absent[0], columns=", ".join(holder.columns))

@@ -44,10 +44,14 @@ class ReadOptions:
             columns = [given[name]] if isinstance(given[name], str | int) else given[name]
             given[name] = tuple(str(column) for column in columns if column != "")
         for name in given.keys() & PER_FILE:
-            given[name] = (
-                tuple(given[name].items()) if isinstance(given[name], dict) else (("", given[name]),)
-            )
+            by_file = given[name] if isinstance(given[name], dict) else {"": given[name]}
+            given[name] = tuple(by_file.items())
         return cls(**given)
+
+    @classmethod
+    def among(cls, arguments: dict[str, Any]) -> "ReadOptions":
+        """From the `arguments` of a function that takes some keywords of `read`, and others."""
+        return cls.of(**{x.name: arguments.get(x.name) for x in fields(cls)})
 
     def keywords(self) -> dict[str, Any]:
         """The keywords of `read` that give these options."""
@@ -128,15 +132,6 @@ class Batch:
     columns: tuple[tuple[str, str], ...] = ()  # (its column, the corpus's), where the user matched them
     notes: tuple[Note, ...] = ()
 
-    def python(self) -> str:
-        """The call that adds the batch to `project`, from the folder that holds its files."""
-        files = self.files[0] if len(self.files) == 1 else list(self.files)
-        source = repr(files) if files else f"frame_{self.number}"
-        if options := [f"{name}={value!r}" for name, value in self.options.keywords().items()]:
-            source = f"tv.read({', '.join([source, *options])})"
-        columns = f", columns={dict(self.columns)!r}" if self.columns else ""
-        return f"project.add({source}{columns})"
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Origin:
@@ -149,16 +144,6 @@ class Origin:
     report: tuple[FileReport, ...] = ()
     index: tuple[str, ...] = ()  # the columns that were a DataFrame's index
     batches: tuple[Batch, ...] = ()  # those that were added; `files` and `options` are of the first reading
-
-    def python(self) -> str:
-        """The call that reads the corpus again, from the folder that holds its files."""
-        files = self.files[0] if len(self.files) == 1 else list(self.files)
-        options = [f"{name}={value!r}" for name, value in self.options.keywords().items()]
-        if self.sample:
-            return f"tv.sample({', '.join([repr(self.sample), *options])})"
-        if self.report and not files:
-            return f"tv.read({', '.join(['frame', *options])})"
-        return f"tv.read({', '.join([repr(files), *options])})" if files else "tv.Corpus.from_texts(texts)"
 
 
 def check_split(unit: str | None, length: int | None) -> None:

@@ -6,22 +6,19 @@ import pandas as pd
 from textviz.cache import cached
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.formats.transcripts import is_interviewer
+from textviz.ingest.origin import FileReport
 
 _ASKING = 0.4  # of an interviewer's turns hold a question; others' hold under half as many
 
 
 def is_running(corpus: Corpus) -> np.ndarray:
     """A mask of the documents that are the turns of a conversation or the pieces of a text."""
-    layouts = corpus.origin.layouts
-    running = [
-        not x.skipped
-        and (
-            layouts[x.layout].has_turns
-            or x.split not in ("none", "line" if layouts[x.layout].is_prose else "")
-        )
-        for x in corpus.origin.report
-    ]
-    return np.array([*running, False])[corpus.files]
+
+    def runs(file: FileReport) -> bool:
+        layout = corpus.origin.layouts[file.layout]
+        return layout.has_turns or file.split not in ("none", "line" if layout.is_prose else "")
+
+    return np.array([*(not x.skipped and runs(x) for x in corpus.origin.report), False])[corpus.files]
 
 
 def _minute(start: str) -> float:

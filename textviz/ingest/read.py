@@ -24,20 +24,12 @@ from textviz.ingest.formats.file import File, frame_columns
 from textviz.ingest.formats.transcripts import read_transcript, turn_heads
 from textviz.ingest.origin import PER_FILE, FileReport, Origin, ReadOptions
 from textviz.ingest.split import pieces
-from textviz.wording import note
+from textviz.wording import Note, note
 
 Place = str | PathLike[str]
-_ROUTINE = (
-    "ingest.above_header",
-    "ingest.page_furniture",
-    "ingest.above_turns",
-)  # told in the load report only
-_NAMING_THEIR_FILE = (
-    "ingest.joined_sheets",
-    "ingest.repeated_rows",
-    "ingest.locked_chapters",
-    "ingest.revised_doc",
-)
+# Notes on a file that only the load report has, and those that are repeated even among many files.
+_ROUTINE = ("ingest.above_header", "ingest.page_furniture", "ingest.above_turns")
+_REPEATED = ("ingest.joined_sheets", "ingest.repeated_rows", "ingest.locked_chapters", "ingest.revised_doc")
 
 
 def read(
@@ -71,11 +63,7 @@ def read(
     split: "none", "line", "paragraph", "sentence" or "length"; length: a piece's most characters
     encoding, separator, header (its row, from 1; 0 for none), sheet: one value, or a dict by file name
     """
-    options = ReadOptions.of(
-        text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
-        year_first=year_first, source=source, as_written=as_written, split=split, length=length,
-        encoding=encoding, separator=separator, header=header, sheet=sheet,
-    )  # fmt: skip
+    options = ReadOptions.among(locals())
     if isinstance(paths, pd.DataFrame):
         return _read_frame(paths, options)
     if isinstance(paths, str | PathLike):
@@ -105,7 +93,7 @@ def _read_frame(frame: pd.DataFrame, options: ReadOptions) -> Corpus:
 
 def read_uploads(uploads: Sequence[tuple[str, bytes]], **options: Any) -> Corpus:
     """As `read` with `options`, from `uploads` of a name and a content. Nothing is read from disk."""
-    return load([(name, content) for name, content in uploads], ReadOptions.of(**options))
+    return load(uploads, ReadOptions.of(**options))
 
 
 def read_table(source: Source) -> pd.DataFrame:
@@ -149,20 +137,22 @@ def load(sources: Sequence[Source], options: ReadOptions, unpacked_bytes: int | 
             corpus = assemble(tables, Origin(tops, "", options, (), tuple(report)))
     except MemoryError:
         raise TextvizError("ingest.out_of_memory") from None
-    notes = list(corpus.notes)
+    name = f"{tops[0]} +{len(tops) - 1}" if len(tops) > 1 else tops[0]
+    return replace(corpus, name=name, notes=(*corpus.notes, *_notes_on(report)))
+
+
+def _notes_on(report: list[FileReport]) -> Iterator[Note]:
+    if len(report) == 1:
+        yield from (x for x in report[0].notes if x.key not in _ROUTINE)
+        return
     if failed := _failed(report):
         key = "ingest.some_skipped" if len(failed) > 1 else "ingest.one_skipped"
-        notes.append(note(key, count=len(failed), name=failed[0].name))
-    if len(report) == 1:
-        notes += [x for x in report[0].notes if x.key not in _ROUTINE]
-    elif doubts := [x for x in report if any(y.key == "ingest.doubtful_encoding" for y in x.notes)]:
-        notes.append(note("ingest.doubtful_encodings", count=len(doubts), name=doubts[0].name))
-    if len(report) > 1:
-        notes += [x for file in report for x in file.notes if x.key in _NAMING_THEIR_FILE]
-    if len(report) > 1 and (mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]):
-        notes.append(note("ingest.some_mended", count=len(mended), name=mended[0].name))
-    name = f"{tops[0]} +{len(tops) - 1}" if len(tops) > 1 else tops[0]
-    return replace(corpus, name=name, notes=tuple(notes))
+        yield note(key, count=len(failed), name=failed[0].name)
+    if doubts := [x for x in report if any(y.key == "ingest.doubtful_encoding" for y in x.notes)]:
+        yield note("ingest.doubtful_encodings", count=len(doubts), name=doubts[0].name)
+    yield from (x for file in report for x in file.notes if x.key in _REPEATED)
+    if mended := [x for x in report if any("lines" in dict(y.values) for y in x.notes)]:
+        yield note("ingest.some_mended", count=len(mended), name=mended[0].name)
 
 
 def _read_files(

@@ -58,9 +58,6 @@ def sample(
     """
     require_among("sample", name, SAMPLES)
     chosen = SAMPLES[name]
-    options = ReadOptions.of(
-        text=text, labels=labels, date=date, id=id, label_separator=label_separator, day_first=day_first,
-        year_first=year_first, source=source, as_written=as_written, split=split, length=length,
-    )  # fmt: skip
+    options = ReadOptions.among(locals())
     corpus = read(DATA / "samples" / chosen.file, **chosen.reading | options.keywords())
     return replace(corpus, name=chosen.title, origin=replace(corpus.origin, sample=name, options=options))

@@ -9,7 +9,7 @@ import numpy as np
 from textviz.analysis.topics.trends import period_starts
 from textviz.errors import TextvizError
 from textviz.ingest.cells import written
-from textviz.ingest.dates import parse_dates
+from textviz.ingest.dates import stated_unit, sure_dates
 
 FEWEST_DOCUMENTS, MOST_PERIODS = 20, 12
 _USUAL_PERIODS, _USUAL_DOCUMENTS = 4, 100
@@ -27,10 +27,7 @@ def period_breaks(dates: np.ndarray, given: Iterable[object] | None = None) -> n
         raise TextvizError("evolution.needs_dates", fewest=FEWEST_DOCUMENTS)
     if not cells:
         return _usual_breaks(dates)
-    found = parse_dates(cells)
-    if found.doubtful or found.unread:
-        raise TextvizError("ingest.not_a_date", example=found.doubtful or found.unread[0])
-    breaks = np.unique(found.days)
+    breaks = np.unique(sure_dates(cells))
     if len(breaks) >= MOST_PERIODS:
         raise TextvizError("evolution.many_periods", most=MOST_PERIODS)
     sizes = _sizes(dates, breaks)
@@ -62,9 +59,7 @@ def _usual_breaks(dates: np.ndarray) -> np.ndarray:
 
 def period_names(dates: np.ndarray, breaks: np.ndarray) -> tuple[str, ...]:
     """Such as "2014–2016": in years or months where every break begins one, and else in days."""
-    unit = next(
-        x for x in ("datetime64[Y]", "datetime64[M]", "datetime64[D]") if (breaks.astype(x) == breaks).all()
-    )
+    unit = f"datetime64[{stated_unit(breaks)}]"
     dash = "–" if unit == "datetime64[Y]" else " – "
     names = []
     for start, after in pairwise([dates.min(), *breaks, dates.max() + 1]):
