@@ -116,7 +116,7 @@ def test_distances_follow_the_definition_and_the_topic_weights(terms, method):
 
 
 def test_negative_samples_are_drawn_by_the_words_own_counts(terms):
-    network = embed(terms, n_dims=4).network
+    network = embed(terms, n_dims=4).trained
     counts = np.asarray(terms.counts.sum(0)).ravel()[[terms.word_ids[x] for x in network.wv.index_to_key]]
     drawn = np.diff(network.cum_table, prepend=0) / network.cum_table[-1]
     assert drawn == pytest.approx(counts**0.75 / (counts**0.75).sum(), abs=1e-6)

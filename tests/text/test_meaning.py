@@ -31,11 +31,11 @@ def test_acronyms_keep_their_capitals(prepare, words):
 
 
 def test_new_words_are_learned_listed_and_can_be_refused(prepare):
-    texts = [frame.format(word) for word in NEW for frame in FRAMES] + tv.sample("hotline").texts
+    texts = [frame.format(word) for word in NEW for frame in FRAMES] * 2 + tv.sample("hotline").texts
     texts += [frame.format(word) for word in ("生产力", "平台") for frame in FRAMES] * 3
     terms = prepare(*texts)
     listed = new_words(terms).set_index("word")["count"]
-    assert list(listed[NEW]) == [len(FRAMES)] * len(NEW)
+    assert list(listed[NEW]) == [2 * len(FRAMES)] * len(NEW)
     assert [x.word for x in terms.analyse("推动碳中和与一带一路")] == ["推动", "碳中和", "一带一路"]
     assert set(NEW) & set(prepare(*texts, refused_words=["元宇宙"]).lexicon) == set(NEW) - {"元宇宙"}
     assert "碳中和" not in prepare(*texts, new_words=False).lexicon

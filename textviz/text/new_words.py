@@ -25,6 +25,7 @@ Strings = tuple[Array, Array, Array]  # keys, starts and shapes
 _LONGEST = 5
 _FACTOR = 1_000_003  # of the hash
 _LEAST_USES, _LEAST_CONTEXTS = 5, 3
+_LEAST_LONG_USES = 15  # the longest strings hide words from search, so they must be well established
 _MOST_COUNTED = 2**16 - 1
 _BOUND = 0.6  # the share of one side's uses that the whole must account for
 _WHOLE_ALREADY = 0.9  # a word that jieba guesses right so often needs no learning
@@ -106,11 +107,9 @@ def _holding_together(codes: Array, strings: Strings, table: Array) -> Array:
     counts = _counts(keys, table)
     at = np.flatnonzero((counts >= _LEAST_USES) & (shapes[:, 0] > shapes[:, 2]))
     for split in range(1, _LONGEST):
-        start, end = starts[at], starts[at] + shapes[at, 0]
-        left, right = (
-            _string_counts(codes, *side, table) for side in ((start, start + split), (start + split, end))
-        )
-        at = at[(start + split >= end) | (counts[at] >= _BOUND * np.minimum(left, right))]
+        start, middle, end = starts[at], starts[at] + split, starts[at] + shapes[at, 0]
+        left, right = _string_counts(codes, start, middle, table), _string_counts(codes, middle, end, table)
+        at = at[(middle >= end) | (counts[at] >= _BOUND * np.minimum(left, right))]
     return at
 
 
@@ -170,7 +169,9 @@ def find_new_words(batches: Sequence[Batch]) -> list[str]:
     )
     found["contexts"] = contexts.groupby("key").size()
     found[["uses", "whole"]] = uses.groupby("key")["whole"].agg(["size", "mean"])
-    free = (found["contexts"] >= _LEAST_CONTEXTS) & (found["uses"] >= _LEAST_USES)
+    free = (found["contexts"] >= _LEAST_CONTEXTS) & (
+        found["uses"] >= np.where(found["size"] < _LONGEST, _LEAST_USES, _LEAST_LONG_USES)
+    )
     free &= found["whole"] < _WHOLE_ALREADY
     for side in ("before", "after"):
         beside = contexts[contexts[side] > 0].groupby(["key", side]).size().groupby("key").max()

@@ -103,7 +103,7 @@ def _listen(layout: MapLayout, picture: str, chosen: dict[str, Any], tool: str, 
     labels = jobs.run(groups.local_words, layout) if finer else []
     data = {"labels": labels, "marked": marked, "ink": ink, "paper": paper, "lasso": tool == "lasso"}
     data["webgl"] = len(layout.drawn) > VECTOR_POINTS and "map-no-webgl" not in st.session_state
-    events = {
+    events: dict[str, Any] = {
         "on_chosen_change": remember,
         "on_plain_change": do_without_webgl,
         "on_seen_change": lambda: None,

@@ -239,7 +239,7 @@ def in_learned_column(corpus: Corpus, new: Corpus) -> Corpus:
     own = list(dict.fromkeys(name for x in corpus.origin.layouts if not x.is_prose for name in x.text))
     if not guessed:
         return new
-    if shared := [found for name in own if (found := find(name, new.columns))]:
+    if shared := [found for name in own if (found := find(name, {x: [] for x in new.columns}))]:
         new = new if shared == guessed else choose_columns(new, text=shared)
     said = note(
         "classify.same_column" if shared else "classify.guessed_column", name=" + ".join(shared or guessed)
