@@ -1,11 +1,11 @@
-"""What the exhibits that open a paper share: the documents of each year, keyword or source."""
+"""What the exhibits that describe the corpus share: the documents of each year, keyword or source."""
 
 import re
 from typing import Self
 
 import pandas as pd
 
-from textviz.exhibits.exhibit import Exhibit
+from textviz.exhibits.exhibit import HANDFUL, Exhibit
 from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart, column
 from textviz.project.project import Project
@@ -28,7 +28,10 @@ def whole_documents(project: Project, cells: pd.Series) -> pd.Series:
 class Tally(Exhibit):
     """Its table has a name and its documents in each row."""
 
-    places = ("paper",)
+    @classmethod
+    def is_usual(cls, project: Project, place: str) -> bool:
+        """Findings on opinions have weightier things to say."""
+        return place == "paper" or (place == "findings" and not project.result("holds_opinion"))
 
     @classmethod
     def commonest(cls, counts: pd.Series, n_documents: int) -> Self:
@@ -49,3 +52,15 @@ class Tally(Exhibit):
             for x in self.table.head(3).itertuples()
         ]
         return [say(f"exhibits.{self.name}_found", first=listed(first))]
+
+    def headline(self) -> str:
+        most = self.table["documents"].max()
+        names = self.table.iloc[:, 0][self.table["documents"] == most]
+        return (
+            say(f"exhibits.{self.name}_title", name=names.iloc[0], n=most)
+            if most >= HANDFUL and len(names) == 1
+            else ""
+        )
+
+    def chief_point(self) -> None:
+        """A count has no passage that says it."""

@@ -15,7 +15,11 @@ _SIDE_BY_SIDE = 3
 
 class Words(Exhibit):
     needs = ("topic_words",)
-    places = ("paper", "tables")
+
+    @classmethod
+    def is_usual(cls, project: Project, place: str) -> bool:
+        """Mentions come of no model of word probabilities."""
+        return place == "tables" or (place == "paper" and not project.model.is_of_mentions)
 
     @classmethod
     def of(cls, project: Project) -> Self:

@@ -56,7 +56,8 @@ def about_corpus(project: Project) -> Iterator[str]:
         yield say("methods.changes", loaded=len(project.loaded), changes=steps)
     yield from map(str, data_notes(corpus))
     if (fitted := fitted_size(corpus, project.fitted_batches)) < len(corpus):
-        yield say("methods.batches", fitted=fitted, added=len(corpus) - fitted)
+        key = "methods.batches_coded" if project.model.is_of_mentions else "methods.batches"
+        yield say(key, fitted=fitted, added=len(corpus) - fitted)
 
 
 def _words(terms: Terms, cite: Citations) -> Iterator[str]:

@@ -64,6 +64,10 @@ def _greyed(value: Any, name: str = "") -> Any:
         if see_through:
             return [[at, f"rgba(0,0,0,{0.55 * channels(colour)[3]:.2f})"] for at, colour in value]
         return [[0, "#d0d0d0"], [1, "#000000"]]
+    if name == "color" and isinstance(value, list) and all(isinstance(x, str) for x in value):
+        return [
+            "#b0b0b0" if x == MUTED else "#505050" for x in value
+        ]  # of topics' colours, only "none" matters
     if isinstance(value, list | tuple):
         return [_greyed(x, name) for x in value]
     return grey(value) if isinstance(value, str) and "color" in name and name != "coloraxis" else value
@@ -88,18 +92,6 @@ def _mark(trace: dict[str, Any], place: int) -> None:
         marker["line"] = {"width": 1 if place % 2 else 0}
 
 
-def _colour_of(trace: dict[str, Any]) -> Any:
-    return trace.get("marker", {}).get("color", trace.get("line", {}).get("color", ""))
-
-
-def _is_by_topic(trace: dict[str, Any]) -> bool:
-    """Whether labelled bars or points have their topics' colours, of which only "none" means anything."""
-    colours = _colour_of(trace)
-    if not isinstance(colours, list) or "text" in trace.get("mode", ""):
-        return False
-    return all(isinstance(x, str) for x in colours) and (len(set(colours)) > 2 or MUTED in colours)
-
-
 def by_group(trace: dict[str, Any]) -> list[dict[str, Any]]:
     """A map's points as a series for each colour. Its `meta`, if it has one, lists the groups' names."""
     marker = trace.get("marker", {})
@@ -116,21 +108,11 @@ def by_group(trace: dict[str, Any]) -> list[dict[str, Any]]:
 
 def in_greys(spec: dict[str, Any]) -> dict[str, Any]:
     """The figure `spec`, a dictionary of data and layout, without colour."""
-    greyed = _greyed(spec)
-    series: dict[tuple[str, str], list[dict[str, Any]]] = {}
-    for before, trace in zip(spec["data"], greyed["data"], strict=True):
-        colour = _colour_of(before)
+    greyed, places = _greyed(spec), dict[str, dict[str, int]]()
+    for trace in greyed["data"]:
+        colour = trace.get("marker", {}).get("color", "#000000")
         is_band = trace.get("fill", "none") != "none" or trace.get("line", {}).get("width") == 0
-        is_faint = not isinstance(colour, str) or (colour and channels(colour)[3] < 0.5)
-        kind = trace["type"].removesuffix("gl")
-        if trace.get("name") and not is_band and not is_faint:
-            series.setdefault((kind, trace.get("legendgroup") or trace["name"]), []).append(trace)
-        elif _is_by_topic(before):
-            dark = "#606060" if kind == "bar" else "#202020"
-            trace["marker"]["color"] = ["#b0b0b0" if x == MUTED else dark for x in colour]
-    for kind in ("bar", "scatter"):
-        alike = [traces for (of_kind, _), traces in series.items() if of_kind == kind]
-        for place, traces in enumerate(alike):
-            for trace in traces:
-                _mark(trace, place)
+        if trace.get("name") and not is_band and isinstance(colour, str) and channels(colour)[3] >= 0.5:
+            series = places.setdefault(trace["type"].removesuffix("gl"), {})
+            _mark(trace, series.setdefault(trace.get("legendgroup") or trace["name"], len(series)))
     return greyed

@@ -51,7 +51,7 @@ def millimetres(chart: Chart) -> int:
     """Its height on a page."""
     if not chart.has_rows:
         return 60 + (5 * len(chart.series) if len(chart.series) > 1 else 0)
-    return 24 + len(chart.categories) * (3 + 3 * (len(chart.series) if chart.bars == "group" else 1))
+    return 24 + len(chart.categories) * (2 + 3 * (len(chart.series) if chart.bars == "group" else 1))
 
 
 def paint(color: ColorFormat, colour: str) -> None:
@@ -153,13 +153,11 @@ def _style_bars(office: OfficeChart, chart: Chart) -> None:
             point.insert(1, parse_xml(f'<c:invertIfNegative {nsdecls("c")} val="0"/>'))
         if series.low:
             drawn._element.find(qn("c:cat")).addprevious(_interval(series))
-        elif chart.has_rows or len(chart.categories) <= _LABELLED_COLUMNS:
-            labels, place = drawn.data_labels, "CENTER" if chart.bars == "stack" else "OUTSIDE_END"
-            labels.show_value, labels.position = True, getattr(XL_LABEL_POSITION, place)
-            if chart.bars != "stack":  # each bar has its number
-                office.value_axis.has_major_gridlines = False
-                office.value_axis.tick_label_position = XL_TICK_LABEL_POSITION.NONE
+        elif chart.bars != "stack" and (chart.has_rows or len(chart.categories) <= _LABELLED_COLUMNS):
+            labels, scale = drawn.data_labels, office.value_axis
+            labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
             labels.number_format = _LABELS[chart.unit]
+            scale.has_major_gridlines, scale.tick_label_position = False, XL_TICK_LABEL_POSITION.NONE
 
 
 def _style_lines(office: OfficeChart, chart: Chart) -> None:
