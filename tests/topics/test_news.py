@@ -35,6 +35,11 @@ def test_a_planted_subject_is_found_though_the_topics_know_none_of_its_words(met
     assert sorted(news.documents(later.corpus)["text"]) == sorted(later.corpus.texts[1000:])
 
 
+def test_a_fall_that_is_only_room_for_a_new_subject_is_said_to_be():
+    changes = tv.whats_new(later_with([50, 50, 50, 50, 200])).changes
+    assert changes[["changed", "explained_by"]].to_numpy().tolist() == [[True, "(new subject)"]] * 4
+
+
 def test_a_batch_like_the_rest_has_nothing_new():
     news = tv.whats_new(later_with([60] * 4))
     assert news.findings() == [say("news.nothing")]

@@ -19,7 +19,7 @@ _MOST_PANELS, _PRINTED = 3, 12
 
 def term_wording(table: pd.DataFrame) -> dict[str, str]:
     """What each term of `table`, from `effects`, compares."""
-    found = {}
+    found: dict[str, str] = {}
     for x in table.drop_duplicates("term").itertuples():
         if x.times:
             found[x.term] = say("topics.term_times", first=found[x.of], second=found[x.times])

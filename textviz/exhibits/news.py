@@ -12,10 +12,9 @@ from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, is_dated, name
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
-from textviz.wording import Note, note, paragraph, percent, say
+from textviz.wording import Note, note, percent, say
 
 _MOST_ROWS = 30
-_NOTABLE = 0.2  # of a rising topic's documents, if they are about a new subject
 
 
 def latest(project: Project) -> tuple[news.News, Note]:
@@ -83,10 +82,7 @@ class News(Exhibit):
         way = "rose" if change.share_now > change.share_before else "fell"
         shares = {"before": percent(change.share_before), "now": percent(change.share_now)}
         sentence = say(f"exhibits.news_{way}_{form}", name=name_in(change.topic_title), **shares)
-        sentence = with_cause(sentence, change.explained_by, form)
-        if form == "found" and way == "rose" and change.on_new_subjects > _NOTABLE * change.now:
-            return paragraph([sentence, say("news.on_new_subjects_found", n=change.on_new_subjects)])
-        return sentence
+        return with_cause(sentence, change.explained_by, form)
 
     def headline(self) -> str:
         return next((self._sentence(x, "title") for x in self._changed().itertuples()), "")

@@ -10,7 +10,8 @@ from textviz.ingest.corpus import Corpus
 from textviz.models.independence import documents_of, independent, sums
 from textviz.wording import in_words, say
 
-LENGTH = "(length)"  # stands for a column: longer texts mention more
+# These stand for columns. Longer texts mention more, and a new subject thins out all the old ones.
+LENGTH, NEW_SUBJECT = "(length)", "(new subject)"
 _FILLED = 0.8  # a column that only some documents have, such as a complaint's reason, follows from the text
 _BANDS = 10  # of length
 _MOST_VALUES, _FEWEST_OF_A_VALUE = 200, 10  # the second is on average
@@ -31,18 +32,27 @@ def _categories(corpus: Corpus) -> dict[str, np.ndarray]:
 
 def with_cause(sentence: str, column: str, form: str = "found") -> str:
     """A `sentence` on a change, with the `column` that explains it, if any. A "title" has no full stop."""
-    cause = say("news.length") if column == LENGTH else say("news.mix", column=in_words(column))
+    cause = {LENGTH: "news.length", NEW_SUBJECT: "news.new_subject"}.get(column, "news.mix")
+    cause = say(cause, column=in_words(column))
     return say(f"news.explained_{form}", sentence=sentence, cause=cause) if column else sentence
 
 
-def explaining_column(corpus: Corpus, rows: np.ndarray, outcome: np.ndarray, is_later: np.ndarray) -> str:
+def explaining_column(
+    corpus: Corpus,
+    rows: np.ndarray,
+    outcome: np.ndarray,
+    is_later: np.ndarray,
+    is_new: np.ndarray | None = None,
+) -> str:
     """The column within whose values less than half of a change is left, and clearly less than all; or "".
 
-    The change is in the mean of `outcome`, from the other `rows` to those that `is_later` marks.
+    The change is in the mean of `outcome`, from the other `rows` to those that `is_later` marks. `is_new`
+    marks the corpus's rows on a new subject.
     """
     change, sources = outcome[is_later].mean() - outcome[~is_later].mean(), independent(corpus)[rows]
     both, left = np.column_stack([outcome, is_later]).astype(float), {}
-    for name, values in cached(_categories, corpus).items():
+    columns = cached(_categories, corpus) | ({} if is_new is None else {NEW_SUBJECT: is_new})
+    for name, values in columns.items():
         if name == LENGTH and outcome.dtype != bool:
             continue
         groups = pd.factorize(values[rows])[0]
@@ -51,5 +61,5 @@ def explaining_column(corpus: Corpus, rows: np.ndarray, outcome: np.ndarray, is_
         if within[:, 1] @ within[:, 0] / change < within[:, 1] @ within[:, 1] / 2:
             found = regress(within[:, :1] / change, within[:, 1:], sources, np.eye(1)).iloc[0]
             if found["high"] < 1:
-                left[name] = found["high"]
+                left[name] = -np.inf if name == NEW_SUBJECT else found["high"]
     return min(left, key=left.__getitem__, default="")

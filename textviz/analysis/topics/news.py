@@ -42,8 +42,7 @@ class News(Summarised):
     rating      a row, if the file has a rating: its column, its mean before and now, how many gave it
                 (rated_before, rated_now), p_value, whether it `changed`, and explained_by
     changes     for each shown topic: its documents `before` and `now`, their shares, p_value, whether it
-                `changed`, explained_by (a column whose changing mix accounts for most of that, or ""), and
-                on_new_subjects: how many of its documents now are in `themes`
+                `changed`, and explained_by: a column whose changing mix accounts for most of that, or ""
     words       the words that surged: the documents that hold each `before` and `now`, and those `expected`
     themes      the new subjects: theme (from 0), name, documents, counted (how many of them are under a topic
                 all the same) and words
@@ -77,15 +76,10 @@ class News(Summarised):
 
     def findings(self) -> list[str]:
         """What was found, a sentence each."""
-        found = [
-            with_cause(
-                say(
-                    "news.found_rating", column=x.column, before=amount(x.before, "-"), now=amount(x.now, "-")
-                ),
-                x.explained_by,
-            )
-            for x in self.rating[self.rating["changed"]].itertuples()
-        ]
+        found = []
+        for x in self.rating[self.rating["changed"]].itertuples():
+            means = {"before": amount(x.before, "-"), "now": amount(x.now, "-")}
+            found.append(with_cause(say("news.found_rating", column=x.column, **means), x.explained_by))
         found += [say("news.found_theme", name=x.name, n=x.documents) for x in self.themes.itertuples()]
         for x in self.changes[self.changes["changed"]].itertuples():
             key = "news.found_rise" if x.share_now > x.share_before else "news.found_fall"
@@ -128,61 +122,45 @@ def _latest_period(model: TopicModel, period: str | None, every: int) -> tuple[s
     return str(start), rows[starts >= start], rows[starts < start]
 
 
-def _shares_of_sources(sources: np.ndarray) -> np.ndarray:
-    _, owners, sizes = np.unique(sources, return_inverse=True, return_counts=True)
-    return 1 / sizes[owners]
-
-
-def _chance_of_more(now: np.ndarray, n_now: float, before: np.ndarray, n_before: float) -> np.ndarray:
-    """The chance of `now` or more of `n_now`, if they are like the `before` of `n_before`."""
-    now, before, n_now, n_before = np.round(now), np.round(before), round(n_now), round(n_before)
-    return np.nan_to_num(scipy.stats.hypergeom.sf(now - 1, n_now + n_before, now + before, n_now), nan=1)
-
-
 def _compared(
-    corpus: Corpus, evidence: Evidence, now: np.ndarray, before: np.ndarray, outcomes: np.ndarray
+    corpus: Corpus, evidence: Evidence, sides: list[np.ndarray], outcomes: np.ndarray, is_new: np.ndarray
 ) -> pd.DataFrame:
-    """For each column of `outcomes`: p_value, changed and explained_by, between two sets of documents."""
-    both, is_count = np.append(now, before), outcomes.dtype == bool
-    outcomes, is_now = outcomes[both], np.arange(len(both)) < len(now)
-    table = pd.DataFrame({"p_value": np.full(outcomes.shape[1], np.nan)})
-    if len(now) and len(before):
+    """For each column of `outcomes`, the means of the earlier and the latest documents, and their test."""
+    both, is_count = np.concatenate(sides), outcomes.dtype == bool
+    outcomes, is_now = outcomes[both], np.arange(len(both)) >= len(sides[0])
+    before, now = (pd.DataFrame(outcomes[x]).mean() for x in (~is_now, is_now))
+    table = pd.DataFrame({"before": before, "now": now, "p_value": np.nan})
+    if all(map(len, sides)):
         found = difference(outcomes, is_now, evidence.sources[both], evidence.doubt[both] * is_count)
         table["p_value"] = corrected(found)["p_adjusted"]
-    table = table.assign(changed=table["p_value"] < _LEVEL, explained_by="")
-    for place in np.flatnonzero(table["changed"]):
-        if is_count and not is_large(*(outcomes[x, place].mean() for x in (is_now, ~is_now))):
-            table.loc[place, "changed"] = False
-        else:
-            column = explaining_column(corpus, evidence.rows[both], outcomes[:, place], is_now)
-            table.loc[place, "explained_by"] = column
+    table["changed"] = (table["p_value"] < _LEVEL) & (is_large(before, now) | (not is_count))
+    table["explained_by"] = [
+        explaining_column(corpus, evidence.rows[both], outcome, is_now, is_new) if changed else ""
+        for outcome, changed in zip(outcomes.T, table["changed"], strict=True)
+    ]
     return table
 
 
-def _rating(corpus: Corpus, evidence: Evidence, latest: np.ndarray, earlier: np.ndarray) -> pd.DataFrame:
+def _rating(corpus: Corpus, evidence: Evidence, rows: list[np.ndarray], is_new: np.ndarray) -> pd.DataFrame:
     """Of all who gave one, whether or not they wrote anything."""
     name = covariates.rating_column(corpus)
-    given = np.asarray(covariates.numbers(corpus, name) if name else np.full(len(corpus), np.nan))[
-        evidence.rows
-    ]
-    now, before = (
-        np.flatnonzero(evidence.documents.holding(x) & ~np.isnan(given)) for x in (latest, earlier)
+    given = np.asarray(covariates.numbers(corpus, name) if name else np.full(len(corpus), np.nan))
+    given = given[evidence.rows]
+    sides = [np.flatnonzero(evidence.documents.holding(x) & ~np.isnan(given)) for x in rows]
+    about = pd.DataFrame({"column": [name], "rated_before": len(sides[0]), "rated_now": len(sides[1])})
+    return about.join(_compared(corpus, evidence, sides, given[:, None], is_new)).dropna(
+        subset=["before", "now"]
     )
-    means = {"before": pd.Series(given[before]).mean(), "now": pd.Series(given[now]).mean()}
-    table = pd.DataFrame([{"column": name, **means, "rated_before": len(before), "rated_now": len(now)}])
-    return table.join(_compared(corpus, evidence, now, before, given[:, None])).dropna(subset=list(means))
 
 
 def _changes(
-    model: TopicModel, evidence: Evidence, now: np.ndarray, before: np.ndarray, themes: list[Subject]
+    model: TopicModel, evidence: Evidence, sides: list[np.ndarray], is_new: np.ndarray
 ) -> pd.DataFrame:
     members = evidence.members[:, model.shown]
-    table = pd.DataFrame({"topic": model.shown, "before": members[before].sum(0), "now": members[now].sum(0)})
-    table = table.assign(share_before=table["before"] / len(before), share_now=table["now"] / len(now))
-    table = table.join(_compared(model.terms.corpus, evidence, now, before, members))
-    table["on_new_subjects"] = members[
-        evidence.among(np.concatenate([now[:0], *(x.rows for x in themes)]))
-    ].sum(0)
+    before, now = (members[side].sum(0) for side in sides)
+    shares = _compared(model.terms.corpus, evidence, sides, members, is_new)
+    table = pd.DataFrame({"topic": model.shown, "before": before, "now": now})
+    table = table.join(shares.rename(columns={"before": "share_before", "now": "share_now"}))
     order = np.lexsort((table["share_before"] - table["share_now"], ~table["changed"]))
     return model.titled(table.iloc[order].reset_index(drop=True))
 
@@ -202,14 +180,17 @@ def _surged(
     """By Fisher's exact test, corrected for the number of words. A source's documents weigh one together."""
     held = evidence.documents.sums(counts.astype(bool))
     holding = [held[documents] for documents in (latest, earlier)]
-    weights = [_shares_of_sources(evidence.sources[documents]) for documents in (latest, earlier)]
+    weights = [1 / np.bincount(own)[own] for own in (evidence.sources[latest], evidence.sources[earlier])]
     now, before = (x.getnnz(0) for x in holding)
     expected = before * len(latest) / max(len(earlier), 1)
     # Where documents have merely grown longer, every word is in more of them.
     longer = max(1, now.sum() / max(expected.sum(), 1))
     asked = np.flatnonzero((now > 2) & (now >= _LEAST_SURGE * longer * expected))
-    sums = [(x.T @ weight)[asked] for x, weight in zip(holding, weights, strict=True)]
-    chances = _chance_of_more(sums[0], weights[0].sum() * longer, sums[1], weights[1].sum())
+    in_now, in_before = (np.round(x.T @ weight)[asked] for x, weight in zip(holding, weights, strict=True))
+    n_now, n_before = round(weights[0].sum() * longer), round(weights[1].sum())
+    chances = np.nan_to_num(
+        scipy.stats.hypergeom.sf(in_now - 1, n_now + n_before, in_now + in_before, n_now), nan=1
+    )
     order = np.lexsort((-now[asked], chances))
     found = asked[order][chances[order] * np.count_nonzero(now + before > 2) < _WORDS_LEVEL]
     words = pd.array([terms.lexicon[i] for i in found], "str")
@@ -218,14 +199,14 @@ def _surged(
 
 
 def _theme_table(model: TopicModel, evidence: Evidence, themes: list[Subject]) -> pd.DataFrame:
-    is_counted, documents = evidence.members[:, model.shown].any(1), [evidence.among(x.rows) for x in themes]
+    members, documents = evidence.members[:, model.shown], [evidence.among(x.rows) for x in themes]
     words = [[model.terms.lexicon[i] for i in theme.columns[:_THEME_WORDS]] for theme in themes]
     return pd.DataFrame(
         {
             "theme": np.arange(len(themes)),
             "name": pd.array([SEPARATOR.join(x[:NAME_WORDS]) for x in words], "str"),
             "documents": np.array(list(map(len, documents)), int),
-            "counted": np.array([is_counted[x].sum() for x in documents], int),
+            "counted": np.array([np.sum(members[x].any(1)) for x in documents], int),
             "words": pd.array([", ".join(x) for x in words], "str"),
         }
     )
@@ -239,6 +220,7 @@ def news(model: TopicModel, period: str | None = None, every: int = 1) -> News:
     counts, evidence = _word_counts(terms), Evidence.of(model)
     now, before = evidence.among(latest), evidence.among(earlier)
     themes = new_subjects(model, counts, earlier, latest)
+    is_new = np.isin(np.arange(len(corpus)), np.concatenate([latest[:0], *(x.rows for x in themes)]))
     return News(
         name=name,
         is_batch=is_batch,
@@ -246,8 +228,8 @@ def news(model: TopicModel, period: str | None = None, every: int = 1) -> News:
         earlier=earlier,
         n_now=len(now),
         n_before=len(before),
-        rating=_rating(corpus, evidence, latest, earlier),
-        changes=_changes(model, evidence, now, before, themes),
+        rating=_rating(corpus, evidence, [earlier, latest], is_new),
+        changes=_changes(model, evidence, [before, now], is_new),
         words=_surged(terms, evidence, counts, now, before),
         themes=_theme_table(model, evidence, themes),
         theme_rows=tuple(theme.rows for theme in themes),

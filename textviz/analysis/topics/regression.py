@@ -19,7 +19,7 @@ LEVEL = 0.05
 FEWEST_SOURCES = 5  # that a topic or a category needs for an interval of its own
 # At a hundred thousand documents, a change from 20% to 21% is more than chance, and still no news.
 _LEAST_RATIO = 1.1
-# The documents of a source are corrected together only if it has such leverage, and for so many sources.
+# The exact correction is made for sources of such leverage, and for at most so many.
 _HIGH_LEVERAGE, _MOST_HEAVY = 0.02, 100
 _ROUNDING = 1e-6  # topic weights are kept in single precision
 
@@ -92,10 +92,10 @@ def _small_sample(
     design: np.ndarray, inverse: np.ndarray, influence: np.ndarray, clusters: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The `influence` with the CR2 correction, and each contrast's degrees of freedom (Satterthwaite)."""
-    leverage = np.einsum("dr,rd->d", design, inverse)
-    weights = influence / np.sqrt(np.maximum(1 - leverage, _ROUNDING))
-    heavy = largest(of_source := np.bincount(clusters, leverage), _MOST_HEAVY)
-    heavy = heavy[of_source[heavy] > _HIGH_LEVERAGE]
+    leverage = np.bincount(clusters, np.einsum("dr,rd->d", design, inverse))
+    weights = influence / np.sqrt(np.maximum(1 - leverage, 0.1))[clusters]  # exact for copies
+    heavy = largest(leverage, _MOST_HEAVY)
+    heavy = heavy[leverage[heavy] > _HIGH_LEVERAGE]
     in_heavy = np.flatnonzero(np.isin(clusters, heavy))
     places = pd.Series(in_heavy).groupby(clusters[in_heavy]).indices
     values, vectors = np.linalg.eigh(inverse @ inverse.T)

@@ -52,9 +52,11 @@ def usual_period(dates: np.ndarray) -> str:
     """The longest period that tells as much as the shortest one with enough documents for a steady line."""
     days = np.unique(dates)
     sizes = {period: len(np.unique(period_starts(days, period))) for period in PERIODS}
-    fitting = [size for size in sizes.values() if 1 < size <= min(_MOST_PERIODS, max(6, len(dates) // 20))]
-    fitting = [size for size in fitting if _FEW_PERIODS <= size <= _MANY_PERIODS] or fitting
-    size = max(fitting, default=min((size for size in sizes.values() if size > 1), default=1))
+    span = np.arange(*map(int, usual_span(dates.astype(float)))).astype("datetime64[D]")
+    fitting = [x for x, size in sizes.items() if 1 < size <= min(_MOST_PERIODS, max(6, len(dates) // 20))]
+    # Periods without documents are drawn too.
+    few = [x for x in fitting if _FEW_PERIODS <= len(np.unique(period_starts(span, x))) <= _MANY_PERIODS]
+    size = max(map(sizes.__getitem__, few or fitting), default=min(set(sizes.values()) - {1}, default=1))
     return [period for period in PERIODS if sizes[period] == size][-1]
 
 
