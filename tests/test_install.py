@@ -25,3 +25,10 @@ def test_help_imports_nothing_heavy():
     code = "import sys, textviz.cli\ntry: textviz.cli.main(['--help'])\nfinally: print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pandas", "streamlit"} & set(loaded)
+
+
+def test_a_project_and_its_exhibits_need_no_compiler_or_solver_until_they_compute():
+    code = "import sys, textviz.project.file, textviz.exhibits as x\n"
+    code += "list(map(x.exhibit_class, ['topics', 'tone']))\nprint(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "scipy.stats", "scipy.optimize", "sklearn"} & set(loaded)

@@ -59,5 +59,5 @@ def sample(
     require_among("sample", name, SAMPLES)
     chosen = SAMPLES[name]
     options = ReadOptions.among(locals())
-    corpus = read(DATA / "samples" / chosen.file, **chosen.reading | options.keywords())
+    corpus = read(DATA / "samples" / chosen.file, encoding="utf-8", **chosen.reading | options.keywords())
     return replace(corpus, name=chosen.title, origin=replace(corpus.origin, sample=name, options=options))

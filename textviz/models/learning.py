@@ -14,6 +14,7 @@ import scipy.sparse as sp
 from textviz.arrays import mixtures, sample
 from textviz.cache import cached
 from textviz.models.fitted import Fit, is_clear, leading_topics
+from textviz.models.semantic.spelling import character_grams
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms, count_matrix
 from textviz.threads import one_blas_thread
@@ -72,7 +73,6 @@ def _meanings(terms: Terms, method: str) -> np.ndarray:
     """(lexicon, dimensions). Short texts share few words, so a lesson must reach related words too."""
     if method != "semantic":
         return np.zeros((len(terms.lexicon), 0), np.float32)
-    from textviz.models.semantic.features import character_grams
     from textviz.models.semantic.static import lexicon_vectors
     from textviz.models.svd import truncated_svd
 

@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from textviz.arrays import mixtures
 from textviz.cache import cached
+from textviz.models.codebook.coder import Coder
 from textviz.models.fitted import Fit, is_clear
 from textviz.models.passages import Mentions
 from textviz.models.settings import CODEBOOK
@@ -53,7 +54,5 @@ def scored(fit: Fit, counts: sp.csr_matrix, calibration: Calibration | None = No
 
 def coded(fit: Fit, terms: Terms) -> Mentions:
     """The mentions in any documents over the lexicon, where the `fit` has codes."""
-    from textviz.models.codebook.coder import Coder  # loads numba
-
     learn = fit.settings.method == CODEBOOK and fit.settings.learn  # it adds nothing to found topics
     return Coder(fit.terms, fit.codes, learn=learn, vectors=fit.clause_vectors).mentions(terms)

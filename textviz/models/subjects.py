@@ -21,7 +21,7 @@ from textviz.models.codebook.code import Code
 from textviz.models.encoder import SentenceVectors
 from textviz.models.names import MOST, MOST_PARTS, SEPARATOR, as_written
 from textviz.models.semantic import static
-from textviz.models.semantic.features import character_grams
+from textviz.models.semantic.spelling import character_grams
 from textviz.paths import DATA
 from textviz.text import chinese
 from textviz.text.clauses import clauses_of

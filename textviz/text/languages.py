@@ -16,7 +16,6 @@ from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from textviz.han import HAN, HAN_RANGES
-from textviz.ingest.cells import is_non_answer
 from textviz.paths import DATA
 from textviz.text.wordlists import packaged
 from textviz.wording import Note, note, spoken
@@ -248,6 +247,8 @@ def _by_model(texts: list[tuple[str, list[str]]], least: float) -> Counter[str]:
 
 def detect(texts: Sequence[str]) -> list[str]:
     """The codes of the languages that a twentieth of the answers in `texts` are in, the commonest first."""
+    from textviz.ingest.cells import is_non_answer  # loads pandas, which --help does without
+
     found: Counter[str] = Counter()
     others: list[tuple[str, list[str]]] = []  # texts and their words
     for text, words in map(_middle, texts[:: len(texts) // _SAMPLED_TEXTS + 1]):

@@ -16,7 +16,7 @@ import scipy.sparse as sp
 from textviz.arrays import sample, unit_rows
 from textviz.cache import cached
 from textviz.models.semantic import static
-from textviz.models.semantic.features import character_grams
+from textviz.models.semantic.spelling import character_grams
 from textviz.models.weighting import Weighting
 from textviz.text.clauses import clauses_of
 from textviz.text.terms import Terms

@@ -8,14 +8,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 
-from textviz import han
 from textviz.arrays import sample, unit_rows
 from textviz.models.engine.kernel import SparseCounts
 from textviz.models.engine.start import reduced
 from textviz.models.semantic import static
+from textviz.models.semantic.spelling import character_grams
 from textviz.models.weighting import Weighting
 from textviz.text.rules import ADDED, KEPT, RARE, SHORT
 from textviz.text.terms import Terms, count_matrix
@@ -30,7 +29,6 @@ STATIC_WEIGHT = 0.5  # of the static vectors, beside sentence vectors
 # stock phrases, unless there are sentence vectors to outweigh those.
 FUNCTION_WORDS_ALONE, FUNCTION_WORDS_JOINED = 0.75, 1.5
 _SAMPLE = 2000  # documents from which principal components are found
-_HAN_GRAMS, _LETTER_GRAMS = (1, 2), (4,)
 
 
 class Described(NamedTuple):
@@ -140,22 +138,3 @@ def _centred_by_language(vectors: np.ndarray, languages: np.ndarray) -> np.ndarr
     for language in np.unique(languages):
         vectors[languages == language] -= vectors[languages == language].mean(0)
     return vectors
-
-
-def character_grams(words: list[str]) -> sp.csr_matrix:
-    """(words, n-grams): single characters and pairs of a Chinese word, and runs of four of any other."""
-    is_han = np.array([han.HAN.search(word) is not None for word in words], bool)
-    spaced = [word if unspaced else f" {word} " for word, unspaced in zip(words, is_han, strict=True)]
-    codes = np.frombuffer("".join(spaced).encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.uint64)
-    owners = np.repeat(np.arange(len(words)), list(map(len, spaced)))
-    rows, keys, hashes = [], [], np.zeros(len(codes) + 1, np.uint64)
-    for size in range(1, max(_LETTER_GRAMS) + 1):
-        hashes = hashes[:-1] * np.uint64(0x110003) + codes[size - 1 :]
-        first = owners[: len(hashes)]
-        wanted = np.where(is_han[first], size in _HAN_GRAMS, size in _LETTER_GRAMS)
-        wanted &= first == owners[size - 1 :]
-        rows.append(first[wanted])
-        keys.append(hashes[wanted])
-    columns, grams = pd.factorize(np.concatenate(keys))
-    cells = (np.ones(len(columns), np.float32), (np.concatenate(rows), columns))
-    return sp.csr_matrix(cells, (len(words), len(grams)))
