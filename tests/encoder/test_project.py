@@ -9,8 +9,8 @@ import textviz as tv
 from tests.encoder import tiny
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.cli import main
+from textviz.project.encoding import encode, notes_on
 from textviz.project.file import project_bytes
-from textviz.project.vectors import encode, notes_on
 
 TOPICS = {"method": "semantic", "n_topics": 3}
 

@@ -194,7 +194,7 @@ def _with_encoder(project: "tv.Project", args: Namespace) -> "tv.Project":
         return project
     if args.encoder == "none":
         return project.change(encoded=None)
-    from textviz.project.vectors import encode
+    from textviz.project.encoding import encode
 
     given = project.loaded, project.refinement, project.encoded
     encoded = encode(*given, args.encoder, args.mirror, sample=not args.encode_all)
@@ -214,7 +214,7 @@ def finish(project: "tv.Project", args: Namespace) -> None:
     later = [note for record in project.results.values() for note in record.notes]
     tell(dict.fromkeys([*data_notes(project.corpus), *later]))
     if project.encoded is not None:
-        from textviz.project.vectors import keeping, notes_on
+        from textviz.project.encoding import keeping, notes_on
 
         if args.save:
             project = keeping(project, project.result("vectors"))

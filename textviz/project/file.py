@@ -11,10 +11,10 @@ from textviz.checks import require_memory, require_type
 from textviz.errors import TextvizError
 from textviz.files import PRIVATE, replacing
 from textviz.models.topic_model import TopicModel
+from textviz.project.encoding import keeping
 from textviz.project.manifest import MANIFEST, pack, refusing_damage, unpack
 from textviz.project.members import Member
 from textviz.project.project import Project
-from textviz.project.vectors import keeping
 
 MAX_UNPACKED = 16 * 10**9
 MAX_MANIFEST = 500 * 10**6

@@ -42,12 +42,12 @@ RESULTS = {
     "label_keywords": Result(
         "analysis.words.keywords:label_keywords", "terms", **_each("keywords", "method n")
     ),
-    "vectors": Result("project.vectors:vectors_of", "corpus", "encoded"),
+    "vectors": Result("project.encoding:vectors_of", "corpus", "encoded"),
     # Topics
     "fit_terms": Result("text.added:fitted_terms", "terms", "fitted_batches"),
     "topics_in_use": Result("models.settings:resolved", "topics", "fit_terms.corpus"),
     "fit_vectors": Result(
-        "project.vectors:for_topics", "fit_terms.corpus", "topics_in_use.method", "encoded"
+        "project.encoding:for_topics", "fit_terms.corpus", "topics_in_use.method", "encoded"
     ),
     "first_fit": Result("models.fit:fit", "fit_terms", "topics", vectors="fit_vectors"),
     "fitted": Result("models.added:extended", "first_fit", "terms"),

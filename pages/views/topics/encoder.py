@@ -20,8 +20,8 @@ from textviz.launch import launch
 from textviz.models.encoder import SentenceVectors, hub
 from textviz.models.encoder.own import FILE_ENDINGS
 from textviz.models.settings import AUTO, METHODS
+from textviz.project.encoding import encode, keeping, notes_on
 from textviz.project.project import Project
-from textviz.project.vectors import encode, keeping, notes_on
 from textviz.wording import say
 
 KEY = "encoder-choices"
