@@ -16,6 +16,7 @@ from textviz.analysis.maps.synonyms import synonym_groups
 from textviz.arrays import unit_rows
 from textviz.models.space import DocumentSpace
 from textviz.plots.maps.figure import map_figure, topic_map
+from textviz.plots.theme import source_of
 
 SUBJECTS = np.arange(300) % 3
 
@@ -202,3 +203,14 @@ def test_a_map_of_a_sample_says_so_and_leaves_room_for_it(sampled):
     figure = map_figure(replace(sampled, most_drawn=100), words=False)
     assert len(figure.data[0].x) == 100 and "100 of 300" in figure.layout.title.text
     assert figure.layout.margin.t >= 2 * figure.layout.title.font.size
+
+
+def test_a_zoomed_map_is_printed_as_it_was_seen(planted):
+    layout = tv.plane(planted.space)
+    x, y = layout.docs[0].tolist()
+    ranges = [[x - 0.05, x + 0.05], [y - 0.05, y + 0.05]]
+    printed = source_of(tv.map_figure(layout, words=False, ranges=ranges, tags=[("near", [x, y])])).redraw(
+        500
+    )
+    assert [list(axis.range) for axis in (printed.layout.xaxis, printed.layout.yaxis)] == ranges
+    assert [label.text for label in printed.layout.annotations] == ["near"]

@@ -7,7 +7,7 @@ from textviz.wording import say
 
 
 def draw(index: Index) -> None:
-    controls.slider("search.overlap", field="search.overlap", step=0.05)
+    controls.slider("search.overlap", field="search.overlap", step=0.05, width=360)
     pairs = jobs.result("near_duplicates")
     if pairs.empty:
         return show.text(say("search.no_copies"), "note")
