@@ -28,6 +28,7 @@ from textviz.text.terms import Terms
 from textviz.wording import Note, note, say
 
 _FALSE_ALARMS = 0.05  # the risk of any event among shuffled dates, before the demand that it be large
+_TESTS = 8  # of a topic: against each neighbour, three for its absence and one for a split
 _SAME = 0.6  # two topics of one period whose documents are so alike are one
 _FEWEST_LED = 5  # documents that a topic must lead
 _AKIN = 0.15  # the least similarity of a part to the whole
@@ -117,7 +118,7 @@ def evolution(
         with progress.part(0.9 * place / len(names), 0.9 * (place + 1) / len(names)):
             periods.append(_fit(part_fitter(terms, own, settings, vectors), n_topics))
     models = tuple(period.model for period in periods)
-    least = -ndtri(_FALSE_ALARMS / (2 * sum(model.n_topics for model in models)))
+    least = -ndtri(_FALSE_ALARMS / (_TESTS * sum(model.n_topics for model in models)))
     steps = [_step(before, after, least) for before, after in pairwise(periods)]
     tables = _topics(names, models, steps), _flows(names, models, steps)
     return Evolution(*tables, names, models, documents, _notes(terms, rows, len(names)))
