@@ -76,6 +76,7 @@ def test_word_and_markdown_transcripts_read_as_plain_ones():
         transcript("{name}：{text}\n", ("优点", "缺点"), CHINESE * 2),
         transcript("2024-01-0{n} 10:00:00 - {name}: {text}\n", ("INFO", "ERROR")),
         transcript("Then {name} said: {text}\n"),
+        "".join(f"Director: Ann Lee\nStarring: Jo Hart\n{x}\n\n" for x in ASKED),
         transcript("{name}: {text}\n", ("Myth", "Fact")),
         "".join(f"Venue: Hall {n}\nTeaser: {x}\nTickets: {n} pounds\n\n" for n, x in enumerate(ASKED)),
         transcript("{name}: {text}\n\nMore.\n\n", ("Offence", "Defence"), [*ENGLISH * 3, ASKED[0]]),

@@ -49,14 +49,15 @@ def _with_ends(heads: list[re.Match[str]], text: str) -> Iterator[tuple[re.Match
 def _is_talk(heads: list[re.Match[str]], text: str) -> bool:
     """Whether names without a role or a time are speakers, and not fields or headings that recur.
 
-    People ask questions, and three or more of them never keep to one order for long, as fields do.
+    People say sentences and ask questions, and three or more never keep to one order for long, as fields do.
     """
     turns = [text[head.end() : end].strip() for head, end in _with_ends(heads, text)]
     names = [head["speaker"] for head in heads]
     in_one_order = 2 < len(set(names)) == len(set(pairwise(names))) and min(Counter(names).values()) > 2
     are_brief = sum(len(sentences.PARAGRAPH_END.findall(turn)) for turn in turns) < len(turns) / 4
     asks = sum(turn.endswith(("?", "？")) for turn in turns) > len(turns) / (20 if are_brief else 8)
-    return asks and not in_one_order and len(text) < _LONGEST_TURN * len(turns)
+    are_sentences = sum(any(map(sentences.ends_sentence, x.split("\n"))) for x in turns) > len(turns) / 2
+    return asks and are_sentences and not in_one_order and len(text) < _LONGEST_TURN * len(turns)
 
 
 def _heads(text: str, form: str) -> list[re.Match[str]]:
