@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import textviz as tv
 from textviz.checks import require_whole
@@ -87,11 +87,12 @@ def _hits(project: "tv.Project", index: "Index", args: Namespace) -> "pd.DataFra
     if query.is_empty:
         raise query.problem()
     expand = None if project.search.expand == "none" else project.search.expand
-    options = {x: [row_of(corpus, name) for name in getattr(args, x)] for x in ("relevant", "not_relevant")}
-    options |= {"labels": args.label, "topics": [number - 1 for number in args.topic]}
+    options: dict[str, Any] = {"expand": expand, "where": args.where, "labels": args.label}
+    options["topics"] = [number - 1 for number in args.topic]
+    options |= {x: [row_of(corpus, name) for name in getattr(args, x)] for x in ("relevant", "not_relevant")}
     for method in methods:
         model = project.model if args.topic or method == "topics" else None
-        ranking = index.rank(query, method, model=model, expand=expand, where=args.where, **options)
+        ranking = index.rank(query, method, model=model, **options)
         tell(ranking.notes)
         tables.append(ranking.described(args.top or 10))
         if len(methods) > 1:

@@ -54,7 +54,7 @@ def column_name(corpus: Corpus, name: str) -> str:
     """The column that the user means by `name`, whatever its case; also "labels" or "date"."""
     require_type("column", name, str, int)
     known = list(dict.fromkeys([*corpus.columns, *offered(corpus)]))
-    found = find(str(name), {x: [] for x in known})
+    found = find(str(name), known)
     if found is None and name in (LABELS, "label") and corpus.label_rows:
         found = _label_column(corpus) or LABELS
     if found is None and name in (DATES, "year") and not np.isnat(corpus.dates).all():
