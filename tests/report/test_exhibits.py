@@ -180,3 +180,9 @@ def test_each_report_has_every_finding_base_and_printed_number(work, suffix, mon
             chart = next(x.chart for x in slides[capitalised(exhibit.headline())].shapes if x.has_chart)
             drawn = np.array([x.values for x in chart.series], float)
             assert np.allclose(drawn, [x.values for x in exhibit.slide_chart().series], equal_nan=True)
+
+
+def test_the_table_of_weights_lists_every_topic_that_counts_a_document():
+    project = tv.Project(tv.sample("reviews"))
+    listed = project.result("document_table")["counted_under"].str.split("; ").explode().value_counts()
+    assert [listed[str(topic + 1)] for topic in project.model.shown] == project.model.sizes.tolist()

@@ -131,7 +131,8 @@ def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = 
 
     The columns are id, labels, date (if the corpus has any), opening, leading_topic (its number from 1, or
     missing for a document without words), clear (whether it counts under that topic) and a weight under each
-    topic's title. Hidden topics are kept, so that a row's weights sum to 1.
+    topic's title. Hidden topics are kept, so that a row's weights sum to 1. Where a document can count under
+    several topics, counted_under has all their numbers.
     """
     require_type("model", model, TopicModel)
     corpus = model.terms.corpus
@@ -139,6 +140,8 @@ def document_table(model: TopicModel, rows: Sequence[int] | np.ndarray | None = 
     about = corpus.listing(kept, OPENING).set_axis(kept)
     if np.isnat(corpus.dates).all():
         about = about.drop(columns="date")
+    if model.mentions is not None:
+        about["counted_under"] = ["; ".join(map(str, np.flatnonzero(x) + 1)) for x in model.members[kept]]
     about["leading_topic"] = pd.arrays.IntegerArray(model.leading[kept] + 1, model.leading[kept] < 0)
     about["clear"] = model.clear[kept]
     table = pd.concat([about, pd.DataFrame(model.doc_topic[kept], kept, model.titles)], axis=1)

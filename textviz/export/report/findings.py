@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from textviz.exhibits.exhibit import Behind, Exhibit
+from textviz.exhibits.tally import Tally
 from textviz.export import methods
 from textviz.export.contents import shown_pins
 from textviz.export.report.blocks import Block, Figure, Section, Text
@@ -82,6 +83,7 @@ def _appendix(draft: Draft, exhibits: Exhibits, names: list[str]) -> Iterator[Se
 
 
 def sections(draft: Draft, exhibits: Exhibits, names: list[str]) -> list[Section]:
+    exhibits = dict(sorted(exhibits.items(), key=lambda x: isinstance(x[1], Tally)))  # the topics come first
     written = [_summary(exhibits)] if "summary" in names else []
     written += [_finding(draft, exhibit) for exhibit in exhibits.values() if exhibit.headline()]
     if "pins" in names:
