@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from textviz.models.independence import independent
+from textviz.models.independence import independent, shuffled
 from textviz.models.topic_model import TopicModel
 
 _RARER = 4.0  # a topic is new where it was so many times rarer before
@@ -37,9 +37,9 @@ class Period:
 
     @cached_property
     def half(self) -> np.ndarray:
-        """(documents,): 0 or 1. Copies of a text are in one half."""
-        copies = self.model.terms.corpus.first_copies
-        return np.random.default_rng(0).permutation(len(copies))[copies] % 2
+        """(documents,): 0 or 1. Copies of a text are in one half, and so are the documents of a source."""
+        rows = np.arange(len(self.sources))
+        return 2 * shuffled(self.model.terms.corpus, rows, np.random.default_rng(0)).argsort() // len(rows)
 
     @cached_property
     def profiles(self) -> np.ndarray:
