@@ -1,10 +1,12 @@
 import io
 import runpy
 import zipfile
+from datetime import datetime
 
 import numpy as np
 import openpyxl
 import pandas as pd
+from python_calamine import CalamineWorkbook
 
 import textviz as tv
 from textviz.export.matrices import gensim_bytes
@@ -38,6 +40,18 @@ def test_a_workbook_keeps_text_as_text():
     cells = [row[0] for row in book.worksheets[0].iter_rows()]
     assert [cell.value for cell in cells] == ["=head", *HOSTILE]
     assert {(cell.data_type, cell.hyperlink) for cell in cells} == {("s", None)}
+
+
+def test_every_kind_of_cell_reads_back_from_a_long_sheet():
+    moment, day = datetime(2024, 2, 29, 13, 45, 10), datetime(1999, 12, 31)
+    mixed = [" a & <b>\r\n", "\x1b_x0041_x0042_", True, day, None, 1e-20, -7, "😀"] * 300
+    table = pd.DataFrame({"mixed": pd.array(mixed, object), "when": moment, "n": range(2400)})
+    content = workbook_bytes([("empty", pd.DataFrame()), ("cells", table)], exact=True)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    rows = book.get_sheet_by_index(1).to_python()
+    assert [row[0] for row in rows[1:]] == [{None: "", day: day.date()}.get(x, x) for x in mixed]
+    sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets[1]
+    assert [row[1:] for row in sheet.values] == [("when", "n"), *((moment, n) for n in range(2400))]
 
 
 def test_gensim_reads_the_same_corpus_and_topics(tmp_path):

@@ -4,11 +4,13 @@ import codecs
 import io
 import math
 import re
-from collections.abc import Sequence
-from datetime import date, datetime, time
+import zipfile
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
+from xml.sax.saxutils import escape
 
 import numpy as np
 import pandas as pd
@@ -21,6 +23,9 @@ from textviz.wording import catalogue, say
 
 EXCEL_ROWS, _COLUMNS, _CELL = 1_048_575, 16_384, 32_767
 _FIRST_DAY = datetime(1900, 3, 1)  # Excel shows earlier dates as #####, and counts 1900 as a leap year
+_DAY_ZERO = date(1899, 12, 30).toordinal()
+# What XML cannot hold is written as _x001B_, and so is the underscore of a text that looks like that.
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff_](?:(?<!_)|(?=x[0-9a-fA-F]{4}_))")
 _LARGEST_WHOLE = 10**15  # Excel keeps fifteen digits
 _ROWS = 20_000  # written at a time
 # Columns that hold codes, and the catalogue keys that word them.
@@ -171,7 +176,8 @@ def _look(column: pd.Series, exact: bool) -> tuple[int, dict[str, Any]]:
     return (32 if column.dtype.kind == "O" else 13), {}
 
 
-def _write_sheet(book: Any, name: str, table: pd.DataFrame, exact: bool) -> None:
+def _add_sheet(book: Any, name: str, table: pd.DataFrame, exact: bool) -> list[int]:
+    """Writes the headings, and returns the number of each column's style."""
     name = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name)
     # A sheet's name has 31 UTF-16 units at most, and an emoji takes two.
     sheet = book.add_worksheet(name.encode("utf-16-le", "replace")[:62].decode("utf-16-le", "ignore"))
@@ -182,15 +188,36 @@ def _write_sheet(book: Any, name: str, table: pd.DataFrame, exact: bool) -> None
     for place, (heading, column) in enumerate(table.items()):
         is_paragraph = table.shape == (1, 1)
         least, look = (100, {"text_wrap": True}) if is_paragraph else _look(column, exact)
-        styles.append(book.add_format(look) if look else None)
-        sheet.set_column(place, place, max(least, min(len(str(heading)) + 2, 32)), styles[-1])
+        style = book.add_format(look) if look else None
+        sheet.set_column(place, place, max(least, min(len(str(heading)) + 2, 32)), style)
+        styles.append(style._get_xf_index() if style else 0)
+    return styles
+
+
+def _cell_xml(value: Any, place: str, style: int, date_style: int) -> str:
+    if isinstance(value, str):
+        text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(value))
+        return f'<c r="{place}" s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+    if isinstance(value, bool):
+        return f'<c r="{place}" s="{style}" t="b"><v>{value:d}</v></c>'
+    if isinstance(value, datetime):
+        clock = datetime.combine(date.min, value.time()) - datetime.min
+        value, style = value.toordinal() - _DAY_ZERO + clock / timedelta(days=1), style or date_style
+    return "" if value is None else f'<c r="{place}" s="{style}"><v>{value:.16G}</v></c>'
+
+
+def _rows_xml(table: pd.DataFrame, exact: bool, styles: list[int], date_style: int) -> Iterator[bytes]:
+    """The rows under the headings. XlsxWriter takes four times as long over each cell."""
+    from xlsxwriter.utility import xl_col_to_name
+
     for rows in slices(len(table), 2000):
         progress.report(rows.start / len(table))
-        columns = [_cells(column, exact) for _, column in table.iloc[rows].items()]
-        for row, cells in enumerate(zip(*columns, strict=True), rows.start + 1):
-            for place, cell in enumerate(cells):
-                if cell is not None:
-                    sheet.write(row, place, cell, styles[place])
+        numbers = range(rows.start + 2, rows.stop + 2)
+        columns = [[f'<row r="{n}">' for n in numbers]]
+        for place, (_, column) in enumerate(table.iloc[rows].items()):
+            letter, cells = xl_col_to_name(place), zip(numbers, _cells(column, exact), strict=True)
+            columns.append([_cell_xml(x, f"{letter}{n}", styles[place], date_style) for n, x in cells])
+        yield "".join("".join(row) + "</row>" for row in zip(*columns, strict=True)).encode(errors="replace")
 
 
 def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]], *, exact: bool = False) -> bytes:
@@ -203,10 +230,26 @@ def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]], *, exact: bool = 
             raise TextvizError("store.too_many_rows", title=title, limit=EXCEL_ROWS)
         if table.shape[1] > _COLUMNS:
             raise TextvizError("annotate.too_many_columns", title=title, limit=_COLUMNS)
-    file, ends = io.BytesIO(), np.cumsum([0, *(table.size + 1 for _, table in tables)])
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+    frame, file, sheets = io.BytesIO(), io.BytesIO(), {}
+    with xlsxwriter.Workbook(frame, {"constant_memory": True}) as book:
+        date_style = book.add_format({"num_format": "yyyy-mm-dd"})._get_xf_index()
         for number, (title, table) in enumerate(tables, 1):
-            with progress.part(ends[number - 1] / ends[-1], ends[number] / ends[-1]):
-                _write_sheet(book, f"{number} {title}" if len(tables) > 1 else title, table, exact)
+            styles = _add_sheet(book, f"{number} {title}" if len(tables) > 1 else title, table, exact)
+            sheets[f"xl/worksheets/sheet{number}.xml"] = table, styles
+    done, total = 0, sum(table.size + 1 for _, table in tables)
+    with (
+        zipfile.ZipFile(frame) as parts,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as whole,
+    ):
+        for name in parts.namelist():
+            head, end, tail = parts.read(name).partition(b"</sheetData>")
+            with whole.open(name, "w") as part:
+                if end:
+                    table, styles = sheets[name]
+                    last = xlsxwriter.utility.xl_rowcol_to_cell(len(table), max(table.shape[1] - 1, 0))
+                    part.write(re.sub(rb'(?<=<dimension ref=")[^"]*', f"A1:{last}".encode(), head, count=1))
+                    with progress.part(done / total, (done := done + table.size + 1) / total):
+                        part.writelines(_rows_xml(table, exact, styles, date_style))
+                part.write(end + tail if end else head)
     progress.report(1)
     return file.getvalue()
