@@ -225,7 +225,7 @@ def table(
             download(
                 "CSV", f"{title}.csv", lambda: csv_bytes((worded(whole()) if whole else shown).iloc[order])
             )
-        pin("table", title, lambda: table_json(unworded.iloc[order]), quotes=quotes)
+        pin("table", title, lambda: table_json(unworded.iloc[order], title), quotes=quotes)
     return clicked if select else None
 
 

@@ -18,7 +18,7 @@ from lxml import etree
 import textviz as tv
 from textviz import wording
 from textviz.cli import main
-from textviz.export.pins import figure_json, made_by
+from textviz.export.pins import figure_json, made_by, table_json
 from textviz.export.report import SUFFIXES, report_file
 from textviz.export.report.blocks import Caption, Table, Text
 from textviz.export.report.fitting import PADDING, panels
@@ -194,6 +194,19 @@ def test_a_pin_says_what_made_it_in_the_readers_language(project):
     assert re.search(r"Topics page.+235 documents.+600.+LDA with 3 topics, seed 0", tv.report(pinned))
     with wording.speaking("zh"):
         assert "LDA 模型，3 个主题" in tv.report(pinned)
+
+
+def test_a_pinned_table_is_worded_for_its_reader_but_a_typed_title_stays(project):
+    content = table_json(project.result("movers"), "Rising and falling")
+    pinned = project.change(
+        pins=[Pin("table", "Rising and falling", content), Pin("table", "Counts", content)]
+    )
+    with wording.speaking("zh"):
+        page = tv.report(pinned, sections=["pins"])
+    assert (
+        all(x in page for x in ("上升与下降", "方向", "Counts", project.model.titles[0]))
+        and "falling" not in page
+    )
 
 
 def test_the_suffix_chooses_the_form(tmp_path, capsys):

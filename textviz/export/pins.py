@@ -100,10 +100,12 @@ def exhibit_json(exhibit: Exhibit) -> str:
     return json.dumps({"exhibit": exhibit.name, "fields": record}, ensure_ascii=False)
 
 
-def table_json(table: pd.DataFrame) -> str:
+def table_json(table: pd.DataFrame, title: str) -> str:
     """Its headings and codes are not worded until it is shown."""
     rows = json.loads(table.head(PINNED_ROWS).to_json(orient="split", index=False, date_format="iso"))
-    return json.dumps(rows | {"unworded": not table.attrs.get("own_headings")}, ensure_ascii=False)
+    return json.dumps(
+        rows | {"title": title, "unworded": not table.attrs.get("own_headings")}, ensure_ascii=False
+    )
 
 
 def opened(pin: Pin) -> Exhibit | Passage | go.Figure | pd.DataFrame | str:
@@ -131,6 +133,9 @@ def title_of(pin: Pin) -> str:
     """In the reader's language, unless the user has typed it."""
     if not pin.title and isinstance(content := opened(pin), Exhibit):
         return content.title
+    with refusing_damage():
+        if pin.kind != "table" or json.loads(pin.content).get("title") != pin.title:
+            return pin.title
     return next((x[spoken()] for x in catalogue().values() if pin.title in x.values()), pin.title)
 
 

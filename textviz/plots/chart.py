@@ -228,7 +228,7 @@ def plotted(chart: Chart, width: int | None = None, note: str = "", room: float 
         each = _CELL if chart.kind == "heat" else _PANEL * chart.has_panels
         width = max(width, round(taken + 60 + each * len(chart.series)))
     across = _x_axes(chart, width - taken - 60 if width else room - 260 * chart.has_rows)
-    layout = {f"xaxis{place + 1}": axis for place, axis in enumerate(across)}
+    layout: dict[str, Any] = {f"xaxis{place + 1}": axis for place, axis in enumerate(across)}
     below = 32 + _LINE * max(1 + axis["title"]["text"].count("<br>") for axis in across)
     if chart.kind == "heat":
         traces.insert(0, _heat(chart))
