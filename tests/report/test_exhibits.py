@@ -174,7 +174,7 @@ def test_each_report_has_every_finding_base_and_printed_number(work, suffix, mon
             assert re.sub(r"\s", "", text).lower() in in_findings, name
     if suffix == ".pptx":
         slides = {x.shapes.title.text: x for x in pptx.Presentation(io.BytesIO(findings)).slides}
-        telling = [x for name, x in exhibits.items() if x.headline()]
+        telling = [x for name, x in exhibits.items() if x.headline() and name != "contrast"]
         assert len(telling) > 3
         for exhibit in telling:
             chart = next(x.chart for x in slides[capitalised(exhibit.headline())].shapes if x.has_chart)

@@ -1,7 +1,9 @@
 """How the topics differ between two groups."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
+
+import pandas as pd
 
 from textviz.analysis.topics.groups import contrast, group_rows, two_groups
 from textviz.cache import cached
@@ -51,18 +53,15 @@ class Contrast(Exhibit):
             "points", self.table["topic_title"].tolist(), [points], say("topics.contrast_axis", **self._sides)
         )
 
-    def findings(self) -> list[str]:
-        clear = self.table[self.table["significant"]].sort_values("difference", key=abs, ascending=False)
-        return [
-            say(
-                "exhibits.contrast_found",
-                name=name_in(x.topic_title),
-                a=percent(x.first),
-                b=percent(x.second),
-                **self._sides,
-            )
-            for x in clear.head(2).itertuples()
-        ] or [say("topics.no_findings")]
+    def telling(self) -> pd.DataFrame:
+        return self.table[self.table["significant"]].sort_values("difference", key=abs, ascending=False)
+
+    def sentence(self, row: Any, form: str) -> str:
+        shares = {"a": percent(row.first), "b": percent(row.second)}
+        return say("exhibits.contrast_found", name=name_in(row.topic_title), **shares, **self._sides)
+
+    def nothing(self) -> str:
+        return say("topics.no_findings")
 
     def behind(self, project: Project, point: int) -> list[Behind]:
         model, found = project.result("counted"), self.table.loc[point]

@@ -46,31 +46,20 @@ class Costs(Drivers):
         return replace(super().chart(), axis=say("exhibits.costs_axis", column=in_words(self.column)))
 
     def slide_chart(self) -> Chart:
-        return replace(self, table=self._named().head(ON_A_SLIDE)).chart()
+        return replace(self, table=self.telling().head(ON_A_SLIDE)).chart()
 
-    def _telling(self) -> pd.DataFrame:
+    def telling(self) -> pd.DataFrame:
         return dearest(self.table)
 
-    def _named(self) -> pd.DataFrame:
-        return dearest(self.table)
+    def sentence(self, row: Any, form: str) -> str:
+        cost, low, high = (amount(-x, "-") for x in (row.effect, row.high, row.low))
+        key = "exhibits.costs_title" if form == "title" else "tone.cost"
+        return say(
+            key, name=name_in(row.topic_title), column=in_words(self.column), cost=cost, low=low, high=high
+        )
 
-    def _sentences(self, rows: pd.DataFrame, form: str) -> list[str]:
-        return [
-            say(
-                "exhibits.costs_title" if form == "title" else "tone.cost",
-                name=name_in(x.topic_title),
-                column=in_words(self.column),
-                cost=amount(-x.effect, "-"),
-                low=amount(-x.high, "-"),
-                high=amount(-x.low, "-"),
-            )
-            for x in rows.head(3).itertuples()
-        ]
-
-    def findings(self) -> list[str]:
-        return self._sentences(self._named(), "found") or [
-            say("exhibits.costs_none", column=in_words(self.column))
-        ]
+    def nothing(self) -> str:
+        return say("exhibits.costs_none", column=in_words(self.column))
 
     def method(self, cite: Any) -> list[str]:
         return [say("tone.method_cost", column=in_words(self.column)), say("methods.errors", cite=cite)]

@@ -87,47 +87,26 @@ class Drivers(Exhibit):
 
     def slide_chart(self) -> Chart:
         largest = self.table.dropna(subset="low")["effect"].abs().nlargest(ON_A_SLIDE).index
-        return replace(self, table=self.table.loc[largest.union(self._named().index)]).chart()
+        return replace(self, table=self.table.loc[largest.union(self.telling().index[:2])]).chart()
 
-    def _telling(self) -> pd.DataFrame:
-        """The significant drivers whose own documents' mean lies on the side of their effect."""
-        table = self.table
-        return table[table["significant"] & ((table["mean"] - self.mean) * table["effect"] > 0)]
+    def telling(self) -> pd.DataFrame:
+        """The clear drivers whose own mean lies on the side of their effect: low and high in turn."""
+        table = self.table.sort_values("effect", key=abs, ascending=False)
+        table = table[table["significant"] & ((table["mean"] - self.mean) * table["effect"] > 0)]
+        is_higher = table["effect"] > 0
+        return table.iloc[np.lexsort((is_higher, table.groupby(is_higher).cumcount()))]
 
-    def _named(self) -> pd.DataFrame:
-        """Each way, the topic with the largest effect."""
-        telling = self._telling().sort_values("effect")
-        return pd.concat([telling[telling["effect"] < 0].head(1), telling[telling["effect"] > 0].tail(1)])
+    def sentence(self, row: Any, form: str) -> str:
+        means = {"mean": amount(row.mean, "-"), "usual": amount(self.mean, "-")}
+        key = f"exhibits.drivers_{'lower' if row.effect < 0 else 'higher'}_{form}"
+        return say(key, name=name_in(row.topic_title), column=in_words(self.column), n=row.rated, **means)
 
-    def _sentences(self, rows: pd.DataFrame, form: str) -> list[str]:
-        return [
-            say(
-                f"exhibits.drivers_{'lower' if x.effect < 0 else 'higher'}_{form}",
-                name=name_in(x.topic_title),
-                column=in_words(self.column),
-                n=x.rated,
-                mean=amount(x.mean, "-"),
-                usual=amount(self.mean, "-"),
-            )
-            for x in rows.itertuples()
-        ]
-
-    def headline(self) -> str:
-        return "".join(self._sentences(self._named().head(1), "title"))
-
-    def findings(self) -> list[str]:
+    def nothing(self) -> str:
         key = "exhibits.drivers_unclear" if self.table["significant"].any() else "exhibits.drivers_none"
-        return self._sentences(self._named(), "found") or [say(key, column=in_words(self.column))]
-
-    def about_topic(self, topic: int) -> str:
-        telling = self._telling()
-        return "".join(self._sentences(telling[telling["topic"] == topic], "found"))
+        return say(key, column=in_words(self.column))
 
     def method(self, cite: Any) -> list[str]:
         return [say("methods.drivers", column=in_words(self.column)), say("methods.errors", cite=cite)]
-
-    def chief_point(self) -> int:
-        return (*self._named().index, self.table.index[0])[0]
 
     def behind(self, project: Project, point: int) -> list[Behind]:
         """First those on the side of the topic's effect."""

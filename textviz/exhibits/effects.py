@@ -64,10 +64,6 @@ class Effects(Exhibit):
             notes=(base, measure, *notes_of(table), note("exhibits.intervals"), note("exhibits.no_cause")),
         )
 
-    @property
-    def title(self) -> str:
-        return say("topics.effects_title")
-
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         clear = in_points(strongest(self.table[self.table["significant"]]), "estimate")
         rows = clear.head(_PRINTED).assign(comparison=lambda x: x["term"].map(term_wording(self.table)))

@@ -77,10 +77,6 @@ class Evolution(Exhibit):
             summary=note(key, periods=len(found.periods), **found.events),
         )
 
-    @property
-    def title(self) -> str:
-        return say("evolution.title")
-
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"evolution_topics": self.table, "evolution_flows": self.flows}
 

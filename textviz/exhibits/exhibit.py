@@ -14,9 +14,10 @@ from textviz.models.topic_model import TopicModel
 from textviz.plots.chart import Chart, drawn
 from textviz.plots.theme import source_of, with_source
 from textviz.project.project import Project
-from textviz.wording import Note, note, paragraph, percent, say
+from textviz.wording import Note, catalogue, note, paragraph, percent, say
 
 ON_A_SLIDE = 10  # bars that can be taken in at a glance
+_FINDINGS = 4  # that are put in words; a table has the others
 HANDFUL = 20  # with fewer documents, one of them moves a share by over five points
 
 
@@ -68,7 +69,7 @@ class Exhibit:
     @property
     def title(self) -> str:
         """What its figure and its table show."""
-        return say(f"sections.{self.name}")
+        return say(f"titles.{self.name}" if f"titles.{self.name}" in catalogue() else f"sections.{self.name}")
 
     @property
     def base(self) -> str:
@@ -91,9 +92,21 @@ class Exhibit:
         """The figures of a paper, each with its title."""
         return [] if (chart := self.chart()) is None else [(self.title, chart)]
 
+    def telling(self) -> pd.DataFrame:
+        """The rows that are findings, the chief one first. Each has a topic, and gets a `sentence`."""
+        return pd.DataFrame()
+
+    def sentence(self, row: Any, form: str) -> str:
+        """One of the `telling` rows in words. The `form` is "title", for a slide, or "found"."""
+        raise NotImplementedError
+
+    def nothing(self) -> str:
+        """What is said where no row is `telling`."""
+        return ""
+
     def headline(self) -> str:
         """Its first finding, short enough for a slide's title; or "" where it shows nothing."""
-        return ""
+        return next((self.sentence(row, "title") for row in self.telling().itertuples()), "")
 
     def slide_chart(self) -> Chart | None:
         """The chart that shows its headline."""
@@ -101,11 +114,12 @@ class Exhibit:
 
     def findings(self) -> list[str]:
         """Sentences on what it shows, the chief one first; or one that says that it shows nothing."""
-        return []
+        found = [self.sentence(row, "found") for row in self.telling().head(_FINDINGS).itertuples()]
+        return list(filter(None, found or [self.nothing()]))
 
     def about_topic(self, topic: int) -> str:
         """A sentence for the topic's own page in a report, or ""."""
-        return ""
+        return next((self.sentence(x, "found") for x in self.telling().itertuples() if x.topic == topic), "")
 
     def method(self, cite: Any) -> list[str]:
         """Sentences for a methods section. `say` is given `cite` to fill "{cite[blei2003]}"."""
@@ -113,7 +127,7 @@ class Exhibit:
 
     def chief_point(self) -> int | None:
         """The point that its headline speaks of. A page opens on it, and a slide quotes its documents."""
-        return self.table.index[0] if len(self.table) else None
+        return next(iter([*self.telling().index, *self.table.index[:1]]), None)
 
     def point_name(self, point: int) -> str:
         return self.table["topic_title"][point]

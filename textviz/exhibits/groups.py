@@ -80,9 +80,7 @@ class Groups(Exhibit):
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         counts = ["topic_documents", "documents", "document_share", "others_share"]
-        return [
-            (say("exhibits.groups_table"), self._standing_out()[["topic", "topic_title", "group", *counts]])
-        ]
+        return [(say("exhibits.groups_table"), self.telling()[["topic", "topic_title", "group", *counts]])]
 
     def chart(self) -> Chart:
         """The longer names are those of the rows."""
@@ -99,7 +97,7 @@ class Groups(Exhibit):
         ]
         return Chart("heat", rows, columns, *measured(self.measure))
 
-    def _standing_out(self) -> pd.DataFrame:
+    def telling(self) -> pd.DataFrame:
         """For each topic, the group in which it most exceeds the others by more than chance."""
         cells = self._cells()
         weighed = (cells["document_share"] - cells["others_share"]) * cells["documents"] ** 0.5
@@ -122,34 +120,19 @@ class Groups(Exhibit):
             "bars", [f"{x.group} ({x.documents:,})" for x in cells.itertuples()], [bars], axis, "share"
         )
 
-    def _sentences(self, cells: pd.DataFrame, form: str) -> list[str]:
-        return [
-            say(
-                f"exhibits.groups_{form}",
-                name=name_in(x.topic_title),
-                group=say("exhibits.group", column=self._column, group=x.group),
-                share=percent(x.document_share),
-                others=percent(x.others_share),
-            )
-            for x in cells.itertuples()
-        ]
+    def sentence(self, row: Any, form: str) -> str:
+        group = say("exhibits.group", column=self._column, group=row.group)
+        shares = {"share": percent(row.document_share), "others": percent(row.others_share)}
+        return say(f"exhibits.groups_{form}", name=name_in(row.topic_title), group=group, **shares)
 
-    def headline(self) -> str:
-        return "".join(self._sentences(self._standing_out().head(1), "title"))
-
-    def findings(self) -> list[str]:
-        none = say("exhibits.groups_none", column=self._column)
-        return self._sentences(self._standing_out().head(3), "found") or [none]
-
-    def about_topic(self, topic: int) -> str:
-        cells = self._standing_out()
-        return "".join(self._sentences(cells[cells["topic"] == topic], "found"))
+    def nothing(self) -> str:
+        return say("exhibits.groups_none", column=self._column)
 
     def method(self, cite: Any) -> list[str]:
         return [say("methods.groups", cite=cite)]
 
     def chief_point(self) -> int:
-        return (*self._standing_out().index, self._cells()["document_share"].idxmax())[0]
+        return (*self.telling().index, self._cells()["document_share"].idxmax())[0]
 
     def point_name(self, point: int) -> str:
         return f"{self.table['group'][point]}: {self.table['topic_title'][point]}"

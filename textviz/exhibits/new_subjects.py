@@ -6,8 +6,8 @@ from typing import Any, Self
 import pandas as pd
 
 from textviz.analysis.topics.news import rows_with
-from textviz.exhibits.exhibit import HANDFUL, Behind, Exhibit
-from textviz.exhibits.news import News, latest
+from textviz.exhibits.exhibit import HANDFUL, Behind
+from textviz.exhibits.news import Latest, latest
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
@@ -17,21 +17,11 @@ _SHOWN_WORDS = 8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class NewSubjects(Exhibit):
+class NewSubjects(Latest):
     """Its table has the subjects and then the first words, each with its number of the latest documents."""
-
-    needs = ("news",)
 
     themes: pd.DataFrame
     words: pd.DataFrame
-
-    @classmethod
-    def is_offered(cls, project: Project) -> bool:
-        return News.is_offered(project)
-
-    @classmethod
-    def is_usual(cls, project: Project, place: str) -> bool:
-        return News.is_usual(project, place)
 
     @classmethod
     def of(cls, project: Project) -> Self:
@@ -44,10 +34,6 @@ class NewSubjects(Exhibit):
             }
         )
         return cls(table=table, themes=found.themes, words=found.words, notes=(base,))
-
-    @property
-    def title(self) -> str:
-        return say("sections.new_subjects")
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"new_themes": self.themes, "new_words": self.words}

@@ -25,11 +25,10 @@ def latest(project: Project) -> tuple[news.News, Note]:
     return found, note(f"exhibits.news_{'batch' if found.is_batch else 'period'}", name=found.name, **sizes)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class News(Exhibit):
-    needs = ("news",)
+class Latest(Exhibit):
+    """An exhibit that sets the latest batch or period against all before it."""
 
-    too_few: bool = False
+    needs = ("news",)
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
@@ -39,19 +38,20 @@ class News(Exhibit):
     def is_usual(cls, project: Project, place: str) -> bool:
         return place == "findings" or (place == "tables" and bool(project.loaded.origin.batches))
 
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class News(Latest):
+    too_few: bool = False
+
     @classmethod
     def of(cls, project: Project) -> Self:
         found, base = latest(project)
         return cls(table=found.changes, notes=(base,), too_few=found.too_few)
 
-    @property
-    def title(self) -> str:
-        return say("news.changes")
-
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"new_changes": self.table}
 
-    def _changed(self) -> pd.DataFrame:
+    def telling(self) -> pd.DataFrame:
         """The clear changes, the largest first."""
         table = self.table[self.table["changed"]]
         return table.loc[
@@ -59,12 +59,8 @@ class News(Exhibit):
         ]
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        return [
-            (
-                self.title,
-                self._changed()[["topic", "topic_title", "before", "share_before", "now", "share_now"]],
-            )
-        ]
+        columns = ["topic", "topic_title", "before", "share_before", "now", "share_now"]
+        return [(self.title, self.telling()[columns])]
 
     def chart(self) -> Chart:
         table, bars = self.table.head(_MOST_ROWS), []
@@ -76,31 +72,19 @@ class News(Exhibit):
         return Chart("bars", table["topic_title"].tolist(), bars, say("topics.axis_percent"), "share")
 
     def slide_chart(self) -> Chart:
-        return replace(self, table=self._changed().head(ON_A_SLIDE // 2)).chart()
+        return replace(self, table=self.telling().head(ON_A_SLIDE // 2)).chart()
 
-    def _sentence(self, change: Any, form: str) -> str:
-        way = "rose" if change.share_now > change.share_before else "fell"
-        shares = {"before": percent(change.share_before), "now": percent(change.share_now)}
-        sentence = say(f"exhibits.news_{way}_{form}", name=name_in(change.topic_title), **shares)
-        return with_cause(sentence, change.explained_by, form)
+    def sentence(self, row: Any, form: str) -> str:
+        way = "rose" if row.share_now > row.share_before else "fell"
+        shares = {"before": percent(row.share_before), "now": percent(row.share_now)}
+        sentence = say(f"exhibits.news_{way}_{form}", name=name_in(row.topic_title), **shares)
+        return with_cause(sentence, row.explained_by, form)
 
-    def headline(self) -> str:
-        return next((self._sentence(x, "title") for x in self._changed().itertuples()), "")
-
-    def findings(self) -> list[str]:
-        nothing = say("news.too_few" if self.too_few else "exhibits.news_none")
-        return [self._sentence(x, "found") for x in self._changed().itertuples()] or [nothing]
-
-    def about_topic(self, topic: int) -> str:
-        return next(
-            (self._sentence(x, "found") for x in self._changed().itertuples() if x.topic == topic), ""
-        )
+    def nothing(self) -> str:
+        return say("news.too_few" if self.too_few else "exhibits.news_none")
 
     def method(self, cite: Any) -> list[str]:
         return [say("methods.news"), say("methods.errors", cite=cite)]
-
-    def chief_point(self) -> int:
-        return (*self._changed().index, self.table.index[0])[0]
 
     def behind(self, project: Project, point: int) -> list[Behind]:
         found, model, topic = latest(project)[0], project.result("counted"), int(self.table["topic"][point])

@@ -7,8 +7,7 @@ import pandas as pd
 from textviz.analysis.topics.covariates import rating_column
 from textviz.analysis.topics.mix import with_cause
 from textviz.errors import TextvizError
-from textviz.exhibits.exhibit import Exhibit
-from textviz.exhibits.news import News, latest
+from textviz.exhibits.news import Latest, latest
 from textviz.plots.chart import Chart, Series
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
@@ -17,18 +16,12 @@ from textviz.wording import amount, in_words, note, say
 _SIDES = ("before", "now")
 
 
-class Rating(Exhibit):
+class Rating(Latest):
     """Its table has one row."""
-
-    needs = ("news",)
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
-        return News.is_offered(project) and rating_column(project.corpus) is not None
-
-    @classmethod
-    def is_usual(cls, project: Project, place: str) -> bool:
-        return News.is_usual(project, place)
+        return super().is_offered(project) and rating_column(project.corpus) is not None
 
     @classmethod
     def of(cls, project: Project) -> Self:

@@ -37,10 +37,6 @@ class Topics(Exhibit):
             counts_mentions=several,
         )
 
-    @property
-    def title(self) -> str:
-        return say("exhibits.topics_title")
-
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         table = self.table.assign(topic=list(map(self.point_name, self.table.index)))
         table["words"] = table["words"].str.replace(", ", say("report.comma"))

@@ -54,15 +54,11 @@ class Trends(Exhibit):
             every=settings.every,
         )
 
-    @property
-    def title(self) -> str:
-        return say("topics.trends_title")
-
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"trends": self.table, "movers": self.movers}
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        moved = self.movers[self.movers["direction"] != "steady"]
+        moved = self.telling()
         named = {x: [period_name(day, self.period) for day in moved[x]] for x in ("from_period", "to_period")}
         columns = ["topic", "topic_title", "direction", "from_period", "from_share", "to_period", "to_share"]
         columns += ["explained_by"] if moved["explained_by"].any() else []
@@ -85,42 +81,33 @@ class Trends(Exhibit):
             lines.append(replace(line, colours=[colour(topic)]))
         return Chart("lines", [period_name(day, self.period) for day in days], lines, *measured(self.measure))
 
-    def _moved(self) -> pd.DataFrame:
-        """The steepest clear changes, the largest first; but those that a column explains come last."""
-        moved = trends.steepest(self.movers).sort_values("change", key=abs, ascending=False)
+    def telling(self) -> pd.DataFrame:
+        """The clear changes, the largest first; but those that a column explains come last."""
+        moved = self.movers.query("direction != 'steady'").sort_values("change", key=abs, ascending=False)
         return moved.sort_values("explained_by", key=lambda x: x != "", kind="stable")
 
     def slide_chart(self) -> Chart:
-        return replace(self, lines=tuple(self._moved()["topic"].head(3))).chart()
+        return replace(self, lines=tuple(self.telling()["topic"].head(3))).chart()
 
-    def _sentence(self, move: Any, form: str) -> str:
-        first, last = (period_name(day, self.period) for day in (move.from_period, move.to_period))
+    def sentence(self, row: Any, form: str) -> str:
+        first, last = (period_name(day, self.period) for day in (row.from_period, row.to_period))
         values = {
-            "name": name_in(move.topic_title),
-            "before": percent(move.from_share),
-            "now": percent(move.to_share),
+            "name": name_in(row.topic_title),
+            "before": percent(row.from_share),
+            "now": percent(row.to_share),
         }
-        sentence = say(f"exhibits.trends_{move.direction}_{form}", first=first, last=last, **values)
-        return with_cause(sentence, move.explained_by, form)
+        sentence = say(f"exhibits.trends_{row.direction}_{form}", first=first, last=last, **values)
+        return with_cause(sentence, row.explained_by, form)
 
-    def headline(self) -> str:
-        return next((self._sentence(x, "title") for x in self._moved().itertuples()), "")
-
-    def findings(self) -> list[str]:
-        return [self._sentence(x, "found") for x in self._moved().itertuples()] or [
-            say("exhibits.trends_none")
-        ]
-
-    def about_topic(self, topic: int) -> str:
-        moved = self.movers[(self.movers["topic"] == topic) & (self.movers["direction"] != "steady")]
-        return next((self._sentence(x, "found") for x in moved.itertuples()), "")
+    def nothing(self) -> str:
+        return say("exhibits.trends_none")
 
     def method(self, cite: Any) -> list[str]:
         return [say("methods.trends"), say("methods.errors", cite=cite)]
 
     def chief_point(self) -> int:
         """Where the first line is highest. A small period needs more to count as that."""
-        topic = (*self.lines, *self._moved()["topic"], *trends.worth_drawing(self.movers))[0]
+        topic = (*self.lines, *self.telling()["topic"], *trends.worth_drawing(self.movers))[0]
         line = self.table[(self.table["topic"] == topic) & self.table["period"].isin(self._days())]
         return (line["topic_documents"] / (line["documents"] + 20)).idxmax()
 
