@@ -47,8 +47,8 @@ def test_every_kind_of_cell_reads_back_from_a_long_sheet():
     mixed = [" a & <b>\r\n", "\x1b_x0041_x0042_", True, day, None, 1e-20, -7, "😀"] * 300
     table = pd.DataFrame({"mixed": pd.array(mixed, object), "when": moment, "n": range(2400)})
     content = workbook_bytes([("empty", pd.DataFrame()), ("cells", table)], exact=True)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-    rows = book.get_sheet_by_index(1).to_python()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    rows = book.get_sheet_by_index(1, load_merged_cells=False).to_python()
     assert [row[0] for row in rows[1:]] == [{None: "", day: day.date()}.get(x, x) for x in mixed]
     sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets[1]
     assert [row[1:] for row in sheet.values] == [("when", "n"), *((moment, n) for n in range(2400))]
