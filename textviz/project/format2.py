@@ -11,14 +11,15 @@ from textviz.analysis.topics.checks import TopicCheck
 from textviz.fingerprint import fingerprint
 from textviz.ingest.batches import batch_ends, fitted_size
 from textviz.models.anchors import Anchor
-from textviz.models.edits import Edits, Placement
+from textviz.models.edits import Edits, Placement, Split
+from textviz.models.learning import widened
 from textviz.models.fitted import Fit
 from textviz.models.passages import LEARNED, Mentions
 from textviz.models.scoring import Calibration
 from textviz.models.settings import AUTO, TopicSettings
-from textviz.models.steering import Steering
+from textviz.models.steering import Steering, steer
 from textviz.models.topic_edit import TopicEdit
-from textviz.models.topic_model import TopicModel
+from textviz.models.topic_model import Topic, TopicModel
 from textviz.project.project import Project
 from textviz.text.added import first_terms
 from textviz.text.terms import Terms
@@ -98,26 +99,41 @@ def _as_shown(model: TopicModel, old: OldModel) -> TopicModel:
     return replace(model, mentions=Mentions.joined(model.passages, further))
 
 
-def _replayed(fitted: TopicModel, edits: tuple[TopicEdit, ...]) -> tuple[TopicModel, list[TopicEdit]]:
-    """The edited model; and the edits, which now know their topics' ids."""
-    steering, made, known = Steering(fitted, edits), set(), []
-
-    def with_id(anchor: Anchor) -> Anchor:
-        topics = steering.model.topics
-        # A topic that the user made was remembered by its words before it had learned any.
-        is_made = anchor.n_topics == len(topics) and topics[anchor.place].id in made
-        k = anchor.place if is_made else steering.topic_of(anchor)
-        return anchor if k < 0 else replace(anchor, id=topics[k].id, n_parts=len(topics[k].parts))
-
+def _with_ids(fitted: TopicModel, edits: tuple[TopicEdit, ...]) -> list[TopicEdit]:
+    """The edits, knowing their topics' ids. They remembered topics by their words before any correction."""
+    model, known = fitted, []
     for edit in edits:
-        edit = replace(edit, anchors=tuple(map(with_id, edit.anchors)))
-        if edit.action == "new":
-            made.add(edit.made_id)
-            rows = steering.passages(edit)[0].rows
-            edit = replace(edit, batch=int(fitted.terms.corpus.batches[rows[0]]) if len(rows) else 0)
-        steering.apply(edit)
+        steering = Steering(model, [edit])
+        found = zip(edit.anchors, map(steering.topic_of, edit.anchors), strict=True)
+        edit = replace(edit, anchors=tuple(_with_id(model, anchor, topic) for anchor, topic in found))
+        rows = steering.passages(edit)[0].rows
+        if edit.action == "new" and len(rows):
+            edit = replace(edit, batch=int(model.terms.corpus.batches[rows[0]]))
+            words = np.asarray(model.terms.counts[rows].sum(0)).ravel() + model.word_shares
+            model = replace(
+                model,
+                topics=(*model.topics, Topic((edit.made_id,), found_name=edit.made_id)),
+                topic_term=np.vstack([model.topic_term, words / words.sum()]),
+                doc_topic=widened(model.doc_topic, model.n_topics + 1),
+            )
+        elif edit.action in ("merge", "split"):
+            model = steer(model, edit)
         known.append(edit)
-    return steering.finished(), known
+    return known
+
+
+def _with_id(model: TopicModel, anchor: Anchor, topic: int) -> Anchor:
+    """The halves of a split may now differ a little, so they are also known by their number."""
+    if topic < 0 and anchor.n_topics == model.n_topics and anchor.place < model.n_topics:
+        halves = {
+            x for step in model.edits.steps if isinstance(step, Split) for x in (step.topic, step.new_topic)
+        }
+        topic = anchor.place if anchor.place in halves else -1
+    return (
+        anchor
+        if topic < 0
+        else replace(anchor, id=model.topics[topic].id, n_parts=len(model.topics[topic].parts))
+    )
 
 
 def _with_found_names(model: TopicModel, names: dict[tuple[str, ...], str]) -> TopicModel:
@@ -144,7 +160,8 @@ def with_models(project: Project, old: dict[str, OldModel], shown: tuple[str, ..
     fitted = _as_fit(old["fitted"], size)
     if "model" not in old:
         return replace(project, results=project.results | {"fitted": fitted})
-    model, edits = _replayed(fitted, project.edits)
+    edits = _with_ids(fitted, project.edits)
+    model = steer(fitted, edits)
     if model.n_topics != len(old["model"].alpha):  # an edit no longer finds its topic
         model = _as_fit(old["model"], size)
     likeness = np.sqrt(old["model"].topic_term) @ np.sqrt(model.topic_term).T
