@@ -12,12 +12,13 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.browser import serving
 from benchmarks.visitor import visiting
+from textviz.paths import DATA
 
 
-def student(url: str, number: int, end: float) -> list[float]:
+def student(url: str, number: int, end: float, pause: float) -> list[float]:
     """The seconds that each answer took. Fails if another's query or number of topics shows."""
     chance, seconds, query = random.Random(number), [], ""
-    time.sleep(chance.uniform(0, 10))
+    time.sleep(chance.uniform(0, pause))
     with visiting(url) as visitor:
 
         def turn(page: str, *widgets: WidgetState) -> str:
@@ -51,7 +52,7 @@ def student(url: str, number: int, end: float) -> list[float]:
             else:
                 window = {"data": [chance.randint(2, 8)]}
                 turn(page, WidgetState(id=visitor.widget("network.window"), double_array_value=window))
-            time.sleep(chance.uniform(5, 15))
+            time.sleep(pause * chance.uniform(0.5, 1.5))
     return seconds
 
 
@@ -59,11 +60,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--visitors", type=int, default=30)
     parser.add_argument("--minutes", type=int, default=5)
+    parser.add_argument("--pause", type=float, default=10, help="a visitor's seconds between changes")
     args = parser.parse_args()
-    with serving("--host", "127.0.0.1") as server, ThreadPoolExecutor(args.visitors) as pool:
+    sample = DATA / "samples" / "sotu.csv.gz", "--labels", "party"
+    with serving(*sample, "--host", "127.0.0.1") as server, ThreadPoolExecutor(args.visitors) as pool:
         time.sleep(10)  # the teacher starts the server before the class arrives
         end = time.monotonic() + 60 * args.minutes
-        students = [pool.submit(student, server.url, number, end) for number in range(args.visitors)]
+        students = [
+            pool.submit(student, server.url, number, end, args.pause) for number in range(args.visitors)
+        ]
         for half in range(2 * args.minutes):
             time.sleep(30)
             memory = psutil.Process(server.process.pid).memory_info().rss

@@ -11,8 +11,10 @@ commands (each has its own --help):
   textviz report FILE... --out FILE    write a report: a web page, a Word file or slides
 """
 
+import ctypes
 import ipaddress
 import os
+import platform
 import re
 import socket
 from argparse import ArgumentParser, Namespace
@@ -25,6 +27,7 @@ from textviz.paths import HOME
 from textviz.wording import say
 
 CLASS_UPLOAD_MB = 200
+_M_ARENA_MAX = -8
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -61,6 +64,8 @@ def run(args: Namespace) -> None:
         raise TextvizError("app.weak_key")
     address = str(socket.getaddrinfo(args.host or "127.0.0.1", None)[0][4][0])
     port = _free_port(address, range(args.port, args.port + 1) if args.port else range(8501, 8600))
+    if platform.libc_ver()[0] == "glibc":  # it would keep freed memory in eight pools for each core
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     launch.for_class = bool(args.host or args.key)
     if launch.for_class:
         launch.key = args.key or ("" if ipaddress.ip_address(address).is_loopback else launch.key)
