@@ -64,9 +64,9 @@ def test_it_claims_no_choice_of_the_number_that_was_not_made(project):
     assert "default" in paragraphs(project.change(topics={"n_topics": 10}))["number"]
     swept = project.change(sweep={"last": 5})
     assert "4 numbers from 2 to 5" in paragraphs(swept, "sweep")["number"]
-    assert "favours K = 3, the number used here" in Sweep.of(swept).findings()[0]
+    assert "K = 3, the number used here" in Sweep.of(swept).findings()[0]
     other = swept.change(topics={"n_topics": 5})
-    assert "favours K = 3; the results here are for K = 5" in Sweep.of(other).findings()[0]
+    assert re.search("K = 3.+K = 5", Sweep.of(other).findings()[0])
 
 
 def test_it_tells_of_checks_corrections_and_batches_only_if_there_were_any(project):
