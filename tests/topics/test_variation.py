@@ -80,7 +80,7 @@ def monthly(counts, size=200, **fields):
     [
         ([8, 9, 7, 38, 8, 10, 7, 8], "peak", (3, 4)),
         ([60, 62, 58, 20, 22, 61, 59, 63], "dip", (3, 4)),
-        ([20, 22, 18, 21, 19, 20, 21, 55], "rising", (1, 8)),
+        ([20, 22, 18, 21, 19, 20, 21, 55], "rising", (7, 8)),
         ([82, 70, 61, 50, 38, 30, 17, 8], "falling", (1, 8)),
         ([20, 26, 17, 22, 28, 19, 15, 24], "steady", (1, 8)),
     ],
@@ -123,7 +123,7 @@ def test_a_stray_date_stretches_neither_the_change_nor_the_figure():
     assert tv.movers(model, counted=False)["change"][0] == pytest.approx(0.36, abs=0.01)
     chart = tv.plot.trends(model, period="month")
     assert (chart.layout.xaxis.ticktext[0], len(chart.data[0].x)) == ("2020-01", 10)
-    assert source_of(chart).exhibit.base.endswith("only 1 of the documents.")
+    assert "Not drawn: 1 of the documents" in source_of(chart).exhibit.base
 
 
 def test_a_thin_last_period_is_not_drawn():

@@ -79,8 +79,9 @@ class Groups(Exhibit):
         return self.table[self.table["group"].isin(_drawn(self.table)["group"])]
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        counts = ["topic_documents", "documents", "document_share", "others_share"]
-        return [(say("exhibits.groups_table"), self.telling()[["topic", "topic_title", "group", *counts]])]
+        cells = self.telling().rename(columns={"documents": "group_size"})
+        counts = ["group_size", "topic_documents", "document_share", "others_share"]
+        return [(say("exhibits.groups_table"), cells[["topic", "topic_title", "group", *counts]])]
 
     def chart(self) -> Chart:
         """The longer names are those of the rows."""
@@ -129,7 +130,7 @@ class Groups(Exhibit):
         return say("exhibits.groups_none", column=self._column)
 
     def method(self, cite: Any) -> list[str]:
-        return [say("methods.groups", cite=cite)]
+        return [say("methods.groups"), say("methods.errors", cite=cite)]
 
     def chief_point(self) -> int:
         return (*self.telling().index, self._cells()["document_share"].idxmax())[0]

@@ -11,7 +11,7 @@ from textviz.plots.chart import Chart, column
 from textviz.project.project import Project
 from textviz.wording import listed, note, say
 
-_COMMONEST = 15
+_COMMONEST = 18
 
 
 def column_like(project: Project, pattern: str) -> str | None:
@@ -35,7 +35,9 @@ class Tally(Exhibit):
 
     @classmethod
     def commonest(cls, counts: pd.Series, n_documents: int) -> Self:
-        top = counts.nlargest(_COMMONEST)
+        """The list ends before a tie that does not fit, unless that would leave nothing."""
+        fits = counts.rank(method="max", ascending=False) <= _COMMONEST
+        top = counts.nlargest(int(fits.sum()) or _COMMONEST)
         base = note("exhibits.tally_base", n=n_documents, shown=len(top), all=len(counts))
         return cls(table=pd.DataFrame({"name": top.index, "documents": top.to_numpy()}), notes=(base,))
 

@@ -52,6 +52,8 @@ def about_corpus(project: Project) -> Iterator[str]:
         yield say("methods.columns", columns=listed(map(column_title, columns)))
     if dates := date_range(project):
         yield say("methods.dates", **dates)
+        if (usual := date_range(project, strays=False)) != dates:
+            yield say("methods.dates_strays", **usual)
     if steps := chosen(project):
         yield say("methods.changes", loaded=len(project.loaded), changes=steps)
     yield from map(str, data_notes(corpus))
@@ -156,7 +158,7 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
     if way == "semantic":
         yield from _semantic(project, fitted, cite)
     elif way == "codebook":
-        yield from _codebook(fitted)
+        yield from _codebook(fitted, cite)
     elif way == "mentions":
         static = "WordLlama; paraphrase-multilingual-MiniLM-L12-v2"
         yield say("methods.subjects", vectors=(project.encoded and project.encoded.name) or static)
@@ -176,18 +178,21 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
         yield say("methods.seed", seed=settings.seed)
 
 
-def _codebook(fitted: TopicModel) -> Iterator[str]:
-    vectors = fitted.fit.clause_vectors
+def _codebook(fitted: TopicModel, cite: Citations) -> Iterator[str]:
+    vectors, is_english = fitted.fit.clause_vectors, fitted.terms.lists.languages[:1] == ["en"]
     yield say("methods.codebook")
     if not fitted.settings.learn:
         yield say("methods.codebook_rules_only")
         return
-    yield say(
-        "methods.codebook_learned",
-        share=(fitted.passages.found_by == LEARNED).sum() / max(len(fitted.passages), 1),
-    )
+    yield say("methods.codebook_learned")
+    if is_english or vectors is not None or any(code.examples for code in fitted.settings.codes):
+        yield say("methods.codebook_alike")
     if vectors is not None:
         yield say("methods.codebook_model", name=vectors.name)
+    elif is_english:
+        yield say("methods.codebook_static", cite=cite)
+    added = (fitted.passages.found_by == LEARNED).sum()
+    yield say("methods.codebook_added", share=added / max(len(fitted.passages), 1))
 
 
 def _semantic(project: Project, fitted: TopicModel, cite: Citations) -> Iterator[str]:
@@ -204,7 +209,7 @@ def _semantic(project: Project, fitted: TopicModel, cite: Citations) -> Iterator
     if fitted.vectors is not None and len(languages) > 1:
         yield say("methods.mixed")
     else:
-        yield say("methods.static") if languages[:1] == ["en"] else say("methods.lsi", cite=cite)
+        yield say("methods.static" if languages[:1] == ["en"] else "methods.lsi", cite=cite)
     yield say("methods.grouping")
 
 
@@ -239,12 +244,12 @@ def about_edits(project: Project) -> Iterator[str]:
 
 
 def about_counts(project: Project) -> Iterator[str]:
-    if project.model.is_of_mentions:
-        yield say("methods.mention_counts")
-        return
-    yield say("topics.method_counts")
-    if project.model.mentions is not None:
+    model = project.model
+    yield say("methods.mention_counts" if model.is_of_mentions else "topics.method_counts")
+    if model.mentions is not None and not model.is_of_mentions:
         yield say("topics.method_sentences")
+    if not model.answered.all():
+        yield say("methods.answered")
 
 
 def _analysis(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations) -> str:
@@ -261,10 +266,11 @@ def _analysis(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations
 def method_paragraphs(project: Project, exhibits: Mapping[str, Exhibit], cite: Citations) -> dict[str, str]:
     """The text of each step, a paragraph a line. It describes the report's `exhibits` too."""
     software = [f"{name} {number}" for name, number in (project.made_with or versions()).items()]
+    is_coded = project.model.settings.method == "codebook"
     return {
         "corpus": paragraph(about_corpus(project)),
         "preprocessing": paragraph(_preprocessing(project, cite)),
-        "model": paragraph(_model(project, cite)),
+        "codebook" if is_coded else "model": paragraph(_model(project, cite)),
         "number": paragraph(_number_of_topics(project, exhibits.get("sweep"), cite)),
         "analysis": _analysis(project, exhibits, cite),
         "software": say("methods.software", first=software[0], others=listed(software[1:])),

@@ -79,7 +79,7 @@ class ChartData(CategoryChartData):
 
     def __init__(self, chart: Chart) -> None:
         super().__init__(_FORMATS[chart.unit])
-        self.categories = [xml_safe(x) for x in shortened(chart.categories, 48)]
+        self.categories = [xml_safe(x) for x in shortened(chart.categories, 80)]
         for series, name in zip(chart.series, shortened([x.name for x in chart.series], 48), strict=True):
             self.add_series(xml_safe(name), [x if math.isfinite(x) else None for x in series.values])
 

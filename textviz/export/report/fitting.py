@@ -13,6 +13,7 @@ from textviz.plots.lettering import BOLD, ems
 PADDING = 1.2  # of a cell, both sides together
 _NARROWEST_TEXT, _WIDE_TEXT = 9, 18  # that a column of short and of long texts needs
 _SCRIPT_GAP = 0.3
+_WIDEST_BOLD = 1.35  # DejaVu against Arial; it stands in where the reader lacks the report's font
 _SCRIPT_CHANGE = re.compile(
     f"[{UNSPACED_RANGES}](?=[^{UNSPACED_RANGES}])|[^{UNSPACED_RANGES}](?=[{UNSPACED_RANGES}])"
 )
@@ -64,7 +65,7 @@ def _width_range(table: Table, column: int) -> tuple[float, float]:
     """The least width that keeps the column's numbers and heading words whole, and the width of no breaks."""
     head = table.head[column]
     cells = max((_width(row[column]) for row in table.rows), default=0)
-    head_word = max((ems(word.rstrip(), BOLD**2) for word in _UNBROKEN.findall(head)), default=1)
+    head_word = max((ems(word.rstrip(), _WIDEST_BOLD) for word in _UNBROKEN.findall(head)), default=1)
     most = max(cells, _width(head, BOLD**2), 1)
     least = cells if table.numeric[column] else min(cells, max(_NARROWEST_TEXT, cells / 2.5), _WIDE_TEXT)
     least = max(least, min(max(head_word, ems(head, BOLD) / 3), _NARROWEST_TEXT), 1)
