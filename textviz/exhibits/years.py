@@ -40,3 +40,8 @@ class Years(Tally):
         years, most = self.table["period"], self.table["documents"].max()
         peaks = listed(years[self.table["documents"] == most], 4)
         return [say("exhibits.years_found", first=years.iloc[0], last=years.iloc[-1], peak=peaks, n=most)]
+
+    def headline(self) -> str:
+        """Years of about one size are no finding."""
+        sizes = self.table["documents"]
+        return super().headline() if sizes.max() >= 2 * sizes.min() else ""
