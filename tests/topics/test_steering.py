@@ -6,9 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textviz as tv
-from textviz.models.steering import edited_parts, edited_topics, steer, take_back
+from textviz.models.steering import Steering, edited_parts, steer, take_back
 from textviz.models.topic_edit import TopicEdit
 from textviz.models.topic_model import Topic
+
+
+def edited_topics(model, edit):
+    return Steering(model, [edit]).match(edit) or []
 
 
 def unmatched(model, edits):

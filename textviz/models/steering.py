@@ -226,11 +226,6 @@ def correct(model: TopicModel, rows: ArrayLike, topics: int | str | Iterable[int
     return steer(model, corrections(model, rows, topics))
 
 
-def edited_topics(model: TopicModel, edit: TopicEdit) -> list[int]:
-    """The topics of `model` to which `edit` applies; none if it is set aside."""
-    return Steering(model, [edit]).match(edit) or []
-
-
 def edit_arguments(model: TopicModel, edit: TopicEdit) -> dict[str, Any] | None:
     """The keywords with which `TopicEdit.of` makes `edit` again, if of whole rows; None if set aside."""
     steering = Steering(model, [edit])

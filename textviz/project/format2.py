@@ -12,8 +12,8 @@ from textviz.fingerprint import fingerprint
 from textviz.ingest.batches import batch_ends, fitted_size
 from textviz.models.anchors import Anchor
 from textviz.models.edits import Edits, Placement, Split
-from textviz.models.learning import widened
 from textviz.models.fitted import Fit
+from textviz.models.learning import widened
 from textviz.models.passages import LEARNED, Mentions
 from textviz.models.scoring import Calibration
 from textviz.models.settings import AUTO, TopicSettings
