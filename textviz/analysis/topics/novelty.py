@@ -28,7 +28,8 @@ _DIMENSIONS, _LSI_WEIGHT = 100, 0.6
 _REACHES = (8, 30)  # neighbours, for a small subject and for a large or loose one
 _SHUFFLES, _LEVEL = 199, 0.02
 # How many times the pool's odds of being later there are at the heart of a new subject, and at its edge.
-_HEART, _EDGE = 3, 2.2
+# Under a lower heart, part of a topic that has merely doubled passes for a new subject.
+_HEART, _EDGE = 8, 2.2
 _PULL = 0.1  # the least part of a document's links that lead to the heart, in one step or two
 NAME_WORDS = 3
 
