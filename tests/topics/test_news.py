@@ -64,6 +64,18 @@ def test_a_changed_rating_comes_first():
     assert news.findings() == [say("news.found_rating", column="rating", before="2.99", now="3.66")]
 
 
+@pytest.mark.parametrize("n_longer", [60, 199])
+def test_a_longer_scale_is_no_rise_in_the_rating(n_longer):
+    ratings = np.r_[np.resize([1, 3, 5], 400 - n_longer), np.resize([10, 2, 6], n_longer)]
+    days = pd.date_range("2020-01-01", periods=400)
+    frame = pd.DataFrame({"text": texts([100] * 4, 0), "date": days, "rating": ratings})
+    project = tv.Project(tv.read(frame[:200]), topics={"n_topics": 4}).add(frame[200:])
+    news = tv.whats_new(project)
+    assert news.rating["changed"].tolist() == ([False] if n_longer == 60 else [])
+    assert f"{n_longer} ratings that go up to 10, not 5, cannot be used" in news.findings()[0]
+    assert tv.drivers(project.model)["overall_mean"][0] == pytest.approx(ratings[:-n_longer].mean())
+
+
 def test_a_theme_that_was_made_a_topic_is_explained_and_stays_through_the_next_batch():
     later = later_with([50, 50, 50, 50, 30])
     rows = tv.whats_new(later).theme_rows[0]

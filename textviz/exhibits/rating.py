@@ -5,13 +5,14 @@ from typing import Self
 import pandas as pd
 
 from textviz.analysis.topics.covariates import rating_column
+from textviz.analysis.topics.left_out import notes_of
 from textviz.analysis.topics.mix import with_cause
 from textviz.errors import TextvizError
 from textviz.exhibits.news import Latest, latest
 from textviz.plots.chart import Chart, Series
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
-from textviz.wording import amount, in_words, note, say
+from textviz.wording import amount, in_words, note, paragraph, say
 
 _SIDES = ("before", "now")
 
@@ -30,9 +31,8 @@ class Rating(Latest):
             raise TextvizError("topics.needs_rating")
         sizes = {when: int(found.rating[f"rated_{when}"].iloc[0]) for when in _SIDES}
         base = note(f"exhibits.news_{'batch' if found.is_batch else 'period'}", name=found.name, **sizes)
-        return cls(
-            table=found.rating.rename(columns={when: f"mean_{when}" for when in _SIDES}), notes=(base,)
-        )
+        table = found.rating.rename(columns={when: f"mean_{when}" for when in _SIDES})
+        return cls(table=table, notes=(base, *notes_of(found.rating)))
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         return []  # its sentence has every number
@@ -54,7 +54,7 @@ class Rating(Latest):
         return self._sentence("title") if self.table["changed"].all() else ""
 
     def findings(self) -> list[str]:
-        return [self._sentence("found")]
+        return [paragraph([self._sentence("found"), *map(str, self.notes[1:])])]
 
     def chief_point(self) -> None:
         """A mean has no passage that says it."""

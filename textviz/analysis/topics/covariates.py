@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,12 @@ from textviz.ingest import cells, scales
 from textviz.ingest.columns import find
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.dates import parse_dates
+from textviz.wording import Note, note
 
 # The names of the labels and the dates where no one column holds them.
 LABELS, DATES = "labels", "date"
 _FEW_GROUPS = 24
+_SCALE_TOPS, _PAST_THE_TOP = (5, 10), 10  # fewer ratings past a top may be slips, or chance
 # Names that say "rating" outright, names that suggest it, and names of a number about ratings.
 _RATING = re.compile(r"rating|\b(stars?|nps|csat)\b|satisf|[评評打]分|星[级級数數]|[评評]星|[满滿]意")
 _SCORE = re.compile(r"score|\b(overall|rated?)\b|recommend|得分|分[数數值]|推[荐薦]|[评評][价價级級]")
@@ -93,7 +96,27 @@ def _distinct(corpus: Corpus, name: str) -> tuple[np.ndarray, list[str], np.ndar
 
 def numbers(corpus: Corpus, name: str) -> np.ndarray | None:
     """Each document's number in the column `name`, or NaN. None unless nearly all answers are numbers."""
-    return corpus.numbers(name) if name in corpus.columns else scales.numbers(written(corpus, name))
+    found = corpus.numbers(name) if name in corpus.columns else scales.numbers(written(corpus, name))
+    return None if found is None else np.where(other_scale(corpus, name)[0], np.nan, found)
+
+
+def other_scale(corpus: Corpus, name: str) -> tuple[np.ndarray, list[Note]]:
+    """Where a rating's scale changes with the date or the batch: the rows on the rarer scale, and a note."""
+    is_rating = name in corpus.columns and (_RATING.search(name.lower()) or _SCORE.search(name.lower()))
+    given = corpus.numbers(name) if is_rating else None
+    for top, times in product(_SCALE_TOPS, (corpus.dates, corpus.batches)):
+        if given is None or len(above := times[given > top]) < _PAST_THE_TOP:
+            continue
+        rated = ~np.isnan(given)
+        longer = min(rated & (times >= above.min()), rated & (times <= above.max()), key=np.sum)
+        shorter = rated & ~longer
+        # So many of the others would pass the top, if they had the same scale.
+        expected = shorter.sum() * len(above) / longer.sum() if longer.any() else 0
+        if expected >= _PAST_THE_TOP and given[shorter].max() == top:
+            rarer, usual = sorted((longer, shorter), key=np.sum)
+            tops = {"rarer": float(given[rarer].max()), "usual": float(given[usual].max())}
+            return rarer, [note("topics.other_scale", column=name, n=int(rarer.sum()), **tops)]
+    return np.zeros(len(corpus), bool), []
 
 
 def years(corpus: Corpus, name: str) -> np.ndarray | None:

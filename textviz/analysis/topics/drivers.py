@@ -44,6 +44,7 @@ def drivers(model: TopicModel, column: str | None = None, *, source: str | None 
     if (numbers := covariates.numbers(corpus, name)) is None:
         raise TextvizError("topics.needs_numbers", column=name)
     rows, notes = left_out(model, {name: np.isnan(numbers)})
+    notes += covariates.other_scale(corpus, name)[1]
     rated = evidence.documents.of_row[rows]
     outcome, sources = numbers[rows], evidence.sources[rated]
     if len(rows) <= model.n_topics:

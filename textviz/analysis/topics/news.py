@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 from textviz.analysis.topics import covariates
 from textviz.analysis.topics.evidence import Evidence
+from textviz.analysis.topics.left_out import notes_of, with_notes
 from textviz.analysis.topics.mix import explaining_column, with_cause
 from textviz.analysis.topics.novelty import NAME_WORDS, Subject, new_subjects
 from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large
@@ -76,7 +77,7 @@ class News(Summarised):
 
     def findings(self) -> list[str]:
         """What was found, a sentence each."""
-        found = []
+        found = list(map(str, notes_of(self.rating)))
         for x in self.rating[self.rating["changed"]].itertuples():
             means = {"before": amount(x.before, "-"), "now": amount(x.now, "-")}
             found.append(with_cause(say("news.found_rating", column=x.column, **means), x.explained_by))
@@ -148,9 +149,10 @@ def _rating(corpus: Corpus, evidence: Evidence, rows: list[np.ndarray], is_new: 
     given = given[evidence.rows]
     sides = [np.flatnonzero(evidence.documents.holding(x) & ~np.isnan(given)) for x in rows]
     about = pd.DataFrame({"column": [name], "rated_before": len(sides[0]), "rated_now": len(sides[1])})
-    return about.join(_compared(corpus, evidence, sides, given[:, None], is_new)).dropna(
-        subset=["before", "now"]
-    )
+    table = about.join(_compared(corpus, evidence, sides, given[:, None], is_new))
+    notes = covariates.other_scale(corpus, name or "")[1]
+    fewest = _FEW_SOURCES if notes else 1  # a few at the very change may be on either scale
+    return with_notes(table[[min(map(len, sides)) >= fewest]], notes)
 
 
 def _changes(
