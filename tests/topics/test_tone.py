@@ -37,8 +37,8 @@ def test_a_document_counts_once_under_each_topics_tone_and_a_correction_moves_it
 def test_a_complaint_costs_points_of_the_users_scale(project):
     made = Costs.of(project)
     assert made.table.sort_values("topic")["effect"].tolist() == pytest.approx([7 - 7.75, 6 - 7.75])
-    assert "“Staff”, rating is 1.75 points lower" in made.about_topic(1)
-    assert Tone.of(project).headline().startswith("No topic draws more complaints")
+    assert "“Staff”, the rating is 1.75 points lower" in made.about_topic(1)
+    assert Tone.of(project).headline().count("“") == 2  # a tie names both
 
 
 def test_complaints_alone_are_counted_under_names_that_say_so(project):

@@ -58,6 +58,14 @@ class Costs(Drivers):
             key, name=name_in(row.topic_title), column=in_words(self.column), cost=cost, low=low, high=high
         )
 
+    def headline(self) -> str:
+        """It names the second too, if the first is not clearly dearer."""
+        rows = list(self.telling().head(2).itertuples())
+        if len(rows) < 2 or rows[1].effect > rows[0].high:
+            return super().headline()
+        names, costs = [name_in(x.topic_title) for x in rows], [amount(-x.effect, "-") for x in rows]
+        return say("exhibits.costs_two", names=names, costs=costs, column=in_words(self.column))
+
     def nothing(self) -> str:
         return say("exhibits.costs_none", column=in_words(self.column))
 

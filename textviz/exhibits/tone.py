@@ -12,7 +12,7 @@ from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED, PALETTE
 from textviz.project.project import Project
 from textviz.text.tone import LANGUAGES
-from textviz.wording import note, percent, say
+from textviz.wording import listed, note, percent, say
 
 COLOURS = {"negative": PALETTE[5], "mixed": PALETTE[10], "positive": ACCENT, "neutral": MUTED}
 _SHARE = {"negative": "complaint_share", "positive": "praise_share"}
@@ -56,10 +56,11 @@ class Tone(Exhibit):
         series = column(table, share, colours=[COLOURS[self.side]])
         return Chart("bars", table["topic_title"].tolist(), [series], say(f"columns.{share}"), "share")
 
-    def _said(self, form: str, row: pd.Series) -> str:
+    def _said(self, form: str, row: pd.Series, names: str = "") -> str:
         return say(
             f"tone.{form}",
             name=name_in(row["topic_title"]),
+            names=names,
             share=percent(row[_SHARE[self.side]]),
             n=row[self.side] + row["mixed"],
             complaints=row["negative"] + row["mixed"],
@@ -71,8 +72,9 @@ class Tone(Exhibit):
         shares = self.table[_SHARE[self.side]]
         if not shares.any():
             return ""
-        form = "tied" if (shares == shares.max()).sum() > 1 else "title"
-        return self._said(f"{self.side}_{form}", self.table.iloc[0])
+        first = [f"“{name_in(x)}”" for x in self.table["topic_title"][shares == shares.max()]]
+        form = "tied" if len(first) > 1 else "title"
+        return self._said(f"{self.side}_{form}", self.table.iloc[0], listed(first, 3))
 
     def findings(self) -> list[str]:
         if not self.headline():

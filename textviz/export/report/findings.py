@@ -25,7 +25,7 @@ def _summary(exhibits: Exhibits) -> Section:
 
 
 def _finding(draft: Draft, exhibit: Exhibit) -> Section:
-    blocks: list[Block] = [*sentences(exhibit.findings()[1:2])]
+    blocks: list[Block] = []
     if chart := exhibit.slide_chart():
         blocks.append(Figure(draft.caption("", exhibit.base), chart))
     if draft.project.report.quotes and (point := exhibit.chief_point()) is not None:
@@ -34,6 +34,9 @@ def _finding(draft: Draft, exhibit: Exhibit) -> Section:
             for behind in exhibit.behind(draft.project, point)[:1]
             for text in quotes(behind, 2, draft.quoted)
         ]
+    # A finding on another topic comes last, or the quotes would seem to be of that one.
+    place = 0 if exhibit.telling().empty else len(blocks)
+    blocks[place:place] = sentences(exhibit.findings()[1:2])
     return Section(capitalised(exhibit.headline()), tuple(blocks), anchor=exhibit.name)
 
 

@@ -17,6 +17,7 @@ from textviz.wording import listed, say
 def usual_title(project: Project) -> str:
     name, files = project.loaded.name, project.loaded.origin.files
     if files and name.startswith(files[0]):  # or else it was given another name
+        files += tuple(batch.name for batch in project.loaded.origin.batches)
         name = listed((PurePath(file.removesuffix(".gz")).stem for file in files), 2)
     return say("report.title_of", name=name) if name else say("report.title")
 

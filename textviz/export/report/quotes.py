@@ -40,21 +40,20 @@ def _sentence(text: str, start: int, end: int, marks: list[tuple[int, int, int]]
 
 
 def _of_mentions(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
-    """The best use the topic's name and give an opinion, and say little of other matters."""
+    """The best use the topic's name and give an opinion, say little of other matters, and are recent."""
     model, own = behind.model, behind.model.passages
     own = own.take(sample(np.flatnonzero((own.topics == behind.topic) & np.isin(own.rows, rows)), _MENTIONS))
     opinions = np.nan_to_num(tones(model.terms, own.rows, own.starts, own.ends))
     is_plain = (behind.lean * opinions if behind.lean else np.abs(opinions)) > _PLAIN_OPINION
     name = model.names[behind.topic].casefold().partition(" · ")[0]
+    corpus, others = model.terms.corpus, model.passages.take(model.passages.topics != behind.topic)
     for place, clause in enumerate(own.texts(model.terms)):
         row, start, end = int(own.rows[place]), int(own.starts[place]), int(own.ends[place])
-        passage, is_good = _sentence(model.terms.corpus.texts[row], start, end, [(start, end, -1)])
+        passage, is_good = _sentence(corpus.texts[row], start, end, [(start, end, -1)])
         fullness = min(han.width(clause), 2 * _SHORTEST) ** 2 / han.width(passage.text)
-        yield (
-            (own.found_by[place] != LEARNED, is_plain[place], name in clause.casefold(), is_good, fullness),
-            row,
-            passage,
-        )
+        is_alone = start not in others.starts[others.rows == row] and 2 * len(clause) > len(passage.text)
+        merits = (own.found_by[place] != LEARNED, is_plain[place], name in clause.casefold(), is_good)
+        yield (*merits, is_alone, corpus.batches[row], fullness), row, passage
 
 
 def _of_documents(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
@@ -81,7 +80,8 @@ def quotes(behind: Behind, n: int, used: set[str]) -> list[Text]:
     search = _of_mentions if behind.topic >= 0 and model.is_of_mentions else _of_documents
     chosen: dict[int, list[Text]] = {}
     for _, row, passage in sorted(search(behind, rows), key=lambda x: x[0], reverse=True):
-        if len(chosen) < n and row not in chosen and passage.text not in used:
-            used.add(passage.text)
+        letters = "".join(filter(str.isalnum, passage.text))
+        if len(chosen) < n and row not in chosen and letters not in used:
+            used.add(letters)
             chosen[row] = quotation(passage, cut(citation(model.terms.corpus, row), 24))
     return [text for quote in chosen.values() for text in quote]

@@ -207,8 +207,9 @@ class _Writer:
         aside = box._replace(left=box.left + (1 - _ASIDE) * box.width, width=_ASIDE * box.width).below(10)
         if shown is None:
             return self.text_slides(texts)
-        while isinstance(shown, Figure) and not _scale(texts, aside) and texts[-1].style == "source":
-            texts = texts[:-2]  # a second quote is not worth a slide
+        for end in [n for n, x in enumerate(texts, 1) if x.style == "source"][::-1]:
+            if isinstance(shown, Figure) and not _scale(texts, aside):
+                texts = texts[: end - 2] + texts[end:]  # a second quote is not worth a slide
         if height <= (150 if isinstance(shown, Table) else 30):
             slide, box = self.slide(texts, box._replace(height=height + 1)), box.below(height + 4)
         elif isinstance(shown, Figure) and _scale(texts, aside):
