@@ -17,7 +17,7 @@ def timings(path: Path, n_topics: int, folder: Path, query: str) -> Iterator[Tim
         "--help": [],
         "topics": [path, "-k", n_topics, "--out", folder / "topics", "--save", saved],
         "add": [saved, later, "--save", folder / "later.textviz"],
-        "search": [path, "--query", query],
+        "search": [saved, "--query", query],
         "network": [path, "--out", folder / "networks"],
         "classify": [path],
         "report": [path, "-k", n_topics, "--out", folder / "report.pptx"],

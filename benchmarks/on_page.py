@@ -224,7 +224,7 @@ def timings(path: Path, n_topics: int, query: str, only: str = "", pause: float 
     """`pause` is the seconds that the visitor spends on the Corpus page after the upload."""
     with chromium() as browser:
         page = new_page(browser)
-        page.set_default_timeout(900_000)
+        page.set_default_timeout(180_000)
         start = time.perf_counter()
         with serving(*[path] * path.is_dir()) as server:
             page.goto(server.url)

@@ -126,7 +126,8 @@ def images(
     files, orders = {}, {}
     for place, (figure, kind) in enumerate(zip(figures, forms, strict=True)):
         require_among("form", kind, FORMS)
-        ready = printed(figure, style)
+        if not place or figure is not figures[place - 1]:
+            ready = printed(figure, style)
         if kind == "svg" and source_of(figure).redraw and (svg := _own_svg(ready)):
             files[place] = svg
         else:

@@ -99,6 +99,7 @@ def _rule_axes(layout: Spec) -> None:
 
 def _make_portable(trace: Spec) -> None:
     """For the programs that will open the SVG."""
+    trace.pop("hovertext", None)  # paper cannot show it, and it is most of a map's bulk
     if trace["type"] == "scattergl" and len(trace.get("x", ())) <= _VECTOR_POINTS:
         trace["type"] = "scatter"
     if "fillcolor" in trace and trace.get("mode") == "none":  # LibreOffice applies a trace's opacity twice

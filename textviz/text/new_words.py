@@ -15,7 +15,7 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from textviz.jit import Array, compiled
+from textviz.jit import Array, compiled, subroutine
 from textviz.text.characters import END, FIRST_HAN, PAST_HAN, is_number, string
 from textviz.text.languages import language
 from textviz.threads import each
@@ -82,35 +82,32 @@ def _count(keys: Array, table: Array) -> None:
         table[_slot(key, table)] += table[_slot(key, table)] < _MOST_COUNTED
 
 
+@subroutine
+def _times(codes: Array, start: int, end: int, table: Array) -> int:
+    key = 0
+    for i in range(start, end):
+        key = key * _FACTOR + int(np.int64(codes[i]))
+    return int(table[_slot(key, table)])
+
+
 @compiled
-def _look_up(keys: Array, table: Array, counts: Array) -> None:
+def _holding_together(
+    codes: Array, keys: Array, starts: Array, shapes: Array, table: Array, at: Array
+) -> int:
+    """Lists in `at` the candidates that are common enough and hold together, and returns their number."""
+    n = 0
     for i in range(len(keys)):
-        counts[i] = table[_slot(keys[i], table)]
-
-
-def _counts(keys: Array, table: Array) -> Array:
-    counts = np.empty(len(keys), np.uint16)
-    _look_up(keys, table, counts)
-    return counts
-
-
-def _string_counts(codes: Array, starts: Array, ends: Array, table: Array) -> Array:
-    keys = np.zeros(len(starts), np.int64)
-    for step in range(_LONGEST):
-        keys = np.where(starts + step < ends, keys * _FACTOR + codes.take(starts + step, mode="clip"), keys)
-    return _counts(keys, table)
-
-
-def _holding_together(codes: Array, strings: Strings, table: Array) -> Array:
-    """The places in `strings` of the candidates that are common enough and hold together."""
-    keys, starts, shapes = strings
-    counts = _counts(keys, table)
-    at = np.flatnonzero((counts >= _LEAST_USES) & (shapes[:, 0] > shapes[:, 2]))
-    for split in range(1, _LONGEST):
-        start, middle, end = starts[at], starts[at] + split, starts[at] + shapes[at, 0]
-        left, right = _string_counts(codes, start, middle, table), _string_counts(codes, middle, end, table)
-        at = at[(middle >= end) | (counts[at] >= _BOUND * np.minimum(left, right))]
-    return at
+        count, start = table[_slot(keys[i], table)], int(np.int64(starts[i]))
+        if shapes[i, 0] > shapes[i, 2] and count >= _LEAST_USES:
+            at[n], end = i, start + shapes[i, 0]
+            for middle in range(start + 1, end):
+                if count < _BOUND * min(
+                    _times(codes, start, middle, table), _times(codes, middle, end, table)
+                ):
+                    break
+            else:
+                n += 1
+    return n
 
 
 def _is_readable(codes: Array, guessed: Array, places: Array) -> Array:
@@ -126,7 +123,8 @@ def _uses(batches: Sequence[Batch], strings: Sequence[Strings], table: Array) ->
 
     def uses(number: int) -> Array:
         (codes, sizes, guessed), (keys, starts, shapes) = batches[number], strings[number]
-        at = _holding_together(codes, strings[number], table)
+        at = np.empty(len(keys), np.int64)
+        at = at[: _holding_together(codes, keys, starts, shapes, table, at)]
         at = at[_is_readable(codes, guessed, starts[at])]
         key, start, (size, first, last) = keys[at], starts[at], shapes[at].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
