@@ -35,6 +35,13 @@ def test_it_describes_the_method_that_was_used(project, settings, said, unsaid):
     assert re.search(said, text) and unsaid not in text
 
 
+@pytest.mark.parametrize(("sample", "word"), [("reviews", "room"), ("hotline", "暖气")])
+def test_only_english_codes_are_said_to_learn_from_word_vectors(sample, word):
+    codebook = {"method": "codebook", "codes": [tv.Code(word, (word,))]}
+    text = paragraphs(tv.Project(tv.sample(sample).take(np.arange(60)), topics=codebook))["codebook"]
+    assert ("discriminant" in text) == ("Miller, 2024" in text) == (sample == "reviews")
+
+
 def test_it_gives_the_passes_and_the_priors_that_were_learned(project):
     model, text = project.model, paragraphs(project)["model"]
     assert f"ran for {len(model.history)} passes" in text

@@ -7,6 +7,7 @@ import pytest
 
 import textviz as tv
 from textviz.exhibits import exhibit_class
+from textviz.exhibits.tally import Tally
 from textviz.export.report.outline import build
 
 
@@ -59,6 +60,10 @@ def test_typical_titles_are_counted_under_their_topic_and_are_source_text(projec
         pd.Index(papers["title"]).get_indexer(titles["heading"]), titles["topic"]
     ].all()
     assert titles["heading"][0] not in tv.report(project, sections=["titles"], quotes=False)
+
+
+def test_the_commonest_do_not_end_within_a_tie():
+    assert len(Tally.commonest(pd.Series([9, 8, *[2] * 20]), 50).table) == 2
 
 
 def test_a_codebook_is_printed_with_its_rules(project):

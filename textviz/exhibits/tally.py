@@ -11,7 +11,7 @@ from textviz.plots.chart import Chart, column
 from textviz.project.project import Project
 from textviz.wording import listed, note, say
 
-_COMMONEST = 18
+_COMMONEST = 15
 
 
 def column_like(project: Project, pattern: str) -> str | None:

@@ -198,7 +198,7 @@ def _spans(
 def _telling_points(line: np.ndarray, sizes: np.ndarray, start: int, end: int) -> tuple[int, int]:
     """Two periods that show how `line` is higher from `start` to before `end`: one before, and one within.
 
-    A rise is told by the ends of the line, unless it comes late: then it starts at its foot, as a peak does.
+    A rise is told by the ends of the line; a peak, or a jump in the last period, by its foot and its top.
     A thin period is passed over, and so is one that chance has put on the wrong side of the mean.
     """
     is_high, chosen = line > line @ sizes / sizes.sum(), []
@@ -206,9 +206,9 @@ def _telling_points(line: np.ndarray, sizes: np.ndarray, start: int, end: int) -
         fitting = places[fits[places]] if fits[places].any() else places
         chosen.append(fitting[sizes[fitting] >= np.median(sizes[fitting]) / 2])
     before, within = chosen
-    if end < len(line):
-        return before[-1], within[line[within].argmax()]
-    return before[-1 if start > 0.8 * len(line) else 0], within[-1]
+    if end == len(line) and start < end - 1:
+        return before[0], within[-1]
+    return before[-1], within[line[within].argmax()]
 
 
 def steepest(moves: pd.DataFrame, each_way: int = 3) -> pd.DataFrame:

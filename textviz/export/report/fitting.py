@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from textviz.export.report.blocks import Table
 from textviz.han import UNSPACED_RANGES
-from textviz.plots.lettering import BOLD, ems
+from textviz.plots.lettering import ANY_FONT, BOLD, ems
 
 PADDING = 1.2  # of a cell, both sides together
 _NARROWEST_TEXT, _WIDE_TEXT = 9, 18  # that a column of short and of long texts needs
@@ -64,7 +64,7 @@ class Panel:
 def _width_range(table: Table, column: int) -> tuple[float, float]:
     """The least width that keeps the column's numbers and heading words whole, and the width of no breaks."""
     head = table.head[column]
-    cells = max((_width(row[column]) for row in table.rows), default=0)
+    cells = max((_width(row[column], ANY_FONT) for row in table.rows), default=0)
     head_word = max((ems(word.rstrip(), _WIDEST_BOLD) for word in _UNBROKEN.findall(head)), default=1)
     most = max(cells, _width(head, BOLD**2), 1)
     least = cells if table.numeric[column] else min(cells, max(_NARROWEST_TEXT, cells / 2.5), _WIDE_TEXT)

@@ -275,7 +275,7 @@ def write(report: Report, pictures: Pictures, template: bytes | None = None) -> 
         for block, following in zip_longest(section.blocks, section.blocks[1:]):
             match block:
                 case Text():
-                    writer.text(block, introduces=isinstance(following, Table | Figure))
+                    writer.text(block, introduces=isinstance(following, Table))
                 case Table():
                     writer.table(block)
                 case _:
