@@ -46,7 +46,10 @@ class Costs(Drivers):
         return replace(super().chart(), axis=say("exhibits.costs_axis", column=in_words(self.column)))
 
     def slide_chart(self) -> Chart:
-        return replace(self, table=self.telling().head(ON_A_SLIDE)).chart()
+        """The clear costs, and then lesser ones to compare them with."""
+        clear, table = self.telling(), self.table.dropna(subset="low").sort_values("effect")
+        lesser = table[table["effect"].between(clear["effect"].min(), 0) & ~table["significant"]]
+        return replace(self, table=pd.concat([clear, lesser]).head(ON_A_SLIDE)).chart()
 
     def telling(self) -> pd.DataFrame:
         return dearest(self.table)
