@@ -46,10 +46,10 @@ class Costs(Drivers):
         return replace(super().chart(), axis=say("exhibits.costs_axis", column=in_words(self.column)))
 
     def slide_chart(self) -> Chart:
-        """The clear costs, and then lesser ones to compare them with."""
-        clear, table = self.telling(), self.table.dropna(subset="low").sort_values("effect")
-        lesser = table[table["effect"].between(clear["effect"].min(), 0) & ~table["significant"]]
-        return replace(self, table=pd.concat([clear, lesser]).head(ON_A_SLIDE)).chart()
+        """The clear costs, and the largest of those that could be chance."""
+        costs = self.table[self.table["effect"] < 0].dropna(subset="low")
+        costs = costs.sort_values(["significant", "effect"], ascending=[False, True])
+        return replace(self, table=costs.head(ON_A_SLIDE)).chart()
 
     def telling(self) -> pd.DataFrame:
         return dearest(self.table)

@@ -157,7 +157,8 @@ def _style_bars(office: OfficeChart, chart: Chart) -> None:
             labels, scale = drawn.data_labels, office.value_axis
             labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
             labels.number_format = _LABELS[chart.unit]
-            scale.has_major_gridlines, scale.tick_label_position = False, XL_TICK_LABEL_POSITION.NONE
+            if not any(x.low for x in chart.series):  # an interval is read from the axis
+                scale.has_major_gridlines, scale.tick_label_position = False, XL_TICK_LABEL_POSITION.NONE
 
 
 def _style_lines(office: OfficeChart, chart: Chart) -> None:
@@ -184,7 +185,7 @@ def _set_range(axis: ValueAxis, chart: Chart) -> None:
     elif chart.kind == "lines" and low < high:
         step = 10 ** math.floor(math.log10(high - low))
         axis.minimum_scale = math.floor(low / step) * step
-    if chart.series[0].low and low < high:  # by itself, an axis makes no room for intervals
+    if any(x.low for x in chart.series) and low < high:  # by itself, an axis makes no room for intervals
         step = 10 ** math.floor(math.log10(high - low))
         axis.minimum_scale, axis.maximum_scale = (
             min(math.floor(low / step), 0) * step,
