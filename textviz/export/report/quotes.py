@@ -12,7 +12,7 @@ from textviz.exhibits.exhibit import Behind
 from textviz.export.report.blocks import Text
 from textviz.ingest.sentences import sentence_ends
 from textviz.models.passages import LEARNED
-from textviz.plots.lettering import cut
+from textviz.plots.lettering import cut, ems
 from textviz.text.tone import tones
 
 _SHORTEST, _LONGEST = 30, 190  # of a good quote, in Latin letters
@@ -26,6 +26,12 @@ def quotation(passage: Passage, source: str = "") -> list[Text]:
     marks = [(a + 1, b + 1, "bold") for a, b, _ in passage.marks if b - a < 0.7 * len(passage.text)]
     quote = Text(f"“{passage.text}”", "quote", tuple(marks))
     return [quote, Text(source, "source")] if source else [quote]
+
+
+def _source(cited: str) -> str:
+    """The id, and whichever other parts are short: half a label says nothing."""
+    name, *others = cited.split(" · ")
+    return " · ".join([cut(name, 24), *(x for x in others if ems(x) <= 14)])
 
 
 def _sentence(text: str, start: int, end: int, marks: list[tuple[int, int, int]]) -> tuple[Passage, bool]:
@@ -83,5 +89,5 @@ def quotes(behind: Behind, n: int, used: set[str]) -> list[Text]:
         letters = "".join(filter(str.isalnum, passage.text))
         if len(chosen) < n and row not in chosen and letters not in used:
             used.add(letters)
-            chosen[row] = quotation(passage, cut(citation(model.terms.corpus, row), 24))
+            chosen[row] = quotation(passage, _source(citation(model.terms.corpus, row)))
     return [text for quote in chosen.values() for text in quote]
