@@ -72,6 +72,11 @@ def _tab(page: Page, name: str) -> Step:
     return _press(page, f"tabs.{name}")
 
 
+def _offered(page: Page, *names: str) -> Iterator[Step]:
+    """Those of these tabs that the corpus and its method have."""
+    return (_tab(page, name) for name in names if button(page, say(f"tabs.{name}")).count())
+
+
 def _other_tabs(page: Page) -> Iterator[Step]:
     tabs = page.locator("[class*=st-key-views]")
     for name in tabs.locator("button").all_inner_texts()[1:]:
@@ -105,7 +110,7 @@ def _overview(page: Page, n_topics: int) -> Iterator[Step]:
 
 def _counts(page: Page) -> Iterator[Step]:
     yield _tab(page, "topics_documents")
-    yield Step("mark a document", partial(page.keyboard.press, "y"))
+    yield Step("mark a document", page.locator(".ticks").get_by_text(say("agreement.next")).click)
     yield _press(page, "tabs.answer_correct")
     for place, name in enumerate(("move a document", "move another")):
         yield Step(name, _options(page, "topics.move_to").nth(place).click)
@@ -114,8 +119,7 @@ def _counts(page: Page) -> Iterator[Step]:
 
 def _changes(page: Page) -> Iterator[Step]:
     yield _tab(page, "topics_changes")
-    yield _press(page, "tabs.answer_news")
-    yield _press(page, "tabs.answer_evolution")
+    yield from _offered(page, "answer_news", "answer_evolution")
 
 
 def _groups(page: Page) -> Iterator[Step]:
@@ -134,12 +138,12 @@ def _groups(page: Page) -> Iterator[Step]:
 
 def _topics(page: Page, n_topics: int) -> Iterator[Step]:
     yield from _overview(page, n_topics)
+    yield from _offered(page, "topics_tone")
     yield from _counts(page)
     yield from _changes(page)
     yield from _groups(page)
     yield _tab(page, "topics_documents")
-    yield _press(page, "tabs.answer_sweep")
-    yield _press(page, "tabs.answer_quality")
+    yield from _offered(page, "answer_sweep", "answer_quality")
 
 
 def _search(page: Page, query: str) -> Iterator[Step]:
