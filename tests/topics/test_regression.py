@@ -115,7 +115,7 @@ def test_the_drivers_of_real_reviews_agree_with_a_direct_calculation(shared):
     with gzip.open(shared / "corpora" / "lounges.jsonl.gz") as file:
         frame = pd.read_json(file, lines=True)
     model = tv.lda(tv.preprocess(tv.read(frame, text="text")), n_topics=10)
-    rating = pd.to_numeric(frame["rating"]).to_numpy(float)
+    rating = model.terms.corpus.numbers("rating")  # without those that were given on another scale
     found = tv.drivers(model).sort_values("topic")
     assert found["effect"].tolist() == pytest.approx(found["mean"] - np.nanmean(rating), abs=1e-5)
     assert found["mean"].tolist() == pytest.approx([np.nanmean(rating[x]) for x in model.members.T])
