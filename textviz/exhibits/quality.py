@@ -14,6 +14,10 @@ class Quality(Exhibit):
     needs = ("quality",)
 
     @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        return project.model.settings.method not in ("codebook", "mentions")
+
+    @classmethod
     def is_usual(cls, project: Project, place: str) -> bool:
         return place == "paper" and refits_quickly(project)
 

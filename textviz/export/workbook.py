@@ -11,7 +11,7 @@ from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Exhibit
 from textviz.exhibits.networks import pairs_table, project_networks
 from textviz.export.changed import settings_table
-from textviz.export.contents import document_tables, tables_of, tabulated, ticked
+from textviz.export.contents import document_tables, offered, tables_of, tabulated, ticked
 from textviz.export.methods import methods
 from textviz.export.networks import matrix_table
 from textviz.export.pins import opened, title_of
@@ -49,8 +49,8 @@ def _documents(project: Project) -> pd.DataFrame:
 
 def _exhibits(project: Project) -> dict[str, Exhibit]:
     """Those of the commands and of the report, and a few that are quick or that the user has set up."""
-    wanted = [*ticked(project), "quality", "coword", *(["evolution"] if project.tables.breaks else [])]
-    return tabulated(project, wanted=wanted)
+    further = {"quality", *(["evolution"] if project.tables.breaks else [])}.intersection(offered(project))
+    return tabulated(project, wanted=[*ticked(project), *further, "coword"])
 
 
 def _other_tables(project: Project, exhibits: dict[str, Exhibit]) -> dict[str, pd.DataFrame]:

@@ -345,9 +345,10 @@ class TopicModel(Summarised):
         if not self.is_of_mentions:
             leading, clear = self.leading[: len(terms)], self.clear[: len(terms)]
             return terms, [np.flatnonzero((leading == topic) & clear) for topic in topics]
-        clauses = clauses_of(terms)
-        each = (Mentions.of(clauses.rows, clauses.starts, clauses.ends, topic) for topic in topics)
-        return clauses.terms, [np.flatnonzero(x.among(self.passages)) for x in each]
+        clauses, passages = clauses_of(terms), self.passages
+        every = Mentions.of(clauses.rows, clauses.starts, clauses.ends, 0)
+        each = (passages.take(passages.topics == topic).with_topics(np.zeros(1)) for topic in topics)
+        return clauses.terms, [np.flatnonzero(every.among(own)) for own in each]
 
     @cached_property
     def automatic_names(self) -> list[str]:

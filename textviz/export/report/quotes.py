@@ -52,7 +52,8 @@ def _of_mentions(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
     opinions = np.nan_to_num(tones(model.terms, own.rows, own.starts, own.ends))
     is_plain = (behind.lean * opinions if behind.lean else np.abs(opinions)) > _PLAIN_OPINION
     name = model.names[behind.topic].casefold().partition(" · ")[0]
-    corpus, others = model.terms.corpus, model.passages.take(model.passages.topics != behind.topic)
+    corpus, every = model.terms.corpus, model.passages
+    others = every.take((every.topics != behind.topic) & np.isin(every.rows, own.rows))
     for place, clause in enumerate(own.texts(model.terms)):
         row, start, end = int(own.rows[place]), int(own.starts[place]), int(own.ends[place])
         passage, is_good = _sentence(corpus.texts[row], start, end, [(start, end, -1)])
