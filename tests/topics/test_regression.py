@@ -10,7 +10,7 @@ from scipy.stats import t
 
 import textviz as tv
 from benchmarks.intervals import model_of, rates
-from textviz.analysis.topics.covariates import rating_column
+from textviz.analysis.topics.covariates import numbers, rating_column
 from textviz.analysis.topics.effects import term_rows
 from textviz.analysis.topics.regression import corrected, regress
 from textviz.exhibits.drivers import Drivers
@@ -115,7 +115,7 @@ def test_the_drivers_of_real_reviews_agree_with_a_direct_calculation(shared):
     with gzip.open(shared / "corpora" / "lounges.jsonl.gz") as file:
         frame = pd.read_json(file, lines=True)
     model = tv.lda(tv.preprocess(tv.read(frame, text="text")), n_topics=10)
-    rating = model.terms.corpus.numbers("rating")  # without those that were given on another scale
+    rating = numbers(model.terms.corpus, "rating")  # without those that were given on another scale
     found = tv.drivers(model).sort_values("topic")
     assert found["effect"].tolist() == pytest.approx(found["mean"] - np.nanmean(rating), abs=1e-5)
     assert found["mean"].tolist() == pytest.approx([np.nanmean(rating[x]) for x in model.members.T])
