@@ -12,7 +12,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 import textviz as tv
 from textviz.analysis.topics.quality import Coherence, found_again, top_columns
-from textviz.analysis.topics.sweep import _halves, _surprise
+from textviz.analysis.topics.sweep import _dealt_tokens, _surprise
 from textviz.models.fitted import Fit
 
 MODELS = {
@@ -44,7 +44,7 @@ def main(path: str, n_topics: str, *names: str) -> None:
     terms, rng = tv.preprocess(tv.read(path)), np.random.default_rng(0)
     filled = rng.permutation(np.flatnonzero(terms.counts.getnnz(1)))
     unseen, seen = np.split(filled, [len(filled) // 10])
-    halves = _halves(terms.counts[unseen], terms.counts[seen].getnnz(0) > 0, rng)
+    halves = _dealt_tokens(terms.counts[unseen], terms.counts[seen].getnnz(0) > 0, rng)
     labels, coherence = [" ".join(terms.corpus.labels[row]) for row in seen], Coherence(terms)
     tv.lda(terms, int(n_topics))  # compiles the kernels
     for name in names or MODELS:
