@@ -20,7 +20,7 @@ from textviz.cache import cache
 from textviz.models import settings as choice
 from textviz.models.semantic import neighbours, scoring, static
 from textviz.models.semantic.features import Described
-from textviz.models.semantic.spelling import character_grams
+from textviz.models.semantic.static import character_grams
 
 # Within a theme, the nouns have no word or stem in common: only their meaning joins them.
 THEMES = [

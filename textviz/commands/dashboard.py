@@ -95,9 +95,7 @@ def run(args: Namespace) -> None:
     flags = [f"--{name}={value}" for name, value in options.items()]
     flags += [f"--server.allowedHosts={name}" for name in ("localhost", address)]
     from click import Abort
-    from streamlit import delta_generator
     from streamlit.web import cli
 
-    delta_generator._use_warning_has_been_displayed = True  # or the first page walks all loaded modules
     with suppress(Abort):  # Ctrl-C is the usual way to stop
         cli.main(["run", str(HOME / "app.py"), *flags], standalone_mode=False)

@@ -5,6 +5,7 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from textviz.checks import require_type
 from textviz.export.tables import csv_bytes
@@ -25,10 +26,8 @@ def tokens_csv(terms: Terms) -> bytes:
 
 def matrix_zip(terms: Terms, weighting: str = "count") -> bytes:
     """matrix.mtx in Matrix Market format, with its rows in documents.csv and its columns in words.csv."""
-    from scipy.io import mmwrite
-
     matrix, file = io.BytesIO(), io.BytesIO()
-    mmwrite(
+    scipy.io.mmwrite(
         matrix, terms.counts if weighting == "count" else weigh(terms.counts, weighting), symmetry="general"
     )
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -72,8 +71,6 @@ for_pyldavis = {
 def gensim_bytes(model: TopicModel) -> bytes:
     """`model` for gensim and pyLDAvis: a ZIP of corpus.mm, dictionary.txt, model.npz and load.py."""
     require_type("model", model, TopicModel)
-    from scipy.io import mmwrite
-
     counts, file = model.terms.counts, io.BytesIO()
     lengths, doc_frequency = model.terms.lengths, model.terms.doc_frequency
     entries = (f"{i}\t{word}\t{doc_frequency[i]}\n" for i, word in enumerate(model.terms.vocabulary))
@@ -81,7 +78,7 @@ def gensim_bytes(model: TopicModel) -> bytes:
         archive.writestr("load.py", LOADER)
         archive.writestr("dictionary.txt", f"{len(lengths)}\n{''.join(entries)}")
         with archive.open("corpus.mm", "w", force_zip64=True) as member:
-            mmwrite(member, counts.astype(float), symmetry="general")
+            scipy.io.mmwrite(member, counts.astype(float), symmetry="general")
         with archive.open("model.npz", "w", force_zip64=True) as member:
             np.savez(
                 member,

@@ -206,17 +206,15 @@ def _cell_xml(value: Any, place: str, style: int, date_style: int) -> str:
     return "" if value is None else f'<c r="{place}" s="{style}"><v>{value:.16G}</v></c>'
 
 
-def _rows_xml(table: pd.DataFrame, exact: bool, styles: list[int], date_style: int) -> Iterator[bytes]:
+def _rows_xml(table: pd.DataFrame, exact: bool, styles: dict[str, int], date_style: int) -> Iterator[bytes]:
     """The rows under the headings. XlsxWriter takes four times as long over each cell."""
-    from xlsxwriter.utility import xl_col_to_name
-
     for rows in slices(len(table), 2000):
         progress.report(rows.start / len(table))
         numbers = range(rows.start + 2, rows.stop + 2)
         columns = [[f'<row r="{n}">' for n in numbers]]
-        for place, (_, column) in enumerate(table.iloc[rows].items()):
-            letter, cells = xl_col_to_name(place), zip(numbers, _cells(column, exact), strict=True)
-            columns.append([_cell_xml(x, f"{letter}{n}", styles[place], date_style) for n, x in cells])
+        for (letter, style), (_, column) in zip(styles.items(), table.iloc[rows].items(), strict=True):
+            cells = zip(numbers, _cells(column, exact), strict=True)
+            columns.append([_cell_xml(x, f"{letter}{n}", style, date_style) for n, x in cells])
         yield "".join("".join(row) + "</row>" for row in zip(*columns, strict=True)).encode(errors="replace")
 
 
@@ -235,7 +233,8 @@ def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]], *, exact: bool = 
         date_style = book.add_format({"num_format": "yyyy-mm-dd"})._get_xf_index()
         for number, (title, table) in enumerate(tables, 1):
             styles = _add_sheet(book, f"{number} {title}" if len(tables) > 1 else title, table, exact)
-            sheets[f"xl/worksheets/sheet{number}.xml"] = table, styles
+            lettered = {xlsxwriter.utility.xl_col_to_name(n): style for n, style in enumerate(styles)}
+            sheets[f"xl/worksheets/sheet{number}.xml"] = table, lettered
     done, total = 0, sum(table.size + 1 for _, table in tables)
     with (
         zipfile.ZipFile(frame) as parts,
@@ -245,11 +244,10 @@ def workbook_bytes(tables: Sequence[tuple[str, pd.DataFrame]], *, exact: bool = 
             head, end, tail = parts.read(name).partition(b"</sheetData>")
             with whole.open(name, "w") as part:
                 if end:
-                    table, styles = sheets[name]
-                    last = xlsxwriter.utility.xl_rowcol_to_cell(len(table), max(table.shape[1] - 1, 0))
-                    part.write(re.sub(rb'(?<=<dimension ref=")[^"]*', f"A1:{last}".encode(), head, count=1))
+                    table, lettered = sheets[name]
+                    part.write(re.sub(rb"<dimension [^>]*>", b"", head))  # it counts only the headings
                     with progress.part(done / total, (done := done + table.size + 1) / total):
-                        part.writelines(_rows_xml(table, exact, styles, date_style))
+                        part.writelines(_rows_xml(table, exact, lettered, date_style))
                 part.write(end + tail if end else head)
     progress.report(1)
     return file.getvalue()

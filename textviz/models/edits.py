@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textviz.models.codebook.code import Code
+from textviz.models.codebook.coder import Coder
 from textviz.models.fitted import Fit
 from textviz.models.learning import Lesson, Texts, widened
 from textviz.models.passages import USER, Mentions
@@ -70,8 +71,6 @@ class Examples:
 
     def applied_to_mentions(self, mentions: Mentions, fit: Fit, terms: Terms) -> Mentions:
         """Gains and loses what the codes do by the examples, and keeps what earlier steps made."""
-        from textviz.models.codebook.coder import Coder  # loads numba
-
         topics = np.array([k for k in range(len(self.codes)) if self.accepted[k] or self.rejected[k]], int)
         accepted, rejected = ([x[k] for k in topics] for x in (self.accepted, self.rejected))
         codes = [self.codes[k] for k in topics]

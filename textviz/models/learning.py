@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy
 import scipy.sparse as sp
 
 from textviz.arrays import mixtures, sample
 from textviz.cache import cached
 from textviz.models.fitted import Fit, is_clear, leading_topics
-from textviz.models.semantic.spelling import character_grams
+from textviz.models.semantic.static import character_grams, lexicon_vectors
 from textviz.models.weighting import Weighting
 from textviz.text.terms import Terms, count_matrix
 from textviz.threads import one_blas_thread
@@ -73,7 +74,6 @@ def _meanings(terms: Terms, method: str) -> np.ndarray:
     """(lexicon, dimensions). Short texts share few words, so a lesson must reach related words too."""
     if method != "semantic":
         return np.zeros((len(terms.lexicon), 0), np.float32)
-    from textviz.models.semantic.static import lexicon_vectors
     from textviz.models.svd import truncated_svd
 
     words = cached(_weighting, terms).apply(body_counts(terms)[sample(np.flatnonzero(terms.filled), _READ)])
@@ -159,8 +159,6 @@ class Lesson:
     @classmethod
     def of(cls, texts: Texts, weights: np.ndarray, placed: dict[int, int], batch: int) -> "Lesson":
         """What `texts` with these `weights` learn when some rows are `placed` in topics."""
-        from scipy.optimize import minimize
-
         (rows, topics), k = np.array(sorted(placed.items())).T, weights.shape[1]
         others = np.setdiff1d(sample(np.flatnonzero(texts.fit.doc_topic.any(1)), _OTHERS), rows)
         used = np.concatenate([rows, others])
@@ -187,7 +185,7 @@ class Lesson:
 
         zeros = np.zeros((len(columns) + dense.shape[1]) * k)
         with one_blas_thread():
-            found = minimize(
+            found = scipy.optimize.minimize(
                 loss, zeros, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "maxcor": 5}
             )
         of_used, of_weights, of_points = np.split(found.x.reshape(-1, k), [len(columns), len(columns) + k])

@@ -21,7 +21,6 @@ from textviz.models.codebook.code import Code
 from textviz.models.encoder import SentenceVectors
 from textviz.models.names import MOST, MOST_PARTS, SEPARATOR, as_written
 from textviz.models.semantic import static
-from textviz.models.semantic.spelling import character_grams
 from textviz.paths import DATA
 from textviz.text import chinese
 from textviz.text.clauses import clauses_of
@@ -105,7 +104,7 @@ def _contexts(clauses: sp.csc_matrix, columns: np.ndarray) -> np.ndarray:
 
 
 def _spellings(words: list[str]) -> np.ndarray:
-    grams = character_grams(words).sign().toarray()
+    grams = static.character_grams(words).sign().toarray()
     return unit_rows(grams * np.log1p(len(words) / grams.sum(0)))
 
 

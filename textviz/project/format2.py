@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import scipy
 
 from textviz.analysis.topics.checks import TopicCheck
 from textviz.fingerprint import fingerprint
@@ -152,8 +153,6 @@ def with_methods(states: list[Project]) -> list[Project]:
 
 def with_models(project: Project, old: dict[str, OldModel], shown: tuple[str, ...]) -> Project:
     """`project` with its `old` "fitted" and "model". They keep their counts, and the names `shown`."""
-    from scipy.optimize import linear_sum_assignment
-
     if "fitted" not in old:
         return project
     size = fitted_size(old["fitted"].terms.corpus, project.fitted_batches)
@@ -165,7 +164,7 @@ def with_models(project: Project, old: dict[str, OldModel], shown: tuple[str, ..
     if model.n_topics != len(old["model"].alpha):  # an edit no longer finds its topic
         model = _as_fit(old["model"], size)
     likeness = np.sqrt(old["model"].topic_term) @ np.sqrt(model.topic_term).T
-    order = linear_sum_assignment(-likeness - 1e-6 * np.eye(len(likeness)))[1].tolist()
+    order = scipy.optimize.linear_sum_assignment(-likeness - 1e-6 * np.eye(len(likeness)))[1].tolist()
     if order != sorted(order):
         model = model.grouped([[k] for k in order], (model.topics[k] for k in order))
     model = _as_shown(model, old["model"])

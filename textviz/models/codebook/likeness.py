@@ -16,7 +16,6 @@ import scipy.sparse as sp
 from textviz.arrays import sample, unit_rows
 from textviz.cache import cached
 from textviz.models.semantic import static
-from textviz.models.semantic.spelling import character_grams
 from textviz.models.weighting import Weighting
 from textviz.text.clauses import clauses_of
 from textviz.text.terms import Terms
@@ -78,7 +77,7 @@ class Meaning:
         """(lexicon, dimensions)"""
         if self.is_english:
             return static.word_vectors(self.terms.lexicon)
-        grams = character_grams(self.terms.lexicon)
+        grams = static.character_grams(self.terms.lexicon)
         spelling = grams @ np.random.default_rng(0).standard_normal((grams.shape[1], _N_DIMS), np.float32)
         return unit_rows(spelling) * Weighting.fit(self.terms.all_counts).word_weights[:, None]
 

@@ -14,7 +14,6 @@ from textviz.arrays import sample, unit_rows
 from textviz.models.engine.kernel import SparseCounts
 from textviz.models.engine.start import reduced
 from textviz.models.semantic import static
-from textviz.models.semantic.spelling import character_grams
 from textviz.models.weighting import Weighting
 from textviz.text.rules import ADDED, KEPT, RARE, SHORT
 from textviz.text.terms import Terms, count_matrix
@@ -51,7 +50,7 @@ class Features:
         if terms.removed:  # too rare or short to count in LDA, a word still has characters and a meaning
             in_use[:] = np.isin(terms.removed.reasons, (KEPT, RARE, SHORT, ADDED))
         words = sp.diags(in_use, format="csr")
-        self._parts = words, words @ character_grams(terms.lexicon)
+        self._parts = words, words @ static.character_grams(terms.lexicon)
         self.counts = count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon)).astype(np.float32)
         self._weightings = [Weighting.fit(self.counts @ part) for part in self._parts]
         self.has_static = terms.lists.languages[:1] == ["en"]

@@ -1,7 +1,8 @@
-"""What words mean, by tables of token vectors. The Chinese one is made by data/words/make_vectors_zh.py.
+"""What words are like in any context: by their spelling, and by tables of token vectors.
 
-The English one is in the `wordllama` package (Lee Miller; MIT). Only its two data files are read. Importing
-it would set up logging for the whole process, and its loader may turn to the network.
+The Chinese table is made by data/words/make_vectors_zh.py. The English one is in the `wordllama` package (Lee
+Miller; MIT). Only its two data files are read. Importing it would set up logging for the whole process, and
+its loader may turn to the network.
 """
 
 import re
@@ -15,12 +16,14 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from textviz import han
 from textviz.arrays import sample
 from textviz.paths import DATA
 from textviz.text.terms import Terms
 
 CHINESE_TABLE = DATA / "words" / "vectors_zh.npz"
 _WORD, _MOST_CHARACTERS = re.compile(r"[\w']+"), 1000
+_HAN_GRAMS, _LETTER_GRAMS = (1, 2), (4,)
 _MOST_TOKENS = 200_000  # that are read to learn how the words are written
 
 
@@ -55,6 +58,25 @@ def pieces_in(words: list[str], pieces: dict[str, int]) -> sp.csr_matrix:
     """(words, pieces): the counts of those that are part of each word."""
     parts = ((word[a:b] for a, b in combinations(range(len(word) + 1), 2)) for word in words)
     return _counted([[pieces[x] for x in own if x in pieces] for own in parts], len(pieces))
+
+
+def character_grams(words: list[str]) -> sp.csr_matrix:
+    """(words, n-grams): single characters and pairs of a Chinese word, and runs of four of any other."""
+    is_han = np.array([han.HAN.search(word) is not None for word in words], bool)
+    spaced = [word if unspaced else f" {word} " for word, unspaced in zip(words, is_han, strict=True)]
+    codes = np.frombuffer("".join(spaced).encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.uint64)
+    owners = np.repeat(np.arange(len(words)), list(map(len, spaced)))
+    rows, keys, hashes = [], [], np.zeros(len(codes) + 1, np.uint64)
+    for size in range(1, max(_LETTER_GRAMS) + 1):
+        hashes = hashes[:-1] * np.uint64(0x110003) + codes[size - 1 :]
+        first = owners[: len(hashes)]
+        wanted = np.where(is_han[first], size in _HAN_GRAMS, size in _LETTER_GRAMS)
+        wanted &= first == owners[size - 1 :]
+        rows.append(first[wanted])
+        keys.append(hashes[wanted])
+    columns, grams = pd.factorize(np.concatenate(keys))
+    cells = (np.ones(len(columns), np.float32), (np.concatenate(rows), columns))
+    return sp.csr_matrix(cells, (len(words), len(grams)))
 
 
 def lexicon_vectors(terms: Terms) -> np.ndarray:
