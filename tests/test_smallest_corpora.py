@@ -50,12 +50,13 @@ def open_page(request, tmp_path):
 @pytest.mark.parametrize("name", PAGES)
 def test_every_tab(open_page, name):
     app = open_page(name)
-    tabs = next(x for x in app.button_group if x.key.startswith(f"{name}.view"))
     prefix = f"tabs.{name}_"
     views = {say(key): key.removeprefix(prefix) for key in catalogue() if key.startswith(prefix)}
-    for view in [views[title] for title in tabs.options]:
-        app.button_group(tabs.key).set_value(view)
-        assert drawn(app).button_group(tabs.key).value == view
+    # Classify has no tabs while there is nothing to learn.
+    for tabs in [x for x in app.button_group if x.key.startswith(f"{name}.view")]:
+        for view in [views[title] for title in tabs.options]:
+            app.button_group(tabs.key).set_value(view)
+            assert drawn(app).button_group(tabs.key).value == view
 
 
 def test_every_lesson(open_page):

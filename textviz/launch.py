@@ -15,7 +15,7 @@ def family_of(project: "Project") -> str:
 
     Only what the user gave counts, so that another release of textviz finds the same projects.
     """
-    from textviz.export.changed import changed_settings
+    from textviz.export.chosen_settings import changed_settings
     from textviz.fingerprint import fingerprint
 
     corpus = project.loaded

@@ -119,13 +119,13 @@ def test_the_report_keeps_hostile_text_as_text(open_sample, page, tmp_path):
     project = tv.open_project(made(page, "Make the project file", ".textviz"))
     named = project.change(edits=(tv.TopicEdit.of(project.model, "rename", 0, HOSTILE),))
     press(page, "Web page")
-    assert "Pinned findings" in made(page, "Make the report", ".html").read_text(encoding="utf-8")
+    assert project.pins[0].title in made(page, "Make the report", ".html").read_text(encoding="utf-8")
     (tmp_path / "report.html").write_text(tv.report(named), encoding="utf-8")
     events = []
     for kind in ("request", "dialog", "pageerror"):
         page.on(kind, lambda event: events.append(getattr(event, "url", event)))
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator("#pins + section .body")).to_have_text(HOSTILE)
+    expect(page.get_by_text(HOSTILE, exact=True).first).to_be_visible()
     expect(page.locator("#topic-1 h3")).to_have_text(f"1. {HOSTILE}")
     expect(page.locator(".js-plotly-plot")).to_have_count(page.locator(".figure").count())
     expect(page.locator("img")).to_have_count(0)

@@ -23,7 +23,7 @@ def test_seed_words_are_preprocessed_like_the_corpus(terms):
 def test_a_missing_seed_word_is_named_with_its_cause(terms, word, cause):
     with pytest.raises(tv.TextvizError, match=f"“{word}”.*{cause}"):
         tv.lda(terms, 2, seed_words=[word])
-    (said,) = tv.lda(terms, 2, seed_words=[["engine", word]]).notes
+    said = tv.lda(terms, 2, seed_words=[["engine", word]]).notes[0]
     assert word in str(said) and cause in str(said)
 
 

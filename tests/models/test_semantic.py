@@ -9,7 +9,6 @@ from itertools import product
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from scipy.stats import chi2_contingency
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import normalized_mutual_info_score as nmi
 
@@ -234,6 +233,7 @@ def test_a_random_batch_is_counted_like_the_fitted_documents(shared):
     with gzip.open(shared / "corpora/short/complaints.jsonl.gz", "rt", encoding="utf-8") as lines:
         texts = np.random.default_rng(1).permutation([json.loads(line)["text"] for line in lines]).tolist()
     project = tv.Project(tv.Corpus.from_texts(texts[:2000]), topics={"method": "semantic"})
-    model = project.add(tv.Corpus.from_texts(texts[2000:])).model
-    halves = [part.sum(0) for part in np.split(model.members, [2000])]
-    assert chi2_contingency(halves).pvalue > 0.01
+    later = project.add(tv.Corpus.from_texts(texts[2000:]))
+    first, added = (part.mean(0) for part in np.split(later.model.members, [2000]))
+    assert np.abs(added - first).max() < 0.035  # about three standard errors of the largest topic
+    assert not tv.whats_new(later).changes["changed"].any()

@@ -101,7 +101,7 @@ def test_counts_and_centralities_of_real_abstracts(shared, n_words):
     network = tv.coword_network(tv.read(path), "keywords", n_words=n_words, n_pairs=None)
 
     def folded(words):
-        return frozenset(unicodedata.normalize("NFKC", x).casefold() for x in words)
+        return frozenset(unicodedata.normalize("NFKC", x).casefold().strip('"') for x in words)
 
     lists = [folded(x) & folded(network.words) for x in pd.read_json(path, lines=True)["keywords"]]
     slow = Counter(frozenset(pair) for words in lists for pair in combinations(words, 2))

@@ -156,7 +156,7 @@ def test_lists_and_dicts_are_settings_that_reopen():
     [
         lambda x: x.change(topics={"n_topics": "four"}),
         lambda x: x.change(pins=[Pin("table", None, "{}")]),
-        lambda x: tv.Project(replace(x.loaded, texts=[1] * len(x.loaded))),
+        lambda x: tv.Project(replace(x.loaded, texts=[1] * len(x.loaded)), topics=x.topics),
         lambda x: tv.Project(replace(x.loaded, ids=["1"])),
     ],
 )

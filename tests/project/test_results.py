@@ -18,10 +18,11 @@ def project():
 
 @pytest.mark.parametrize("name", RESULTS)
 def test_every_result_can_be_made_from_the_projects_own_parts(project, name):
-    assert sources(name) <= set(CHOICES)
+    assert sources(name) <= {*CHOICES, "last_model"}
     made = project.change(network={"source": "topics"}).result(name)
     # These need a chosen column or a sentence model.
-    assert (made is None) == (name in ("group_column", "drivers", "effects", "vectors", "fit_vectors"))
+    absent = "group_column", "drivers", "effects", "complaint_costs", "vectors", "fit_vectors"
+    assert (made is None) == (name in absent)
 
 
 def test_the_defaults_are_those_of_the_functions():

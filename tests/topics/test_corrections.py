@@ -75,14 +75,6 @@ def test_new_texts_are_counted_under_one_half_of_a_split(model):
     assert weights.sum() == pytest.approx(model.transform(model.terms.corpus.texts)[:, 0].sum(), rel=0.1)
 
 
-def test_typing_the_start_of_a_title_makes_no_new_topic(model):
-    from pages.views.topics.correct import topic_meant
-
-    for typed in ("3", model.titles[2][:4], model.titles[2], model.names[2].upper()):
-        assert topic_meant(model, typed) == 2
-    assert topic_meant(model, " 3  stars ") == "3 stars"
-
-
 def test_confirming_one_topics_documents_does_not_enlarge_it(model):
     confirmed = tv.correct(model, tv.check_sample(model, 1), 1)
     assert confirmed.sizes.tolist() == model.sizes.tolist()

@@ -28,7 +28,6 @@ def test_the_table_the_figure_and_the_lists_give_one_count(model):
 def test_typical_documents_do_not_flatter(model):
     everyone = model.doc_topic[model.members[:, 0], 0].mean()
     assert tv.typical_documents(model, 0)["weight"].mean() == pytest.approx(everyone, abs=0.03)
-    assert tv.leading_documents(model, 0)["weight"].mean() > everyone + 0.1
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def offered(project: Project) -> list[str]:
     return [name for name in SECTIONS if name not in lacking and (name != "pins" or shown_pins(project))]
 
 
-def ticked(project: Project) -> list[str]:
+def chosen_sections(project: Project) -> list[str]:
     """Those of them that its report is to have."""
     preset, named = project.report.preset, project.report.sections
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from textviz.checks import require_type
-from textviz.export.changed import changed
+from textviz.export.chosen_settings import changed
 from textviz.ingest.origin import Batch, Origin
 from textviz.models.steering import edit_arguments, steer
 from textviz.models.topic_edit import TopicEdit

@@ -10,8 +10,8 @@ from textviz.analysis.topics.tables import word_table
 from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Exhibit
 from textviz.exhibits.networks import pairs_table, project_networks
-from textviz.export.changed import settings_table
-from textviz.export.contents import document_tables, offered, tables_of, tabulated, ticked
+from textviz.export.chosen_settings import settings_table
+from textviz.export.contents import chosen_sections, document_tables, offered, tables_of, tabulated
 from textviz.export.methods import methods
 from textviz.export.networks import matrix_table
 from textviz.export.pins import opened, title_of
@@ -50,7 +50,7 @@ def _documents(project: Project) -> pd.DataFrame:
 def _exhibits(project: Project) -> dict[str, Exhibit]:
     """Those of the commands and of the report, and a few that are quick or that the user has set up."""
     further = {"quality", *(["evolution"] if project.tables.breaks else [])}.intersection(offered(project))
-    return tabulated(project, wanted=[*ticked(project), *further, "coword"])
+    return tabulated(project, wanted=[*chosen_sections(project), *further, "coword"])
 
 
 def _other_tables(project: Project, exhibits: dict[str, Exhibit]) -> dict[str, pd.DataFrame]:

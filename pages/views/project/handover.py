@@ -10,7 +10,7 @@ import streamlit as st
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import annotated
 from textviz import wording
-from textviz.export.contents import offered, ticked
+from textviz.export.contents import chosen_sections, offered
 from textviz.export.matrices import gensim_bytes
 from textviz.export.report import report_file
 from textviz.export.report.outline import usual_title
@@ -39,7 +39,7 @@ def export(suffix: str, template: bytes | None, project: Project, held: str, lan
 
 def outlined(project: Project, held: str, language: str) -> tuple[list[str], list[str]]:
     """The report's sections on offer, and those that are ticked."""
-    return offered(project), ticked(project)
+    return offered(project), chosen_sections(project)
 
 
 def _wanted(with_view: bool = False) -> tuple[Project, str, str]:

@@ -5,8 +5,8 @@ from pathlib import PurePath
 from textviz import progress
 from textviz.exhibits import SECTIONS
 from textviz.export import methods
-from textviz.export.changed import setting_name, settings_table
-from textviz.export.contents import made, ticked
+from textviz.export.chosen_settings import setting_name, settings_table
+from textviz.export.contents import chosen_sections, made
 from textviz.export.report import findings, paper
 from textviz.export.report.blocks import Report, Section
 from textviz.export.report.draft import Draft
@@ -35,7 +35,7 @@ def build(project: Project) -> tuple[Report, list[str]]:
     with progress.part(0, 0.2):
         project.result("model")
     with progress.part(0.2, 0.9):
-        names = ticked(project)
+        names = chosen_sections(project)
         exhibits, causes = made(project, names)
     notes = [
         say(
