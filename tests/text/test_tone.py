@@ -80,3 +80,9 @@ def test_no_entry_has_two_weights(language):
         word for groups in lists.values() for words in groups.values() for word in words.split()
     )
     assert not [word for word, times in entries.items() if times > 1]
+
+
+@pytest.mark.parametrize("text", ["希望效果好", "还没有使用", "看看效果怎么样", "I hope it is good"])
+def test_a_hope_or_an_untried_thing_is_neutral(text):
+    terms = tv.preprocess(tv.Corpus.from_texts([text]))
+    assert abs(tones(terms, np.array([0]), np.array([0]), np.array([len(text)]))[0]) < NEUTRAL

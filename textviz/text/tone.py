@@ -134,6 +134,7 @@ def _weights(matches: pd.DataFrame) -> np.ndarray:
     weights[negated] = np.where(weights[negated] < 0, _DENIED_COMPLAINT, _DENIED_PRAISE)
     wished = (weights > 0) & opinion & (before(of["wishes"], 2 * of["reach"]) >= 0)
     weights[wished] = -1
+    weights[(weights > 0) & (before(of["hopes"], 2 * of["reach"]) >= 0)] = 0
     return weights
 
 
