@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.state import get_session_state
 
 from pages.parts import show, state, words
 from pages.parts.workspace import Workspace
@@ -59,11 +60,20 @@ def _rerun_on_return() -> None:
     """
 
 
+def _forget_old_widgets() -> None:
+    """Streamlit keeps the callback of every widget that it ever drew, and so the models that those hold."""
+    session = get_session_state()._state
+    widgets = session._new_widget_state
+    for gone in widgets.widget_metadata.keys() - widgets.states.keys() - session._old_state.keys():
+        del widgets.widget_metadata[gone]
+
+
 @contextmanager
 def around(title: str) -> Iterator[None]:
     # Streamlit's uploader has no wording of its own to set, so the style sheet puts ours in its place.
     wording = "".join(f'--{x}: "{say(f"corpus.{x}")}";' for x in ("drop", "formats", "browse"))
     st.html(f"<style>:root {{ {wording} }}{_STYLE}</style>")
+    _forget_old_widgets()
     state.end_trial()
     workspace = state.workspace()
     if "lang" in st.query_params:

@@ -1,5 +1,6 @@
 """Work that the server does in the background from its start."""
 
+import gc
 import threading
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -58,6 +59,7 @@ def _keep_house() -> None:
     while True:
         time.sleep(60)
         visitors.drop_idle()
+        gc.collect()  # old models lie in cycles, which Python seldom looks for
 
 
 @asynccontextmanager
