@@ -159,7 +159,7 @@ class TopicModel(Summarised):
             return tuple(sorted({*zip(own.rows.tolist(), own.topics.tolist(), strict=True)}))
         return tuple((row, int(self.leading[row])) for row in sorted({x.row for x in self.edits.placed}))
 
-    @property
+    @cached_property
     def codes(self) -> tuple[Code, ...]:
         """For a model that `is_of_mentions`, each topic as a code. One that the user made has no words."""
         fitted, codes = dict(zip(self.fit.topic_ids, self.fit.codes, strict=True)), []

@@ -51,7 +51,7 @@ _EMOTICON = re.compile(
 _SHORTCODE = re.compile(r":(?<![^\s:]:)[a-z][a-z_]{2,30}:(?![^\s:.,!?])")  # :thumbsup:
 _REACH = 60  # characters
 _FORM_HEADING = re.compile(rf"[{HAN_RANGES}]{{1,8}}[:：]")
-_SPACE_BEFORE_HEADING = re.compile(rf"[ \u3000](?={_FORM_HEADING.pattern})")
+_SPACES_BEFORE_HEADING = [re.compile(rf"{space}(?={_FORM_HEADING.pattern})") for space in " \u3000"]
 
 
 def _in_place_of(escape: str, decoded: str) -> str:
@@ -116,7 +116,8 @@ def clean(text: str, *, unwrap: bool = True) -> str:
         if not text.isascii() and _BREAK_BEFORE_HAN.search(text):
             text = _unwrapped(text)
     if unwrap and not text.isascii() and ("：" in text or ":" in text):
-        text = _SPACE_BEFORE_HEADING.sub("\n", text)  # exports flatten a form's lines
+        for pattern in _SPACES_BEFORE_HEADING:  # exports flatten a form's lines
+            text = pattern.sub("\n", text)
     return text
 
 
