@@ -236,3 +236,24 @@ def test_files_with_other_columns_keep_their_order():
 def test_a_table_of_numbers_can_be_read_as_a_table():
     table = read_table(("j.tsv", b"query_id\tdoc_id\trelevance\n1\t007\t2\n"))
     assert table.to_dict("list") == {"query_id": ["1"], "doc_id": ["007"], "relevance": ["2"]}
+
+
+def _grouped_by(**columns):
+    texts = [f"{ENGLISH[n % 4]} Visit {n}." for n in range(200)]
+    rows = [["text", *columns], *zip(texts, *columns.values(), strict=True)]
+    return one("t.csv", csv_text(rows)).origin.layouts[0].labels
+
+
+def test_a_column_in_which_nearly_all_rows_agree_is_the_last_choice_of_groups():
+    shops = [f"shop {a}{b}" for a in "abcdef" for b in "abcdefghij"]
+    shop, lopsided = (shops * 4)[:200], ["plain"] * 180 + ["gold"] * 20
+    assert _grouped_by(card_type=lopsided, shop=shop) == ("shop",)
+    assert _grouped_by(shop=shop, card_type=["plain", "gold"] * 100) == ("card_type",)
+    assert _grouped_by(shop=shop, label=lopsided) == ("label",)
+    assert _grouped_by(card_type=lopsided) == ("card_type",)
+
+
+def test_a_column_with_many_blanks_gives_labels_only_where_its_whole_name_says_so():
+    some = ["good", "bad", "", ""] * 50
+    assert _grouped_by(theme_service=some, theme_rooms=some[::-1]) == ()
+    assert _grouped_by(theme=some) == ("theme",)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from statistics import fmean
 
 import numpy as np
@@ -171,53 +171,45 @@ def guess_id(sample: Columns, columns: Columns) -> str:
     return ""
 
 
-def _label_counts(cells: list[str]) -> Counter[str]:
-    separator = guess_separator(cells, plural=False)
-    return Counter(name for cell in cells for name in labels_in(cell, separator))
+def _is_labels(name: str, cells: list[str], counts: Counter[str], alone: bool) -> bool:
+    """Whether a column's values repeat as labels do. The more its `name` says so, the less is asked."""
+    named, n_filled = hint(name, "labels"), sum(map(bool, cells))
+    if not counts or named == 4:
+        return bool(counts)
+    worded, length = any(map(LETTER.search, counts)), fmean(map(width, counts))
+    if n_filled < (0.3 if named > 1 else 0.8) * len(cells):
+        return False
+    if named:
+        repeated = n_filled < 10 or 1 < len(counts) <= 0.8 * counts.total()
+        return repeated and length <= 80 and (worded or "issue" not in name.lower())  # of a journal
+    if hint(name, "other") or hint(name, "id") or hint(name, "date") or length > 40:
+        return False
+    repeated = 1 < len(counts) <= min(counts.total() * (0.7 if alone else 0.5), 200 if alone else 100)
+    return (repeated and (worded or alone)) or (alone and worded and len(cells) < 10)
 
 
-def is_comparable(counts: Iterable[int]) -> bool:
-    """Whether groups of these `counts` are worth comparing: nearly all rows are in a few, but not in one."""
-    sizes = sorted(counts, reverse=True)
-    return sum(sizes[:_FEW_GROUPS]) >= 0.9 * sum(sizes) > sizes[0]
+def guess_labels(sample: Columns, *, by_name: bool, alone: bool) -> str:
+    """The column of `sample` that is best to group by, or "".
 
-
-def named_labels(sample: Columns) -> str:
-    """The column of `sample` whose name and values are those of labels, or ""."""
-
-    def fits(name: str) -> bool:
-        filled = [cell for cell in sample[name] if cell]
-        counts = _label_counts(filled)
-        if not counts or hint(name, "labels") == 4:
-            return bool(counts)
-        if "issue" in name.lower() and not any(map(LETTER.search, counts)):  # of a journal
-            return False
-        repeated = len(filled) < 10 or 1 < len(counts) <= 0.8 * counts.total()
-        return repeated and len(filled) >= 0.3 * len(sample[name]) and fmean(map(width, counts)) <= 80
-
-    return max(
-        filter(fits, (x for x in sample if hint(x, "labels"))), key=lambda x: hint(x, "labels"), default=""
-    )
-
-
-def unnamed_labels(sample: Columns, *, alone: bool) -> str:
-    """Ticked options, or else the well-filled column of repeated words in `sample` that is best to compare.
-
+    One that is called labels comes first, and one in which nearly all rows have the same value comes last.
+    by_name: whether only a column whose name suggests labels will do
     alone: whether there is only that column and the text
     """
-    fitting = {}
+    ranks = {}
     for name, cells in sample.items():
-        counts = _label_counts(cells)
-        if hint(name, "other") or hint(name, "id") or hint(name, "date") or not counts:
+        named, is_ticked = hint(name, "labels"), any("┋" in cell for cell in cells)
+        if by_name and not named:
             continue
-        worded = any(LETTER.search(label) for label in counts)
-        repeated = 1 < len(counts) <= min(counts.total() * (0.7 if alone else 0.5), 200 if alone else 50)
-        short = fmean(map(width, counts)) <= 40 and sum(map(bool, cells)) >= 0.8 * len(cells)
-        if short and ((repeated and (worded or alone)) or (alone and worded and len(cells) < 10)):
+        separator = guess_separator(cells, plural=False)
+        counts = Counter(label for cell in cells for label in labels_in(cell, separator))
+        if is_ticked or _is_labels(name, cells, counts, alone):
+            sizes = sorted(counts.values(), reverse=True)
+            divides = named > 2 or sum(sizes[:1]) <= 0.8 * sum(sizes)
+            fits_chart = sum(sizes[:_FEW_GROUPS]) >= 0.9 * sum(sizes)
             is_coded = sum(bool(re.search(r"\d", label)) for label in counts) > len(counts) / 2
-            fitting[name] = (not is_comparable(counts.values()), is_coded, len(counts) > _FEW_GROUPS)
-    ticked = [name for name in sample if any("┋" in cell for cell in sample[name])]
-    return [*ticked, *sorted(fitting, key=fitting.__getitem__), ""][0]
+            by_values = (is_ticked, fits_chart, not is_coded, len(counts) <= _FEW_GROUPS)
+            ranks[name] = (divides, named, () if named else by_values)
+    return max(ranks, key=ranks.__getitem__, default="")
 
 
 def find(name: str, columns: Collection[str]) -> str | None:

@@ -84,10 +84,9 @@ def guess_layout(
     if "id" not in uses:
         uses["id"] = (guess.guess_id(free(), columns),)
     if "labels" not in uses:
-        others = free(*system, *questions)
-        named = guess.named_labels(others)
-        unnamed = "" if prose or export.text else guess.unnamed_labels(others, alone=len(free()) == 1)
-        uses["labels"] = (named,) if named else tuple(fallback) or tuple(filter(None, [unnamed]))
+        by_name = bool(prose or export.text or fallback)
+        found = guess.guess_labels(free(*system, *questions), by_name=by_name, alone=len(free()) == 1)
+        uses["labels"] = (found,) if found else tuple(fallback)
     if "source" not in uses:
         others = {name: columns[name] for name in sample if name not in (*uses["text"], *uses["id"])}
         by_chapter = prose and "chapter" in sample and "file" not in columns
