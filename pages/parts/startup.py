@@ -22,7 +22,6 @@ def _steps() -> Iterator[object]:
     yield tv.lda(tokens, 10)
     yield (terms := tv.preprocess(tv.sample("hotline")))
     yield tv.semantic(terms, 10)
-    yield import_module("scipy.stats")  # for what is new
     for n_topics in (2, 17, 25, 33, 49):  # one of each width up to 64
         yield tv.lda(tokens, n_topics)
     yield import_module("textviz.plots.network.picture").warm()

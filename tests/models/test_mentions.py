@@ -108,3 +108,29 @@ def test_opinion_takes_mentions_by_itself():
     plain = [f"Add {n} spaces for cars. Open the gym earlier." for n in range(30)]
     for heading, method in (("What should we change?", "mentions"), ("text", "semantic")):
         assert chosen(tv.read(pd.DataFrame({heading: plain}))) == method
+
+
+def test_what_only_sets_the_scene_is_set_apart_and_named():
+    texts, raised = reviews()
+    texts = [f"We came from the airport. {text}" if row % 3 else text for row, text in enumerate(texts)]
+    model = tv.mentions(terms_of(texts))
+    assert model.names == ["pool", "price", "leg room"]
+    assert (model.members == raised).all()
+    assert [dict(x.values) for x in model.notes if x.key == "models.scene"] == [{"names": "airport"}]
+    seeded = tv.mentions(terms_of(texts), seed_words=[["airport"]])
+    assert "airport" in seeded.names
+    assert "models.scene" not in [x.key for x in seeded.notes]
+    judged = [text.replace("We came from", "We hated") for text in texts]
+    assert "airport" in tv.mentions(terms_of(judged)).names
+
+
+def test_a_proposed_theme_is_named_again_when_the_topic_that_named_it_leaves():
+    model = tv.mentions(tv.preprocess(tv.sample("reviews")))
+    themes = [topic.theme for topic in model.topics]
+    own = [k for k, theme in enumerate(themes) if theme == max(themes, key=themes.count)]
+    firsts = [model.names[k].split(" · ")[0] for k in own]
+    assert themes[own[0]] == " · ".join(firsts[:2])
+    moved = tv.steer(model, tv.TopicEdit.of(model, "theme", own[0], "Other"))
+    assert [moved.topics[k].theme for k in own] == ["Other", *[" · ".join(firsts[1:3])] * len(own[1:])]
+    named = tv.steer(model, tv.TopicEdit.of(model, "theme", own, firsts[0]))
+    assert tv.steer(named, tv.TopicEdit.of(named, "theme", own[0], "")).topics[own[1]].theme == firsts[0]

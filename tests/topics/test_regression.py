@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy.linalg import sqrtm
-from scipy.stats import t
+from scipy.stats import hypergeom, t
 
 import textviz as tv
 from benchmarks.intervals import model_of, rates
 from textviz.analysis.topics.covariates import numbers, rating_column
 from textviz.analysis.topics.effects import term_rows
-from textviz.analysis.topics.regression import corrected, regress
+from textviz.analysis.topics.regression import corrected, overlap_chance, regress
 from textviz.exhibits.drivers import Drivers
 from textviz.exhibits.effects import Effects, term_wording
 from textviz.wording import in_words, speaking
@@ -237,3 +237,10 @@ def test_names_stay_text(language):
 def test_what_cannot_be_done_is_named(work, message):
     with pytest.raises(tv.TextvizError, match=message):
         work(model_of(WEIGHTS, {"party": PARTY, "same": "1", "few": ["1", "2", *[""] * (N - 2)]}))
+
+
+@pytest.mark.parametrize(
+    "case", [(0, 10, 0, 3), (3, 50, 10, 8), (40, 9000, 45, 700), (5, 10, 9, 8), (4, 20, 3, 9)]
+)
+def test_the_chance_of_an_overlap_is_fishers(case):
+    assert overlap_chance(*case) == pytest.approx(hypergeom.sf(case[0] - 1, *case[1:]), rel=1e-6)

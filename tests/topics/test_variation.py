@@ -6,7 +6,7 @@ import pytest
 
 import textviz as tv
 from textviz.analysis.topics.groups import group_rows
-from textviz.analysis.topics.trends import period_rows, period_starts, usual_period
+from textviz.analysis.topics.trends import period_rows, period_starts, usual_period, worth_drawing
 from textviz.models.fitted import Fit
 from textviz.plots.theme import source_of
 
@@ -82,6 +82,7 @@ def monthly(counts, size=200, **fields):
         ([60, 62, 58, 20, 22, 61, 59, 63], "dip", (3, 4)),
         ([20, 22, 18, 21, 19, 20, 21, 55], "rising", (7, 8)),
         ([82, 70, 61, 50, 38, 30, 17, 8], "falling", (1, 8)),
+        ([95, 58, 62, 60, 61, 59, 30, 31, 29, 30], "falling", (3, 10)),  # the first is high by chance
         ([20, 26, 17, 22, 28, 19, 15, 24], "steady", (1, 8)),
     ],
 )
@@ -220,3 +221,9 @@ def test_periods_and_groups_count_documents_and_show_their_sizes():
     heat = tv.plot.groups(model, measure="count")
     assert np.ravel(heat.data[0].z).tolist() == [2, 0, 0, 1]
     assert heat.layout.xaxis.ticktext == ("x (3) ", "y (1) ")
+
+
+def test_the_surest_change_is_told_first():
+    moves = {"topic": range(4), "direction": ["rising", "falling", "peak", "steady"], "explained_by": ""}
+    moves |= {"change": [0.3, -0.1, 0.2, 0.4], "p_adjusted": [0.04, 0.0001, 0.01, 0.5]}
+    assert worth_drawing(pd.DataFrame(moves)) == [1, 2, 0]

@@ -82,9 +82,7 @@ class Trends(Exhibit):
         return Chart("lines", [period_name(day, self.period) for day in days], lines, *measured(self.measure))
 
     def telling(self) -> pd.DataFrame:
-        """The clear changes, the largest first; but those that a column explains come last."""
-        moved = self.movers.query("direction != 'steady'").sort_values("change", key=abs, ascending=False)
-        return moved.sort_values("explained_by", key=lambda x: x != "", kind="stable")
+        return trends.clearest(self.movers)
 
     def slide_chart(self) -> Chart:
         return replace(self, lines=tuple(self.telling()["topic"].head(3))).chart()

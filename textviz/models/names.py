@@ -158,3 +158,8 @@ def phrase_names(
         names.append(_name(terms, rows, top_words[group] if top_words else (), used) if len(rows) else "")
         used.add(_key(names[-1].split(SEPARATOR)))
     return names
+
+
+def theme_name(names: Sequence[str]) -> str:
+    """A heading for the topics with these `names`, the largest first."""
+    return SEPARATOR.join(name.partition(SEPARATOR)[0] for name in names[:2]) if names[1:] else names[0]

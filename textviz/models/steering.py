@@ -14,7 +14,7 @@ from textviz.models import regroup
 from textviz.models.anchors import Anchor, document_rows, find, profiles
 from textviz.models.correcting import end_of_batch, taught
 from textviz.models.edits import Placement
-from textviz.models.names import phrase_names
+from textviz.models.names import SEPARATOR, phrase_names, theme_name
 from textviz.models.passages import Mentions
 from textviz.models.sentences import sentence_mentions
 from textviz.models.topic_edit import PLACING, TopicEdit
@@ -23,6 +23,21 @@ from textviz.text.added import first_terms
 from textviz.wording import note
 
 _SET_ASIDE = "topics.unmatched"  # the key of the note on edits that found no topic or document
+
+
+def _with_theme(model: TopicModel, topics: list[int], theme: str) -> TopicModel:
+    """`model` with `topics` under `theme`. A theme that was named after one that leaves it is named again."""
+    moved = model.with_topics(topics, theme=theme)
+    for old in dict.fromkeys(model.topics[k].theme for k in topics if model.topics[k].theme != theme):
+        before, after = ([k for k, x in enumerate(m.topics) if x.theme == old] for m in (model, moved))
+        firsts, parts = (
+            [x.found_name.partition(SEPARATOR)[0] for x in model.topics],
+            set(old.split(SEPARATOR)),
+        )
+        is_proposed = len(parts) > 1 and parts <= {firsts[k] for k in before}
+        if is_proposed and after and not parts <= {firsts[k] for k in after}:
+            moved = moved.with_topics(after, theme=theme_name([model.topics[k].found_name for k in after]))
+    return moved
 
 
 class Steering:
@@ -97,8 +112,10 @@ class Steering:
             self._set(edit)
         elif edit.action in ("hide", "show"):
             self.model = self.model.with_topics(topics, hidden=edit.action == "hide")
+        elif edit.action == "theme":
+            self.model = _with_theme(self.model, topics, edit.name)
         else:
-            self.model = self.model.with_topics(topics, **{edit.action.removeprefix("re"): edit.name})
+            self.model = self.model.with_topics(topics, name=edit.name)
         return {edit.made_id} if edit.action in ("new", "split") else parts
 
     def _set(self, edit: TopicEdit) -> None:

@@ -2,14 +2,15 @@
 
 Words of bare opinion ("great") and of framing ("we stayed") are left out. The commonest of the others are
 compared by meaning, by the words that share their clauses, and by spelling, and are joined by average
-linkage. The groups that the most documents mention are the topics. So a topic does not change with the number
-asked for.
+linkage. The groups that the most documents mention are the topics, unless they only set the scene. So a topic
+does not change with the number asked for.
 """
 
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import compress
 
 import numpy as np
 import scipy
@@ -19,7 +20,7 @@ from textviz import han
 from textviz.arrays import largest, sample, unit_rows
 from textviz.models.codebook.code import Code
 from textviz.models.encoder import SentenceVectors
-from textviz.models.names import MOST, MOST_PARTS, SEPARATOR, as_written
+from textviz.models.names import MOST, MOST_PARTS, SEPARATOR, as_written, theme_name
 from textviz.models.semantic import static
 from textviz.paths import DATA
 from textviz.text import chinese
@@ -27,7 +28,7 @@ from textviz.text.clauses import clauses_of
 from textviz.text.negation import plain_word
 from textviz.text.rules import COMMON, KEPT
 from textviz.text.terms import Terms, count_matrix
-from textviz.text.tone import is_opinion
+from textviz.text.tone import NEUTRAL, is_opinion, tones
 from textviz.text.wordlists import packaged
 from textviz.threads import one_blas_thread
 
@@ -45,6 +46,10 @@ _NO_WORD = re.compile(r"\d|^\W+$|^[不没].$")
 _NO_SUBJECT = tuple("mqtrpcuye")  # jieba's tags of numbers, measures, times and function words
 # A word in so many documents, with "this" before so many of its uses, is the very thing that is reviewed.
 _REVIEWED_SHARE, _POINTED_AT = 0.2, 0.03
+# A subject only sets the scene if it opens texts so many times as often as chance gives, and is praised or
+# blamed so many times as often as the usual subject. Chosen on reviews of lounges, hotels, cars and shops.
+_OPENS, _JUDGED = 1.25, 0.8
+_USUAL_SUBJECTS, _TONED = 25, 3000  # the commonest, which say what is usual; the documents whose tone is read
 
 
 @cache
@@ -135,8 +140,9 @@ class Subjects:
         if terms.removed:  # a word that is too common to tell documents apart is still worth counting
             usable &= np.isin(terms.removed.reasons[common], (KEPT, COMMON))
         texts = [terms.corpus.texts[row][:2000] for row in sample(self._rows, 1000)]
-        for i in np.flatnonzero(usable & (sizes[common] > _REVIEWED_SHARE * len(self._rows))):
-            usable[i] = not _is_reviewed(words[i], texts)
+        widespread = np.flatnonzero(usable & (sizes[common] > _REVIEWED_SHARE * len(self._rows)))
+        self._reviewed = [i for i in widespread if _is_reviewed(words[i], texts)]
+        usable[self._reviewed] = False
         self._sizes = dict(zip(words, sizes[common].tolist(), strict=True))
         of_matter = np.isin(words, list(common_matters())) & (sizes[common] > 0)  # however rare
         self._columns = np.flatnonzero(usable & (usable.cumsum() <= N_WORDS) | of_matter)
@@ -179,6 +185,33 @@ class Subjects:
         sizes = np.array([self._holding[:, group].any(1).sum() for group in groups])
         return [groups[i] for i in largest(sizes, int((sizes > 1).sum()))]
 
+    @cached_property
+    def scene(self) -> list[int]:
+        """The places in `groups` of those that tell where and when, as "before my flight" does of a lounge.
+
+        People set the scene first, and do not judge it: an opinion beside it is of what they review.
+        """
+        clauses, some = clauses_of(self.terms), sample(self._rows, _TONED)
+        used = np.flatnonzero(np.isin(clauses.rows, some))
+        held = self._clauses[np.isin(clauses.rows[np.isin(clauses.rows, self._rows)], some)]
+        rows = np.searchsorted(some, clauses.rows[used])
+        toned = abs(tones(self.terms.take(some), rows, clauses.starts[used], clauses.ends[used])) >= NEUTRAL
+        judges, opens = toned & (held[:, self._reviewed].getnnz(1) == 0), np.diff(rows, prepend=-1) > 0
+        facts = np.column_stack([np.ones(len(rows)), judges, opens, 1 / np.bincount(rows)[rows]])
+        sums = [facts[held[:, self._columns[group]].getnnz(1) > 0].sum(0) for group in self.groups]
+        size, judged, opening, expected = np.reshape(sums, (-1, 4)).T
+        judged = judged / np.maximum(size, 1)
+        is_early = opening > np.maximum(_OPENS * expected, expected + 2 * np.sqrt(expected + 1))
+        is_matter = np.isin(self.words, list(common_matters()))
+        found = np.flatnonzero(is_early & (judged < _JUDGED * np.median(judged[:_USUAL_SUBJECTS])))
+        return [place for place in found.tolist() if not is_matter[self.groups[place]].any()]
+
+    def set_apart(self, n_topics: int, seed_words: Sequence[Sequence[str]]) -> list[str]:
+        """The names of the groups of the `scene` that would have been among so many topics."""
+        is_seed = np.isin(self.words, [word for seeds in seed_words for word in seeds])
+        passed = [self.groups[place] for turn, place in enumerate(self.scene) if place - turn < n_topics]
+        return [self._name(group) for group in passed if not is_seed[group].any()]
+
     def codes(self, n_topics: int, seed_words: Sequence[Sequence[str]] = ()) -> tuple[Code, ...]:
         """At most `n_topics`, the seeded ones first."""
         seeded, others = self._around(seed_words)
@@ -196,7 +229,7 @@ class Subjects:
         owners = np.full(len(self.words), -1)
         for topic, seeds in enumerate(seed_words):
             owners[np.isin(self.words, seeds)] = topic
-        others = [group for group in self.groups if owners[group].max() < 0]
+        others = [x for place, x in enumerate(self.groups) if owners[x].max() < 0 and place not in self.scene]
         for group in self.groups:
             if len(seeded := group[owners[group] >= 0]):
                 owners[group] = owners[seeded[self.likeness[np.ix_(group, seeded)].argmax(1)]]
@@ -234,11 +267,7 @@ class Subjects:
         for row, group in zip(weights, groups, strict=True):
             row[group] = self._holding[:, group].sum(0) / self._holding[:, group].sum()
         numbers = _grouped(weights @ self.likeness @ weights.T, self._least(THEME_PAIRS))
-        themes = []
-        for name, number in zip(names, numbers, strict=True):
-            firsts = [names[topic].partition(SEPARATOR)[0] for topic in np.flatnonzero(numbers == number)]
-            themes.append(SEPARATOR.join(firsts[:2]) if len(firsts) > 1 else name)
-        return themes
+        return [theme_name(list(compress(names, numbers == number))) for number in numbers]
 
 
 def subjects_of(terms: Terms, rows: np.ndarray, vectors: Vectors) -> Subjects:

@@ -140,7 +140,8 @@ class Fitter:
 
     def _mentioned(self, n_topics: int) -> TopicModel:
         """The commonest subjects, as a codebook that counts by its rules alone."""
-        codes = self.subjects.codes(self.size(n_topics)[0], tuple(self.seeds.values()))
+        asked = self.size(n_topics)[0], tuple(self.seeds.values())
+        codes, scene = self.subjects.codes(*asked), self.subjects.set_apart(*asked)
         found = Coder(self.terms, codes, learn=False).mentions(self.terms)
         order = largest((found.by_document(len(self.terms), len(codes)) > 0).sum(0), len(codes))
         codes = tuple(codes[topic] for topic in order)
@@ -151,6 +152,7 @@ class Fitter:
             notes=(
                 *self.notes,
                 *[fewer] * (len(codes) < n_topics),
+                *[note("models.scene", names=", ".join(scene))] * bool(scene),
                 *self._language_notes([]),
                 *_no_answers(self.terms),
             ),

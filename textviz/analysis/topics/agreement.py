@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from textviz.analysis.topics.regression import overlap_chance
 from textviz.arrays import row_numbers
 from textviz.checks import require_type, require_within
 from textviz.errors import TextvizError
@@ -116,11 +117,9 @@ def taught_rows(model: TopicModel) -> np.ndarray:
 def _require_untaught(model: TopicModel, rows: np.ndarray) -> None:
     """A random sample may hold a corrected document by chance; with many, it has taught the model."""
     taught = taught_rows(model)
-    if n := int(np.isin(rows, taught).sum()):
-        from scipy.stats import hypergeom
-
-        if hypergeom.sf(n - 1, max(model.n_answered, len(taught)), len(taught), len(rows)) < 0.001:
-            raise TextvizError("agreement.taught", n=n)
+    n = int(np.isin(rows, taught).sum())
+    if overlap_chance(n, max(model.n_answered, len(taught)), len(taught), len(rows)) < 0.001:
+        raise TextvizError("agreement.taught", n=n)
 
 
 def agreement(

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import scipy
 import scipy.sparse as sp
 
 from textviz.analysis.topics import covariates
@@ -13,7 +12,7 @@ from textviz.analysis.topics.evidence import Evidence
 from textviz.analysis.topics.left_out import notes_of, with_notes
 from textviz.analysis.topics.mix import explaining_column, with_cause
 from textviz.analysis.topics.novelty import NAME_WORDS, Subject, new_subjects
-from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large
+from textviz.analysis.topics.regression import LEVEL, corrected, difference, is_large, overlap_chance
 from textviz.analysis.topics.trends import dated_rows, period_starts, steady_periods, usual_period
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
@@ -190,8 +189,8 @@ def _surged(
     asked = np.flatnonzero((now > 2) & (now >= _LEAST_SURGE * longer * expected))
     in_now, in_before = (np.round(x.T @ weight)[asked] for x, weight in zip(holding, weights, strict=True))
     n_now, n_before = round(weights[0].sum() * longer), round(weights[1].sum())
-    chances = np.nan_to_num(
-        scipy.stats.hypergeom.sf(in_now - 1, n_now + n_before, in_now + in_before, n_now), nan=1
+    chances = np.array(
+        [overlap_chance(a, n_now + n_before, a + b, n_now) for a, b in zip(in_now, in_before, strict=True)]
     )
     order = np.lexsort((-now[asked], chances))
     found = asked[order][chances[order] * np.count_nonzero(now + before > 2) < _WORDS_LEVEL]

@@ -7,7 +7,7 @@ statsmodels lacks. The tests compare it with statsmodels where the two must agre
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
+from scipy.special import gammaln, stdtr, stdtrit
 
 from textviz import progress
 from textviz.arrays import largest
@@ -75,6 +75,20 @@ def difference(
 def is_large(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Whether two shares differ enough to be worth a sentence."""
     return np.maximum(first, second) > _LEAST_RATIO * np.minimum(first, second)
+
+
+def overlap_chance(shared: int, total: int, first: int, second: int) -> float:
+    """The chance that random parts of so many of a `total` have at least so many `shared` (Fisher's test).
+
+    It is scipy.stats.hypergeom's, whose module takes a second to import.
+    """
+
+    def log_ways(n: int, k: np.ndarray | int) -> np.ndarray:
+        return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+
+    counts = np.arange(max(shared, first + second - total, 0), min(first, second) + 1)
+    ways = log_ways(first, counts) + log_ways(total - first, second - counts)
+    return float(np.exp(ways - log_ways(total, second)).sum())
 
 
 def _usual_errors(residuals: np.ndarray, influence: np.ndarray, clusters: np.ndarray) -> np.ndarray:

@@ -27,6 +27,7 @@ PERIODS = {
 _MOST_PERIODS, _MANY_PERIODS, _FEW_PERIODS = 40, 16, 6
 _SPAN_LENGTHS = 8  # that are tried for a peak, from one period to nearly all
 _TURN = 0.01  # the level at which a peak must differ from each side, to be no mere step
+_STRAY = 0.25  # the part of a change by which a period that is quoted may lie off the line's course
 
 
 def dated_rows(model: TopicModel) -> np.ndarray:
@@ -119,6 +120,7 @@ def movers(
     from_period, from_share, to_period, to_share  two points of the topic's line that show it
     change        from the first of them to the second
     explained_by  a column whose changing mix accounts for most of it, or ""
+    p_adjusted    the test of the direction; the lower, the surer
     """
     evidence = Evidence.of(model)
     dated, periods, which = _in_periods(model, evidence, period, every)
@@ -136,11 +138,12 @@ def movers(
         if x.significant and is_large(*(means := (outcome[inside].mean(), outcome[~inside].mean()))):
             is_higher, came_back = bool(means[0] > means[1]), x.end < len(periods)
             direction = (("falling", "rising"), ("dip", "peak"))[came_back][is_higher]
-            first, last = _telling_points(line if is_higher else -line, sizes, x.start, x.end)
+            gap = abs(means[0] - means[1])
+            first, last = _telling_points(line if is_higher else -line, sizes, x.start, x.end, gap)
             column = explaining_column(model.terms.corpus, evidence.rows[dated], outcome, inside)
         points = periods[first], line[first], periods[last], line[last]
-        moves.append((topic, line[last] - line[first], direction, *points, column))
-    names = "topic change direction from_period from_share to_period to_share explained_by"
+        moves.append((topic, line[last] - line[first], direction, *points, column, x.p_adjusted))
+    names = "topic change direction from_period from_share to_period to_share explained_by p_adjusted"
     table = pd.DataFrame(moves, columns=names.split())
     return model.titled(table).sort_values("change", ascending=False, kind="stable", ignore_index=True)
 
@@ -162,7 +165,8 @@ def _spans(
     if n < 2:
         return pd.DataFrame({"start": 0, "end": n, "p": np.ones(outcomes.shape[1])})
     lengths = np.unique(np.geomspace(1, max(n - 2, 1), _SPAN_LENGTHS).round().astype(int)).tolist()
-    steps = [(start, n) for start in range(1, n)]
+    # A step must start from more than some thin periods at the beginning.
+    steps = [(start, n) for start in range(min(_not_thin(sizes, np.arange(n))[0] + 1, n - 1), n)]
     peaks = [(start, start + length) for length in lengths for start in range(1, n - length)]
     starts, ends = np.transpose(steps + peaks)
     costs = 4 * np.where(ends == n, len(steps), len(peaks))
@@ -195,30 +199,40 @@ def _spans(
     return pd.DataFrame(found, columns=["start", "end", "p"])
 
 
-def _telling_points(line: np.ndarray, sizes: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """Two periods that show how `line` is higher from `start` to before `end`: one before, and one within.
+def _not_thin(sizes: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return places[sizes[places] >= min(np.median(sizes) / 2, sizes[places].max())]
 
-    A rise is told by the ends of the line; a peak, or a jump in the last period, by its foot and its top.
-    A thin period is passed over, and so is one that chance has put on the wrong side of the mean.
+
+def _typical(line: np.ndarray, sizes: np.ndarray, places: np.ndarray, gap: float) -> int:
+    """The first of `places` that is not thin, and where `line` keeps to its course over all of them.
+
+    So a period that chance has raised or lowered by much of the `gap` is never quoted.
     """
-    is_high, chosen = line > line @ sizes / sizes.sum(), []
-    for places, fits in ((np.arange(start), ~is_high), (np.arange(start, end), is_high)):
-        fitting = places[fits[places]] if fits[places].any() else places
-        chosen.append(fitting[sizes[fitting] >= np.median(sizes[fitting]) / 2])
-    before, within = chosen
-    if end == len(line) and start < end - 1:
-        return before[0], within[-1]
-    return before[-1], within[line[within].argmax()]
+    places = _not_thin(sizes, places)
+    degree = int(len(places) > 3)  # fewer periods show no slope
+    course = np.polyval(np.polyfit(places, line[places], degree, w=np.sqrt(sizes[places])), places)
+    return places[np.maximum(np.abs(line[places] - course), _STRAY * gap).argmin()]
 
 
-def steepest(moves: pd.DataFrame, each_way: int = 3) -> pd.DataFrame:
-    """Of `movers`: the clear rises and peaks that are largest, and then the falls and dips."""
+def _telling_points(line: np.ndarray, sizes: np.ndarray, start: int, end: int, gap: float) -> tuple[int, int]:
+    """Two periods that show how `line` is higher by `gap` from `start` to before `end`: before, and within.
+
+    A rise is told from near the ends of the line; a peak, or a jump in the last period, by its foot and top.
+    """
+    before, within = np.arange(start), np.arange(start, end)
+    if end == len(line) and len(within) > 1:
+        return _typical(line, sizes, before, gap), _typical(line, sizes, within[::-1], gap)
+    full = _not_thin(sizes, within)
+    return _typical(line, sizes, before[::-1], gap), full[line[full].argmax()]
+
+
+def clearest(moves: pd.DataFrame) -> pd.DataFrame:
+    """Of `movers`: the clear changes, the surest first; but those that a column explains come last."""
     clear = moves[moves["direction"] != "steady"]
-    up, down = clear[clear["change"] > 0], clear[clear["change"] <= 0]
-    return pd.concat([up.head(each_way), down[::-1].head(each_way)])
+    return clear.iloc[np.lexsort((-clear["change"].abs(), clear["p_adjusted"], clear["explained_by"] != ""))]
 
 
 def worth_drawing(moves: pd.DataFrame) -> list[int]:
-    """The `steepest` topics or, where all are steady, the five that change most."""
+    """The six `clearest` topics or, where all are steady, the five that change most."""
     largest = moves["change"].abs().nlargest(5).index
-    return steepest(moves)["topic"].tolist() or moves["topic"][largest].tolist()
+    return clearest(moves)["topic"].tolist()[:6] or moves["topic"][largest].tolist()
