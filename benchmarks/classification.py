@@ -11,20 +11,17 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import textviz as tv
-from textviz.analysis.classify.evaluation import comparison_table, each_result
-from textviz.analysis.classify.features import FeatureSettings
-from textviz.analysis.classify.splits import make_split, split_columns
+from textviz.analysis.classify.splits import split_columns
 
 
 def features(terms, args):
     """Vectors and topics are trained once, and serve every split and classifier."""
-    splits = {x: make_split(terms, x) for x in [*split_columns(terms.corpus), "random"]}
     for n_topics in args.topics:
         print(f"\n{n_topics} topics")
-        settings, scores = FeatureSettings(n_topics=n_topics), {}
-        for name, split in splits.items():
-            table = comparison_table(
-                each_result(terms, args.features, args.classifiers, split, settings, False)
+        scores = {}
+        for name in [*split_columns(terms.corpus), "random"]:
+            table = tv.compare_classifiers(
+                terms, args.features, args.classifiers, test=name, n_topics=n_topics
             )
             print(table["split"][0])
             scores[name] = table.set_index(["features", "classifier"]).drop(columns="split")

@@ -43,7 +43,7 @@ def footprint(value: Any) -> dict[int, int]:
             waiting += item
         elif isinstance(item, dict) and len(item) <= 50:
             waiting += item.values()
-        elif type(item).__module__.startswith(("textviz", "scipy.sparse")):
+        elif type(item).__module__.startswith(("textviz", "scipy.sparse", "sklearn")):
             waiting += getattr(item, "__dict__", {}).copy().values()
     return {key: size for key, size in sizes.items() if size > 10_000}
 

@@ -32,30 +32,21 @@ def test_svm_solves_liblinears_problem(cloud, monkeypatch):
     assert biases == pytest.approx(peer.intercept_, abs=1e-4)
 
 
-def test_rbf_solves_the_least_squares_svm_and_landmarks_come_close(cloud, monkeypatch):
+def test_rbf_solves_the_least_squares_problem_and_a_sample_comes_close(cloud, monkeypatch):
     points, _, member = cloud
-    kernel, n = rbf_kernel(points.astype(float), gamma=1), len(points)
-    # The least-squares SVM's own linear system, in which the bias is free.
-    system = np.block([[np.zeros((1, 1)), np.ones((1, n))], [np.ones((n, 1)), kernel + 0.1 * np.eye(n)]])
-    solved = np.linalg.solve(system, np.vstack([np.zeros(3), 2.0 * member - 1]))
-    expected = kernel @ solved[1:] + solved[0]
-    monkeypatch.setattr(classifiers, "_BLOCK", 70)
-    with monkeypatch.context() as exactly:
-        exactly.setattr(classifiers, "_JITTER", 0)
-        assert classifiers.rbf(points.astype(float), member, 0).scores(points) == pytest.approx(
-            expected, abs=2e-3
-        )
-    monkeypatch.setattr(classifiers, "MOST_LANDMARKS", 100)
-    assert (
-        np.corrcoef(classifiers.rbf(points, member, 0).scores(points).ravel(), expected.ravel())[0, 1] > 0.9
-    )
+    kernel = rbf_kernel(points.astype(float), gamma=1)
+    expected = kernel @ np.linalg.solve(kernel + 0.1 * np.eye(len(points)), member)
+    assert classifiers.rbf(points, member, 0).predict(points) == pytest.approx(expected, abs=2e-3)
+    monkeypatch.setattr(classifiers, "MOST_IN_KERNEL", 250)
+    sampled = classifiers.rbf(points, member, 0).predict(points)
+    assert np.corrcoef(sampled.ravel(), expected.ravel())[0, 1] > 0.9
 
 
 def test_knn_votes_as_scikit_learns(cloud):
     points, labels, member = cloud
     peer = KNeighborsClassifier(15, metric="cosine", weights=lambda distances: (1 - distances) ** 2)
     expected = peer.fit(points[50:], labels[50:]).predict_proba(points[:50])
-    assert classifiers.knn(points[50:], member[50:], 0).scores(points[:50]) == pytest.approx(
+    assert classifiers.knn(points[50:], member[50:], 0).predict(points[:50]) == pytest.approx(
         expected, abs=1e-5
     )
 
@@ -64,7 +55,7 @@ def test_bayes_scores_are_log_odds(cloud):
     points, _, member = cloud
     bayes = classifiers.bayes(points, member, 0)
     chances = bayes.model.predict_proba(points)
-    assert bayes.scores(points) == pytest.approx(np.log(chances / (1 - chances)), abs=1e-3)
+    assert bayes.predict(points) == pytest.approx(np.log(chances / (1 - chances)), abs=1e-3)
 
 
 def test_a_words_effect_is_what_the_label_loses_without_it(terms):

@@ -7,13 +7,8 @@ import streamlit as st
 from pages.parts import controls, jobs, show
 from pages.views.classify import choices
 from textviz.analysis.classify.classifiers import CLASSIFIERS
-from textviz.analysis.classify.evaluation import (
-    Classification,
-    comparison_table,
-    each_result,
-)
-from textviz.analysis.classify.features import QUICK, SENTENCES, FeatureSettings, kinds_with
-from textviz.analysis.classify.splits import make_split
+from textviz.analysis.classify.evaluation import Classification, comparison_table, each_result
+from textviz.analysis.classify.features import QUICK, SENTENCES, kinds_with
 from textviz.arrays import sample
 from textviz.export.tables import worded
 from textviz.text.terms import Terms
@@ -57,11 +52,8 @@ def draw(terms: Terms) -> None:
         )
 
     used = choices.in_use()
-    split = jobs.run(
-        make_split, terms, used.test, share=used.share, seed=used.seed, learn_none=used.learn_none
-    )
-    settings = FeatureSettings(used.n_topics, used.n_dims, used.seed, jobs.result("vectors"))
-    results = jobs.watch(so_far, each_result, terms, kinds, names, split, settings, used.learn_none)
+    options = {x: getattr(used, x) for x in ("test", "share", "learn_none", "n_topics", "n_dims", "seed")}
+    results = jobs.watch(so_far, each_result, terms, kinds, names, vectors=jobs.result("vectors"), **options)
     show.text(choices.statement(*results), "caption")
     show.notes(results[0].notes)
     config = {

@@ -1,30 +1,24 @@
 """The classifiers. Each learns from points and a mask of their labels, and scores each label for others."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-import scipy.linalg
 import scipy.sparse as sp
 from scipy.special import entr
 
 from textviz import progress
 from textviz.analysis.classify.features import Features, Points
-from textviz.arrays import mixtures
 from textviz.jit import compiled_loosely
-from textviz.models.engine.neighbours import nearest
 from textviz.models.weighting import Weighting
 from textviz.threads import in_turns, one_blas_thread, slices
 
 TOLERANCE, MOST_PASSES = 0.05, 60  # of the linear SVM
 _CELLS_A_STEP = 100_000_000  # stored cells x labels between two reports of progress
-MOST_LANDMARKS = 4000
-GAMMA, RIDGE = 1.0, 0.1  # for points at unit length
-_BLOCK, _JITTER = 1000, 1e-4
 COST = 0.5  # the SVM's C
 NEIGHBOURS = 15
-MOST_REFERENCES = 20_000  # kNN compares with a sample of this size, or its time would grow quadratically
+# The Gaussian kernel and kNN learn from samples of these sizes, or their time would grow quadratically.
+MOST_IN_KERNEL, MOST_REFERENCES = 8_000, 20_000
 
 
 @compiled_loosely
@@ -89,52 +83,8 @@ def linear_svm(
     return weights[:-1], weights[-1]
 
 
-def _dense(cosines: Any) -> np.ndarray:
-    return cosines.toarray() if sp.issparse(cosines) else cosines
-
-
-def _kernel(points: Points, landmarks: Points) -> np.ndarray:
-    return np.exp(2 * GAMMA * (_dense(points @ landmarks.T) - 1))
-
-
-@dataclass(frozen=True, eq=False)
-class Kernel:
-    landmarks: Points
-    weights: np.ndarray  # (landmarks, labels)
-    biases: np.ndarray
-
-    def scores(self, points: Points) -> np.ndarray:
-        return _kernel(points, self.landmarks) @ self.weights + self.biases
-
-
-def rbf(points: Points, member: np.ndarray, seed: int) -> Kernel:
-    """A least-squares SVM (Suykens and Vandewalle 1999) with a Gaussian kernel.
-
-    The exact kernel SVM needs time that grows with the square of the documents, and cannot be cancelled. Here
-    each document is described by its closeness to a sample of landmarks (Nyström), which takes linear time.
-    """
-    landmarks = points[np.random.default_rng(seed).permutation(len(member))[:MOST_LANDMARKS]]
-    among = _kernel(landmarks, landmarks)
-    # Sums are taken around a first guess at the mean, as single precision would lose their small differences.
-    guess, prior = among.mean(0), 2 * member.mean(0, dtype=np.float32) - 1
-    gram = RIDGE * among.astype(float)
-    moments, total = np.zeros((len(among), len(prior))), np.zeros(len(among))
-    for start in range(0, len(member), _BLOCK):
-        progress.report(0.8 * start / len(member))
-        block = _kernel(points[start : start + _BLOCK], landmarks) - guess
-        gram += block.T @ block
-        moments += block.T @ (2 * member[start : start + _BLOCK].astype(np.float32) - 1 - prior)
-        total += block.sum(0)
-    gram -= np.outer(total, total / len(member))
-    # Duplicate landmarks would make it singular.
-    gram[np.diag_indices(len(gram))] += _JITTER * (10 + gram.diagonal().mean())
-    factor = scipy.linalg.cho_factor(gram, overwrite_a=True)
-    weights = scipy.linalg.cho_solve(factor, moments).astype(np.float32)
-    return Kernel(landmarks, weights, prior - (guess + total / len(member)) @ weights)
-
-
 class Scorer(Protocol):
-    def scores(self, points: Points) -> np.ndarray:
+    def predict(self, points: Points) -> np.ndarray:
         """(texts, labels); higher is likelier."""
 
 
@@ -144,7 +94,7 @@ class Linear:
     biases: np.ndarray
     word_weights: np.ndarray | None  # (words,)
 
-    def scores(self, points: Points) -> np.ndarray:
+    def predict(self, points: Points) -> np.ndarray:
         return _weighted(points, self.word_weights) @ self.weights + self.biases
 
 
@@ -174,7 +124,7 @@ class Bayes:
     model: Any
     n_labels: int
 
-    def scores(self, points: Points) -> np.ndarray:
+    def predict(self, points: Points) -> np.ndarray:
         known = self.model.predict_joint_log_proba(points)
         joint = np.repeat(known.min(1, keepdims=True) - 1.0, self.n_labels, axis=1)
         joint[:, self.model.classes_] = known
@@ -182,21 +132,6 @@ class Bayes:
         before = np.logaddexp.accumulate(np.hstack([edge, joint[:, :-1]]), axis=1)
         after = np.logaddexp.accumulate(np.hstack([edge, joint[:, :0:-1]]), axis=1)[:, ::-1]
         return (joint - np.logaddexp(before, after)).astype(np.float32)
-
-
-@dataclass(frozen=True, eq=False)
-class Neighbours:
-    """A score is the label's share of the nearest documents' votes, each weighted by its squared cosine."""
-
-    references: Points  # (features, documents)
-    member: np.ndarray
-
-    def scores(self, points: Points) -> np.ndarray:
-        def cosines(rows: slice) -> np.ndarray:
-            return _dense(points[rows] @ self.references)
-
-        near, likeness = nearest(cosines, points.shape[0], min(NEIGHBOURS, len(self.member)))
-        return np.einsum("dk,dkl->dl", mixtures(np.maximum(likeness, 1e-3) ** 2), self.member[near])
 
 
 def svm(points: Points, member: np.ndarray, seed: int) -> Scorer:
@@ -217,10 +152,23 @@ def bayes(points: Points, member: np.ndarray, seed: int) -> Scorer:
     return Bayes(model, member.shape[1])
 
 
+def rbf(points: Points, member: np.ndarray, seed: int) -> Scorer:
+    """A least-squares SVM (Suykens and Vandewalle 1999) with a Gaussian kernel and no bias."""
+    from sklearn.kernel_ridge import KernelRidge
+
+    rows = np.random.default_rng(seed).permutation(len(member))[:MOST_IN_KERNEL]
+    return KernelRidge(0.1, kernel="rbf", gamma=1).fit(points[rows], member[rows].astype(np.float32))
+
+
 def knn(points: Points, member: np.ndarray, seed: int) -> Scorer:
-    kept = np.sort(np.random.default_rng(seed).permutation(len(member))[:MOST_REFERENCES])
-    references: Any = points[kept].T
-    return Neighbours(references.tocsr() if sp.issparse(references) else references, member[kept])
+    """A score is the label's share of the nearest documents' votes, each weighted by its squared cosine."""
+    from sklearn.neighbors import KNeighborsRegressor
+
+    rows = np.random.default_rng(seed).permutation(len(member))[:MOST_REFERENCES]
+    model = KNeighborsRegressor(
+        min(NEIGHBOURS, len(rows)), metric="cosine", weights=lambda apart: np.maximum(1 - apart, 1e-3) ** 2
+    )
+    return model.fit(points[rows], member[rows].astype(np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,15 +180,10 @@ class Joined:
     n_words: int
     share: float  # of the sentence vector
 
-    def scores(self, points: Points) -> np.ndarray:
-        words, sentences = _halves(points, self.n_words)
-        return (1 - self.share) * self.by_words.scores(words) + self.share * self.by_sentences.scores(
-            sentences
-        )
-
-
-def _halves(points: Any, n_words: int) -> tuple[sp.csr_matrix, np.ndarray]:
-    return points[:, :n_words], points[:, n_words:].toarray()
+    def predict(self, points: Points) -> np.ndarray:
+        words = self.by_words.predict(points[:, : self.n_words])
+        sentences = self.by_sentences.predict(sp.csr_matrix(points)[:, self.n_words :].toarray())
+        return (1 - self.share) * words + self.share * sentences
 
 
 def trained(classifier: str, features: Features, points: Points, member: np.ndarray, seed: int) -> Scorer:
@@ -248,7 +191,7 @@ def trained(classifier: str, features: Features, points: Points, member: np.ndar
     train = CLASSIFIERS[classifier]
     if features.vectors is None:
         return train(points, member, seed)
-    words, sentences = _halves(points, features.n_words)
+    words, sentences = points[:, : features.n_words], sp.csr_matrix(points)[:, features.n_words :].toarray()
     with progress.part(0, 0.2):
         by_words = train(words, member, seed)
     with progress.part(0.2, 1):
@@ -259,12 +202,7 @@ def trained(classifier: str, features: Features, points: Points, member: np.ndar
 def score_all(scorer: Scorer, points: Points) -> np.ndarray:
     """A few texts at a time, which bounds kNN's memory and lets the work be cancelled."""
     parts = slices(points.shape[0], 400)
-    return np.vstack(list(in_turns(lambda rows: scorer.scores(points[rows]).astype(np.float32), parts)))
+    return np.vstack(list(in_turns(lambda rows: scorer.predict(points[rows]).astype(np.float32), parts)))
 
 
-CLASSIFIERS: dict[str, Callable[[Points, np.ndarray, int], Scorer]] = {
-    "svm": svm,
-    "rbf": rbf,
-    "bayes": bayes,
-    "knn": knn,
-}
+CLASSIFIERS = {"svm": svm, "rbf": rbf, "bayes": bayes, "knn": knn}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -217,22 +218,14 @@ def classify(
 
 
 def each_result(
-    terms: Terms,
-    kinds: Sequence[str],
-    classifiers: Sequence[str],
-    split: Split,
-    settings: FeatureSettings,
-    learn_none: bool,
+    terms: Terms, kinds: Sequence[str], classifiers: Sequence[str], **options: Any
 ) -> list[Classification]:
-    """Reports the results so far as it goes."""
-    results = []
-    for done, kind in enumerate(kinds):
-        with progress.part(done / len(kinds), (done + 0.8) / len(kinds)):
-            features = cached(make_features, terms, kind, settings)
-        for name in classifiers:
-            with progress.part((done + 0.8) / len(kinds), (done + 0.8) / len(kinds)):
-                results.append(cached(train_and_test, features, name, split, settings.seed, learn_none))
-            progress.report((done + 0.8) / len(kinds), results.copy())
+    """`classify` with `options`, for each kind under each classifier. It reports the results so far."""
+    trials, results = list(product(kinds, classifiers)), list[Classification]()
+    for done, (kind, name) in enumerate(trials):
+        with progress.part(done / len(trials), (done + 1) / len(trials)):
+            results.append(replace(classify(terms, kind, name, **options), ignored=()))
+        progress.report((done + 1) / len(trials), results.copy())
     return results
 
 
@@ -264,14 +257,10 @@ def compare_classifiers(
     `terms`, `test`, `share`, `learn_none`, `n_topics`, `n_dims`, `seed` and `vectors` are those of
     `classify`. The columns are features, classifier, micro_f1, macro_f1, seconds and split.
     """
-    features, classifiers = ([x] if isinstance(x, str) else list(x) for x in (features, classifiers))
-    if not features or not classifiers:
+    kinds, names = ([x] if isinstance(x, str) else list(x) for x in (features, classifiers))
+    if not kinds or not names:
         raise TextvizError("classify.choose_some")
-    for name in classifiers:
-        require_among("classifier", name, CLASSIFIERS)
-    require_type("terms", terms, Terms)
-    require_labels(terms.corpus, learn_none)
-    settings = FeatureSettings(n_topics, n_dims, seed, vectors)
-    split = make_split(terms, test, share=share, seed=seed, learn_none=learn_none)
-    results = each_result(terms, features, classifiers, split, settings, learn_none)
-    return comparison_table(results)
+    testing = {"test": test, "share": share, "learn_none": learn_none, "seed": seed}
+    return comparison_table(
+        each_result(terms, kinds, names, n_topics=n_topics, n_dims=n_dims, vectors=vectors, **testing)
+    )

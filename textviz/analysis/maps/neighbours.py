@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from textviz.analysis.search.by_meaning import UNRELATED
+from textviz.analysis.search.by_words import UNRELATED
 from textviz.analysis.search.engine import Index
 from textviz.analysis.search.query import row_of
 from textviz.arrays import largest, unit_rows

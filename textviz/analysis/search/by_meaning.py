@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import scipy.sparse as sp
 
-from textviz.analysis.search.by_words import Scores, bm25, bm25_cells
+from textviz.analysis.search.by_words import UNRELATED, Scores, bm25, bm25_cells
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
 from textviz.arrays import largest, unit_rows
@@ -13,7 +13,6 @@ from textviz.models.lsi import LsiSpace
 from textviz.models.space import DocumentSpace
 from textviz.models.topic_model import TopicModel
 
-UNRELATED = 1e-3  # a smaller cosine is rounding error
 MATCH, MEANING, LIKE_THE_BEST = 0.5, 0.125, 0.375  # the weights of the default's three parts
 SENTENCE, SENTENCES_LIKE_THE_BEST = 0.5, 0.15  # of two more, with sentence vectors
 RELATIVES, PAIRS = 0.5, 0.2  # within word match: of a related form, and of two words that stand together
@@ -59,12 +58,6 @@ def blend(
     )
 
 
-def by_sentence(point: np.ndarray, sentences: np.ndarray) -> Scores:
-    """The cosine with a query's sentence vector: all that is left where the corpus has none of its words."""
-    total = sentences @ point
-    return Scores(total, total > UNRELATED, [], lambda _: np.zeros(0), {"meaning": total})
-
-
 def _complete(postings: Postings, query: Query) -> np.ndarray:
     """A mask of the documents that hold every word that was typed."""
     complete = np.full(len(postings), bool(query.typed))
@@ -104,9 +97,7 @@ def in_space(postings: Postings, query: Query, space: DocumentSpace) -> Scores:
     """The cosine with the query. LSI is linear, so there it can be shared out among the query's words."""
     if not isinstance(space, LsiSpace):
         point = space.transform(query.text)[0] if query.source is None else space.doc_directions[query.source]
-        direction = unit_rows(point)
-        total = space.doc_directions @ direction
-        return Scores(total, total > UNRELATED, [], lambda _: np.zeros(0), {"meaning": total}, direction)
+        return Scores.of_meaning(space.doc_directions @ unit_rows(point), unit_rows(point))
     asked = space.weighting.apply(query.vector(postings)[:, : space.terms.n_words])
     pulls = asked.data[:, None] * space.word_vectors[asked.indices]
     length = np.linalg.norm(pulls.sum(0))
@@ -122,7 +113,7 @@ def in_topic_space(postings: Postings, query: Query, model: TopicModel) -> Score
     """The cosine between the query's mixture of topics and each document's."""
     asked = query.vector(postings).maximum(0)[:, : model.terms.n_words].astype(np.float32)
     if not asked.nnz:
-        return Scores(np.zeros(len(postings)), np.zeros(len(postings), bool), [], lambda _: np.zeros(0))
+        return Scores.of_meaning(np.zeros(len(postings)))
     mixture, docs = unit_rows(model.fold_in(asked)[0]), unit_rows(model.doc_topic)
     # Each topic's part in the cosine is shared among the query words by how much of the topic each brought.
     brought = model.topic_term[:, asked.indices] * mixture[:, None] + 1e-30

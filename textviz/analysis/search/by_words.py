@@ -7,15 +7,19 @@ from functools import cache
 import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import depth_first_order, minimum_spanning_tree
+from scipy.sparse.linalg import norm
 from scipy.special import xlogy
 
 from textviz.analysis.search.postings import Postings
 from textviz.analysis.search.query import Query
 from textviz.arrays import largest
+from textviz.threads import slices
 
 K1, B = 1.2, 0.75  # BM25's
+UNRELATED = 1e-3  # a smaller cosine is rounding error
 TREE_WORDS = 40
-MEASURES = ("cosine", "inner", "euclidean", "manhattan", "chebyshev")
+_NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
+MEASURES = ("cosine", "inner", *_NORMS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +34,16 @@ class Scores:
     direction: np.ndarray | None = None  # what was looked for in the space of meaning, if anything was
 
     @classmethod
-    def summed(cls, cells: sp.csc_matrix, words: list[str], wanted: np.ndarray) -> "Scores":
-        """The sums of (documents, words), for the documents that hold a word in the mask `wanted`."""
+    def summed(cls, cells: sp.csc_matrix, words: list[str], wanted: np.ndarray | None = None) -> "Scores":
+        """The sums of (documents, words), for the documents that hold any word, or any that is `wanted`."""
         total, by_row = cells @ np.ones(len(words)), cache(cells.tocsr)
-        return cls(total, holding(cells, wanted), words, lambda row: by_row()[row].toarray().ravel())
+        found = (cells if wanted is None else cells[:, wanted]).getnnz(axis=1) > 0
+        return cls(total, found, words, lambda row: by_row()[row].toarray().ravel())
 
-
-def holding(cells: sp.csc_matrix, wanted: np.ndarray) -> np.ndarray:
-    """A mask of the rows that have a cell in any of the `wanted` columns."""
-    found = np.zeros(cells.shape[0], bool)
-    found[cells.indices[by_cell(cells, wanted)]] = True
-    return found
+    @classmethod
+    def of_meaning(cls, cosines: np.ndarray, direction: np.ndarray | None = None) -> "Scores":
+        """From `cosines` that cannot be shared out among words."""
+        return cls(cosines, cosines > UNRELATED, [], lambda _: np.zeros(0), {"meaning": cosines}, direction)
 
 
 def by_cell(cells: sp.csc_matrix, by_column: np.ndarray) -> np.ndarray:
@@ -69,33 +72,29 @@ def bm25(postings: Postings, query: Query, relatives: float = 0.0) -> Scores:
     return Scores.summed(cells, list(query.weights), weights > 0)
 
 
-def _counts(postings: Postings, query: Query, words: list[str]) -> sp.csc_matrix:
-    return replace(query, weights=dict.fromkeys(words, 1.0)).counts(postings)
-
-
-def _summed(cells: sp.csc_matrix, words: list[str]) -> Scores:
-    return Scores.summed(cells, words, np.ones(len(words), bool))
+def _wanted_counts(postings: Postings, query: Query) -> sp.csc_matrix:
+    return replace(query, weights=dict.fromkeys(query.wanted, 1.0)).counts(postings)
 
 
 def by_phrases(postings: Postings, query: Query) -> Scores:
     """BM25 over the quoted phrases, for a query that has no word of the index."""
     counts = np.array([postings.texts.counts(phrase) for phrase in query.phrases], float)
     cells = bm25_cells(postings, sp.csc_matrix(counts.reshape(-1, len(postings)).T))
-    return _summed(cells, list(query.phrases))
+    return Scores.summed(cells, list(query.phrases))
 
 
 def binary_independence(postings: Postings, query: Query) -> Scores:
     """The sum of the relevance weights of a document's query words (Robertson and Spärck Jones 1976)."""
-    counts = _counts(postings, query, query.wanted)
+    counts = _wanted_counts(postings, query)
     n_docs, n_relevant = len(postings), len(query.relevant)
     n, r = np.diff(counts.indptr), counts[list(query.relevant)].getnnz(axis=0)
     odds = (r + 0.5) * (n_docs - n - n_relevant + r + 0.5) / ((n_relevant - r + 0.5) * (n - r + 0.5))
-    return _summed(refilled(counts, by_cell(counts, np.log(odds))), query.wanted)
+    return Scores.summed(refilled(counts, by_cell(counts, np.log(odds))), query.wanted)
 
 
 def two_poisson(postings: Postings, query: Query) -> Scores:
     """A word's count has one mean where it is the subject, and another elsewhere (Harter 1975)."""
-    counts = _counts(postings, query, query.wanted)
+    counts = _wanted_counts(postings, query)
     x, doc_frequency = counts.data.astype(float), np.diff(counts.indptr)
     moments = (x, x * (x - 1), x * (x - 1) * (x - 2))
     m1, m2, m3 = (np.add.reduceat(moment, counts.indptr[:-1]) / len(postings) for moment in moments)
@@ -106,7 +105,7 @@ def two_poisson(postings: Postings, query: Query) -> Scores:
         u, v = (total + gap) / 2, (total - gap) / 2
         # Where no mixture fits, u is the mean count in the word's own documents and v that in all.
         ratio = np.where((v > 1e-9) & (v < m1) & (m1 < u), u / v, len(postings) / doc_frequency)
-    return _summed(refilled(counts, x * by_cell(counts, np.log(ratio))), query.wanted)
+    return Scores.summed(refilled(counts, x * by_cell(counts, np.log(ratio))), query.wanted)
 
 
 def tree_dependence(postings: Postings, query: Query) -> Scores:
@@ -114,8 +113,7 @@ def tree_dependence(postings: Postings, query: Query) -> Scores:
 
     Absent words count too. With no feedback, a relevant document holds each word with a chance of one half.
     """
-    words = query.wanted
-    counts = _counts(postings, query, words)
+    words, counts = query.wanted, _wanted_counts(postings, query)
     telling = np.array([query.weights[x] for x in words]) * np.log1p(len(postings) / np.diff(counts.indptr))
     kept = np.sort(largest(telling, TREE_WORDS))
     present = counts[:, kept].sign().tocsr().astype(float)
@@ -127,12 +125,8 @@ def tree_dependence(postings: Postings, query: Query) -> Scores:
         table[0] = table[0].sum(0)  # the root has no parent
         log_odds += sign * np.log((table + 0.5) / (table.sum(2, keepdims=True) + 1))
     held = present.astype(np.int8).toarray()
-    found = holding(counts[:, kept], np.ones(len(kept), bool))
-    total = np.zeros(len(postings))
-    total[found] = log_odds[own, held[found][:, parents], held[found]].sum(1)
-    return Scores(
-        total, found, [words[i] for i in kept], lambda row: log_odds[own, held[row, parents], held[row]]
-    )
+    parts = log_odds[own, held[:, parents], held]
+    return Scores(parts.sum(1), held.any(1), [words[i] for i in kept], parts.__getitem__)
 
 
 def _joint(present: sp.csr_matrix) -> np.ndarray:
@@ -155,48 +149,19 @@ def vector_space(postings: Postings, query: Query, measure: str) -> Scores:
     """Compares TF-IDF vectors by one of the MEASURES (Salton et al. 1975).
 
     The inner product takes the vectors as they are, the others at unit length.
-    A distance d is given as 1 / (d + 1), and a word's part in it is its share of the overlap of the two.
+    A distance d is given as 1 / (d + 1), and a word's part in it is its share of the cosine.
     """
-    is_distance = measure not in ("cosine", "inner")
-    if is_distance:
-        query = replace(query, weights={word: query.weights[word] for word in query.wanted})
-    asked = postings.tfidf.apply(query.vector(postings), unit=measure != "inner")
-    columns, words = asked.indices, [postings.terms.lexicon[i] for i in asked.indices]
-    held = postings.counts[:, columns]
-    d = (1 + np.log(held.data)) * by_cell(held, postings.tfidf.word_weights[columns])
-    if measure != "inner":
-        d /= postings.norms[held.indices]
-    q = by_cell(held, asked.data)
-    by_product = measure not in ("manhattan", "chebyshev")
-    overlap = Scores.summed(refilled(held, d * q if by_product else np.minimum(d, q)), words, asked.data > 0)
-    if not is_distance:
-        return overlap
-    if measure == "euclidean":
-        distance = np.sqrt(np.maximum(2 - 2 * overlap.total, 0))
-    elif measure == "manhattan":
-        distance = postings.sums / np.maximum(postings.norms, 1e-9) + asked.data.sum() - 2 * overlap.total
-    else:
-        distance = _largest_outside(postings, columns, overlap.found)
-        np.maximum.at(distance, held.indices, np.abs(d - q))
-        unmatched = overlap.found.copy()  # documents that have held each query word so far
-        for place in np.argsort(-asked.data):
-            lacking = unmatched.copy()
-            lacking[held.indices[held.indptr[place] : held.indptr[place + 1]]] = False
-            distance[lacking] = np.maximum(distance[lacking], asked.data[place])
-            unmatched &= ~lacking
-            if not unmatched.any():
-                break
-    total = 1 / (np.maximum(distance, 0) + 1)
+    terms, vector = postings.terms, query.vector(postings)
+    if measure in _NORMS:
+        vector = vector.maximum(0)
+    asked, docs = (postings.tfidf.apply(x, unit=measure != "inner") for x in (vector, terms.all_counts))
+    cells = sp.csc_matrix(docs[:, asked.indices].multiply(asked.data))
+    products = Scores.summed(cells, [terms.lexicon[i] for i in asked.indices], asked.data > 0)
+    if measure not in _NORMS:
+        return products
+    total, found = np.zeros(len(postings)), np.flatnonzero(products.found)
+    for rows in (found[part] for part in slices(len(found), 2000)):
+        total[rows] = 1 / (1 + norm(docs[rows] - asked[np.zeros_like(rows)], _NORMS[measure], axis=1))
     return replace(
-        overlap, total=total, parts=lambda row: overlap.parts(row) / overlap.total[row] * total[row]
+        products, total=total, parts=lambda row: products.parts(row) / products.total[row] * total[row]
     )
-
-
-def _largest_outside(postings: Postings, columns: np.ndarray, found: np.ndarray) -> np.ndarray:
-    """Each found document's largest unit weight among the words that are not in `columns`."""
-    rows = np.flatnonzero(found)
-    weighted = postings.tfidf.apply(postings.terms.all_counts[rows])
-    weighted.data[np.isin(weighted.indices, columns, kind="table")] = 0
-    weights = np.zeros(len(found))
-    weights[rows] = np.maximum.reduceat(weighted.data, weighted.indptr[:-1])
-    return weights

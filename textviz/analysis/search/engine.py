@@ -183,7 +183,7 @@ class Index(Summarised):
         if not query.wanted:
             if method == "blend" and query.required is None and query.point is not None:
                 assert sentences is not None
-                return by_meaning.by_sentence(query.point, sentences)
+                return Scores.of_meaning(sentences @ query.point)  # the corpus has none of its words
             return by_words.by_phrases(self.postings, query)
         if method in _PROBABILISTIC:
             return _PROBABILISTIC[method](self.postings, query)

@@ -31,8 +31,6 @@ class Postings:
     counts: sp.csc_matrix  # (documents, lexicon)
     tfidf: Weighting
     lengths: np.ndarray  # (documents,): tokens
-    norms: np.ndarray  # (documents,): the Euclidean length of the TF-IDF vector
-    sums: np.ndarray  # (documents,): the sum of the TF-IDF vector
     stems: pd.Index  # the stems of the lexicon
     stem_of: np.ndarray  # (lexicon,): places in `stems`
     holders: dict[str, list[int]]  # for each Chinese character, the words that hold it
@@ -41,9 +39,6 @@ class Postings:
     @classmethod
     def of(cls, terms: Terms) -> "Postings":
         require_memory(28 * len(terms.token_ids), "search.too_large")
-        tfidf = Weighting.fit(terms.all_counts)
-        weighted = tfidf.apply(terms.all_counts, unit=False)
-        norms, sums = np.sqrt(row_sums(weighted, weighted.data**2)), row_sums(weighted, weighted.data)
         stem_of, stems = pd.factorize(np.array(_stems(terms.lexicon), object))
         holders, negated = defaultdict(list), defaultdict(list)
         for column, word in enumerate(terms.lexicon):
@@ -56,7 +51,8 @@ class Postings:
         known = pd.Index(stems, dtype=object)
         known.get_indexer(stems[:1])  # builds its hash table now, and not on the first query
         counts, lengths = terms.all_counts.tocsc(), row_sums(terms.all_counts, terms.all_counts.data)
-        return cls(terms, counts, tfidf, lengths, norms, sums, known, stem_of, dict(holders), dict(negated))
+        tfidf = Weighting.fit(terms.all_counts)
+        return cls(terms, counts, tfidf, lengths, known, stem_of, dict(holders), dict(negated))
 
     def __len__(self) -> int:
         return len(self.lengths)
