@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 
-from textviz.plots.placing import Sheet, wrapped
+from textviz.plots.placing import Sheet
 
 FONT, SIZE = {"size": 12, "color": "black"}, (600, 400)
 
@@ -37,7 +37,10 @@ def test_a_name_leaves_its_region_uncovered_and_points_to_it():
     assert label["showarrow"] and [label["x"], label["y"]] == [300, 200]
 
 
-def test_a_long_name_takes_two_whole_lines():
-    assert wrapped("3. lost luggage", 10) == ["3. lost luggage"]
-    assert wrapped("3. lost luggage · late bags", 10) == ["3. lost luggage", "late bags"]
-    assert wrapped("12. 物流速度太慢而且包装破损", 9) == ["12. 物流速度太", "慢而且包装破损"]
+def test_a_long_name_takes_whole_lines():
+    def text(name):
+        return sheet_of(np.zeros((1, 2))).name(np.array([300.0, 200.0]), name, FONT, 10)["text"]
+
+    assert text("3. lost luggage") == "3. lost luggage"
+    assert text("3. lost luggage · late bags") == "3. lost luggage<br>late bags"
+    assert text("12. 物流速度太慢而且包装破损") == "12. 物流速度太慢而且<br>包装破损"

@@ -12,7 +12,7 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-// Points along an edge, a few pixels apart. The curve is that of textviz/analysis/network/bends.py.
+// Points along an edge, a few pixels apart. The curve is that of textviz/plots/network/layout.py.
 function course(a, b, bend) {
   const length = Math.hypot(b.x - a.x, b.y - a.y), n = Math.min(Math.ceil(length / 3) + 2, 500);
   const angle = Math.atan2(b.y - a.y, b.x - a.x) - (Math.PI / 2) * bend, arm = (length * (1 + Math.abs(bend))) / 2;

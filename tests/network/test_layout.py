@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from textviz.analysis.network.cooccurrence import pmi_network
 from textviz.analysis.network.coword import coword_network
-from textviz.analysis.network.layout import bends, control_point, lay_out
 from textviz.analysis.network.topic import compare_networks, node_sides, topic_network
+from textviz.plots.network.layout import bends, control_point, lay_out
 from textviz.plots.network.picture import FRAME, draw
 
 

@@ -1,32 +1,35 @@
-"""Places the labels of a scatter plot, apart from each other and where they hide the fewest points."""
+"""Places boxes apart from each other, and a scatter plot's labels where they hide the fewest points."""
 
-import re
 from typing import Any
 
 import numpy as np
 
-from textviz.plots.lettering import ANY_FONT, BOLD, ems
+from textviz.plots.lettering import ANY_FONT, BOLD, ems, wrapped
 from textviz.plots.theme import plain
 
 _CELL = 5  # pixels; room is reckoned on a grid
 _LINE = 1.3  # the height of a line, in ems
 _DETOUR = 2.5  # the pixels that a name moves, to uncover one cell with points
 _LEADER = 22  # a name that ends further from its region is joined to it by a line
-_BREAKS = re.compile(r"(?<= )(?!·)|(?<=[^\x00-\u2e7f])(?=\w)")  # after a space, or within Chinese
+_PLACES = 100  # that are tried for a box, along each side
 
 
-def wrapped(text: str, room: float) -> list[str]:
-    """`text` as it is, or as two lines of even length if it is wider than so many ems."""
-    places = [found.start() for found in _BREAKS.finditer(text) if found.start() > 4]
-    if ems(text) <= room or not places:
-        return [text]
-
-    def wider_line(place: int) -> float:
-        within_word = 0 if text[place - 1] == " " else 3
-        return max(ems(text[:place]), ems(text[place:])) + within_word
-
-    place = min(places, key=wider_line)
-    return [text[:place].rstrip(" ·"), text[place:]]
+def separated(centres: np.ndarray, sizes: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """Each box that touches a taller one goes to the nearest free place in the `room`, or else below it."""
+    centres, order = centres.copy(), np.argsort(-sizes[:, 1], kind="stable")
+    for done, box in enumerate(order):
+        others, half = centres[order[:done]], sizes[box] / 2
+        reach = sizes[order[:done]] / 2 + half
+        if (np.abs(others - centres[box]) < reach).all(1).any():
+            lowest = max(room[1] - half[1], (others + reach)[:, 1].max())
+            xs, ys = np.linspace(half, [room[0] - half[0], lowest + 1], _PLACES).T
+            across = np.abs(xs[:, None] - others[:, 0]) < reach[:, 0]
+            down = np.abs(ys[:, None] - others[:, 1]) < reach[:, 1]
+            i, j = np.nonzero(across.astype(np.float32) @ down.T == 0)
+            free = np.stack([xs[i], ys[j]], 1)
+            outside = free[:, 1] > room[1] - half[1]
+            centres[box] = free[(np.hypot(*(free - centres[box]).T) + outside * room[0]).argmin()]
+    return centres
 
 
 class Sheet:
@@ -74,7 +77,8 @@ class Sheet:
 
     def name(self, point: np.ndarray, text: str, font: dict[str, Any], room: float) -> dict[str, Any] | None:
         """An annotation for the region around `point`: beside it, or further off at the end of a line."""
-        lines, at = wrapped(text, room), self._to_pixels(point)
+        lines = [line.rstrip(" ·") for line in wrapped(text, max(room, 0.6 * ems(text)))]  # mostly two
+        at = self._to_pixels(point)
         width = BOLD * max(ems(line, ANY_FONT) for line in lines)
         half = font["size"] * np.array([width, _LINE * len(lines)]) / 2 + 3
         steps = np.arange(-260, 261, 2 * _CELL)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-import scipy
 
 from textviz import han
 from textviz.analysis.topics.compare import topic_map, topic_tree
@@ -14,6 +13,7 @@ from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
 from textviz.plots.chart import Chart, Series, drawn
 from textviz.plots.lettering import cut, row_axis
+from textviz.plots.placing import separated
 from textviz.plots.theme import MUTED, UNDIMMED, colour, figure, plain
 from textviz.wording import say
 
@@ -45,21 +45,6 @@ def share_bars(model: TopicModel, topics: Sequence[int], shares: Sequence[float]
     return drawn(Chart("bars", titles, [bars], "", "share"), pd.DataFrame({"topic": titles, "share": shares}))
 
 
-def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    """Nudges boxes that overlap away from each other."""
-    places = places + np.random.default_rng(0).normal(0, 0.1, places.shape)
-    for _ in range(150):
-        a, b = scipy.spatial.KDTree(places).query_pairs(boxes.max(), p=np.inf, output_type="ndarray").T
-        gaps = places[a] - places[b]
-        overlap = ((boxes[a] + boxes[b]) / 2 - np.abs(gaps)).min(1, keepdims=True).clip(0)
-        if overlap.max(initial=0) < 0.5:
-            break
-        push = 0.4 * overlap * gaps / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), 1e-9)
-        np.add.at(places, a, push)
-        np.add.at(places, b, -push)
-    return places
-
-
 def map_figure(model: TopicModel) -> go.Figure:
     """The topics as bubbles. Points carry [topic]."""
     table, titles = topic_map(model), model.titles
@@ -74,7 +59,8 @@ def map_figure(model: TopicModel) -> go.Figure:
     widths = np.maximum(sizes, [7 * han.width(name) for name in names])
     boxes = np.column_stack([widths, sizes + 30 if few else sizes]) + 4
     places = table[["x", "y"]].to_numpy()
-    places = _apart(places * (_PLANE / np.maximum(np.ptp(places, axis=0), 1e-9)).min(), boxes)
+    places = (places - places.min(0)) * (_PLANE / np.maximum(np.ptp(places, axis=0), 1e-9)).min()
+    places = separated(places + boxes.max(0) / 2, boxes, _PLANE + boxes.max(0))
     low, high = (places - boxes / 2).min(0), (places + boxes / 2).max(0)
     spare = np.maximum(_PLANE - (high - low), 20) / 2
     sizes = sizes * min(1, 1.15 * (_PLANE / (high - low)).min())

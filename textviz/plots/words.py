@@ -11,6 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.plots.lettering import ANY_FONT, ems
+from textviz.plots.placing import separated
 from textviz.plots.theme import colour, figure, plain
 
 WIDTH, HEIGHT = 680, 420  # pixels; fixed, since the letters do not scale with the axes
@@ -19,27 +20,19 @@ _COLOURS = (0, 5, 2, 6, 9)  # those of the palette that read well as text on a l
 
 
 def layout(words: list[str], weights: np.ndarray, width: int = WIDTH) -> pd.DataFrame:
-    """Each word, heaviest first, takes the first free place on a spiral; one that finds none is left out."""
-    turn = np.arange(6000)
-    x, y = (
-        np.sqrt(turn / len(turn)) * 0.64 * side * f(turn * 2.39996)
-        for side, f in ((width, np.cos), (HEIGHT, np.sin))
+    """Each word, largest first, takes the free place nearest the middle; one that finds none is left out."""
+    roots, room = np.sqrt(np.asarray(weights, float)), np.array([width, HEIGHT])
+    scales = (roots - roots.min()) / np.ptp(roots) if len(set(roots)) > 1 else np.full(len(roots), 0.3)
+    lengths = np.array([max(ems(word[:_LETTERS], ANY_FONT), 1) for word in words])
+    sizes = _SMALLEST + (_LARGEST - _SMALLEST) * (width / WIDTH) ** 0.5 * scales
+    sizes = np.minimum(sizes, 0.9 * width / lengths)
+    boxes = np.column_stack([sizes * lengths + 6, 1.16 * sizes])
+    x, y = (separated(np.full(boxes.shape, room / 2), boxes, room) - room / 2).T
+    half_width, half_height = boxes.T / 2
+    table = pd.DataFrame(
+        {"x": x, "y": y, "size": sizes, "half_width": half_width, "half_height": half_height}
     )
-    placed: list[tuple[int, float, float, float, float, float]] = []
-    roots = np.sqrt(np.asarray(weights, float))
-    for number, word in enumerate(words):
-        scale = (roots[number] - roots.min()) / np.ptp(roots) if np.ptp(roots) else 0.3
-        length = ems(word[:_LETTERS], ANY_FONT)
-        size = min(
-            _SMALLEST + (_LARGEST - _SMALLEST) * (width / WIDTH) ** 0.5 * scale, 0.9 * width / max(length, 1)
-        )
-        half_w, half_h = size * length / 2 + 3, size * 0.58
-        free = np.flatnonzero((abs(x) + half_w < width / 2) & (abs(y) + half_h < HEIGHT / 2))
-        for _, at_x, at_y, _, w, h in placed:
-            free = free[(abs(x[free] - at_x) >= half_w + w) | (abs(y[free] - at_y) >= half_h + h)]
-        if len(free):
-            placed.append((number, x[free[0]], y[free[0]], size, half_w, half_h))
-    return pd.DataFrame(placed, columns=["number", "x", "y", "size", "half_width", "half_height"])
+    return table[y + half_height <= HEIGHT / 2]
 
 
 def word_cloud(frequencies: pd.DataFrame, n: int = 110, width: int = WIDTH) -> go.Figure:
@@ -48,7 +41,7 @@ def word_cloud(frequencies: pd.DataFrame, n: int = 110, width: int = WIDTH) -> g
     words, counts = list(top["word"]), top["count"].to_numpy()
     places = layout(words, counts, width)
     labels, points = [], []
-    for i, x, y, size, half_width, _ in places.itertuples(index=False):
+    for i, x, y, size, half_width, _ in places.itertuples():
         font = {"size": size, "color": colour(_COLOURS[i % len(_COLOURS)])}
         labels.append({"x": x, "y": y, "text": plain(words[i], _LETTERS), "font": font, "showarrow": False})
         # A click goes to the nearest point, so unseen points cover the word from end to end.
@@ -63,7 +56,7 @@ def word_cloud(frequencies: pd.DataFrame, n: int = 110, width: int = WIDTH) -> g
         trace,
         height=HEIGHT,
         width=width,
-        data=top.iloc[places["number"]],
+        data=top.iloc[places.index],
         redraw=lambda pixels: word_cloud(frequencies, n, min(pixels, WIDTH)),
         margin=dict.fromkeys("lrtb", 0),
         annotations=labels,

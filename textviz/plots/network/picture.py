@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from textviz.analysis.network.graph import Network, facet_letter
-from textviz.analysis.network.layout import Placement, lay_out
 from textviz.analysis.network.topic import SIDES, node_sides
 from textviz.plots.lettering import BOLD, ems
+from textviz.plots.network.layout import Placement, lay_out
 from textviz.plots.theme import MUTED, colour
 from textviz.threads import in_turns
 from textviz.wording import say

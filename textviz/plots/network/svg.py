@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from textviz.analysis.network.layout import control_point, lay_out
 from textviz.plots.lettering import BOLD, ems, wrapped
+from textviz.plots.network.layout import control_point, lay_out
 from textviz.plots.network.picture import FONT, Box, Key, Line, Picture, paint
 from textviz.plots.theme import INK, SVG_SOURCE, figure, xml_safe
 

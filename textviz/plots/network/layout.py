@@ -1,16 +1,16 @@
 """Places labelled boxes in a frame so that none overlaps another, the same way every time.
 
-Stress majorisation (Gansner, Koren and North 2004) finds the shape, annealing untangles it, and a last pass
-moves any box that still touches another to the nearest free place. An edge that would run under a third word,
-and so seem to end there, is bent around it.
+NetworkX's spring layout finds the shape, annealing untangles it, and a last pass moves any box that still
+touches another to the nearest free place. An edge that would run under a third word, and so seem to end
+there, is bent around it. NetworkX alone knows no box's size, and leaves three times as many such edges.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
 
 from textviz.jit import compiled
+from textviz.plots.placing import separated
 
 GAP = 6.0  # the least room between boxes
 _FULLEST = 0.36  # the frame grows rather than have more than this share of it covered
@@ -63,10 +63,10 @@ def lay_out(
     used[0] = max(used[0], sizes[:, 0].max() + GAP)
     shape = _shape(ends, strengths, groups)
     if in_order:
-        shape = np.stack([groups + 0.2 * shape[:, 1] / (np.ptp(shape[:, 1]) + 1e-9), shape[:, 0]], 1)
-    start = sizes / 2 + _evenly_spaced(shape) * (used - sizes)
+        shape[:, 0] += 3 * groups  # the shape lies between -1 and 1
+    start = sizes / 2 + (shape.argsort(0).argsort(0) + 0.5) / len(shape) * (used - sizes)  # evenly spaced
     placed = anneal(start, sizes / 2 + GAP / 2, ends, strengths, groups, used, in_order=in_order)
-    centres[joined] = _separate(placed + (room - used) / 2, sizes, room)
+    centres[joined] = separated(placed + (room - used) / 2, sizes + GAP / 2, room)
     foot = max(room[1], (centres[joined, 1] + sizes[:, 1] / 2).max())
     centres[alone, 1] += foot
     return Placement(centres, bends(centres[joined], sizes, ends, (width, foot)), (width, foot + shelf))
@@ -86,53 +86,13 @@ def _shelve(sizes: np.ndarray, width: float) -> tuple[np.ndarray, float]:
 
 
 def _shape(ends: np.ndarray, strengths: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """(nodes, 2): points whose distances follow the network's, with the longer axis first."""
-    n, (a, b) = len(groups), ends.T
-    degrees = np.bincount(ends.ravel())
-    lengths = np.zeros((n, n))
-    # Edges between hubs are long, which leaves room for what hangs on each.
-    lengths[a, b] = np.minimum(degrees[a], degrees[b]) ** 0.4 * (1.3 - 0.6 * strengths)
-    lengths[a, b] *= np.where(groups[a] == groups[b], 1, 1.8)
-    apart = shortest_path(lengths, directed=False)
-    apart[np.isinf(apart)] = max(2.0, 0.8 * apart[np.isfinite(apart)].max())
-    pull = 1 / (apart + np.eye(n)) ** 2 - np.eye(n)
+    """(nodes, 2): points that lie close where they are joined, most of all within one group."""
+    import networkx as nx
 
-    # Several starts at once, as complex numbers; the least stressed is kept.
-    points = np.random.default_rng(0).normal(size=(4 if n < 100 else 1, n, 2)) @ np.array([1, 1j])
-    solve = np.linalg.inv(np.diag(pull.sum(1)) - pull + 1 / n)
-    for _ in range(50):
-        offsets = points[:, :, None] - points[:, None, :]
-        distances = np.abs(offsets) + 1e-9
-        points = np.einsum("ij,sj->si", solve, (offsets * (pull * apart / distances)).sum(2))
-    best = points[(pull * (distances - apart) ** 2).sum((1, 2)).round(6).argmin()]
-    best *= np.exp(-0.5j * np.angle((best**2).sum()))
-    return np.stack([best.real, best.imag], 1).round(4)  # so that rounding errors do not reach the annealing
-
-
-def _evenly_spaced(points: np.ndarray) -> np.ndarray:
-    """Points in the unit square, partway between their own spacing and an even one."""
-    scaled = (points - points.min(0) + 5e-4) / (np.ptp(points, axis=0) + 1e-3)
-    ranks = points.argsort(0, kind="stable").argsort(0, kind="stable")
-    return 0.4 * scaled + 0.6 * (ranks + 0.5) / len(points)
-
-
-def _separate(centres: np.ndarray, sizes: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """Each box that touches a larger one goes to the nearest free place, below the frame if it must."""
-    centres, order = centres.copy(), np.argsort(-sizes.prod(1), kind="stable")
-    for done, node in enumerate(order):
-        others, half = centres[order[:done]], sizes[node] / 2
-        reach = sizes[order[:done]] / 2 + half + GAP / 2
-        if (np.abs(others - centres[node]) < reach).all(1).any():
-            lowest = max(room[1] - half[1], (others + reach)[:, 1].max())
-            xs = np.linspace(half[0], room[0] - half[0], 80)
-            ys = np.linspace(half[1], lowest + 1, 80)
-            across = np.abs(xs[:, None] - others[:, 0]) < reach[:, 0]
-            down = np.abs(ys[:, None] - others[:, 1]) < reach[:, 1]
-            i, j = np.nonzero(~(across[:, None] & down).any(2))
-            free = np.stack([xs[i], ys[j]], 1)
-            outside = free[:, 1] > room[1] - half[1]
-            centres[node] = free[(np.hypot(*(free - centres[node]).T) + outside * room[0]).argmin()]
-    return centres
+    graph, (a, b) = nx.empty_graph(len(groups)), ends.T
+    pulls = (0.5 + strengths) * np.where(groups[a] == groups[b], 1, 0.3)
+    graph.add_weighted_edges_from(zip(a.tolist(), b.tolist(), pulls.tolist(), strict=True))
+    return np.array(list(nx.spring_layout(graph, iterations=100, seed=0).values()))
 
 
 def control_point(a: complex | np.ndarray, b: complex | np.ndarray, bend: float | np.ndarray) -> np.ndarray:
