@@ -176,6 +176,12 @@ def test_a_second_renderer_draws_the_svg_alike(browser, soffice, figures, tmp_pa
         assert np.corrcoef(np.ravel(ours), np.ravel(theirs))[0, 1] > 0.9, name
 
 
+def test_a_saved_map_has_a_circle_for_each_document(browser, project, figures):
+    svg, png = images([figures["map"]] * 2, form=["svg", "png"])
+    assert svg.count(b"<circle") == len(project.corpus)
+    assert [png] == images([figures["map"]])
+
+
 def test_drawing_fetches_nothing(browser):
     asked = []
 

@@ -13,7 +13,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from unittest.mock import patch
 
 import plotly.graph_objects as go
@@ -47,10 +46,10 @@ def _wait(drawing: psutil.Popen, folder: Path, n_pictures: int) -> None:
     try:
         while done < n_pictures and drawing.poll() is None and time.monotonic() < due:
             progress.report(done / n_pictures)
-            time.sleep(0.05)
+            time.sleep(0.1)
             with suppress(psutil.Error):
                 started.update(drawing.children(recursive=True))
-            if (folder / f"{done}.picture").exists():
+            while (folder / f"{done}.picture").exists():
                 done, due = done + 1, time.monotonic() + DEADLINE
     finally:
         for process in started:
@@ -59,21 +58,24 @@ def _wait(drawing: psutil.Popen, folder: Path, n_pictures: int) -> None:
         drawing.wait()
 
 
-def _from_browser(orders: Sequence[tuple[go.Figure, dict[str, Any]]]) -> list[bytes]:
+def _from_browser(orders: Sequence[tuple[go.Figure, str]], dots: float) -> list[bytes]:
+    """Each order is a figure and a form. A PNG is `dots` wide."""
     if not orders:
         return []
     if not has_browser():
         raise TextvizError("figures.no_browser")
     with _BROWSERS, TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        (folder / "orders.json").write_text(json.dumps([(json.loads(x.to_json()), y) for x, y in orders]))
+        for place, (figure, form) in enumerate(orders):
+            width, height = figure.layout.width, figure.layout.height
+            order = {"format": form, "width": width, "height": height, "scale": dots / width}
+            if not place or figure is not orders[place - 1][0]:
+                order["figure"] = json.loads(figure.to_json())
+            (folder / f"{place}.order").write_text(json.dumps(order), "utf-8")
         command = [sys.executable, "-P", Path(__file__).with_name("browser.py"), folder]
         own = os.environ | dict.fromkeys(("TMPDIR", "TEMP"), name)  # so that a killed browser leaves no files
-        _wait(
-            psutil.Popen(command, env=own, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL),
-            folder,
-            len(orders),
-        )
+        drawing = psutil.Popen(command, env=own, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _wait(drawing, folder, len(orders))
         try:
             return [(folder / f"{place}.picture").read_bytes() for place in range(len(orders))]
         except FileNotFoundError as error:
@@ -131,11 +133,8 @@ def images(
         if kind == "svg" and source_of(figure).redraw and (svg := _own_svg(ready)):
             files[place] = svg
         else:
-            orders[place] = (
-                ready,
-                {"format": kind, "scale": dots / ready.layout.width if kind == "png" else 1},
-            )
-    files |= dict(zip(orders, _from_browser(list(orders.values())), strict=True))
+            orders[place] = ready, kind
+    files |= dict(zip(orders, _from_browser(list(orders.values()), dots), strict=True))
     return [
         _with_dpi(files[place]) if kind == "png" else _finished_svg(files[place].decode(), style.millimetres)
         for place, kind in enumerate(forms)
