@@ -1,7 +1,8 @@
 """The leading singular values and vectors of a sparse matrix, by block Lanczos on its Gram matrix.
 
 SciPy's solvers multiply by one vector at a time. Sixteen at a time take less than half as long, and between
-steps the work can report progress and be cancelled. It runs to convergence, so it is no approximation.
+steps the work can report progress and be cancelled. Unless a rough result is asked for, it runs to
+convergence, so it is no approximation.
 """
 
 from collections.abc import Callable
@@ -20,17 +21,22 @@ FALL = 2.2  # the usual factor by which a step lessens the residuals, once they 
 NEGLIGIBLE = 1e-5  # a singular value this far below the largest is rounding error
 
 
-def truncated_svd(matrix: sp.csr_matrix, n_dims: int) -> tuple[np.ndarray, np.ndarray]:
+def truncated_svd(
+    matrix: sp.spmatrix, n_dims: int, *, rough: np.random.Generator | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """The singular values, largest first, and the right singular vectors, (columns, dimensions).
 
-    There are fewer than `n_dims` where the matrix has a lower rank.
+    There are fewer than `n_dims` where the matrix has a lower rank. With `rough`, which draws the start, it
+    stops after about half the steps. The last directions are then partly left to chance.
     """
     wide = matrix.shape[0] < matrix.shape[1]
-    tall = matrix.T.tocsr() if wide else matrix
+    tall = matrix.T if wide else matrix
     size = tall.shape[1]
     n_dims = min(n_dims, size)
     require_memory(8 * n_dims * (min(12 * size, size**2 / n_dims) + 2 * sum(matrix.shape)), "map.too_large")
-    if size <= 3 * n_dims + 10 * BLOCK:
+    if rough:
+        squares, vectors = _lanczos(tall.astype(np.float32, copy=False), n_dims, BLOCK, rough)
+    elif size <= 3 * n_dims + 10 * BLOCK:
         exact = tall.astype(float)
         squares, vectors = np.linalg.eigh((exact.T @ exact).toarray())
         squares, vectors = squares[::-1][:n_dims], vectors[:, ::-1][:, :n_dims]
@@ -48,12 +54,14 @@ def truncated_svd(matrix: sp.csr_matrix, n_dims: int) -> tuple[np.ndarray, np.nd
     return values.astype(np.float32), np.ascontiguousarray(right, np.float32)
 
 
-def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+def _lanczos(
+    tall: sp.spmatrix, n_dims: int, width: int, rough: np.random.Generator | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """The leading eigenvalues and eigenvectors of tallᵀ tall, adding `width` basis vectors a step."""
     from scipy.linalg import eigh  # unlike NumPy's, it can work in single precision
 
-    size, random = tall.shape[1], np.random.default_rng(0)
-    most = min(12 * n_dims + 40 * BLOCK, size)
+    size, random = tall.shape[1], rough or np.random.default_rng(0)
+    most = min(2 * (n_dims + BLOCK) if rough else 12 * n_dims + 40 * BLOCK, size)
     floor = 1000 * np.finfo(tall.dtype).eps
     gram_times = _gram(tall, width)
     basis = np.empty((most, size), tall.dtype)
@@ -61,7 +69,7 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
     block, unbroken = np.zeros((width, size), tall.dtype), True
     next_check = 3 * n_dims + 4 * BLOCK  # a check costs as much as several steps, and few end sooner
     for start in range(0, most, width):
-        progress.report(min(0.95, start / (5 * n_dims + 5 * width)))
+        progress.report(min(0.95, start / min(most, 5 * n_dims + 5 * width)))
         end = min(start + width, most)
         basis[start:end], replaced = _new_directions(block[: end - start], basis[:start], random)
         unbroken &= not (start and replaced)
@@ -80,14 +88,14 @@ def _lanczos(tall: sp.csr_matrix, n_dims: int, width: int) -> tuple[np.ndarray, 
     return squares, basis[:end].T @ mixes
 
 
-def _gram(tall: sp.csr_matrix, width: int) -> Callable[[np.ndarray], np.ndarray]:
+def _gram(tall: sp.spmatrix, width: int) -> Callable[[np.ndarray], np.ndarray]:
     """The function that multiplies rows by tallᵀ tall; by the topic kernel, unless the case is a rare one."""
     from textviz.models.engine.kernel import SparseCounts, padded  # loads numba
 
     if tall.dtype != np.float32 or width != BLOCK:
         return lambda rows: np.ascontiguousarray((tall.T @ (tall @ rows.T)).T)
-    cells = SparseCounts(tall)
-    return lambda rows: np.ascontiguousarray(cells.flipped.times(cells.times(padded(rows.T))).T[: len(rows)])
+    there, back = SparseCounts(tall.tocsr()), SparseCounts(tall.T.tocsr())
+    return lambda rows: np.ascontiguousarray(back.times(there.times(padded(rows.T))).T[: len(rows)])
 
 
 def _take_out(block: np.ndarray, basis: np.ndarray) -> np.ndarray:

@@ -9,15 +9,15 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.arrays import unit_rows
+from textviz.arrays import row_sums, unit_rows
 from textviz.models.engine.clusters import FINE, Space, merge
-from textviz.models.engine.kernel import SparseCounts, padded, table
-from textviz.threads import each, slices
+from textviz.models.engine.kernel import SparseCounts, table
+from textviz.models.svd import truncated_svd
+from textviz.models.weighting import weigh
 
 SMOOTHING = 0.1  # a document's weight outside its cluster, as EM cannot leave a zero
 SEEDED_PART = 0.3  # of its documents must hold a seed word, for a cluster to start the seeded topic
 _MOST_DOCUMENTS, _MOST_CELLS = 50_000, 4_000_000  # a larger corpus is sampled
-PASSES = 5  # of the rough SVD
 # A dimension weighs as this power of its singular value. Above LSI's 1, seeds agree more, as the last
 # dimensions are the ones that the projection leaves to chance.
 EMPHASIS = 1.5
@@ -109,59 +109,13 @@ def around_seeds(
 
 
 def reduced(docs: SparseCounts, n_dims: int, rng: np.random.Generator) -> np.ndarray:
-    """(documents, dimensions), with rows of length 1. `n_dims` is a multiple of 16.
+    """(documents, dimensions): a rough LSI, with rows of length 1. `n_dims` is a multiple of 16.
 
-    This is a rough SVD of their TF-IDF weights, by subspace iteration (Halko, Martinsson and Tropp 2011).
-    A start needs only rough directions, and LSI's exact solver would take longer than the whole fit.
+    The weights are sublinear TF-IDF, in which long documents keep the square root of their norm.
     """
-    by_doc, by_word = _weighted(docs)
-    # The shorter side is the cheaper one to keep orthonormal.
-    short, long = (by_doc, by_word) if docs.shape[0] < docs.shape[1] else (by_word, by_doc)
-    basis = padded(rng.random((short.shape[0], n_dims), np.float32) - np.float32(0.5))
-    across, image, shift = table(long.shape[0], n_dims), table(*basis.shape), 0.0
-    for done in range(PASSES):
-        progress.report(done / PASSES)
-        short.times(long.times(basis, across), image)
-        eigenvalues = _orthonormalise(image, basis, shift) + shift
-        # Centring the unwanted eigenvalues on zero makes them fade about twice as fast.
-        shift = eigenvalues[0] / 2 if done else 0.0
-    if short is by_doc:
-        eigenvalues = _orthonormalise(by_word.times(basis, across), across, 0) ** 2
-        basis, across = across, basis
-    basis *= (eigenvalues ** ((EMPHASIS - 1) / 2)).astype(np.float32)
-    points = by_doc.times(basis, across)
-    points /= np.maximum(np.sqrt(np.einsum("ij,ij->i", points, points)), 1e-20)[:, None]
+    weights = weigh(docs.matrix, unit=False)
+    weights.data *= np.repeat(row_sums(weights, weights.data**2) ** -0.25, np.diff(docs.starts))
+    values, vectors = truncated_svd(weights.T, n_dims, rough=rng)
+    points = table(len(vectors), n_dims)
+    points[:, : len(values)] = unit_rows(vectors * values**EMPHASIS)
     return points
-
-
-def _weighted(docs: SparseCounts) -> tuple[SparseCounts, SparseCounts]:
-    """Sublinear TF-IDF, by document and by word. Long documents keep the square root of their norm."""
-    words = docs.flipped
-    # The idf of `Weighting`, from counts that are at hand: counting them again would slow every fit.
-    idf = (1 + np.log((1 + docs.shape[0]) / (1 + np.diff(words.starts)))).astype(np.float32)
-    by_doc, by_word = each(lambda cells: np.log(cells.values) + 1, [docs, words])
-    scales = (docs.holding(by_doc * by_doc).matrix @ idf**2) ** np.float32(-0.25)
-
-    def weigh(side: tuple[SparseCounts, np.ndarray, np.ndarray, np.ndarray]) -> SparseCounts:
-        cells, values, of_rows, of_columns = side
-        values *= np.repeat(of_rows, np.diff(cells.starts))
-        values *= of_columns.take(cells.columns)
-        return cells.holding(values)
-
-    first, second = each(weigh, [(docs, by_doc, scales, idf), (words, by_word, idf, scales)])
-    return first, second
-
-
-def _orthonormalise(image: np.ndarray, basis: np.ndarray, shift: float) -> np.ndarray:
-    """Writes to `basis` one for `image - shift * basis`, and returns its singular values, least first."""
-    parts = slices(len(image), 1024)
-
-    def products(rows: slice) -> np.ndarray:
-        if shift:
-            image[rows] -= np.float32(shift) * basis[rows]
-        return image[rows].T @ image[rows]
-
-    squares, axes = np.linalg.eigh(np.sum(each(products, parts), 0, dtype=float))
-    turn = (axes / np.sqrt(np.maximum(squares, 1e-6 * squares[-1]))).astype(np.float32)
-    each(lambda rows: np.matmul(image[rows], turn, out=basis[rows]), parts)
-    return np.sqrt(np.maximum(squares, 0))

@@ -88,7 +88,7 @@ class Features:
             return Described(wording, meaning, BESIDE_SENTENCES), meaning
         both = sp.hstack([counts @ part for part in self._parts], "csr")
         lsi = reduced(SparseCounts(both), 64, np.random.default_rng(0))
-        lsi = unit_rows(lsi - lsi.mean(0))[:, ::-1]
+        lsi = unit_rows(lsi - lsi.mean(0))
         if vectors is None:
             return Described(wording, lsi[:, :0]), lsi
         meaning = _principal(vectors[rows])
