@@ -1,5 +1,6 @@
 """Search some documents. Give one of the jobs below; the result is printed, or written as CSV with --out."""
 
+import operator
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -65,7 +66,8 @@ def run(args: Namespace) -> None:
     overlap = None if args.duplicates is True else args.duplicates
     project = overriding(open_project(args), "search", expand=args.expand, overlap=overlap)
     project = overriding(project, "lsi", n_dims=args.dims, weighting=args.weighting)
-    table = (_hits if is_ranking else _table)(project, project.result("index"), args)
+    index = project.result("index", operator.call)  # the cache would first hash all the texts
+    table = (_hits if is_ranking else _table)(project, index, args)
     if args.out:
         write_file(args.out, csv_bytes(table))
     else:

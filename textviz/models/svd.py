@@ -90,12 +90,18 @@ def _lanczos(
 
 def _gram(tall: sp.spmatrix, width: int) -> Callable[[np.ndarray], np.ndarray]:
     """The function that multiplies rows by tallᵀ tall; by the topic kernel, unless the case is a rare one."""
-    from textviz.models.engine.kernel import SparseCounts, padded  # loads numba
+    from textviz.models.engine.kernel import SparseCounts, table  # loads numba
 
     if tall.dtype != np.float32 or width != BLOCK:
         return lambda rows: np.ascontiguousarray((tall.T @ (tall @ rows.T)).T)
     there, back = SparseCounts(tall.tocsr()), SparseCounts(tall.T.tocsr())
-    return lambda rows: np.ascontiguousarray(back.times(there.times(padded(rows.T))).T[: len(rows)])
+    across, columns = (table(size, BLOCK) for size in tall.shape)
+
+    def times(rows: np.ndarray) -> np.ndarray:
+        columns[:, : len(rows)] = rows.T
+        return back.times(there.times(columns, across), columns).T[: len(rows)].copy()
+
+    return times
 
 
 def _take_out(block: np.ndarray, basis: np.ndarray) -> np.ndarray:

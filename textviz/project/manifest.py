@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,10 +18,11 @@ from textviz.models.fitted import Fit
 from textviz.models.passages import Mentions
 from textviz.models.topic_model import TopicModel
 from textviz.project import format1, format2
-from textviz.project.members import Member, Opener, read_member
+from textviz.project.members import Member, Opener, holds, read_member
 from textviz.project.project import Project, versions
 from textviz.project.schema import Reader, Writer
 from textviz.text.terms import Removed, Terms
+from textviz.threads import each
 
 FORMAT = 3
 MANIFEST = "project.json"
@@ -88,16 +89,19 @@ def read_manifest(open_member: Opener) -> dict[str, Any]:
 def unpack(open_member: Opener) -> Project:
     manifest = read_manifest(open_member)
     is_format1, is_old = manifest["format"] == 1, manifest["format"] < 3
+    read = cache(partial(read_member, open_member))
 
     def member(name: str, kind: Any) -> Any:
-        with open_member(name) as file:
-            data, digest = read_member(file, kind)
+        data, digest = read(name)
+        if not holds(data, kind):
+            raise TypeError(kind)
         # Format 1 has no hashes, but its members are named by their content.
         if not (Member(data, kind).name() == name if is_format1 else digest == manifest["members"][name]):
             raise ValueError(name)
         return data
 
     with refusing_damage():
+        each(read, list(manifest.get("members", ())))
         if is_format1:
             manifest = format1.migrated(manifest)
         renew = format2.renewed if is_old else None

@@ -38,8 +38,10 @@ class _Hashed(io.RawIOBase):
         return self._file.write(data)
 
 
-def _holds(items: list[Any], kind: Any) -> bool:
-    """Whether `items` is of `kind`, which is list[str] or list[list[str]]."""
+def holds(items: Any, kind: Any) -> bool:
+    """Whether `items` is of `kind`, which is np.ndarray, list[str] or list[list[str]]."""
+    if kind is np.ndarray or isinstance(items, np.ndarray):
+        return type(items) is kind
 
     def all_are(values: Iterable[Any], expected: type) -> bool:
         return all(issubclass(found, expected) for found in set(map(type, values)))
@@ -69,24 +71,20 @@ class Member(NamedTuple):
         dump = json.JSONEncoder(ensure_ascii=False).encode
         items = iter(self.data.tolist() if isinstance(self.data, pd.Series) else self.data)
         while some := list(islice(items, _LINES)):
-            if not _holds(some, self.kind):
+            if not holds(some, self.kind):
                 raise TextvizError("store.unstorable", name="list", value=repr(some[:3])[:60])
             hashed.write("".join(f"{dump(item)}\n" for item in some).encode("utf-8", "surrogatepass"))
         return hashed.digest.hexdigest()
 
 
-def read_member(file: IO[bytes], kind: Any) -> tuple[Any, str]:
-    """The data, and the hash of the file."""
-    hashed = _Hashed(file)
-    data: Any
-    if kind is np.ndarray:
-        data = np.lib.format.read_array(hashed, allow_pickle=False)
-        if hashed.read(1):
-            raise ValueError("data after the array")
-    else:
-        data, lines = [], io.BufferedReader(hashed, 2**20)
-        while some := list(islice(lines, _LINES)):
+def read_member(open_member: Opener, name: str) -> tuple[Any, str]:
+    """The data, and the hash of the file. It reads much at a time, as other threads can work meanwhile."""
+    data: Any = []
+    with open_member(name) as raw, io.BufferedReader(hashed := _Hashed(raw), 2**23) as file:
+        if name.endswith(".npy"):
+            data = np.lib.format.read_array(file, allow_pickle=False)
+            if file.read(1):
+                raise ValueError("data after the array")
+        while some := list(islice(file, _LINES)):
             data += json.loads(b"[%s]" % b",".join(some))
-        if not _holds(data, kind):
-            raise TypeError(kind)
     return data, hashed.digest.hexdigest()
