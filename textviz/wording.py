@@ -20,6 +20,9 @@ _NOUNS = "character|document|file|label|link|network|pair|passage|pin|row|time|t
 _VERBS = {" are": " is", " have": " has", " were": " was"}
 _COUNTED = re.compile(rf"(\{{(?P<count>\w+)(?::,)?\}} (?:{_NOUNS}))s\b(?P<verb>{'|'.join(_VERBS)})?\b")
 
+_DOCUMENT = re.compile(r"(?<![{\w])[Dd]ocument(?=s?\b)|文档|篇")  # but not the field "{documents}"
+
+_noun: ContextVar[str] = ContextVar("noun", default="")
 _language: ContextVar[str | None] = ContextVar("language", default=None)
 # Asked outside `speaking`. The dashboard puts the visitor's choice here, as its callbacks and
 # fragments each start on a new thread.
@@ -45,6 +48,21 @@ def speaking(code: str) -> Iterator[None]:
         _language.reset(token)
 
 
+@contextmanager
+def calling_documents(noun: str) -> Iterator[None]:
+    """Within it, all wording says the `noun` of [nouns], such as "review", for "document"."""
+    token = _noun.set(noun)
+    try:
+        yield
+    finally:
+        _noun.reset(token)
+
+
+def _renamed(document: re.Match[str]) -> str:
+    noun = catalogue()["nouns.piece" if document[0] == "篇" else f"nouns.{_noun.get()}"][spoken()]
+    return noun.capitalize() if document[0] == "Document" else noun
+
+
 def spoken() -> str:
     return _language.get() or usual_language()
 
@@ -58,8 +76,8 @@ def _singular(counted: re.Match[str], values: Mapping[str, object]) -> str:
 
 def say(key: str, /, **values: object) -> str:
     """The wording for `key` in the current language, as plain text."""
-    wording = catalogue()[key][spoken()]
-    return _COUNTED.sub(lambda counted: _singular(counted, values), wording).format(**values)
+    wording = _COUNTED.sub(lambda counted: _singular(counted, values), catalogue()[key][spoken()])
+    return (_DOCUMENT.sub(_renamed, wording) if _noun.get() else wording).format(**values)
 
 
 @dataclass(frozen=True)
@@ -81,6 +99,14 @@ def note(key: str, /, **values: str | int | float) -> Note:
 def listed(items: Iterable[str], most: int = 20) -> str:
     items = list(items)
     return say("report.comma").join([*items[:most], "…"] if len(items) > most else items)
+
+
+def joined(items: Iterable[str], most: int = 5) -> str:
+    """As in "a, b and c"."""
+    *others, last = items = list(items)
+    if len(items) > most or not others:
+        return listed(items, most)
+    return f"{listed(others)}{say('report.and')}{last}"
 
 
 def paragraph(sentences: Iterable[str]) -> str:

@@ -161,6 +161,7 @@ def test_a_damaged_pin_is_refused(project, damage):
 def test_each_report_has_every_finding_base_and_printed_number(work, suffix, monkeypatch):
     project, exhibits, *_ = work
     monkeypatch.setattr("textviz.export.report.office.images", lambda figures, **_: [b""] * len(figures))
+    monkeypatch.setattr("textviz.export.report.outline.noun_for", lambda project: "")
     paper, findings = (
         report_file(project.change(report={"preset": x}), suffix)[0] for x in ("paper", "findings")
     )

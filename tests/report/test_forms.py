@@ -191,7 +191,7 @@ def test_making_a_report_opens_no_connection(project, monkeypatch):
 def test_a_pin_says_what_made_it_in_the_readers_language(project):
     source = made_by(project.change(refinement={"since": "2024"}), "topics", {})
     pinned = project.change(pins=[table_pin(pd.DataFrame({"n": [1]}), made_by=source)])
-    assert re.search(r"Topics page.+235 documents.+600.+LDA with 3 topics, seed 0", tv.report(pinned))
+    assert re.search(r"Topics page.+235 comments.+600.+LDA with 3 topics, seed 0", tv.report(pinned))
     with wording.speaking("zh"):
         assert "LDA 模型，3 个主题" in tv.report(pinned)
 

@@ -3,9 +3,12 @@
 import re
 
 import numpy as np
+import pandas as pd
+import pytest
 
 import textviz as tv
 from textviz import wording
+from textviz.exhibits.ranking import Ranking
 from textviz.export.report.outline import build
 from textviz.wording import percent
 
@@ -31,7 +34,7 @@ def test_the_titles_are_the_findings(project):
     with_drivers = project.change(report={"sections": ["preset", "drivers"]})
     found, luggage = headings(with_drivers), holding(project, "suitcase|luggage|baggage|tag")
     name, ratings = name_of(project.model, "luggage"), project.corpus.numbers("rating")
-    assert all(x in found["topics"] for x in (name, percent(luggage.mean()), str(luggage.sum())))
+    assert all(x in found["topics"] for x in (name, percent(luggage.mean())))
     assert all(
         x in found["drivers"] for x in (name, f"{ratings[luggage].mean():.2f}", f"{ratings.mean():.2f}")
     )
@@ -54,7 +57,55 @@ def test_the_titles_are_the_findings(project):
 def test_a_tie_has_no_winner():
     texts = ["cats purr softly", "dogs bark loudly"] * 10
     tied = tv.Project(tv.Corpus.from_texts(texts), topics=tv.TopicSettings(n_topics=2))
-    assert "ties for the largest" in headings(tied)["topics"]
+    assert "are the largest topics: 50% and 50%" in headings(tied)["topics"]
+
+
+@pytest.mark.parametrize(
+    ("counts", "title"),
+    [
+        ([60, 30, 5], "“a” is the largest topic: 60% of the documents"),
+        ([48, 42, 5], "“a” and “b” are the largest topics: 48% and 42% of the documents"),
+        ([32, 30, 30], "“a”, “b” and “c” are the largest topics: 32%, 30% and 30% of the documents"),
+        ([0, 0, 0], ""),
+    ],
+)
+def test_a_lead_within_chance_is_shared(counts, title):
+    counts = pd.Series(counts)
+    assert Ranking.of_counts("exhibits.topics_largest", "abc", counts, counts / 100).title() == title
+
+
+@pytest.fixture(scope="module")
+def cafes():
+    """Reviews of three branches. Only those of the harbour often complain of the coffee."""
+    rng, rows = np.random.default_rng(0), []
+    for row in range(600):
+        branch = ("harbour", "station", "market")[row % 3]
+        is_bad = rng.random() < (0.7 if branch == "harbour" else 0.1)
+        drink, staff = rng.choice(["coffee", "espresso"], p=[0.7, 0.3]), rng.choice(["rude", "friendly"])
+        verdict = "terrible" if is_bad else "excellent"
+        rows.append((f"The {drink} was {verdict} at {row}. The staff were {staff} at {row}.", branch))
+    corpus = tv.read(pd.DataFrame(rows, columns=["review", "branch"]), text="review", labels="branch")
+    return tv.Project.of(tv.code(tv.preprocess(corpus), {"Coffee": "coffee, espresso", "Staff": "staff"}))
+
+
+def test_the_group_that_complains_most_is_named(cafes):
+    complains, at_harbour = holding(cafes, "terrible"), np.arange(600) % 3 == 0
+    shares = percent(complains[at_harbour].mean()), percent(complains[~at_harbour].mean())
+    assert all(x in headings(cafes)["hotspots"] for x in ("coffee", "harbour", *shares))
+
+
+def test_a_closer_look_counts_the_documents_that_use_each_word(cafes):
+    section = next(x for x in build(cafes)[0].sections if "mention “Coffee”, often" in x.heading)
+    chart = section.blocks[0].chart
+    drawn = dict(zip(chart.categories, chart.series[0].values, strict=True))
+    assert drawn["espresso"] == pytest.approx(holding(cafes, "espresso").mean())
+
+
+def test_findings_call_reviews_reviews(cafes):
+    assert "Base: 600 reviews." in tv.report(cafes)
+    assert "Base: 600 documents." in tv.report(cafes, preset="paper")
+    with wording.speaking("zh"):
+        assert "基数：600 条评论。" in tv.report(cafes)
 
 
 def test_what_is_new_in_a_batch(project):
@@ -67,7 +118,7 @@ def test_what_is_new_in_a_batch(project):
 def test_what_shows_nothing_gets_a_line_and_no_slide(reviews):
     project = reviews(planted=False)
     assert headings(project).keys().isdisjoint({"rating", "drivers", "news", "trends", "groups"})
-    assert sum("chance" in line or "clear" in line for line in summary(project)) >= 4
+    assert len(re.findall("chance|clear", " ".join(summary(project)))) >= 4
 
 
 def test_a_section_that_is_not_ticked_has_no_sentence(project):

@@ -33,6 +33,7 @@ EXHIBITS = (
     "trends",
     "course",
     "evolution",
+    "hotspots",
     "groups",
     "contrast",
     "effects",

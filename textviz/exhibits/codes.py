@@ -1,4 +1,4 @@
-"""The user's codebook: each code with its theme and its rules."""
+"""The codebook, the user's or that of found mentions: each code with its theme and its rules."""
 
 from typing import Self
 
@@ -15,7 +15,7 @@ class Codes(Exhibit):
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
-        return project.model.settings.method == "codebook"
+        return project.model.settings.method in ("codebook", "mentions")
 
     @classmethod
     def of(cls, project: Project) -> Self:

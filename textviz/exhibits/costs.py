@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import pandas as pd
 
-from textviz.analysis.topics.tone import sides
 from textviz.exhibits.drivers import Drivers, dearest
 from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, name_in, needed
+from textviz.exhibits.ranking import Ranking
 from textviz.plots.chart import Chart
 from textviz.project.project import Project
 from textviz.wording import amount, in_words, note, say
@@ -36,7 +36,7 @@ class Costs(Drivers):
             "tone.cost_adjusted" if made.table["adjusted"].all() else "tone.cost_plain",
             column=in_words(made.column),
         )
-        return replace(made, notes=(*made.notes[:-1], against))
+        return replace(made, notes=(*made.notes[:-1], note("exhibits.costs_named"), against))
 
     @property
     def title(self) -> str:
@@ -56,18 +56,23 @@ class Costs(Drivers):
 
     def sentence(self, row: Any, form: str) -> str:
         cost, low, high = (amount(-x, "-") for x in (row.effect, row.high, row.low))
-        key = "exhibits.costs_title" if form == "title" else "tone.cost"
-        return say(
-            key, name=name_in(row.topic_title), column=in_words(self.column), cost=cost, low=low, high=high
+        name, column = name_in(row.topic_title), in_words(self.column)
+        return say("tone.cost", name=name, column=column, cost=cost, low=low, high=high)
+
+    def _ranking(self) -> Ranking:
+        rows = self.telling()
+        costs, is_close = (
+            (-rows["effect"]).tolist(),
+            len(rows) > 1 and rows["effect"].iloc[1] <= rows["high"].iloc[0],
         )
+        names = list(map(name_in, rows["topic_title"]))
+        return Ranking("exhibits.costs", names, costs, [amount(x, "-") for x in costs], is_close)
 
     def headline(self) -> str:
-        """It names the second too, if the first is not clearly dearer."""
-        rows = list(self.telling().head(2).itertuples())
-        if len(rows) < 2 or rows[1].effect > rows[0].high:
-            return super().headline()
-        names, costs = [name_in(x.topic_title) for x in rows], [amount(-x.effect, "-") for x in rows]
-        return say("exhibits.costs_two", names=names, costs=costs, column=in_words(self.column))
+        return self._ranking().title(column=in_words(self.column))
+
+    def findings(self) -> list[str]:
+        return [*self._ranking().sentences(column=in_words(self.column)), super().findings()[0]]
 
     def nothing(self) -> str:
         return say("exhibits.costs_none", column=in_words(self.column))
@@ -76,5 +81,5 @@ class Costs(Drivers):
         return [say("tone.method_cost", column=in_words(self.column)), say("methods.errors", cite=cite)]
 
     def behind(self, project: Project, point: int) -> list[Behind]:
-        model, topic = project.result("at_level"), int(self.table["topic"][point])
-        return [Behind(model.keeping(sides(model)["negative"]), topic, column=self.column, lean=-1)]
+        model, topic = project.result("complaints"), int(self.table["topic"][point])
+        return [Behind(model, topic, column=self.column, lean=-1)]

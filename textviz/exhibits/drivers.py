@@ -37,10 +37,10 @@ class Drivers(Exhibit):
 
     @classmethod
     def is_usual(cls, project: Project, place: str) -> bool:
-        """Findings say what complaints cost instead, where they can."""
+        """A report says what complaints cost instead, where it can."""
         costs = (
             project.result("complaint_costs")
-            if place == "findings" and project.result("holds_opinion")
+            if place != "tables" and project.result("holds_opinion")
             else None
         )
         return costs is None or dearest(costs).empty
@@ -69,7 +69,7 @@ class Drivers(Exhibit):
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         columns = ["topic", "topic_title", "rated", "mean", "effect", "low", "high", "p_adjusted"]
-        return [(self.title, self.table[columns])]
+        return [(self.title, self.table[columns].sort_values("effect"))]
 
     def chart(self) -> Chart:
         """Topics too small for an interval are left out, unless all are."""

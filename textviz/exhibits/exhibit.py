@@ -1,6 +1,6 @@
 """An exhibit: one result, with all that is ever said of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -14,10 +14,10 @@ from textviz.models.topic_model import TopicModel
 from textviz.plots.chart import Chart, drawn
 from textviz.plots.theme import source_of, with_source
 from textviz.project.project import Project
-from textviz.wording import Note, catalogue, note, paragraph, percent, say
+from textviz.wording import Note, catalogue, note, paragraph, say
 
 ON_A_SLIDE = 10  # bars that can be taken in at a glance
-_FINDINGS = 4  # that are put in words; a table has the others
+_FINDINGS = 3  # that are put in words; a table has the others
 HANDFUL = 20  # with fewer documents, one of them moves a share by over five points
 
 
@@ -161,16 +161,6 @@ def base_notes(project: Project, n: int, more: Iterable[Note] = ()) -> tuple[Not
 def name_in(title: str) -> str:
     """A topic's title without its number, for a sentence."""
     return title.partition(". ")[2]
-
-
-def runners_up(names: Sequence[str], shares: Sequence[float]) -> list[str]:
-    """A sentence on the second and third of some shares in falling order, if they are not nought."""
-    is_tied = len(shares) > 1 and shares[1] == shares[0]
-    others = [
-        (x, y) for x, y in zip(names[1:3], shares[1:3], strict=True) if y and (y == shares[0]) == is_tied
-    ]
-    topics = say("report.and").join(say("exhibits.with_share", name=x, share=percent(y)) for x, y in others)
-    return [say("exhibits.level" if is_tied else "exhibits.next", topics=topics)] if others else []
 
 
 def is_dated(project: Project) -> bool:

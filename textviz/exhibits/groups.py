@@ -1,9 +1,10 @@
 """The topics in each group: under each label, or each value of a column."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from textviz.analysis.network.keywords import label_column
 from textviz.analysis.topics.groups import group_rows, ungrouped
@@ -36,6 +37,8 @@ def _drawn(table: pd.DataFrame) -> pd.DataFrame:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Groups(Exhibit):
     needs = ("groups",)
+    counting: ClassVar[str] = "counted"  # the result that is its model
+    lean: ClassVar[int] = 0
 
     column: str  # "" for labels that come from no one column
     measure: str = "percent"
@@ -46,12 +49,14 @@ class Groups(Exhibit):
 
     @classmethod
     def is_usual(cls, project: Project, place: str) -> bool:
-        """Authors' keywords are labels too, but too rare to compare."""
+        """Authors' keywords are too rare to compare. Findings prefer complaints, where they differ."""
+        if place == "findings" and project.result("holds_opinion"):
+            return not project.result("complaint_groups")["significant"].any()
         return place == "tables" or project.result("network_in_use").source != "keywords"
 
     @classmethod
     def of(cls, project: Project) -> Self:
-        table, column = with_weights(project.result("groups")), project.result("group_column")
+        table, column = with_weights(project.result(cls.needs[0])), project.result("group_column")
         groups = group_rows(project.result("counted"), column)
         notes, drawn = [note("exhibits.groups_base")], len(_drawn(table))
         if drawn < len(groups):
@@ -81,7 +86,7 @@ class Groups(Exhibit):
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         cells = self.telling().rename(columns={"documents": "group_size"})
         counts = ["group_size", "topic_documents", "document_share", "others_share"]
-        return [(say("exhibits.groups_table"), cells[["topic", "topic_title", "group", *counts]])]
+        return [(say(f"exhibits.{self.name}_table"), cells[["topic", "topic_title", "group", *counts]])]
 
     def chart(self) -> Chart:
         """The longer names are those of the rows."""
@@ -97,6 +102,15 @@ class Groups(Exhibit):
             measure_series(x, down, rows, self.measure, name) for name, x in cells.groupby(across, sort=False)
         ]
         return Chart("heat", rows, columns, *measured(self.measure))
+
+    def charts(self) -> list[tuple[str, Chart | go.Figure]]:
+        """So many groups cannot be read on paper, so it has those in which a topic stands out."""
+        telling = self.table["group"].isin(self.telling()["group"].unique()[:ON_A_SLIDE])
+        if len(_drawn(self.table)) <= ON_A_SLIDE or self.table["group"][telling].nunique() < 2:
+            return super().charts()
+        return [
+            (say("exhibits.groups_some", title=self.title), replace(self, table=self.table[telling]).chart())
+        ]
 
     def telling(self) -> pd.DataFrame:
         """For each topic, the group in which it most exceeds the others by more than chance."""
@@ -116,7 +130,7 @@ class Groups(Exhibit):
         cells = cells.sort_values("document_share", ascending=False)
         bars = measure_series(cells, "group", cells["group"], "percent", "")
         bars = replace(bars, colours=[ACCENT if point == chief.name else MUTED for point in bars.points])
-        axis = say("exhibits.groups_axis", name=name_in(chief["topic_title"]))
+        axis = say(f"exhibits.{self.name}_axis", name=name_in(chief["topic_title"]))
         return Chart(
             "bars", [f"{x.group} ({x.documents:,})" for x in cells.itertuples()], [bars], axis, "share"
         )
@@ -124,10 +138,10 @@ class Groups(Exhibit):
     def sentence(self, row: Any, form: str) -> str:
         group = say("exhibits.group", column=self._column, group=row.group)
         shares = {"share": percent(row.document_share), "others": percent(row.others_share)}
-        return say(f"exhibits.groups_{form}", name=name_in(row.topic_title), group=group, **shares)
+        return say(f"exhibits.{self.name}_{form}", name=name_in(row.topic_title), group=group, **shares)
 
     def nothing(self) -> str:
-        return say("exhibits.groups_none", column=self._column)
+        return say(f"exhibits.{self.name}_none", column=self._column)
 
     def method(self, cite: Any) -> list[str]:
         return [say("methods.groups"), say("methods.errors", cite=cite)]
@@ -139,5 +153,6 @@ class Groups(Exhibit):
         return f"{self.table['group'][point]}: {self.table['topic_title'][point]}"
 
     def behind(self, project: Project, point: int) -> list[Behind]:
-        model, cell = project.result("counted"), self.table.loc[point]
-        return [Behind(model, int(cell["topic"]), group_rows(model, self.column or None)[cell["group"]])]
+        model, cell = project.result(self.counting), self.table.loc[point]
+        rows = group_rows(model, self.column or None)[cell["group"]]
+        return [Behind(model, int(cell["topic"]), rows, lean=self.lean)]

@@ -12,7 +12,7 @@ from textviz.exhibits.news import Latest, latest
 from textviz.plots.chart import Chart, Series
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
-from textviz.wording import amount, in_words, note, paragraph, say
+from textviz.wording import amount, in_words, note, say
 
 _SIDES = ("before", "now")
 
@@ -30,7 +30,7 @@ class Rating(Latest):
         if found.rating.empty:
             raise TextvizError("topics.needs_rating")
         sizes = {when: int(found.rating[f"rated_{when}"].iloc[0]) for when in _SIDES}
-        base = note(f"exhibits.news_{'batch' if found.is_batch else 'period'}", name=found.name, **sizes)
+        base = note(f"exhibits.rating_{'batch' if found.is_batch else 'period'}", name=found.name, **sizes)
         table = found.rating.rename(columns={when: f"mean_{when}" for when in _SIDES})
         return cls(table=table, notes=(base, *notes_of(found.rating)))
 
@@ -54,7 +54,7 @@ class Rating(Latest):
         return self._sentence("title") if self.table["changed"].all() else ""
 
     def findings(self) -> list[str]:
-        return [paragraph([self._sentence("found"), *map(str, self.notes[1:])])]
+        return [self._sentence("found")]
 
     def chief_point(self) -> None:
         """A mean has no passage that says it."""

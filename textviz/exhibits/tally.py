@@ -9,7 +9,7 @@ from textviz.exhibits.exhibit import HANDFUL, Exhibit
 from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart, column
 from textviz.project.project import Project
-from textviz.wording import listed, note, say
+from textviz.wording import joined, note, say
 
 _COMMONEST = 15
 
@@ -53,7 +53,7 @@ class Tally(Exhibit):
             say("exhibits.with_share", name=x.name, share=f"{x.documents:,}")
             for x in self.table.head(3).itertuples()
         ]
-        return [say(f"exhibits.{self.name}_found", first=listed(first))]
+        return [say(f"exhibits.{self.name}_found", first=joined(first))]
 
     def headline(self) -> str:
         most = self.table["documents"].max()

@@ -7,12 +7,14 @@ import pandas as pd
 
 from textviz.analysis.topics.tone import sides
 from textviz.errors import TextvizError
-from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, name_in, runners_up
+from textviz.exhibits.exhibit import HANDFUL, ON_A_SLIDE, Behind, Exhibit, base_notes, name_in
+from textviz.exhibits.ranking import Ranking
+from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, MUTED, PALETTE
 from textviz.project.project import Project
 from textviz.text.tone import LANGUAGES
-from textviz.wording import listed, note, percent, say
+from textviz.wording import note, paragraph, percent, say
 
 COLOURS = {"negative": PALETTE[5], "mixed": PALETTE[10], "positive": ACCENT, "neutral": MUTED}
 _SHARE = {"negative": "complaint_share", "positive": "praise_share"}
@@ -22,6 +24,8 @@ _SHARE = {"negative": "complaint_share", "positive": "praise_share"}
 class Tone(Exhibit):
     needs = ("tone",)
     side: ClassVar[str] = "negative"  # of its headline and its slide
+
+    any_share: float  # of the documents, that take this side on at least one topic
 
     @classmethod
     def is_offered(cls, project: Project) -> bool:
@@ -39,10 +43,14 @@ class Tone(Exhibit):
         if not set(model.terms.lists.languages) <= set(LANGUAGES):
             notes.append(note("tone.some_unread"))
         table = table.sort_values(_SHARE[cls.side], ascending=False, kind="stable", ignore_index=True)
-        return cls(table=table, notes=base_notes(project, model.n_answered, notes))
+        taking_side = model.keeping(sides(model)[cls.side]).members[:, model.shown].any(1)
+        any_share = float(documents_of(project.corpus).sums(taking_side).sum() / model.n_answered)
+        return cls(table=table, notes=base_notes(project, model.n_answered, notes), any_share=any_share)
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
-        return [(self.title, self.table.drop(columns=list(_SHARE.values())))]
+        """Its counts are those of its sentences: a document with both sides is under each."""
+        counts = {"complaining": self._counts("negative"), "praising": self._counts("positive")}
+        return [(self.title, self.table[["topic", "topic_title", "documents"]].assign(**counts))]
 
     def chart(self) -> Chart:
         series = [
@@ -56,35 +64,32 @@ class Tone(Exhibit):
         series = column(table, share, colours=[COLOURS[self.side]])
         return Chart("bars", table["topic_title"].tolist(), [series], say(f"columns.{share}"), "share")
 
-    def _said(self, form: str, row: pd.Series, names: str = "") -> str:
-        return say(
-            f"tone.{form}",
-            name=name_in(row["topic_title"]),
-            names=names,
-            share=percent(row[_SHARE[self.side]]),
-            n=row[self.side] + row["mixed"],
-            complaints=row["negative"] + row["mixed"],
-            praise=row["positive"] + row["mixed"],
-            documents=row["documents"],
-        )
+    def _counts(self, side: str) -> pd.Series:
+        return self.table[side] + self.table["mixed"]
+
+    def _ranking(self) -> Ranking:
+        names, shares = list(map(name_in, self.table["topic_title"])), self.table[_SHARE[self.side]]
+        return Ranking.of_counts(f"tone.{self.side}", names, self._counts(self.side), shares)
 
     def headline(self) -> str:
-        shares = self.table[_SHARE[self.side]]
-        if not shares.any():
-            return ""
-        first = [f"“{name_in(x)}”" for x in self.table["topic_title"][shares == shares.max()]]
-        form = "tied" if len(first) > 1 else "title"
-        return self._said(f"{self.side}_{form}", self.table.iloc[0], listed(first, 3))
+        return self._ranking().title()
 
     def findings(self) -> list[str]:
+        """After the ranking: how many take this side at all, and on which topic the largest part does."""
         if not self.headline():
             return [say(f"tone.{self.side}_none")]
-        names, shares = list(map(name_in, self.table["topic_title"])), self.table[_SHARE[self.side]].tolist()
-        return [self._said(f"{self.side}_found", self.table.iloc[0]), *runners_up(names, shares)]
+        counts, sizes = self._counts(self.side), self.table["documents"]
+        more = [say(f"tone.{self.side}_any", share=percent(self.any_share))]
+        for point in (counts / sizes)[counts >= HANDFUL].nlargest(1).index:
+            name = name_in(self.table["topic_title"][point])
+            more.append(say(f"tone.{self.side}_rate", name=name, n=counts[point], of=sizes[point]))
+        return [*self._ranking().sentences(), paragraph(more)]
 
     def about_topic(self, topic: int) -> str:
-        rows = self.table[self.table["topic"] == topic]
-        return "".join(self._said("topic", row) for _, row in rows.iterrows())
+        return "".join(
+            say("tone.topic", praise=x.positive + x.mixed, complaints=x.negative + x.mixed)
+            for x in self.table[self.table["topic"] == topic].itertuples()
+        )
 
     def method(self, cite: Any) -> list[str]:
         return [say("tone.method")]

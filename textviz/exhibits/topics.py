@@ -5,12 +5,13 @@ from typing import Self
 
 import pandas as pd
 
-from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes, runners_up
+from textviz.exhibits.exhibit import ON_A_SLIDE, Behind, Exhibit, base_notes
+from textviz.exhibits.ranking import Ranking
 from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import colour
 from textviz.project.project import Project
-from textviz.wording import note, percent, say
+from textviz.wording import note, say
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,23 +60,15 @@ class Topics(Exhibit):
             chart, axis=say("exhibits.largest", axis=chart.axis, shown=ON_A_SLIDE, all=len(self.table))
         )
 
-    def _largest(self, form: str) -> str:
-        first = self.table.iloc[0]
-        is_tied = (self.table["documents"] == first["documents"]).sum() > 1
-        kind = "tied" if is_tied else "mentioned" if self.counts_mentions else "largest"
-        values = {"name": first["name"], "n": first["documents"], "share": percent(first["document_share"])}
-        return say(f"exhibits.topics_{kind}_{form}", **values)
+    def _ranking(self) -> Ranking:
+        key, table = f"exhibits.topics_{'mentioned' if self.counts_mentions else 'largest'}", self.table
+        return Ranking.of_counts(key, table["name"].tolist(), table["documents"], table["document_share"])
 
     def headline(self) -> str:
-        return self._largest("title") if self.table["documents"].any() else ""
+        return self._ranking().title()
 
     def findings(self) -> list[str]:
-        if not self.table["documents"].any():
-            return [say("exhibits.topics_empty")]
-        return [
-            self._largest("found"),
-            *runners_up(self.table["name"].tolist(), self.table["document_share"].tolist()),
-        ]
+        return self._ranking().sentences() or [say("exhibits.topics_empty")]
 
     def point_name(self, point: int) -> str:
         return f"{self.table['number'][point]}. {self.table['name'][point]}"

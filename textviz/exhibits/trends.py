@@ -85,7 +85,7 @@ class Trends(Exhibit):
         return trends.clearest(self.movers)
 
     def slide_chart(self) -> Chart:
-        return replace(self, lines=tuple(self.telling()["topic"].head(3))).chart()
+        return replace(self, lines=tuple(self.telling()["topic"].head(2))).chart()
 
     def sentence(self, row: Any, form: str) -> str:
         first, last = (period_name(day, self.period) for day in (row.from_period, row.to_period))

@@ -160,8 +160,7 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
     elif way == "codebook":
         yield from _codebook(fitted, cite)
     elif way == "mentions":
-        static = "WordLlama; paraphrase-multilingual-MiniLM-L12-v2"
-        yield say("methods.subjects", vectors=(project.encoded and project.encoded.name) or static)
+        yield from _mentions(project, cite)
     else:
         yield say(f"methods.{way}", cite=cite, passes=passes)
     if settings.method in ("lda", "labeled_lda"):
@@ -176,6 +175,15 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
         yield say("methods.seed_words", count=len(groups), words=words)
     if settings.method not in ("labeled_lda", "mentions", "codebook"):
         yield say("methods.seed", seed=settings.seed)
+
+
+def _mentions(project: Project, cite: Citations) -> Iterator[str]:
+    yield say("methods.subjects")
+    if project.encoded and project.encoded.name:
+        yield say("methods.vectors_model", cite=cite, name=project.encoded.name)
+    else:
+        languages = project.terms.lists.languages
+        yield from (say(f"methods.vectors_{x}", cite=cite) for x in languages if x in ("en", "zh"))
 
 
 def _codebook(fitted: TopicModel, cite: Citations) -> Iterator[str]:

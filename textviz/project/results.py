@@ -56,6 +56,7 @@ RESULTS = {
     "counted": Result("analysis.topics.tone:with_tone", "at_level", "tables.tone"),
     "holds_opinion": Result("text.tone:holds_opinion", "terms"),
     "tone": Result("analysis.topics.tone:tone_table", "at_level"),
+    "complaints": Result("analysis.topics.tone:complaints", "at_level"),
     "complaint_costs": Result("analysis.topics.tone:complaint_costs", "at_level", "chosen_columns"),
     "agreement": Result(
         "analysis.topics.checks:checked_counts", "at_level", "topic_checks", "tables.coded_column"
@@ -73,6 +74,7 @@ RESULTS = {
     "effects": Result("analysis.topics.effects:chosen_effects", "counted", "chosen_columns"),
     "group_column": Result("analysis.topics.covariates:group_column", "corpus", "chosen_columns"),
     "groups": Result("analysis.topics.groups:group_shares", "counted", "group_column"),
+    "complaint_groups": Result("analysis.topics.groups:group_shares", "complaints", "group_column"),
     "refits": Result("analysis.topics.quality:refits", "terms", "fitted.settings", "fitted.vectors"),
     "quality": Result("analysis.topics.quality:topic_quality", "model", "edits", "refits"),
     "topic_words": Result("analysis.topics.compare:topic_words", "model"),

@@ -9,6 +9,7 @@ from textviz.arrays import row_numbers
 from textviz.cache import cached
 from textviz.checks import require_type, require_whole, require_within
 from textviz.errors import TextvizError
+from textviz.models.independence import documents_of
 from textviz.models.topic_model import RELEVANCE, TopicModel
 from textviz.models.typical import typical_sentences
 from textviz.text.terms import Terms
@@ -73,6 +74,14 @@ def word_table(model: TopicModel, topic: int, n: int = 15, *, relevance: float =
     return pd.DataFrame(
         {"word": words, "probability": model.topic_term[topic, columns], "in_topic": in_topic, "count": count}
     )
+
+
+def word_shares(model: TopicModel, topic: int, words: Sequence[str]) -> pd.Series:
+    """The share of a topic's documents that use each word in its passages, the largest first."""
+    own = model.passages.take(model.passages.topics == topic)
+    uses = own.counts(model.terms)[:, [model.terms.word_ids[word] for word in words]].toarray() > 0
+    documents = documents_of(model.terms.corpus).of_row[own.rows]
+    return pd.DataFrame(uses, columns=words).groupby(documents).any().mean().sort_values(ascending=False)
 
 
 def _topic_given_word(model: TopicModel, columns: list[int]) -> np.ndarray:

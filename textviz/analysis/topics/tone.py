@@ -65,6 +65,11 @@ def tone_table(model: TopicModel) -> pd.DataFrame:
     return model.titled(table.iloc[model.shown].reset_index(drop=True))
 
 
+def complaints(model: TopicModel) -> TopicModel:
+    """`model`, counting only the passages that complain."""
+    return model.keeping(sides(model)["negative"])
+
+
 def complaint_costs(model: TopicModel, chosen: Sequence[str]) -> pd.DataFrame | None:
     """The `drivers` of the rating when only complaints count; None where there is no rating.
 
@@ -72,4 +77,4 @@ def complaint_costs(model: TopicModel, chosen: Sequence[str]) -> pd.DataFrame | 
     """
     if model.mentions is None or model.n_topics > _MOST_COSTS:
         return None
-    return chosen_drivers(model.keeping(sides(model)["negative"]), chosen)
+    return chosen_drivers(complaints(model), chosen)

@@ -11,15 +11,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from textviz.analysis.passages import Passage
-from textviz.exhibits.exhibit import Exhibit
+from textviz.exhibits.exhibit import Behind, Exhibit
 from textviz.export.pins import opened, pinned_picture, title_of
 from textviz.export.report.blocks import Block, Caption, Figure, Section, Table, Text
-from textviz.export.report.quotes import quotation
+from textviz.export.report.quotes import quotation, quotes
 from textviz.export.tables import as_shown, is_share, worded
 from textviz.plots.lettering import cut
 from textviz.plots.network.svg import network_figure
 from textviz.project.project import Pin, Project
-from textviz.wording import catalogue, paragraph, say
+from textviz.wording import catalogue, joined, paragraph, say
 
 MISSING = "–"
 _CELL_EMS = 240  # so that any row fits on a slide
@@ -87,13 +87,17 @@ def sentences(found: list[str], style: Any = "body") -> list[Text]:
 class Draft:
     def __init__(self, project: Project) -> None:
         self.project, self.is_paper = project, project.report.preset == "paper"
-        self.quoted: set[str] = set()
+        self._quoted: set[str] = set()
         self._counts: Counter[str] = Counter()
 
     def caption(self, title: str, note: str = "", kind: str = "figure") -> Caption:
         """Only a paper numbers them. Make them in the order in which they will stand."""
         self._counts[kind] += self.is_paper
         return Caption(say(f"report.{kind}"), self._counts[kind], title, note)
+
+    def quotes(self, behind: Behind) -> list[Text]:
+        """Two that the report has not yet used, if it may quote."""
+        return quotes(behind, 2, self._quoted) if self.project.report.quotes else []
 
     def table(self, title: str, rows: pd.DataFrame, note: str = "") -> Table:
         head, columns, numeric = zip(*_cells(rows), strict=True)
@@ -108,8 +112,7 @@ class Draft:
         figures = [Figure(self.caption(title, exhibit.base), chart) for title, chart in exhibit.charts()]
         shown: list[Figure | Table] = [*figures, *self.tables(exhibit, "" if figures else exhibit.base)]
         labels = [x.caption.label for x in shown if self.is_paper]
-        named = say("report.and").join(filter(None, [say("report.comma").join(labels[:-1]), *labels[-1:]]))
-        pointer = say("report.see", labels=named) if labels else ""
+        pointer = say("report.see", labels=joined(labels, len(labels))) if labels else ""
         return (*sentences([*exhibit.findings(), pointer]), *shown)
 
     def _pinned(self, pin: Pin) -> Iterator[Block]:

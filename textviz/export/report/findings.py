@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from textviz.exhibits.exhibit import Behind, Exhibit
+from textviz.analysis.topics.tables import word_shares
+from textviz.exhibits.exhibit import HANDFUL, Behind, Exhibit
+from textviz.exhibits.rating import Rating
 from textviz.exhibits.tally import Tally
 from textviz.export import methods
 from textviz.export.contents import shown_pins
@@ -10,17 +12,20 @@ from textviz.export.report.blocks import Block, Figure, Section, Text
 from textviz.export.report.draft import Draft, capitalised, sentences
 from textviz.export.report.quotes import quotes
 from textviz.models.settings import CHOSE, page_notes
-from textviz.wording import percent, say
+from textviz.plots.chart import Chart, Series
+from textviz.plots.theme import colour
+from textviz.wording import joined, percent, say
 
 Exhibits = Mapping[str, Exhibit]
+_FEWEST_SECTIONS = 7  # before the appendix; the largest topics fill up what the findings leave
 
 
 def _summary(exhibits: Exhibits) -> Section:
-    """A line for each finding, and then in small type one for each exhibit that shows nothing."""
-    found = [[say("report.sentence", words=x.headline())] for x in exhibits.values() if x.headline()]
-    others = [x.findings()[:1] for x in exhibits.values() if not x.headline()]
-    blocks = [text for line in found for text in sentences(line, "point")]
-    blocks += [text for line in others for text in sentences(line, "aside" if found else "point")]
+    """A line for each finding and for the rating, and then in small type one for all that shows nothing."""
+    points = [x for x in exhibits.values() if x.headline() or isinstance(x, Rating)]
+    others = [line for x in exhibits.values() if x not in points for line in x.findings()[:1]]
+    blocks = [text for x in points for text in sentences(x.findings()[:1], "point")]
+    blocks += sentences(others, "aside" if points else "point")
     return Section(say("sections.summary"), tuple(blocks), anchor="summary")
 
 
@@ -28,16 +33,29 @@ def _finding(draft: Draft, exhibit: Exhibit) -> Section:
     blocks: list[Block] = []
     if chart := exhibit.slide_chart():
         blocks.append(Figure(draft.caption("", exhibit.base), chart))
-    if draft.project.report.quotes and (point := exhibit.chief_point()) is not None:
+    if (point := exhibit.chief_point()) is not None:
         blocks += [
-            text
-            for behind in exhibit.behind(draft.project, point)[:1]
-            for text in quotes(behind, 2, draft.quoted)
+            text for behind in exhibit.behind(draft.project, point)[:1] for text in draft.quotes(behind)
         ]
-    # A finding on another topic comes last, or the quotes would seem to be of that one.
-    place = 0 if exhibit.telling().empty else len(blocks)
-    blocks[place:place] = sentences(exhibit.findings()[1:2])
+    # A further finding comes last, or the quotes would seem to be of that one.
+    blocks += sentences(exhibit.findings()[1:2])
     return Section(capitalised(exhibit.headline()), tuple(blocks), anchor=exhibit.name)
+
+
+def _closer_looks(draft: Draft, exhibits: Exhibits, n: int) -> Iterator[Section]:
+    """A section for each of the `n` largest topics, with the words that its documents use."""
+    model, table = draft.project.result("counted"), draft.project.result("topic_table")
+    for topic, row in table[table["documents"] >= HANDFUL].head(max(n, 0)).iterrows():
+        shares = word_shares(model, topic, row["words"].split(", "))
+        bars = Series("", shares.tolist(), [colour(topic)])
+        chart = Chart("bars", shares.index.tolist(), [bars], say("report.closer_axis"), "share")
+        base = say("report.closer_base", n=row["documents"], name=row["name"])
+        about = sentences([said for x in exhibits.values() if (said := x.about_topic(topic))][:1])
+        blocks = (Figure(draft.caption("", base), chart), *draft.quotes(Behind(model, topic)), *about)
+        key = "report.closer_about" if model.mentions is None else "report.closer_mention"
+        others = [f"“{x}”" for x in shares.index if x not in row["name"].casefold()] or [f"“{row['name']}”"]
+        title = say(key, name=row["name"], share=percent(row["document_share"]), words=joined(others[:2]))
+        yield Section(title, blocks)
 
 
 def profiles(draft: Draft, exhibits: Exhibits) -> Iterator[Section]:
@@ -89,6 +107,8 @@ def sections(draft: Draft, exhibits: Exhibits, names: list[str]) -> list[Section
     exhibits = dict(sorted(exhibits.items(), key=lambda x: isinstance(x[1], Tally)))  # the topics come first
     written = [_summary(exhibits)] if "summary" in names else []
     written += [_finding(draft, exhibit) for exhibit in exhibits.values() if exhibit.headline()]
+    if "profiles" in names:
+        written += _closer_looks(draft, exhibits, _FEWEST_SECTIONS - len(written))
     if "pins" in names:
         written += [draft.pinned(pin, 1) for pin in shown_pins(draft.project)]
     if appendix := list(_appendix(draft, exhibits, names)):

@@ -1,5 +1,6 @@
 """The report that a project's settings describe."""
 
+import re
 from pathlib import PurePath
 
 from textviz import progress
@@ -11,15 +12,27 @@ from textviz.export.report import findings, paper
 from textviz.export.report.blocks import Report, Section
 from textviz.export.report.draft import Draft
 from textviz.project.project import Project
-from textviz.wording import listed, say
+from textviz.wording import calling_documents, in_words, joined, say
 
 
 def usual_title(project: Project) -> str:
     name, files = project.loaded.name, project.loaded.origin.files
     if files and name.startswith(files[0]):  # or else it was given another name
         files += tuple(batch.name for batch in project.loaded.origin.batches)
-        name = listed((PurePath(file.removesuffix(".gz")).stem for file in files), 2)
+        name = joined((in_words(PurePath(file.removesuffix(".gz")).stem) for file in files), 2)
     return say("report.title_of", name=name) if name else say("report.title")
+
+
+def noun_for(project: Project) -> str:
+    """What Findings call the rows of a table of opinions; "" for other documents, and in a paper."""
+    origin = project.corpus.origin
+    is_table = all(x.split == "none" for x in origin.report) and not any(
+        x.is_prose or x.has_turns for x in origin.layouts
+    )
+    if project.report.preset == "paper" or not is_table or not project.result("holds_opinion"):
+        return ""
+    names = [project.loaded.name, *(name for x in origin.layouts for name in x.text)]
+    return "review" if re.search("review|评论|评价|点评", " ".join(names), re.IGNORECASE) else "comment"
 
 
 def _subtitle(project: Project) -> str:
@@ -34,6 +47,11 @@ def build(project: Project) -> tuple[Report, list[str]]:
     """The report, and notes on the sections that the user named in vain."""
     with progress.part(0, 0.2):
         project.result("model")
+    with calling_documents(noun_for(project)):
+        return _written(project)
+
+
+def _written(project: Project) -> tuple[Report, list[str]]:
     with progress.part(0.2, 0.9):
         names = chosen_sections(project)
         exhibits, causes = made(project, names)

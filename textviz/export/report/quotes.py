@@ -6,7 +6,7 @@ import numpy as np
 
 from textviz import han
 from textviz.analysis.passages import Passage, citation, excerpt, word_marks
-from textviz.analysis.topics.tables import leading_documents, marked_words
+from textviz.analysis.topics.tables import leading_documents
 from textviz.arrays import sample
 from textviz.exhibits.exhibit import Behind
 from textviz.export.report.blocks import Text
@@ -17,6 +17,7 @@ from textviz.text.tone import tones
 
 _SHORTEST, _LONGEST = 30, 190  # of a good quote, in Latin letters
 _MENTIONS, _DOCUMENTS, _MARKS = 300, 12, 60  # how many of each are searched
+_WORDS = 15  # of a topic, that are marked; later ones are words of any text
 _PLAIN_OPINION = 0.4
 
 Candidate = tuple[tuple[float, ...], int, Passage]  # its merits, the weightiest first; its row; itself
@@ -29,9 +30,9 @@ def quotation(passage: Passage, source: str = "") -> list[Text]:
 
 
 def _source(cited: str) -> str:
-    """The id, and whichever other parts are short: half a label says nothing."""
+    """Whichever parts are short, as half a label says nothing; and then the id."""
     name, *others = cited.split(" · ")
-    return " · ".join([cut(name, 24), *(x for x in others if ems(x) <= 14)])
+    return " · ".join([*(x for x in others if ems(x) <= 14), cut(name, 24)])
 
 
 def _sentence(text: str, start: int, end: int, marks: list[tuple[int, int, int]]) -> tuple[Passage, bool]:
@@ -50,7 +51,8 @@ def _of_mentions(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
     model, own = behind.model, behind.model.passages
     own = own.take(sample(np.flatnonzero((own.topics == behind.topic) & np.isin(own.rows, rows)), _MENTIONS))
     opinions = np.nan_to_num(tones(model.terms, own.rows, own.starts, own.ends))
-    is_plain = (behind.lean * opinions if behind.lean else np.abs(opinions)) > _PLAIN_OPINION
+    strength = behind.lean * opinions if behind.lean else np.abs(opinions)
+    is_plain = strength > _PLAIN_OPINION
     name = model.names[behind.topic].casefold().partition(" · ")[0]
     corpus, every = model.terms.corpus, model.passages
     others = every.take((every.topics != behind.topic) & np.isin(every.rows, own.rows))
@@ -60,13 +62,13 @@ def _of_mentions(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
         fullness = min(han.width(clause), 2 * _SHORTEST) ** 2 / han.width(passage.text)
         is_alone = start not in others.starts[others.rows == row] and 2 * len(clause) > len(passage.text)
         merits = (own.found_by[place] != LEARNED, is_plain[place], name in clause.casefold(), is_good)
-        yield (*merits, is_alone, corpus.batches[row], fullness), row, passage
+        yield (*merits, is_alone, corpus.batches[row], fullness * strength[place]), row, passage
 
 
 def _of_documents(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:
     """The sentences of the clearest documents. The best have most of the topic's name, and of its words."""
     model, topic = behind.model, behind.topic
-    marked = list(behind.words or marked_words(model, topic))
+    marked = list(behind.words or model.top_words(topic, _WORDS))
     if topic >= 0:
         rows = leading_documents(model, topic, _DOCUMENTS, rows=rows[model.members[rows, topic]])[
             "doc"

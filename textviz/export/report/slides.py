@@ -27,7 +27,7 @@ _TABLE_TYPES = (17, 16, 15, 14, 13, 12)
 _SCALES = (1, 0.92, 0.85, 0.78)  # text shrinks so far before it goes on to another slide
 # Each style's size, the space before it, and its colour.
 _LOOKS = {
-    "body": (16, 9, INK),
+    "body": (16, 14, INK),
     "lead": (19, 9, INK),
     "point": (20, 15, INK),
     "aside": (15, 10, GREY),

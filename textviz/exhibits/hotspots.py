@@ -1,0 +1,35 @@
+"""The groups in which a topic draws most complaints: the exhibit of groups, when only complaints count."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from textviz.exhibits.groups import Groups
+from textviz.project.project import Project
+from textviz.wording import say
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Hotspots(Groups):
+    needs = ("complaint_groups",)
+    counting = "complaints"
+    lean = -1
+
+    @classmethod
+    def is_offered(cls, project: Project) -> bool:
+        return super().is_offered(project) and project.result("holds_opinion")
+
+    @classmethod
+    def is_usual(cls, project: Project, place: str) -> bool:
+        return place == "findings"
+
+    @property
+    def title(self) -> str:
+        return say("sections.hotspots")
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"hotspots": self.table}
+
+    def method(self, cite: Any) -> list[str]:
+        return [say("tone.method"), *super().method(cite)]
