@@ -159,7 +159,7 @@ def without_placeholders(days: np.ndarray, cells: Sequence[str], name: str) -> t
         if (days == day).sum() <= 2 * np.unique(near, return_counts=True)[1].max(initial=0):
             suspect &= days != day
     # "1970" by itself is a year.
-    suspect[suspect] = [sum(map(str.isdigit, cells[row])) != 4 for row in np.flatnonzero(suspect)]
+    suspect[suspect] = [sum(map(str.isdigit, cells[row])) != 4 for row in np.flatnonzero(suspect).tolist()]
     if not suspect.any():
         return days, []
     said = note("ingest.no_dates", count=int(suspect.sum()), column=name, example=str(days[suspect][0]))

@@ -77,7 +77,7 @@ def as_written(terms: Terms, word: int, rows: np.ndarray) -> str:
 
     for step in (1, -1):
         for tokens in (at + step, at + 2 * step):
-            others = np.array([neighbour(use, tokens[use]) for use in uses])
+            others = np.array([neighbour(use, tokens[use]) for use in uses.tolist()])
             best, count = Counter(others.tolist()).most_common(1)[0]
             if best < 0 or count < enough:
                 break

@@ -51,11 +51,11 @@ def _closer_looks(draft: Draft, exhibits: Exhibits, n: int) -> Iterator[Section]
         chart = Chart("bars", shares.index.tolist(), [bars], say("report.closer_axis"), "share")
         base = say("report.closer_base", n=row["documents"], name=row["name"])
         about = sentences([said for x in exhibits.values() if (said := x.about_topic(topic))][:1])
-        blocks = (Figure(draft.caption("", base), chart), *draft.quotes(Behind(model, topic)), *about)
+        figure = Figure(draft.caption("", base), chart)
         key = "report.closer_about" if model.mentions is None else "report.closer_mention"
         others = [f"“{x}”" for x in shares.index if x not in row["name"].casefold()] or [f"“{row['name']}”"]
         title = say(key, name=row["name"], share=percent(row["document_share"]), words=joined(others[:2]))
-        yield Section(title, blocks)
+        yield Section(title, (figure, *draft.quotes(Behind(model, topic)), *about))
 
 
 def profiles(draft: Draft, exhibits: Exhibits) -> Iterator[Section]:
