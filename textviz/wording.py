@@ -106,7 +106,9 @@ def joined(items: Iterable[str], most: int = 5) -> str:
     *others, last = items = list(items)
     if len(items) > most or not others:
         return listed(items, most)
-    return f"{listed(others)}{say('report.and')}{last}"
+    # Chinese has spaces only beside Latin letters and digits.
+    before, after = (" " * (spoken() == "en" or x.isascii()) for x in (others[-1][-1:], last[:1]))
+    return f"{listed(others)}{before}{say('report.and')}{after}{last}"
 
 
 def paragraph(sentences: Iterable[str]) -> str:

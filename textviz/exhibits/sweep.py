@@ -85,6 +85,10 @@ class Sweep(Exhibit):
             found.append(say("methods.sweep_close", numbers=listed(map(str, self.close))))
         if verdict == "differs" and self.finest == self.in_use:
             found.append(say("methods.sweep_finest", topics=self.in_use, share=sweep.AGREED))
+        ours, theirs = self.table.set_index("n_topics")["perplexity"].reindex([self.in_use, self.best])
+        if ours < theirs:
+            values = {"topics": self.in_use, "best": self.best, "ours": ours, "theirs": theirs}
+            found.append(say("methods.sweep_predicts", **values))
         if self.best == self.table["n_topics"].max():
             found.append(say("methods.sweep_edge"))
         return found

@@ -13,7 +13,7 @@ from textviz.exhibits.measures import measure_series, measured, with_weights
 from textviz.plots.chart import Chart
 from textviz.plots.theme import colour
 from textviz.project.project import Project
-from textviz.wording import note, percent, say
+from textviz.wording import in_words, note, percent, say
 
 
 def period_name(day: Any, period: str) -> str:
@@ -60,6 +60,7 @@ class Trends(Exhibit):
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         moved = self.telling()
         named = {x: [period_name(day, self.period) for day in moved[x]] for x in ("from_period", "to_period")}
+        named["explained_by"] = list(map(in_words, moved["explained_by"]))
         columns = ["topic", "topic_title", "direction", "from_period", "from_share", "to_period", "to_share"]
         columns += ["explained_by"] if moved["explained_by"].any() else []
         return [(say("exhibits.trends_table"), moved.assign(**named)[columns])]

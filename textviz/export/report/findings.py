@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from textviz.analysis.topics.tables import word_shares
+from textviz.exhibits.checks import Checks
 from textviz.exhibits.exhibit import HANDFUL, Behind, Exhibit
 from textviz.exhibits.rating import Rating
 from textviz.exhibits.tally import Tally
@@ -23,7 +24,8 @@ _FEWEST_SECTIONS = 7  # before the appendix; the largest topics fill up what the
 def _summary(exhibits: Exhibits) -> Section:
     """A line for each finding and for the rating, and then in small type one for all that shows nothing."""
     points = [x for x in exhibits.values() if x.headline() or isinstance(x, Rating)]
-    others = [line for x in exhibits.values() if x not in points for line in x.findings()[:1]]
+    rest = sorted((x for x in exhibits.values() if x not in points), key=lambda x: isinstance(x, Checks))
+    others = [line for x in rest for line in x.findings()[:1]]
     blocks = [text for x in points for text in sentences(x.findings()[:1], "point")]
     blocks += sentences(others, "aside" if points else "point")
     return Section(say("sections.summary"), tuple(blocks), anchor="summary")
