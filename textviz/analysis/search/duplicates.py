@@ -6,7 +6,6 @@ import scipy.sparse as sp
 
 from textviz import progress
 from textviz.checks import require_type, require_within
-from textviz.jit import Array, compiled
 from textviz.text.terms import Terms
 
 LEAST_OVERLAP = 0.6
@@ -52,29 +51,16 @@ def copies_table(terms: Terms, pairs: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-@compiled
-def _signatures(starts: Array, words: Array, hashes: Array, factors: Array, least: Array) -> None:
-    """Fills `least` with each document's MinHash signature. Each odd factor makes another hash function."""
-    for doc in range(len(least)):
-        own = least[doc]
-        for word in words[starts[doc] : starts[doc + 1]]:
-            value = hashes[word]
-            for i in range(len(own)):
-                own[i] = min(own[i], np.uint32(value * factors[i]))
-
-
 def _candidates(words: sp.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
     """Later and earlier rows that may overlap: each with the first of its bucket, and the one before it."""
     random, n_docs, pairs = np.random.default_rng(0), words.shape[0], []
     rows, bits = np.flatnonzero(np.diff(words.indptr)), n_docs.bit_length()
-    hashes, factors = (
-        random.integers(2**32, size=n, dtype=np.uint32) for n in (words.shape[1], BANDS * HASHES)
-    )
-    least = np.full((n_docs, BANDS * HASHES), 2**32 - 1, np.uint32)
-    _signatures(words.indptr, words.indices, hashes, factors | 1, least)
-    for done, band in enumerate(np.split(least, BANDS, 1)):
+    hashes = random.integers(2**32, size=words.shape[1], dtype=np.uint32)[words.indices]
+    # Each odd factor makes another hash function.
+    for done, factors in enumerate(random.integers(2**32, size=(BANDS, HASHES), dtype=np.uint32) | 1):
         progress.report(done / BANDS)
-        buckets = band[rows] @ random.integers(2**63, size=HASHES) >> bits
+        least = [np.minimum.reduceat(hashes * factor, words.indptr[rows]) for factor in factors]
+        buckets = random.integers(2**63, size=HASHES) @ least >> bits
         keys = np.sort(buckets << bits | rows)
         order, repeats = keys & (1 << bits) - 1, np.r_[False, np.diff(keys >> bits) == 0]
         firsts = np.maximum.accumulate(np.where(repeats, 0, np.arange(len(rows))))
