@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
-from textviz.plots.theme import MUTED, SVG_SOURCE
+from textviz.plots.theme import MUTED, SVG_SOURCE, SYMBOLS
 
 _SHADES = ("#000000", "#8c8c8c", "#505050")
 _DASHES = ("solid", "6px,3px", "1.5px,2.5px", "9px,3px,2px,3px")
-_SYMBOLS = ("circle", "square", "triangle-up", "diamond", "x", "triangle-down", "cross")
 _FILLS = ("#404040", "#d0d0d0", "#909090", "#ffffff")
 _HATCHES = ("", "/", ".", "\\", "x")
 _LIGHTEST_MARK, _LIGHTEST_TYPE = 150, 70  # of 255; anything lighter fades on paper
@@ -87,7 +86,7 @@ def _mark(trace: dict[str, Any], place: int) -> None:
     trace["line"] = trace.get("line", {}) | {"color": shade, "dash": _DASHES[place % len(_DASHES)]}
     marker["color"] = shade
     if isinstance(marker.get("symbol", ""), str):  # else each point's symbol has a meaning
-        symbol = _SYMBOLS[place % len(_SYMBOLS)]
+        symbol = SYMBOLS[place % len(SYMBOLS)]
         marker["symbol"] = f"{symbol}-open" if place % 2 else symbol
         marker["line"] = {"width": 1 if place % 2 else 0}
 

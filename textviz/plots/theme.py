@@ -16,7 +16,7 @@ PALETTE = (
     "#AA4499", "#DDCC77", "#CC6677", "#6699CC", "#117733", "#EE8866", "#A0522D", "#99CCBB", "#B3A1E0",
     "#BBCC33", "#708090",
 )  # fmt: skip
-ACCENT, WORDS, DOCUMENTS, MUTED = "#0072B2", "#D6403A", "#3B8FD0", "#9AA3AD"
+ACCENT, DOCUMENTS, MUTED = "#0072B2", "#3B8FD0", "#9AA3AD"
 FONT = (
     "'Source Sans', system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 )

@@ -164,8 +164,6 @@ def learn(
     names = list(compress(groups, present))
     if len(names) < 2:
         raise TextvizError("classify.one_label_left" if names else "classify.no_label_left")
-    if len(names) > MOST_LABELS:
-        raise TextvizError("classify.many_labels", n=len(names), most=MOST_LABELS)
     points, train = features.points[rows], partial(trained, classifier, features)
     tables = len(names) * (24 * points.shape[1] + 20 * len(corpus))
     require_memory(12 * points.size + tables, "classify.memory")
@@ -239,7 +237,7 @@ def in_learned_column(corpus: Corpus, new: Corpus) -> Corpus:
     own = list(dict.fromkeys(name for x in corpus.origin.layouts if not x.is_prose for name in x.text))
     if not guessed:
         return new
-    if shared := [found for name in own if (found := find(name, {x: [] for x in new.columns}))]:
+    if shared := [found for name in own if (found := find(name, new.columns))]:
         new = new if shared == guessed else choose_columns(new, text=shared)
     said = note(
         "classify.same_column" if shared else "classify.guessed_column", name=" + ".join(shared or guessed)

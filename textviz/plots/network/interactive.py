@@ -7,7 +7,8 @@ from typing import Any
 
 from textviz.fingerprint import fingerprint
 from textviz.paths import DATA
-from textviz.plots.network.picture import FONT, Picture
+from textviz.plots.network.picture import Picture
+from textviz.plots.theme import PRINT_FONT
 from textviz.wording import say, spoken
 
 
@@ -53,7 +54,7 @@ def viewer_data(picture: Picture) -> dict[str, Any]:
         "remark": say("network.size", **sizes),
         "described": say("network.described", **sizes),
         "wording": {x: say(f"network.{x}") for x in ("zoom_in", "zoom_out", "reset", "full_screen")},
-        "font": FONT,
+        "font": PRINT_FONT,
         **{name: getattr(picture, name) for name in ("title", "colour", "width", "height")},
     }
 

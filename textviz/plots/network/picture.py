@@ -12,6 +12,7 @@ import pandas as pd
 
 from textviz.analysis.network.graph import Network, facet_letter
 from textviz.analysis.network.topic import SIDES, node_sides
+from textviz.plots.greyscale import lightness
 from textviz.plots.lettering import BOLD, ems
 from textviz.plots.network.layout import Placement, lay_out
 from textviz.plots.theme import MUTED, colour
@@ -21,7 +22,6 @@ from textviz.wording import say
 RED, BLUE, LINE = "#c8362f", "#5aa7e6", "#7d8fa3"
 _SIDE_HUES = ("#0072B2", "#5d6b7a", "#D55E00")
 FRAME = (850.0, 430.0)  # what the page has room for on a 1366x768 screen
-FONT = "Arial, Helvetica, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 LONGEST_LABEL = 28
 
 
@@ -41,8 +41,7 @@ def _tint(fill: str) -> str:
 def paint(hue: str, strong: bool) -> tuple[str, bool, str, str]:
     """A box's colours; its ink is whichever of white and black reads better by luminance."""
     fill = hue if strong else _tint(hue)
-    light = np.dot((np.array(list(bytes.fromhex(fill[1:]))) / 255) ** 2.2, [0.2126, 0.7152, 0.0722])
-    return hue, not strong, fill, "#ffffff" if light < 0.19 else "#0b1520"
+    return hue, not strong, fill, "#ffffff" if lightness(fill) < 120 else "#0b1520"
 
 
 class Scheme(NamedTuple):

@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 
 from textviz.plots.lettering import BOLD, ems, wrapped
 from textviz.plots.network.layout import control_point, lay_out
-from textviz.plots.network.picture import FONT, Box, Key, Line, Picture, paint
-from textviz.plots.theme import INK, SVG_SOURCE, figure, xml_safe
+from textviz.plots.network.picture import Box, Key, Line, Picture, paint
+from textviz.plots.theme import INK, PRINT_FONT, SVG_SOURCE, figure, xml_safe
 
 _MARGIN = 16
 
@@ -84,7 +84,7 @@ def _drawn(picture: Picture) -> tuple[str, float, float]:
     parts += ['<g text-anchor="middle">', *map(_box, boxes), "</g>", *legend]
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:.0f}" height="{height:.0f}" '
-        f'viewBox="{x:.1f} {y:.1f} {width:.1f} {height:.1f}" font-family="{FONT}">\n'
+        f'viewBox="{x:.1f} {y:.1f} {width:.1f} {height:.1f}" font-family="{PRINT_FONT}">\n'
         + "\n".join(parts)
         + "\n</svg>\n"
     )
