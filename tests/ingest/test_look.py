@@ -41,6 +41,12 @@ def test_each_thing_done_or_doubtful_is_listed_once():
     assert not said(tv.sample("hotline"))
 
 
+def test_a_rating_that_is_no_number_is_named():
+    table = pd.DataFrame({"text": [f"Stay number {n} was fine." for n in range(20)]})
+    corpus = tv.read(table.assign(rating=["N/A", "about 4", *"123451234512345123"]))
+    assert said(corpus) == {"unread": {"columns": "rating (about 4)"}}
+
+
 def test_the_interviewer_is_named_until_left_out():
     corpus = one("a.txt", "".join(f"Jo: What then?\nSam: {text}\n" for text in ENGLISH))
     assert said(corpus)["interviewer"] == {"names": "Jo", "count": 4}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from textviz.ingest import scales
+from textviz.ingest.cells import is_non_answer
 from textviz.ingest.corpus import Corpus
 from textviz.ingest.places import interviewers
 from textviz.wording import Note, note
@@ -19,8 +20,11 @@ def _listed(names: list[str]) -> str:
 
 
 def mended_columns(corpus: Corpus) -> dict[str, dict[str, str]]:
-    """Columns whose "codes" for no answer are left out, or whose "spellings" are joined; with samples."""
-    found: dict[str, dict[str, str]] = {"codes": {}, "spellings": {}}
+    """Columns with samples of what was mended in them.
+
+    "codes" for no answer and "unread" cells among numbers are left out, and "spellings" are joined.
+    """
+    found: dict[str, dict[str, str]] = {"codes": {}, "unread": {}, "spellings": {}}
     used = {name for x in corpus.origin.layouts for name in (*x.text, x.id, x.date)}
     for name in corpus.columns:
         if name in used or name in (corpus.origin.options.as_written or ()):
@@ -30,6 +34,8 @@ def mended_columns(corpus: Corpus) -> dict[str, dict[str, str]]:
         if (numbers := scales.numbers(cells)) is not None:
             if codes := scales.missing_codes(numbers):
                 found["codes"][name] = "/".join(map(str, codes))
+            if unread := [cell for cell in cells[np.isnan(numbers)].unique() if not is_non_answer(cell)]:
+                found["unread"][name] = unread[0][:40]
         elif (differs := (usual := corpus.categories(name)) != cells.str.strip()).any():
             found["spellings"][name] = f"{cells[differs].iloc[0][:60]} → {usual[differs].iloc[0][:60]}"
     return found
@@ -57,8 +63,9 @@ def data_notes(corpus: Corpus) -> list[Note]:
     notes = list(corpus.notes)
     told = {dict(x.values)["column"] for x in notes if x.key == "ingest.spellings"}
     mended = mended_columns(corpus)
-    if codes := [f"{name} ({x})" for name, x in mended["codes"].items()]:
-        notes.append(note("look.codes", columns=_listed(codes)))
+    for kind in ("codes", "unread"):
+        if samples := [f"{name} ({x})" for name, x in mended[kind].items()]:
+            notes.append(note(f"look.{kind}", columns=_listed(samples)))
     if names := [name for name in mended["spellings"] if name not in told]:
         notes.append(note("look.spellings", columns=_listed(names), example=mended["spellings"][names[0]]))
     if kept := corpus.origin.options.as_written:
