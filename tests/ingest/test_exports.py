@@ -78,8 +78,6 @@ def test_other_encodings(encoding, text):
 @pytest.mark.parametrize(
     ("encoding", "texts", "stray", "shown"),
     [
-        ("gb18030", CHINESE, b"\x80", "€"),
-        ("big5hkscs", ["電梯又壞了，請盡快維修。", "樓下的垃圾沒有人清理。"], b"\xa3\xe1", "€"),
         ("gb18030", ["It’s “late”，" + x for x in ENGLISH], b"", ""),
         ("gb18030", [*ENGLISH, "We landed in 北京"], b"", ""),
         ("utf-8", CHINESE, b"\xe9", "\ufffd"),
@@ -99,6 +97,11 @@ def test_garbled_text_is_never_passed_off_as_right(encoding, texts, stray, shown
     offered = previews(content)["preview"]
     assert offered[encoding] != offered["cp1252"] and "\ufffd" not in offered[encoding]
     assert one("t.csv", content, encoding=encoding).texts == right
+
+
+def test_a_character_that_the_encoding_lacks_is_counted():
+    corpus = one("t.csv", table(CHINESE).encode("gbk") + b"99,cost 5\x80 more\n", encoding="gbk")
+    assert (corpus.texts, keys(corpus.notes)) == ([*CHINESE * 6, "cost 5\ufffd more"], ["undecoded"])
 
 
 def test_entities_are_characters_in_the_text_and_stay_in_the_table():
@@ -447,7 +450,7 @@ def test_long_pages(name, content):
     [
         ("t.html", "<DIV>" * 6_000 + "words" + "</DIV>" * 6_000, "nesting"),
         ("t.html", "<span>" * 6_000, "nesting"),
-        ("t.xml", "<a>" * 100_000 + "words" + "</a>" * 100_000, "nesting"),
+        ("t.xml", "<a>" * 100_000 + "words" + "</a>" * 100_000, "depth"),
         ("t.txt", "\\documentclass{article}\n\\begin{document}\nWords.", "LaTeX"),
         ("t.txt", "AU  - Lee\nAU  - Kim\nPY  - 2021\nJO  - Safety\nER  - \n", "RIS"),
         ("t.txt", "Scopus\nEXPORT DATE: 5 April 2024\n\nLee A.\nA title\n", "Scopus"),

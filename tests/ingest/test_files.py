@@ -80,7 +80,8 @@ BAD = {
     "deep.json": (b"[" * 100_000, "too_deep"),
     "deep.html": (b"<div>" * 100_000, "too_deep"),
     "far.xlsx": (saved(FAR), "too_many_cells"),
-    "deep.xml": (b"<a>" * 5000 + b"<p>words</p>" + b"</a>" * 5000, "too_deep"),
+    "deep.xml": (b"<a>" * 5000 + b"<p>words</p>" + b"</a>" * 5000, "bad_xml"),
+    "names.csv": (b"date,rating,review\n", "no_rows"),
 }
 
 

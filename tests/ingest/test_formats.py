@@ -79,7 +79,8 @@ def test_hard_wrapped_chinese_pdf_with_running_heads():
 
 def test_markup_and_control_characters_make_no_words():
     text = "<p>engine&nbsp;failure</p><script>var tracker;</script> https://example.org/path \x00 \x1a"
-    corpus = read_uploads([(f"{n}.txt", f"{text} %E6%9D%8E%E7%99%BD".encode()) for n in range(3)])
+    files = [(f"{n}.txt", f"{text} %E6%9D%8E%E7%99%BD".encode()) for n in range(3)]
+    corpus = read_uploads(files, encoding="utf-8")
     assert set(tv.preprocess(corpus).vocabulary) == {"engine", "failure", "李白"}
 
 
@@ -142,8 +143,17 @@ def test_xml_prose_and_entities():
         ENGLISH[0],
         "A second one.",
     ]
-    with pytest.raises(tv.TextvizError, match="entities"):
-        one("t.xml", '<!DOCTYPE a [<!ENTITY b "words">]><a>&b;</a>')
+    declared = '<!DOCTYPE a [<!ENTITY b "words">]><a>Some <!-- unseen -->&b;</a>'
+    assert one("t.xml", declared).texts == ["Some words"]
+
+
+def test_xml_entities_reach_no_file_and_cannot_grow_without_limit(tmp_path):
+    (tmp_path / "private.txt").write_text("private words")
+    outside = f'<!ENTITY e9 SYSTEM "{(tmp_path / "private.txt").as_uri()}">'
+    growing = '<!ENTITY e0 "words">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    for declared in (outside, growing):
+        with pytest.raises(tv.TextvizError, match="not valid XML"):
+            one("t.xml", f"<!DOCTYPE a [{declared}]><a>Some &e9;</a>")
 
 
 @pytest.mark.parametrize(

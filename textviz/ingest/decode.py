@@ -1,6 +1,5 @@
 """Bytes to text, by chardet. Where it is in doubt, the user chooses among previews."""
 
-import codecs
 import html
 import re
 from html.entities import html5
@@ -34,33 +33,15 @@ ENCODINGS = {
 }
 # chardet's confidence. Below the first the user must choose, and below the second the doubt is noted.
 UNKNOWN, SURE = 0.025, 0.8
-ERRORS = "textviz.replace"  # the `errors` of every decoding
-# NUL padding, backspace, DOS's end-of-file mark and a terminal's escape would make a short text look binary.
-_STRAYS = (bytes(4), b"\x08", b"\x1a", b"\x1b")
-_EUROS = {"gb18030": b"\x80", "gbk": b"\x80", "big5hkscs": b"\xa3\xe1", "big5": b"\xa3\xe1"}
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
-
-
-def _replace(error: UnicodeError) -> tuple[str, int]:
-    """As "replace", but with the € that Windows writes and Python's Chinese codecs lack."""
-    assert isinstance(error, UnicodeDecodeError)
-    euro = _EUROS.get(error.encoding)
-    if euro and error.object.startswith(euro, error.start):
-        return "€", error.start + len(euro)
-    return "\ufffd", error.end
-
-
-codecs.register_error(ERRORS, _replace)
 
 
 def detect(data: bytes) -> tuple[str | None, float]:
     """The encoding of `data`, or None for what is not text, and chardet's confidence in it."""
     import chardet
 
-    for stray in _STRAYS:
-        data = data.replace(stray, b" " * len(stray))
     found = chardet.detect(
-        data,
+        data.replace(bytes(4), b"    "),  # the NUL padding of a database's export would look binary
         max_bytes=len(data) or 1,
         include_encodings=ENCODINGS,
         compat_names=False,
@@ -69,14 +50,14 @@ def detect(data: bytes) -> tuple[str | None, float]:
     return found["encoding"], found["confidence"]
 
 
-def encoding_of(data: bytes) -> str | None:
-    """The likeliest encoding of `data`, or None for what is not text."""
-    return detect(data)[0]
+def decoded(data: bytes) -> str:
+    """`data` in its likeliest encoding, where nobody can be asked."""
+    return data.decode(detect(data)[0] or "utf-8", "replace")
 
 
 def preview(data: bytes, encoding: str) -> str:
     """A line of `data` in `encoding`, from where encodings begin to differ."""
-    text = data[:1_000_000].decode(encoding, ERRORS)
+    text = data[:1_000_000].decode(encoding, "replace")
     start = max(found.start() - 15, 0) if (found := re.search(r"[^\x00-\x7f\ufeff]", text)) else 0
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text[start : start + 60]).split())
 
@@ -85,7 +66,7 @@ def previews(data: bytes) -> pd.DataFrame:
     """For each encoding: its name, a `preview` of `data`, and the characters that do not fit it."""
     offered = [name for name in ENCODINGS if name not in ("ascii", "utf-8-sig", "utf-16", "utf-32")]
     rows = [
-        (ENCODINGS[name], preview(data, name), data[:1_000_000].decode(name, ERRORS).count("\ufffd"))
+        (ENCODINGS[name], preview(data, name), data[:1_000_000].decode(name, "replace").count("\ufffd"))
         for name in offered
     ]
     return pd.DataFrame(rows, offered, ["encoding", "preview", "undecoded"])

@@ -15,7 +15,7 @@ from pathlib import Path
 from textviz import progress
 from textviz.errors import TextvizError
 from textviz.ingest import limits
-from textviz.ingest.decode import encoding_of, without_surrogates
+from textviz.ingest.decode import detect, without_surrogates
 from textviz.ingest.limits import LimitError
 
 Source = Path | tuple[str, bytes]  # a file or folder, or the name and content of an upload
@@ -28,7 +28,6 @@ _UNREAD = re.compile(
     re.IGNORECASE,
 )
 _OFFICE_PARTS = ("[Content_Types].xml", "mimetype", "word/document.xml", "META-INF/container.xml")
-_CHUNK = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def natural(name: str) -> tuple[str, str]:
 def _decoded(names: list[str | bytes]) -> list[str]:
     """Names from a Chinese Windows are in GBK or Big5. One is too short to tell which, so all are taken."""
     raw = b"\n".join(name for name in names if isinstance(name, bytes))
-    encoding = (encoding_of(raw) if raw else None) or "cp437"
+    encoding = (raw and detect(raw)[0]) or "cp437"
     return [name.decode(encoding, "replace") if isinstance(name, bytes) else name for name in names]
 
 
@@ -190,19 +189,15 @@ class Unpacker:
 
     def _gunzip(self, name: str, data: bytes) -> bytes:
         """Measured first, so that a bomb is refused before it takes any memory."""
-        size, most = 0, max(limits.GZIP_ALWAYS, limits.GZIP_RATIO * len(data))
+        most = max(limits.GZIP_ALWAYS, limits.GZIP_RATIO * len(data))
         with damage(), gzip.GzipFile(fileobj=io.BytesIO(data)) as content:
-            first = chunk = content.read(_CHUNK)
-            while chunk:
-                size += len(chunk)
-                self._spend(name, len(chunk))
-                if size > most:
-                    ratio, limit = limits.GZIP_RATIO, limits.GZIP_ALWAYS // 10**6
-                    raise LimitError("ingest.packed_too_tightly", name=name, ratio=ratio, limit=limit)
-                progress.report(0)
-                chunk = content.read(_CHUNK)
+            size = content.seek(min(most, self._limit) + 1)  # it stops at the end, and keeps nothing
+            self._spend(name, size)
+            if size > most:
+                ratio, limit = limits.GZIP_RATIO, limits.GZIP_ALWAYS // 10**6
+                raise LimitError("ingest.packed_too_tightly", name=name, ratio=ratio, limit=limit)
             content.seek(0)
-            return first if size == len(first) else content.read(size)
+            return content.read(size)
 
     def _unzip(self, entry: Entry, data: bytes) -> Iterator[Found]:
         with damage():

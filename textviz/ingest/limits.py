@@ -8,7 +8,7 @@ UNPACKED_BYTES = 4_000_000_000  # all archives of one reading together
 # tightly, and stopping here refuses a small bomb within a second or two.
 GZIP_RATIO, GZIP_ALWAYS = 100, 500_000_000
 NESTING = 3  # archives within archives
-HTML_DEPTH, XML_DEPTH = 5_000, 200
+HTML_DEPTH = 5_000
 FILES = 1_000_000
 DOCUMENTS = 2_000_000
 COLUMNS = 5_000

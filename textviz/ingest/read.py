@@ -169,6 +169,8 @@ def _read_files(
         try:
             with _collector_paused():
                 columns = read_file(file)
+            if columns and not any(columns.values()):
+                raise TextvizError("ingest.no_rows")
             if not any(any(map(LETTER.search, cells) if worded else cells) for cells in columns.values()):
                 raise TextvizError("ingest.wordless")
             tables.append(Table(name, columns, file.unit, file.rows, file.headings))

@@ -146,7 +146,7 @@ def decoded(content: bytes) -> str:
     """The text of a list's file; of a workbook, its first sheet with tabs between the cells."""
     import pandas as pd  # --help does without
 
-    from textviz.ingest.decode import ERRORS, encoding_of
+    from textviz.ingest.decode import detect
 
     if content.startswith(_WORKBOOKS):
         try:
@@ -156,9 +156,9 @@ def decoded(content: bytes) -> str:
         except Exception as error:  # calamine raises errors of its own
             raise TextvizError("text.list_not_text") from error
         return "\n".join(map("\t".join, sheet.to_numpy()))
-    if not (encoding := encoding_of(content) if content else "ascii"):
+    if not (encoding := detect(content)[0] if content else "ascii"):
         raise TextvizError("text.list_not_text")
-    return content.decode(encoding, ERRORS)
+    return content.decode(encoding, "replace")
 
 
 def format_synonyms(rules: Iterable[tuple[str, str]]) -> str:

@@ -13,7 +13,7 @@ from textviz.errors import TextvizError
 from textviz.ingest import header, limits
 from textviz.ingest.cells import written
 from textviz.ingest.columns import Columns, unique
-from textviz.ingest.decode import ENCODINGS, ERRORS, SURE, UNKNOWN, detect, preview, without_entities
+from textviz.ingest.decode import ENCODINGS, SURE, UNKNOWN, detect, preview, without_entities
 from textviz.ingest.origin import ReadOptions
 from textviz.wording import Note, note
 
@@ -67,7 +67,7 @@ class File:
         if "encoding" not in self.facts:
             self.facts["encoding"] = self.option("encoding") or self._encoding()
         try:
-            stream = io.TextIOWrapper(content, self.facts["encoding"], errors=ERRORS)
+            stream = io.TextIOWrapper(content, self.facts["encoding"], errors="replace")
             marked = stream.read(1) == "\ufeff"
             stream.seek(0)
             stream.read(marked)

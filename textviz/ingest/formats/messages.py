@@ -12,7 +12,7 @@ from email.utils import parsedate_to_datetime
 
 from textviz import progress
 from textviz.ingest.columns import Columns
-from textviz.ingest.decode import ERRORS, encoding_of, without_entities, without_surrogates
+from textviz.ingest.decode import decoded, without_entities, without_surrogates
 from textviz.ingest.formats.file import File, tabulate
 from textviz.ingest.formats.markup import text_of_html
 from textviz.ingest.formats.transcripts import turn_table
@@ -45,8 +45,8 @@ def is_mail(data: bytes) -> bool:
 def _decoded(data: bytes, charset: str | None) -> str:
     if charset not in (None, "unknown-8bit", "us-ascii"):
         with suppress(LookupError, ValueError):  # no such charset, so it is as good as unnamed
-            return without_surrogates(data.decode(_CHARSETS.get(charset, charset), ERRORS))
-    return data.decode("ascii" if data.isascii() else encoding_of(data) or "utf-8", ERRORS)
+            return without_surrogates(data.decode(_CHARSETS.get(charset, charset), "replace"))
+    return data.decode() if data.isascii() else decoded(data)
 
 
 def _header(message: Message, name: str) -> str:

@@ -5,8 +5,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
-from xml.etree.ElementTree import Element, ParseError
+from typing import Any, TypeAlias
+
+from lxml import etree
 
 from textviz.errors import TextvizError
 from textviz.ingest import limits
@@ -17,6 +18,7 @@ from textviz.ingest.formats.file import File, frame_columns, tabulate
 from textviz.ingest.formats.markup import text_of_html
 from textviz.ingest.sentences import ends_sentence
 
+Element: TypeAlias = etree._Element
 # Numbers stay as they were written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -164,23 +166,18 @@ def _row(element: Element) -> dict[str, str]:
 
 def read_xml(file: File) -> Columns:
     """The records of `file`, which are the outermost repeated elements that hold most of the text."""
-    from defusedxml import DefusedXmlException, ElementTree
-
     file.facts["format"] = "XML"
     text = file.text().lstrip()
     if not text.startswith(("<?", "<!")):  # corpora are often a run of <doc> with nothing around them
         text = f"<all>{text}</all>"
+    # lxml limits the nesting and the growth of entities, and fetches no entity from outside the file.
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities="internal", remove_comments=True, remove_pis=True
+    )
     try:
-        depth = 0
-        for event, root in ElementTree.iterparse(io.StringIO(text), ("start", "end")):  # noqa: B007
-            depth += 1 if event == "start" else -1
-            if depth > limits.XML_DEPTH:
-                raise TextvizError("ingest.too_deep")
-    except ParseError as error:
-        raise TextvizError("ingest.bad_xml", line=error.position[0], cause=str(error)) from error
-    except DefusedXmlException as error:
-        raise TextvizError("ingest.xml_entities") from error
-    parent = root  # the last to end
+        root = parent = etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise TextvizError("ingest.bad_xml", line=error.lineno, cause=error.msg) from error
     while len(parent) and not _has_own_text(parent) and not _is_prose(parent):
         sizes: Counter[str] = Counter()
         for child in parent:
