@@ -172,3 +172,12 @@ def test_the_commands_take_a_codebook(tmp_path, capsys):
     assert tv.open_project(tmp_path / "p.textviz").topics.codes[1].words == ("legroom",)
     main(["report", *given, "--preset", "paper", "--out", str(tmp_path / "r.html")])
     assert "Legs, legroom" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_name_that_is_addressed_counts_only_if_names_are_kept(kept):
+    texts = ["@Hotel my bag is lost", "@Bob the hotel lost my bag"]
+    model = tv.code(
+        tv.preprocess(tv.Corpus.from_texts(texts), mentions=kept), {"Hotel": "hotel"}, learn=False
+    )
+    assert model.members[:, 0].tolist() == [kept, True]

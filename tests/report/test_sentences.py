@@ -38,20 +38,22 @@ def test_the_titles_are_the_findings(project):
     assert all(
         x in found["drivers"] for x in (name, f"{ratings[luggage].mean():.2f}", f"{ratings.mean():.2f}")
     )
-    name, *points = re.search(
-        r"“(.+)”.* (\S+%) in (\d+) q(\d) to (\S+%) in (\d+) q(\d)", found["trends"]
+    name, before, year, quarter, now = re.search(
+        r"“(.+)”.* (\S+%) before (\d+) q(\d) to (\S+%) since", found["trends"]
     ).groups()
-    own = holding(
-        project,
-        "delay|late|gate|storm|hours"
-        if name == name_of(project.model, "delay")
-        else "meal|wine|snack|tasty|fresh",
-    )
-    for share, year, quarter in (points[:3], points[3:]):
-        start = np.datetime64(year, "M") + 3 * (int(quarter) - 1)
-        assert share == percent(
-            own[(project.corpus.dates >= start) & (project.corpus.dates < start + 3)].mean()
-        )
+    is_delay = name == name_of(project.model, "delay")
+    own = holding(project, "delay|late|gate|storm|hours" if is_delay else "meal|wine|snack|tasty|fresh")
+    since = project.corpus.dates >= np.datetime64(year, "M") + 3 * (int(quarter) - 1)
+    assert (before, now) == (percent(own[~since].mean()), percent(own[since].mean()))
+
+
+def test_the_rating_is_also_set_against_last_time(project):
+    def month(name, rating):
+        texts = [f"The meal on {name}{row} was tasty." for row in range(40)]
+        return tv.read(pd.DataFrame({"text": texts, "rating": [rating, rating - 1] * 20}), text="text")
+
+    first = summary(project.add(month("may", 5)).add(month("june", 2)))[0]
+    assert "fallen to 1.50" in first and "alone it was 4.50" in first
 
 
 def test_a_tie_has_no_winner():
@@ -133,3 +135,8 @@ def test_chinese_has_the_same_numbers(project):
     with wording.speaking("zh"):
         chinese = numbers()
     assert chinese == numbers()
+
+
+def test_complaints_are_not_set_against_labels_of_sentiment(cafes):
+    frame = cafes.corpus.source_table().assign(sentiment=np.where(holding(cafes, "terrible"), "neg", "pos"))
+    assert tv.Project(tv.read(frame, text="review", labels="sentiment")).result("group_column") == "branch"

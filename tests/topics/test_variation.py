@@ -63,7 +63,8 @@ def test_a_rise_is_named_but_not_from_three_sources():
     dates = np.datetime64("2020-01-01") + np.arange(300)
     found = tv.movers(two_topics(weights, dates=dates), counted=False)
     assert found["direction"].tolist() == ["rising", "falling"]
-    assert found["change"][0] == pytest.approx(weights[274:].mean() - weights[:31].mean())
+    since = dates >= found["from_period"][0].to_datetime64()
+    assert found["change"][0] == pytest.approx(weights[since].mean() - weights[~since].mean())
     few = two_topics(weights, dates=dates[np.arange(300) // 100 * 100], sources=np.arange(300) // 100)
     assert set(tv.movers(few, counted=False)["direction"]) == {"steady"}
 
@@ -78,18 +79,22 @@ def monthly(counts, size=200, **fields):
 @pytest.mark.parametrize(
     ("counts", "direction", "months"),
     [
-        ([8, 9, 7, 38, 8, 10, 7, 8], "peak", (3, 4)),
-        ([60, 62, 58, 20, 22, 61, 59, 63], "dip", (3, 4)),
-        ([20, 22, 18, 21, 19, 20, 21, 55], "rising", (7, 8)),
-        ([82, 70, 61, 50, 38, 30, 17, 8], "falling", (1, 8)),
-        ([95, 58, 62, 60, 61, 59, 30, 31, 29, 30], "falling", (3, 10)),  # the first is high by chance
-        ([20, 26, 17, 22, 28, 19, 15, 24], "steady", (1, 8)),
+        ([8, 9, 7, 38, 8, 10, 7, 8], "peak", (4, 4)),
+        ([60, 62, 58, 20, 22, 61, 59, 63], "dip", (4, 5)),
+        ([20, 22, 18, 21, 19, 20, 21, 55], "rising", (8, 8)),
+        ([82, 70, 61, 50, 38, 30, 17, 8], "falling", (5, 8)),
+        ([95, 58, 62, 60, 61, 59, 30, 31, 29, 30], "falling", (7, 10)),  # the first is high by chance
+        ([20, 26, 17, 22, 28, 19, 15, 24], "steady", (5, 8)),
     ],
 )
-def test_a_change_has_its_shape_and_two_points_of_the_line(counts, direction, months):
-    found = tv.movers(monthly(counts)).set_index("topic").loc[0]
+def test_a_change_has_its_shape_and_the_shares_inside_and_outside_it(counts, direction, months):
+    model, (first, last) = monthly(counts), months
+    found = tv.movers(model).set_index("topic").loc[0]
     assert (found["direction"], found["from_period"].month, found["to_period"].month) == (direction, *months)
-    assert [found["from_share"], found["to_share"]] == [counts[month - 1] / 200 for month in months]
+    shares = np.mean(counts[: first - 1] + counts[last:]) / 200, np.mean(counts[first - 1 : last]) / 200
+    assert (found["from_share"], found["to_share"]) == pytest.approx(shares)
+    if direction != "steady":
+        assert sorted(set(tv.plot.trends(model).data[-1].y)) == pytest.approx(sorted(shares))
 
 
 @pytest.mark.parametrize(("later_rate", "column"), [(0.5, "product"), (0.1, "")])

@@ -106,8 +106,10 @@ class Groups(Exhibit):
     def charts(self) -> list[tuple[str, Chart | go.Figure]]:
         """So many groups cannot be read on paper, so it has those in which a topic stands out."""
         telling = self.table["group"].isin(self.telling()["group"].unique()[:ON_A_SLIDE])
-        if len(_drawn(self.table)) <= ON_A_SLIDE or self.table["group"][telling].nunique() < 2:
+        if len(_drawn(self.table)) <= ON_A_SLIDE:
             return super().charts()
+        if self.table["group"][telling].nunique() < 2:
+            return [(self.title, self.slide_chart())] if telling.any() else []
         return [
             (say("exhibits.groups_some", title=self.title), replace(self, table=self.table[telling]).chart())
         ]

@@ -22,7 +22,7 @@ class Hotspots(Groups):
 
     @classmethod
     def is_usual(cls, project: Project, place: str) -> bool:
-        return place == "findings"
+        return place != "tables"
 
     @property
     def title(self) -> str:

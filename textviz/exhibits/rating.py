@@ -2,19 +2,37 @@
 
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
-from textviz.analysis.topics.covariates import rating_column
+from textviz.analysis.topics.covariates import numbers, rating_column
+from textviz.analysis.topics.evidence import Evidence
 from textviz.analysis.topics.left_out import notes_of
 from textviz.analysis.topics.mix import with_cause
+from textviz.analysis.topics.trends import period_starts, usual_period
 from textviz.errors import TextvizError
+from textviz.exhibits.exhibit import HANDFUL
 from textviz.exhibits.news import Latest, latest
+from textviz.exhibits.trends import period_name
 from textviz.plots.chart import Chart, Series
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
-from textviz.wording import amount, in_words, note, say
+from textviz.wording import amount, in_words, note, paragraph, say
 
 _SIDES = ("before", "now")
+
+
+def _last_time(project: Project, earlier: np.ndarray) -> tuple[str, np.ndarray]:
+    """The name and the rows of the last batch among the `earlier` rows, or else of their last period."""
+    corpus = project.corpus
+    batches, dates = corpus.batches[earlier], corpus.dates[earlier]
+    if batches.min() < (last := batches.max()):
+        return next(x.name for x in corpus.origin.batches if x.number == last), earlier[batches == last]
+    if np.isnat(dates).any():
+        return "", earlier
+    period = project.tables.period or usual_period(dates)
+    starts = period_starts(dates, period)
+    return period_name(starts.max(), period), earlier[starts == starts.max()]
 
 
 class Rating(Latest):
@@ -32,6 +50,12 @@ class Rating(Latest):
         sizes = {when: int(found.rating[f"rated_{when}"].iloc[0]) for when in _SIDES}
         base = note(f"exhibits.rating_{'batch' if found.is_batch else 'period'}", name=found.name, **sizes)
         table = found.rating.rename(columns={when: f"mean_{when}" for when in _SIDES})
+        name, rows = _last_time(project, found.earlier)
+        evidence = Evidence.of(project.model)
+        given = np.asarray(numbers(project.corpus, table["column"].iloc[0]))[evidence.rows]
+        given = given[evidence.documents.holding(rows) & ~np.isnan(given)]
+        if HANDFUL <= len(given) < sizes["before"]:  # a mean of many years may hide where it last stood
+            table = table.assign(last_time=name, mean_last_time=given.mean())
         return cls(table=table, notes=(base, *notes_of(found.rating)))
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
@@ -39,16 +63,25 @@ class Rating(Latest):
 
     def chart(self) -> Chart:
         row = self.table.iloc[0]
-        bars = Series("", [row[f"mean_{when}"] for when in _SIDES], [MUTED, ACCENT], points=[row.name] * 2)
+        means = {say("exhibits.rating_earlier"): row["mean_before"]}
+        if "last_time" in row:
+            means[say("exhibits.rating_last_time", name=row["last_time"])] = row["mean_last_time"]
+        colours = [*[MUTED] * len(means), ACCENT]
+        means[say("exhibits.news_now")] = row["mean_now"]
+        bars = Series("", list(means.values()), colours, points=[row.name] * len(means))
         axis = say("exhibits.rating_axis", column=in_words(row["column"]))
-        return Chart("columns", [say(f"exhibits.news_{when}") for when in _SIDES], [bars], axis)
+        return Chart("columns", list(means), [bars], axis)
 
     def _sentence(self, form: str) -> str:
         row = self.table.iloc[0]
         way = "steady" if not row["changed"] else "rose" if row["mean_now"] > row["mean_before"] else "fell"
         means = {when: amount(row[f"mean_{when}"], "-") for when in _SIDES}
         sentence = say(f"exhibits.rating_{way}_{form}", column=in_words(row["column"]), **means)
-        return with_cause(sentence, row["explained_by"], form)
+        sentence = with_cause(sentence, row["explained_by"], form)
+        if form == "title" or "last_time" not in row:
+            return sentence
+        last = say("exhibits.rating_last", name=row["last_time"], mean=amount(row["mean_last_time"], "-"))
+        return paragraph([sentence, last])
 
     def headline(self) -> str:
         return self._sentence("title") if self.table["changed"].all() else ""

@@ -82,7 +82,8 @@ class Tone(Exhibit):
         more = [say(f"tone.{self.side}_any", share=percent(self.any_share))]
         for point in (counts / sizes)[counts >= HANDFUL].nlargest(1).index:
             name = name_in(self.table["topic_title"][point])
-            more.append(say(f"tone.{self.side}_rate", name=name, n=counts[point], of=sizes[point]))
+            values = {"name": name, "n": counts[point], "of": sizes[point], "least": HANDFUL}
+            more.append(say(f"tone.{self.side}_rate", **values))
         return [*self._ranking().sentences(), paragraph(more)]
 
     def about_topic(self, topic: int) -> str:

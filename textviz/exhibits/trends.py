@@ -23,6 +23,19 @@ def period_name(day: Any, period: str) -> str:
     return written[: {"decade": 4, "year": 4, "month": 7}.get(period, 10)]
 
 
+def _in_a_sentence(day: pd.Timestamp, period: str) -> str:
+    form = {"decade": "year", "week": "day"}.get(period, period)
+    return say(f"exhibits.a_{form}", year=day.year, quarter=day.quarter, month=day.month, day=day.day)
+
+
+def _compared_shares(table: pd.DataFrame, movers: pd.DataFrame) -> pd.Series:
+    """For each row of a topic that changed: that one of its two shares which holds in the row's period."""
+    own = table.join(trends.clearest(movers).set_index("topic"), on="topic", rsuffix="_of_movers")
+    return own["to_share"].where(
+        own["period"].between(own["from_period"], own["to_period"]), own["from_share"]
+    )
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Trends(Exhibit):
     needs = ("trends", "movers")
@@ -44,12 +57,12 @@ class Trends(Exhibit):
         thin = int(sizes["documents"][~trends.steady_periods(sizes["period"], sizes["documents"])].sum())
         dates = project.corpus.dates[trends.dated_rows(project.result("counted"))]
         left_out = [note("topics.thin_ends", n=thin)] if thin else []
+        movers, notes = project.result("movers"), [note("exhibits.trends_base"), *left_out]
+        notes += [note("exhibits.trends_dashed")] if len(trends.clearest(movers)) else []
         return cls(
-            table=table,
-            notes=base_notes(
-                project, int(sizes["documents"].sum()), [note("exhibits.trends_base"), *left_out]
-            ),
-            movers=project.result("movers"),
+            table=table.assign(compared_share=_compared_shares(table, movers)),
+            notes=base_notes(project, int(sizes["documents"].sum()), notes),
+            movers=movers,
             period=settings.period or trends.usual_period(dates),
             every=settings.every,
         )
@@ -61,7 +74,7 @@ class Trends(Exhibit):
         moved = self.telling()
         named = {x: [period_name(day, self.period) for day in moved[x]] for x in ("from_period", "to_period")}
         named["explained_by"] = list(map(in_words, moved["explained_by"]))
-        columns = ["topic", "topic_title", "direction", "from_period", "from_share", "to_period", "to_share"]
+        columns = ["topic", "topic_title", "direction", "from_period", "to_period", "to_share", "from_share"]
         columns += ["explained_by"] if moved["explained_by"].any() else []
         return [(say("exhibits.trends_table"), moved.assign(**named)[columns])]
 
@@ -75,12 +88,16 @@ class Trends(Exhibit):
         )
 
     def chart(self) -> Chart:
-        days, lines = self._days(), []
+        days, lines, levels = self._days(), [], []
         for topic in self.lines or trends.worth_drawing(self.movers):
             rows = self.table[self.table["topic"] == topic]
             line = measure_series(rows, "period", days, self.measure, rows["topic_title"].iloc[0])
             lines.append(replace(line, colours=[colour(topic)]))
-        return Chart("lines", [period_name(day, self.period) for day in days], lines, *measured(self.measure))
+            if self.measure == "percent" and rows["compared_share"].notna().any():
+                shares = rows.set_index("period")["compared_share"].reindex(days).tolist()
+                levels.append(replace(lines[-1], values=shares, hints=(), is_dashed=True))
+        names = [period_name(day, self.period) for day in days]
+        return Chart("lines", names, [*lines, *levels], *measured(self.measure))
 
     def telling(self) -> pd.DataFrame:
         return trends.clearest(self.movers)
@@ -89,13 +106,14 @@ class Trends(Exhibit):
         return replace(self, lines=tuple(self.telling()["topic"].head(2))).chart()
 
     def sentence(self, row: Any, form: str) -> str:
-        first, last = (period_name(day, self.period) for day in (row.from_period, row.to_period))
+        first, last = (_in_a_sentence(day, self.period) for day in (row.from_period, row.to_period))
+        span = first if first == last else say("exhibits.trends_span", first=first, last=last)
         values = {
             "name": name_in(row.topic_title),
             "before": percent(row.from_share),
             "now": percent(row.to_share),
         }
-        sentence = say(f"exhibits.trends_{row.direction}_{form}", first=first, last=last, **values)
+        sentence = say(f"exhibits.trends_{row.direction}_{form}", first=first, span=span, **values)
         return with_cause(sentence, row.explained_by, form)
 
     def nothing(self) -> str:

@@ -179,6 +179,7 @@ def _model(project: Project, cite: Citations) -> Iterator[str]:
 
 def _mentions(project: Project, cite: Citations) -> Iterator[str]:
     yield say("methods.subjects")
+    yield from (str(x) for x in project.result("fitted").notes if x.key == "models.scene")
     if project.encoded and project.encoded.name:
         yield say("methods.vectors_model", cite=cite, name=project.encoded.name)
     else:

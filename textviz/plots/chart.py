@@ -54,6 +54,7 @@ class Series:
     low: Sequence[float] = ()  # the ends of each value's interval
     high: Sequence[float] = ()
     shades: Sequence[float] = ()  # in a heat map: from -1 (orange) to 1 (blue); by default as the values
+    is_dashed: bool = False  # a line that goes with another of its colour; it has no markers and no legend
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,11 @@ def _trace(chart: Chart, place: int, width: int | None) -> Any:
         above, below = np.subtract(series.high, series.values), np.subtract(series.values, series.low)
         line = {"color": "#708090", "width": 0, "thickness": 1.2}
         trace[f"error_{along}"] = {"array": above.tolist(), "arrayminus": below.tolist(), **line}
+    if series.is_dashed:
+        line = {"color": colour, "width": 1.2, "dash": "dash", "shape": "hvh"}
+        return go.Scatter(
+            trace, mode="lines", line=line, connectgaps=True, showlegend=False, hoverinfo="skip"
+        )
     if chart.kind == "lines":
         trace["marker"] |= {"size": 7 if len(places) < 60 else 3, "symbol": SYMBOLS[place % len(SYMBOLS)]}
         return go.Scatter(trace, mode="lines+markers", line_color=series.colours[0], connectgaps=True)

@@ -28,6 +28,7 @@ _TALLY = re.compile(
 )
 _OVERALL = re.compile(r"overall|[总總综綜]|整[体體]")
 _SCALE = re.compile(r"(?i)\d ?(stars?|颗?星|分|/ ?(5|10)|out of \d+.*)$|[★⭐]|[一二两三四五]颗?星")
+_SENTIMENT = re.compile(r"(?i)sentiment|polarity|情感|情绪|褒贬")
 _YEAR = re.compile(r"(?i)year(?!s|ly)|年[份度]?$")
 
 
@@ -186,11 +187,21 @@ def in_use(corpus: Corpus, chosen: Sequence[str], group_by: str = "") -> tuple[s
 
 
 def group_column(corpus: Corpus, chosen: Sequence[str]) -> str | None:
-    """The column to group by: the one `chosen`; else the labels, as None; else one with few values."""
+    """The column to group by: the one `chosen`; else the labels, as None; else one with few values.
+
+    That unhappy people complain is no finding, so labels of sentiment give way to another category.
+    """
     if len(chosen) == 1:
         return chosen[0]
+    if _SENTIMENT.search(_label_column(corpus) or ""):
+        others = (x for x in offered(corpus) if not _SENTIMENT.search(x) and _has_few_values(corpus, x))
+        return next((x for x in others if kind(corpus, x) == "category"), None)
     if corpus.label_rows:
         return None
     if not (names := list(chosen or offered(corpus))):
         raise TextvizError("topics.needs_groups")
-    return next((x for x in names if 1 < written(corpus, x).nunique() <= _FEW_GROUPS), names[0])
+    return next((x for x in names if _has_few_values(corpus, x)), names[0])
+
+
+def _has_few_values(corpus: Corpus, name: str) -> bool:
+    return 1 < written(corpus, name).nunique() <= _FEW_GROUPS

@@ -27,7 +27,6 @@ PERIODS = {
 _MOST_PERIODS, _MANY_PERIODS, _FEW_PERIODS = 40, 16, 6
 _SPAN_LENGTHS = 8  # that are tried for a peak, from one period to nearly all
 _TURN = 0.01  # the level at which a peak must differ from each side, to be no mere step
-_STRAY = 0.25  # the part of a change by which a period that is quoted may lie off the line's course
 
 
 def dated_rows(model: TopicModel) -> np.ndarray:
@@ -117,8 +116,9 @@ def movers(
     topic, topic_title
     direction     "rising" or "falling", along a line or in a step; "peak" or "dip", if it came back; or else
                   "steady". It is at the 5% level for all topics and shapes together, by source.
-    from_period, from_share, to_period, to_share  two points of the topic's line that show it
-    change        from the first of them to the second
+    from_period, to_period  the periods that differ from the others; for a steady topic, the later half
+    from_share, to_share    its share of all the documents outside those periods, and of all inside them
+    change        from the first share to the second
     explained_by  a column whose changing mix accounts for most of it, or ""
     p_adjusted    the test of the direction; the lower, the surer
     """
@@ -132,17 +132,19 @@ def movers(
         _spans(outcomes, shares, which, periods, evidence.sources[dated], evidence.doubt[dated])
     )
     moves = []
-    for topic, x, line, outcome in zip(model.shown, found.itertuples(), shares.T, outcomes.T, strict=True):
-        first, last, direction, column = 0, len(periods) - 1, "steady", ""
-        inside = (x.start <= which) & (which < x.end)
-        if x.significant and is_large(*(means := (outcome[inside].mean(), outcome[~inside].mean()))):
-            is_higher, came_back = bool(means[0] > means[1]), x.end < len(periods)
+    for topic, x, outcome in zip(model.shown, found.itertuples(), outcomes.T, strict=True):
+        start, end, direction, column = x.start, x.end, "steady", ""
+        inside = (start <= which) & (which < end)
+        if x.significant and is_large(outcome[inside].mean(), outcome[~inside].mean()):
+            is_higher, came_back = bool(outcome[inside].mean() > outcome.mean()), end < len(periods)
             direction = (("falling", "rising"), ("dip", "peak"))[came_back][is_higher]
-            gap = abs(means[0] - means[1])
-            first, last = _telling_points(line if is_higher else -line, sizes, x.start, x.end, gap)
             column = explaining_column(model.terms.corpus, evidence.rows[dated], outcome, inside)
-        points = periods[first], line[first], periods[last], line[last]
-        moves.append((topic, line[last] - line[first], direction, *points, column, x.p_adjusted))
+        else:
+            start, end = len(periods) // 2, len(periods)
+            inside = start <= which
+        before, now = (outcome[~inside] if start else outcome).mean(), outcome[inside].mean()
+        span = periods[start], before, periods[end - 1], now
+        moves.append((topic, now - before, direction, *span, column, x.p_adjusted))
     names = "topic change direction from_period from_share to_period to_share explained_by p_adjusted"
     table = pd.DataFrame(moves, columns=names.split())
     return model.titled(table).sort_values("change", ascending=False, kind="stable", ignore_index=True)
@@ -166,7 +168,8 @@ def _spans(
         return pd.DataFrame({"start": 0, "end": n, "p": np.ones(outcomes.shape[1])})
     lengths = np.unique(np.geomspace(1, max(n - 2, 1), _SPAN_LENGTHS).round().astype(int)).tolist()
     # A step must start from more than some thin periods at the beginning.
-    steps = [(start, n) for start in range(min(_not_thin(sizes, np.arange(n))[0] + 1, n - 1), n)]
+    first_full = int(np.argmax(sizes >= np.median(sizes) / 2))
+    steps = [(start, n) for start in range(min(first_full + 1, n - 1), n)]
     peaks = [(start, start + length) for length in lengths for start in range(1, n - length)]
     starts, ends = np.transpose(steps + peaks)
     costs = 4 * np.where(ends == n, len(steps), len(peaks))
@@ -199,33 +202,6 @@ def _spans(
     return pd.DataFrame(found, columns=["start", "end", "p"])
 
 
-def _not_thin(sizes: np.ndarray, places: np.ndarray) -> np.ndarray:
-    return places[sizes[places] >= min(np.median(sizes) / 2, sizes[places].max())]
-
-
-def _typical(line: np.ndarray, sizes: np.ndarray, places: np.ndarray, gap: float) -> int:
-    """The first of `places` that is not thin, and where `line` keeps to its course over all of them.
-
-    So a period that chance has raised or lowered by much of the `gap` is never quoted.
-    """
-    places = _not_thin(sizes, places)
-    degree = int(len(places) > 3)  # fewer periods show no slope
-    course = np.polyval(np.polyfit(places, line[places], degree, w=np.sqrt(sizes[places])), places)
-    return places[np.maximum(np.abs(line[places] - course), _STRAY * gap).argmin()]
-
-
-def _telling_points(line: np.ndarray, sizes: np.ndarray, start: int, end: int, gap: float) -> tuple[int, int]:
-    """Two periods that show how `line` is higher by `gap` from `start` to before `end`: before, and within.
-
-    A rise is told from near the ends of the line; a peak, or a jump in the last period, by its foot and top.
-    """
-    before, within = np.arange(start), np.arange(start, end)
-    if end == len(line) and len(within) > 1:
-        return _typical(line, sizes, before, gap), _typical(line, sizes, within[::-1], gap)
-    full = _not_thin(sizes, within)
-    return _typical(line, sizes, before[::-1], gap), full[line[full].argmax()]
-
-
 def clearest(moves: pd.DataFrame) -> pd.DataFrame:
     """Of `movers`: the clear changes, the surest first; but those that a column explains come last."""
     clear = moves[moves["direction"] != "steady"]
@@ -233,6 +209,6 @@ def clearest(moves: pd.DataFrame) -> pd.DataFrame:
 
 
 def worth_drawing(moves: pd.DataFrame) -> list[int]:
-    """The six `clearest` topics or, where all are steady, the five that change most."""
+    """The three `clearest` topics or, where all are steady, the five that change most."""
     largest = moves["change"].abs().nlargest(5).index
-    return clearest(moves)["topic"].tolist()[:6] or moves["topic"][largest].tolist()
+    return clearest(moves)["topic"].tolist()[:3] or moves["topic"][largest].tolist()

@@ -20,7 +20,7 @@ from pptx.enum.chart import (
     XL_TICK_LABEL_POSITION,
     XL_TICK_MARK,
 )
-from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.enum.dml import MSO_LINE, MSO_THEME_COLOR
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
@@ -170,6 +170,10 @@ def _style_lines(office: OfficeChart, chart: Chart) -> None:
         marker.size = 5 if len(chart.categories) < 60 else 2
         paint(marker.format.line.color, series.colours[0])
         _fill(marker, series.colours[0])
+        if series.is_dashed:
+            line.width, line.dash_style, marker.style = Pt(1), MSO_LINE.DASH, XL_MARKER_STYLE.NONE
+            entry = f'<c:legendEntry {nsdecls("c")}><c:idx val="{place}"/><c:delete val="1"/></c:legendEntry>'
+            office.legend._element.insert(1, parse_xml(entry))  # after the legend's position
     office._chartSpace.chart.find(qn("c:dispBlanksAs")).set("val", "span")
     _space_labels(office, chart.categories)
 

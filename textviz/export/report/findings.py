@@ -63,7 +63,7 @@ def _closer_looks(draft: Draft, exhibits: Exhibits, n: int) -> Iterator[Section]
 def profiles(draft: Draft, exhibits: Exhibits) -> Iterator[Section]:
     """A section for each topic, with what each exhibit says of it."""
     project, model = draft.project, draft.project.result("counted")
-    for topic, row in project.result("topic_table").iterrows():
+    for topic, row in project.result("topic_table").sort_index().iterrows():
         size = say("report.profile_size", n=row["documents"], share=percent(row["document_share"]))
         blocks: list[Block] = [Text(size, "lead", ((0, len(size), "bold"),))]
         blocks += sentences([exhibit.about_topic(topic) for exhibit in exhibits.values()])
@@ -71,7 +71,9 @@ def profiles(draft: Draft, exhibits: Exhibits) -> Iterator[Section]:
             Text(say("report.profile_words", words=row["words"].replace(", ", say("report.comma"))), "note")
         )
         if project.report.quotes:
-            blocks += quotes(Behind(model, topic), 3, set())
+            used: set[str] = set()
+            for lean, n in ((-1, 1), (1, 2)) if model.is_of_mentions and "tone" in exhibits else ((0, 3),):
+                blocks += quotes(Behind(model, topic, lean=lean), n, used)
         yield Section(model.titles[topic], tuple(blocks), 2, f"topic-{topic + 1}")
 
 
@@ -96,7 +98,8 @@ def _appendix(draft: Draft, exhibits: Exhibits, names: list[str]) -> Iterator[Se
         if not exhibit.is_usual(draft.project, "findings"):  # the user asked for it, so all of it is shown
             yield Section(say(f"sections.{name}"), draft.whole(exhibit), 2, f"all-{name}")
         elif exhibit.headline() or exhibit.chart() is None:
-            for table in draft.tables(exhibit, exhibit.base):
+            base = str(exhibit.notes[0]) if exhibit.headline() else exhibit.base  # its slide has the rest
+            for table in draft.tables(exhibit, base):
                 if len(table.rows) > 1 or not exhibit.headline():  # or else it repeats its slide
                     yield Section(table.caption.title, (table.untitled(),), 2)
     if "profiles" in names:

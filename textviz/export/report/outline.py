@@ -19,7 +19,9 @@ def usual_title(project: Project) -> str:
     name, files = project.loaded.name, project.loaded.origin.files
     if files and name.startswith(files[0]):  # or else it was given another name
         files += tuple(batch.name for batch in project.loaded.origin.batches)
-        name = joined((in_words(PurePath(file.removesuffix(".gz")).stem) for file in files), 2)
+        stems = [in_words(PurePath(file.removesuffix(".gz")).stem) for file in files]
+        shared = [word for word in stems[0].split() if all(word in stem.split() for stem in stems)]
+        name = " ".join(shared) or joined(stems, 2)
     return say("report.title_of", name=name) if name else say("report.title")
 
 

@@ -1,5 +1,6 @@
 """The passages that a report quotes."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,6 +20,7 @@ _SHORTEST, _LONGEST = 30, 190  # of a good quote, in Latin letters
 _MENTIONS, _DOCUMENTS, _MARKS = 300, 12, 60  # how many of each are searched
 _WORDS = 15  # of a topic, that are marked; later ones are words of any text
 _PLAIN_OPINION = 0.4
+_GARBLED = re.compile(r"&[a-z]{3}|\?\?|\ufffd")  # a broken entity, or what is left of an emoji
 
 Candidate = tuple[tuple[float, ...], int, Passage]  # its merits, the weightiest first; its row; itself
 
@@ -43,7 +45,9 @@ def _sentence(text: str, start: int, end: int, marks: list[tuple[int, int, int]]
     if (width := han.width(text[first:last])) > _LONGEST:
         return excerpt(text, marks, start, min(last, start + _LONGEST // 2)), False
     inside = tuple((a - first, b - first, -1) for a, b, _ in marks if first <= a and b <= last)
-    return Passage(text[first:last].rstrip(), inside), width >= _SHORTEST
+    return Passage(text[first:last].rstrip(), inside), width >= _SHORTEST and not _GARBLED.search(
+        text, first, last
+    )
 
 
 def _of_mentions(behind: Behind, rows: np.ndarray) -> Iterator[Candidate]:

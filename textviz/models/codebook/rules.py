@@ -20,6 +20,7 @@ from textviz.cache import cached
 from textviz.errors import TextvizError
 from textviz.models.codebook.code import Code, has_operators
 from textviz.text.clauses import clauses_of
+from textviz.text.clean import mentions
 from textviz.text.conditions import meeting
 from textviz.text.lemmas import lemmatiser
 from textviz.text.negation import plain_word
@@ -46,12 +47,22 @@ class Ruled(NamedTuple):
     unmatched: list[str]  # the words and phrases that no text has
 
 
+def _without_names(text: str) -> str:
+    """A post to @CityHotel is not about hotels. All else keeps its place."""
+    for _, start, end in mentions(text) if "@" in text else ():
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
 class Finder:
     """Applies rules to the clauses of some documents. Get one with `finder_of`."""
 
     def __init__(self, terms: Terms) -> None:
         self.terms, self.clauses = terms, clauses_of(terms)
-        self.index = WordIndex(terms.corpus.texts, lemmatiser(terms.lists.languages, True))
+        texts = (
+            terms.corpus.texts if terms.settings.mentions else list(map(_without_names, terms.corpus.texts))
+        )
+        self.index = WordIndex(texts, lemmatiser(terms.lists.languages, True))
         origins = self.index.origins[self.clauses.rows]
         self._starts, self._ends = origins + self.clauses.starts, np.append(origins + self.clauses.ends, 0)
 
