@@ -4,7 +4,7 @@ import pytest
 
 import textviz as tv
 from textviz.models.settings import choose_method
-from textviz.models.subjects import names_a_subject
+from textviz.models.subjects import Subjects, names_a_subject
 
 ENGLISH = [
     ["The pool was great", "a terrible pool", "we loved the pool"],
@@ -134,3 +134,18 @@ def test_a_proposed_theme_is_named_again_when_the_topic_that_named_it_leaves():
     assert [moved.topics[k].theme for k in own] == ["Other", *[" · ".join(firsts[1:3])] * len(own[1:])]
     named = tv.steer(model, tv.TopicEdit.of(model, "theme", own, firsts[0]))
     assert tv.steer(named, tv.TopicEdit.of(named, "theme", own[0], "")).topics[own[1]].theme == firsts[0]
+
+
+def test_a_word_that_by_itself_means_something_else_leaves_its_group():
+    rng = np.random.default_rng(0)
+
+    def clauses(subject, others, n):
+        return [f"The {subject} {' '.join(rng.choice(others.split(), 2))}." for _ in range(n)]
+
+    online, entry = "signal router password laptop", "card ticket member voucher"
+    texts = clauses("wifi", online, 200) + clauses("modem", online, 60) + clauses("access", entry, 40)
+    texts += clauses("entry", entry, 400) + clauses("soup", "bowl spoon noodle pepper", 400)
+    subjects = Subjects(terms_of(texts), np.arange(len(texts)), None)
+    group = np.array([subjects.words.index(word) for word in ("wifi", "modem", "access")])
+    parts = [[subjects.words[i] for i in part] for part in subjects._by_sense(group, np.zeros(3, bool))]
+    assert parts == [["access"], ["wifi", "modem"]]

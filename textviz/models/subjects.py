@@ -41,6 +41,8 @@ SPELLING = 0.5  # what it adds to the likeness of two words at most, where meani
 TOPIC_PAIRS, THEME_PAIRS = 0.01, 0.08  # the share of all pairs of words that are alike enough to be joined
 LIKENESS_LIMITS = 0.3, 1.0  # of what those shares come to, as few words have few pairs
 _RIVAL = 20  # a longer word distorts a word's count from so many documents, and from half of that word's
+# A word's sense is judged from so many clauses, and is another below this part of a true member's score.
+_SENSE_CLAUSES, _SAME_SENSE = 30, 0.1
 _DOCUMENTS = 30_000  # that are read
 _NO_WORD = re.compile(r"\d|^\W+$|^[不没].$")
 _NO_SUBJECT = tuple("mqtrpcuye")  # jieba's tags of numbers, measures, times and function words
@@ -122,6 +124,17 @@ def _grouped(likeness: np.ndarray, least: float) -> np.ndarray:
     return scipy.cluster.hierarchy.fcluster(tree, top - least, "distance") - 1
 
 
+def _are_alike(counts: np.ndarray) -> bool:
+    """`counts` are of the words in some clauses, in each half of a subject's clauses, and in all.
+
+    One half tells which words go with the subject, and the other what its own clauses score by them.
+    """
+    some, half, other_half, usual = counts / counts.sum(1, keepdims=True).clip(1)
+    weights = (half - usual) / (half + usual + 1e-9)
+    score, of_a_member = (some - usual) @ weights, (other_half - usual) @ weights
+    return bool(of_a_member <= 0 or score >= _SAME_SENSE * of_a_member)
+
+
 class Subjects:
     """The subject words of some documents, and how alike they are. All numbers of topics share it."""
 
@@ -146,7 +159,8 @@ class Subjects:
         self._sizes = dict(zip(words, sizes[common].tolist(), strict=True))
         of_matter = np.isin(words, list(common_matters())) & (sizes[common] > 0)  # however rare
         self._columns = np.flatnonzero(usable & (usable.cumsum() <= N_WORDS) | of_matter)
-        self._clauses = counts[:, common].sign().tocsc()
+        self._by_clause = counts[:, common].sign().tocsr()
+        self._clauses = self._by_clause.tocsc()
         self.words = [words[i] for i in self._columns]  # the commonest first
         self._holding = (holding[:, common[self._columns]] > 0).toarray()  # (documents, words)
 
@@ -181,9 +195,30 @@ class Subjects:
         is_quality = np.isin(self.words, packaged("qualities"))
         likeness[is_quality[:, None] != is_quality] = 0
         numbers = _grouped(likeness, self._least(TOPIC_PAIRS))
-        groups = [np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers)]
+        joined = (np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers))
+        groups = [part for group in joined for part in self._by_sense(group, matters[group] >= 0)]
         sizes = np.array([self._holding[:, group].any(1).sum() for group in groups])
         return [groups[i] for i in largest(sizes, int((sizes > 1).sum()))]
+
+    def _by_sense(self, group: np.ndarray, is_sure: np.ndarray) -> Iterator[np.ndarray]:
+        """The `group` less the words that by themselves speak of something else, and each of those alone.
+
+        "Internet access" joins "access" to wifi, but all that "access" then adds is about getting in.
+        """
+        columns, kept = self._columns[group], np.ones(len(group), bool)
+        if len(doubtful := 1 + np.flatnonzero(~is_sure[1:])):
+            own = self._by_clause[np.unique(self._clauses[:, columns].indices)]
+            held, usual = own[:, columns].toarray() > 0, np.diff(self._clauses.indptr)
+        for place in doubtful:
+            is_alone, others = held[:, place] & (held.sum(1) == 1), np.flatnonzero(~held[:, place])
+            if min(is_alone.sum(), len(others)) >= _SENSE_CLAUSES:
+                counts = [own[rows].getnnz(0) for rows in (is_alone, others[::2], others[1::2])]
+                kept[place] = _are_alike(np.delete([*counts, usual], columns, 1))
+                if (
+                    not kept[place] and 2 * is_alone.sum() > held[:, place].sum()
+                ):  # or else it is half of a phrase
+                    yield group[[place]]
+        yield group[kept]
 
     @cached_property
     def scene(self) -> list[int]:
