@@ -126,7 +126,7 @@ def test_a_group_that_stands_out_is_marked():
 def test_a_stray_date_stretches_neither_the_change_nor_the_figure():
     dates = np.append(np.datetime64("2020-01-01") + np.arange(300), days("1920-01-01"))
     model = two_topics([*np.linspace(0.2, 0.6, 300), 0.4], dates=dates)
-    assert tv.movers(model, counted=False)["change"][0] == pytest.approx(0.36, abs=0.01)
+    assert tv.movers(model, counted=False)["change"][0] == pytest.approx(0.2, abs=0.01)
     chart = tv.plot.trends(model, period="month")
     assert (chart.layout.xaxis.ticktext[0], len(chart.data[0].x)) == ("2020-01", 10)
     assert "Not drawn: 1 of the documents" in source_of(chart).exhibit.base

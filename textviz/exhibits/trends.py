@@ -30,7 +30,7 @@ def _in_a_sentence(day: pd.Timestamp, period: str) -> str:
 
 def _compared_shares(table: pd.DataFrame, movers: pd.DataFrame) -> pd.Series:
     """For each row of a topic that changed: that one of its two shares which holds in the row's period."""
-    own = table.join(trends.clearest(movers).set_index("topic"), on="topic", rsuffix="_of_movers")
+    own = table[["topic", "period"]].join(trends.clearest(movers).set_index("topic"), on="topic")
     return own["to_share"].where(
         own["period"].between(own["from_period"], own["to_period"]), own["from_share"]
     )
