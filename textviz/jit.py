@@ -62,5 +62,8 @@ def compiled_loosely(kernel: Callable[..., Any]) -> Any:
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
-    """For what only kernels call. It needs no way in from Python, nor compiling anew for each constant."""
-    return register_jitable(**_OPTIONS)(function)
+    """For what only kernels call. It needs no way in from Python, nor compiling anew for each constant.
+
+    It cannot make arrays, and so need not count the references to those that it is given, which is slow.
+    """
+    return register_jitable(**_OPTIONS, _nrt=False)(function)

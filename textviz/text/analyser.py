@@ -62,13 +62,13 @@ class Reading:
         outcome, end, first_docs = self.applier.outcome, self.applier.end, self.stream.first_docs
 
         def count(batches: range) -> np.ndarray:
-            sums, last_doc = np.zeros((3, len(outcome)), np.int64), np.full(len(outcome), -1, np.int32)
+            sums = np.zeros((len(outcome), 4), np.int32)
             for batch in batches:
-                tally(*self.tokens(batch), outcome, end, first_docs[batch], sums, last_doc)
+                tally(*self.tokens(batch), outcome, end, first_docs[batch], sums)
             return sums
 
         every = range(len(self._masks))
-        return np.add(*each(count, [every[::2], every[1::2]]))[:, :-2]
+        return np.add(*each(count, [every[::2], every[1::2]]), dtype=int)[:-2, :3].T
 
     @cached_property
     def occurs(self) -> np.ndarray:

@@ -95,14 +95,15 @@ class Reader:
     def _abstract_headings(self, ids: np.ndarray, sentences: np.ndarray, docs: np.ndarray) -> np.ndarray:
         """The starts, first words and ends of headings such as "Background:" and [目的/意义]."""
         is_listed, joins = self._heading_forms
-        firsts = sentences + self.opens[ids[sentences]]
-        starts, firsts = (x[is_listed[ids[firsts]]] for x in (sentences, firsts))
+        firsts = sentences + self.opens.take(ids.take(sentences))
+        listed = np.flatnonzero(is_listed.take(ids.take(firsts)))
+        starts, firsts = sentences[listed], firsts[listed]
         ends = firsts + 1
         for _ in range(_LONGEST_NAME):
             following = ends + joins[ids[ends]]
             ends = np.where(is_listed[ids[following]], following + 1, ends)
         is_marked, doc = self.closes[ids[ends]], docs[starts]
-        distinct = np.unique(np.array([doc, ids[firsts]]), axis=1)[0]
+        distinct = np.unique(doc.astype(np.int64) << 32 | ids[firsts]) >> 32
         has_several = np.bincount(distinct, minlength=docs[-1] + 1)[doc] >= _BARE_HEADINGS
         ends = np.where(is_marked, ends + 1, firsts + 1)
         return np.array([starts, firsts, ends])[:, is_marked | has_several]
@@ -145,8 +146,8 @@ class Reader:
         add(_HEADING, sums[first + 1] - sums[first], opening, end, np.ones(len(first), bool))
         add(_FIELD, name, start, at, colon & named)
         if self.has_han:  # a form's headings may also follow a comma, or stand in brackets
-            commas = np.append(0, np.flatnonzero(self.parts[ids]) + 1)
-            at = np.flatnonzero(self.closes[ids])
+            commas = np.append(0, np.flatnonzero(self.parts.take(ids)) + 1)
+            at = np.flatnonzero(self.closes.take(ids))
             start, opening = (x[np.searchsorted(x, at, "right") - 1] for x in (commas, sentences))
             is_new = np.where(roles[at] == _COLON, start > opening, self.opens[ids[opening]])
             start = np.maximum(start, opening)

@@ -70,7 +70,7 @@ def _list_strings(
 
 def _strings(batch: Batch) -> Strings:
     most = _LONGEST * len(batch[0])
-    keys, starts, shapes = np.empty(most, np.int64), np.empty(most, np.int32), np.empty((most, 3), np.uint8)
+    keys, starts, shapes = np.empty(most, np.int64), np.empty(most, np.uint32), np.empty((most, 3), np.uint8)
     n = _list_strings(batch[0], batch[1], batch[2], keys, starts, shapes)
     return keys[:n].copy(), starts[:n].copy(), shapes[:n].copy()  # so that the next batch can reuse the room
 
@@ -126,7 +126,7 @@ def _uses(batches: Sequence[Batch], strings: Sequence[Strings], table: Array) ->
         at = np.empty(len(keys), np.int64)
         at = at[: _holding_together(codes, keys, starts, shapes, table, at)]
         at = at[_is_readable(codes, guessed, starts[at])]
-        key, start, (size, first, last) = keys[at], starts[at], shapes[at].T
+        key, start, (size, first, last) = keys[at], starts[at].astype(int), shapes[at].T
         around = codes.take([start - 2, start - 1, start + size, start + size + 1], mode="clip")
         around[0, around[1] == END] = around[3, around[2] == END] = END  # the next document is no context
         is_digit = (around >= ord("0")) & (around <= ord("9"))  # all count as one, as 月 follows any

@@ -153,12 +153,12 @@ def scan(codes: Array, kinds: Array, han_words: Array, segmented: bool, starts: 
     n = i = unspaced = 0
     past_data = -3
     while i < len(codes):
-        kind, code, end, overlaps = kinds[i], codes[i], i + 1, False
+        kind, code, end, overlaps = kinds[np.uint64(i)], codes[np.uint64(i)], i + 1, False
         if kind == SPACE:
             i += 1
             continue
         if kind == LETTER:
-            while kinds[end] == LETTER:
+            while kinds[np.uint64(end)] == LETTER:
                 end += 1
             if kinds[end] == SPACE and end - i < _SHORTEST_DATA and not segmented:  # as most words are
                 starts[n], ends[n] = i, end
@@ -257,12 +257,12 @@ def number(
     `slots` is an empty hash table.
     """
     n_forms = n_spelled = 0
-    mask = len(slots) - 1
+    mask = (len(slots) - 1) & 0x7FFFFFFF
     for token in range(len(starts)):
         start = starts[token]
-        end = start + 1 if kinds[start] == SYMBOL or codes[start] <= DATA else ends[token]
+        end = start + 1 if kinds[start] == SYMBOL or codes[start] <= DATA else np.int64(ends[token])
         value, n_capitals = np.uint64(0xCBF29CE484222325), 0
-        for i in range(start, end):
+        for i in range(start, np.uint32(end)):
             is_capital = (codes[i] >= 65) & (codes[i] <= 90)
             code, n_capitals = codes[i] + 32 * is_capital, n_capitals + is_capital
             value = (value ^ np.uint64(code)) * np.uint64(0x9E3779B97F4A7C15)

@@ -170,7 +170,7 @@ class Tokeniser:
             for start, end in clean.furniture(text, self.furniture if is_chinese else ()):
                 raw[start:end] = ord(" ")
         raw[np.cumsum([len(text) + 1 for text in texts]) - 1] = PAST_UNICODE
-        codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.int32))
+        codes, kinds, origin = (np.empty(len(raw), dtype) for dtype in (np.uint32, np.uint8, np.uint32))
         n = scan.fold(raw, *characters.characters(), codes, kinds, origin)
         codes, kinds, guessed = codes[:n], kinds[:n], np.zeros(0, np.uint8)
         lengths = np.zeros(n if kinds.max() == HAN else 0, np.int32)
@@ -186,12 +186,13 @@ class Tokeniser:
         from textviz.text import scan
 
         raw, origin, codes, kinds, lengths, _ = batch
-        starts, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
+        # Unsigned places spare the kernels a test for negative ones.
+        starts, ends = np.empty(len(codes), np.uint32), np.empty(len(codes), np.uint32)
         n = scan.scan(codes, kinds, lengths, self.unit == "segmented", starts, ends)
         starts, ends, places = starts[:n], ends[:n], np.empty((2, n), np.uint32)
         scan.locate(raw, origin, starts, ends, places)
         ids, hashes, counts = np.empty(n, np.int32), np.empty(n, np.uint64), np.zeros((n, 2), np.int32)
-        slots, spelling = np.zeros(1 << (n + 8).bit_length(), np.int32), np.empty(3 * len(codes), np.uint32)
+        slots, spelling = np.zeros(1 << (n + 8).bit_length(), np.uint32), np.empty(3 * len(codes), np.uint32)
         n_forms, n_spelled = scan.number(codes, kinds, starts, ends, slots, ids, hashes, counts, spelling)
         forms = hashes[:n_forms].copy(), counts[:n_forms].copy(), spelling[:n_spelled].copy()
         return Cut(int(np.count_nonzero(codes == END)), ids, compact(places[0]), compact(places[1]), *forms)

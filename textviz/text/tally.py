@@ -105,21 +105,19 @@ def find_negations(tokens: Array, initials: Array, tables: Tables, found: Array)
 
 
 @compiled
-def tally(
-    tokens: Array, chosen: Array, outcome: Array, end: int, doc: int, sums: Array, last_doc: Array
-) -> None:
-    """Adds to the rows of `sums` each token and, if it is chosen, its word and its word's document.
+def tally(tokens: Array, chosen: Array, outcome: Array, end: int, doc: int, sums: Array) -> None:
+    """Counts in a name's row of `sums` its tokens and, where chosen, its uses and documents as a word.
 
-    `doc` is the number of the batch's first document. Each row has two last places for the negative ids.
+    The row ends with its last document, counted from 1; `doc` is the number of those before the batch.
+    There are two last rows for the negative ids.
     """
-    seen, counts, doc_frequency = sums[0], sums[1], sums[2]
     for i in range(len(tokens)):
         word = outcome[tokens[i]] | (chosen[i] - 1)  # NO_WORD unless it is chosen, with no branch
         doc += tokens[i] == end
-        seen[tokens[i]] += 1
-        counts[word] += 1
-        doc_frequency[word] += last_doc[word] != doc
-        last_doc[word] = doc
+        sums[tokens[i], 0] += 1
+        sums[word, 1] += 1
+        sums[word, 2] += sums[word, 3] <= doc
+        sums[word, 3] = doc + 1
 
 
 @compiled
