@@ -50,3 +50,10 @@ def test_a_word_that_is_not_found_has_an_empty_place():
 def test_given_tokens():
     terms = tv.Terms.from_tokens([["new york", "的"], [], ["The"]])
     assert with_places(forgetting(terms)).spans(0) == [("new york", 0, 8), ("的", 9, 10)]
+
+
+def test_words_that_are_now_cut_otherwise_are_found_between_their_neighbours():
+    terms = tv.preprocess(tv.Corpus.from_texts(["苹果 不新鲜 维生素 不烂 " * 400]))
+    joined = tv.Corpus.from_texts(["苹果 不新鲜 维生素B 没有烂 " * 400])
+    spans = with_places(forgetting(replace(terms, corpus=joined))).spans(0)
+    assert [joined.texts[0][a:b] for _, a, b in spans] == ["苹果", "不新鲜", "维生素", "没有烂"] * 400
