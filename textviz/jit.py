@@ -18,7 +18,9 @@ from numba.core import event
 from numba.extending import register_jitable
 
 Array = np.ndarray
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# Without numba's runtime a kernel cannot make arrays. It then need not count references to them, which is
+# slow both to compile and to run.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 class _SeldomCollecting(event.Listener):
@@ -62,8 +64,5 @@ def compiled_loosely(kernel: Callable[..., Any]) -> Any:
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
-    """For what only kernels call. It needs no way in from Python, nor compiling anew for each constant.
-
-    It cannot make arrays, and so need not count the references to those that it is given, which is slow.
-    """
-    return register_jitable(**_OPTIONS, _nrt=False)(function)
+    """For what only kernels call. It needs no way in from Python, nor compiling anew for each constant."""
+    return register_jitable(**_OPTIONS)(function)

@@ -31,10 +31,10 @@ def _visit(
     ridge: float,
     alpha: np.ndarray,
     weights: np.ndarray,
+    scores: np.ndarray,
 ) -> float:
     """Updates `alpha` and `weights` (the bias is its last row), and returns the largest gradient met."""
-    n_labels = weights.shape[1]
-    scores, largest = np.empty(n_labels, np.float32), 0.0
+    n_labels, largest = len(scores), 0.0
     for row in rows:
         curvature = 1.0 + ridge
         for label in range(n_labels):
@@ -72,12 +72,12 @@ def linear_svm(
     alpha = np.zeros(member.shape, np.float32)
     weights = np.zeros((matrix.shape[1] + 1, member.shape[1]), np.float32)
     n_steps = 1 + matrix.nnz * member.shape[1] // _CELLS_A_STEP
-    random = np.random.default_rng(seed)
+    random, scores = np.random.default_rng(seed), np.empty(member.shape[1], np.float32)
     for done in range(MOST_PASSES):
         largest = 0.0
         for step, rows in enumerate(np.array_split(random.permutation(len(member)), n_steps)):
             progress.report(1 - 0.8 ** (done + step / n_steps))
-            largest = max(largest, _visit(rows, *arrays, member, 0.5 / cost, alpha, weights))
+            largest = max(largest, _visit(rows, *arrays, member, 0.5 / cost, alpha, weights, scores))
         if largest < TOLERANCE:
             break
     return weights[:-1], weights[-1]
