@@ -252,9 +252,7 @@ class Project(Summarised):
         if name in self.results:
             return self.results[name]
 
-        def given(source: str | int) -> Any:
-            if not isinstance(source, str):
-                return source
+        def given(source: str) -> Any:
             first, *attributes = source.split(".")
             return reduce(
                 getattr, attributes, self.result(first, run) if first in RESULTS else getattr(self, first)

@@ -11,8 +11,8 @@ from typing import Any
 
 
 class Result:
-    def __init__(self, function: str, *inputs: str, only_if: str = "", **keywords: str | int) -> None:
-        """A number is passed as it is. Unless the input `only_if` holds, the result is None."""
+    def __init__(self, function: str, *inputs: str, only_if: str = "", **keywords: str) -> None:
+        """Unless the input `only_if` holds, the result is None."""
         self._function, self.inputs, self.only_if, self.keywords = function, inputs, only_if, keywords
 
     @property
@@ -160,4 +160,4 @@ def sources(name: str) -> set[str]:
         return {name}
     row = RESULTS[name]
     inputs = (*row.inputs, *row.keywords.values(), row.only_if)
-    return {part for x in inputs if x and isinstance(x, str) for part in sources(x)}
+    return {part for x in inputs if x for part in sources(x)}

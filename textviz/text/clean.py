@@ -110,12 +110,12 @@ def clean(text: str, *, unwrap: bool = True) -> str:
     if "[" in text and "[/" in text:
         text = _BBCODE.sub(_blank, text)
     text = _UUENCODED.sub(_blank, text)
-    if unwrap and "\n" in text:
-        if "-" in text:
-            text = _HYPHENATION.sub(lambda found: SKIP * len(found[0]), text)
-        if not text.isascii() and _BREAK_BEFORE_HAN.search(text):
-            text = _unwrapped(text)
-    if unwrap and not text.isascii() and ("：" in text or ":" in text):
+    may_be_chinese = unwrap and not text.isascii()
+    if unwrap and "\n" in text and "-" in text:
+        text = _HYPHENATION.sub(lambda found: SKIP * len(found[0]), text)
+    if may_be_chinese and _BREAK_BEFORE_HAN.search(text):
+        text = _unwrapped(text)
+    if may_be_chinese and ("：" in text or ":" in text):
         for pattern in _SPACES_BEFORE_HEADING:  # exports flatten a form's lines
             text = pattern.sub("\n", text)
     return text

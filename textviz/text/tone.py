@@ -16,7 +16,8 @@ import pandas as pd
 
 from textviz.ingest.corpus import Corpus
 from textviz.paths import DATA
-from textviz.text.characters import DIGIT, LETTER, characters, code_points, simplified, string, traditional
+from textviz.text.characters import DIGIT, LETTER, characters, code_points
+from textviz.text.phrases import normal_forms
 from textviz.text.terms import Terms
 
 LANGUAGES = ("en", "zh")
@@ -77,11 +78,8 @@ def _lists() -> _Lists:
 
 @cache
 def _folding() -> np.ndarray:
-    """By code point: its small, plain and simplified form."""
-    folded, old = characters().folded.copy(), np.flatnonzero(traditional()).astype(np.uint32)
-    folded[ord("A") : ord("Z") + 1] += ord("a") - ord("A")
-    folded[old] = code_points(simplified(" ".join(string(old))))[::2]
-    return folded[characters().folded]
+    """By code point: its normal form. Line ends stay, since they part clauses."""
+    return np.where(characters().folded == ord("\n"), ord("\n"), normal_forms())
 
 
 def _matches(texts: Sequence[str]) -> pd.DataFrame:
