@@ -157,6 +157,14 @@ def test_a_book_has_chapters_and_no_licence(heading):
     assert keys(corpus.notes) == ["licence"]
 
 
+def test_the_chapters_of_two_books_are_not_pooled(tmp_path):
+    for name in ("a.txt", "b.txt"):
+        chapters = (f"Chapter {n}\n\n{ENGLISH[n]}\n\n{ENGLISH[0]}\n\n" for n in (1, 2, 3))
+        (tmp_path / name).write_text("".join(chapters))
+    assert positions(tv.read(tmp_path / "a.txt", split="paragraph"))[0] == "chapter"
+    assert positions(tv.read(tmp_path, split="paragraph")) is None
+
+
 def epub(chapters, **more):
     names = [f"c{n}.xhtml" for n in range(len(chapters))]
     items = "".join(f'<item id="{x}" href="{x}" media-type="application/xhtml+xml"/>' for x in names)

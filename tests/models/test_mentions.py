@@ -149,3 +149,9 @@ def test_a_word_that_by_itself_means_something_else_leaves_its_group():
     group = np.array([subjects.words.index(word) for word in ("wifi", "modem", "access")])
     parts = [[subjects.words[i] for i in part] for part in subjects._by_sense(group, np.zeros(3, bool))]
     assert parts == [["access"], ["wifi", "modem"]]
+
+
+def test_a_word_with_its_degree_is_no_exception_to_the_word():
+    texts = [f"{x}，{row}" for row, x in enumerate(["地毯很脏", "床单脏", "房间干净", "很脏"] * 30)]
+    model = tv.mentions(terms_of(texts))
+    assert model.members[3::4, model.names.index("卫生")].all()

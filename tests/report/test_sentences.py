@@ -9,7 +9,11 @@ import pytest
 import textviz as tv
 from textviz import wording
 from textviz.exhibits.ranking import Ranking
+from textviz.exhibits.sources import Sources
+from textviz.exhibits.topics import Topics
+from textviz.export.pins import exhibit_json
 from textviz.export.report.outline import build
+from textviz.project.project import Pin
 from textviz.wording import percent
 
 
@@ -140,3 +144,17 @@ def test_chinese_has_the_same_numbers(project):
 def test_complaints_are_not_set_against_labels_of_sentiment(cafes):
     frame = cafes.corpus.source_table().assign(sentiment=np.where(holding(cafes, "terrible"), "neg", "pos"))
     assert tv.Project(tv.read(frame, text="review", labels="sentiment")).result("group_column") == "branch"
+
+
+def test_a_paper_prints_a_pinned_section_once(project):
+    pin = Pin("exhibit", "", exhibit_json(Topics.of(project)))
+    paper = project.change(pins=[pin], report={"preset": "paper", "sections": ["topics", "pins"]})
+    assert [x.anchor for x in build(paper)[0].sections] == ["results", "topics"]
+    other = paper.change(topics={"n_topics": 4})
+    assert "pins" in [x.anchor for x in build(other)[0].sections]
+
+
+def test_a_tie_among_sources_is_no_ranking():
+    assert "level at the top" in Sources.commonest(pd.Series(40, list("abcde")), 200).findings()[0]
+    found = Sources.commonest(pd.Series([50, 40, 40, 40], list("abcd")), 170).findings()[0]
+    assert "“a”" in found and "“b”" not in found

@@ -133,7 +133,7 @@ def test_answers_serve_a_merge_and_a_theme_but_not_a_split_topic(checked):
 def test_after_a_file_is_added_only_its_share_of_the_sample_needs_reading(checked, frame):
     later = checked.add(frame[400:])
     assert later.result("agreement").equals(checked.result("agreement"))
-    assert "before 200 documents were added" in tv.report(later)
+    assert "before 200 comments were added" in tv.report(later)
     assert (
         later.result("checks")["added_since"].tolist() == (later.model.sizes - checked.model.sizes).tolist()
     )

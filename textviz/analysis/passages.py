@@ -14,6 +14,8 @@ from textviz.models.topic_model import TopicModel
 from textviz.text.phrases import NormalisedTexts
 from textviz.text.terms import Terms
 
+_CITED_LABELS = 3  # a paper may have twenty keywords
+
 Mark = tuple[int, int, int]  # start, end, and the word's topic or -1
 
 
@@ -28,11 +30,8 @@ class Passage:
 def citation(corpus: Corpus, row: int) -> str:
     """A document's id, date, labels and place."""
     date = "" if np.isnat(corpus.dates[row]) else str(corpus.stated_dates[row])
-    return " · ".join(
-        filter(
-            None, [f"#{corpus.ids[row]}", date, "; ".join(corpus.labels[row]), places(corpus.take([row]))[0]]
-        )
-    )
+    labels = "; ".join(corpus.labels[row][:_CITED_LABELS]) + "…" * (len(corpus.labels[row]) > _CITED_LABELS)
+    return " · ".join(filter(None, [f"#{corpus.ids[row]}", date, labels, places(corpus.take([row]))[0]]))
 
 
 def excerpt(text: str, marks: Iterable[Mark], start: int, end: int) -> Passage:

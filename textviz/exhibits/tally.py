@@ -49,9 +49,12 @@ class Tally(Exhibit):
         return Chart("bars", self.table["name"].tolist(), [bars], say("columns.documents"), "count")
 
     def findings(self) -> list[str]:
+        """The first three, but none that ties with a fourth."""
+        leading = self.table[self.table["documents"].rank(method="max", ascending=False) <= 3]
+        if leading.empty:
+            return [say("exhibits.tally_level", n=self.table["documents"].max())]
         first = [
-            say("exhibits.with_share", name=x.name, share=f"{x.documents:,}")
-            for x in self.table.head(3).itertuples()
+            say("exhibits.with_share", name=x.name, share=f"{x.documents:,}") for x in leading.itertuples()
         ]
         return [say(f"exhibits.{self.name}_found", first=joined(first))]
 

@@ -41,7 +41,7 @@ _NAMES = {
         "date datetime timestamp 日期",
         "time created published posted pubdate day month year 时间 時間 年月 月份 年份 年度",
     ),
-    "id": ("id docid docno 编号 編號", "no number key index 序号 序號 单号"),
+    "id": ("id docid docno 编号 編號", "no number key index ref reference 序号 序號 单号"),
     "other": ("name author user source url rating score split 名称 作者 来源 评分 姓名", ""),
 }
 _RANKS = {use: [set(names.split()) for names in tiers] for use, tiers in _NAMES.items()}

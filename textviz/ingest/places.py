@@ -30,13 +30,15 @@ def _minute(start: str) -> float:
 def positions(corpus: Corpus) -> tuple[str, np.ndarray] | None:
     """The unit, "chapter", "minute" or "position", and each document's place in its file by it, or NaN.
 
-    None unless the documents are turns, or pieces of texts.
+    None unless the documents are turns, or pieces of texts. The chapters of two books have nothing in common.
     """
     layouts = corpus.origin.layouts
     if not (is_running(corpus).any() and all(x.has_turns or x.is_prose for x in layouts)):
         return None
     if all("chapter" in layout.columns for layout in layouts):
-        return "chapter", pd.to_numeric(corpus.column("chapter"), errors="coerce").to_numpy(float)
+        chapters = pd.Series(pd.to_numeric(corpus.column("chapter"), errors="coerce"), dtype=float)
+        are_several_books = chapters.groupby(corpus.files).unique().explode().dropna().duplicated().any()
+        return None if are_several_books else ("chapter", chapters.to_numpy(float))
     if all("start" in layout.columns for layout in layouts):
         return "minute", np.array(list(map(_minute, corpus.column("start"))), float)
     whole = corpus if corpus.whole is None else corpus.whole

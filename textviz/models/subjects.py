@@ -45,6 +45,7 @@ _RIVAL = 20  # a longer word distorts a word's count from so many documents, and
 _SENSE_CLAUSES, _SAME_SENSE = 30, 0.1
 _DOCUMENTS = 30_000  # that are read
 _NO_WORD = re.compile(r"\d|^\W+$|^[不没].$")
+_DEGREES = tuple("很太挺真超最好不没")  # 很脏 is a word of the dictionary, but no other subject than 脏
 _NO_SUBJECT = tuple("mqtrpcuye")  # jieba's tags of numbers, measures, times and function words
 # A word in so many documents, with "this" before so many of its uses, is the very thing that is reviewed.
 _REVIEWED_SHARE, _POINTED_AT = 0.2, 0.03
@@ -276,6 +277,7 @@ class Subjects:
         for word in own:
             least = max(_RIVAL, self._sizes[word] / 2)
             longer = [x for x, size in self._sizes.items() if word in x and size > least]
+            longer = [x for x in longer if x.removesuffix(word) not in _DEGREES]
             yield " NOT ".join([word, *(x for x in longer if han.HAN.search(x) and x not in own)])
 
     def _name(self, group: np.ndarray) -> str:

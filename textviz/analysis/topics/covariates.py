@@ -198,7 +198,7 @@ def group_column(corpus: Corpus, chosen: Sequence[str]) -> str | None:
         return next((x for x in others if kind(corpus, x) == "category"), None)
     if corpus.label_rows:
         return None
-    if not (names := list(chosen or offered(corpus))):
+    if not (names := list(chosen or (x for x in offered(corpus) if kind(corpus, x) != "date"))):
         raise TextvizError("topics.needs_groups")
     return next((x for x in names if _has_few_values(corpus, x)), names[0])
 

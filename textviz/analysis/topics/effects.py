@@ -176,7 +176,10 @@ def _read(corpus: Corpus, name: str, is_coded: bool) -> tuple[str, np.ndarray | 
     if not is_coded:
         if (times := covariates.years(corpus, name)) is not None:
             return "date", times
-        if (numbers := covariates.numbers(corpus, name)) is not None:
+        numbers, cells = covariates.numbers(corpus, name), covariates.written(corpus, name)
+        # Of "good" and "bad", a reader could not tell which is the higher number.
+        is_two_words = cells[cells != ""].nunique() == 2 and not cells.str.contains(r"\d").any()
+        if numbers is not None and not is_two_words:
             return "number", numbers
     return "category", value_rows(corpus, name, bands=False)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from textviz.exhibits.exhibit import Exhibit
 from textviz.export.contents import shown_pins
 from textviz.export.methods import method_paragraphs
+from textviz.export.pins import exhibit_json
 from textviz.export.references import Citations
 from textviz.export.report.blocks import Section, Text
 from textviz.export.report.draft import Draft, sentences
@@ -43,9 +44,11 @@ def _results(draft: Draft, exhibits: Mapping[str, Exhibit], names: list[str]) ->
     for name, exhibit in exhibits.items():
         if len(exhibit.table):
             yield Section(_heading(name), draft.whole(exhibit), 2, name)
-    if "pins" in names:
+    printed = set(map(exhibit_json, exhibits.values())) if "pins" in names else set()
+    pins = [pin for pin in shown_pins(draft.project) if pin.note or pin.content not in printed]
+    if "pins" in names and pins:
         yield Section(_heading("pins"), level=2, anchor="pins")
-        yield from (draft.pinned(pin, 3) for pin in shown_pins(draft.project))
+        yield from (draft.pinned(pin, 3) for pin in pins)
     if "profiles" in names:
         yield Section(_heading("profiles"), level=2, anchor="profiles")
         yield from (replace(section, level=3) for section in profiles(draft, exhibits))
