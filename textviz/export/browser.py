@@ -47,6 +47,7 @@ class _Offline(Chromium):
 async def _draw(folder: Path) -> None:
     page = kaleido.PageGenerator(mathjax=False)  # plotly.js is the one that plotly ships
     page.header += f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+    page.header += "<style>.scatterlayer .points { display: none }</style>"  # they need no layout here
     async with kaleido.Kaleido(page_generator=page, browser_cls=_Offline, enable_extensions=False) as browser:
         for order in sorted(folder.glob("*.order"), key=lambda path: int(path.stem)):
             quoted = json.dumps(order.read_text("utf-8"))

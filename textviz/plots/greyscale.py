@@ -98,7 +98,7 @@ def by_group(trace: dict[str, Any]) -> list[dict[str, Any]]:
         return [trace]
     groups, names, found = np.array(marker["color"]), trace.get("meta", []), []
     for group in np.unique(groups).tolist():
-        places = {axis: np.array(trace[axis])[groups == group].tolist() for axis in "xy"}
+        places = {axis: np.array(trace[axis])[groups == group] for axis in "xy"}
         name = {"name": names[group] if names else str(group), "showlegend": bool(names)}
         look = {"size": marker.get("size", 6), "opacity": marker.get("opacity", 1)}
         found.append({"type": trace["type"], "mode": "markers", "marker": look, **places, **name})

@@ -108,10 +108,10 @@ def _make_portable(trace: Spec) -> None:
 
 
 def _plain_lists(value: Any) -> Any:
-    """A figure's properties with lists for arrays, which plotly's own `to_dict` would pack as base64."""
+    """A figure's properties with lists for arrays. Numbers stay in theirs, or plotly would check each."""
     if isinstance(value, dict):
         return {key: _plain_lists(x) for key, x in value.items()}
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray) and value.dtype.kind not in "iuf":
         return (value.astype(str) if value.dtype.kind == "M" else value).tolist()
     return [_plain_lists(x) for x in value] if isinstance(value, list | tuple) else value
 

@@ -220,7 +220,8 @@ def _repeated(batches: list[Stretches]) -> Boilerplate:
     for batch in batches:
         which = _among(batch.keys, frequent)
         hit = np.flatnonzero((which >= 0) & original[first_row + batch.docs])
-        place, doc = np.divmod(np.unique(which[hit] * len(doc_keys) + batch.docs[hit]), len(doc_keys))
+        uses = np.unique_counts(which[hit] * len(doc_keys) + batch.docs[hit])  # sorts; np.unique is slower
+        place, doc = np.divmod(uses.values, len(doc_keys))
         np.add.at(documents, place, 1)
         np.minimum.at(rows, place, first_row + doc)
         np.maximum.at(kinds, which[hit], batch.kinds[hit])

@@ -50,7 +50,7 @@ def map_figure(
     documents: bool = True,
     words: bool = True,
     focus: Focus | None = None,
-    quotes: bool = True,
+    quotes: bool | None = True,
     dark: bool = False,
     width: int = WIDTH,
     ranges: Sequence[Sequence[float]] | None = None,
@@ -65,7 +65,7 @@ def map_figure(
         documents: Whether to draw the documents.
         words: Whether to draw the leading words.
         focus: What to mark with a star, from `find`.
-        quotes: Whether a point shows the opening of its text on hover.
+        quotes: Whether a point shows the opening of its text on hover. With None it shows nothing.
         dark: For a dark page.
         width: The least width in pixels at which it will be shown. Labels stay apart from there up.
         ranges: The part to show, as the limits of x and of y; by default all.
@@ -115,7 +115,7 @@ def map_figure(
         *traces,
         height=HEIGHT,
         data=_places(layout, groups),
-        redraw=lambda width: map_figure(layout, colouring, **same, quotes=False, width=width),
+        redraw=lambda width: map_figure(layout, colouring, **same, quotes=None, width=width),
         margin=margin,
         title={"text": title, "font": {"size": 12, "weight": 400}, "x": 0.01, "xanchor": "left"},
         annotations=[label for label in labels if label],
@@ -245,12 +245,12 @@ def _axis(layout: MapLayout, sheet: Sheet, place: int) -> dict[str, Any]:
 
 
 def _documents(
-    layout: MapLayout, rows: np.ndarray, quotes: bool, groups: Groups | None = None, **marker: Any
+    layout: MapLayout, rows: np.ndarray, quotes: bool | None, groups: Groups | None = None, **marker: Any
 ) -> Any:
     corpus, (x, y) = layout.space.terms.corpus, layout.docs[rows].T
     kind = go.Scatter if len(layout.drawn) <= VECTOR_POINTS else go.Scattergl
     trace = kind(x=x, y=y, customdata=rows.astype(np.int32), mode="markers", marker=marker, hoverinfo="none")
-    if len(rows) > _HOVERED:
+    if quotes is None or len(rows) > _HOVERED:
         return trace
     names, texts = [*groups.names, say("map.other")] if groups else [], []
     for row in rows.tolist():
@@ -261,7 +261,7 @@ def _documents(
     return trace.update(hovertext=np.array(texts, object), hoverinfo="text")
 
 
-def _document_traces(layout: MapLayout, colouring: Groups | str | None, quotes: bool) -> list[Any]:
+def _document_traces(layout: MapLayout, colouring: Groups | str | None, quotes: bool | None) -> list[Any]:
     # In a random order, or the group that is drawn last would seem to fill the map.
     rows = np.random.default_rng(0).permutation(layout.drawn)
     size = float(np.clip(36 / len(rows) ** 0.25, 2, 10))
@@ -300,7 +300,7 @@ def _word_trace(layout: MapLayout, columns: np.ndarray, places: np.ndarray, dark
     )
 
 
-def _focus_traces(layout: MapLayout, focus: Focus, documents: bool, quotes: bool) -> list[Any]:
+def _focus_traces(layout: MapLayout, focus: Focus, documents: bool, quotes: bool | None) -> list[Any]:
     """Its nearest documents, whether or not they are in the drawn sample, and then its own star."""
     if focus.row is not None:
         at = layout.docs[[focus.row]]
