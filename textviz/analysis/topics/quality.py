@@ -24,6 +24,8 @@ from textviz.threads import each
 UNSTABLE_BELOW, MIXED_BELOW_C_V, MIXED_BELOW_EXCLUSIVITY = 0.5, 0.35, 0.3
 FEWEST_DOCUMENTS = 10  # of which to take samples
 _REFITS, _HELD_OUT, _MOST_SAMPLED = 3, 0.2, 40_000
+# What one refit is tested on helps to shape the others, which raises the variance of their sum so many times.
+_OVERLAP = 1 + (_REFITS - 1) * _HELD_OUT / (1 - _HELD_OUT)
 _SHORT = 10  # tokens; in shorter documents even a good topic's ten words seldom meet
 _FALSE_ALARMS = 0.001  # the risk that any topic of shuffled words passes, among all that are tested
 WINDOWS = {"npmi": 10, "c_v": 110, "umass": 2**40}  # in tokens; UMass counts whole documents
@@ -157,7 +159,7 @@ def topic_quality(
     usual = np.maximum(terms.frequencies, 1e-9)
     scores["divergence"] = np.array([rel_entr(row, usual / usual.sum()).sum() for row in model.topic_term])
     pooled = Cohesion(np.sum(sums, 0))
-    scores |= {"topic_cohesion": pooled.found, "chance_cohesion": pooled.by_chance(len(top))}
+    scores |= {"topic_cohesion": pooled.found, "chance_cohesion": pooled.by_chance(len(top)) * _OVERLAP**0.5}
     incoherent = (scores["c_v"] < MIXED_BELOW_C_V) & (np.median(terms.lengths[terms.filled]) >= _SHORT)
     failings = {
         "untested": np.full(len(top), np.count_nonzero(terms.filled) < FEWEST_DOCUMENTS or len(top) < 2),
