@@ -3,8 +3,6 @@
 Its controls only try settings out: the project stays as it is.
 """
 
-import streamlit as st
-
 from pages.parts import controls, show, state
 from pages.views.lessons import LESSONS
 from textviz.wording import say
@@ -16,17 +14,13 @@ def _title(name: str) -> str:
     return f"{ORDER.index(name) + 1}. {say(f'lessons.{name}')}"
 
 
-def _turn(word: str, place: int, icon: str) -> None:
-    there = 0 <= place < len(ORDER)
-    goal = ("lessons.step", ORDER[place]) if there else ()
-    st.button(say(word), icon=icon, disabled=not there, on_click=state.set_option, args=goal)
-
-
 state.begin_trial()
-with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson-steps"):
+with show.row(wrap=False, key="lesson-steps"):
     name = controls.select("lessons.step", ORDER, names=_title, label_visibility="collapsed", width=330)
-    _turn("lessons.previous", ORDER.index(name) - 1, ":material/arrow_back:")
-    _turn("lessons.next", ORDER.index(name) + 1, ":material/arrow_forward:")
+    place = ORDER.index(name)
+    for word, icon, goal in (("previous", "arrow_back", place - 1), ("next", "arrow_forward", place + 1)):
+        turn = state.set_option, "lessons.step", ORDER[goal % len(ORDER)]
+        controls.button(f"lessons.{word}", *turn, icon=icon, disabled=goal not in range(len(ORDER)))
     show.text(say(f"lessons.{name}_point"))
 with show.problems():
     LESSONS[name].draw()

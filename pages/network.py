@@ -1,7 +1,5 @@
 """Networks of word pairs, and the sentences behind them."""
 
-import streamlit as st
-
 from pages.parts import controls, jobs, show
 from pages.views.network import canvas, compare, coword, settings, topic
 from textviz.analysis.network.keywords import usual_column
@@ -10,7 +8,7 @@ VIEWS = {"topic": topic, "compare": compare, "corpus": coword}
 
 canvas.load_library()
 of_keywords = jobs.run(usual_column, jobs.corpus())
-with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+with show.row(horizontal_alignment="distribute"):
     view = controls.view("network.view", VIEWS, "corpus" if of_keywords else None)
     chosen = settings.choose(by_label=view != "corpus")
 with show.problems():

@@ -1,7 +1,5 @@
 """Preprocess: the words that the models see, what was removed, and the settings and lists that decide it."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from pages.parts import controls, show
@@ -9,7 +7,6 @@ from pages.views.preprocess import keywords, lists, overview, removed, settings
 
 VIEWS = {"overview": overview, "removed": removed, "lists": lists, "keywords": keywords}
 
-st.html(Path(settings.__file__).with_name("style.css"))
 view = controls.view("preprocess.view", VIEWS)
 settings.draw()
 with st.container(key=f"preprocess-{view}"), show.problems():

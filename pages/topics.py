@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.parts import controls, show
 from pages.views.corpus import batches
-from pages.views.topics import rows, settings, tone
+from pages.views.topics import settings, tone
 
 # Each tab is a question, with the views that answer it. A view is a module with `draw(model, bar)`.
 TABS = {
@@ -22,14 +22,13 @@ TONE_VIEWS = ("trends", "news", "groups")  # these can count complaints alone
 REFITTING_VIEWS = ("evolution", "sweep", "quality")  # these say nothing of mentions
 BY_MENTION = ("mentions", "codebook")
 
-st.html(rows.STYLE)
 method = settings.in_use().method
-with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+with show.row(horizontal_alignment="distribute"):
     with st.container(width="content"):
         tab = controls.view("topics.view", [x for x in TABS if x != "tone" or tone.is_offered()])
     views = [x for x in TABS[tab] if x not in REFITTING_VIEWS or method not in BY_MENTION]
     view = controls.pills("tabs.answer", views, label_visibility="collapsed") if views[1:] else views[0]
-bar = st.container(horizontal=True, vertical_alignment="bottom", key="topics-bar")
+bar = show.bar(key="topics-bar")
 if view in FITTING_VIEWS:
     with bar, show.problems():
         settings.draw()

@@ -45,6 +45,23 @@ def _store(key: str, field: str | None, drawn: Any, new: Any) -> None:
     state.adjust(settings, **{name: as_tuples(new)})
 
 
+def _tooltip(key: str) -> str | None:
+    return say(f"{key}_help") if f"{key}_help" in catalogue() else None
+
+
+def button(
+    label: str, on_click: Callable[..., Any] | None = None, *args: Any, icon: str = "", **kwargs: Any
+) -> bool:
+    """`label` is its catalogue key, and `icon` a Material symbol. A click calls `on_click(*args)`."""
+    kwargs = {"help": _tooltip(label), "icon": f":material/{icon}:" if icon else None, **kwargs}
+    return st.button(say(label), on_click=on_click and state.refusable()(on_click), args=args, **kwargs)
+
+
+def menu(label: str, *, icon: str = "", **kwargs: Any) -> Any:
+    """As `button`, for one that opens a box. With `on_change="rerun"`, the box knows if it is `open`."""
+    return st.popover(say(label), icon=f":material/{icon}:" if icon else None, **kwargs)
+
+
 def bound(
     widget: Callable[..., Any],
     key: str,
@@ -53,7 +70,10 @@ def bound(
     shape: object = None,
     **kwargs: Any,
 ) -> T:
-    """Any widget, which shows `value` and calls `store` with a new one. `shape` is its choices or range."""
+    """Any widget, which shows `value` and calls `store` with a new one. `shape` is its choices or range.
+
+    Several widgets on one page can have the same `key`, if each has another `shape`.
+    """
     # A widget is new once its shape or project has changed, or Undo or another tab has changed its value.
     # In a closed popover, the browser would keep the old value, and send it again with the next click.
     base = f"{key}-{fingerprint((shape, state.workspace().id))[:8]}"
@@ -61,18 +81,18 @@ def bound(
     renewals[base] += bool(st.session_state.get(f"{base}-{renewals[base]}", value) != value)
     name = f"{base}-{renewals[base]}"
     st.session_state.setdefault(name, value)
-    kwargs.setdefault("help", say(f"{key}_help") if f"{key}_help" in catalogue() else None)
+    kwargs.setdefault("help", _tooltip(key))
     # The value is the default too: a widget in a closed popover is first drawn long after it was set.
     if widget == st.selectbox:
         kwargs["index"] = kwargs["options"].index(value)
     else:
         kwargs["default" if "options" in kwargs else "value"] = value
-    widget(say(key), key=name, on_change=lambda: store(st.session_state[name]), **kwargs)
+    widget(say(key), key=name, on_change=state.refusable()(lambda: store(st.session_state[name])), **kwargs)
     return value
 
 
 def _draw(
-    widget: Callable[..., Any], key: str, field: str | None, value: T, shape: object, **kwargs: Any
+    widget: Callable[..., Any], key: str, field: str | None, value: T, shape: object = None, **kwargs: Any
 ) -> T:
     return bound(widget, key, value, partial(_store, key, field, value), shape, **kwargs)
 
@@ -85,12 +105,13 @@ def _choice(
     *,
     names: Callable[[T], str] | None = None,
     field: str | None = None,
+    shape: object = None,
     **kwargs: Any,
 ) -> T:
     shown = {choice: names(choice) if names else say(f"{key}_{choice}") for choice in choices}
     value = _stored(key, field, default)
     value = next((x for x in (value, default) if x in shown), next(iter(shown)))
-    shape = list(shown.values())
+    shape = list(shown.values()), shape
     return _draw(widget, key, field, value, shape, options=list(shown), format_func=shown.get, **kwargs)
 
 
@@ -139,7 +160,7 @@ def several(
 
 
 def switch(key: str, choices: Sequence[str], now: str, store: Callable[[str], None]) -> None:
-    """As `segmented`, for a choice that follows from several settings. `store` changes those."""
+    """As `segmented`, for a choice that is not one setting. `store` makes the change."""
     names = {choice: say(f"{key}_{choice}") for choice in choices}
     widget = partial(st.segmented_control, required=True, format_func=names.get)
     bound(widget, key, now, store, names, options=choices)
@@ -218,10 +239,10 @@ def page_of(n_items: int, per_page: int, key: str, first: int = 0) -> range:
 
 
 def toggle(key: str, default: bool = False, *, field: str | None = None, **kwargs: Any) -> bool:
-    return _draw(st.toggle, key, field, bool(_stored(key, field, default)), None, **kwargs)
+    return _draw(st.toggle, key, field, bool(_stored(key, field, default)), **kwargs)
 
 
 def text(key: str, default: str = "", *, area: bool = False, field: str | None = None, **kwargs: Any) -> str:
     widget = st.text_area if area else st.text_input
     value = _stored(key, field, default)
-    return _draw(widget, key, field, default if value is None else str(value), None, **kwargs)
+    return _draw(widget, key, field, default if value is None else str(value), **kwargs)

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from html import escape
 from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.state import get_session_state
 
-from pages.parts import show, state, words
+from pages.parts import controls, show, state, words
 from pages.parts.workspace import Workspace
 from textviz.paths import DATA
 from textviz.wording import LANGUAGES, catalogue, say, spoken
 
-_SHEETS = (DATA / "text.css", Path(__file__).with_name("style.css"))
+_SHEETS = (DATA / "text.css", *sorted(Path(__file__).parents[1].rglob("*.css")))
 _STYLE = "".join(sheet.read_text(encoding="utf-8") for sheet in _SHEETS)
-
-
-def _switch_language(code: str) -> None:
-    st.session_state["language"] = code
 
 
 def _undo() -> None:
@@ -32,10 +29,10 @@ def _undo() -> None:
 
 
 def _resumed(workspace: Workspace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         show.text(say("app.resumed"), "note")
-        st.button(say("app.afresh"), on_click=state.start_afresh, help=say("app.afresh_help"))
-        st.button(say("app.go_on"), on_click=setattr, args=(workspace, "afresh", None), type="primary")
+        controls.button("app.afresh", state.start_afresh)
+        controls.button("app.go_on", setattr, workspace, "afresh", None, type="primary")
 
 
 def _save_again() -> None:
@@ -61,7 +58,10 @@ def _rerun_on_return() -> None:
 
 
 def _forget_old_widgets() -> None:
-    """Streamlit keeps the callback of every widget that it ever drew, and so the models that those hold."""
+    """Streamlit keeps the callback of every widget that it ever drew, and so the models that those hold.
+
+    It has no public way to let them go.
+    """
     session = get_session_state()._state
     widgets = session._new_widget_state
     for gone in widgets.widget_metadata.keys() - widgets.states.keys() - session._old_state.keys():
@@ -82,26 +82,17 @@ def around(title: str) -> Iterator[None]:
     for name, value in address.items():
         if value and st.query_params.get(name) != value:
             st.query_params[name] = value
-    with st.container(horizontal=True, vertical_alignment="center", key="header", gap="medium"):
+    with show.row(key="header", gap="medium"):
         heading = st.html(_title(title))
         st.session_state["how"] = st.container(width="content")
         words.editor()
-        st.button(
-            say("app.undo"),
-            on_click=_undo,
-            disabled=not workspace.project.history,
-            type="tertiary",
-            icon=":material/undo:",
+        controls.button(
+            "app.undo", _undo, icon="undo", disabled=not workspace.project.history, type="tertiary"
         )
         other = next(code for code in LANGUAGES if code != spoken())
-        st.button(
-            LANGUAGES[other],
-            on_click=_switch_language,
-            args=(other,),
-            type="tertiary",
-            icon=":material/translate:",
-        )
-    with st.container(key="stage-saving"):
+        switch = partial(st.session_state.update, language=other)
+        st.button(LANGUAGES[other], on_click=switch, type="tertiary", icon=":material/translate:")
+    with (messages := st.container(key="stage-saving")):
         _rerun_on_return()
         if announcement := st.session_state.pop("announcement", None):
             st.toast(say(announcement))
@@ -109,7 +100,9 @@ def around(title: str) -> Iterator[None]:
             _resumed(workspace)
         if workspace.problem:
             show.text(workspace.problem, "problem")
-            st.button(say("app.save_again"), on_click=_save_again)
+            controls.button("app.save_again", _save_again)
     with show.problems():
         yield
+    with messages:
+        show.refusal()
     heading.html(_title(title))  # the page may have made the filtered corpus meanwhile

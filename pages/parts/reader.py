@@ -55,9 +55,7 @@ def mixture(model: TopicModel, weights: np.ndarray) -> None:
 def _scroll_to(mark: str, row: int) -> None:
     """`row` makes each document's script another, so that the browser runs it."""
     find = f'[...document.querySelectorAll(".tv-whole")].at(-1)?.querySelector("{mark}")'
-    script = f'/* {row} */ setTimeout(() => {find}?.scrollIntoView({{block: "nearest"}}), 100)'
-    with st.container(key=state.unique("stage")):
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    show.script(f'/* {row} */ {find}?.scrollIntoView({{block: "nearest"}})')
 
 
 def document(
@@ -74,7 +72,7 @@ def document(
     """
     corpus = jobs.corpus()
     text, title = corpus.texts[row], citation(corpus, row)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         show.text(title, "caption")
         at_hand = model or (None if marked else state.project().results.get("model"))
         has_mentions = bool(at_hand and at_hand.is_of_mentions)
@@ -148,12 +146,10 @@ def documents(
         found = passage_of(place) if passage_of else best_passage(terms, row, marked, topic)
         title = citation(terms.corpus, row)
         with cards.container(border=True, gap="xxsmall", key=state.unique("card")):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with show.row(wrap=False):
                 show.text(" · ".join(filter(None, [caption_of and caption_of(place), title])), "caption")
                 show.pin("passage", title, lambda found=found: json.dumps(asdict(found)))  # type: ignore[misc]
-                if st.button(
-                    say("reader.open"), type="tertiary", icon=":material/article:", key=f"{key}-{place}"
-                ):
+                if controls.button("reader.open", icon="article", type="tertiary", key=f"{key}-{place}"):
                     open_document(row, marked_of(place) if marked_of else marked, model, topic)
             _context(question_before(terms.corpus, row), 200)
             passage(found)
@@ -167,7 +163,7 @@ def word(name: str, *, key: str, per_page: int = 5) -> None:
     if name not in terms.word_ids:
         return
     column = terms.all_counts[:, [terms.word_ids[name]]].tocoo()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         show.text(say("reader.word", word=name, count=int(column.sum()), documents=column.nnz), "heading")
         words.editor(name)
     documents(

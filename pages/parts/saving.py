@@ -9,7 +9,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import jobs, state
+from pages.parts import controls, jobs, state
 from textviz.errors import TextvizError
 from textviz.export.figure_data import data_csv
 from textviz.export.figures import FORMS, has_browser, images
@@ -41,26 +41,11 @@ def pictures(wanted: Wanted) -> list[bytes]:
         return images([wanted.figure for _ in FORMS], form=FORMS, style=wanted.style)
 
 
-def _remember(option: str, key: str) -> None:
-    state.set_option(option, st.session_state[key])
-
-
 def _style(key: str) -> Style:
     """The menus of a page share their choices, though each has widgets of its own."""
-    width, grey = state.option("figures.width", "double"), bool(state.option("figures.greyscale"))
-    width = width if width in WIDTHS else "double"
-    st.segmented_control(
-        say("figures.width"),
-        list(WIDTHS),
-        default=width,
-        required=True,
-        format_func=lambda name: say(f"figures.width_{name}", millimetres=WIDTHS[name]),
-        key=f"{key}-{width}",
-        on_change=partial(_remember, "figures.width", f"{key}-{width}"),
-    )
-    remember = partial(_remember, "figures.greyscale", f"{key}-{grey}")
-    st.toggle(say("figures.greyscale"), grey, key=f"{key}-{grey}", on_change=remember)
-    return Style(width, grey)
+    names = {name: say(f"figures.width_{name}", millimetres=width) for name, width in WIDTHS.items()}
+    width = controls.segmented("figures.width", WIDTHS, "double", names=names.get, shape=key)
+    return Style(width, controls.toggle("figures.greyscale", shape=key))
 
 
 def _choices(chart: Callable[[], go.Figure], title: str, key: str) -> None:
@@ -98,9 +83,7 @@ def save(chart: Callable[[], go.Figure], title: str) -> None:
     It is no fragment, because a click within one waits for its run to end, and Cancel must not.
     """
     key = state.unique("save")
-    menu = st.popover(
-        say("figures.save"), type="tertiary", icon=":material/download:", key=key, on_change="rerun"
-    )
+    menu = controls.menu("figures.save", icon="download", type="tertiary", key=key, on_change="rerun")
     if menu.open:
         with menu:
             _choices(chart, title, key)

@@ -1,7 +1,7 @@
 """Draws text, tables and figures. Users' text stays text, and each result can be downloaded and pinned."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from html import escape
 from pathlib import PurePath
 from typing import Any, Literal
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, state
 from pages.parts.saving import download, save
@@ -23,6 +24,18 @@ from textviz.project.project import Pin
 from textviz.wording import say
 
 LONG_TABLE, PAGE_ROWS = 2000, 500
+_HEADING_PIXELS, _ROW_PIXELS = 38, 35  # of Streamlit's tables
+Container = DeltaGenerator  # Streamlit has no public name for it
+
+
+def row(**kwargs: Any) -> Container:
+    """Text and buttons side by side."""
+    return st.container(horizontal=True, vertical_alignment="center", **kwargs)
+
+
+def bar(**kwargs: Any) -> Container:
+    """As `row`, for controls whose labels stand above them."""
+    return st.container(horizontal=True, vertical_alignment="bottom", **kwargs)
 
 
 def text(words: object, style: Literal["body", "heading", "caption", "note", "problem"] = "body") -> None:
@@ -52,6 +65,13 @@ def problems() -> Iterator[None]:
         text(error, "problem")
 
 
+def refusal() -> bool:
+    """Says, once, why the last click was refused. Views call it beside the cause; the frame, last."""
+    if reason := st.session_state.pop("refusal", None):
+        text(reason, "problem")
+    return bool(reason)
+
+
 def how(*keys: str) -> None:
     """Fills the header's "How this works": Markdown with $formulas$, their braces doubled."""
     with st.session_state["how"].popover(say("app.how"), icon=":material/school:", type="tertiary"):
@@ -67,36 +87,39 @@ def is_dark() -> bool:
     return st.context.theme.type == "dark"
 
 
-def focus(key: str) -> None:
-    """Hands the keyboard to a button that has taken the place of the one that had it."""
-    button = f"document.querySelector('.st-key-{key} button')"
-    script = f"setTimeout(() => document.activeElement === document.body && {button}?.focus(), 100)"
+def script(code: str) -> None:
+    """Runs `code` in the browser, once the page round it is drawn."""
     with st.container(key=state.unique("stage")):
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>setTimeout(() => {code}, 100)</script>", unsafe_allow_javascript=True)
+
+
+def csv(name: str, rows: Callable[[], pd.DataFrame], label: str = "CSV") -> None:
+    download(label, f"{name}.csv", lambda: csv_bytes(worded(rows())))
 
 
 def finished_file(file_name: str, content: bytes, key: str) -> None:
-    """The button for a file that the user has waited for. It takes the keyboard."""
+    """The button for a file that the user has waited for. It takes the keyboard from the one it replaces."""
     ending, size = PurePath(file_name).suffix, max(0.1, len(content) / 1e6)
     label = say("project.download", ending=ending, size=size)
     download(label, file_name, lambda: content, type="primary", key=key)
-    focus(key)
+    script(
+        f"document.activeElement === document.body && document.querySelector('.st-key-{key} button')?.focus()"
+    )
 
 
 def pin(kind: str, title: str, content: Callable[[], str], *, quotes: bool = False) -> None:
     """A button that keeps a result for the report; `content` gives it as JSON."""
-    if st.button(say("app.pin"), type="tertiary", icon=":material/keep:", key=state.unique("pin")):
+    if controls.button("app.pin", icon="keep", type="tertiary", key=state.unique("pin")):
         project = state.project()
         page = urlsplit(st.context.url or "").path.rpartition("/")[2] or "corpus"
         origin = made_by(project, page, state.workspace().view(state.tab()))
         new = Pin(kind, title, content(), quotes=quotes or kind == "passage", made_by=origin)
-        pins = project.pins
-        if all(old.content != new.content for old in pins):
-            state.change(pins=(*pins, new))
+        if all(old.content != new.content for old in project.pins):
+            state.edit(lambda now: {"pins": (*now.pins, new)})
         st.toast(say("app.pinned"), icon=":material/keep:")
 
 
-def actions() -> Any:
+def actions() -> Container:
     """The row of small buttons under a result."""
     return st.container(horizontal=True, horizontal_alignment="right", key=state.unique("actions"))
 
@@ -123,137 +146,148 @@ def _arranged(rows: pd.DataFrame, words: str, sort: tuple[str, bool] | None) -> 
     return order[found[order]]
 
 
-def _grid(shown: pd.DataFrame, config: dict[str, Any], **kwargs: Any) -> Any:
-    # Streamlit cuts the digits of a percentage off, where it should round them.
-    percents = [name for name, x in config.items() if x and x["type_config"].get("format") == "percent"]
-    rounded = shown.round(dict.fromkeys(percents, 3))
-    return st.dataframe(rounded, hide_index=True, column_config=config, **kwargs)
+def find_box(label: str, key: str) -> str:
+    """The words typed into a search box whose text is not kept."""
+    hint = say(label)
+    return st.text_input(
+        hint, key=key, placeholder=hint, icon=":material/search:", label_visibility="collapsed"
+    ).strip()
+
+
+def _sort(name: str, cells: pd.Series) -> None:
+    """First from the largest number or the first letter, and then the other way."""
+    column, descending = st.session_state.get(f"sort-{name}") or (None, None)
+    descending = not descending if column == cells.name else pd.api.types.is_numeric_dtype(cells)
+    st.session_state[f"sort-{name}"] = cells.name, descending
 
 
 def _paged(
-    shown: pd.DataFrame, config: dict[str, Any], name: str, find: bool, **kwargs: Any
-) -> tuple[np.ndarray, int | None]:
-    """One page of a long table. Returns the positions of all rows that were found, and of the clicked one.
+    shown: pd.DataFrame, config: dict[str, Any], name: str, find: bool
+) -> tuple[np.ndarray, range, Container]:
+    """The controls of a long table. Gives the positions of the found rows, the page, and room for the table.
 
     The browser has only that page, so it is not left to search or sort: choosing a column sorts here.
     """
-    label = say("app.find_rows")
-    words = ""
-    if find:
-        words = st.text_input(
-            label,
-            key=f"find-{name}",
-            placeholder=label,
-            icon=":material/search:",
-            label_visibility="collapsed",
-        ).strip()
+    words = find_box("app.find_rows", f"find-{name}") if find else ""
     sort = st.session_state.get(f"sort-{name}")
-    order = _arranged(shown, words, sort)
-    if not len(order):
-        text(say("app.no_rows", total=len(shown)), "caption")
-        return order, None
-    above, arrangement = st.container(key=state.unique("paged")), fingerprint((name, words, sort))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        caption, page = st.container(), controls.page_of(len(order), PAGE_ROWS, arrangement)
+    order, room = _arranged(shown, words, sort), st.container(key=state.unique("paged"))
+    with row():
+        caption, page = (
+            st.container(),
+            controls.page_of(len(order), PAGE_ROWS, fingerprint((name, words, sort))),
+        )
     with caption:
-        text(say("app.rows", first=page.start + 1, last=page.stop, total=len(order)), "caption")
-    key = f"table-{arrangement}-{page.start}"
-
-    def sort_by_choice() -> None:
-        for column in st.session_state[key].selection.columns:
-            first_way = pd.api.types.is_numeric_dtype(shown[column])  # the largest number, the first letter
-            st.session_state[f"sort-{name}"] = (
-                column,
-                not sort[1] if sort and sort[0] == column else first_way,
-            )
-
+        key, total = ("app.rows", len(order)) if page else ("app.no_rows", len(shown))
+        text(say(key, first=page.start + 1, last=page.stop, total=total), "caption")
     if sort:
         marked = {"label": f"{'↓' if sort[1] else '↑'} {sort[0]}"}
-        config = config | {sort[0]: (config.get(sort[0]) or {"type_config": {}}) | marked}
-    with above:
-        modes = ("single-cell", "single-column")
-        event = _grid(
-            shown.iloc[order[page]], config, key=key, on_select=sort_by_choice, selection_mode=modes, **kwargs
-        )
-    cells = event.selection.cells
-    return order, int(order[page[cells[0][0]]]) if cells else None
+        config[sort[0]] = (config.get(sort[0]) or {"type_config": {}}) | marked
+    return order, page, room
+
+
+def bars(top: float = 1, digits: str = "%.2f", **kwargs: Any) -> Any:
+    """For a table's `column_config`: numbers as bars."""
+    return st.column_config.ProgressColumn(min_value=0, max_value=top, format=digits, **kwargs)
 
 
 def table(
     rows: pd.DataFrame,
     title: str,
     *,
-    select: bool = False,
+    select: bool | Callable[[int], None] = False,
     quotes: bool = False,
     find: bool = True,
-    csv: bool = True,
+    to_save: bool = True,
     whole: Callable[[], pd.DataFrame] | None = None,
+    formats: Mapping[str, str] = {},
+    widths: Mapping[str, Any] = {},
     key: str = "",
     **kwargs: Any,
 ) -> int | None:
     """Give it all the rows: a long table is shown in pages, and its search, sort and download reach all.
 
-    Columns are headed by the catalogue's "columns.NAME", if it has one; `column_config` is keyed by NAME.
-    With `select`, returns the position in `rows` of the clicked row. `quotes` says that it holds source text.
-    `find` offers a long table's search box. `whole` gives the same rows with fuller columns, to download.
-    Without `csv` it has no download, as the page offers a better one.
+    Columns are headed by the catalogue's "columns.NAME", if it has one. `formats` of numbers, `widths` of
+    text and `column_config` are keyed by NAME. A table is never higher than its rows.
+    With `select`, returns the position in `rows` of the clicked row; a function is called with it on a click.
+    `quotes` says that it holds source text. `find` offers a long table's search box. `whole` gives the same
+    rows with fuller columns, to download. Without `to_save` it has no download, as the page has a better one.
     """
     unworded, rows, shown = rows, as_shown(rows), worded(rows)
-    config = dict(kwargs.pop("column_config", {}))
-    floats = {
-        x: st.column_config.NumberColumn(format="percent" if is_share(x) else "%.3f")
-        for x in rows.select_dtypes("floating")
-    }
     headings = dict(zip(rows.columns, shown.columns, strict=True))
-    config = {headings[name]: x for name, x in {**floats, **config}.items() if name in headings}
-    order: Any = slice(None)
-    clicked = None
-    if select or len(rows) > LONG_TABLE:  # named by content, since a selected row would outlive its data
-        key = fingerprint((key, title, list(shown), len(rows), rows.head(50).astype(str)))
-    if len(rows) > LONG_TABLE:
-        order, clicked = _paged(shown, config, key, find, **kwargs)
-    elif select:
-        event = _grid(
-            shown, config, key=f"table-{key}", on_select="rerun", selection_mode="single-cell", **kwargs
-        )
-        clicked = next((row for row, _ in event.selection.cells), None)
-    else:
-        _grid(shown, config, **kwargs)
+    formats = {x: "percent" if is_share(x) else "%.3f" for x in rows.select_dtypes("floating")} | dict(
+        formats
+    )
+    config: dict[str, Any] = {
+        x: st.column_config.NumberColumn(format=digits) for x, digits in formats.items()
+    }
+    config |= {x: st.column_config.TextColumn(width=width) for x, width in widths.items()}
+    config = {headings[x]: y for x, y in (config | kwargs.pop("column_config", {})).items() if x in headings}
+    if isinstance(height := kwargs.get("height"), int):
+        kwargs["height"] = min(height, _HEADING_PIXELS + kwargs.get("row_height", _ROW_PIXELS) * len(rows))
+    # Named by content, since a selected row would outlive its data.
+    name = fingerprint((key, title, list(shown), len(rows), rows.head(50).astype(str)))
+    is_long, whole_table = len(rows) > LONG_TABLE, (np.arange(len(rows)), range(len(rows)), nullcontext())
+    order, page, room = _paged(shown, config, name, find) if is_long else whole_table
+    key = f"table-{fingerprint((name, order[page], st.session_state.get(f'sort-{name}')))}"
 
+    def clicked() -> int | None:
+        return next((int(order[page[place]]) for place, _ in st.session_state[key].selection.cells), None)
+
+    def on_select() -> None:
+        for column in st.session_state[key].selection.columns:
+            _sort(name, shown[column])
+        if callable(select) and (place := clicked()) is not None:
+            select(place)
+
+    if select or is_long:
+        modes = ("single-cell", "single-column") if is_long else "single-cell"
+        kwargs |= {"key": key, "on_select": on_select, "selection_mode": modes}
+    # Streamlit cuts the digits of a percentage off, where it should round them.
+    percents = [x for x, y in config.items() if y and y["type_config"].get("format") == "percent"]
+    rounded = shown.iloc[order[page]].round(dict.fromkeys(percents, 3))
+    with room:
+        st.dataframe(rounded, hide_index=True, column_config=config, **kwargs)
     with actions():
-        if csv:
-            download(
-                "CSV", f"{title}.csv", lambda: csv_bytes((worded(whole()) if whole else shown).iloc[order])
-            )
+        if to_save:
+            csv(title, lambda: (whole() if whole else unworded).iloc[order])
         pin("table", title, lambda: table_json(unworded.iloc[order], title), quotes=quotes)
-    return clicked if select else None
+    return clicked() if select else None
 
 
 def figure(
     chart: go.Figure,
     title: str,
+    on_click: Callable[..., None] | None = None,
     *,
-    select: str | None = None,
-    quotes: bool = False,
     scroll_zoom: bool = False,
     saved: Callable[[], go.Figure] | None = None,
     **kwargs: Any,
-) -> Any:
-    """With `select`, a key that changes whenever the points do, returns plotly's selection, whose `points`
-    carry their `customdata`. Pass `selection_mode` to allow boxes and lassos.
-    `quotes` says that its labels hold source text. `saved` gives the figure as the user has zoomed it."""
+) -> None:
+    """`on_click` is given the `customdata` of a point. `saved` gives the figure as the user has zoomed it."""
     config: dict[str, Any] = {**PLOTLY_CONFIG, "scrollZoom": scroll_zoom}
     if st.session_state.get("camera"):  # Save has found no browser to draw with
         config["toImageButtonOptions"] = {"filename": title, "scale": 3}
     else:
         config["modeBarButtonsToRemove"] = ["toImage"]
-    if select:
-        kwargs = {"on_select": "rerun", "selection_mode": "points", "key": f"figure-{select}", **kwargs}
-    event = st.plotly_chart(chart, config=config, alt=title, **{"key": state.unique("figure"), **kwargs})
+    # A new key after each click clears plotly's selection, so that the same point can be clicked again.
+    clicks = st.session_state.get("figure-clicks", 0)
+    key = kwargs.pop("key", None) or f"{state.unique('figure')}-{clicks if on_click else ''}"
+
+    def clicked() -> None:
+        st.session_state["figure-clicks"] = clicks + 1
+        for point in st.session_state[key].selection.points[:1]:
+            carried = point.get("customdata", [])
+            if on_click and (
+                values := np.ravel([*carried.values()] if isinstance(carried, dict) else carried).tolist()
+            ):
+                on_click(*values)
+
+    if on_click:
+        kwargs |= {"on_select": clicked, "selection_mode": "points"}
+    st.plotly_chart(chart, config=config, alt=title, key=key, **kwargs)
     with actions():
         save(saved or (lambda: chart), title)
         if exhibit := source_of(chart).exhibit:
             pin("exhibit", "", lambda: exhibit_json(exhibit))
         else:
-            pin("figure", title, lambda: figure_json(saved() if saved else chart), quotes=quotes)
-    return event.selection if select else None
+            pin("figure", title, lambda: figure_json(saved() if saved else chart))

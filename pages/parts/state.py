@@ -1,6 +1,7 @@
 """The visitor's open project, and the ways in which pages change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -143,6 +144,15 @@ def edit(operation: Callable[[Project], dict[str, Any]]) -> None:
     It is given the project as it is now. Another tab may have changed that since this one was drawn.
     """
     workspace().change(operation)
+
+
+@contextmanager
+def refusable() -> Iterator[None]:
+    """For a widget's callback, which cannot draw. `show.refusal` then says why it had no effect."""
+    try:
+        yield
+    except TextvizError as error:
+        st.session_state["refusal"] = error.note
 
 
 def change(**fields: Any) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import show, state
+from pages.parts import controls, show, state
 from textviz.analysis.words.fate import word_fate
 from textviz.project.project import Project
 from textviz.text.terms import Terms
@@ -13,9 +13,7 @@ from textviz.wording import say
 
 
 def stop(words: Iterable[str]) -> None:
-    state.workspace().change(
-        lambda old: {"text": {"stop_words": list(dict.fromkeys([*old.text.stop_words, *words]))}}
-    )
+    state.edit(lambda old: {"text": {"stop_words": list(dict.fromkeys([*old.text.stop_words, *words]))}})
 
 
 def merge(words: Iterable[str], into: str) -> None:
@@ -24,7 +22,7 @@ def merge(words: Iterable[str], into: str) -> None:
         rules.pop(into, None)
         return {"text": {"synonyms": rules}}
 
-    state.workspace().change(merged)
+    state.edit(merged)
 
 
 def _is_absent(terms: Terms, word: str) -> bool:
@@ -54,6 +52,7 @@ def _form(word: str) -> None:
 
 def editor(word: str = "") -> None:
     """A button that opens a form for `word`, or for any word that the user types."""
-    label = say("words.edit_this" if word else "words.edit")
-    if st.button(label, icon=":material/edit:", type="tertiary", key=state.unique("words")):
+    if controls.button(
+        "words.edit_this" if word else "words.edit", icon="edit", type="tertiary", key=state.unique("words")
+    ):
         st.dialog(say("words.edit"))(_form)(word)

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts import controls, jobs, state
+from pages.parts import controls, jobs, show, state
 from pages.views.classify import choices, orientation
 from pages.views.classify import compare as classifiers
 from pages.views.map import dimensions
@@ -16,12 +15,11 @@ from pages.views.network import canvas, methods, windows
 from pages.views.network import settings as network_settings
 from pages.views.preprocess import document, matrix
 from pages.views.search import evaluation, results
-from pages.views.topics import compare, learn, probe, related, rows
+from pages.views.topics import compare, encoder, learn, probe, related
 from pages.views.topics import settings as topic_settings
 from textviz.analysis.search import METHODS
 from textviz.models.fit import fit
 from textviz.models.settings import MOST_TOPICS
-from textviz.models.topic_model import TopicModel
 
 
 class Lesson(NamedTuple):
@@ -29,47 +27,24 @@ class Lesson(NamedTuple):
     how: tuple[str, ...]  # the keys of its "How this works"
 
 
-def _bar(**kwargs: Any) -> Any:
-    return st.container(horizontal=True, vertical_alignment="bottom", **kwargs)
+def _words() -> None:
+    with st.container(key="preprocess-document"):  # its text is larger, for a projector
+        document.draw()
 
 
-def _of_words(name: str, draw: Callable[[], None]) -> None:
-    st.html(Path(matrix.__file__).with_name("style.css"))
-    with st.container(key=f"preprocess-{name}"):
-        draw()
-
-
-def _fitting(method: str) -> None:
-    st.html(rows.STYLE)
-    with st.container(key=f"topics-learn-{method}"):
-        learn.draw(method)
-
-
-def _of_topics(name: str, draw: Callable[..., None]) -> None:
+def _of_topics(draw: Callable[..., None]) -> None:
     """These steps go on from LDA, so they show it first even where the project has topics of another kind."""
-    st.html(rows.STYLE)
-    with (bar := _bar(key="topics-bar")):
-        with_lda = not _has_mixtures() and controls.segmented("lessons.topics", ("lda", "own")) == "lda"
+    has_mixtures = topic_settings.in_use(state.workspace().project).method not in encoder.WITH_VECTORS
+    with (bar := show.bar(key="topics-bar")):
+        with_lda = not has_mixtures and controls.segmented("lessons.topics", ("lda", "own")) == "lda"
         if with_lda:
             controls.number("topics.n_topics", 1, MOST_TOPICS, field="topics.n_topics", width=150)
         else:
             topic_settings.method()
-    with st.container(key=f"topics-{name}"):
-        draw(_lda() if with_lda else jobs.model(), bar)
-
-
-def _has_mixtures() -> bool:
-    """Whether the project's topics are distributions of words, which each document mixes."""
-    return topic_settings.in_use(state.workspace().project).method not in (
-        "semantic",
-        "mentions",
-        "codebook",
-    )
-
-
-def _lda() -> TopicModel:
-    """LDA on the project's words. The project keeps its own topics."""
-    return jobs.run(fit, jobs.terms(), replace(state.project().topics, method="lda"))
+    if with_lda:  # the project keeps its own topics
+        draw(jobs.run(fit, jobs.terms(), replace(state.project().topics, method="lda")), bar)
+    else:
+        draw(jobs.model(), bar)
 
 
 def _of_pairs(draw: Callable[..., None]) -> None:
@@ -86,15 +61,15 @@ def _of_labels(draw: Callable[..., None]) -> None:
 
 
 LESSONS = {
-    "words": Lesson(partial(_of_words, "document", document.draw), ("preprocess.how_document",)),
-    "matrix": Lesson(partial(_of_words, "matrix", matrix.draw), ("preprocess.how_matrix",)),
+    "words": Lesson(_words, ("preprocess.how_document",)),
+    "matrix": Lesson(matrix.draw, ("preprocess.how_matrix",)),
     "svd": Lesson(dimensions.draw_matrices, ("map.how_matrices",)),
     "dimensions": Lesson(dimensions.draw_ends, ("map.how_dimensions",)),
-    "plsa": Lesson(partial(_fitting, "plsa"), ("topics.how_learn",)),
-    "lda": Lesson(partial(_fitting, "lda"), ("topics.how_learn",)),
-    "probe": Lesson(partial(_of_topics, "probe", probe.draw), ("topics.how_probe",)),
-    "related": Lesson(partial(_of_topics, "related", related.draw), ("topics.how_related",)),
-    "fits": Lesson(partial(_of_topics, "compare", compare.draw), ("topics.how_compare",)),
+    "plsa": Lesson(partial(learn.draw, "plsa"), ("topics.how_learn",)),
+    "lda": Lesson(partial(learn.draw, "lda"), ("topics.how_learn",)),
+    "probe": Lesson(partial(_of_topics, probe.draw), ("topics.how_probe",)),
+    "related": Lesson(partial(_of_topics, related.draw), ("topics.how_related",)),
+    "fits": Lesson(partial(_of_topics, compare.draw), ("topics.how_compare",)),
     "orientation": Lesson(lambda: orientation.draw(jobs.terms()), ("classify.how_orientation",)),
     "pairs": Lesson(partial(_of_pairs, methods.draw), ("network.how_methods", "network.how_pairs")),
     "windows": Lesson(partial(_of_pairs, windows.draw), ("network.how_windows", "network.how_pairs")),

@@ -241,6 +241,9 @@ def test_checking_comparing_and_teaching(page, open_sample):
 def test_a_mixed_corpus_offers_each_language(page, open_project):
     chinese = tv.sample("hotline").texts
     open_project(tv.Corpus.from_texts(chinese + tv.sample("sotu").texts[:60]), "topics", "en")
-    press(page, "Study the English")
+    expect(page.get_by_text("mixes Chinese and English")).to_be_visible()
+    go(page, "Corpus")
+    press(page, "Only English")
+    go(page, "Topics")
     assert all(name.replace("·", "").isascii() for name in names(page))
     expect(page.get_by_text("mixes Chinese and English")).to_have_count(0)

@@ -1,7 +1,5 @@
 """The controls that the views share."""
 
-import streamlit as st
-
 from pages.parts import controls, jobs, show
 from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.evaluation import Classification
@@ -36,10 +34,6 @@ def can_learn(corpus: Corpus, instead: str) -> bool:
     return True
 
 
-def row() -> "st.delta_generator.DeltaGenerator":
-    return st.container(horizontal=True, vertical_alignment="bottom")
-
-
 def kind_name(kind: str) -> str:
     return say(f"classify.features_{kind}")
 
@@ -64,7 +58,7 @@ def draw(corpus: Corpus, *, tests: bool = True, of_one: bool = True) -> None:
     if tests:
         ways = jobs.run(ways_to_test, corpus)
         test = controls.select("classify.test", ways, names=_test_name, field="classify.test", width=WIDTH)
-    with st.popover(say("classify.more"), icon=":material/tune:"):
+    with controls.menu("classify.more", icon="tune"):
         if test in ("random", "date"):
             controls.slider("classify.share", 0.05, 0.9, field="classify.share", step=0.05, format="percent")
         if of_one:

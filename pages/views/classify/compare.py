@@ -21,7 +21,7 @@ def _sampled(terms: Terms) -> Terms:
     """This view fits a dozen models, so a large corpus is sampled unless the user asks for all of it."""
     if len(terms) <= 1.5 * SAMPLED:
         return terms
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         if controls.toggle("classify.all_documents"):
             return terms
         show.text(say("classify.sampled", n=SAMPLED, total=len(terms)), "note")
@@ -34,7 +34,7 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def draw(terms: Terms) -> None:
-    with choices.row():
+    with show.bar():
         offered = kinds_with(jobs.result("vectors"))
         kinds = controls.several("classify.kinds", offered, [SENTENCES, *QUICK], names=choices.kind_name)
         names = controls.several(
@@ -56,14 +56,7 @@ def draw(terms: Terms) -> None:
     results = jobs.watch(so_far, each_result, terms, kinds, names, vectors=jobs.result("vectors"), **options)
     show.text(choices.statement(*results), "caption")
     show.notes(results[0].notes)
-    config = {
-        "micro_f1": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue"),
-        "seconds": st.column_config.NumberColumn(format="%.2f"),
-        "split": None,  # it stands above the table, and goes with each row of its download
-    }
-    show.table(
-        _named(comparison_table(results)),
-        say("classify.view_compare"),
-        column_config=config,
-        height="content",
-    )
+    # The split stands above the table, and goes with each row of its download.
+    config = {"micro_f1": show.bars(digits="%.3f", color="blue"), "split": None}
+    table, title = _named(comparison_table(results)), say("classify.view_compare")
+    show.table(table, title, formats={"seconds": "%.2f"}, column_config=config, height="content")

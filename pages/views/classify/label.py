@@ -9,6 +9,7 @@ from pages.views.topics import annotated
 from textviz.analysis.classify.labeller import Labeller, in_learned_column
 from textviz.analysis.passages import excerpt
 from textviz.ingest.corpus import Corpus
+from textviz.ingest.read import read_uploads
 from textviz.plots.classify import effect_figure, label_name
 from textviz.text.terms import Terms
 from textviz.wording import say
@@ -19,7 +20,7 @@ LONG_LIST = 1000
 def draw(terms: Terms) -> None:
     corpus = terms.corpus
     unlabelled = not all(corpus.labels) and not choices.in_use().learn_none
-    with choices.row():
+    with show.bar():
         sources = ["unlabelled", "paste", "file"] if unlabelled else ["paste", "file"]
         source = controls.segmented("classify.source", sources)
         choices.draw(corpus, tests=False)
@@ -41,8 +42,8 @@ def draw(terms: Terms) -> None:
 
 def _pasted() -> Corpus | None:
     text = controls.text("classify.pasted", area=True, height=130, placeholder=say("classify.pasted_hint"))
-    with choices.row():
-        asked = st.button(say("classify.go"), type="primary")  # a click leaves the box, which sends its text
+    with show.bar():
+        asked = controls.button("classify.go", type="primary")  # a click leaves the box, which sends its text
         pieces = text.splitlines() if controls.toggle("classify.by_line") else [text]
     texts = [piece for piece in pieces if piece.strip()]
     if asked and not texts:
@@ -51,8 +52,6 @@ def _pasted() -> Corpus | None:
 
 
 def _uploaded() -> Corpus | None:
-    from textviz.ingest.read import read_uploads
-
     files = st.file_uploader(say("classify.file"), accept_multiple_files=True)
     if not files:
         return None
@@ -74,7 +73,7 @@ def _table(table: pd.DataFrame, labeller: Labeller) -> pd.Series:
         table = table.sort_values("margin", kind="stable")
         show.text(say("classify.least_certain"), "caption")
     shown = table[["id", "predicted", "margin", "text"]]
-    place = show.table(shown, say("classify.labelled"), select=True, quotes=True, csv=False)
+    place = show.table(shown, say("classify.labelled"), select=True, quotes=True, to_save=False)
     return table.iloc[place or 0]
 
 

@@ -1,11 +1,11 @@
 """What becomes of a file that is dropped on an open project, and the batches that were added."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.parts import jobs, show, state
+from pages.parts import controls, jobs, show, state
 from pages.parts.visitors import visitors
 from pages.views.corpus import columns
 from textviz.errors import TextvizError
@@ -74,7 +74,7 @@ def _matches(loaded: Corpus, new: Corpus) -> dict[str, str]:
     """Lets the user say which column of `new` is each one that it seems to lack."""
     missing, extra = unmatched_columns(loaded, new)
     names, key = {}, f"match-{fingerprint((missing, extra))}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with show.row(gap="xsmall"):
         for place, wanted in enumerate(missing[:_MOST_MATCHED] if extra else []):
             with st.container(width="content"):
                 show.text(say("batches.which_is", column=wanted))
@@ -103,9 +103,9 @@ def _preview(project: Project, new: Corpus, names: dict[str, str]) -> Project | 
     return later
 
 
-def _answer(name: str, **kwargs: object) -> bool:
+def _answer(name: str, **kwargs: Any) -> bool:
     with st.container(gap="xxsmall"):
-        pressed = st.button(say(f"batches.{name}"), width="stretch", **kwargs)  # type: ignore[arg-type]
+        pressed = controls.button(f"batches.{name}", width="stretch", **kwargs)
         show.text(say(f"batches.{name}_about"), "caption")
     return pressed
 
@@ -115,9 +115,9 @@ def question() -> None:
     if not dropped or dropped.project_id != state.workspace().id:
         return _forget()
     with st.container(border=True, key="question", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with show.row():
             show.text(say("batches.question", name=dropped.corpus.name, count=len(dropped.corpus)), "heading")
-            st.button(say("app.cancel"), on_click=_forget, type="tertiary", icon=":material/close:")
+            controls.button("app.cancel", _forget, icon="close", type="tertiary")
         new = dropped.corpus
         with show.problems():
             new = read_like(project.loaded, partial(_read, dropped))
@@ -149,14 +149,8 @@ def standing() -> bool:
     size = fitted_size(corpus, project.fitted_batches)
     if size == len(corpus):
         return False
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    with show.row(gap="xsmall", wrap=False):
         show.text(say("batches.standing", fitted=size, scored=len(corpus) - size), "caption")
-        st.button(
-            say("batches.refit"),
-            on_click=state.edit,
-            args=(lambda now: {"fitted_batches": int(now.loaded.batches.max())},),
-            help=say("batches.refit_help"),
-            type="tertiary",
-            icon=":material/refresh:",
-        )
+        refit = partial(state.edit, lambda now: {"fitted_batches": int(now.loaded.batches.max())})
+        controls.button("batches.refit", refit, icon="refresh", type="tertiary")
     return True

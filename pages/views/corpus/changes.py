@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import jobs, show, state
+from pages.parts import controls, jobs, show, state
 from textviz.analysis.changes import TakeBack, changes
 from textviz.project.project import Project
 from textviz.wording import say
@@ -14,11 +14,11 @@ def _take_back(take_back: TakeBack) -> None:
     state.edit(lambda project: {"refinement": take_back(project.refinement)})
 
 
-def _card(words: str, label: str, key: str, **button: Any) -> bool:
+def _card(words: str, label: str, key: str, *click: Any, **button: Any) -> bool:
     box = f"card-change-{key}"
-    with st.container(horizontal=True, vertical_alignment="center", border=True, width="content", key=box):
+    with show.row(border=True, width="content", key=box):
         show.text(words, "caption")
-        return st.button(say(label), key=key, type="tertiary", icon=":material/close:", **button)
+        return controls.button(label, *click, icon="close", key=key, type="tertiary", **button)
 
 
 def draw() -> None:
@@ -34,4 +34,4 @@ def draw() -> None:
                     state.workspace().advance(project, jobs.run(Project.take_out, project, batch.number))
                     st.rerun()
         for place, (words, _, take_back) in enumerate(changes(project.refinement, project.loaded)):
-            _card(words, "corpus.take_back", f"take-back-{place}", on_click=_take_back, args=(take_back,))
+            _card(words, "corpus.take_back", f"take-back-{place}", _take_back, take_back)

@@ -80,7 +80,7 @@ def draw() -> None:
         return
     layout, changed = layouts[0], {}
     key = f"use-{state.workspace().id}-{fingerprint((layouts, state.project().refinement))}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="columns-in-use"):
+    with show.row(gap="xsmall", key="columns-in-use"):
         for name, width in _WIDTHS.items():
             used = getattr(layout, name)
             now = used if name in SEVERAL else tuple(filter(None, [used]))

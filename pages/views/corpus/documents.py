@@ -69,8 +69,6 @@ def _table(corpus: Corpus) -> int | None:
     if not len(rows):
         return None
     widths = {"id": min(280, 40 + 7 * max(map(width, table["id"][:500]))), "labels": 110, "text": 440}
-    config = {name: st.column_config.TextColumn(width=pixels) for name, pixels in widths.items()}
-    numbers = {name: st.column_config.NumberColumn(format="plain") for name in table.select_dtypes("number")}
     clicked = show.table(
         table,
         say("corpus.view_documents"),
@@ -79,8 +77,9 @@ def _table(corpus: Corpus) -> int | None:
         find=False,
         whole=lambda: corpus.take(rows).table(),
         key=fingerprint((corpus, words)),
-        height=min(390, 38 + 35 * len(table)),
-        column_config=config | numbers,
+        height=390,
+        widths=widths,
+        formats=dict.fromkeys(table.select_dtypes("number"), "plain"),
     )
     return int(rows[clicked or 0])
 

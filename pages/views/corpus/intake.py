@@ -1,11 +1,10 @@
 """The ways in: files, a folder, pasted text and the samples. A failure leaves the corpus as it was."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from pages.parts import jobs, show, state
+from pages.parts import controls, jobs, show, state
 from pages.views.corpus import batches, columns
 from pages.views.corpus.columns import Upload
 from textviz.errors import TextvizError
@@ -49,9 +48,9 @@ def _open(uploads: list[Upload], encoding: str | None = None) -> None:
 
 
 def _refusal(error: TextvizError, uploads: list[Upload], key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         show.text(f"{error}\n{say('corpus.unchanged')}", "problem")
-        st.button(say("corpus.dismiss"), on_click=_reset, type="tertiary", icon=":material/close:")
+        controls.button("corpus.dismiss", _reset, icon="close", type="tertiary")
     if uploads:
         name = next(iter(_undecoded(error)), uploads[0][0])
         if encoding := columns.encoding_choice(uploads, name, f"{key}-encoding"):
@@ -64,14 +63,12 @@ def _uploads(files: Any) -> list[Upload]:
 
 
 def _other_ways(key: str) -> list[Upload]:
-    with st.popover(say("corpus.folder"), icon=":material/folder:", type="tertiary", key=f"{key}-folder-box"):
+    with controls.menu("corpus.folder", icon="folder", type="tertiary", key=f"{key}-folder-box"):
         folder = st.file_uploader(
             say("corpus.folder_help"), accept_multiple_files="directory", key=f"{key}-folder"
         )
     with (
-        st.popover(
-            say("corpus.paste"), icon=":material/content_paste:", type="tertiary", key=f"{key}-paste-box"
-        ),
+        controls.menu("corpus.paste", icon="content_paste", type="tertiary", key=f"{key}-paste-box"),
         st.form(f"{key}-form", border=False, width=480),
     ):
         pasted = st.text_area(say("corpus.paste_help"), height=200, key=f"{key}-paste")
@@ -83,18 +80,17 @@ def _other_ways(key: str) -> list[Upload]:
 
 def draw() -> None:
     key = f"intake-{st.session_state.setdefault('intake', 0)}"
-    st.html(Path(__file__).with_name("intake.css"))
     left, right = st.columns([6, 5], gap="medium")
     with left.container(key="drop"):
         dropped = st.file_uploader(
             say("corpus.drop"), accept_multiple_files=True, key=key, label_visibility="collapsed"
         )
     with right.container(gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with show.row(gap="xsmall"):
             st.markdown(say("corpus.samples"), width="content")
             for name in SAMPLES:
                 origin = say(f"corpus.origin_{name}")
-                st.button(say(f"corpus.sample_{name}"), on_click=_open_sample, args=(name,), help=origin)
+                controls.button(f"corpus.sample_{name}", _open_sample, name, help=origin)
         with st.container(horizontal=True):
             others = _other_ways(key)
     with st.container(key="stage-intake"):

@@ -157,7 +157,7 @@ def draw() -> None:
         report_table(origin, files),
         say("corpus.view_report"),
         select=len(files) > 1,
-        column_config={"remarks": st.column_config.TextColumn(width="large")},
+        widths={"remarks": "large"},
     )
     file = files[clicked] if clicked is not None else next(x for x in files if not x.skipped)
     guesses = Guesses(f"guess-{state.workspace().id}-{fingerprint((origin, file.name))}", locked)

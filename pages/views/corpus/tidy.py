@@ -50,7 +50,7 @@ def _labels() -> None:
     controls.several("corpus.with_labels", sizes, names=counted, field="refinement.with_labels")
     controls.several("corpus.dropped_labels", sizes, names=counted, field="refinement.dropped_labels")
     key = f"merge-{fingerprint(list(sizes))}"
-    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form(key, border=False), show.bar():
         controls.multiselect(
             say("corpus.merge_labels"), sizes, format_func=counted, key=f"{key}-labels",
             help=say("corpus.merge_labels_help"),
@@ -59,7 +59,7 @@ def _labels() -> None:
         st.form_submit_button(say("words.merge"), on_click=_merge, args=(key,))
     in_use = label_counts(jobs.corpus())
     show.text(say("corpus.labels_in_use"), "heading")
-    show.table(in_use, say("columns.labels"), height=min(280, 38 + 35 * len(in_use)))
+    show.table(in_use, say("columns.labels"), height=280)
 
 
 def _set_date(name: str, end: date, day: date | None) -> None:
@@ -95,7 +95,7 @@ def _column_filter(loaded: Corpus) -> None:
     counts, numeric = jobs.run(column_values, loaded, column) if column else ({}, False)
     now = state.project().refinement
     key = f"filter-{fingerprint((column, now.filters))}"
-    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form(key, border=False), show.bar():
         if counts:
             values = controls.multiselect(
                 say("corpus.filter_values"), counts, key=f"{key}-values",

@@ -1,7 +1,6 @@
 """Clusters of documents."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
@@ -13,10 +12,6 @@ from textviz.wording import say
 LOOSE = 0.4
 
 
-def current() -> tuple[np.ndarray, pd.DataFrame]:
-    return jobs.result("clusters"), jobs.result("cluster_table")
-
-
 def _see_on_map() -> None:
     state.set_option("map.colour", "cluster")
     state.set_option("map.view", "explore")
@@ -25,12 +20,12 @@ def _see_on_map() -> None:
 def draw(space: DocumentSpace) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with show.bar():
             asked = controls.number(
                 "map.n_clusters", default=usual_clusters(space), field="map.n_clusters", width=170
             )
-            st.button(say("map.see_on_map"), icon=":material/scatter_plot:", on_click=_see_on_map)
-        found, table = current()
+            controls.button("map.see_on_map", _see_on_map, icon="scatter_plot")
+        found, table = jobs.result("clusters"), jobs.result("cluster_table")
         if len(table) < asked:
             show.text(say("map.fewer_clusters", n=len(table)), "note")
         config = {"covered": st.column_config.NumberColumn(format="percent", help=say("map.covered_help"))}

@@ -17,7 +17,7 @@ def _weighting() -> None:
 
 
 def draw_ends() -> None:
-    with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
+    with (bar := show.bar()):
         _weighting()
         controls.number("map.n_dims", field="lsi.n_dims", width=180)
     space = jobs.result("space")
@@ -46,7 +46,7 @@ def draw_ends() -> None:
 
 
 def draw_matrices() -> None:
-    with (bar := st.container(horizontal=True, vertical_alignment="bottom", gap="medium")):
+    with (bar := show.bar(gap="medium")):
         names = SETS[controls.segmented("map.matrices", SETS, label_visibility="collapsed")]
         _weighting()
     space = jobs.result("space")

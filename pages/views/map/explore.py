@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from pages.parts import controls, jobs, show, state
-from pages.views.map import clusters, panels
+from pages.views.map import panels
 from textviz.analysis.maps import groups, neighbours
 from textviz.analysis.maps.layout import MapLayout, plane
 from textviz.fingerprint import fingerprint
@@ -36,7 +36,7 @@ def draw(space: DocumentSpace) -> None:
     if not np.isnat(corpus.dates).all():
         colours.append("date")
     colours.append("none")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with show.bar():
         usual = "plane" if len(corpus) < SMALL else "neighbourhoods"
         flat = controls.segmented("map.layout", ("neighbourhoods", "plane"), usual) == "plane"
         if flat:
@@ -81,7 +81,7 @@ def draw(space: DocumentSpace) -> None:
             show.figure(chart, say("app.map"), scroll_zoom=True, saved=saved, key=f"figure-map-{no_webgl}")
             _listen(layout, picture, chosen, tool, finer=shown != "words")
             with st.container(key="map-guide"):
-                panels.guide(layout)
+                show.text(" ".join([say("map.guide"), *map(str, layout.notes)]), "caption")
         if chosen or found:
             with st.container(width=PANEL_WIDTH, key="map-panel"):
                 _panel(layout, chosen, found)
@@ -123,7 +123,7 @@ def _close() -> None:
 
 def _panel(layout: MapLayout, chosen: dict[str, Any], found: neighbours.Focus | None) -> None:
     space, point = layout.space, chosen.get("point")
-    st.button(say("map.close"), icon=":material/close:", type="tertiary", on_click=_close, key="map-close")
+    controls.button("map.close", _close, icon="close", type="tertiary", key="map-close")
     if "outlines" in chosen:
         panels.chosen(
             space, np.unique(np.concatenate([layout.inside(np.array(x)) for x in chosen["outlines"]]))
@@ -142,7 +142,8 @@ def _colouring(space: DocumentSpace, colour: str) -> groups.Groups | str | None:
     if colour == "topic":
         return groups.by_topic(jobs.model())
     if colour == "cluster":
-        found, table = clusters.current()
-        names = (" · ".join(words.split(" · ")[:3]) for words in table["words"])
-        return groups.Groups(found, [f"{number}. {name}" for number, name in enumerate(names, 1)])
+        names = (" · ".join(words.split(" · ")[:3]) for words in jobs.result("cluster_table")["words"])
+        return groups.Groups(
+            jobs.result("clusters"), [f"{number}. {name}" for number, name in enumerate(names, 1)]
+        )
     return "date" if colour == "date" else None

@@ -3,20 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import reader, show, state
+from pages.parts import controls, reader, show, state
 from textviz.analysis.maps.clusters import members
-from textviz.analysis.maps.layout import MapLayout
 from textviz.analysis.maps.neighbours import Focus, nearest_documents, nearest_words
 from textviz.analysis.words.keywords import distinctive_words
-from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.space import DocumentSpace
 from textviz.wording import say
-
-
-def guide(layout: MapLayout) -> None:
-    """Under the map: how to use and read it."""
-    show.text(" ".join([say("map.guide"), *map(str, layout.notes)]), "caption")
 
 
 def focus(space: DocumentSpace, found: Focus) -> None:
@@ -56,7 +49,9 @@ def chosen(space: DocumentSpace, rows: np.ndarray, *, per_page: int = 2) -> None
 
     def add_label() -> None:
         if name := st.session_state[f"{key}-name"].strip():
-            state.adjust("refinement", added_labels=(*state.project().refinement.added_labels, (name, ids())))
+            state.edit(
+                lambda now: {"refinement": {"added_labels": (*now.refinement.added_labels, (name, ids()))}}
+            )
             st.toast(say("map.labelled", n=len(rows)))
         else:
             st.toast(say("map.needs_name"))
@@ -65,14 +60,14 @@ def chosen(space: DocumentSpace, rows: np.ndarray, *, per_page: int = 2) -> None
         state.adjust("refinement", only_ids=ids())
         st.toast(say("map.kept", n=len(rows)))
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         show.text(say("map.chosen", n=len(rows)), "heading")
-        show.download("CSV", "documents.csv", lambda: csv_bytes(worded(corpus.listing(rows))))
+        show.csv("documents", lambda: corpus.listing(rows))
     show.text(say("map.distinctive", words=" · ".join(words)))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         st.text_input(
             say("map.label_name"), " ".join(words[:2]), key=f"{key}-name", label_visibility="collapsed"
         )
-        st.button(say("map.make_label"), on_click=add_label, help=say("map.make_label_help"))
-        st.button(say("map.keep_only"), on_click=keep, help=say("map.keep_only_help"))
+        controls.button("map.make_label", add_label)
+        controls.button("map.keep_only", keep)
     reader.documents(members(space, rows), words, key=key, per_page=per_page)

@@ -13,14 +13,12 @@ from textviz.wording import say
 
 
 def view_and_space(key: str, views: Iterable[str]) -> tuple[str, DocumentSpace]:
-    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+    with show.row(horizontal_alignment="distribute"):
         view = controls.view(key, views)
         settings = st.container(horizontal=True, width="content")
     with settings:
         encoder.draw(for_topics=False)
-        with st.popover(
-            say("map.space"), icon=":material/tune:", type="tertiary", help=say("map.space_help")
-        ):
+        with controls.menu("map.space", icon="tune", type="tertiary", help=say("map.space_help")):
             controls.select("map.weighting", WEIGHTINGS, field="lsi.weighting")
             n_dims = controls.number("map.n_dims", field="lsi.n_dims")
             capped = st.container()

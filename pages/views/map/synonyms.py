@@ -4,7 +4,6 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, words
 from textviz.analysis.maps.synonyms import synonym_table
-from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.models.space import DocumentSpace
 from textviz.wording import say
@@ -19,24 +18,16 @@ def _merge(key: str) -> None:
 
 
 def draw(space: DocumentSpace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+    with show.row(gap="large"):
         controls.slider("map.similarity", field="map.similarity", width=260)
         groups = jobs.result("synonyms")
         show.text(say("map.synonym_hint", n=len(groups)) if groups else say("map.no_synonyms"), "caption")
-        show.download("CSV", "near-synonyms.csv", lambda: csv_bytes(worded(synonym_table(groups))))
+        show.csv("near-synonyms", lambda: synonym_table(groups))
     columns = st.columns(2, gap="large")
     for place in controls.page_of(len(groups), PER_PAGE, "synonyms"):
         group = groups[place]
         key = f"synonyms-{fingerprint(group)}"
         with columns[place % 2].container(horizontal=True, vertical_alignment="center"):
-            kept = controls.multiselect(
-                say("columns.words"),
-                group,
-                group,
-                key=key,
-                wrap=True,
-                label_visibility="collapsed",
-            )
-            st.button(
-                say("words.merge"), key=f"{key}-merge", disabled=len(kept) < 2, on_click=_merge, args=(key,)
-            )
+            label = say("columns.words")
+            kept = controls.multiselect(label, group, group, key=key, wrap=True, label_visibility="collapsed")
+            controls.button("words.merge", _merge, key, key=f"{key}-merge", disabled=len(kept) < 2)

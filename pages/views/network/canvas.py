@@ -1,12 +1,12 @@
 """The interactive network as a Streamlit component, with its downloads."""
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from pages.parts import jobs, show
+from pages.views.network.evidence import Pick
 from textviz.analysis.network.graph import Network
 from textviz.export.networks import graphml_bytes
 from textviz.plots.network import picture
@@ -35,22 +35,21 @@ def load_library() -> None:
 def draw(
     network: Network,
     title: str,
-    *,
-    key: str,
-    picked: Sequence[str],
-    on_pick: Callable[[tuple[str, ...]], None],
+    pick: Pick,
+    origin: str,
     frame: tuple[float, float] = picture.FRAME,
     **style: Any,
 ) -> None:
-    """`style` goes to `picture.draw`."""
+    """`origin` tells it from the page's other networks. `style` goes to `picture.draw`."""
+    key = f"network-{origin}"
     drawn = picture.draw(network, title, placed=jobs.run(picture.place, network, frame), **style)
     data = viewer_data(drawn)
     data["remark"] += f" · {say('network.hint')}"
     dragged = st.session_state.setdefault("network-dragged", {})
 
-    def pick() -> None:
+    def picked() -> None:
         if event := st.session_state[key].get("pick"):
-            on_pick(tuple(event["words"]))
+            pick.set(tuple(event["words"]), origin)
 
     def move() -> None:
         if event := st.session_state[key].get("move"):
@@ -59,9 +58,9 @@ def draw(
     moved = dragged.get(data["layout"], {})
     _viewer(
         key=key,
-        data={"network": data, "picked": list(picked), "moved": list(moved.items()), "pixels": HEIGHT},
+        data={"network": data, "picked": list(pick.words), "moved": list(moved.items()), "pixels": HEIGHT},
         height=HEIGHT,
-        on_pick_change=pick,
+        on_pick_change=picked,
         on_move_change=move,
     )
     arranged, name = drawn.moved(moved), title[:80]

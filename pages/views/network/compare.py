@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls
+from pages.parts import controls, show
 from pages.views.network import canvas, evidence, settings
 from textviz.analysis.network.topic import SIDES, compare_networks
 from textviz.errors import TextvizError
@@ -15,14 +15,14 @@ def draw(chosen: NetworkSettings) -> None:
     if len(names) < 2:
         raise TextvizError("network.needs_two")
     left, right = st.columns([2.15, 1])
-    with left, st.container(horizontal=True, vertical_alignment="bottom"):
+    with left, show.bar():
         first = settings.pick(pairs, names)
         others = {place: name for place, name in names.items() if place != first}
         key = "network.other_topic" if pairs.from_topics else "network.other"
         second = settings.pick(pairs, others, key, next(iter(others)))
         n_pairs = controls.number("network.n_compared", 5, 150, 40, step=5, width=140)
     network = compare_networks(pairs, first, second, n_pairs=n_pairs)
-    pick = evidence.Pick(pairs.terms, chosen, names[first], names[second])
+    pick = evidence.pick_in(pairs.terms, chosen, names[first], names[second])
     title, edges = f"{names[first]} | {names[second]}", network.edges
     named = {"count_first": names[first], "count_second": names[second]}
     sizes = {side: int((edges["side"] == side).sum()) for side in SIDES}
@@ -38,14 +38,7 @@ def draw(chosen: NetworkSettings) -> None:
         headings = {x: say("network.in_label", name=name) for x, name in named.items()}
         pick.table(listed.rename(columns=headings), f"{title} ({say(f'network.side_{side}')})", 148)
     with left:
-        canvas.draw(
-            network,
-            title,
-            key="network-compare",
-            picked=pick.words,
-            on_pick=pick.set,
-            sides=(names[first], names[second]),
-        )
+        canvas.draw(network, title, pick, "compare", sides=(names[first], names[second]))
     with right:
         picked = pick.words or evidence.strongest(listed) or evidence.strongest(edges)
         uses = edges[edges[["word_a", "word_b"]].isin(picked).sum(axis=1) == len(picked)][list(named)].sum()

@@ -16,7 +16,7 @@ from textviz.wording import say
 
 def draw(chosen: NetworkSettings) -> None:
     left, right = st.columns([2.15, 1])
-    with left, st.container(horizontal=True, vertical_alignment="bottom"):
+    with left, show.bar():
         columns = [*jobs.run(listing_columns, jobs.corpus()), ""]
         if len(columns) > 1:
             controls.select(
@@ -29,7 +29,7 @@ def draw(chosen: NetworkSettings) -> None:
         network = jobs.result("coword")
         controls.select("network.measure", MEASURES, network.measure, field="network.measure", width=220)
         slot = st.container(width=170)
-    pick = evidence.Pick("coword", network)
+    pick = evidence.pick_in("coword", network)
     with right:
         listed = controls.segmented("network.listed", ("words", "pairs"), label_visibility="collapsed")
         if listed == "words":
@@ -39,7 +39,7 @@ def draw(chosen: NetworkSettings) -> None:
     with slot:
         find(pick, network.words, pick.words[0] if len(pick.words) == 1 else None)
     with left:
-        canvas.draw(network, network.title, key="network-corpus", picked=pick.words, on_pick=pick.set)
+        canvas.draw(network, network.title, pick, "corpus")
         show.text(" ".join(map(str, [*network.notes, network.scope])), "caption")
     with right:
         picked = pick.words or evidence.strongest(network.edges) or tuple(network.words[:1])

@@ -1,5 +1,8 @@
 """What the user has picked in a network or its table, and the sentences behind it."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -14,62 +17,38 @@ _FORMATS |= dict.fromkeys(("degree", "betweenness", "closeness"), "%.3f")
 _PROBABILITY = "%.6f"
 
 
+@dataclass
 class Pick:
-    """The one or two words last picked. They are forgotten when `subject`, what is being drawn, changes."""
+    """The one or two words last picked."""
 
-    def __init__(self, *subject: object) -> None:
-        name = fingerprint(subject)
-        if st.session_state.get("network-pick", {}).get("name") != name:
-            st.session_state["network-pick"] = {
-                "name": name,
-                "words": (),
-                "word": None,
-                "turn": 0,
-                "rows": {},
-            }
-        self._kept = st.session_state["network-pick"]
-        self.name = name
-
-    @property
-    def origin(self) -> str:
-        """Which of several networks or tables the pick was made in."""
-        return self._kept.get("origin", "")
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return self._kept["words"]
-
-    @property
-    def word(self) -> str | None:
-        """The last single word, which outlasts picks of pairs."""
-        return self._kept["word"]
+    name: str
+    words: tuple[str, ...] = ()
+    word: str | None = None  # the last single word, which outlasts picks of pairs
+    origin: str = ""  # which of several networks or tables the pick was made in
+    turn: int = 0  # a new one clears the tables' own selections
 
     def set(self, picked: tuple[str, ...], origin: str = "") -> None:
-        """A pick from outside the tables, whose own selections it clears."""
-        self._kept.update(words=picked, turn=self._kept["turn"] + 1, rows={}, origin=origin)
+        """A pick from outside the tables."""
+        self.words, self.origin, self.turn = picked, origin, self.turn + 1
         if len(picked) < 2:
-            self._kept["word"] = picked[0] if picked else None
+            self.word = picked[0] if picked else None
 
     def table(self, rows: pd.DataFrame, title: str, height: int, origin: str = "") -> None:
         """A table of words or pairs, in which a click or the arrow keys pick one."""
-        config = {
-            x: st.column_config.NumberColumn(format=_FORMATS.get(x, _PROBABILITY))
-            for x in rows.select_dtypes("floating")
-        }
-        key = f"{self.name}-{self._kept['turn']}"
-        row = show.table(
-            rows,
-            title,
-            select=True,
-            key=key,
-            height=height,
-            row_height=28,
-            column_config=config,
-            placeholder="–",
-        )
-        if row is not None and row != self._kept["rows"].get(title):
-            self._kept.update(words=tuple(rows.filter(regex="^word").iloc[row]), origin=origin)
-        self._kept["rows"][title] = row
+
+        def choose(row: int) -> None:
+            self.words, self.origin = tuple(rows.filter(regex="^word").iloc[row]), origin
+
+        formats = {x: _FORMATS.get(x, _PROBABILITY) for x in rows.select_dtypes("floating")}
+        looks: dict[str, Any] = {"height": height, "row_height": 28, "placeholder": "–"}
+        show.table(rows, title, select=choose, formats=formats, key=f"{self.name}-{self.turn}", **looks)
+
+
+def pick_in(*subject: object) -> Pick:
+    """The pick is forgotten when `subject`, what is being drawn, changes."""
+    if st.session_state.setdefault("network-pick", Pick("")).name != fingerprint(subject):
+        st.session_state["network-pick"] = Pick(fingerprint(subject))
+    return st.session_state["network-pick"]
 
 
 def strongest(edges: pd.DataFrame) -> tuple[str, ...]:
@@ -85,7 +64,7 @@ def sentences(picked: tuple[str, ...], window: int, rows: np.ndarray | None, hei
     found = jobs.run(occurrences, terms, picked, window=window, rows=rows)
     docs = found["doc"].to_numpy()
     with st.container(gap="xsmall", key="network-sentences"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with show.row(wrap=False):
             count = int(found["count"].sum())
             show.text(
                 say("network.behind", words=" – ".join(picked), count=count, documents=len(docs)), "heading"

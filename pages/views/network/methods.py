@@ -1,7 +1,5 @@
 """Labeled LDA's words, PL-LDA's pairs and the PMI baseline, side by side."""
 
-from functools import partial
-
 import streamlit as st
 
 from pages.parts import controls, jobs, show
@@ -16,7 +14,7 @@ WIDTHS = {"words": 215.0, "pairs": 640.0, "pmi": 370.0}
 
 def draw(chosen: NetworkSettings) -> None:
     pairs, names = settings.fit()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with show.bar():
         label = settings.pick(pairs, names, width=520)
         as_tables = (
             controls.segmented("network.form", ("networks", "tables"), label_visibility="collapsed")
@@ -27,7 +25,7 @@ def draw(chosen: NetworkSettings) -> None:
         "pairs": topic_network(pairs, label, n_words=chosen.n_words, n_pairs=chosen.n_pairs),
         "pmi": jobs.run(pmi_network, pairs.terms, pairs.top_words(label, chosen.n_words)),
     }
-    pick = evidence.Pick("methods", pairs.terms, chosen, names[label])
+    pick = evidence.pick_in("methods", pairs.terms, chosen, names[label])
     columns = st.columns(3 if as_tables else [width + 25 for width in WIDTHS.values()])
     for column, (method, network) in zip(columns, networks.items(), strict=True):
         title = f"{say(f'network.method_{method}')}: {names[label]}"
@@ -36,11 +34,7 @@ def draw(chosen: NetworkSettings) -> None:
                 show.text(say(f"network.method_{method}"), "heading")
                 pick.table(network.nodes if method == "words" else network.edges, title, 316, origin=method)
             else:
-                on_pick = partial(pick.set, origin=method)
-                key, frame = f"network-{method}", (WIDTHS[method], 430.0)
-                canvas.draw(
-                    network, title, picked=pick.words, on_pick=on_pick, key=key, frame=frame, index=label
-                )
+                canvas.draw(network, title, pick, method, (WIDTHS[method], 430.0), index=label)
             show.text(say(f"network.method_{method}_about"), "caption")
     # PMI knows no labels, and has a window of its own.
     window, rows = (PMI_WINDOW, None) if pick.origin == "pmi" else (pairs.window, pairs.documents(label))

@@ -9,7 +9,6 @@ from pages.parts import controls, jobs, show
 from textviz.errors import TextvizError
 from textviz.models.pairs import PairModel
 from textviz.project.settings import NetworkSettings
-from textviz.wording import say
 
 
 def fit() -> tuple[PairModel, dict[int, str]]:
@@ -22,7 +21,7 @@ def fit() -> tuple[PairModel, dict[int, str]]:
 def choose(*, by_label: bool) -> NetworkSettings:
     """Draws the controls, and returns what shapes the networks' words and pairs."""
     sizes, used = [len(rows) for rows in jobs.corpus().label_rows.values()], jobs.result("network_in_use")
-    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+    with show.row(width="content"):
         if sizes and by_label:
             sources = ("labels", "topics")
             controls.segmented(
@@ -32,7 +31,7 @@ def choose(*, by_label: bool) -> NetworkSettings:
                 field="network.source",
                 label_visibility="collapsed",
             )
-        with st.popover(say("network.settings"), icon=":material/tune:"), st.container(width=300):
+        with controls.menu("network.settings", icon="tune"), st.container(width=300):
             if not by_label and not used.keywords:
                 controls.toggle("network.whole_documents", field="network.whole_documents")
             if by_label or not (used.keywords or used.whole_documents):
@@ -61,17 +60,3 @@ def pick(pairs: PairModel, names: dict[int, str], key: str = "", default: int = 
         **kwargs,
     )
     return places[chosen]
-
-
-def caveats(pairs: PairModel, label: int) -> None:
-    """What the reader must know before trusting this network."""
-    if not pairs.from_topics and len(pairs.names) == 1:
-        show.text(say("network.one_label"), "note")
-    if len(pairs.documents(label)) == 1:
-        show.text(say("network.one_document"), "note")
-
-
-def footnotes(pairs: PairModel) -> None:
-    show.notes(pairs.notes)
-    if not pairs.terms.corpus.label_rows:
-        show.text(say("network.no_labels"), "caption")

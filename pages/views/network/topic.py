@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls
+from pages.parts import controls, show
 from pages.views.network import canvas, evidence, settings
 from textviz.analysis.network.topic import neighbourhood, topic_network
 from textviz.project.settings import NetworkSettings
@@ -29,9 +29,9 @@ def find(pick: evidence.Pick, choices: list[str], word: str | None) -> None:
 def draw(chosen: NetworkSettings) -> None:
     pairs, names = settings.fit()
     left, right = st.columns([2.15, 1])
-    with left, st.container(horizontal=True, vertical_alignment="bottom"):
+    with left, show.bar():
         label = settings.pick(pairs, names)
-        pick = evidence.Pick("topic", pairs.terms, chosen, names[label])
+        pick = evidence.pick_in("topic", pairs.terms, chosen, names[label])
         network = topic_network(pairs, label, n_words=chosen.n_words, n_pairs=chosen.n_pairs)
         slot = st.container(width=170)
         focus = controls.toggle("network.focus")
@@ -46,24 +46,20 @@ def draw(chosen: NetworkSettings) -> None:
     choices = [*network.words, *pairs.top_words(label, FINDABLE)["word"]]
     if word and focused:
         network = neighbourhood(pairs, label, word, n_words=chosen.n_words)
+        pick.words = pick.words or (word,)
     with right:
         pick.table(network.edges, say("network.pair_table", name=names[label]), 176)
-    picked = pick.words or ((word,) if word and focused else ())
     with slot:
         find(pick, choices, word if focused or len(pick.words) == 1 else None)
     with left:
-        canvas.draw(
-            network,
-            f"{names[label]}: {word}" if focused else names[label],
-            key="network-topic",
-            picked=picked,
-            on_pick=pick.set,
-            index=label,
-            by_facet=by_facet,
-        )
+        title = f"{names[label]}: {word}" if focused else names[label]
+        canvas.draw(network, title, pick, "topic", index=label, by_facet=by_facet)
     with right:
-        settings.caveats(pairs, label)
-        evidence.sentences(
-            picked or evidence.strongest(network.edges), pairs.window, pairs.documents(label), 335
-        )
-    settings.footnotes(pairs)
+        if not pairs.from_topics and len(pairs.names) == 1:
+            show.text(say("network.one_label"), "note")
+        if len(rows := pairs.documents(label)) == 1:
+            show.text(say("network.one_document"), "note")
+        evidence.sentences(pick.words or evidence.strongest(network.edges), pairs.window, rows, 335)
+    show.notes(pairs.notes)
+    if not pairs.terms.corpus.label_rows:
+        show.text(say("network.no_labels"), "caption")

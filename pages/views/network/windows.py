@@ -30,5 +30,4 @@ def draw(chosen: NetworkSettings) -> None:
     show.figure(chart(study), title)
     show.text(say("network.study_reading"), "caption")
     formats = {"pair_overlap": "percent", "word_coverage": "percent", "pair_kinds": "localized"}
-    config = {name: st.column_config.NumberColumn(format=x) for name, x in formats.items()}
-    show.table(by_window(shown(study)).round(3), title, column_config=config, placeholder="–")
+    show.table(by_window(shown(study)).round(3), title, formats=formats, placeholder="–")

@@ -41,7 +41,7 @@ def _chips(step: str, tokens: pd.DataFrame) -> None:
 def draw() -> None:
     terms = jobs.terms()
     before, after = st.columns([2, 3], gap="medium")
-    with before, st.container(horizontal=True, vertical_alignment="center"):
+    with before, show.row():
         st.markdown(say("preprocess.row"), width="content")
         row = controls.number("preprocess.row", 1, len(terms), 1, width=150, label_visibility="collapsed") - 1
         show.text(citation(terms.corpus, row), "caption")

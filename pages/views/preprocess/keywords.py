@@ -22,18 +22,14 @@ def document_keywords(terms: Terms, method: str, n: int) -> pd.DataFrame:
 
 def draw() -> None:
     terms, title = jobs.terms(), say("preprocess.view_keywords")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with show.bar():
         scope = (
             controls.segmented("preprocess.scope", ("labels", "documents")) if terms.corpus.label_rows else ""
         )
         method = controls.segmented("preprocess.method", METHODS, field="keywords.method")
         n = controls.number("preprocess.n_keywords", field="keywords.n", width=150)
     if scope == "labels":
-        show.table(
-            _listed(jobs.result("label_keywords")),
-            title,
-            column_config={"keywords": st.column_config.TextColumn(width=900)},
-        )
+        show.table(_listed(jobs.result("label_keywords")), title, widths={"keywords": 900})
         return
     left, right = st.columns([3, 2], gap="medium")
     with left:

@@ -1,6 +1,7 @@
 """The user's word lists, beside what the corpus suggests for them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -8,8 +9,7 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from textviz.analysis.words.suggest import new_words, suggest_phrases, suggest_stop_words
-from textviz.errors import TextvizError
-from textviz.export.tables import csv_bytes, worded
+from textviz.export.tables import worded
 from textviz.fingerprint import fingerprint
 from textviz.project.project import Project
 from textviz.text.terms import Terms
@@ -22,7 +22,6 @@ SUGGESTERS: dict[str, Callable[[Terms], pd.DataFrame]] = {
     "user_words": suggest_phrases,
     "refused_words": new_words,
 }
-PROBLEM = "preprocess-list-problem"
 
 
 def _as_text(name: str, entries: tuple[Any, ...]) -> str:
@@ -37,13 +36,9 @@ def _box(name: str) -> str:
 def _apply(name: str, more: Callable[[], str] = str) -> None:
     """Adds and removes what the user has in the box, and adds `more`. Another tab's changes stay."""
     key = _box(name)
-    try:
-        typed, uploaded = (parse_list(name, text) for text in (st.session_state[key], more()))
-        if name == "synonyms":
-            without_conflicts([*typed, *uploaded])
-    except TextvizError as error:
-        st.session_state[PROBLEM] = error.note
-        return
+    typed, uploaded = (parse_list(name, text) for text in (st.session_state[key], more()))
+    if name == "synonyms":
+        without_conflicts([*typed, *uploaded])
     before = set(st.session_state.pop(f"{key}-from", ()))
     removed, added = before - set(typed), [entry for entry in typed if entry not in before] + list(uploaded)
 
@@ -51,33 +46,28 @@ def _apply(name: str, more: Callable[[], str] = str) -> None:
         entries = [*(entry for entry in getattr(old.text, name) if entry not in removed), *added]
         return {"text": {name: dict(entries) if name == "synonyms" else list(dict.fromkeys(entries))}}
 
-    state.workspace().change(changed)
+    state.edit(changed)
 
 
 def _editor(name: str) -> None:
     entries, key = getattr(state.project().text, name), _box(name)
     text, before = _as_text(name, entries), st.session_state.get(f"{key}-from")
-    # The box follows the list, unless it holds typing that has not been applied. Streamlit forgets a box
-    # that is not shown, so the typing is kept apart.
-    typed = st.session_state.get(f"{key}-typed")
-    if before is None or typed in (None, _as_text(name, before)):
-        st.session_state[f"{key}-from"], st.session_state[f"{key}-typed"], typed = entries, None, text
-    if st.session_state.get(key) != typed:
-        st.session_state[key] = typed
+    # The box follows the list, unless it holds typing that has not been applied.
+    if before is None or st.session_state.get(key) in (None, _as_text(name, before)):
+        st.session_state[f"{key}-from"] = entries
+        if st.session_state.get(key) != text:
+            st.session_state[key] = text
     uploader = f"{key}-file-{fingerprint(text)}"
 
+    @state.refusable()
     def upload() -> None:
         if file := st.session_state[uploader]:
             _apply(name, lambda: decoded(file.getvalue()))
 
-    def keep() -> None:
-        st.session_state[f"{key}-typed"] = st.session_state[key]
-
     label, hint = say(f"preprocess.{name}_hint"), say(f"preprocess.{name}_help")
-    st.text_area(label, height=210, key=key, help=hint, on_change=keep)
-    st.button(say("preprocess.apply"), type="primary", on_click=_apply, args=(name,))
-    if problem := st.session_state.pop(PROBLEM, None):
-        show.text(problem, "problem")
+    st.text_area(label, height=210, key=key, help=hint, persist_state="session")
+    controls.button("preprocess.apply", _apply, name, type="primary")
+    show.refusal()
     st.file_uploader(say("preprocess.upload"), key=uploader, on_change=upload, max_upload_size=50)
     with st.container(horizontal=True):
         show.download(
@@ -111,17 +101,12 @@ def _suggestions(name: str) -> None:
         on_select="rerun",
         key=f"preprocess-suggested-{fingerprint(list(table['word']))}",
     ).selection.rows
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         for label, words in (("ticked", table["word"].iloc[rows]), ("all", table["word"])):
-            st.button(
-                say(
-                    f"preprocess.refuse_{label}" if refusing else f"preprocess.add_{label}", count=len(words)
-                ),
-                disabled=not len(words),
-                on_click=_apply,
-                args=(name, lambda words=words: "\n".join(words)),
-            )
-        show.download("CSV", f"{name}_suggested.csv", lambda: csv_bytes(shown))
+            worded_label = say(f"preprocess.{'refuse' if refusing else 'add'}_{label}", count=len(words))
+            add = state.refusable()(partial(_apply, name, partial("\n".join, words)))
+            st.button(worded_label, on_click=add, disabled=not len(words))
+        show.csv(f"{name}_suggested", lambda: table)
 
 
 def draw() -> None:

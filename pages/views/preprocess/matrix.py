@@ -30,14 +30,14 @@ def grid(table: pd.DataFrame, title: str) -> None:
         column_config=config,
         placeholder="",
         row_height=ROW_HEIGHT,
-        height=38 + ROW_HEIGHT * min(len(table), ROWS),
+        height=38 + ROW_HEIGHT * ROWS,
         width="content",
     )
 
 
 def draw() -> None:
     terms = jobs.terms()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         weighting = controls.segmented("preprocess.weighting", WEIGHTINGS, label_visibility="collapsed")
         show.download(
             say("preprocess.download_matrix"), f"matrix_{weighting}.zip", lambda: matrix_zip(terms, weighting)

@@ -1,5 +1,7 @@
 """The most frequent words, as a cloud and a table. A clicked word's passages take the table's place."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -7,41 +9,28 @@ from pages.parts import controls, jobs, reader, show
 from pages.views.preprocess.document import worded_tag
 from pages.views.preprocess.settings import is_chinese
 from textviz.analysis.words.frequency import frequency_table, with_tags
-from textviz.fingerprint import fingerprint
 from textviz.plots.words import HEIGHT, WIDTH, word_cloud
 from textviz.text.terms import Terms
 from textviz.wording import say
 
-WORD, RETURNS = "preprocess-word", "preprocess-returns"
+WORD = "preprocess-word"
 
 
-def _back() -> None:
-    st.session_state.pop(WORD, None)
-    st.session_state[RETURNS] = st.session_state.get(RETURNS, 0) + 1  # a new key clears the cloud's selection
-
-
-def _cloud(top: pd.DataFrame) -> str | None:
-    key = f"cloud-{fingerprint((top, st.session_state.get(RETURNS)))}"
-    cloud = jobs.run(word_cloud, top)
-    points = show.figure(cloud, say("preprocess.frequent"), select=key, width="content").points
-    return top["word"].iloc[cloud.data[0].customdata[points[0]["point_index"]]] if points else None
+def _choose(table: pd.DataFrame, place: int) -> None:
+    st.session_state[WORD] = table["word"].iloc[place]
 
 
 def _table(terms: Terms, table: pd.DataFrame) -> None:
     if is_chinese():
         table = jobs.run(with_tags, terms, table)
         table = table.assign(pos_tag=table["pos_tag"].map({x: worded_tag(x) for x in set(table["pos_tag"])}))
-    share = {"share": st.column_config.NumberColumn(format="percent", step=0.001)}
-    title = say("preprocess.frequent")
-    row = show.table(table, title, select=True, height=HEIGHT - 90, column_config=share)
-    if row is not None:
-        st.session_state[WORD] = table["word"].iloc[row]
-        st.rerun()
+    title, formats = say("preprocess.frequent"), {"share": "percent"}
+    show.table(table, title, select=partial(_choose, table), formats=formats, height=HEIGHT - 90)
 
 
 def draw() -> None:
     terms, label = jobs.terms(), ""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         show.text(terms.summary()[0], "heading")
         show.text(say("preprocess.click_word"), "caption")
         if labels := terms.corpus.label_rows:
@@ -56,11 +45,13 @@ def draw() -> None:
     table = jobs.run(frequency_table, terms, label) if label else jobs.result("frequencies")
     with st.container(horizontal=True):
         with st.container(width=WIDTH, key="preprocess-cloud"):
-            word = (_cloud(table.head(200)) if len(table) else None) or st.session_state.get(WORD)
+            if len(table):
+                cloud = jobs.run(word_cloud, table.head(200))
+                show.figure(cloud, say("preprocess.frequent"), partial(_choose, table), width="content")
         with st.container(key="preprocess-frequencies"):
-            if word and word in terms.word_ids:
-                st.button(
-                    say("preprocess.back"), on_click=_back, type="tertiary", icon=":material/arrow_back:"
+            if (word := st.session_state.get(WORD, "")) in terms.word_ids:
+                controls.button(
+                    "preprocess.back", st.session_state.pop, WORD, icon="arrow_back", type="tertiary"
                 )
                 reader.word(word, key=WORD)
             else:

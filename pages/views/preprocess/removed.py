@@ -18,7 +18,7 @@ def _in_words(table: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
 
 
 def _keep(terms: Terms, fate: Fate) -> None:
-    state.workspace().change(lambda old: {"text": fate.remedy(terms, old.text)})
+    state.edit(lambda old: {"text": fate.remedy(terms, old.text)})
     state.set_option(ASKED, fate.word)  # so that its new fate shows
 
 
@@ -26,7 +26,7 @@ def _fate(terms: Terms, word: str) -> None:
     fate = jobs.run(word_fate, terms, word)
     show.text(fate, "note")
     if jobs.run(Fate.can_be_kept, fate, terms):
-        st.button(say("preprocess.keep"), on_click=_keep, args=(terms, fate), icon=":material/add:")
+        controls.button("preprocess.keep", _keep, terms, fate, icon="add")
     elif fate.reason in ("inside", "pieces"):
         show.text(say("text.fate_cannot_keep"), "caption")
 
@@ -34,7 +34,7 @@ def _fate(terms: Terms, word: str) -> None:
 def _words(terms: Terms, words: pd.DataFrame) -> None:
     asked = controls.text(ASKED, placeholder=say("preprocess.ask_placeholder")).strip()
     answer = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         show.text(say("preprocess.removed_words"), "heading")
         reason = controls.select(
             "preprocess.reason", ["any", *words["reason"].unique()], label_visibility="collapsed", width=220
@@ -60,15 +60,14 @@ def draw() -> None:
             say("preprocess.thresholds", least=terms.removed.min_docs, share=terms.removed.max_share),
             "caption",
         )
-        share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1, step=0.001)
+        share = show.bars(digits="percent", step=0.001)
         totals = _in_words(removed_totals(terms, words), "reason", "reason")
         show.table(totals, say("preprocess.view_removed"), column_config={"share": share}, row_height=28)
         title, repeated = say("preprocess.reason_boilerplate"), jobs.run(boilerplate_table, terms)
         show.text(title, "heading")
         if len(repeated):
             shown = _in_words(repeated.drop(columns="doc"), "boilerplate_kind", "kind")
-            wide = {"first_example": st.column_config.TextColumn(width="large")}
-            row = show.table(shown, title, select=True, quotes=True, column_config=wide)
+            row = show.table(shown, title, select=True, quotes=True, widths={"first_example": "large"})
             if row is not None:
                 reader.document(int(repeated["doc"].iloc[row]), key="preprocess-boilerplate")
         else:

@@ -1,8 +1,6 @@
 """The row of preprocessing settings."""
 
-import streamlit as st
-
-from pages.parts import controls, jobs, state
+from pages.parts import controls, jobs, show, state
 from textviz.han import HAN
 from textviz.ingest.corpus import Corpus
 from textviz.text.languages import detect, language, named_languages
@@ -57,14 +55,12 @@ def _word_classes() -> None:
         field="text.word_classes",
         placeholder=say("preprocess.all_classes"),
     )
-    st.button(
-        say("preprocess.nouns_and_verbs"), on_click=lambda: state.adjust("text", word_classes=NOUNS_AND_VERBS)
-    )
+    controls.button("preprocess.nouns_and_verbs", lambda: state.adjust("text", word_classes=NOUNS_AND_VERBS))
 
 
 def draw() -> None:
     chinese, settings = is_chinese(), state.project().text
-    with st.container(horizontal=True, vertical_alignment="bottom", key="preprocess-settings"):
+    with show.bar(key="preprocess-settings"):
         _language()
         units = UNITS if chinese or settings.unit != "words" else ("words", "segmented")
         controls.select("preprocess.unit", units, field="text.unit", width=170)
@@ -72,9 +68,9 @@ def draw() -> None:
         _threshold("min_docs", MIN_DOCS, ",")
         _threshold("max_share", MAX_SHARES, ".0%")
         if chinese or settings.word_classes:
-            with st.popover(say("preprocess.word_classes"), icon=":material/sell:"):
+            with controls.menu("preprocess.word_classes", icon="sell"):
                 _word_classes()
-        with st.popover(say("preprocess.more"), icon=":material/tune:"):
+        with controls.menu("preprocess.more", icon="tune"):
             for name in (
                 "default_stop_words",
                 "lemmas",

@@ -55,9 +55,7 @@ def _offer(name: str, suffix: str, template: bytes | None = None) -> None:
     wanted = (suffix, template, *_wanted(with_view=name == "file"))
     if st.session_state.get(key) != fingerprint(wanted):
         ask = partial(st.session_state.__setitem__, key, fingerprint(wanted))
-        st.button(
-            say(f"project.make_{name}"), on_click=ask, type="primary" if name == "report" else "secondary"
-        )
+        controls.button(f"project.make_{name}", ask, type="primary" if name == "report" else "secondary")
         return
     with show.problems():
         content, notes = jobs.run(export, *wanted)
@@ -66,37 +64,24 @@ def _offer(name: str, suffix: str, template: bytes | None = None) -> None:
         show.notes(notes)
 
 
-def _tick(name: str) -> None:
+def _tick(name: str, ticked: bool) -> None:
     """Only this section changes, so that the preset still brings a first pin or a new batch's news."""
     others = [x for x in state.project().report.sections if x.removeprefix("-") != name]
-    state.adjust("report", sections=[*others, name if st.session_state[f"section-{name}"] else f"-{name}"])
+    state.adjust("report", sections=[*others, name if ticked else f"-{name}"])
 
 
 def _sections(available: list[str], chosen: list[str]) -> None:
     show.text(say("project.sections"), "caption")
     columns, rows = st.columns(2, gap="small"), math.ceil(len(available) / 2)
     for place, name in enumerate(available):
-        key = f"section-{name}"
-        st.session_state[key] = name in chosen  # a preset, Undo or another tab may have changed it
-        columns[place // rows].checkbox(say(f"sections.{name}"), key=key, on_change=_tick, args=(name,))
+        controls.bound(
+            columns[place // rows].checkbox, f"sections.{name}", name in chosen, partial(_tick, name)
+        )
 
 
-def _preset() -> None:
+def _use_preset(name: str) -> None:
     """A preset brings its own sections."""
-
-    def store() -> None:
-        state.adjust("report", preset=st.session_state["preset"], sections=["preset"])
-
-    st.session_state["preset"] = state.project().report.preset
-    names = {preset: say(f"project.preset_{preset}") for preset in REPORT_PRESETS}
-    st.segmented_control(
-        say("project.preset"),
-        REPORT_PRESETS,
-        format_func=names.__getitem__,
-        key="preset",
-        on_change=store,
-        required=True,
-    )
+    state.adjust("report", preset=name, sections=["preset"])
 
 
 def _report() -> None:
@@ -105,7 +90,7 @@ def _report() -> None:
         show.text(say("project.report"), "heading")
         controls.text("project.report_title", field="report.title", placeholder=usual_title(project))
         with st.container(horizontal=True):
-            _preset()
+            controls.switch("project.preset", REPORT_PRESETS, project.report.preset, _use_preset)
             form = controls.segmented("project.form", ("docx", "pptx", "html"))
         show.text(say(f"project.about_{project.report.preset}"), "caption")
         controls.toggle("project.quotes", field="report.quotes")
@@ -122,7 +107,7 @@ def _report() -> None:
         _offer("report", f".{form}", template.getvalue() if template else None)
 
 
-def _card(column: st.delta_generator.DeltaGenerator, name: str) -> st.delta_generator.DeltaGenerator:
+def _card(column: show.Container, name: str) -> show.Container:
     card = column.container(border=True, height="stretch")
     with card:
         show.text(say(f"project.{name}"), "heading")

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import reader, show, state
+from pages.parts import controls, reader, show, state
 from textviz.analysis.passages import Passage
 from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Exhibit
@@ -18,10 +20,11 @@ from textviz.project.project import Pin
 from textviz.wording import say, spoken
 
 
-def _retype(pin: Pin, field: str, key: str) -> None:
-    typed = {field: st.session_state[key]}
-    state.change(
-        pins=tuple(replace(x, **typed) if x.content == pin.content else x for x in state.project().pins)
+def _retype(pin: Pin, field: str, typed: Any) -> None:
+    state.edit(
+        lambda now: {
+            "pins": [replace(x, **{field: typed}) if x.content == pin.content else x for x in now.pins]
+        }
     )
 
 
@@ -33,7 +36,7 @@ def _move_up(pin: Pin) -> None:
 
 
 def _remove(pin: Pin) -> None:
-    state.change(pins=tuple(x for x in state.project().pins if x.content != pin.content))
+    state.edit(lambda now: {"pins": [x for x in now.pins if x.content != pin.content]})
 
 
 def _figure(figure: go.Figure, title: str, key: str) -> None:
@@ -65,21 +68,16 @@ def draw() -> None:
     for place, pin in enumerate(pins):
         key = state.unique(fingerprint((pin, spoken())))
         with st.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                for field in ("title", "note"):
-                    box = f"{field}-{key}"
-                    label, typed = say(f"project.{field}"), getattr(pin, field)
-                    with suppress(TextvizError):  # a damaged pin says so below
-                        typed = title_of(pin) if field == "title" else typed
-                    st.text_input(label, typed, key=box, on_change=_retype, args=(pin, field, box))
-                st.button(
-                    say("project.move_up"),
-                    on_click=_move_up,
-                    args=(pin,),
-                    disabled=not place,
-                    key=f"up-{key}",
-                )
-                st.button(say("project.unpin"), on_click=_remove, args=(pin,), key=f"unpin-{key}")
+            with show.bar():
+                title = pin.title
+                with suppress(TextvizError):  # a damaged pin says so below
+                    title = title_of(pin)
+                for field, typed in (("title", title), ("note", pin.note)):
+                    controls.bound(
+                        st.text_input, f"project.{field}", typed, partial(_retype, pin, field), key
+                    )
+                controls.button("project.move_up", _move_up, pin, disabled=not place, key=f"up-{key}")
+                controls.button("project.unpin", _remove, pin, key=f"unpin-{key}")
             with show.problems():
                 _content(pin, key)
             if pin.made_by:

@@ -7,20 +7,10 @@ from textviz.launch import launch
 from textviz.wording import say
 
 
+@state.refusable()
 def _open_upload() -> None:
     if upload := st.session_state["project-upload"]:
-        with show.problems():
-            state.open_file(upload.name, upload.getvalue())
-
-
-def _reopen(project_id: str) -> None:
-    with show.problems():
-        state.reopen(project_id)
-
-
-def _delete(project_id: str) -> None:
-    with show.problems():
-        state.delete(project_id)
+        state.open_file(upload.name, upload.getvalue())
 
 
 def _name(typed: str) -> None:
@@ -34,28 +24,24 @@ def draw() -> None:
     with side:
         name, usual = current.project.name, current.project.loaded.name
         controls.bound(st.text_input, "project.name", name, _name, max_chars=80, placeholder=usual)
-    side.file_uploader(say("project.open_file"), type="textviz", key="project-upload", on_change=_open_upload)
-    if launch.project:
-        side.button(
-            say("project.lesson_again" if launch.for_class else "project.files_again"),
-            on_click=state.launch_again,
+        st.file_uploader(
+            say("project.open_file"), type="textviz", key="project-upload", on_change=_open_upload
         )
+        if launch.project:
+            controls.button(
+                "project.lesson_again" if launch.for_class else "project.files_again", state.launch_again
+            )
     with listing:
         projects = state.autosave().recent()
         show.text(say("project.saved" if projects else "project.none_saved"), "caption")
         for saved in projects:
-            with st.container(
-                border=True, horizontal=True, vertical_alignment="center", key=state.unique("card")
-            ):
+            with show.row(border=True, key=state.unique("card")):
                 show.text(say("project.entry", name=saved.name, documents=saved.documents, when=saved.when))
                 is_open = saved.id == current.id
-                label = say("project.is_open" if is_open else "project.open")
-                st.button(label, disabled=is_open, on_click=_reopen, args=(saved.id,), key=f"open-{saved.id}")
-                with st.popover(say("project.delete"), key=f"delete-{saved.id}"):
-                    st.button(
-                        say("project.delete_for_good"),
-                        type="primary",
-                        on_click=_delete,
-                        args=(saved.id,),
-                        key=f"confirm-{saved.id}",
+                label = "project.is_open" if is_open else "project.open"
+                controls.button(label, state.reopen, saved.id, disabled=is_open, key=f"open-{saved.id}")
+                with controls.menu("project.delete", key=f"delete-{saved.id}"):
+                    key = f"confirm-{saved.id}"
+                    controls.button(
+                        "project.delete_for_good", state.delete, saved.id, type="primary", key=key
                     )

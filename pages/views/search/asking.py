@@ -12,6 +12,7 @@ from textviz.analysis.search.filters import allowed
 from textviz.analysis.search.query import Query, near_words, plsa_directions, row_of
 from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
+from textviz.ingest.read import read_uploads
 from textviz.wording import say
 
 
@@ -22,8 +23,6 @@ def like(doc_id: str) -> None:
 
 def read_query(index: Index, asked: str | tuple[str, bytes], has_model: bool) -> Query:
     """`has_model` is for the cache: a query is read anew once the sentence model has been set up."""
-    from textviz.ingest.read import read_uploads
-
     return index.query(asked if isinstance(asked, str) else "\n".join(read_uploads([asked]).texts))
 
 
@@ -66,7 +65,7 @@ def expanded(index: Index, asked: Query, space: str) -> Query:
 def filters(index: Index) -> dict[str, Any]:
     """The filters that are set, as the keywords of `allowed`."""
     corpus, chosen = index.terms.corpus, dict[str, Any]()
-    with st.popover(say("search.filters"), icon=":material/filter_list:", key="search-filters"):
+    with controls.menu("search.filters", icon="filter_list", key="search-filters"):
         chosen["where"] = controls.text(
             "search.where", placeholder=say("search.where_example"), width=420
         ).strip()

@@ -7,17 +7,12 @@ import streamlit as st
 from pages.parts import controls, jobs, reader, show
 from textviz.analysis.search import Index
 from textviz.analysis.search.concordance import ORDERS, Concordance, concordance, written_forms
-from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.highlight import highlighted
 from textviz.plots.search import use_figure
 from textviz.wording import say
 
 LINES = 14
-_CELL = "white-space:nowrap;overflow:hidden;flex:1 1 0;display:flex"
-_TAG = "width:9em;white-space:nowrap;overflow:hidden;text-overflow:ellipsis;opacity:.7;align-self:center"
-_TIGHT = """<style>.st-key-lines button { min-height: 1.7rem; }
-.st-key-lines [data-testid=stElementContainer]:has(.stHtml) { min-width: 0; }</style>"""
 
 
 def usual_keyword(index: Index) -> str:
@@ -26,7 +21,7 @@ def usual_keyword(index: Index) -> str:
 
 
 def draw(index: Index) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with show.bar():
         phrase = controls.text("search.keyword", jobs.run(usual_keyword, index), width=380)
         order = controls.segmented("search.order", ORDERS, "right")
         forms = controls.toggle("search.forms")
@@ -47,14 +42,12 @@ def draw(index: Index) -> None:
 
 
 def _lines(uses: Concordance, partner: list[str]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         counted = uses.heading()
         show.text(say("search.uses_beside", uses=counted, word=partner[0]) if partner else counted, "caption")
-        label = say("search.download", n=len(uses))
-        show.download(label, "concordance.csv", lambda: csv_bytes(worded(uses.lines())))
+        show.csv("concordance", uses.lines, say("search.download", n=len(uses)))
     if notes := uses.notes:
         show.text(" ".join(map(str, notes)), "caption")
-    st.html(_TIGHT)
     tagged = uses.in_boilerplate.any() or any(uses.within)
     lines = st.container(gap=None, key="lines")
     page = controls.page_of(len(uses), LINES, f"lines-{fingerprint(uses)}")
@@ -63,12 +56,8 @@ def _lines(uses: Concordance, partner: list[str]) -> None:
         if uses.within[line]:
             tag = say("search.tag_within", word=uses.within[line])
         with lines.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.html(
-                '<div style="display:flex;gap:.4em;font-size:.93rem">'
-                f'<div style="{_CELL};justify-content:flex-end">'
-                f"<span>{highlighted(before)}</span></div><b>{escape(keyword)}</b>"
-                f'<div style="{_CELL}"><span>{highlighted(after)}</span></div>'
-                + (f'<small style="{_TAG}">{escape(tag)}</small></div>' if tagged else "</div>")
-            )
-            if st.button(say("reader.open"), type="tertiary", key=f"line-{line - page.start}"):
+            start, end = (f"<div><span>{highlighted(side)}</span></div>" for side in (before, after))
+            small = f"<small>{escape(tag)}</small>" if tagged else ""
+            st.html(f'<div class="tv-line">{start}<b>{escape(keyword)}</b>{end}{small}</div>')
+            if controls.button("reader.open", type="tertiary", key=f"line-{line - page.start}"):
                 reader.open_document(row, [f'"{keyword}"', *partner])

@@ -31,9 +31,6 @@ def draw(index: Index) -> None:
         show.notes(judged.notes)
         table = jobs.run(evaluate, index, judged, model=jobs.model()).sort_values("map", ascending=False)
         show.text(say("search.evaluated", n=len(judged.queries)), "caption")
-        bars = {
-            x: st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=1)
-            for x in table.columns[1:]
-        }
+        bars = dict.fromkeys(table.columns[1:], show.bars(digits="%.3f"))
         named = table.assign(ranking=table.ranking.map(ranking_name))
         show.table(named, say("search.view_evaluation"), column_config=bars, height="content")

@@ -6,13 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import state
+from pages.parts import controls, state
 from textviz.analysis.search.query import Query
 from textviz.ingest.corpus import Corpus
 from textviz.project.project import Feedback, Project
 from textviz.wording import say
-
-_FLOATING = "<style>.st-key-marks-bar { position: fixed; bottom: 1.2rem; left: 40%; z-index: 99; }</style>"
 
 
 class Marks:
@@ -38,7 +36,7 @@ class Marks:
             new, others = changed(self._kept(project)), [x for x in project.marks if x.query != self._query]
             return {"marks": [*others, new] if new.given or new.used else others}
 
-        state.workspace().change(choices)
+        state.edit(choices)
 
     def rows(self, relevant: bool) -> list[int]:
         return [row for row, verdict in self.used.items() if verdict == relevant]
@@ -74,10 +72,9 @@ class Marks:
         """It floats, so that it is in view however far down the marks are, and moves no hit aside."""
         if not (self.given or self.used):
             return
-        st.html(_FLOATING)
         with st.container(horizontal=True, key="marks-bar", width="content"):
             good = sum(self.given.values())
             label = say("search.rank_again", good=good, bad=len(self.given) - good)
             if self.given != self.used:
                 st.button(label, type="primary", on_click=self.use)
-            st.button(say("search.clear_marks"), on_click=self.clear)
+            controls.button("search.clear_marks", self.clear)

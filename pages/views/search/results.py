@@ -1,6 +1,7 @@
 """The hits for a query under one ranking, each with the reason for its score."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -10,7 +11,6 @@ from pages.views.search import asking, feedback
 from pages.views.topics.codebook import save_search
 from textviz.analysis.search import Index, Ranking
 from textviz.analysis.search.query import SPACES
-from textviz.export.tables import csv_bytes, worded
 from textviz.fingerprint import fingerprint
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.wording import say
@@ -20,7 +20,7 @@ BEST = ("blend", "bm25", "lsi")  # the others lose to these, and are tried on th
 
 
 def draw(index: Index, methods: Sequence[str] = BEST) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with show.bar():
         read = asking.query(index)
         offered = dict.fromkeys([*methods, state.project().search.method])
         method = controls.select("search.method", offered, field="search.method", width=215)
@@ -47,7 +47,7 @@ def draw(index: Index, methods: Sequence[str] = BEST) -> None:
 def _hits(method: str, ranking: Ranking, marks: feedback.Marks, can_save: bool) -> None:
     corpus, with_word = ranking.postings.terms.corpus, ranking.by_words()
     by_meaning = len(ranking.hits) - len(with_word.hits)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with show.row():
         counted = st.container()
         # The default finds most documents a little alike, so those with no word are listed only on request.
         # With a sentence model they are often among the best.
@@ -55,8 +55,7 @@ def _hits(method: str, ranking: Ranking, marks: feedback.Marks, can_save: bool) 
         if is_optional and not controls.toggle("search.related", ranking.query.point is not None):
             ranking, by_meaning = with_word, 0
         table = ranking.table(None)
-        label = say("search.download", n=len(table))
-        show.download(label, "search.csv", lambda: csv_bytes(worded(ranking.described(None))))
+        show.csv("search", lambda: ranking.described(None), say("search.download", n=len(table)))
         if can_save:
             save_search(ranking.query)
     with counted:
@@ -69,11 +68,11 @@ def _hits(method: str, ranking: Ranking, marks: feedback.Marks, can_save: bool) 
 
     def footer(place: int) -> None:
         row = int(rows[place])
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with show.row(gap="xsmall"):
             st.html(_why(ranking, row))
             marks.buttons(row, key)
-            similar = {"icon": ":material/difference:", "on_click": asking.like, "args": (corpus.ids[row],)}
-            st.button(say("search.like_this"), type="tertiary", key=f"{key}-like-{row}", **similar)  # type: ignore[arg-type]
+            like = partial(asking.like, corpus.ids[row])
+            controls.button("search.like_this", like, icon="difference", type="tertiary", key=f"like-{row}")
 
     reader.documents(
         rows,

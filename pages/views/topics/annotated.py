@@ -52,8 +52,8 @@ def offer(name: str, found: Found, documents: Corpus | None = None) -> None:
 def button() -> None:
     model, key = jobs.model(), state.unique("passages")
     offer("topics", model)
-    label, about = say("annotate.passages"), say("annotate.passages_help")
-    menu = st.popover(label, icon=":material/format_quote:", help=about, key=key, on_change="rerun")
+    about = say("annotate.passages_help")
+    menu = controls.menu("annotate.passages", icon="format_quote", help=about, key=key, on_change="rerun")
     if menu.open:
         with menu, show.problems():
             usual = "docx" if model.sizes.sum() <= QUICK_ROWS else "xlsx"

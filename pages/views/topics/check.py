@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import exhibit
@@ -19,13 +18,12 @@ from textviz.wording import say
 _ticks = st.components.v2.component(
     "textviz_ticks",
     html='<div class="ticks"></div>',
-    css=Path(__file__).with_suffix(".css").read_text(encoding="utf-8"),
     js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
     isolate_styles=False,
 )
 
 
-def draw(_: TopicModel, bar: DeltaGenerator) -> None:
+def draw(_: TopicModel, bar: show.Container) -> None:
     model = jobs.result("at_level")
     samples = {model.topics[k].id: say("agreement.sample_of", title=model.titles[k]) for k in model.shown}
     samples = {"": say("agreement.sample_all"), **samples}
@@ -61,13 +59,7 @@ def _read(model: TopicModel, topic: int | None) -> None:
     else:
         show.text(say("agreement.all_read", n=done) if done else say("topics.nothing_to_check"), "note")
     if checks:
-        st.button(
-            say("agreement.back"),
-            on_click=_take_back,
-            args=(checks[-1],),
-            type="tertiary",
-            shortcut="Backspace",
-        )
+        controls.button("agreement.back", _take_back, checks[-1], type="tertiary", shortcut="Backspace")
 
 
 def _take_back(check: TopicCheck) -> None:
@@ -102,13 +94,7 @@ def _ask(model: TopicModel, row: int, topics: list[int], number: int) -> None:
             return
         with st.container(horizontal=True):
             for word, mark in (("yes", True), ("no", False)):
-                st.button(
-                    say(f"agreement.{word}"),
-                    f"{word}-{asked}",
-                    on_click=keep,
-                    args=([mark],),
-                    shortcut=word[0],
-                )
+                controls.button(f"agreement.{word}", keep, [mark], key=f"{word}-{asked}", shortcut=word[0])
 
 
 def _precision(topic: int) -> None:

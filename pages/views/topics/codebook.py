@@ -8,12 +8,10 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import edit, evidence, listing
 from textviz.analysis.search.query import Query
-from textviz.errors import TextvizError
 from textviz.export.tables import csv_bytes
 from textviz.fingerprint import fingerprint
 from textviz.models.codebook.code import Code, numbered
@@ -26,10 +24,10 @@ from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project
 from textviz.wording import say
 
-_PROBLEM = "codebook-problem"
 _ACTIONS = {"name": "rename", "theme": "theme"}  # the edits that set these fields of a topic
 
 
+@state.refusable()
 def _change(operation: Callable[[Project], Iterable[Code]]) -> None:
     """Counts by the codes that `operation` makes of the project as it is now."""
 
@@ -37,10 +35,7 @@ def _change(operation: Callable[[Project], Iterable[Code]]) -> None:
         codes = numbered(operation(project))
         return {"topics": {"method": CODEBOOK if codes else AUTO, "codes": codes}}
 
-    try:
-        state.edit(changed)
-    except TextvizError as error:
-        st.session_state[_PROBLEM] = error.note
+    state.edit(changed)
 
 
 def _add(new: Callable[[], Iterable[Code]]) -> None:
@@ -63,7 +58,7 @@ def save_search(query: Query) -> None:
     """The button that makes a code of a typed search: of its condition, or else of any of its words."""
     if state.option("search.source", "words") != "words":
         return
-    if st.button(say("codebook.save_search"), type="tertiary", icon=":material/sell:"):
+    if controls.button("codebook.save_search", icon="sell", type="tertiary"):
         typed = state.option("search.query") or query.text
         rules = query.wanted if query.required is None else [typed]
         _add(lambda: [Code(typed, tuple(rules), by_name=False)])
@@ -110,8 +105,7 @@ def _beginning(model: TopicModel) -> None:
         if kept := state.project().topics.codes:
             again = (lambda project: project.topics.codes,)
             st.button(say("codebook.again", n=len(kept)), type="primary", on_click=_change, args=again)
-        label = say("codebook.start_again" if kept else "codebook.start")
-        st.button(label, on_click=_start, args=(model,))
+        controls.button("codebook.start_again" if kept else "codebook.start", _start, model)
 
 
 def _start(model: TopicModel) -> None:
@@ -129,34 +123,31 @@ def _editor(model: TopicModel, topic: int, code: Code) -> None:
     own = model.topics[topic]
 
     def field(name: str, shown: Any, widget: Callable[..., Any], **kwargs: Any) -> None:
-        key = f"codebook-{name}-{fingerprint((state.workspace().id, code.id, shown))[:8]}"
-
-        def store() -> None:
+        def store(new: Any) -> None:
             if name in _ACTIONS and shown != getattr(code, name):  # an edit has overruled the code
-                edit.keep(model, _ACTIONS[name], topic, st.session_state[key])
+                edit.keep(model, _ACTIONS[name], topic, new)
             else:
-                _update(code, name, st.session_state[key])
+                _update(code, name, new)
 
-        st.session_state[key] = shown
-        widget(say(f"codebook.{name}"), key=key, on_change=store, **kwargs)
+        controls.bound(widget, f"codebook.{name}", shown, store, code.id, **kwargs)
 
     def delete() -> None:
         _change(lambda project: (x for x in project.topics.codes if x.id != code.id))
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with show.bar():
         field("name", own.name, st.text_input)
         field("theme", own.theme, st.text_input)
-        with st.popover(say("codebook.more"), key=f"codebook-more-{code.id}"):
+        with controls.menu("codebook.more", key=f"codebook-more-{code.id}"):
             field("by_name", code.by_name, st.toggle)
             field("examples", "\n".join(code.examples), st.text_area)
-            st.button(say("codebook.delete"), on_click=delete, key=f"delete-{code.id}")
-    field("words", listed(code.words), st.text_area, height="content", help=say("codebook.words_help"))
+            controls.button("codebook.delete", delete, key=f"delete-{code.id}")
+    field("words", listed(code.words), st.text_area, height="content")
 
 
 def _offer(key: str, name: str, about: str, example: str, label: str, take: Callable[[], None]) -> None:
     """One line of a suggestion, with the button that takes it."""
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.button(label, icon=":material/add:", type="tertiary", key=f"codebook-{key}", on_click=take)
+    with show.row(wrap=False):
+        controls.button(label, take, icon="add", type="tertiary", key=f"codebook-{key}")
         st.html(f'<b>{escape(name)}</b> {escape(about)} <span class="tv-caption">{escape(example)}</span>')
 
 
@@ -166,9 +157,7 @@ def _suggestions(model: TopicModel, topic: int, code: Code) -> None:
         show.text(say("codebook.no_suggestions"), "caption")
     for word, n, example in found.itertuples(index=False):
         take = partial(_update, code, "words", (*code.words, word))
-        _offer(
-            fingerprint((code.id, word)), word, say("codebook.adds", n=n), example, say("codebook.add"), take
-        )
+        _offer(fingerprint((code.id, word)), word, say("codebook.adds", n=n), example, "codebook.add", take)
 
 
 def _uncovered(model: TopicModel) -> None:
@@ -178,7 +167,7 @@ def _uncovered(model: TopicModel) -> None:
         show.text(say("codebook.all_covered"), "caption")
     for code, n, example in found:
         take = partial(_add, partial(list, [code]))
-        _offer(fingerprint(code), code.name, say("codebook.holds", n=n), example, say("codebook.make"), take)
+        _offer(fingerprint(code), code.name, say("codebook.holds", n=n), example, "codebook.make", take)
 
 
 def _code(model: TopicModel, topic: int) -> None:
@@ -198,16 +187,12 @@ def _code(model: TopicModel, topic: int) -> None:
         evidence.documents(model, topic, learned if view == "learned" else None)
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
-    if problem := st.session_state.pop(_PROBLEM, None):
-        show.text(problem, "problem")
+def draw(model: TopicModel, bar: show.Container) -> None:
     edit.outcome(model)
     if model.settings.method != CODEBOOK:
         return _beginning(model)
     with bar:
-        with st.popover(
-            say("codebook.add_codes"), icon=":material/add:", key=f"codebook-add-{model.n_topics}"
-        ):
+        with controls.menu("codebook.add_codes", icon="add", key=f"codebook-add-{model.n_topics}"):
             _intake()
         controls.toggle("codebook.learn", field="topics.learn")
         show.download(say("codebook.download"), "codebook.csv", lambda: csv_bytes(codebook(model)))

@@ -5,13 +5,12 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import evidence, rows
 from pages.views.topics.settings import COUNT_THEMSELVES
 from textviz.analysis.topics.compare import compare, end_rows, side_words
-from textviz.export.tables import as_shown, csv_bytes, worded
+from textviz.export.tables import as_shown
 from textviz.models.fit import fit
 from textviz.models.lsi import lsi
 from textviz.models.settings import LAST_SEED, METHODS, MOST_TOPICS, page_notes
@@ -23,7 +22,7 @@ LIST_HEIGHT = 420  # so that the documents of a chosen row are in view beside it
 FARTHEST = 30  # documents listed for an end of an LSI dimension, which has no natural edge
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     now = model.settings
     with bar:
         st.space("stretch")
@@ -52,7 +51,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         with st.container(height=LIST_HEIGHT if len(pairs) > 7 else "content", border=False):
             rows.pick("pair-list", title, listed, place, partial(state.set_option, "topics.pair"))
         with show.actions():
-            show.download("CSV", f"{title}.csv", lambda: csv_bytes(worded(as_shown(table))))
+            show.csv(title, lambda: as_shown(table))
     with right, st.container(gap="xsmall"):
         _documents(now.method, model, pairs[place].first, 1)
         _documents(method, other, pairs[place].second, pairs[place].sign)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import edit, evidence, listing
@@ -74,7 +73,7 @@ class Correction:
         def new() -> None:
             self._keep("new", name=st.session_state[f"{key}-name"])
 
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with show.row():
             st.selectbox(
                 label,
                 model.shown,
@@ -88,41 +87,29 @@ class Correction:
                 width=280,
             )
             with (
-                st.popover(say("topics.new"), icon=":material/add:", type="tertiary", key=f"{key}-new"),
+                controls.menu("topics.new", icon="add", type="tertiary", key=f"{key}-new"),
                 st.form(f"{key}-form", border=False),
             ):
                 st.text_input(say("topics.new_name"), max_chars=80, key=f"{key}-name")
                 st.form_submit_button(say("topics.make"), on_click=new, type="primary")
             if model.is_of_mentions and own.topics[0] >= 0:
-                st.button(
-                    say("topics.reject"),
-                    f"{key}-reject",
-                    on_click=self._keep,
-                    args=("reject",),
-                    type="tertiary",
-                    icon=":material/block:",
+                controls.button(
+                    "topics.reject", self._keep, "reject", key=f"{key}-reject", icon="block", type="tertiary"
                 )
 
 
 def _search(model: TopicModel, topic: int) -> tuple[str, bool, int | None]:
     """The words to find, whether outside the topic, and the first batch that is to learn."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        label = say("topics.find_among")
-        words = st.text_input(
-            label,
-            placeholder=label,
-            icon=":material/search:",
-            label_visibility="collapsed",
-            key="correct-find",
-        ).strip()
+    with show.row():
+        words = show.find_box("topics.find_among", "correct-find")
         outside = topic >= 0 and controls.toggle("topics.outside")
         all_learn = len(model.fit.terms) < len(model.terms) and controls.toggle("topics.all_learn")
     return words, outside, 0 if all_learn else None
 
 
-def draw(model: TopicModel, _: DeltaGenerator) -> None:
+def draw(model: TopicModel, _: show.Container) -> None:
     with listing.beside(model) as topic:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with show.row(wrap=False):
             listing.heading(model, topic)
             edit.draw(model, evidence.chosen_topic(model))
         words, outside, batch = _search(model, topic)

@@ -8,7 +8,6 @@ import streamlit as st
 
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import evidence, listing
-from textviz.errors import TextvizError
 from textviz.fingerprint import fingerprint
 from textviz.models.steering import dependents, edited_parts, take_back
 from textviz.models.topic_edit import TopicEdit
@@ -20,13 +19,10 @@ _LISTED = 6  # edits on a page
 _COUNTS = 4  # changed counts that a message gives
 
 
+@state.refusable()
 def keep(model: TopicModel, action: str, topics: Any = (), name: str = "", **keywords: Any) -> None:
     """Adds an edit to the project, as `TopicEdit.of` makes it. The next `outcome` says what it did."""
-    try:
-        edit = TopicEdit.of(model, action, topics, name, **keywords)
-    except TextvizError as error:
-        st.session_state["topics.outcome"] = error
-        return
+    edit = TopicEdit.of(model, action, topics, name, **keywords)
     state.edit(lambda project: {"edits": (*project.edits, edit)})
     st.session_state["topics.outcome"] = model if edit.documents else None
 
@@ -45,14 +41,12 @@ def _moved(before: TopicModel, after: TopicModel) -> tuple[np.ndarray, list[str]
 def outcome(model: TopicModel) -> bool:
     """Says, once, what the last edit moved or why it was refused. False if there is nothing to say."""
     last = st.session_state.pop("topics.outcome", None)
-    if isinstance(last, TextvizError):
-        show.text(last, "problem")
-    elif last and len(last.terms) == len(model.terms):
+    if last and len(last.terms) == len(model.terms):
         rows, counts = _moved(last, model)
         listed = "; ".join([*counts[:_COUNTS], "…"] if counts[_COUNTS:] else counts)
         key = "topics.moved" if counts else "topics.none_moved"
         show.text(say(key, n=evidence.n_documents(model, rows), counts=listed), "note")
-    return bool(last)
+    return show.refusal() or bool(last)
 
 
 def _take_back(edit: TopicEdit, has_dependents: bool) -> None:
@@ -93,7 +87,7 @@ def _edit_list(key: str) -> None:
                 if later:
                     show.text(say("topics.goes_with", edits="; ".join(later)), "caption")
             arguments = edits[place], bool(later)
-            st.button(say("topics.take_back"), f"{key}-{place}", on_click=_take_back, args=arguments)
+            controls.button("topics.take_back", _take_back, *arguments, key=f"{key}-{place}")
 
 
 def _form(key: str, label: str, submit: Callable[[Any], None]) -> Any:
@@ -144,14 +138,8 @@ def _topic_forms(model: TopicModel, topic: int, key: str) -> None:
         )
     with st.container(horizontal=True):
         for action, icon in (("split", "call_split"), ("hide", "visibility_off")):
-            st.button(
-                say(f"topics.{action}"),
-                help=say(f"topics.{action}_help"),
-                on_click=keep,
-                args=(model, action, topic),
-                icon=f":material/{icon}:",
-                disabled=action == "hide" and len(model.shown) < 2,
-            )
+            is_last = action == "hide" and len(model.shown) < 2
+            controls.button(f"topics.{action}", keep, model, action, topic, icon=icon, disabled=is_last)
 
 
 def _theme_forms(model: TopicModel, theme: str, key: str) -> None:
@@ -180,8 +168,8 @@ def draw(shown: TopicModel, topic: int) -> None:
     model, own = project.model, shown.topics[topic]
     # A new key closes the form after an edit.
     key = f"edit-{fingerprint((shown.titles, topic, len(project.edits)))[:8]}"
-    label = say("topics.edit_theme" if is_theme else "topics.edit")
-    with st.popover(label, icon=":material/edit_note:", key=key), st.container(width=440):
+    label = "topics.edit_theme" if is_theme else "topics.edit"
+    with controls.menu(label, icon="edit_note", key=key), st.container(width=440):
         show.text(shown.titles[topic], "heading")
         if is_theme:
             _theme_forms(model, own.name, key)

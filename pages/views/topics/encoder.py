@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from pages.parts import jobs, show, state
+from pages.parts import controls, jobs, show, state
 from pages.parts.workspace import Workspace, new_id
 from textviz.cache import call_key
 from textviz.errors import TextvizError
@@ -25,7 +25,7 @@ from textviz.project.project import Project
 from textviz.wording import say
 
 KEY = "encoder-choices"
-_WITH_VECTORS = ("semantic", "mentions", "codebook")
+WITH_VECTORS = ("semantic", "mentions", "codebook")
 _METHOD_BEFORE = "encoder.method_before"  # the topic method that the sentence model has replaced
 
 
@@ -50,13 +50,8 @@ def encode_documents(
 def draw(*, for_topics: bool = True) -> None:
     """The button, and the choices behind it. The page must call `wait` too."""
     in_use = state.project().encoded
-    box = st.popover(
-        say("encoder.button"),
-        icon=":material/neurology:" if in_use is None else ":material/check:",
-        type="secondary" if for_topics else "tertiary",
-        key=KEY,
-        on_change="rerun",
-    )
+    icon, look = "neurology" if in_use is None else "check", "secondary" if for_topics else "tertiary"
+    box = controls.menu("encoder.button", icon=icon, type=look, key=KEY, on_change="rerun")
     if box.open:
         with box, st.container(width=440):
             _choices(in_use, for_topics)
@@ -65,7 +60,6 @@ def draw(*, for_topics: bool = True) -> None:
 def _choices(in_use: SentenceVectors | None, for_topics: bool) -> None:
     def ask(encoder: str | bytes, *, sample: bool = True) -> None:
         mirror = st.session_state.get("encoder-mirror", "").strip() or None
-        st.session_state["last mirror"] = mirror or ""  # a closed popover forgets its boxes
         _requests[state.workspace()] = Request(encoder, mirror, sample, for_topics)
         st.session_state[KEY] = False
 
@@ -85,15 +79,15 @@ def _choices(in_use: SentenceVectors | None, for_topics: bool) -> None:
     if in_use is not None:
         with st.container(horizontal=True):
             if in_use.predicted.any() and chosen == name and is_here and not launch.for_class:
-                st.button(say("encoder.read_all"), on_click=lambda: ask(name, sample=False))
-            st.button(say("encoder.stop"), on_click=_stop)
+                controls.button("encoder.read_all", lambda: ask(name, sample=False))
+            controls.button("encoder.stop", _stop)
     with st.expander(say("encoder.other_sources")):
         if not launch.for_class:
-            last = st.session_state.get("last mirror", "")
-            st.text_input(say("encoder.mirror"), last, key="encoder-mirror", help=say("encoder.mirror_help"))
+            label, hint = say("encoder.mirror"), say("encoder.mirror_help")
+            st.text_input(label, key="encoder-mirror", help=hint, persist_state="session")
             with (
                 st.form("encoder-other", border=False),
-                st.container(horizontal=True, vertical_alignment="bottom"),
+                show.bar(),
             ):
                 st.text_input(say("encoder.other"), key="encoder-name", help=say("encoder.other_help"))
                 st.form_submit_button(
@@ -145,7 +139,7 @@ def _fulfil(request: Request) -> None:
     except TextvizError as error:
         _requests.pop(workspace, None)
         return show.text(error, "problem")
-    must_switch = request.for_topics and jobs.result("topics_in_use").method not in _WITH_VECTORS
+    must_switch = request.for_topics and jobs.result("topics_in_use").method not in WITH_VECTORS
     if _requests.pop(workspace, None):  # or another tab was first
         if must_switch or project.encoded is None:
             state.set_option(_METHOD_BEFORE, project.topics.method if must_switch else None)

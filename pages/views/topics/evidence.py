@@ -1,10 +1,8 @@
 """What leads from a topic, point or cell to its documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
-import streamlit as st
 
 from pages.parts import reader, show, state
 from textviz.analysis.passages import Passage, best_passage
@@ -26,22 +24,6 @@ def chosen_topic(model: TopicModel) -> int:
 def choose(topic_id: str) -> None:
     for name, value in (("topic", [topic_id]), ("branch", None), ("with_word", ""), ("rest", None)):
         state.set_option(f"topics.{name}", value)
-
-
-def figure(chart: go.Figure, title: str, on_click: Callable[..., None]) -> None:
-    """Calls `on_click` with the `customdata` of a clicked point."""
-    # A new key after each click clears plotly's selection, so that the same point can be clicked again.
-    clicks = st.session_state.get("topics.clicks", 0)
-    name = f"{state.unique('topics')}-{clicks}"
-
-    def clicked() -> None:
-        st.session_state["topics.clicks"] = clicks + 1
-        for point in st.session_state[f"figure-{name}"].selection.points[:1]:
-            carried = point.get("customdata", ())
-            if values := list(carried.values() if isinstance(carried, dict) else carried):
-                on_click(*values)
-
-    show.figure(chart, title, select=name, on_select=clicked)
 
 
 def n_documents(model: TopicModel, rows: np.ndarray) -> int:

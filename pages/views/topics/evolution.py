@@ -1,22 +1,21 @@
 """Topics fitted by period, as a Sankey diagram whose nodes lead to their documents."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
 from pages.views.topics import exhibit
 from textviz.exhibits.exhibit import name_in
-from textviz.fingerprint import fingerprint
 from textviz.models.topic_model import TopicModel
 from textviz.project.project import Project
 from textviz.wording import paragraph, say
 
 
-def _rename(topic: tuple[str, str], key: str) -> None:
+def _rename(topic: tuple[str, str], typed: str) -> None:
     """An empty name gives the automatic one back."""
-    named = [(*topic, name)] if (name := st.session_state[key].strip()) else []
+    named = [(*topic, name)] if (name := typed.strip()) else []
 
     def edit(project: Project) -> dict[str, Any]:
         others = [x for x in project.tables.period_names if x[:2] != topic]
@@ -25,7 +24,7 @@ def _rename(topic: tuple[str, str], key: str) -> None:
     state.edit(edit)
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     with bar:
         controls.text(
             "evolution.breaks", field="tables.breaks", placeholder=say("evolution.usual"), width=240
@@ -38,10 +37,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         period, topic, title = evolution.table.loc[point, ["period", "topic", "topic_title"]]
         found = jobs.result("evolution")
         own = period, found.models[found.periods.index(period)].names[topic]
-        key = f"period-name-{fingerprint((own, title))}"
-        st.text_input(
-            say("exhibits.evolution_name"), name_in(title), key=key, on_change=_rename, args=(own, key)
-        )
+        controls.bound(st.text_input, "exhibits.evolution_name", name_in(title), partial(_rename, own), own)
         exhibit.documents(evolution.behind(state.project(), point)[0], per_page=2)
 
     exhibit.draw(evolution, story)

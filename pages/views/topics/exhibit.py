@@ -49,24 +49,29 @@ def _select(label: str, names: dict[int, str], first: int, key: str) -> int:
     return st.selectbox(say(label), names, format_func=names.__getitem__, key=key)
 
 
-def draw(exhibit: Exhibit, instead: Callable[[int], None] | None = None) -> None:
-    """`instead` draws something of its own for the chosen point, in place of its documents."""
-    chart, chief = exhibit.chart(), exhibit.chief_point()
-    drawn = (
-        [x for series in chart.series for x in series.points]
-        if isinstance(chart, Chart)
-        else exhibit.table.index
-    )
-    names = {int(point): exhibit.point_name(point) for point in drawn if point >= 0}
+def _points(exhibit: Exhibit, chart: object) -> dict[int, str]:
+    drawn = [x for series in chart.series for x in series.points] if isinstance(chart, Chart) else None
+    return {
+        int(x): exhibit.point_name(x) for x in (exhibit.table.index if drawn is None else drawn) if x >= 0
+    }
+
+
+def draw(
+    exhibit: Exhibit, instead: Callable[[int], None] | None = None, names: dict[int, str] | None = None
+) -> None:
+    """`instead` draws something of its own for the chosen point, in place of its documents.
+
+    `names` offers other points than the drawn ones, and opens on the first.
+    """
+    chart, chief = exhibit.chart(), next(iter(names)) if names else exhibit.chief_point()
+    names = names or _points(exhibit, chart)
     key = f"point-{fingerprint((exhibit.name, names))[:8]}"  # other points are another choice
     left, right = st.columns([62, 38], gap="medium")
     with left:
         with st.container(gap="xxsmall"):
             for sentence in exhibit.findings()[:_FINDINGS]:
                 show.text(sentence)
-        evidence.figure(
-            exhibit.figure(chart), exhibit.title, lambda point: st.session_state.update({key: point})
-        )
+        show.figure(exhibit.figure(chart), exhibit.title, lambda x: st.session_state.update({key: x}))
         show.text(exhibit.base, "caption")
         numbers(exhibit)
     if chief is None or not names:

@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from streamlit.delta_generator import DeltaGenerator
-
-from pages.parts import controls, jobs, state
+from pages.parts import controls, jobs, show, state
 from pages.views.topics import exhibit
 from textviz.analysis.topics import covariates
 from textviz.errors import TextvizError
@@ -18,7 +16,7 @@ from textviz.wording import say
 MOST_OFFERED = 1000  # groups
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     corpus, chosen = model.terms.corpus, jobs.result("chosen_columns")
     if not (offered := list(dict.fromkeys([*covariates.offered(corpus), *chosen]))):
         raise TextvizError("topics.needs_groups")
@@ -54,7 +52,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     exhibit.draw(shown if picture == "heat" else exhibit.made("contrast", first=first, second=second))
 
 
-def _effects(bar: DeltaGenerator) -> Exhibit:
+def _effects(bar: show.Container) -> Exhibit:
     effects = exhibit.made("effects")
     names = {"": say("topics.each_column")} | term_wording(effects.table)
     with bar:

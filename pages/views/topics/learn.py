@@ -35,17 +35,17 @@ def _lesson(method: str, playing: bool) -> None:
         if now >= N_STEPS or st.session_state.get("lesson-pause"):
             st.rerun()
         state.set_option("topics.lesson_step", now + 1)
-    with st.container(horizontal=True, vertical_alignment="bottom", key="lesson-bar"):
+    with show.bar(key="lesson-bar"):
         k = controls.number("topics.lesson_topics", 2, 5, 2, width=130)
         seed = controls.number("topics.lesson_seed", 0, 9999, 0, width=130)
         now = controls.number("topics.lesson_step", 0, N_STEPS, 0, width=140)
         if playing:
-            st.button(say("topics.pause"), "lesson-pause", icon=":material/pause:")
-        elif st.button(say("topics.play"), icon=":material/play_arrow:", type="primary"):
+            controls.button("topics.pause", key="lesson-pause", icon="pause")
+        elif controls.button("topics.play", icon="play_arrow", type="primary"):
             state.set_option("topics.lesson_step", now if now < N_STEPS else -1)
             st.session_state["topics.play"] = True
             st.rerun()
-        with st.popover(say("topics.lesson_edit"), icon=":material/edit_note:"):
+        with controls.menu("topics.lesson_edit", icon="edit_note"):
             text = controls.text(
                 "topics.lesson_text", say("topics.lesson_corpus"), area=True, height=220, width=380
             )
@@ -73,9 +73,7 @@ def _matrix(key: str, names: dict[str, list[str]], values: np.ndarray, top: floa
     for topic, column in enumerate(values.T):
         title = say("topics.topic_number", n=topic + 1)
         table[title] = column
-        bars[title] = st.column_config.ProgressColumn(
-            format="%.2f", min_value=0, max_value=top, color=colour(topic), width=110
-        )
+        bars[title] = show.bars(top, color=colour(topic), width=110)
     show.text(say(key), "heading")
     show.table(table, say(key), column_config=bars, height="content")
 

@@ -2,9 +2,6 @@
 
 from contextlib import suppress
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
 from pages.parts import controls, show, state
 from pages.views.topics import edit, exhibit
 from textviz.analysis.topics.mentions import clauses_with
@@ -13,10 +10,10 @@ from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import Behind
 from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
-from textviz.wording import paragraph, say
+from textviz.wording import paragraph
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     corpus = model.terms.corpus
     if corpus.batches[-1] == corpus.batches[0]:
         with bar, suppress(TextvizError):  # with no dates, the message below says what to do
@@ -31,9 +28,8 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             edit.keep(model, "new", name=name, rows=behind.rows)
 
     def offer(point: int) -> None:
-        behind, about = subjects.behind(state.project(), point)[0], say("news.make_topic_help")
-        given = subjects.table["name"][point], behind
-        st.button(say("news.make_topic"), on_click=make_topic, args=given, help=about, icon=":material/add:")
+        behind = subjects.behind(state.project(), point)[0]
+        controls.button("news.make_topic", make_topic, subjects.table["name"][point], behind, icon="add")
         exhibit.documents(behind, per_page=2)
 
     edit.outcome(model)

@@ -5,7 +5,6 @@ from html import escape
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, reader, show, state, words
 from pages.views.topics import annotated, edit, evidence, exhibit, listing
@@ -17,8 +16,6 @@ from textviz.analysis.topics.tables import (
     typical_documents,
     word_table,
 )
-from textviz.export.tables import csv_bytes, worded
-from textviz.ingest.language import LANGUAGES
 from textviz.models.passages import RULE
 from textviz.models.topic_model import TopicModel
 from textviz.plots.theme import colour
@@ -28,14 +25,13 @@ from textviz.wording import say
 _WORDS = 30  # of those that a topic counts
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     with bar:
         st.space("stretch")
         annotated.button()
-    _languages(model)
     model = model.by_theme if state.project().tables.level == "themes" else model
     with listing.beside(model, _download) as topic:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with show.row(wrap=False):
             listing.heading(model, topic)
             if topic >= 0:
                 sides = ["mentions" if model.is_of_mentions else "documents", "words", "chart"]
@@ -47,7 +43,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             _rest(model, topic)
         elif side == "chart":
             chart = exhibit.made("topics").figure()
-            evidence.figure(chart, say("topics.sizes_title"), partial(listing.choose, model))
+            show.figure(chart, say("topics.sizes_title"), partial(listing.choose, model))
         elif side == "words":
             _words(model, topic)
         elif model.is_of_mentions:
@@ -59,18 +55,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
 def _download() -> None:
     project = state.project()
     with show.actions():
-        show.download("CSV", "topics.csv", lambda: csv_bytes(worded(project.result("topic_table"))))
-
-
-def _languages(model: TopicModel) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="stage-languages"):
-        if model.vectors is None and model.terms.corpus.is_mixed:
-            show.text(say("topics.mixed_languages"), "note")
-            for code in LANGUAGES:
-                only = {"language": code}
-                st.button(
-                    say(f"topics.only_{code}"), on_click=state.adjust, args=("refinement",), kwargs=only
-                )
+        show.csv("topics", lambda: project.result("topic_table"))
 
 
 def _documents(model: TopicModel, topic: int) -> None:
@@ -122,11 +107,11 @@ def _words(model: TopicModel, topic: int) -> None:
         relevance = controls.slider("topics.relevance", field="tables.relevance", step=0.1, format="%.1f")
         table = word_table(model, topic, relevance=relevance)
         top, title = table["word"].tolist(), say("topics.words_of", topic=model.titles[topic])
-        evidence.figure(
+        show.figure(
             word_bars(table, topic, 380), title, lambda i: state.set_option("topics.with_word", top[i])
         )
     with sentences:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with show.bar():
             word = controls.select(
                 "topics.with_word", ["", *top], names=lambda x: x or say("topics.any_word"), width=200
             )

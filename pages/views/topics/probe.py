@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import evidence
@@ -18,7 +17,7 @@ from textviz.wording import say
 MOST_BARS = 5
 
 
-def draw(model: TopicModel, _: DeltaGenerator) -> None:
+def draw(model: TopicModel, _: show.Container) -> None:
     left, middle, right = st.columns([34, 36, 30], gap="medium")
     with left, show.problems():
         _word(model, middle)
@@ -33,7 +32,7 @@ def _shared_word(model: TopicModel) -> str:
     return model.terms.vocabulary[int(second.argmax())]
 
 
-def _word(model: TopicModel, beside: DeltaGenerator) -> None:
+def _word(model: TopicModel, beside: show.Container) -> None:
     typed = controls.text("topics.word", _shared_word(model))
     words = [model.terms.lexicon[column] for column in typed_columns(model.terms, typed)]
     word = controls.select("topics.which_word", words, names=str) if len(words) > 1 else words[0]
@@ -41,7 +40,7 @@ def _word(model: TopicModel, beside: DeltaGenerator) -> None:
     table = table.head(max(1, min(MOST_BARS, (table["share"] >= 0.005).sum())))
     topics, titles = table["topic"].tolist(), marked_titles(model)
     chart = share_bars(model, topics, table["share"].to_numpy())
-    evidence.figure(
+    show.figure(
         chart, say("topics.topics_of", word=word), partial(state.choose_topics, "topics.sense", model)
     )
     if model.is_of_mentions:
@@ -64,7 +63,7 @@ def _text(model: TopicModel) -> None:
         placeholder=say("topics.paste_hint"),
         persist_state="session",
     )
-    asked = st.button(say("topics.find"))  # leaving the box is what sends its text
+    asked = controls.button("topics.find")  # leaving the box is what sends its text
     if not text.strip():
         if asked:
             show.text(say("topics.no_text"), "problem")

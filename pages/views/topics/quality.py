@@ -1,7 +1,6 @@
 """Each topic's quality, and the fit's convergence."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import show
 from pages.views.topics import evidence, exhibit
@@ -11,19 +10,11 @@ from textviz.plots.topics import convergence
 from textviz.wording import say
 
 VERDICTS = {"solid": "✓", "mixed": "≈", "unstable": "✕", "chance": "✕", "untested": "?"}
-MEASURES = (
-    "stability",
-    "exclusivity",
-    "npmi",
-    "c_v",
-    "umass",
-    "divergence",
-    "topic_cohesion",
-    "chance_cohesion",
-)
+BARS = ("stability", "exclusivity")
+DIGITS = {"npmi": 2, "c_v": 2, "umass": 2, "divergence": 2, "topic_cohesion": 3, "chance_cohesion": 3}
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     table = exhibit.made("quality").table
     with bar:
         counts = table["verdict"].value_counts()
@@ -35,15 +26,9 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         show.text(" · ".join(found), "heading")
     if set(counts.index) == {"chance"}:
         show.text(say("topics.all_chance"), "note")
-    config = {
-        x: st.column_config.NumberColumn(help=say(f"topics.about_{x}"), format="%.2f") for x in MEASURES
-    }
-    for name in MEASURES[-2:]:
-        config[name] = st.column_config.NumberColumn(help=say(f"topics.about_{name}"), format="%.3f")
-    for name in MEASURES[:2]:
-        config[name] = st.column_config.ProgressColumn(
-            help=say(f"topics.about_{name}"), format="%.2f", min_value=0, max_value=1
-        )
+    config = {x: show.bars(help=say(f"topics.about_{x}")) for x in BARS}
+    for name, digits in DIGITS.items():
+        config[name] = st.column_config.NumberColumn(help=say(f"topics.about_{name}"), format=f"%.{digits}f")
     shown = as_shown(table)
     marked = shown.assign(verdict=table["verdict"].map(VERDICTS) + " " + shown["verdict"])
     title = say("tabs.answer_quality")
@@ -52,10 +37,8 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with st.expander(say("topics.side_by_side"), key="side-by-side", on_change="rerun") as fold:
         if fold.open:
             words = exhibit.made("words").table
-            digits = {
-                x: st.column_config.NumberColumn(format="%.4f") for x in words.select_dtypes("floating")
-            }
-            show.table(words, say("topics.side_by_side"), column_config=digits)
+            formats = dict.fromkeys(words.select_dtypes("floating"), "%.4f")
+            show.table(words, say("topics.side_by_side"), formats=formats)
     left, right = st.columns([55, 45], gap="medium")
     with left:
         show.text(model.titles[topic], "heading")

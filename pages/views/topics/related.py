@@ -3,7 +3,6 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, show, state
 from pages.views.topics import evidence
@@ -12,7 +11,7 @@ from textviz.plots.topics import map_figure, tree_figure
 from textviz.wording import say
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     with bar:
         shape = controls.segmented("topics.shape", ("map", "tree"), label_visibility="collapsed")
         show.text(say(f"topics.{shape}_hint"), "caption")
@@ -20,7 +19,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
     with left:
         chart = map_figure(model) if shape == "map" else tree_figure(model)
         title = say(f"topics.{shape}_title")
-        evidence.figure(chart, title, partial(state.choose_topics, "topics.branch", model))
+        show.figure(chart, title, partial(state.choose_topics, "topics.branch", model))
     with right:
         first = [evidence.chosen_topic(model)]
         chosen = controls.topics("topics.branch", model, first)

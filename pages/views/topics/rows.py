@@ -8,7 +8,6 @@ import streamlit as st
 
 from textviz.plots.theme import MUTED, colour
 
-STYLE = Path(__file__).with_suffix(".css")
 _list = st.components.v2.component(
     "textviz_topic_rows",
     html='<div class="rows" role="group"></div>',

@@ -73,7 +73,7 @@ def method(*, choose: bool = True) -> None:
         controls.select("topics.method", offered, now.method, field="topics.method", width=130)
     if now.method not in COUNT_THEMSELVES:
         controls.number("topics.n_topics", 1, MOST_TOPICS, field="topics.n_topics", width=140)
-    with st.popover(say("topics.options"), icon=":material/tune:", key="topics-options"):
+    with controls.menu("topics.options", icon="tune", key="topics-options"):
         controls.number("topics.seed", 0, LAST_SEED, field="topics.seed", width=320)
         if now.method == "lda":
             controls.select("topics.inference", INFERENCES, field="topics.inference")
@@ -104,7 +104,7 @@ def _seed_words(now: TopicSettings) -> None:
 
     typed = "\n".join(", ".join(group) for group in now.seed_words)
     controls.bound(st.text_area, "topics.seed_words", typed, use, placeholder=say("topics.seed_example"))
-    st.button(say("topics.use_seeds"))  # leaving the box is what sends its text
+    controls.button("topics.use_seeds")  # leaving the box is what sends its text
 
 
 def _explanation(found: TopicModel) -> str:
@@ -123,6 +123,8 @@ def model(*, explained: bool = True) -> TopicModel:
         found = jobs.model()
     with st.container(key="topics-notes"):
         show.notes(note for note in page_notes(found.notes) if not note.key.startswith(CHOSE))
+        if explained and found.vectors is None and found.terms.corpus.is_mixed:
+            show.text(say("topics.mixed_languages"), "note")
         if explained:
             show.text(_explanation(found), "caption")
         if found.hidden:

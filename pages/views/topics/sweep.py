@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, show, state
-from pages.views.topics import evidence, exhibit
+from pages.views.topics import exhibit
 from textviz.exhibits.sweep import MEASURES, Sweep
 from textviz.models.settings import MOST_TOPICS
 from textviz.models.topic_model import TopicModel
@@ -16,7 +15,7 @@ from textviz.wording import say
 HEIGHT = 200  # two rows of curves fit a small screen
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     with bar:
         st.space("stretch")
         low = controls.number("topics.from", field="sweep.first", width=130)
@@ -37,7 +36,7 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
             cell.plotly_chart(chart, config={"staticPlot": True}, key=state.unique("sweep"))
 
     sweep = jobs.result("topic_sweep", so_far)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with show.row(wrap=False):
         show.text(sweep.summary()[0], "note")
         if not sweep.is_chance:
             st.button(say("topics.use_best", n=sweep.best), type="primary", on_click=use, args=(sweep.best,))
@@ -49,10 +48,10 @@ def draw(model: TopicModel, bar: DeltaGenerator) -> None:
         with cell:
             curve = replace(made, measure=measure)
             chart = curve.figure(room=300, height=HEIGHT)
-            evidence.figure(chart, curve.title, lambda point: use(int(made.table["n_topics"][point])))
+            show.figure(chart, curve.title, lambda point: use(int(made.table["n_topics"][point])))
     show.text(say("topics.curves"), "caption")
     exhibit.numbers(made)
 
 
-def _cells() -> list[DeltaGenerator]:
+def _cells() -> list[show.Container]:
     return [*st.columns(3), *st.columns(3)]

@@ -2,10 +2,7 @@
 
 from typing import Any
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
-from pages.parts import jobs, reader, show, state
+from pages.parts import controls, jobs, reader, show, state
 from textviz.analysis.topics.mentions import mention_table
 from textviz.analysis.topics.tables import marked_words, topic_labels
 from textviz.models.passages import FOUND_BY
@@ -23,10 +20,9 @@ def _to_labels(model: TopicModel) -> None:
     show.announce("topics.labelled")
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     with bar:
-        label, hint = say("topics.to_labels"), say("topics.to_labels_hint")
-        st.button(label, help=hint, on_click=_to_labels, args=(model,), icon=":material/sell:")
+        controls.button("topics.to_labels", _to_labels, model, icon="sell", help=say("topics.to_labels_hint"))
     row = _mentions(model) if model.is_of_mentions else _weights(model)
     words = marked_words(model, model.leading[row]) if model.leading[row] >= 0 else ()
     reader.document(row, words, model=model)
@@ -39,9 +35,8 @@ def _mentions(model: TopicModel) -> int:
     ways = {way: say(f"topics.found_by_{way}") for way in FOUND_BY}
     table = found[["topic", "topic_title", "text"]].assign(found_by=found["found_by"].map(ways))
     table.insert(0, "id", [model.terms.corpus.ids[row] for row in found["doc"]])
-    config = {"text": st.column_config.TextColumn(width=700)}
     clicked = show.table(
-        table, say("topics.mentions"), select=True, quotes=True, column_config=config, height=300
+        table, say("topics.mentions"), select=True, quotes=True, widths={"text": 700}, height=300
     )
     return int(found["doc"].iloc[clicked or 0]) if len(found) else 0
 
@@ -49,29 +44,17 @@ def _mentions(model: TopicModel) -> int:
 def _weights(model: TopicModel) -> int:
     """Returns the row that was clicked."""
     titles, whole = model.titles, jobs.result("document_table")
-    bars = {
-        titles[k]: st.column_config.ProgressColumn(
-            format="%.2f", min_value=0, max_value=1, color=colour(k), width=112
-        )
-        for k in model.shown
-    }
+    bars = {titles[k]: show.bars(color=colour(k), width=112) for k in model.shown}
     table = whole.drop(columns=[titles[k] for k in model.hidden])
     if not model.terms.corpus.label_rows:
         table = table.drop(columns="labels")
-    config = {
-        "opening": st.column_config.TextColumn(width=260),
-        "labels": st.column_config.TextColumn(width=100),
-        "date": st.column_config.TextColumn(width=90),
+    looks: dict[str, Any] = {
+        "widths": {"opening": 260, "labels": 100, "date": 90},
+        "column_config": bars,
+        "height": 300,
     }
-    height = min(300, 35 * len(table) + 38)
     clicked = show.table(
-        table,
-        say("tabs.answer_table"),
-        select=True,
-        quotes=True,
-        whole=lambda: whole,
-        column_config=bars | config,
-        height=height,
+        table, say("tabs.answer_table"), select=True, quotes=True, whole=lambda: whole, **looks
     )
     reader.mixture(model, model.doc_topic[clicked or 0])
     return clicked or 0

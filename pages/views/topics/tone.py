@@ -1,14 +1,14 @@
 """Each topic's praise and complaint, beside the passages, whose tone the user can correct."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import controls, jobs, reader, show, state
 from pages.views.topics import exhibit
 from textviz.analysis.topics.mentions import in_context
 from textviz.analysis.topics.tone import sides
-from textviz.fingerprint import fingerprint
 from textviz.models.topic_edit import TopicEdit
 from textviz.models.topic_model import TopicModel
 from textviz.project.settings import TONES
@@ -29,7 +29,7 @@ def switch() -> None:
         controls.segmented("tone.counted", TONES, field="tables.tone")
 
 
-def draw(_: TopicModel, bar: DeltaGenerator) -> None:
+def draw(_: TopicModel, bar: show.Container) -> None:
     name = "tone"
     if jobs.result("complaint_costs") is not None:
         with bar:
@@ -48,25 +48,17 @@ def _passages(model: TopicModel, topic: int) -> None:
     ]
     listed = own.take(places)
 
-    def correct(passage: tuple[int, int, int], key: str) -> None:
-        made = TopicEdit.of(model, "tone", passages=[passage], tone=_VALUES[st.session_state[key]])
+    def correct(passage: tuple[int, int, int], tone: str) -> None:
+        made = TopicEdit.of(model, "tone", passages=[passage], tone=_VALUES[tone])
         state.edit(lambda project: {"edits": (*project.edits, made)})
         show.announce("tone.corrected")
 
     def choice(i: int) -> None:
         passage = int(listed.rows[i]), int(listed.starts[i]), int(listed.ends[i])
-        key = f"tone-{fingerprint((passage, side, len(state.project().edits)))[:8]}"
-        st.pills(
-            say("tone.correct"),
-            _VALUES,
-            default=side,
-            required=True,
-            format_func=lambda x: say(f"tone.is_{x}"),
-            key=key,
-            on_change=correct,
-            args=(passage, key),
-            label_visibility="collapsed",
+        pills = partial(
+            st.pills, required=True, format_func=lambda x: say(f"tone.is_{x}"), label_visibility="collapsed"
         )
+        controls.bound(pills, "tone.correct", side, partial(correct, passage), (passage, i), options=_VALUES)
 
     show.text(say("tone.passages", n=len(listed)), "caption")
     texts = model.terms.corpus.texts

@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from streamlit.delta_generator import DeltaGenerator
-
-from pages.parts import controls, jobs, state
+from pages.parts import controls, jobs, show, state
 from pages.views.topics import exhibit
 from textviz.analysis.topics.trends import PERIODS
 from textviz.exhibits.course import Course
@@ -13,7 +11,7 @@ from textviz.models.topic_model import TopicModel
 from textviz.wording import say
 
 
-def draw(model: TopicModel, bar: DeltaGenerator) -> None:
+def draw(model: TopicModel, bar: show.Container) -> None:
     is_course = Course.is_offered(state.project())
     trends = exhibit.made("course" if is_course else "trends")
     with bar:
