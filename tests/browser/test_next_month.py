@@ -19,6 +19,7 @@ def test_a_file_is_added_its_new_subject_made_a_topic_and_all_taken_back(open_pr
     open_project(tv.read(pd.DataFrame({"text": old})), "")
     drop_table(page, pd.DataFrame({"remark": old[-7:] + texts([25] * 5, 1)}))
     expect(page.get_by_role("button", name="Add to this project")).to_be_disabled()
+    expect(page.get_by_role("button", name="See the topics")).to_have_count(0)  # they are not this file's
     page.locator(".st-key-question input").click()
     page.get_by_role("option", name="remark").click()
     expect(main).to_contain_text("already has them: 7")

@@ -42,6 +42,10 @@ def receive(uploads: list[columns.Upload], corpus: Corpus, encoding: str | None)
         st.session_state["dropped"] = dropped
 
 
+def is_asking() -> bool:
+    return "dropped" in st.session_state
+
+
 def _forget() -> None:
     st.session_state.pop("dropped", None)
 
@@ -125,7 +129,7 @@ def question() -> None:
         later = _preview(project, new, names)
         with st.container(horizontal=True):
             add = _answer("add", type="primary", disabled=later is None)
-            alike, afresh = _answer("alike"), _answer("afresh")
+            alike, afresh = _answer("alike"), _answer("afresh", type="secondary" if later else "primary")
     if add and later:
         state.workspace().advance(project, later)
         state.set_option("tabs.answer", "news")
