@@ -8,7 +8,7 @@ VIEWS = {"results": results.draw, "label": label.draw}
 
 terms = jobs.terms()
 encoder.wait(for_topics=False)
-if choices.can_learn(terms.corpus, "classify.still"):
+if choices.can_learn(terms.corpus):
     view = controls.view("classify.view", VIEWS)
     with show.problems():
         VIEWS[view](terms)

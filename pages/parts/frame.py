@@ -24,6 +24,8 @@ def _undo() -> None:
         changed = f"undone.{next(iter(project.differences(project.history[-1])), '')}"
         if project.loaded.origin.batches != project.history[-1].loaded.origin.batches:
             changed = "undone.batches"
+        elif project.topics.codes != project.history[-1].topics.codes:
+            changed = "undone.codes"
         show.announce(changed if changed in catalogue() else "undone.settings")
         state.workspace().undo()
 

@@ -52,8 +52,9 @@ def scored(words: Iterable[str], scores: Iterable[float], lead: str = "") -> Non
 
 
 def notes(found: Iterable[object]) -> None:
-    for note in found:
-        text(note, "note")
+    """In one box, so that several do not push the result off a small screen."""
+    if lines := "\n".join(map(str, found)):
+        text(lines, "note")
 
 
 @contextmanager

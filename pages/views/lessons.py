@@ -54,10 +54,10 @@ def _of_pairs(draw: Callable[..., None]) -> None:
     draw(chosen)
 
 
-def _of_labels(draw: Callable[..., None]) -> None:
+def _classifiers() -> None:
     terms = jobs.terms()
-    if choices.can_learn(terms.corpus, "lessons.without_labels"):
-        draw(terms)
+    if choices.can_learn(terms.corpus):
+        classifiers.draw(terms)
 
 
 LESSONS = {
@@ -75,5 +75,5 @@ LESSONS = {
     "windows": Lesson(partial(_of_pairs, windows.draw), ("network.how_windows", "network.how_pairs")),
     "ranking": Lesson(lambda: results.draw(jobs.result("index"), METHODS), ("search.how_results",)),
     "rankings": Lesson(lambda: evaluation.draw(jobs.result("index")), ("search.how_evaluation",)),
-    "classifiers": Lesson(partial(_of_labels, classifiers.draw), ("classify.how_classes",)),
+    "classifiers": Lesson(_classifiers, ("classify.how_classes",)),
 }

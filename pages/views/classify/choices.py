@@ -22,12 +22,12 @@ def in_use() -> ClassifySettings:
     return jobs.result("classify_in_use")
 
 
-def can_learn(corpus: Corpus, instead: str) -> bool:
-    """If not, says what is needed. `instead` keys the message on what can still be done."""
+def can_learn(corpus: Corpus) -> bool:
+    """If not, says what is needed, and what can still be done."""
     try:
         require_labels(corpus, in_use().learn_none)
     except TextvizError as error:
-        show.text(f"{error}\n{say(instead)}", "note")
+        show.text(f"{error}\n{say('classify.still')}", "note")
         if _partly_labelled(corpus):
             controls.toggle("classify.learn_none", field="classify.learn_none")
         return False

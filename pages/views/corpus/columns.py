@@ -85,7 +85,7 @@ def draw() -> None:
             used = getattr(layout, name)
             now = used if name in SEVERAL else tuple(filter(None, [used]))
             choices = _choices(name, layout)
-            choices.setdefault(now, " + ".join(now))
+            choices.setdefault(now, " + ".join(map(column_title, now)))
             label = say(f"corpus.{name}_from")
             st.markdown(
                 label, width="content", help=say("corpus.source_from_help") if name == "source" else None

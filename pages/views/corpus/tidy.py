@@ -27,7 +27,7 @@ def _merge(key: str) -> None:
     chosen = st.session_state[f"{key}-labels"]
     if chosen:
         into = st.session_state[f"{key}-into"].strip() or chosen[0]
-        state.change(refinement=state.project().refinement.merging(chosen, into))
+        state.edit(lambda now: {"refinement": now.refinement.merging(chosen, into)})
 
 
 def all_labels(loaded: Corpus, refinement: Refinement) -> pd.DataFrame:
