@@ -85,7 +85,7 @@ cache = Cache()
 
 
 def cached(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """`work(*args, **kwargs)`, unless an equal call has been made. `work` is a top-level function."""
+    """`work(*args, **kwargs)`, unless an equal call has been made. `work` is top-level."""
     key = call_key(work, *args, **kwargs)
     result = cache.get(key)
     if result is MISSING:

@@ -98,5 +98,7 @@ def _pieces(value: Any) -> Iterator[bytes | memoryview]:
         yield from _pieces((value.func, value.args, value.keywords))
     elif isinstance(value, FunctionType) and "<" not in value.__qualname__:
         yield f"{value.__code__.co_filename}:{value.__qualname__}".encode()
+    elif isinstance(value, type) and "<" not in value.__qualname__:
+        yield f"{value.__module__}:{value.__qualname__}".encode()
     else:
         raise TypeError(f"cannot fingerprint a {type(value).__name__}; use records and top-level functions")

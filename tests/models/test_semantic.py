@@ -183,9 +183,9 @@ def test_neighbours_are_those_of_a_plain_search():
 def test_leaving_a_document_out_is_like_never_having_seen_it():
     rng = np.random.default_rng(0)
     wording = sp.random(400, 30, 0.2, "csr", np.float32, rng)
-    weights = scoring.firm_weights(5 * rng.standard_normal((400, 4), np.float32))
-    found = scoring.Wording(wording, weights).scores(wording, weights)[0]
-    expected = scoring.Wording(wording[1:], weights[1:]).scores(wording[:1])[0]
+    topics = rng.integers(4, size=400)
+    found = scoring.Wording(wording, topics, 4).own_scores()[0]
+    expected = scoring.Wording(wording[1:], topics[1:], 4).scores(wording[:1])[0]
     np.testing.assert_allclose(found, expected, rtol=0.003)  # the prior still counts it
 
 

@@ -20,7 +20,7 @@ from textviz.models.engine.kernel import SparseCounts
 from textviz.models.fitted import Fit, is_clear
 from textviz.models.independence import shuffled
 from textviz.models.scoring import Calibration, scored
-from textviz.models.semantic.grouping import Neighbourhood, neighbourhood_of
+from textviz.models.semantic.grouping import Neighbourhood
 from textviz.text.terms import count_matrix
 from textviz.threads import one_blas_thread
 
@@ -34,10 +34,10 @@ def calibrated(fit: Fit) -> Calibration:
     """What makes held-out documents count, and weigh, as the documents of `fit` do."""
     terms, is_semantic = fit.terms, fit.settings.method == "semantic"
     rows = shuffled(terms.corpus, np.flatnonzero(terms.filled), np.random.default_rng(0))
-    if len(rows) < 2 * _FOLDS or (is_semantic and len(rows) > _MOST_REFITTED):
+    if len(rows) < 2 * _FOLDS:
         return Calibration()
     counts = count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon))
-    if len(rows) > _MOST_REFITTED:
+    if len(rows) > _MOST_REFITTED and not is_semantic:  # there, a fitted text would be its own neighbour
         tried = sample(rows, _MOST_REFITTED)
         return _matching(scored(fit, counts[tried]), _means(fit.doc_topic[tried]))
     folds = np.array_split(rows, _FOLDS)[: -(-_TRIED * _FOLDS // len(rows))]
@@ -81,7 +81,7 @@ def _refitted(fit: Fit, kept: np.ndarray) -> Fit:
 def _first_clusters(fit: Fit) -> np.ndarray:
     """(documents,): the topic in which each began, before semantic topics settled."""
     rows, k = np.flatnonzero(fit.terms.filled), len(fit.alpha)
-    found = cached(neighbourhood_of, fit.terms, rows, fit.vectors).clusters(k, fit.settings.seed)
+    found = cached(Neighbourhood, fit.terms, rows, fit.vectors).clusters(k, fit.settings.seed)
     shared, topics = np.eye(k)[found].T @ fit.doc_topic[rows], np.zeros(len(fit.terms), int)
     topics[rows] = scipy.optimize.linear_sum_assignment(shared, maximize=True)[1][found]
     return topics

@@ -305,8 +305,3 @@ class Subjects:
             row[group] = self._holding[:, group].sum(0) / self._holding[:, group].sum()
         numbers = _grouped(weights @ self.likeness @ weights.T, self._least(THEME_PAIRS))
         return [theme_name(list(compress(names, numbers == number))) for number in numbers]
-
-
-def subjects_of(terms: Terms, rows: np.ndarray, vectors: Vectors) -> Subjects:
-    """For the cache."""
-    return Subjects(terms, rows, vectors)

@@ -23,10 +23,11 @@ from textviz.models.engine.lda import Priors
 from textviz.models.engine.start import Start
 from textviz.models.fitted import Fit, size_order
 from textviz.models.guidance import followed_seeds, label_matrix, seed_prior
-from textviz.models.semantic.grouping import neighbourhood_of
+from textviz.models.learning import body_counts
+from textviz.models.semantic.grouping import Neighbourhood
 from textviz.models.semantic.scoring import Scorer
 from textviz.models.settings import CODEBOOK, MOST_TOPICS, TopicSettings, choose_method, ignored_notes
-from textviz.models.subjects import subjects_of
+from textviz.models.subjects import Subjects
 from textviz.models.topic_model import TopicModel
 from textviz.text.languages import language
 from textviz.text.terms import Terms
@@ -59,7 +60,7 @@ class Fitter:
         if settings.method == "mentions":
             if not isinstance(vectors, SentenceVectors):
                 _checked_vectors(vectors, len(terms))
-            self.subjects = cached(subjects_of, terms, chosen, vectors)
+            self.subjects = cached(Subjects, terms, chosen, vectors)
             if not self.subjects.groups and not settings.seed_words:
                 settings, why = replace(settings, method="lda"), (note("models.chose_no_subjects"),)
         self.terms, self.given, self.settings = terms, settings, settings.in_effect()
@@ -169,8 +170,7 @@ class Fitter:
             return doc_topic
         with progress.part(0.99, 1):
             if self.is_semantic:
-                scorer = Scorer(self.terms, doc_topic)
-                doc_topic[rest] = scorer.weights(scorer.features.counts[rest])
+                doc_topic[rest] = Scorer(self.terms, doc_topic).weights(body_counts(self.terms)[rest])
             else:
                 doc_topic[rest] = mixtures(em.fold_in(self.terms.counts[rest], topic_term, state.alpha))
         return doc_topic
@@ -251,7 +251,7 @@ class Fitter:
     def _group(self, k: int) -> State:
         """Semantic topics. Their words are those of their documents."""
         with progress.part(0, 0.7):
-            neighbourhood = cached(neighbourhood_of, self.terms, self.rows, self.vectors)
+            neighbourhood = cached(Neighbourhood, self.terms, self.rows, self.vectors)
         with progress.part(0.7, 0.99):
             doc_topic = neighbourhood.weights(k, self.settings.seed, tuple(self.seeds.values()))
         word_topic = self.docs.matrix.T @ doc_topic + np.float32(labelled.BETA)

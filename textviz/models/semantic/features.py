@@ -24,9 +24,7 @@ N_DIMS = 128
 # the small multilingual models are weak there; but where languages are mixed, wording would part them.
 BESIDE_STATIC, BESIDE_SENTENCES, BESIDE_MULTILINGUAL = 0.3, 0.15, 1.5
 STATIC_WEIGHT = 0.5  # of the static vectors, beside sentence vectors
-# What a function word weighs in the static vectors, where another word weighs 2. More groups texts by their
-# stock phrases, unless there are sentence vectors to outweigh those.
-FUNCTION_WORDS_ALONE, FUNCTION_WORDS_JOINED = 0.75, 1.5
+FUNCTION_WORDS = 1.5  # what one weighs in the static vectors, where another word weighs 2
 _SAMPLE = 2000  # documents from which principal components are found
 
 
@@ -80,8 +78,8 @@ class Features:
             meaning = _principal(_centred_by_language(vectors[rows], terms.doc_languages[rows]))
             return Described(wording, meaning, BESIDE_SENTENCES), meaning
         if self.has_static:
-            weight = FUNCTION_WORDS_ALONE if vectors is None else FUNCTION_WORDS_JOINED
-            meaning = _principal(counts @ self._vectors + weight * static.function_word_vectors(terms, rows))
+            function_words = FUNCTION_WORDS * static.function_word_vectors(terms, rows)
+            meaning = _principal(counts @ self._vectors + function_words)
             if vectors is None:
                 return Described(wording, meaning), meaning
             meaning = _principal(np.hstack([_principal(vectors[rows]), meaning * STATIC_WEIGHT**0.5]))
@@ -94,18 +92,9 @@ class Features:
         meaning = _principal(vectors[rows])
         return Described(wording, meaning, BESIDE_MULTILINGUAL), _principal(np.hstack([meaning, lsi]))
 
-    def place_words(self, words: list[str]) -> np.ndarray:
-        """The static meaning of `words` together, whether or not the corpus has them."""
-        return self._axes.place(static.word_vectors(words).sum(0, keepdims=True))[0]
-
     @cached_property
     def _axes(self) -> "Axes":
         return Axes(self.counts[sample(np.flatnonzero(self.terms.filled), _SAMPLE)] @ self._vectors)
-
-
-def features_of(terms: Terms) -> Features:
-    """For the cache: fits with and without sentence vectors, and the scoring of new text, share them."""
-    return Features(terms)
 
 
 class Axes:

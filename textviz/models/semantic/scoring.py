@@ -7,75 +7,63 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.arrays import mixtures, sample
+from textviz.arrays import mixtures, row_sums, sample
 from textviz.cache import cached
-from textviz.jit import Array, compiled
-from textviz.models.fitted import is_clear
-from textviz.models.semantic.features import features_of
+from textviz.models.semantic.features import Features
 from textviz.models.semantic.neighbours import Candidates, averaging, links
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 
 CANDIDATE_LIMITS, _COMPARISONS = (4000, 15_000), 1.5e9
-PRIOR = 0.03  # what a topic of average size is taken to have of every feature
-WORDING_WEIGHT, VOTE_WEIGHT, VOTE_FLOOR = 0.8, 1.5, 0.03
-FIRM_REACH, REACH = 4.0, 9.0  # a topic that scores so much less than a document's best has no weight
-POWER, _TRACE = 1.5, 0.05
-_TRIED = 3000  # documents on which the scoring of new text is calibrated
-_ROUNDS, _STEP, _DOUBT = 10, 2.0, 10  # of that calibration; a count is trusted little below so many documents
+PRIOR = 0.03  # what a topic is taken to have of every feature and of every document's neighbours
+VOTE_WEIGHT = 1.5  # of the neighbours, beside the wording
+REACH = 9.0  # a topic that scores so much less than a document's best has only a trace
+NEW_REACH = 5.5  # the same for new text, whose scores lie closer as they lack the centres of the clusters
+_TRACE = 0.05
 
 
 class Wording:
     """Naive Bayes: how well the wording of a document suits each topic."""
 
-    def __init__(self, wording: sp.csr_matrix, weights: np.ndarray) -> None:
-        """`wording` is (documents, features), and `weights` is (documents, topics)."""
-        self._sums = wording.T @ weights
-        totals = np.maximum(np.asarray(wording.sum(1)).ravel() @ weights, 1e-6)
+    def __init__(self, wording: sp.csr_matrix, topics: np.ndarray, n_topics: int) -> None:
+        """`wording` is (documents, features), and `topics` has each one's topic."""
+        self._wording, self._topics = wording, topics
+        self._sums = wording.T @ one_hot(topics, n_topics)
+        totals = np.maximum(self._sums.sum(0), 1e-6)
         # The prior is in proportion to a topic's size, so that an unknown word favours none.
         self._prior = PRIOR * totals / totals.mean()
         self._logs = np.log1p(self._sums / self._prior)
 
-    def scores(self, wording: sp.csr_matrix, own: np.ndarray | None = None) -> np.ndarray:
-        """(documents, topics). `own` holds their weights if they were learned from, which is then undone."""
-        scores = wording @ self._logs
-        if own is not None:
-            cells = wording.indptr, wording.indices, wording.data
-            _leave_out(scores, own, *cells, self._sums, self._prior)
-        return WORDING_WEIGHT * scores
+    def scores(self, wording: sp.csr_matrix) -> np.ndarray:
+        """(documents, topics), for new documents."""
+        return wording @ self._logs
+
+    def own_scores(self) -> np.ndarray:
+        """Those of its own documents, each as if it had not been learned from."""
+        wording, scores = self._wording, self.scores(self._wording)
+        topics = np.repeat(self._topics, np.diff(wording.indptr))
+        others = np.maximum(self._sums[wording.indices, topics] - wording.data, 0)
+        cells = wording.data * np.log1p(others / self._prior[topics])
+        scores[np.arange(len(scores)), self._topics] = row_sums(wording, cells)
+        return scores
 
 
-@compiled
-def _leave_out(
-    scores: Array, own: Array, starts: Array, features: Array, values: Array, sums: Array, prior: Array
-) -> None:
-    for doc in range(len(own)):
-        for topic in range(own.shape[1]):
-            if own[doc, topic] > 0:
-                score = np.float32(0)
-                for cell in range(starts[doc], starts[doc + 1]):
-                    others = max(sums[features[cell], topic] - values[cell] * own[doc, topic], np.float32(0))
-                    score += values[cell] * np.log(np.float32(1) + others / prior[topic])
-                scores[doc, topic] = score
+def one_hot(topics: np.ndarray, n_topics: int) -> np.ndarray:
+    return np.eye(n_topics, dtype=np.float32)[topics]
 
 
-def vote_scores(links: sp.csr_matrix, weights: np.ndarray) -> np.ndarray:
+def vote_scores(links: sp.csr_matrix, topics: np.ndarray, n_topics: int) -> np.ndarray:
     """(documents, topics): what the neighbours say. The rows of `links` sum to 1."""
-    return VOTE_WEIGHT * np.log(links @ weights + VOTE_FLOOR)
+    return VOTE_WEIGHT * np.log(links @ one_hot(topics, n_topics) + PRIOR)
 
 
-def firm_weights(scores: np.ndarray) -> np.ndarray:
-    """What topics learn from: weights that fall steeply from each row's best score."""
-    return mixtures(np.maximum(scores - scores.max(1, keepdims=True) + FIRM_REACH, 0))
-
-
-def final_weights(scores: np.ndarray) -> np.ndarray:
-    """What the user sees: weights whose first and second are close where a document is often misplaced.
+def weights_of(scores: np.ndarray, reach: float) -> np.ndarray:
+    """Weights whose first and second are close where a document is often misplaced.
 
     Every topic keeps a trace, so that even the surest documents can be ranked.
     """
-    behind = (scores.max(1, keepdims=True) - scores) / REACH
-    return mixtures(np.maximum(1 - behind, 0) ** POWER + np.exp(-behind) * (_TRACE / scores.shape[1]))
+    behind = (scores.max(1, keepdims=True) - scores) / reach
+    return mixtures(np.maximum(1 - behind, 0) + np.exp(-behind) * (_TRACE / scores.shape[1]))
 
 
 def candidates(n_docs: int) -> np.ndarray:
@@ -87,37 +75,22 @@ class Known:
     """The documents with which new text is compared. Models of the same documents share them."""
 
     def __init__(self, terms: Terms, rows: np.ndarray) -> None:
-        self.features = cached(features_of, terms)
+        self.features = cached(Features, terms)
         self.rows = rows[distinct(terms, rows)[0]]
         self.wording = self.features.wording(self.features.counts[self.rows])
-        self.chosen = candidates(len(self.rows))
-        docs = self.features.describe(self.features.counts[self.rows[self.chosen]])
-        self.candidates = Candidates(docs)
-        places = sample(np.arange(len(self.chosen)), _TRIED)
-        self.tried, self.nearest_tried = (
-            self.chosen[places],
-            self.candidates.nearest(docs.take(places), places),
-        )
-
-
-def known_of(terms: Terms, rows: np.ndarray) -> Known:
-    """For the cache."""
-    return Known(terms, rows)
+        self.chosen = self.rows[candidates(len(self.rows))]
+        self.candidates = Candidates(self.features.describe(self.features.counts[self.chosen]))
 
 
 class Scorer:
     """Scores new text under the topics that some documents have. It needs no sentence model."""
 
     def __init__(self, terms: Terms, doc_topic: np.ndarray) -> None:
-        self._terms, self._n_topics = terms, doc_topic.shape[1]
+        self._terms, self._n_topics, topics = terms, doc_topic.shape[1], doc_topic.argmax(1)
         with one_blas_thread(), progress.listening(None):
-            self._known = known = cached(known_of, terms, np.flatnonzero(doc_topic.any(1)))
-        self.features, weights = known.features, _firmed(doc_topic[known.rows])
-        self._wording, self._weights = Wording(known.wording, weights), weights[known.chosen]
-        # Some known documents are scored as though new, to learn how that differs from the fit.
-        scores = self._wording.scores(known.wording[known.tried], weights[known.tried])
-        scores += self._votes(known.nearest_tried)
-        self._stretch, self._offsets = _calibrated(scores, doc_topic[known.rows[known.tried]])
+            self._known = known = cached(Known, terms, np.flatnonzero(doc_topic.any(1)))
+        self._wording = Wording(known.wording, topics[known.rows], self._n_topics)
+        self._votes = topics[known.chosen]
 
     def weights(self, counts: sp.csr_matrix) -> np.ndarray:
         """(texts, topics) of `counts` by vocabulary or lexicon; zero without a vocabulary word."""
@@ -127,37 +100,12 @@ class Scorer:
             counts = counts[rows]
             counts.resize(len(rows), len(self._terms.lexicon))
             with one_blas_thread():
-                docs = self.features.describe(counts)
-                votes = self._votes(self._known.candidates.nearest(docs))
-            scores = votes + self._wording.scores(docs.wording)
-            weights[rows] = final_weights(self._stretch * scores + self._offsets)
+                docs = self._known.features.describe(counts)
+                nearest = self._known.candidates.nearest(docs)
+            graph = averaging(links(nearest, len(self._votes), self._n_topics))
+            scores = vote_scores(graph, self._votes, self._n_topics) + self._wording.scores(docs.wording)
+            weights[rows] = weights_of(scores, NEW_REACH)
         return weights
-
-    def _votes(self, nearest: np.ndarray) -> np.ndarray:
-        return vote_scores(averaging(links(nearest, len(self._weights), self._n_topics)), self._weights)
-
-
-def _firmed(weights: np.ndarray) -> np.ndarray:
-    """`final_weights` turned back into `firm_weights`, or nearly."""
-    return firm_weights(REACH * (weights / weights.max(1, keepdims=True)) ** (1 / POWER))
-
-
-def _counts(weights: np.ndarray) -> np.ndarray:
-    return np.bincount(weights.argmax(1)[is_clear(weights)], minlength=weights.shape[1])
-
-
-def _calibrated(scores: np.ndarray, fitted: np.ndarray) -> tuple[float, np.ndarray]:
-    """A factor and each topic's offset, under which `scores` count as many documents as the `fitted` weights.
-
-    Without them a vague topic, which has few words of its own, would seem to shrink in every new batch.
-    """
-    wanted, stretch, offsets = _counts(fitted), 1.0, np.zeros(scores.shape[1], np.float32)
-    for _ in range(_ROUNDS):
-        found = _counts(final_weights(stretch * scores + offsets))
-        lacking = np.log((wanted + _DOUBT) / (found + _DOUBT))
-        offsets += _STEP * (lacking - lacking.mean())
-        stretch = float(np.clip(stretch * ((wanted.sum() + 1) / (found.sum() + 1)) ** _STEP, 1 / 2, 4))
-    return stretch, offsets
 
 
 def distinct(terms: Terms, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
