@@ -13,7 +13,7 @@ import scipy
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.arrays import mixtures, sample
+from textviz.arrays import mixtures
 from textviz.cache import cached
 from textviz.models.engine import em, labelled, lda, nmf
 from textviz.models.engine.kernel import SparseCounts
@@ -37,9 +37,12 @@ def calibrated(fit: Fit) -> Calibration:
     if len(rows) < 2 * _FOLDS:
         return Calibration()
     counts = count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon))
-    if len(rows) > _MOST_REFITTED and not is_semantic:  # there, a fitted text would be its own neighbour
-        tried = sample(rows, _MOST_REFITTED)
-        return _matching(scored(fit, counts[tried]), _means(fit.doc_topic[tried]))
+    if len(rows) > _MOST_REFITTED:
+        tried = rows[: len(rows) // _FOLDS if is_semantic else _MOST_REFITTED]
+        doc_topic = fit.doc_topic.copy()
+        doc_topic[tried] = 0  # or, under semantic topics, each would be its own nearest neighbour
+        unseen = scored(replace(fit, doc_topic=doc_topic), counts[tried])
+        return _matching(unseen, _means(fit.doc_topic[tried]))
     folds = np.array_split(rows, _FOLDS)[: -(-_TRIED * _FOLDS // len(rows))]
     fewest, held_out, drifts = terms.counts.getnnz(0).min(), [], []
     for done, fold in enumerate(folds):

@@ -17,8 +17,8 @@ from textviz.threads import one_blas_thread
 CANDIDATE_LIMITS, _COMPARISONS = (4000, 15_000), 1.5e9
 PRIOR = 0.03  # what a topic is taken to have of every feature and of every document's neighbours
 VOTE_WEIGHT = 1.5  # of the neighbours, beside the wording
-REACH = 9.0  # a topic that scores so much less than a document's best has only a trace
-NEW_REACH = 5.5  # the same for new text, whose scores lie closer as they lack the centres of the clusters
+REACH = 7.5  # a topic that scores so much less than a document's best has only a trace
+NEW_REACH = 4.5  # the same for new text, whose scores lie closer as they lack the centres of the clusters
 _TRACE = 0.05
 
 
