@@ -3,7 +3,6 @@
 Zhang Zhiyuan and Huo Weigang 2017, doi:10.13306/j.1672-3813.2017.01.008.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Integral
@@ -221,41 +220,43 @@ def pairs_by_group(
     places but join no pair. The work goes by the pair's first word, a few words at a time, so the pairs of
     the whole corpus, most of which occur once, are never held at once.
     """
+    require_whole("window", window, 1, LONGEST_WINDOW)
+    n_places, n_words = len(terms.token_ids) + window * len(terms), terms.n_words
+    require_memory((20 + 3 * window if words is None else 20) * n_places, "models.too_many_pairs")
+    pairable = np.zeros(len(terms.lexicon), bool)
+    pairable[slice(n_words) if words is None else np.asarray(words, int)] = True
+    is_used = pairable[terms.token_ids] & np.repeat(groups >= 0, np.diff(terms.offsets))
+    # All tokens in one line, with a gap round each document. A gap, or a token that is not used, is -1.
+    line = np.insert(np.where(is_used, terms.token_ids, -1), np.repeat(terms.offsets, window), -1)
+    doc_ends = terms.offsets[1:] + window * np.arange(1, len(terms) + 1)
+    uses = sp.csr_matrix(
+        (line >= 0, line.clip(0), np.arange(len(line) + 1)), (len(line), n_words or 1)
+    ).tocsc()
+    uses.eliminate_zeros()
+
+    def find(span: tuple[int, int]) -> PairCounts:
+        """The pairs whose first word is in the `span` of columns."""
+        places = uses.indices[uses.indptr[span[0]] : uses.indptr[span[1]]]
+        first, group = line[places, None], groups[np.searchsorted(doc_ends, places, "right"), None]
+        near = line[places[:, None] + np.arange(-window, window + 1, dtype=places.dtype)]
+        keys = (first.astype(np.int64) * n_words + near) * len(least) + group
+        keys, times = np.unique(keys[near > first], return_counts=True)
+        pair, group = np.divmod(keys, len(least))
+        starts = np.flatnonzero(np.diff(pair, prepend=-1))
+        kept = np.add.reduceat(times, starts) >= np.minimum.reduceat(least[group], starts)
+        cells = times.astype(np.int32), group, np.append(starts, len(keys))
+        return PairCounts(
+            np.column_stack(np.divmod(pair[starts[kept]], n_words)).astype(np.int32),
+            sp.csr_matrix(cells, (len(starts), len(least)))[kept],
+            len(starts),
+            np.bincount(group, times, len(least)),
+        )
+
+    marks = np.arange(0, uses.nnz, max(1, _NEIGHBOURS // (2 * window)))
+    cuts = np.unique(np.searchsorted(uses.indptr, marks))[1:]
     pairs, counts, n_kinds, lengths = [], [], 0, np.zeros(len(least))
-    for part in _count_in_parts(terms, window, groups.astype(np.int32), least.astype(np.int32), words):
+    for part in in_turns(find, list(pairwise([0, *cuts, n_words]))):
         pairs.append(part.pairs)
         counts.append(part.counts)
         n_kinds, lengths = n_kinds + part.n_kinds, lengths + part.lengths
     return PairCounts(np.concatenate(pairs), sp.vstack(counts, "csr"), n_kinds, lengths)
-
-
-def _count_in_parts(
-    terms: Terms, window: int, groups: np.ndarray, least: np.ndarray, words: ArrayLike | None
-) -> Iterator[PairCounts]:
-    from textviz.models.engine import pairing  # loads numba
-
-    require_whole("window", window, 1, LONGEST_WINDOW)
-    require_memory((8 + 3 * window if words is None else 8) * len(terms.token_ids), "models.too_many_pairs")
-    pairable = np.zeros(len(terms.lexicon), bool)
-    pairable[slice(terms.n_words) if words is None else np.asarray(words, int)] = True
-    starts = np.append(0, np.cumsum(terms.frequencies * pairable[: terms.n_words]))
-    uses = np.empty((starts[-1], 2), np.int32 if len(terms.token_ids) < 2**31 else np.int64)
-    docs, ends = np.argsort(groups, kind="stable")[np.count_nonzero(groups < 0) :], starts[:-1].copy()
-    pairing.sort_by_word(terms.token_ids, terms.offsets, docs, pairable, ends, uses)
-
-    def find(span: tuple[int, int]) -> PairCounts:
-        (a, b), lengths = span, np.zeros(len(least), np.int64)
-        most = 2 * window * (starts[b] - starts[a]) + 1  # room that is left over is never touched
-        met, cells, pairs = (np.zeros((most, n), np.int32) for n in (2, 2, 3))
-        room = met, np.zeros((terms.n_words, 4), np.int32), np.empty(terms.n_words + 1, np.uint32)
-        n_pairs, n_cells, n_kinds = pairing.count(
-            a, starts[a:b], ends[a:b], uses, terms.token_ids, terms.offsets, pairable, groups, least, window,
-            *room, pairs, cells, lengths,
-        )  # fmt: skip
-        (owners, times), pairs = cells[:n_cells].T.copy(), pairs[:n_pairs]
-        counts = sp.csr_matrix((times, owners, np.append(0, pairs[:, 2])), (n_pairs, len(least)))
-        order = np.argsort(pairs[:, 0].astype(np.int64) * terms.n_words + pairs[:, 1])
-        return PairCounts(pairs[order, :2], counts[order], n_kinds, lengths)
-
-    cuts = np.searchsorted(starts, np.arange(0, starts[-1], max(1, _NEIGHBOURS // (2 * window))))
-    yield from in_turns(find, list(pairwise([0, *np.unique(cuts)[1:], terms.n_words])))
