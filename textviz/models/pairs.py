@@ -229,9 +229,8 @@ def pairs_by_group(
     # All tokens in one line, with a gap round each document. A gap, or a token that is not used, is -1.
     line = np.insert(np.where(is_used, terms.token_ids, -1), np.repeat(terms.offsets, window), -1)
     doc_ends = terms.offsets[1:] + window * np.arange(1, len(terms) + 1)
-    uses = sp.csr_matrix(
-        (line >= 0, line.clip(0), np.arange(len(line) + 1)), (len(line), n_words or 1)
-    ).tocsc()
+    by_place = line >= 0, line.clip(0), np.arange(len(line) + 1)
+    uses = sp.csr_matrix(by_place, (len(line), max(n_words, 1))).tocsc()  # a counting sort by word
     uses.eliminate_zeros()
 
     def find(span: tuple[int, int]) -> PairCounts:

@@ -20,16 +20,14 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from textviz.jit import Array, compiled, subroutine
+from textviz.jit import Array, compiled
 from textviz.models.engine.simd import (
     LANES,
     LINE,
-    NARROW,
     Width,
     broadcast,
     larger,
     load,
-    logarithm,
     prefetch,
     smaller,
     store,
@@ -163,12 +161,12 @@ class SparseCounts:
         def work(part: tuple[slice, np.ndarray]) -> tuple[np.ndarray, float]:
             rows, by_column = part
             starts, sums = self._starts(rows), np.zeros(own.shape[1], np.float32)
-            score = _share_out(
+            odds = np.empty(starts[-1] - starts[0], np.float32)
+            _share_out(
                 starts, self.columns, self.values, own[rows], other, rows_of_rule, bool(rule.leave_out),
-                out[rows], by_column, sums, np.empty(starts[-1] - starts[0], np.float32),
-                table(int(_BATCH), own.shape[1]), width_of(own),
+                out[rows], by_column, sums, odds, table(int(_BATCH), own.shape[1]), width_of(own),
             )  # fmt: skip
-            return sums, score
+            return sums, -float((np.log(odds, out=odds) * self.values[starts[0] : starts[-1]]).sum())
 
         done = each(work, parts)
         return sum((sums for sums, _ in done), np.zeros(own.shape[1])), sum(score for _, score in done)
@@ -219,7 +217,7 @@ class BothSides:
 def _share_out(
     starts: Array, columns: Array, counts: Array, own: Array, other: Array, rule: Array, leave_out: bool,
     out: Array, by_column: Array, sums: Array, odds: Array, shares: Array, width: Width,
-) -> float:  # fmt: skip
+) -> None:  # fmt: skip
     """Shares each row's tokens among the topics. `SparseCounts.share_parts` describes the arguments.
 
     `odds` is room for 1 over each cell's weight in all topics, and `shares` for a batch of cells. The loops
@@ -262,17 +260,6 @@ def _share_out(
             found = found * a
         store(sums, 0, load(sums, 0, width) + found)
         store(out, row, found + load(rule, 3, width))
-    return -_sum_of_logs(odds, counts[first:])
-
-
-@subroutine
-def _sum_of_logs(values: Array, weights: Array) -> float:
-    found = 0.0
-    for block in range(len(values) // LANES):
-        found += total(load(weights, block, NARROW) * logarithm(load(values, block, NARROW)))
-    for i in range(len(values) // LANES * LANES, len(values)):
-        found += weights[i] * math.log(values[i])
-    return found
 
 
 @compiled

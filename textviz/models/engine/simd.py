@@ -5,7 +5,6 @@ processor has. Plain loops over so few topics are several times slower, as they 
 and remainders. A row's width is part of its type, so a kernel is compiled once for each width it meets.
 """
 
-import math
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -22,7 +21,6 @@ from textviz.jit import Array
 LANES = 8  # floats in an AVX2 register; every width is a multiple
 LINE = 16  # floats in a cache line, and in an AVX-512 register
 Width = tuple[int, ...]
-NARROW = (0,)  # the width of LANES floats
 intrinsic: Any = extending.intrinsic  # its stubs count the typing context as an argument of every call
 _INT = ir.IntType(32)
 
@@ -119,26 +117,6 @@ def total(_: Any, value: Any) -> Any:
         return builder.extract_element(left, _INT(0))
 
     return types.float32(value), build
-
-
-@intrinsic
-def logarithm(_: Any, value: Any) -> Any:
-    """Of a NARROW row, to single precision. LLVM's own takes one lane at a time."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        floats, whole = value.vector, ir.VectorType(_INT, LANES)
-        bits, shift, one = builder.bitcast(builder.extract_value(args[0], 0), whole), whole(23), floats(1)
-        # The value is m 2^e, with m between the roots of a half and of 2; log m is 2 artanh z.
-        e = builder.ashr(builder.sub(bits, whole(int(np.float32(0.5**0.5).view(np.int32)))), shift)
-        m = builder.bitcast(builder.sub(bits, builder.shl(e, shift)), floats)
-        z = builder.fdiv(builder.fsub(m, one), builder.fadd(m, one))
-        series = floats(2 / 7)
-        for power in (5, 3, 1):
-            series = builder.fadd(builder.fmul(series, builder.fmul(z, z)), floats(2 / power))
-        of_e = builder.fmul(builder.sitofp(e, floats), floats(math.log(2)))
-        return cgutils.pack_array(builder, [builder.fadd(of_e, builder.fmul(series, z))])
-
-    return _Row(1)(value), build
 
 
 def _lane_by_lane(name: Callable[..., Any], instruction: Callable[[Any, Any, Any], Any]) -> None:
