@@ -1,4 +1,6 @@
-"""Semantic topics beside LDA, on labelled texts: python -m benchmarks.short_texts FILE... [options]
+"""Semantic topics beside LDA, on labelled texts.
+
+python -m benchmarks.short_texts CORPUS.jsonl.gz... [options]
 
 Each model gets as many topics as there are labels, and the figures are means over three seeds. "right" is the
 share of documents whose label is their topic's commonest. "new" is the same for a quarter of the documents
@@ -18,6 +20,14 @@ from benchmarks.measure import measuring
 from textviz.cache import cache
 
 SEEDS = (0, 1, 2)
+
+
+def labelled(path: str) -> tv.Corpus:
+    """Where a row has `themes` and no `label`, only the texts that raise one theme are taken."""
+    frame = pd.read_json(path, lines=True)
+    if "themes" in frame:
+        frame = frame[frame["themes"].map(len) == 1].assign(label=lambda x: x["themes"].map(min))
+    return tv.Corpus.from_texts(frame["text"].tolist(), labels=frame["label"].tolist())
 
 
 def is_right(labels: np.ndarray, topics: np.ndarray) -> np.ndarray:
@@ -84,7 +94,7 @@ def main() -> None:
     parser.add_argument("--scale", type=int, metavar="N", help="only time N texts made from each file's")
     args = parser.parse_args()
     for path in args.files:
-        corpus = tv.read(path)
+        corpus = labelled(path)
         print(path)
         if args.scale:
             at_scale(corpus, args.scale, args.encoder)

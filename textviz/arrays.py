@@ -34,6 +34,11 @@ def row_sums(matrix: sp.csr_matrix, cells: np.ndarray) -> np.ndarray:
     )
 
 
+def ones_at(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sp.csr_matrix:
+    """A matrix that counts how often each cell is named. A product with it adds rows up by group."""
+    return sp.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape)
+
+
 def sample(rows: np.ndarray, most: int) -> np.ndarray:
     """At most so many of `rows`, in their order and always the same ones."""
     return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))

@@ -80,6 +80,11 @@ def test_a_name_counts_unless_a_condition_or_the_user_says_otherwise(terms):
     assert tv.code(terms, codes, learn=False).sizes.tolist() == [3, 1, 1]
 
 
+def test_a_topic_lists_the_words_that_its_name_counts(terms):
+    model = tv.code(terms, [tv.Code("2. Seats and legroom", "knee")], learn=False)
+    assert model.codes[0].words == ("Seats", "legroom", "knee")
+
+
 def test_faulty_rules_and_absent_words_are_named_and_the_rest_run(terms):
     model = tv.code(terms, "name,words\nLegs,legroom;lgeroom\nSeat,(belt OR;narrow")
     faulty, _, unmatched = map(str, model.notes)

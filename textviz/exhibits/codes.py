@@ -5,7 +5,6 @@ from typing import Self
 import pandas as pd
 
 from textviz.exhibits.exhibit import Exhibit
-from textviz.models.codebook.counting import rules_of
 from textviz.project.project import Project
 from textviz.wording import say
 
@@ -21,7 +20,7 @@ class Codes(Exhibit):
     def of(cls, project: Project) -> Self:
         model = project.model
         codes = [model.codes[topic] for topic in model.shown]
-        rules = [", ".join(rules_of(model.terms, code)) for code in codes]
+        rules = [", ".join(code.words) for code in codes]
         table = model.titled(
             pd.DataFrame({"topic": model.shown, "theme": [x.theme for x in codes], "rules": rules})
         )

@@ -21,7 +21,7 @@ from textviz.models.fitted import Fit, is_clear
 from textviz.models.independence import shuffled
 from textviz.models.scoring import Calibration, scored
 from textviz.models.semantic.grouping import Neighbourhood
-from textviz.text.terms import count_matrix
+from textviz.models.weighting import body_counts
 from textviz.threads import one_blas_thread
 
 _FOLDS, _TRIED = 10, 3000  # the documents are held out a part at a time, until so many have been
@@ -36,7 +36,7 @@ def calibrated(fit: Fit) -> Calibration:
     rows = shuffled(terms.corpus, np.flatnonzero(terms.filled), np.random.default_rng(0))
     if len(rows) < 2 * _FOLDS:
         return Calibration()
-    counts = count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon))
+    counts = body_counts(terms)
     if len(rows) > _MOST_REFITTED:
         tried = rows[: len(rows) // _FOLDS if is_semantic else _MOST_REFITTED]
         doc_topic = fit.doc_topic.copy()

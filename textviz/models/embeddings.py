@@ -15,7 +15,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textviz import progress
-from textviz.arrays import largest, unit_rows
+from textviz.arrays import largest, ones_at, unit_rows
 from textviz.checks import require_memory
 from textviz.errors import TextvizError
 from textviz.ingest.sentences import PARAGRAPH_END
@@ -159,7 +159,7 @@ def embed(terms: Terms, method: str = "doc2vec", n_dims: int = 220, seed: int = 
     if not is_doc2vec:
         return Embedding(terms, method, seed, words, _means(terms.counts, words))
     owners = np.repeat(np.arange(len(docs)), [len(doc) for doc in docs])
-    owned = sp.csr_matrix((np.ones(len(pieces)), (owners, range(len(pieces)))), (len(docs), len(pieces)))
+    owned = ones_at(owners, np.arange(len(pieces)), (len(docs), len(pieces)))
     return Embedding(terms, method, seed, words, _means(owned, trained.dv.vectors), trained)
 
 

@@ -16,8 +16,8 @@ from textviz.arrays import mixtures, sample
 from textviz.cache import cached
 from textviz.models.fitted import Fit, is_clear, leading_topics
 from textviz.models.semantic.static import character_grams, lexicon_vectors
-from textviz.models.weighting import Weighting
-from textviz.text.terms import Terms, count_matrix
+from textviz.models.weighting import Weighting, body_counts
+from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
 
 _OTHERS = 1000  # the size of the sample
@@ -87,11 +87,6 @@ def _meanings(terms: Terms, method: str) -> np.ndarray:
             meanings = parts @ truncated_svd(words @ parts, _DIMS)[1]
     meanings -= np.average(meanings, 0, np.asarray(words.sum(0)).ravel())
     return (meanings / max(np.linalg.norm(words @ meanings, axis=1).mean(), 1e-9)).astype(np.float32)
-
-
-def body_counts(terms: Terms) -> sp.csr_matrix:
-    """(documents, lexicon), without boilerplate, as new text is counted."""
-    return count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon))
 
 
 def _weighting(terms: Terms) -> Weighting:

@@ -14,9 +14,10 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from textviz import progress
-from textviz.arrays import largest
+from textviz.arrays import largest, ones_at
 from textviz.checks import require_memory, require_type, require_whole
 from textviz.errors import TextvizError
+from textviz.models.guidance import label_matrix
 from textviz.models.settings import WINDOW, ignored_notes
 from textviz.models.topic_model import TopicModel
 from textviz.summary import Summarised
@@ -122,8 +123,8 @@ def pl_lda(
     whole, counted = terms, members
     if model is not None and model.is_of_mentions:
         clauses, own = clauses_of(terms), model.passages
-        cells = np.ones(len(own), np.float32), (own.topics, clauses.at(own.rows, own.starts))
-        terms, members = clauses.terms, sp.csr_matrix(cells, (model.n_topics, len(clauses))).sign()
+        members = ones_at(own.topics, clauses.at(own.rows, own.starts), (model.n_topics, len(clauses))).sign()
+        terms = clauses.terms
     groups, labels = _groups(members)
     n_labels = np.diff(labels.indptr)
     mixed = (groups >= 0) & (n_labels[groups] > 1)
@@ -148,9 +149,7 @@ def pl_lda(
 
     with progress.part(0.4, 0.5):
         rows = np.flatnonzero(groups >= 0)
-        pooling = sp.csr_matrix(
-            (np.ones(len(rows), np.int32), (groups[rows], rows)), (len(least), len(terms))
-        )
+        pooling = ones_at(groups[rows], rows, (len(least), len(terms))).astype(np.int32)
         label_word = chances((pooling @ terms.counts).T.tocsr(), pooling @ terms.lengths)
     with progress.part(0.5, 1):
         label_pair = chances(found.counts, found.lengths)
@@ -174,13 +173,11 @@ def _groups(members: sp.csr_matrix) -> tuple[np.ndarray, sp.csr_matrix]:
 def _labels(
     terms: Terms, model: TopicModel | None, least: int
 ) -> tuple[list[str], sp.csr_matrix, list[Note]]:
-    from textviz.models.guidance import label_matrix, membership
-
     if model is not None:
         require_type("model", model, TopicModel)
         if len(model.doc_topic) != len(terms):
             raise TextvizError("models.other_corpus", model=len(model.doc_topic), terms=len(terms))
-        members = membership(map(np.flatnonzero, model.members.T), len(terms))
+        members = sp.csr_matrix(model.members.T, dtype=np.float32)
         notes = list(ignored_notes("pl_lda(model=...)", ["min_label_size"] if least > 1 else []))
         return [str(k + 1) for k in range(model.n_topics)], members, notes
     names, members, notes = label_matrix(terms.corpus, np.arange(len(terms)), least)

@@ -6,6 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
+from textviz.arrays import ones_at
 from textviz.text.terms import Terms, count_matrix
 
 RULE, LEARNED, USER = range(3)
@@ -91,9 +92,7 @@ class Mentions:
 
     def topic_words(self, terms: Terms, n_topics: int) -> np.ndarray:
         """(topics, vocabulary): the shares of the words in each topic's passages."""
-        cells = np.ones(len(self)), (self.topics, np.arange(len(self)))
-        counts = (
-            sp.csr_matrix(cells, (n_topics, len(self))) @ self.counts(terms)[:, : terms.n_words]
-        ).toarray()
+        owned = ones_at(self.topics, np.arange(len(self)), (n_topics, len(self)))
+        counts = (owned @ self.counts(terms)[:, : terms.n_words]).toarray()
         counts += 1 / max(terms.n_words, 1)
         return counts / counts.sum(1, keepdims=True)

@@ -9,9 +9,10 @@ from textviz.cache import cached
 from textviz.errors import TextvizError
 from textviz.models.edits import Split, passage_texts
 from textviz.models.fitted import size_order
-from textviz.models.learning import Texts, body_counts, reweighted_words
+from textviz.models.learning import Texts, reweighted_words
 from textviz.models.passages import Mentions
 from textviz.models.topic_model import Topic, TopicModel
+from textviz.models.weighting import body_counts
 from textviz.threads import one_blas_thread
 
 _EXAMPLES = 50  # of each half, by which a split is remembered

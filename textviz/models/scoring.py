@@ -1,7 +1,6 @@
 """Scores text that was not fitted, under the topics as they were fitted."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,9 +12,6 @@ from textviz.models.fitted import Fit, is_clear
 from textviz.models.passages import Mentions
 from textviz.models.settings import CODEBOOK
 from textviz.text.terms import Terms
-
-if TYPE_CHECKING:
-    from textviz.models.semantic.scoring import Scorer
 
 
 @dataclass(frozen=True)
@@ -35,18 +31,13 @@ class Calibration:
         return np.where((is_clear(raised) != is_clear(weights))[:, None], raised, weights)
 
 
-def _semantic_scorer(fit: Fit) -> "Scorer":
-    from textviz.models.semantic.scoring import Scorer
-
-    return Scorer(fit.terms, fit.doc_topic)
-
-
 def scored(fit: Fit, counts: sp.csr_matrix, calibration: Calibration | None = None) -> np.ndarray:
     """(texts, topics): the weights of texts whose `counts` follow the vocabulary or any longer lexicon."""
     from textviz.models.engine.em import fold_in  # loads numba
+    from textviz.models.semantic.scoring import Scorer
 
     if fit.settings.method == "semantic":
-        weights = cached(_semantic_scorer, fit).weights(counts)
+        weights = cached(Scorer, fit.terms, fit.doc_topic).weights(counts)
     else:
         weights = mixtures(fold_in(counts[:, : fit.terms.n_words], fit.topic_term, fit.alpha))
     return calibration.applied(weights) if calibration else weights

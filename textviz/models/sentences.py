@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from textviz.models.fitted import is_clear
-from textviz.models.learning import body_counts
 from textviz.models.passages import LEARNED, Mentions
 from textviz.models.topic_model import RELEVANCE, TopicModel
+from textviz.models.weighting import body_counts
 from textviz.text.clauses import clauses_of
 
 _LEAST_WORDS, _LEAST_PART = 2, 0.15  # a topic needs a clause with so many of its words, and so much text

@@ -17,17 +17,18 @@ import scipy
 import scipy.sparse as sp
 
 from textviz import han
-from textviz.arrays import largest, sample, unit_rows
+from textviz.arrays import largest, ones_at, sample, unit_rows
 from textviz.models.codebook.code import Code
 from textviz.models.encoder import SentenceVectors
 from textviz.models.names import MOST, MOST_PARTS, SEPARATOR, as_written, theme_name
 from textviz.models.semantic import static
+from textviz.models.weighting import body_counts
 from textviz.paths import DATA
 from textviz.text import chinese
 from textviz.text.clauses import clauses_of
 from textviz.text.negation import plain_word
 from textviz.text.rules import COMMON, KEPT
-from textviz.text.terms import Terms, count_matrix
+from textviz.text.terms import Terms
 from textviz.text.tone import NEUTRAL, is_opinion, tones
 from textviz.text.wordlists import packaged
 from textviz.threads import one_blas_thread
@@ -79,12 +80,6 @@ def names_a_subject(terms: Terms) -> np.ndarray:
 def _is_reviewed(word: str, texts: Sequence[str]) -> bool:
     before = re.findall(rf"(this |这[个家款本部台]?)?{re.escape(word)}", "\n".join(texts).lower())
     return sum(map(bool, before)) > max(_POINTED_AT * len(before), 1)
-
-
-def _joining(groups: np.ndarray, n_groups: int) -> sp.csr_matrix:
-    """(members, groups): 1 where a member is in a group."""
-    cells = np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)
-    return sp.csr_matrix(cells, (len(groups), n_groups))
 
 
 def _meanings(words: list[str], is_english: bool) -> np.ndarray:
@@ -143,10 +138,12 @@ class Subjects:
         self.terms, self._vectors, self._rows = terms, vectors, sample(np.unique(rows), _DOCUMENTS)
         clauses, size = clauses_of(terms), len(terms.lexicon)
         read = np.isin(clauses.rows, self._rows)
-        counts = count_matrix(clauses.terms.token_ids, clauses.terms.offsets, size)[read]
+        counts = body_counts(clauses.terms)[read]
+        # "not clean" is about the same as "clean".
         plain = [terms.word_ids.get(plain_word(word), i) for i, word in enumerate(terms.lexicon)]
-        counts = counts @ _joining(np.array(plain), size)  # "not clean" is about the same as "clean"
-        holding = _joining(np.searchsorted(self._rows, clauses.rows[read]), len(self._rows)).T @ counts
+        counts = counts @ ones_at(np.arange(size), np.array(plain), (size, size))
+        owners = np.searchsorted(self._rows, clauses.rows[read])
+        holding = ones_at(owners, np.arange(len(owners)), (len(self._rows), len(owners))) @ counts
         sizes = holding.getnnz(0)
         common = largest(sizes, N_CONTEXTS)
         words = [terms.lexicon[i] for i in common]

@@ -14,6 +14,7 @@ from textviz.arrays import largest, mixtures, unit_rows
 from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.codebook.code import Code
+from textviz.models.codebook.rules import name_words
 from textviz.models.edits import Edits, Merge
 from textviz.models.fitted import Fit, is_clear, leading_topics, topic_sizes
 from textviz.models.independence import documents_of
@@ -161,11 +162,13 @@ class TopicModel(Summarised):
 
     @cached_property
     def codes(self) -> tuple[Code, ...]:
-        """For a model that `is_of_mentions`, each topic as a code. One that the user made has no words."""
-        fitted, codes = dict(zip(self.fit.topic_ids, self.fit.codes, strict=True)), []
+        """Each topic as a code, with all of its rules written out. One that no code found has none."""
+        fitted, codes = dict(zip(self.fit.topic_ids, self.fit.codes, strict=False)), []
         for k, topic in enumerate(self.topics):
             own = [fitted[part] for part in topic.parts if part in fitted]
-            words = [word for code in own for word in (*[code.name] * code.by_name, *code.words)]
+            names = [code.name for code in own if code.by_name or not code.words]
+            words = [word for name in names for word in name_words(self.fit.terms, name)]
+            words += (word for code in own for word in code.words)
             examples = tuple(example for code in own for example in code.examples)
             codes.append(Code(topic.name or topic.found_name, tuple(words), topic.theme, examples, False, k))
         return tuple(codes)
@@ -296,9 +299,8 @@ class TopicModel(Summarised):
         for k, topic in enumerate(self.topics):
             # A theme that only repeats one topic's automatic name would hide the name that the user gave it.
             is_echo = topic.theme == topic.found_name and themes_given.count(topic.theme) == 1
-            groups.setdefault(topic.theme if topic.theme and not (topic.hidden or is_echo) else k, []).append(
-                k
-            )
+            stands_alone = not topic.theme or topic.hidden or is_echo
+            groups.setdefault(k if stands_alone else topic.theme, []).append(k)
         if not any(isinstance(theme, str) for theme in groups):
             return self
         themes = (

@@ -23,12 +23,12 @@ from textviz.models.engine.lda import Priors
 from textviz.models.engine.start import Start
 from textviz.models.fitted import Fit, size_order
 from textviz.models.guidance import followed_seeds, label_matrix, seed_prior
-from textviz.models.learning import body_counts
 from textviz.models.semantic.grouping import Neighbourhood
 from textviz.models.semantic.scoring import Scorer
 from textviz.models.settings import CODEBOOK, MOST_TOPICS, TopicSettings, choose_method, ignored_notes
 from textviz.models.subjects import Subjects
 from textviz.models.topic_model import TopicModel
+from textviz.models.weighting import body_counts
 from textviz.text.languages import language
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread

@@ -15,6 +15,7 @@ import scipy.sparse as sp
 
 from textviz.arrays import row_sums
 from textviz.checks import require_among
+from textviz.text.terms import Terms, count_matrix
 
 WEIGHTINGS = ("tfidf", "log-entropy", "count", "binary")
 
@@ -53,6 +54,11 @@ class Weighting:
         if self.name in ("tfidf", "log-entropy") if unit is None else unit:
             cells /= np.repeat(np.sqrt(row_sums(counts, cells * cells)), np.diff(counts.indptr))
         return sp.csr_matrix((cells, counts.indices.copy(), counts.indptr.copy()), counts.shape)
+
+
+def body_counts(terms: Terms) -> sp.csr_matrix:
+    """(documents, lexicon), without boilerplate, as new text is counted."""
+    return count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon))
 
 
 def weigh(counts: sp.csr_matrix, name: str = "tfidf", *, unit: bool | None = None) -> sp.csr_matrix:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy.sparse as sp
 
+from textviz.arrays import ones_at
 from textviz.models.independence import independent, shuffled
 from textviz.models.topic_model import TopicModel
 
@@ -45,8 +45,7 @@ class Period:
     def profiles(self) -> np.ndarray:
         """(2, topics, vocabulary): the word counts of the documents that each topic leads, in each half."""
         k, rows = self.model.n_topics, np.flatnonzero(self.model.leading >= 0)
-        cells = self.half[rows] * k + self.model.leading[rows], rows
-        led = sp.csr_matrix((np.ones(len(rows)), cells), (2 * k, len(self.half)))
+        led = ones_at(self.half[rows] * k + self.model.leading[rows], rows, (2 * k, len(self.half)))
         return (led @ self.model.terms.counts).toarray().reshape(2, k, -1)
 
     @cached_property

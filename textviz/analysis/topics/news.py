@@ -18,9 +18,10 @@ from textviz.errors import TextvizError
 from textviz.ingest.corpus import Corpus
 from textviz.models.names import SEPARATOR
 from textviz.models.topic_model import TopicModel
+from textviz.models.weighting import body_counts
 from textviz.summary import Summarised
 from textviz.text.rules import NUMBER, SHORT, WORD_CLASS
-from textviz.text.terms import Terms, count_matrix
+from textviz.text.terms import Terms
 from textviz.wording import amount, say
 
 # The rating and the topics share the risk of a false finding. Over two periods, `movers` tests at this level.
@@ -168,7 +169,7 @@ def _changes(
 
 def _word_counts(terms: Terms) -> sp.csr_matrix:
     """(documents, lexicon), with the rare and new words that the topics do not see."""
-    counts = count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon))
+    counts = body_counts(terms)
     if terms.removed:
         counts.data[np.isin(terms.removed.reasons, (NUMBER, SHORT, WORD_CLASS))[counts.indices]] = 0
         counts.eliminate_zeros()

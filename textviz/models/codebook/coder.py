@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from textviz import progress
+from textviz.cache import cached
 from textviz.models.codebook.code import Code
-from textviz.models.codebook.likeness import meaning_of
-from textviz.models.codebook.relatives import relatives_of
-from textviz.models.codebook.rules import Finder, Ruled, finder_of
+from textviz.models.codebook.likeness import Meaning
+from textviz.models.codebook.relatives import Relatives
+from textviz.models.codebook.rules import Finder, Ruled, finder_of, name_words
 from textviz.models.passages import LEARNED, RULE, USER, Mentions
 from textviz.text.terms import Terms
 from textviz.threads import one_blas_thread
@@ -63,9 +64,8 @@ class Coder:
         ruled = finder.apply(code)
         if self.learn and len(found_by):
             taught = ruled if finder.terms is self.terms else finder_of(self.terms).apply(code)
-            found_by[self._learned(finder, code.name, taught, [*code.examples, *accepted], rejected)] = (
-                LEARNED
-            )
+            examples = [*code.examples, *accepted]
+            found_by[self._learned(finder, code.name, taught, examples, rejected)] = LEARNED
             found_by[ruled.excepted] = -1
         for example in code.examples:
             found_by[finder.holding(example, exact=True)] = USER
@@ -78,10 +78,10 @@ class Coder:
         self, finder: Finder, name: str, ruled: Ruled, examples: list[str], rejected: Sequence[str]
     ) -> np.ndarray:
         """A mask of the clauses of `finder` that are like those of `ruled`, or like the `examples`."""
-        meaning, relatives = meaning_of(self.terms, self.vectors), relatives_of(self.terms)
+        meaning, relatives = cached(Meaning, self.terms, self.vectors), cached(Relatives, self.terms)
         near = relatives.nearness(ruled)
         sure, likely = near >= (NEAR_IN_ENGLISH if meaning.is_english else NEAR), near >= VOUCHED
-        matter = relatives.of_matter(set(ruled.words) & set(finder.name_words(name)))
+        matter = relatives.of_matter(set(ruled.words) & set(name_words(self.terms, name)))
         sure[matter] = likely[matter]
         found, likeness = finder.with_words(sure), np.zeros(len(finder.clauses), np.float32)
         if len(ruled.found) and (meaning.is_english or self.vectors is not None):

@@ -87,26 +87,15 @@ def _telling_words(model: TopicModel, topic: int) -> list[str]:
     return words
 
 
-def rules_of(terms: Terms, code: Code) -> list[str]:
-    """Its rules, with the words of its name where those count."""
-    named = finder_of(terms).name_words(code.name) if code.by_name or not code.words else []
-    return [*named, *code.words]
-
-
 def codes_of(model: TopicModel, topics: Sequence[int] = ()) -> tuple[Code, ...]:
     """A code for each of `topics`, or for all that are shown, with the user's name, theme and passages."""
     fitted, codes = dict(zip(model.fit.topic_ids, model.fit.codes, strict=False)), []
     placed = model.passages.take((model.passages.found_by == USER) & model.is_of_mentions)
     for k in topics or model.shown:
         own, name = [fitted[x] for x in model.topics[k].parts if x in fitted], model.names[k]
-        examples = (
-            *(x for code in own for x in code.examples),
-            *placed.take(placed.topics == k).texts(model.terms),
-        )
+        examples = (*model.codes[k].examples, *placed.take(placed.topics == k).texts(model.terms))
         by_name = len(own) == 1 and own[0].by_name and own[0].name == name
-        words = [] if own else _telling_words(model, k)
-        for code in own:
-            words += code.words if by_name else rules_of(model.fit.terms, code)
+        words = own[0].words if by_name else model.codes[k].words if own else _telling_words(model, k)
         code_id = own[0].id if own and model.settings.method == "codebook" else -1
         codes.append(Code(name, tuple(words), model.topics[k].theme, examples, by_name, code_id))
     return numbered(codes)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from textviz.arrays import sample, unit_rows
+from textviz.arrays import ones_at, sample, unit_rows
 from textviz.cache import cached
 from textviz.models.semantic import static
 from textviz.models.weighting import Weighting
@@ -120,19 +120,10 @@ class Meaning:
 def _placed(fitted: Terms, vectors: "SentenceVectors | None", terms: Terms) -> tuple[Points, Points]:
     clauses = clauses_of(terms)
     if vectors is None:
-        table = meaning_of(fitted, None).word_vectors
+        table = cached(Meaning, fitted, None).word_vectors
         counts = clauses.terms.all_counts[:, : len(table)].astype(np.float32)
     else:
         table = vectors.of(clauses.terms.corpus.texts).points
         counts = sp.identity(len(table), np.float32, "csr")
-    cells = np.ones(len(clauses), np.float32), (clauses.rows, np.arange(len(clauses)))
-    owned = sp.csr_matrix(cells, (len(terms), len(clauses)))
+    owned = ones_at(clauses.rows, np.arange(len(clauses)), (len(terms), len(clauses)))
     return Points.of(counts, table), Points.of(owned @ counts, table)
-
-
-def _meaning(terms: Terms, vectors: "SentenceVectors | None") -> Meaning:
-    return Meaning(terms, vectors)
-
-
-def meaning_of(terms: Terms, vectors: "SentenceVectors | None") -> Meaning:
-    return cached(_meaning, terms, vectors)

@@ -11,7 +11,7 @@ from Stemmer import Stemmer
 from textviz.arrays import unit_rows
 from textviz.cache import cached
 from textviz.han import HAN
-from textviz.models.codebook.likeness import meaning_of
+from textviz.models.codebook.likeness import Meaning
 from textviz.models.codebook.rules import Ruled, finder_of
 from textviz.models.subjects import common_matters
 from textviz.models.weighting import Weighting
@@ -24,7 +24,7 @@ _OWN = 0.2  # a character tells of a code that has this share of its uses: 价 d
 
 
 class Relatives:
-    """Get one with `relatives_of`."""
+    """The words of some documents, by their roots and their company."""
 
     def __init__(self, terms: Terms) -> None:
         self.finder, self._roots = finder_of(terms), defaultdict[str, list[int]](list)
@@ -67,7 +67,7 @@ class Relatives:
         In Chinese it is the cosine of their company, if they share a character or a matter: 房价 for 价格.
         """
         words = [normalised(word) for word in ruled.words if not QUOTED.fullmatch(word)]
-        near, lexicon = meaning_of(self.finder.terms, None).of_words(words), self.finder.terms.lexicon
+        near, lexicon = cached(Meaning, self.finder.terms, None).of_words(words), self.finder.terms.lexicon
         found = self.finder.mask(ruled.found)
         for word in words:
             if not HAN.search(word):
@@ -79,11 +79,3 @@ class Relatives:
             columns += self.of_matter(words)
             near[columns] = np.maximum(near[columns], self._by_company(word, columns))
         return near
-
-
-def _relatives(terms: Terms) -> Relatives:
-    return Relatives(terms)
-
-
-def relatives_of(terms: Terms) -> Relatives:
-    return cached(_relatives, terms)

@@ -54,6 +54,13 @@ def _without_names(text: str) -> str:
     return text
 
 
+def name_words(terms: Terms, name: str) -> list[str]:
+    """What a name such as "2.1 Food and drink" says to look for. "Other" and "A" say nothing."""
+    parts = [x.strip() for x in _JOINING.split(_ASIDE.sub("", name)) if han.width(x.strip()) > 1]
+    stopped = terms.analyser.rules.built_in_stopped
+    return [x for x in parts or [name] if han.width(x) > 1 and normalised(x) not in stopped]
+
+
 class Finder:
     """Applies rules to the clauses of some documents. Get one with `finder_of`."""
 
@@ -97,14 +104,6 @@ class Finder:
         """A mask of the clauses that hold any of the words that a mask over the lexicon has `chosen`."""
         return self.mask(self.words[:, np.flatnonzero(chosen)].indices)
 
-    def name_words(self, name: str) -> list[str]:
-        """What a name such as "2.1 Food and drink" says to look for. "Other" and "A" say nothing."""
-        parts = [x.strip() for x in _JOINING.split(_ASIDE.sub("", name)) if han.width(x.strip()) > 1] or [
-            name
-        ]
-        stopped = self.terms.analyser.rules.built_in_stopped
-        return [x for x in parts if han.width(x) > 1 and normalised(x) not in stopped]
-
     def apply(self, code: Code) -> Ruled:
         """A faulty rule is left out, and the others hold."""
         found, named, barred = np.zeros((3, len(self.clauses)), bool)
@@ -134,7 +133,7 @@ class Finder:
                 named[self.holding(piece)] = True
             is_enough = meeting(condition, np.array(wanted).__eq__).found  # in texts of one piece each
             words += (piece.replace("_", " ") for piece in compress(wanted, is_enough))
-        for word in self.name_words(code.name) if code.by_name or not asks else ():
+        for word in name_words(self.terms, code.name) if code.by_name or not asks else ():
             clauses = self.holding(word) if asks else holding(word)
             if not named[clauses].all() or not len(clauses):  # else a condition has the last word
                 found[clauses[~named[clauses]]] = True
@@ -167,9 +166,5 @@ class Finder:
         return words
 
 
-def _finder(terms: Terms) -> Finder:
-    return Finder(terms)
-
-
 def finder_of(terms: Terms) -> Finder:
-    return cached(_finder, terms)
+    return cached(Finder, terms)

@@ -7,11 +7,12 @@ import pandas as pd
 
 from textviz import han
 from textviz.arrays import largest
+from textviz.cache import cached
 from textviz.checks import require_type
 from textviz.models.codebook.code import Code
 from textviz.models.codebook.counting import codes_of
-from textviz.models.codebook.likeness import meaning_of
-from textviz.models.codebook.relatives import FEWEST_USES, relatives_of
+from textviz.models.codebook.likeness import Meaning
+from textviz.models.codebook.relatives import FEWEST_USES, Relatives
 from textviz.models.codebook.rules import Ruled, finder_of
 from textviz.models.passages import Mentions
 from textviz.models.subjects import Subjects, are_subjects, common_matters
@@ -31,7 +32,7 @@ def _example(model: TopicModel, clauses: np.ndarray) -> str:
 
 def _merit(terms: Terms, ruled: Ruled) -> np.ndarray:
     """(lexicon,): how likely each word is to stand for a code, by its nearness and by its clauses."""
-    finder, relatives, meaning = finder_of(terms), relatives_of(terms), meaning_of(terms, None)
+    finder, relatives, meaning = finder_of(terms), cached(Relatives, terms), cached(Meaning, terms, None)
     merit, found = relatives.nearness(ruled), finder.mask(ruled.found)
     merit[relatives.of_matter(ruled.words)] += 0.5
     if meaning.is_english and found.any():

@@ -14,9 +14,9 @@ from textviz.arrays import sample, unit_rows
 from textviz.models.engine.kernel import SparseCounts
 from textviz.models.engine.start import reduced
 from textviz.models.semantic import static
-from textviz.models.weighting import Weighting
+from textviz.models.weighting import Weighting, body_counts
 from textviz.text.rules import ADDED, KEPT, RARE, SHORT
-from textviz.text.terms import Terms, count_matrix
+from textviz.text.terms import Terms
 from textviz.threads import each, slices
 
 N_DIMS = 128
@@ -49,7 +49,7 @@ class Features:
             in_use[:] = np.isin(terms.removed.reasons, (KEPT, RARE, SHORT, ADDED))
         words = sp.diags(in_use, format="csr")
         self._parts = words, words @ static.character_grams(terms.lexicon)
-        self.counts = count_matrix(terms.token_ids, terms.offsets, len(terms.lexicon)).astype(np.float32)
+        self.counts = body_counts(terms).astype(np.float32)
         self._weightings = [Weighting.fit(self.counts @ part) for part in self._parts]
         self.has_static = terms.lists.languages[:1] == ["en"]
         if self.has_static:
