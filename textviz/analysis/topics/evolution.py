@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri
 
 from textviz import progress
@@ -141,7 +140,8 @@ def _fit(fitter: Fitter, n_topics: int) -> Period:
             period = Period(fitter.fit(n_topics))
         model = period.model
         used = np.bincount(model.leading + 1, minlength=model.n_topics + 1)[1:] >= _FEWEST_LED
-        distinct = connected_components(period.alike()[used][:, used] > _SAME)[0]
+        # Only a larger topic makes one a repeat. A small mixture of two subjects must not make those one.
+        distinct = int(np.sum(~np.tril(period.alike()[used][:, used] > _SAME, -1).any(1)))
         n_topics = max(1, distinct, model.n_topics // 2)  # among far too many, hardly any is large enough
         if n_topics == model.n_topics:
             return period
