@@ -6,8 +6,8 @@ from benchmarks.browser import (
     go,
     press,
 )
-from tests.browser.parts import drop
-from tests.topics.test_news import texts
+from tests.browser.parts import downloaded, drop, shows
+from tests.topics.test_news import WORDS, texts
 
 
 def drop_table(page, frame):
@@ -39,3 +39,21 @@ def test_a_file_is_added_its_new_subject_made_a_topic_and_all_taken_back(open_pr
     drop_table(page, pd.DataFrame({"text": texts([25] * 5, 1)}))
     press(page, "New project with these settings")
     expect(main).to_contain_text("125 documents")
+
+
+def test_with_a_codebook_a_new_subject_becomes_a_code(open_project, page):
+    open_project(tv.read(pd.DataFrame({"text": texts([100] * 4, 0)})), "topics")
+    press(page, "Your codebook")
+    drop(page, "codes.csv", f"name,words\nFirst,{WORDS[0][0]}".encode())
+    go(page, "Corpus")
+    drop_table(page, pd.DataFrame({"text": texts([25] * 5, 1)}))
+    press(page, "Add to this project")
+    go(page, "Topics", "What changes?")
+    press(page, "Make it a topic")
+    shows(page, "This is in your codebook")
+    press(page, "What is it about?")
+    press(page, "Your codebook")
+    expect(page.get_by_label("Words and rules", exact=True).last).not_to_have_value("")
+    new = pd.read_csv(downloaded(page, "Codebook")).iloc[1]
+    assert new["words"] == new["name"].replace(" · ", ", ")
+    assert set(new["words"].split(", ")) <= set(WORDS[4])

@@ -80,9 +80,10 @@ def _matches(loaded: Corpus, new: Corpus) -> dict[str, str]:
     names, key = {}, f"match-{fingerprint((missing, extra))}"
     with show.row(gap="xsmall"):
         for place, wanted in enumerate(missing[:_MOST_MATCHED] if extra else []):
-            with st.container(width="content"):
+            pair = show.row(width="content", gap="xsmall", wrap=False)
+            with pair.container(width="content"):
                 show.text(say("batches.which_is", column=wanted))
-            chosen = st.selectbox(
+            chosen = pair.selectbox(
                 say("batches.its_column"),
                 extra,
                 None,
@@ -129,7 +130,7 @@ def question() -> None:
         later = _preview(project, new, names)
         with st.container(horizontal=True):
             add = _answer("add", type="primary", disabled=later is None)
-            alike, afresh = _answer("alike"), _answer("afresh", type="secondary" if later else "primary")
+            alike, afresh = _answer("alike"), _answer("afresh")
     if add and later:
         state.workspace().advance(project, later)
         state.set_option("tabs.answer", "news")

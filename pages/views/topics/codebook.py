@@ -38,7 +38,7 @@ def _change(operation: Callable[[Project], Iterable[Code]]) -> None:
     state.edit(changed)
 
 
-def _add(new: Callable[[], Iterable[Code]]) -> None:
+def add(new: Callable[[], Iterable[Code]]) -> None:
     """Adds codes to the codebook. One whose name is there already takes that one's place."""
 
     def joined(project: Project) -> Iterable[Code]:
@@ -61,7 +61,7 @@ def save_search(query: Query) -> None:
     if controls.button("codebook.save_search", icon="sell", type="tertiary"):
         typed = state.option("search.query") or query.text
         rules = query.wanted if query.required is None else [typed]
-        _add(lambda: [Code(typed, tuple(rules), by_name=False)])
+        add(lambda: [Code(typed, tuple(rules), by_name=False)])
         st.toast(say("codebook.saved"))
 
 
@@ -90,7 +90,7 @@ def _intake() -> None:
         hint = {"placeholder": say("codebook.example"), "help": say("codebook.words_help")}
         st.text_area(say("codebook.typed"), height=130, key=f"{key}-typed", **hint)  # type: ignore[call-overload]
         typed = (lambda: parse_codebook(st.session_state[f"{key}-typed"]),)
-        st.form_submit_button(say("codebook.add"), type="primary", on_click=_add, args=typed)
+        st.form_submit_button(say("codebook.add"), type="primary", on_click=add, args=typed)
     st.file_uploader(say("codebook.upload"), key=f"{key}-file", on_change=upload, max_upload_size=20)
 
 
@@ -166,7 +166,7 @@ def _uncovered(model: TopicModel) -> None:
     if not found:
         show.text(say("codebook.all_covered"), "caption")
     for code, n, example in found:
-        take = partial(_add, partial(list, [code]))
+        take = partial(add, partial(list, [code]))
         _offer(fingerprint(code), code.name, say("codebook.holds", n=n), example, "codebook.make", take)
 
 
