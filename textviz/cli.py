@@ -23,8 +23,8 @@ def _draw_progress(fraction: float, _: object) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:  # the process is ours; imports make many objects and little garbage
-        gc.set_threshold(50_000)
+    if arguments is None:  # the process is ours; importing and compiling make many objects and little garbage
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)  # or Python would go over them all as it ends
     words = list(sys.argv[1:] if arguments is None else arguments)
     name = words.pop(0) if words and words[0] in COMMANDS else "dashboard"

@@ -4,7 +4,6 @@ A new user waits for the compiler. It is slow at whatever handles strings or who
 or `row[:] = a, b`, so a kernel is best made of plain loops over numbers.
 """
 
-import gc
 import inspect
 import zlib
 from collections.abc import Callable
@@ -14,31 +13,12 @@ from typing import Any
 
 import numpy as np
 from numba import njit
-from numba.core import event
 from numba.extending import register_jitable
 
 Array = np.ndarray
 # Without numba's runtime a kernel cannot make arrays. It then need not count references to them, which is
 # slow both to compile and to run.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-
-
-class _SeldomCollecting(event.Listener):
-    """Compiling makes millions of objects, and the garbage collector would take a sixth of its time."""
-
-    def __init__(self) -> None:
-        self._before: list[tuple[int, int, int]] = []  # compiling nests, but on one thread at a time
-
-    def on_start(self, _: object) -> None:
-        self._before.append(gc.get_threshold())
-        gc.set_threshold(200_000)
-
-    def on_end(self, _: object) -> None:
-        if self._before:
-            gc.set_threshold(*self._before.pop())
-
-
-event.register("numba:compile", _SeldomCollecting())
 
 
 @cache

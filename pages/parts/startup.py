@@ -54,6 +54,7 @@ def _keep_house() -> None:
     import_module("pages.parts.frame")  # while the browser is still loading its scripts
     first_page_drawn.wait(5)
     _warm()
+    gc.set_threshold(50_000)  # the command line has put off collecting, which a server must not do for long
     visitors = import_module("pages.parts.visitors").visitors
     while True:
         time.sleep(60)

@@ -7,7 +7,7 @@ import sys
 from textviz.paths import HOME
 
 DECORATORS = ("compiled", "compiled_loosely", "subroutine")
-KERNEL = """import gc
+KERNEL = """
 from constants import STEP
 from textviz.jit import compiled
 
@@ -15,9 +15,7 @@ from textviz.jit import compiled
 def advance(x):
     return x + STEP
 
-before = gc.get_threshold()
 print(advance(1), len(advance.stats.cache_hits))
-assert gc.get_threshold() == before
 """
 
 
