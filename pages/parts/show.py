@@ -262,6 +262,7 @@ def figure(
     *,
     scroll_zoom: bool = False,
     saved: Callable[[], go.Figure] | None = None,
+    to_pin: bool = True,
     **kwargs: Any,
 ) -> None:
     """`on_click` is given the `customdata` of a point. `saved` gives the figure as the user has zoomed it."""
@@ -288,7 +289,7 @@ def figure(
     st.plotly_chart(chart, config=config, alt=title, key=key, **kwargs)
     with actions():
         save(saved or (lambda: chart), title)
-        if exhibit := source_of(chart).exhibit:
+        if to_pin and (exhibit := source_of(chart).exhibit):
             pin("exhibit", "", lambda: exhibit_json(exhibit))
-        else:
+        elif to_pin:
             pin("figure", title, lambda: figure_json(saved() if saved else chart))

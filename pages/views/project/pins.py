@@ -15,7 +15,6 @@ from textviz.exhibits.exhibit import Exhibit
 from textviz.export.pins import opened, title_of
 from textviz.export.tables import worded
 from textviz.fingerprint import fingerprint
-from textviz.plots.theme import PLOTLY_CONFIG
 from textviz.project.project import Pin
 from textviz.wording import say, spoken
 
@@ -39,22 +38,15 @@ def _remove(pin: Pin) -> None:
     state.edit(lambda now: {"pins": [x for x in now.pins if x.content != pin.content]})
 
 
-def _figure(figure: go.Figure, title: str, key: str) -> None:
-    config = {**PLOTLY_CONFIG, "modeBarButtonsToRemove": ["toImage"]}
-    st.plotly_chart(figure, config=config, key=f"figure-{key}")
-    with show.actions():
-        show.save(lambda: figure, title)
-
-
-def _content(pin: Pin, key: str) -> None:
+def _content(pin: Pin) -> None:
     match opened(pin):
         case Passage() as passage:
             reader.passage(passage, whole=True)
         case Exhibit() as exhibit:
-            _figure(exhibit.figure(), exhibit.title, key)
+            show.figure(exhibit.figure(), exhibit.title, to_pin=False)
             show.text(exhibit.base, "caption")
         case go.Figure() as figure:
-            _figure(figure, pin.title, key)
+            show.figure(figure, pin.title, to_pin=False)
         case str() as svg:
             st.image(svg, width=700)
         case table:
@@ -79,6 +71,6 @@ def draw() -> None:
                 controls.button("project.move_up", _move_up, pin, disabled=not place, key=f"up-{key}")
                 controls.button("project.unpin", _remove, pin, key=f"unpin-{key}")
             with show.problems():
-                _content(pin, key)
+                _content(pin)
             if pin.made_by:
                 show.text(" ".join(map(str, pin.made_by)), "caption")
