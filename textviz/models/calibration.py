@@ -110,8 +110,6 @@ def _matching(weights: np.ndarray, wanted: np.ndarray) -> Calibration:
         found = _means(Calibration(factors=tuple(factors), powers=tuple(powers)).applied(weights))
         too_few, too_light = np.log((wanted + few) / (found + few)) / (1 + done / 10)
         factors *= np.exp((too_few + too_light) / 2)
-        factors, powers = (
-            (factors / np.median(factors)).clip(*_FACTORS),
-            (powers * np.exp(3 * too_few)).clip(*_POWERS),
-        )
+        factors = (factors / np.median(factors)).clip(*_FACTORS)
+        powers = (powers * np.exp(3 * too_few)).clip(*_POWERS)
     return Calibration(factors=tuple(factors.tolist()), powers=tuple(powers.tolist()))

@@ -13,18 +13,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textviz import progress
-from textviz.arrays import sample
 from textviz.checks import require_type
 from textviz.errors import TextvizError
+from textviz.models.encoder import Encoder, hub, own, sentence_vectors
 from textviz.models.settings import CODEBOOK, TopicSettings, ignored_notes, resolved
 from textviz.models.topic_model import TopicModel
 from textviz.models.training import Fitter
-from textviz.text.clauses import clauses_of
 from textviz.text.terms import Terms
 
 if TYPE_CHECKING:
     from textviz.models.codebook.files import Codebook
-    from textviz.models.encoder import Encoder
 
 P = ParamSpec("P")
 
@@ -43,6 +41,26 @@ def fit(
     return Fitter(terms, settings, rows, vectors).fit(settings.n_topics)
 
 
+def _fit_with_encoder(terms: Terms, settings: TopicSettings, encoder: "Encoder | None") -> TopicModel:
+    require_type("terms", terms, Terms)
+    settings.in_effect()  # a mistake is refused before the long work
+    if encoder is None:
+        return fit(terms, settings)
+    corpus = terms.corpus
+    if own.is_own(encoder) or resolved(settings, corpus).method == "semantic":
+        with progress.part(0, 0.9):
+            encoded = sentence_vectors(corpus, encoder)
+        with progress.part(0.9, 1):
+            model = fit(terms, settings, vectors=encoded.values)
+        return replace(model, notes=(*encoded.notes, *model.notes))
+    # Mentions and codes take the model alone, and encode words and clauses with it.
+    encoder = hub.suitable(corpus.texts) if encoder == "auto" else encoder
+    with progress.part(0, 0.4):
+        encoded = sentence_vectors(corpus.take(np.arange(len(corpus))[:1]), encoder)
+    with progress.part(0.4, 1):
+        return Fitter(terms, settings, vectors=encoded).fit(settings.n_topics)
+
+
 def code(
     terms: Terms, codebook: "Codebook", *, learn: bool = True, encoder: "Encoder | None" = None
 ) -> TopicModel:
@@ -55,18 +73,11 @@ def code(
     encoder   a sentence model to learn with: "auto", a name on the Hugging Face hub or a folder
     """
     from textviz.models.codebook.files import as_codes
-    from textviz.models.encoder import own, sentence_vectors
 
-    require_type("terms", terms, Terms)
-    settings = TopicSettings(CODEBOOK, codes=as_codes(codebook), learn=learn)
-    if encoder is None or not learn:
-        return fit(terms, settings)
-    if own.is_own(encoder):
+    if learn and own.is_own(encoder):
         raise TextvizError("codebook.own_vectors")
-    with progress.part(0, 0.9):
-        encoded = sentence_vectors(clauses_of(terms).terms.corpus, encoder)
-    with progress.part(0.9, 1):
-        return Fitter(terms, settings, vectors=encoded).fit(settings.n_topics)
+    settings = TopicSettings(CODEBOOK, codes=as_codes(codebook), learn=learn)
+    return _fit_with_encoder(terms, settings, encoder if learn else None)
 
 
 def _noting_other_options(method: Callable[P, TopicModel]) -> Callable[P, TopicModel]:
@@ -101,19 +112,8 @@ def mentions(
     encoder     as in `semantic`. A sentence model here tells what the words mean.
     seed_words  a list of words for each topic that is to be counted in any case; words like them join it
     """
-    from textviz.models.encoder import own, sentence_vectors
-
-    require_type("terms", terms, Terms)
     settings = TopicSettings("mentions", n_topics, seed, seed_words=seed_words)  # type: ignore[arg-type]
-    settings.in_effect()  # a mistake is refused before the long work
-    if encoder is None:
-        return fit(terms, settings)
-    if own.is_own(encoder) or resolved(settings, terms.corpus).method == "semantic":
-        return fit(terms, settings, vectors=sentence_vectors(terms.corpus, encoder).values)
-    some = terms.corpus.take(
-        sample(np.arange(len(terms)), 100)
-    )  # enough to choose the model by their language
-    return Fitter(terms, settings, vectors=sentence_vectors(some, encoder)).fit(n_topics)
+    return _fit_with_encoder(terms, settings, encoder)
 
 
 @_noting_other_options
@@ -134,18 +134,8 @@ def semantic(
                 folder. Or the documents' own vectors, as a (documents, dimensions) array.
     seed_words  a list of words, or a short description, for each topic that is to form around them
     """
-    require_type("terms", terms, Terms)
     settings = TopicSettings("semantic", n_topics, seed, seed_words=seed_words)  # type: ignore[arg-type]
-    settings.in_effect()  # a mistake is refused before the long work
-    if encoder is None:
-        return fit(terms, settings)
-    from textviz.models.encoder import sentence_vectors
-
-    with progress.part(0, 0.9):
-        encoded = sentence_vectors(terms.corpus, encoder)
-    with progress.part(0.9, 1):
-        model = fit(terms, settings, vectors=encoded.values)
-    return replace(model, notes=(*encoded.notes, *model.notes))
+    return _fit_with_encoder(terms, settings, encoder)
 
 
 @_noting_other_options

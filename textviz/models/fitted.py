@@ -1,6 +1,6 @@
 """What a fit found, before any edit or added document; and when a document's weights count."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from zlib import crc32
 
@@ -57,12 +57,9 @@ class Fit:
     ) -> "Fit":
         """A topic's words are those of its passages; a document's weights, the shares of its mentions."""
         k = len(codes)
-        weights = (
-            mentions.topic_words(terms, k),
-            mixtures(mentions.by_document(len(terms), k)),
-            np.full(k, 0.1),
-        )
-        return cls(terms, settings, *weights, mentions=mentions, codes=codes, clause_vectors=clause_vectors)
+        topic_term, doc_topic = mentions.topic_words(terms, k), mixtures(mentions.by_document(len(terms), k))
+        found = cls(terms, settings, topic_term, doc_topic, np.full(k, 0.1))
+        return replace(found, mentions=mentions, codes=codes, clause_vectors=clause_vectors)
 
     @cached_property
     def topic_ids(self) -> list[str]:

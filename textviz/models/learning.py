@@ -159,11 +159,8 @@ class Lesson:
         used = np.concatenate([rows, others])
         texts, weights, n = texts.take(used), weights[used], len(rows)
         columns, leading = np.unique(texts.words[:n].indices), leading_topics(weights)
-        words, dense, wanted = (
-            texts.words[:, columns],
-            np.hstack([np.sqrt(weights), texts.points]),
-            _floored(weights),
-        )
+        words, dense = texts.words[:, columns], np.hstack([np.sqrt(weights), texts.points])
+        wanted = _floored(weights)
         start = np.log(wanted)
         moved = np.flatnonzero((leading[:n] != topics) | ~is_clear(weights[:n]))
         wanted[moved] = np.eye(k)[topics[moved]]  # one that was counted there already only holds its place

@@ -22,10 +22,8 @@ MOST_PARTS = 3  # of a name
 MOST = 0.8  # the share of a group's documents that its name must fit, or it is made longer
 _WIDTH = 38  # of a name, in letters
 _CANDIDATES, _DOCUMENTS, _USES = 20, 1000, 40  # how much is read: words, a group's documents, a word's uses
-_IN_PHRASE, _LEAST_USES = (
-    2 / 3,
-    3,
-)  # a phrase stands for its word if it has such a share and number of the uses
+# A phrase stands for its word if it has such a share and number of the uses.
+_IN_PHRASE, _LEAST_USES = 2 / 3, 3
 _MINOR = 0.05  # the worth of a word that fits any subject, or that the model does not rank high
 _AGAIN = 0.25  # what a document counts for a word, if the name fits it already
 _NUMBERED = re.compile(rf"^[\d\W]+$|\d[{han.HAN_RANGES}]|[{han.HAN_RANGES}]\d")  # 4月, 26日电, 1页

@@ -30,10 +30,8 @@ def _with_theme(model: TopicModel, topics: list[int], theme: str) -> TopicModel:
     moved = model.with_topics(topics, theme=theme)
     for old in dict.fromkeys(model.topics[k].theme for k in topics if model.topics[k].theme != theme):
         before, after = ([k for k, x in enumerate(m.topics) if x.theme == old] for m in (model, moved))
-        firsts, parts = (
-            [x.found_name.partition(SEPARATOR)[0] for x in model.topics],
-            set(old.split(SEPARATOR)),
-        )
+        firsts = [x.found_name.partition(SEPARATOR)[0] for x in model.topics]
+        parts = set(old.split(SEPARATOR))
         is_proposed = len(parts) > 1 and parts <= {firsts[k] for k in before}
         if is_proposed and after and not parts <= {firsts[k] for k in after}:
             moved = moved.with_topics(after, theme=theme_name([model.topics[k].found_name for k in after]))

@@ -57,10 +57,8 @@ def typical_sentences(model: TopicModel) -> list[tuple[int, int, int] | None]:
         worth /= 1 + found.counts(boilerplate).sum(1).A1
     typical: list[tuple[int, int, int] | None] = [None] * model.n_topics
     for topic in np.unique(found.topics).tolist():
-        own, name = (
-            np.flatnonzero(found.topics == topic),
-            model.automatic_names[topic].lower().split(SEPARATOR),
-        )
+        own = np.flatnonzero(found.topics == topic)
+        name = model.automatic_names[topic].lower().split(SEPARATOR)
         named = [_UNNAMED + np.mean([part in texts[i].lower() for part in name]) for i in own]
         best = own[np.argmax(counts[own, : terms.n_words].sign() @ marks[topic] * worth[own] * named)]
         typical[topic] = int(found.rows[best]), int(found.starts[best]), int(found.ends[best])

@@ -95,9 +95,8 @@ def group_shares(model: TopicModel, column: str | None = None, most: int | None 
     is_pair = len(parts) == 2 and sum(map(len, parts)) == len(grouped)
     for place in largest(np.array(list(map(len, parts))), 1 if is_pair else _MOST_TESTED):
         if FEWEST_SOURCES <= len(parts[place]) < len(grouped):
-            p[place] = difference(members, np.isin(grouped, parts[place]), sources, evidence.doubt[grouped])[
-                "p"
-            ]
+            is_own = np.isin(grouped, parts[place])
+            p[place] = difference(members, is_own, sources, evidence.doubt[grouped])["p"]
     clear = corrected(pd.DataFrame({"p": p.ravel()}))["significant"].to_numpy().reshape(p.shape)
     clear = (clear | clear[::-1] if is_pair else clear).ravel()
     table["significant"] = clear & is_large(table["document_share"], table["others_share"])
@@ -142,10 +141,8 @@ def contrast(
     evidence, shown = Evidence.of(model), model.shown
     sides = [evidence.among(rows) for rows in two_groups(model, first, second, column)]
     both = np.concatenate(sides)  # a document with both labels is there twice, as one source
-    outcomes, is_first = (
-        evidence.measure(counted=counted)[both][:, shown],
-        np.arange(len(both)) < len(sides[0]),
-    )
+    outcomes = evidence.measure(counted=counted)[both][:, shown]
+    is_first = np.arange(len(both)) < len(sides[0])
     found = corrected(difference(outcomes, is_first, evidence.sources[both], evidence.doubt[both]))
     means = {"first": outcomes[is_first].mean(0, float), "second": outcomes[~is_first].mean(0, float)}
     table = pd.DataFrame({"topic": shown, **means}).join(found.rename(columns={"estimate": "difference"}))

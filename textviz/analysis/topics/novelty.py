@@ -143,9 +143,8 @@ def new_subjects(
     # Groups that would be named by much the same words are one.
     before = counts[sample(earlier, _EARLIER)]
     names = [set(_telling(counts[rows], before)[:NAME_WORDS]) for rows in groups]
-    joined = connected_components(np.array([[len(a & b) > 1 for a in names] for b in names]), directed=False)[
-        1
-    ]
+    are_alike = np.array([[len(a & b) > 1 for a in names] for b in names])
+    joined = connected_components(are_alike, directed=False)[1]
     placed = [row for row, _ in model.corrected]  # the user has given those a topic
     subjects = []
     for number in np.unique(joined):

@@ -11,7 +11,6 @@ by the plain EM share, so nothing is stored.
 """
 
 import math
-from copy import copy
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -119,14 +118,6 @@ class SparseCounts:
     @cached_property
     def sums(self) -> np.ndarray:
         return (self.matrix @ np.ones(self.shape[1], np.float32)).astype(float)
-
-    def holding(self, values: np.ndarray) -> "SparseCounts":
-        """The same cells with other values."""
-        other = copy(self)
-        other.values = values
-        for derived in ("flipped", "sums"):
-            vars(other).pop(derived, None)
-        return other
 
     def _starts(self, rows: slice) -> np.ndarray:
         return self.starts[rows.start : rows.stop + 1].view(np.uint64)
