@@ -19,7 +19,7 @@ def family_of(project: "Project") -> str:
     from textviz.fingerprint import fingerprint
 
     corpus = project.loaded
-    documents = (corpus.name, corpus.texts, corpus.labels, corpus.ids, corpus.dates, corpus.metadata)
+    documents = (corpus.name, corpus.source_table(), corpus.origin.options)
     return fingerprint((documents, changed_settings(project), project.edits, project.pins))[:12]
 
 

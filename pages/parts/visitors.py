@@ -46,10 +46,10 @@ def _give_files(workspace: Workspace) -> None:
 
 
 def _began_as(autosave: Autosave, saved: Saved, blank: Project, family: str) -> bool:
-    # An id of the first release does not begin with its family.
-    if len(saved.id) == len(family) and saved.documents == len(blank.loaded):
-        return family_of(Project(autosave.open(saved.id).loaded)) == family
-    return saved.id.startswith(family)
+    """An id from an earlier release does not begin with its family, so then the documents decide."""
+    return saved.id.startswith(family) or (
+        saved.documents == len(blank.loaded) and family_of(Project(autosave.open(saved.id).loaded)) == family
+    )
 
 
 class Visitors:

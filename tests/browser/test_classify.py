@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import textviz as tv
-from benchmarks.browser import choose, click_on, enter, go, lesson, press, settle
+from benchmarks.browser import click_on, enter, go, lesson, press, settle
 from tests.browser.parts import cards, downloaded, drop, shows
 
 HOSTILE = "<img src=//x.invalid/a> ![](//x.invalid/b) $x$"
@@ -32,9 +32,6 @@ def test_a_cell_of_the_matrix_opens_its_documents_with_their_words(open_corpus, 
 
 def test_every_view_in_chinese(open_corpus, page):
     open_corpus(tv.sample("hotline"), "zh")
-    press(page, "更多设置")
-    choose(page, "特征", "LDA")
-    page.keyboard.press("Escape")
     shows(page, "微平均 F1 0.")
     lesson(page, "哪种分类器", "zh")
     table = pd.read_csv(downloaded(page, "CSV"), dtype=str, keep_default_na=False)

@@ -160,6 +160,13 @@ def test_the_same_documents_lead_back_to_work_whose_id_has_no_family(autosave):
     assert Visitors().resume(autosave, same, family_of(same)).id == earlier.id
 
 
+def test_a_file_leads_back_to_its_work_whatever_was_guessed_of_its_columns(tmp_path):
+    (tmp_path / "a.csv").write_text("ref,text\nR1,cats purr\nR2,dogs bark\nR3,cows moo\n")
+    corpus = tv.read(tmp_path / "a.csv")
+    assert corpus.ids == ["R1", "R2", "R3"]
+    assert family_of(tv.Project(replace(corpus, ids=["1", "2", "3"]))) == family_of(tv.Project(corpus))
+
+
 def test_tabs_keep_their_own_views_while_the_project_is_idle(autosave):
     visitors = Visitors()
     workspace = visitors.add(autosave, project())

@@ -153,6 +153,7 @@ class Subjects:
         texts = [terms.corpus.texts[row][:2000] for row in sample(self._rows, 1000)]
         widespread = np.flatnonzero(usable & (sizes[common] > _REVIEWED_SHARE * len(self._rows)))
         self._reviewed = [i for i in widespread if _is_reviewed(words[i], texts)]
+        self._reviewed_words = [words[i] for i in self._reviewed]
         usable[self._reviewed] = False
         self._sizes = dict(zip(words, sizes[common].tolist(), strict=True))
         of_matter = np.isin(words, list(common_matters())) & (sizes[common] > 0)  # however rare
@@ -238,6 +239,10 @@ class Subjects:
         is_matter = np.isin(self.words, list(common_matters()))
         found = np.flatnonzero(is_early & (judged < _JUDGED * np.median(judged[:_USUAL_SUBJECTS])))
         return [place for place in found.tolist() if not is_matter[self.groups[place]].any()]
+
+    def background(self) -> set[str]:
+        """The words for the very thing that is reviewed, and those of the `scene`."""
+        return {*self._reviewed_words, *(self.words[i] for place in self.scene for i in self.groups[place])}
 
     def set_apart(self, n_topics: int, seed_words: Sequence[Sequence[str]]) -> list[str]:
         """The names of the groups of the `scene` that would have been among so many topics."""

@@ -1,9 +1,8 @@
 """The controls that the views share."""
 
 from pages.parts import controls, jobs, show
-from textviz.analysis.classify.classifiers import CLASSIFIERS
 from textviz.analysis.classify.evaluation import Classification
-from textviz.analysis.classify.features import kinds_with, sizes_of, usual_topics
+from textviz.analysis.classify.features import SENTENCES, kinds_with, sizes_of, usual_topics
 from textviz.analysis.classify.labeller import require_labels
 from textviz.analysis.classify.splits import ways_to_test
 from textviz.errors import TextvizError
@@ -53,7 +52,7 @@ def _test_name(way: str) -> str:
 
 
 def draw(corpus: Corpus, *, tests: bool = True, of_one: bool = True) -> None:
-    """The split, and the folded settings. The default method wins, so the others are among those."""
+    """The split, and the folded settings. A method that loses is offered only while it is in use."""
     test, chosen = "", in_use()
     if tests:
         ways = jobs.run(ways_to_test, corpus)
@@ -62,9 +61,15 @@ def draw(corpus: Corpus, *, tests: bool = True, of_one: bool = True) -> None:
         if test in ("random", "date"):
             controls.slider("classify.share", 0.05, 0.9, field="classify.share", step=0.05, format="percent")
         if of_one:
-            kinds = kinds_with(jobs.result("vectors"))
-            controls.select("classify.features", kinds, chosen.features, field="classify.features")
-            controls.select("classify.classifier", CLASSIFIERS, field="classify.classifier")
+            kinds = [
+                x for x in kinds_with(jobs.result("vectors")) if x in (SENTENCES, "tfidf", chosen.features)
+            ]
+            if len(kinds) > 1:
+                controls.select("classify.features", kinds, chosen.features, field="classify.features")
+            if chosen.classifier != "svm":
+                controls.select(
+                    "classify.classifier", ("svm", chosen.classifier), field="classify.classifier"
+                )
         for name in sizes_of(chosen.features or "tfidf") if of_one else ("n_topics", "n_dims"):
             controls.number(
                 f"classify.{name}", default=usual_topics(jobs.terms()), field=f"classify.{name}", step=10

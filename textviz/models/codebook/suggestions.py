@@ -74,9 +74,13 @@ def uncovered_codes(model: TopicModel, n: int = 8) -> list[tuple[Code, int, str]
     every = Mentions.of(clauses.rows, clauses.starts, clauses.ends, 0)
     is_open = ~every.among(own.with_topics(np.zeros(len(own), int)))
     left, found = clauses.terms.take(np.flatnonzero(is_open)), []
-    for code in Subjects(left, np.arange(len(left)), None).codes(2 * n) if left.filled.any() else ():
+    if not left.filled.any():
+        return []
+    background = cached(Subjects, model.terms, np.flatnonzero(model.terms.filled), None).background()
+    for code in Subjects(left, np.arange(len(left)), None).codes(2 * n):
         held = finder.apply(code).found
-        if code.name not in model.names and is_open[held].sum() > _LEAST_OPEN * len(held):
+        is_new = code.name not in model.names and code.words[0].partition(" NOT ")[0] not in background
+        if is_new and is_open[held].sum() > _LEAST_OPEN * len(held):
             size = len(np.unique(clauses.rows[held]))
             found.append((replace(code, theme="", id=-1), size, _example(model, held[is_open[held]])))
     return sorted(found[:n], key=lambda x: -x[1])
