@@ -10,7 +10,7 @@ from textviz.exhibits.exhibit import Exhibit
 from textviz.project.project import Project
 from textviz.wording import listed, say
 
-_SIDE_BY_SIDE = 3
+_SIDE_BY_SIDE = 4
 
 
 class Words(Exhibit):
@@ -33,12 +33,12 @@ class Words(Exhibit):
         for places in np.array_split(range(n_topics), math.ceil(n_topics / _SIDE_BY_SIDE)):
             part = self.table.iloc[:, 1 + 2 * places[0] : 3 + 2 * places[-1]]
             numbers = listed(title.partition(".")[0] for title in part.columns[::2])
-            # As text, so that each probability stands beside its own word and not beside the next topic's.
-            part = part.map(lambda x: f"{x:.4f}" if isinstance(x, float) else x, na_action="ignore")
-            part = part.set_axis(
-                [say("columns.probability") if i % 2 else x for i, x in enumerate(part)], axis=1
-            )
-            tables.append((say("exhibits.words_table", topics=numbers), part))
+            # In one cell, so that a probability is not read as that of the next topic's word.
+            cells = {
+                title: [f"{word} ({x:.3f})" for word, x in zip(words, part.iloc[:, 2 * k + 1], strict=True)]
+                for k, (title, words) in enumerate(part.iloc[:, ::2].items())
+            }
+            tables.append((say("exhibits.words_table", topics=numbers), pd.DataFrame(cells)))
         return tables
 
     def findings(self) -> list[str]:

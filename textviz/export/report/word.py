@@ -211,7 +211,7 @@ class _Writer:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 if indent:
                     paragraph.paragraph_format.left_indent = Pt(indent * _TABLE_TYPE)
-                if len(rows) <= 16 or place < 2:  # a short table stays on one page
+                if len(rows) <= 21 or place < 2:  # a short table stays on one page
                     paragraph.paragraph_format.keep_with_next = True
                 if not place:
                     run.bold = True

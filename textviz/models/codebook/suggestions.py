@@ -76,7 +76,7 @@ def uncovered_codes(model: TopicModel, n: int = 8) -> list[tuple[Code, int, str]
     left, found = clauses.terms.take(np.flatnonzero(is_open)), []
     if not left.filled.any():
         return []
-    background = cached(Subjects, model.terms, np.flatnonzero(model.terms.filled), None).background()
+    background = cached(Subjects, model.terms, np.arange(len(model.terms)), None).background()
     for code in Subjects(left, np.arange(len(left)), None).codes(2 * n):
         held = finder.apply(code).found
         is_new = code.name not in model.names and code.words[0].partition(" NOT ")[0] not in background
