@@ -158,3 +158,10 @@ def test_a_tie_among_sources_is_no_ranking():
     assert "level at the top" in Sources.commonest(pd.Series(40, list("abcde")), 200).findings()[0]
     found = Sources.commonest(pd.Series([50, 40, 40, 40], list("abcd")), 170).findings()[0]
     assert "“a”" in found and "“b”" not in found
+
+
+def test_a_rating_in_words_says_what_they_count_as(project):
+    frame = project.corpus.source_table()
+    frame["rating"] = np.where(frame["rating"] > 2, "好评", "差评")
+    worded = tv.Project(tv.read(frame, text="text"), topics={"n_topics": 3})
+    assert "差评 = 1, 好评 = 2" in tv.report(worded, sections=["drivers"])

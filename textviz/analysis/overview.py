@@ -83,7 +83,7 @@ def overview(corpus: Corpus) -> Overview:
         label_counts(corpus),
         dates,
         n_strays,
-        int(np.median(answers)) if len(answers) else 0,
+        round(np.median(answers)) if len(answers) else 0,
         int(corpus.no_answer.sum()),
         len(dated),
         tuple(dict.fromkeys(ends)),

@@ -12,7 +12,7 @@ from textviz.exhibits.exhibit import Exhibit, can_refit, refits_quickly
 from textviz.plots.chart import Chart, column
 from textviz.plots.theme import ACCENT, colour
 from textviz.project.project import Project
-from textviz.wording import listed, note, say
+from textviz.wording import joined, note, say
 
 MEASURES = ("score", "perplexity", "coherence", "c_v", "exclusivity", "stability")
 
@@ -82,7 +82,7 @@ class Sweep(Exhibit):
         verdict = "chance" if not self.best else "agrees" if self.best == self.in_use else "differs"
         found = [say(f"methods.sweep_{verdict}", best=self.best, topics=self.in_use)]
         if self.best and self.close:
-            found.append(say("methods.sweep_close", numbers=listed(map(str, self.close))))
+            found.append(say("methods.sweep_close", numbers=joined(map(str, self.close))))
         if verdict == "differs" and self.finest == self.in_use:
             found.append(say("methods.sweep_finest", topics=self.in_use, share=sweep.AGREED))
         ours, theirs = self.table.set_index("n_topics")["perplexity"].reindex([self.in_use, self.best])

@@ -38,7 +38,8 @@ class Tally(Exhibit):
         """The list ends before a tie that does not fit, unless that would leave nothing."""
         fits = counts.rank(method="max", ascending=False) <= _COMMONEST
         top = counts.nlargest(int(fits.sum()) or _COMMONEST)
-        base = note("exhibits.tally_base", n=n_documents, shown=len(top), all=len(counts))
+        key = "exhibits.tally_base" if len(top) < len(counts) else "exhibits.base"
+        base = note(key, n=n_documents, shown=len(top), all=len(counts))
         return cls(table=pd.DataFrame({"name": top.index, "documents": top.to_numpy()}), notes=(base,))
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:

@@ -120,6 +120,15 @@ def other_scale(corpus: Corpus, name: str) -> tuple[np.ndarray, list[Note]]:
     return np.zeros(len(corpus), bool), []
 
 
+def worded_scale(corpus: Corpus, name: str) -> list[Note]:
+    """Where the `numbers` of a column stand for words, such as "poor" and "good": a note that says so."""
+    points = written(corpus, name).groupby(numbers(corpus, name)).first()
+    if points.str.contains(r"[\d★⭐星]").any():
+        return []
+    legend = ", ".join(f"{word} = {number:g}" for number, word in points.items())
+    return [note("topics.worded_scale", column=name, points=legend)]
+
+
 def years(corpus: Corpus, name: str) -> np.ndarray | None:
     """Each document's time in years, if the column `name` holds dates. NaN for none, and for a stray."""
     found = numbers(corpus, name)

@@ -152,6 +152,7 @@ def _rating(corpus: Corpus, evidence: Evidence, rows: list[np.ndarray], is_new: 
     table = about.join(_compared(corpus, evidence, sides, given[:, None], is_new))
     notes = covariates.other_scale(corpus, name or "")[1]
     fewest = _FEW_SOURCES if notes else 1  # a few at the very change may be on either scale
+    notes += covariates.worded_scale(corpus, name) if name else []
     return with_notes(table[[min(map(len, sides)) >= fewest]], notes)
 
 
