@@ -31,6 +31,19 @@ def test_a_project_fits_the_topics_that_python_fits(project, folder):
     assert project.change(encoded=None).model.vectors is None
 
 
+def test_a_project_and_python_give_mentions_and_codes_the_same_model(folder):
+    corpus = tv.sample("reviews").take(np.arange(200))
+    project = tv.Project(corpus, encoded=tv.sentence_vectors(corpus, folder))
+    found = project.change(topics={"method": "mentions", "n_topics": 5}).model
+    assert found.codes == tv.mentions(project.terms, 5, encoder=folder).codes
+    assert found.codes != tv.mentions(project.terms, 5).codes
+    codes = [tv.Code("Price", "expensive, cheap")]
+    coded = project.change(topics={"method": "codebook", "codes": codes}).model
+    direct = tv.code(project.terms, codes, encoder=folder)
+    assert len(direct.fit.clause_vectors) > len(corpus)
+    np.testing.assert_array_equal(coded.members, direct.members)
+
+
 def test_filters_and_stop_words_need_no_encoding(corpus, folder, encoded_texts):
     narrow = tv.Project(corpus, topics=TOPICS, refinement={"with_labels": ["food"]})
     narrow = narrow.change(encoded=encode(corpus, narrow.refinement, None, folder))

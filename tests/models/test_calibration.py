@@ -2,6 +2,18 @@ import numpy as np
 import pytest
 
 import textviz as tv
+from textviz.models import calibration
+from textviz.models.scoring import scored
+
+
+def test_a_large_semantic_fit_is_calibrated_on_documents_that_are_not_their_own_neighbours(monkeypatch):
+    monkeypatch.setattr(calibration, "_MOST_REFITTED", 100)
+    fit, known = tv.semantic(tv.preprocess(tv.sample("hotline")), 5).fit, []
+    monkeypatch.setattr(
+        calibration, "scored", lambda x, counts: known.append(x.doc_topic.any(1).sum()) or scored(x, counts)
+    )
+    assert len(calibration.calibrated(fit).factors) == 5
+    assert known == [fit.terms.filled.sum() - fit.terms.filled.sum() // 10]
 
 
 @pytest.mark.parametrize("method", ["lda", "plsa", "nmf", "semantic"])

@@ -219,22 +219,21 @@ def pairs_by_group(
     """
     require_whole("window", window, 1, LONGEST_WINDOW)
     n_places, n_words = len(terms.token_ids) + window * len(terms), terms.n_words
-    require_memory((20 + 3 * window if words is None else 20) * n_places, "models.too_many_pairs")
+    require_memory((30 + 3 * window if words is None else 30) * n_places, "models.too_many_pairs")
     pairable = np.zeros(len(terms.lexicon), bool)
     pairable[slice(n_words) if words is None else np.asarray(words, int)] = True
     is_used = pairable[terms.token_ids] & np.repeat(groups >= 0, np.diff(terms.offsets))
     # All tokens in one line, with a gap round each document. A gap, or a token that is not used, is -1.
     line = np.insert(np.where(is_used, terms.token_ids, -1), np.repeat(terms.offsets, window), -1)
     doc_ends = terms.offsets[1:] + window * np.arange(1, len(terms) + 1)
-    by_place = line >= 0, line.clip(0), np.arange(len(line) + 1)
-    uses = sp.csr_matrix(by_place, (len(line), max(n_words, 1))).tocsc()  # a counting sort by word
-    uses.eliminate_zeros()
+    used = np.flatnonzero(line >= 0)
+    uses = sp.csr_matrix((used, line[used], [0, len(used)]), (1, n_words + 1)).tocsc()  # sorts them by word
 
     def find(span: tuple[int, int]) -> PairCounts:
         """The pairs whose first word is in the `span` of columns."""
-        places = uses.indices[uses.indptr[span[0]] : uses.indptr[span[1]]]
+        places = uses.data[uses.indptr[span[0]] : uses.indptr[span[1]]]
         first, group = line[places, None], groups[np.searchsorted(doc_ends, places, "right"), None]
-        near = line[places[:, None] + np.arange(-window, window + 1, dtype=places.dtype)]
+        near = line[places[:, None] + np.arange(-window, window + 1)]
         keys = (first.astype(np.int64) * n_words + near) * len(least) + group
         keys, times = np.unique(keys[near > first], return_counts=True)
         pair, group = np.divmod(keys, len(least))
