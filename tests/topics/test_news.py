@@ -72,7 +72,7 @@ def test_a_longer_scale_is_no_rise_in_the_rating(n_longer):
     project = tv.Project(tv.read(frame[:200]), topics={"n_topics": 4}).add(frame[200:])
     news = tv.whats_new(project)
     assert news.rating["changed"].tolist() == ([False] if n_longer == 60 else [])
-    assert f"{n_longer} ratings that go up to 10, not 5, are left out" in news.findings()[0]
+    assert f"{n_longer} ratings that go up to 10, not 5, cannot be used" in news.findings()[0]
     assert tv.drivers(project.model)["overall_mean"][0] == pytest.approx(ratings[:-n_longer].mean())
 
 

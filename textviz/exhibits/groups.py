@@ -22,7 +22,7 @@ from textviz.models.independence import documents_of
 from textviz.plots.chart import Chart
 from textviz.plots.theme import ACCENT, MUTED
 from textviz.project.project import Project
-from textviz.wording import in_words, note, percent, say
+from textviz.wording import in_words, joined, note, paragraph, percent, say
 
 _MOST_GROUPS, _MOST_TOPICS = 24, 50  # that are drawn
 
@@ -131,7 +131,8 @@ class Groups(Exhibit):
         ]
         cells = cells.sort_values("document_share", ascending=False)
         bars = measure_series(cells, "group", cells["group"], "percent", "")
-        bars = replace(bars, colours=[ACCENT if point == chief.name else MUTED for point in bars.points])
+        high = {chief.name, *self._standing_out(chief["topic"]).index}
+        bars = replace(bars, colours=[ACCENT if point in high else MUTED for point in bars.points])
         axis = say(f"exhibits.{self.name}_axis", name=name_in(chief["topic_title"]))
         return Chart(
             "bars", [f"{x.group} ({x.documents:,})" for x in cells.itertuples()], [bars], axis, "share"
@@ -140,7 +141,20 @@ class Groups(Exhibit):
     def sentence(self, row: Any, form: str) -> str:
         group = say("exhibits.group", column=self._column, group=row.group)
         shares = {"share": percent(row.document_share), "others": percent(row.others_share)}
-        return say(f"exhibits.{self.name}_{form}", name=name_in(row.topic_title), group=group, **shares)
+        said = say(f"exhibits.{self.name}_{form}", name=name_in(row.topic_title), group=group, **shares)
+        others = self._standing_out(row.topic).drop(row.Index).nlargest(2, "document_share")
+        if form == "title" or others.empty:
+            return said
+        also = (
+            say("exhibits.with_share", name=x.group, share=percent(x.document_share))
+            for x in others.itertuples()
+        )
+        return paragraph([said, say("exhibits.groups_also", groups=joined(also))])
+
+    def _standing_out(self, topic: int) -> pd.DataFrame:
+        cells = self._cells()
+        is_above = cells["significant"] & (cells["document_share"] > cells["others_share"])
+        return cells[is_above & (cells["topic"] == topic)]
 
     def nothing(self) -> str:
         return say(f"exhibits.{self.name}_none", column=self._column)

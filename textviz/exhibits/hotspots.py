@@ -31,5 +31,10 @@ class Hotspots(Groups):
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"hotspots": self.table}
 
+    def printed(self) -> list[tuple[str, pd.DataFrame]]:
+        return [
+            (title, x.rename(columns={"topic_documents": "complaining"})) for title, x in super().printed()
+        ]
+
     def method(self, cite: Any) -> list[str]:
         return [say("tone.method"), *super().method(cite)]

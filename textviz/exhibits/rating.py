@@ -9,6 +9,7 @@ from textviz.analysis.topics.covariates import numbers, rating_column
 from textviz.analysis.topics.evidence import Evidence
 from textviz.analysis.topics.left_out import notes_of
 from textviz.analysis.topics.mix import with_cause
+from textviz.analysis.topics.regression import LEVEL, difference
 from textviz.analysis.topics.trends import period_starts, usual_period
 from textviz.errors import TextvizError
 from textviz.exhibits.exhibit import HANDFUL
@@ -53,9 +54,11 @@ class Rating(Latest):
         name, rows = _last_time(project, found.earlier)
         evidence = Evidence.of(project.model)
         given = np.asarray(numbers(project.corpus, table["column"].iloc[0]))[evidence.rows]
-        given = given[evidence.documents.holding(rows) & ~np.isnan(given)]
-        if HANDFUL <= len(given) < sizes["before"]:  # a mean of many years may hide where it last stood
-            table = table.assign(last_time=name, mean_last_time=given.mean())
+        last, now = (evidence.documents.holding(x) & ~np.isnan(given) for x in (rows, found.latest))
+        if HANDFUL <= last.sum() < sizes["before"]:  # a mean of many years may hide where it last stood
+            both = last | now
+            p = difference(given[both, None], now[both], evidence.sources[both])["p"][0]
+            table = table.assign(last_time=name, mean_last_time=given[last].mean(), p_last_time=p)
         return cls(table=table, notes=(base, *notes_of(found.rating)))
 
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
@@ -80,7 +83,8 @@ class Rating(Latest):
         sentence = with_cause(sentence, row["explained_by"], form)
         if form == "title" or "last_time" not in row:
             return sentence
-        last = say("exhibits.rating_last", name=row["last_time"], mean=amount(row["mean_last_time"], "-"))
+        key = "exhibits.rating_last" if row["p_last_time"] < LEVEL else "exhibits.rating_last_level"
+        last = say(key, name=row["last_time"], mean=amount(row["mean_last_time"], "-"))
         return paragraph([sentence, last])
 
     def headline(self) -> str:

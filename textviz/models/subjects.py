@@ -213,9 +213,8 @@ class Subjects:
             if min(is_alone.sum(), len(others)) >= _SENSE_CLAUSES:
                 counts = [own[rows].getnnz(0) for rows in (is_alone, others[::2], others[1::2])]
                 kept[place] = _are_alike(np.delete([*counts, usual], columns, 1))
-                if (
-                    not kept[place] and 2 * is_alone.sum() > held[:, place].sum()
-                ):  # or else it is half of a phrase
+                # "Customer" is in most clauses on service, and by itself would be the same topic again.
+                if not kept[place] and held[~is_alone, place].mean() < 0.5:
                     yield group[[place]]
         yield group[kept]
 

@@ -20,7 +20,7 @@ _SHORTEST, _LONGEST = 30, 190  # of a good quote, in Latin letters
 _MENTIONS, _DOCUMENTS, _MARKS = 300, 12, 60  # how many of each are searched
 _WORDS = 15  # of a topic, that are marked; later ones are words of any text
 _PLAIN_OPINION = 0.4
-_GARBLED = re.compile(r"&[a-z]{3}|\?\?|\ufffd")  # a broken entity, or what is left of an emoji
+_GARBLED = re.compile(r"&[a-z]{3}|\?\?|\ufffd|\.\.\.|…")  # a broken entity or emoji, or half a thought
 
 Candidate = tuple[tuple[float, ...], int, Passage]  # its merits, the weightiest first; its row; itself
 
