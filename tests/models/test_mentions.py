@@ -155,3 +155,7 @@ def test_a_word_with_its_degree_is_no_exception_to_the_word():
     texts = [f"{x}，{row}" for row, x in enumerate(["地毯很脏", "床单脏", "房间干净", "很脏"] * 30)]
     model = tv.mentions(terms_of(texts))
     assert model.members[3::4, model.names.index("卫生")].all()
+
+
+def test_a_fault_that_people_begin_with_is_a_topic():
+    assert "kiosk" in tv.mentions(tv.preprocess(tv.sample("reviews"))).names

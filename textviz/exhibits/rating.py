@@ -81,9 +81,10 @@ class Rating(Latest):
         means = {when: amount(row[f"mean_{when}"], "-") for when in _SIDES}
         sentence = say(f"exhibits.rating_{way}_{form}", column=in_words(row["column"]), **means)
         sentence = with_cause(sentence, row["explained_by"], form)
-        if form == "title" or "last_time" not in row:
+        differs = row.get("p_last_time", 1) < LEVEL
+        if form == "title" or "last_time" not in row or not (differs or row["changed"]):
             return sentence
-        key = "exhibits.rating_last" if row["p_last_time"] < LEVEL else "exhibits.rating_last_level"
+        key = "exhibits.rating_last" if differs else "exhibits.rating_last_level"
         last = say(key, name=row["last_time"], mean=amount(row["mean_last_time"], "-"))
         return paragraph([sentence, last])
 

@@ -53,6 +53,7 @@ _REVIEWED_SHARE, _POINTED_AT = 0.2, 0.03
 # A subject only sets the scene if it opens texts so many times as often as chance gives, and is praised or
 # blamed so many times as often as the usual subject. Chosen on reviews of lounges, hotels, cars and shops.
 _OPENS, _JUDGED = 1.25, 0.8
+_SCENE_SHARE = 0.12  # of the documents; a rarer subject that people begin with is their reason for writing
 _USUAL_SUBJECTS, _TONED = 25, 3000  # the commonest, which say what is usual; the documents whose tone is read
 
 
@@ -237,7 +238,8 @@ class Subjects:
         is_early = opening > np.maximum(_OPENS * expected, expected + 2 * np.sqrt(expected + 1))
         is_matter = np.isin(self.words, list(common_matters()))
         found = np.flatnonzero(is_early & (judged < _JUDGED * np.median(judged[:_USUAL_SUBJECTS])))
-        return [place for place in found.tolist() if not is_matter[self.groups[place]].any()]
+        common = (x for x in found.tolist() if self._holding[:, self.groups[x]].any(1).mean() >= _SCENE_SHARE)
+        return [place for place in common if not is_matter[self.groups[place]].any()]
 
     def background(self) -> set[str]:
         """The words for the very thing that is reviewed, and those of the `scene`."""
