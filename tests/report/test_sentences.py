@@ -154,6 +154,12 @@ def test_a_paper_prints_a_pinned_section_once(project):
     assert "pins" in [x.anchor for x in build(other)[0].sections]
 
 
+def test_a_paper_has_its_pins_beside_a_network(project):
+    pin = Pin("exhibit", "", exhibit_json(Topics.of(project)))
+    paper = project.change(pins=[pin], report={"preset": "paper", "sections": ["coword", "pins"]})
+    assert {"coword", "pins"} <= {x.anchor for x in build(paper)[0].sections}
+
+
 def test_a_tie_among_sources_is_no_ranking():
     assert "level at the top" in Sources.commonest(pd.Series(40, list("abcde")), 200).findings()[0]
     found = Sources.commonest(pd.Series([50, 40, 40, 40], list("abcd")), 170).findings()[0]

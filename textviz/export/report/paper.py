@@ -7,11 +7,12 @@ from dataclasses import replace
 from textviz.exhibits.exhibit import Exhibit
 from textviz.export.contents import shown_pins
 from textviz.export.methods import method_paragraphs
-from textviz.export.pins import exhibit_json
+from textviz.export.pins import exhibit_json, opened
 from textviz.export.references import Citations
 from textviz.export.report.blocks import Section, Text
 from textviz.export.report.draft import Draft, sentences
 from textviz.export.report.findings import profiles
+from textviz.project.project import Pin
 from textviz.wording import catalogue, say
 
 
@@ -40,13 +41,18 @@ def _heading(name: str) -> str:
     return say(f"headings.{name}" if f"headings.{name}" in catalogue() else f"sections.{name}")
 
 
+def _is_printed(pin: Pin, exhibits: Mapping[str, Exhibit]) -> bool:
+    """Whether the pin would only repeat a section."""
+    if pin.note or not isinstance(pinned := opened(pin), Exhibit) or pinned.name not in exhibits:
+        return False
+    return exhibit_json(exhibits[pinned.name]) == pin.content
+
+
 def _results(draft: Draft, exhibits: Mapping[str, Exhibit], names: list[str]) -> Iterator[Section]:
     for name, exhibit in exhibits.items():
         if len(exhibit.table):
             yield Section(_heading(name), draft.whole(exhibit), 2, name)
-    printed = set(map(exhibit_json, exhibits.values())) if "pins" in names else set()
-    pins = [pin for pin in shown_pins(draft.project) if pin.note or pin.content not in printed]
-    if "pins" in names and pins:
+    if "pins" in names and (pins := [x for x in shown_pins(draft.project) if not _is_printed(x, exhibits)]):
         yield Section(_heading("pins"), level=2, anchor="pins")
         yield from (draft.pinned(pin, 3) for pin in pins)
     if "profiles" in names:
