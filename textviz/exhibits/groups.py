@@ -116,10 +116,9 @@ class Groups(Exhibit):
 
     def telling(self) -> pd.DataFrame:
         """For each topic, the group in which it most exceeds the others by more than chance."""
-        cells = self._cells()
+        cells = self._standing_out()
         weighed = (cells["document_share"] - cells["others_share"]) * cells["documents"] ** 0.5
-        order = weighed[cells["significant"] & (weighed > 0)].sort_values(ascending=False).index
-        return cells.loc[order].drop_duplicates("topic")
+        return cells.loc[weighed.sort_values(ascending=False).index].drop_duplicates("topic")
 
     def slide_chart(self) -> Chart:
         """The headline's topic in the largest groups."""
@@ -131,7 +130,7 @@ class Groups(Exhibit):
         ]
         cells = cells.sort_values("document_share", ascending=False)
         bars = measure_series(cells, "group", cells["group"], "percent", "")
-        high = {chief.name, *self._standing_out(chief["topic"]).index}
+        high = {chief.name, *self._standing_out().index}
         bars = replace(bars, colours=[ACCENT if point in high else MUTED for point in bars.points])
         axis = say(f"exhibits.{self.name}_axis", name=name_in(chief["topic_title"]))
         return Chart(
@@ -142,7 +141,8 @@ class Groups(Exhibit):
         group = say("exhibits.group", column=self._column, group=row.group)
         shares = {"share": percent(row.document_share), "others": percent(row.others_share)}
         said = say(f"exhibits.{self.name}_{form}", name=name_in(row.topic_title), group=group, **shares)
-        others = self._standing_out(row.topic).drop(row.Index).nlargest(2, "document_share")
+        high = self._standing_out()
+        others = high[high["topic"] == row.topic].drop(row.Index).nlargest(2, "document_share")
         if form == "title" or others.empty:
             return said
         also = (
@@ -151,10 +151,10 @@ class Groups(Exhibit):
         )
         return paragraph([said, say("exhibits.groups_also", groups=joined(also))])
 
-    def _standing_out(self, topic: int) -> pd.DataFrame:
+    def _standing_out(self) -> pd.DataFrame:
+        """The cells that exceed the other groups by more than chance."""
         cells = self._cells()
-        is_above = cells["significant"] & (cells["document_share"] > cells["others_share"])
-        return cells[is_above & (cells["topic"] == topic)]
+        return cells[cells["significant"] & (cells["document_share"] > cells["others_share"])]
 
     def nothing(self) -> str:
         return say(f"exhibits.{self.name}_none", column=self._column)

@@ -28,9 +28,6 @@ class Hotspots(Groups):
     def title(self) -> str:
         return say("sections.hotspots")
 
-    def tables(self) -> dict[str, pd.DataFrame]:
-        return {"hotspots": self.table}
-
     def printed(self) -> list[tuple[str, pd.DataFrame]]:
         return [
             (title, x.rename(columns={"topic_documents": "complaining"})) for title, x in super().printed()
